@@ -1,0 +1,26 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0"
+         xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.kpart</groupId>
+    <artifactId>kpart-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>kpart-testkit</artifactId>
+  <description>What the tests of several modules share. Never shipped.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.kpart</groupId>
+      <artifactId>kpart-sandbox</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter-api</artifactId>
+    </dependency>
+  </dependencies>
+</project>
