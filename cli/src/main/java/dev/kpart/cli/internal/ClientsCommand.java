@@ -1,0 +1,46 @@
+package dev.kpart.cli.internal;
+
+import dev.kpart.Client;
+import dev.kpart.Clients;
+import dev.kpart.Key;
+import dev.kpart.formats.internal.render.ClientsText;
+import dev.kpart.internal.BadInputException;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+@Command(
+    name = "clients",
+    description = "List where each client puts keys, and what makes it agree with Java.",
+    footer = {"  kpart clients", "  kpart clients sarama"})
+final class ClientsCommand implements Callable<Integer> {
+  @ParentCommand private Kpart kpart;
+
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "NAME",
+      description = "Show only clients or schemes whose name contains this, in full detail.")
+  private String name = "";
+
+  @Mixin private FormatOption format;
+
+  @Override
+  public Integer call() {
+    List<Client> clients = Clients.matching(name);
+    if (clients.isEmpty()) {
+      throw new BadInputException(
+          "No client or scheme has "
+              + Key.of(name).quoted()
+              + " in its name; 'kpart clients' lists them all.");
+    }
+    format.print(
+        kpart.terminal(),
+        new ClientsText.Table(clients),
+        name.isEmpty() ? ClientsText::overview : ClientsText::details,
+        ClientsText::csv);
+    return ExitCode.OK;
+  }
+}

@@ -1,0 +1,33 @@
+package dev.kpart.cli.internal;
+
+import dev.kpart.formats.internal.render.Json;
+import dev.kpart.formats.internal.render.Page;
+import java.io.PrintWriter;
+import java.util.function.BiConsumer;
+import picocli.CommandLine.Option;
+
+/** The --format flag, and printing a report in the format chosen. */
+final class FormatOption {
+  enum Format {
+    TEXT,
+    JSON,
+    CSV
+  }
+
+  @Option(names = "--format", paramLabel = "FORMAT", description = "text (default), json or csv.")
+  private Format format = Format.TEXT;
+
+  Format format() {
+    return format;
+  }
+
+  <R> void print(
+      Terminal terminal, R report, BiConsumer<R, Page> text, BiConsumer<R, PrintWriter> csv) {
+    switch (format) {
+      case TEXT -> text.accept(report, terminal.page());
+      case JSON -> Json.write(report, terminal.out());
+      case CSV -> csv.accept(report, terminal.out());
+    }
+    terminal.out().flush();
+  }
+}

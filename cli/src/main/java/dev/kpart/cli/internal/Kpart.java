@@ -1,0 +1,99 @@
+package dev.kpart.cli.internal;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.Spec;
+
+/** The top-level command and the list of its subcommands. */
+@Command(
+    name = "kpart",
+    mixinStandardHelpOptions = true,
+    versionProvider = Kpart.Version.class,
+    scope = ScopeType.INHERIT,
+    sortOptions = false,
+    abbreviateSynopsis = true,
+    description = "Locate, audit, plan and migrate Kafka partitioning.",
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  kpart demo",
+      "  kpart locate KH01 -n 8",
+      "  kpart audit -b localhost:9092 -t orders"
+    })
+final class Kpart implements Callable<Integer> {
+  private final Terminal terminal;
+
+  @Spec private CommandSpec spec;
+
+  private Kpart(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  /** Runs one command line and returns its exit code. */
+  static int run(Terminal terminal, String... args) {
+    CommandLine cli = new CommandLine(new Kpart(terminal));
+    Map<String, Class<?>> commands = commands();
+    // Reading every command's annotations would be a large part of a short run.
+    if (args.length > 0 && commands.containsKey(args[0])) {
+      cli.addSubcommand(commands.get(args[0]));
+    } else {
+      commands.values().forEach(cli::addSubcommand);
+    }
+    Failures failures = new Failures(terminal);
+    cli.setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setOut(terminal.out())
+        .setErr(terminal.err())
+        .setColorScheme(
+            CommandLine.Help.defaultColorScheme(
+                terminal.colour() ? CommandLine.Help.Ansi.ON : CommandLine.Help.Ansi.OFF))
+        .setParameterExceptionHandler((e, unused) -> failures.usage(e))
+        .setExecutionExceptionHandler((e, command, parsed) -> failures.report(e));
+    try {
+      Failures.rejectUndecodable(args);
+      int exitCode = cli.execute(args);
+      terminal.out().flush();
+      return exitCode;
+    } catch (RuntimeException | Error e) {
+      return failures.report(e);
+    }
+  }
+
+  private static Map<String, Class<?>> commands() {
+    Map<String, Class<?>> commands = new LinkedHashMap<>();
+    // Where keys land.
+    commands.put("clients", ClientsCommand.class);
+
+    // What went wrong.
+
+    // What if.
+
+    // Putting it right.
+
+    // Trying it out.
+
+    return commands;
+  }
+
+  Terminal terminal() {
+    return terminal;
+  }
+
+  @Override
+  public Integer call() {
+    spec.commandLine().usage(terminal.err());
+    return ExitCode.BAD_INPUT;
+  }
+
+  static final class Version implements IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      return new String[] {"kpart " + Kpart.class.getPackage().getImplementationVersion()};
+    }
+  }
+}

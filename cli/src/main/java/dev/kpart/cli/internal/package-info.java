@@ -1,0 +1,5 @@
+/** The kpart command. Each command parses its flags, calls one analysis and prints the report. */
+@NullMarked
+package dev.kpart.cli.internal;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,40 @@
+package dev.kpart;
+
+import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One thing that an analysis has to say.
+ *
+ * @param code a stable name for scripts, such as {@code mixed-schemes}
+ * @param severity how much it matters
+ * @param message what was seen
+ * @param fix what to do about it, if kpart can tell
+ */
+public record Finding(String code, Severity severity, String message, @Nullable String fix)
+    implements Serializable {
+  /** Most serious first. */
+  public enum Severity {
+    /** Something is broken. */
+    ERROR,
+    /** Something may be broken, or will be. */
+    WARNING,
+    /** Worth knowing. */
+    INFO
+  }
+
+  /** Returns an error. */
+  public static Finding error(String code, String message, @Nullable String fix) {
+    return new Finding(code, Severity.ERROR, message, fix);
+  }
+
+  /** Returns a warning. */
+  public static Finding warning(String code, String message, @Nullable String fix) {
+    return new Finding(code, Severity.WARNING, message, fix);
+  }
+
+  /** Returns a remark. */
+  public static Finding info(String code, String message, @Nullable String fix) {
+    return new Finding(code, Severity.INFO, message, fix);
+  }
+}

@@ -1,0 +1,103 @@
+package dev.kpart;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.kpart.internal.Words;
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A key's exact bytes, with ways to show them safely. Immutable; ordered by unsigned bytes. */
+public final class Key implements Comparable<Key>, Serializable {
+  private static final long serialVersionUID = 1;
+  private static final int SHOWN_CHARACTERS = 60;
+
+  private final byte[] bytes;
+
+  private Key(byte[] bytes) {
+    this.bytes = bytes;
+  }
+
+  /** Returns the key with this text as UTF-8. */
+  public static Key of(String text) {
+    return new Key(text.getBytes(UTF_8));
+  }
+
+  /** Returns the key with a copy of these bytes. */
+  public static Key of(byte[] bytes) {
+    return new Key(bytes.clone());
+  }
+
+  /** Returns the key with a copy of this slice. */
+  public static Key of(byte[] array, int offset, int length) {
+    Objects.checkFromIndexSize(offset, length, array.length);
+    return new Key(Arrays.copyOfRange(array, offset, offset + length));
+  }
+
+  /** Returns a copy of the bytes. */
+  public byte[] bytes() {
+    return bytes.clone();
+  }
+
+  /** Returns the number of bytes. */
+  public int length() {
+    return bytes.length;
+  }
+
+  /** Returns the bytes as lower-case hex. */
+  public String hex() {
+    return HexFormat.of().formatHex(bytes);
+  }
+
+  /**
+   * Returns the exact text, or {@code 0x} and the hex if the bytes are not UTF-8. Control
+   * characters are kept, so print {@link #toString} to a terminal instead.
+   */
+  public String text() {
+    String text = new String(bytes, UTF_8);
+    return Arrays.equals(text.getBytes(UTF_8), bytes) ? text : "0x" + hex();
+  }
+
+  /** Returns {@link #toString} in double quotes, unless it has them already or is hex. */
+  public String quoted() {
+    String shown = toString();
+    return isBinary() || needsQuotes(text()) ? shown : '"' + shown + '"';
+  }
+
+  /**
+   * Returns the key for a terminal: escaped, shortened to about 60 characters, quoted where its
+   * ends would not show, and in hex if it is binary.
+   */
+  @Override
+  public String toString() {
+    String text = isBinary() ? "0x" + hex() : text();
+    String shown = Words.escape(Words.shorten(text, SHOWN_CHARACTERS));
+    return needsQuotes(text) ? '"' + shown + '"' : shown;
+  }
+
+  private boolean isBinary() {
+    String text = new String(bytes, UTF_8);
+    return text.indexOf(0) >= 0 || !Arrays.equals(text.getBytes(UTF_8), bytes);
+  }
+
+  private static boolean needsQuotes(String text) {
+    return text.isEmpty() || text.startsWith(" ") || text.endsWith(" ");
+  }
+
+  @Override
+  public int compareTo(Key other) {
+    return Arrays.compareUnsigned(bytes, other.bytes);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Key key && Arrays.equals(bytes, key.bytes);
+  }
+
+  @Override
+  public int hashCode() {
+    return Arrays.hashCode(bytes);
+  }
+}

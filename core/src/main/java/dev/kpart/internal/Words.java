@@ -1,0 +1,140 @@
+package dev.kpart.internal;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+
+/** Numbers, times and users' text as every message shows them, whatever the locale. */
+public final class Words {
+  private static final Pattern SHELL_SAFE = Pattern.compile("[\\w.,:/@%+=-]+");
+
+  private Words() {}
+
+  /** "21,000". */
+  public static String number(long value) {
+    return String.format(Locale.ROOT, "%,d", value);
+  }
+
+  /** "1 key", "2,200 keys". */
+  public static String count(long value, String noun) {
+    return number(value) + " " + noun + (value == 1 ? "" : "s");
+  }
+
+  /** "1 key is", "2 keys are": the count followed by the verb form that agrees with it. */
+  public static String count(long value, String noun, String singularVerb, String pluralVerb) {
+    return count(value, noun) + " " + (value == 1 ? singularVerb : pluralVerb);
+  }
+
+  /** "31.1%" for 0.311. */
+  public static String percent(double share) {
+    return String.format(Locale.ROOT, "%.1f%%", share * 100);
+  }
+
+  /** "2026-12-19T11:22:40Z", which --since and --until accept. */
+  public static String time(Instant time) {
+    return Instant.ofEpochSecond(time.getEpochSecond()).toString();
+  }
+
+  /** "340 ms", "18 s", "5 min", "26 h", "7 days". */
+  public static String duration(long millis) {
+    if (millis < 1_000) {
+      return millis + " ms";
+    }
+    long seconds = Math.round(millis / 1000.0);
+    if (seconds < 120) {
+      return seconds + " s";
+    }
+    if (seconds < 7_200) {
+      return Math.round(seconds / 60.0) + " min";
+    }
+    return seconds < 172_800
+        ? Math.round(seconds / 3600.0) + " h"
+        : Math.round(seconds / 86_400.0) + " days";
+  }
+
+  /** "512 B", "1.5 MB". */
+  public static String bytes(long bytes) {
+    int power = bytes < 1000 ? 0 : (int) (Math.log10((double) bytes) / 3);
+    return power == 0
+        ? bytes + " B"
+        : String.format(
+            Locale.ROOT, "%.1f %cB", bytes / Math.pow(1000, power), "kMGTPE".charAt(power - 1));
+  }
+
+  /** "a", "a and b", "a, b and c". */
+  public static String list(List<?> items) {
+    List<String> words = items.stream().map(String::valueOf).toList();
+    int last = words.size() - 1;
+    return last < 1
+        ? String.join("", words)
+        : String.join(", ", words.subList(0, last)) + " and " + words.get(last);
+  }
+
+  /** The same, but past the limit "a, b and 7 more". */
+  public static String list(List<?> items, int limit) {
+    if (items.size() <= limit) {
+      return list(items);
+    }
+    List<Object> shown = new ArrayList<>(items.subList(0, limit));
+    shown.add(number(items.size() - limit) + " more");
+    return list(shown);
+  }
+
+  /** "at-risk" for AT_RISK. */
+  public static String of(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
+  /** Cuts the middle out of long text, since keys often differ only at one end. */
+  public static String shorten(String text, int limit) {
+    if (text.length() <= limit || text.codePointCount(0, text.length()) <= limit) {
+      return text;
+    }
+    int tail = (limit - 3) / 2;
+    return text.substring(0, text.offsetByCodePoints(0, limit - 3 - tail))
+        + "..."
+        + text.substring(text.offsetByCodePoints(text.length(), -tail));
+  }
+
+  /** Spells out every character that a terminal would obey or hide. */
+  public static String escape(String text) {
+    StringBuilder escaped = new StringBuilder(text.length());
+    for (int i = 0; i < text.length(); ) {
+      int c = text.codePointAt(i);
+      i += Character.charCount(c);
+      if (!isInvisible(c)) {
+        escaped.appendCodePoint(c);
+      } else {
+        escaped.append(
+            switch (c) {
+              case '\t' -> "\\t";
+              case '\n' -> "\\n";
+              case '\r' -> "\\r";
+              default -> String.format(c < 0x80 ? "\\x%02x" : "\\u%04x", c);
+            });
+      }
+    }
+    return escaped.toString();
+  }
+
+  public static boolean isInvisible(int codePoint) {
+    return switch (Character.getType(codePoint)) {
+      case Character.CONTROL,
+          Character.FORMAT,
+          Character.LINE_SEPARATOR,
+          Character.PARAGRAPH_SEPARATOR ->
+          true;
+      case Character.SPACE_SEPARATOR -> codePoint != ' ';
+      default -> false;
+    };
+  }
+
+  /** Makes text one word of a suggested shell command. */
+  public static String shellWord(String text) {
+    return SHELL_SAFE.matcher(text).matches()
+        ? text
+        : "'" + escape(text).replace("'", "'\\''") + "'";
+  }
+}

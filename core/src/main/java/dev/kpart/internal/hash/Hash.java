@@ -1,0 +1,65 @@
+package dev.kpart.internal.hash;
+
+import java.util.zip.CRC32;
+
+/** The hash functions that Kafka clients apply to a key. */
+public enum Hash {
+  MURMUR2("MurmurHash2"),
+  MURMUR2_SIGNED_TAIL("MurmurHash2 with sign-extended tail bytes"),
+  MURMUR2_KAFKAJS("MurmurHash2 in floating point"),
+  MURMUR3_MISPORT("MurmurHash3 with a wrong tail"),
+  CRC_32("CRC-32"),
+  FNV1A("FNV-1a"),
+  STRING_HASH_CODE("String.hashCode"),
+  ARRAY_HASH_CODE("Arrays.hashCode"),
+  PHASH2("Erlang phash2");
+
+  private static final ThreadLocal<CRC32> CRC = ThreadLocal.withInitial(CRC32::new);
+
+  private final String title;
+
+  Hash(String title) {
+    this.title = title;
+  }
+
+  public String title() {
+    return title;
+  }
+
+  public int of(byte[] array, int offset, int length) {
+    return switch (this) {
+      case MURMUR2 -> Murmur.murmur2(array, offset, length);
+      case MURMUR2_SIGNED_TAIL -> Murmur.signedTail(array, offset, length);
+      case MURMUR2_KAFKAJS -> Murmur.kafkaJsLegacy(array, offset, length);
+      case MURMUR3_MISPORT -> Murmur.murmur3Misport(array, offset, length);
+      case CRC_32 -> crc32(array, offset, length);
+      case FNV1A -> fnv1a(array, offset, length);
+      case STRING_HASH_CODE -> StringHashCode.of(array, offset, length);
+      case ARRAY_HASH_CODE -> arrayHashCode(array, offset, length);
+      case PHASH2 -> Phash2.of(array, offset, length);
+    };
+  }
+
+  private static int crc32(byte[] array, int offset, int length) {
+    CRC32 crc = CRC.get();
+    crc.reset();
+    crc.update(array, offset, length);
+    return (int) crc.getValue();
+  }
+
+  private static int fnv1a(byte[] array, int offset, int length) {
+    int h = 0x811c9dc5;
+    for (int i = offset; i < offset + length; i++) {
+      h = (h ^ (array[i] & 0xff)) * 0x01000193;
+    }
+    return h;
+  }
+
+  private static int arrayHashCode(byte[] array, int offset, int length) {
+    int h = 1;
+    for (int i = offset; i < offset + length; i++) {
+      h = 31 * h + array[i];
+    }
+    return h;
+  }
+}

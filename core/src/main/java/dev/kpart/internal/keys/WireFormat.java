@@ -1,0 +1,70 @@
+package dev.kpart.internal.keys;
+
+import dev.kpart.internal.hash.LittleEndian;
+import java.nio.ByteBuffer;
+
+/** Confluent's wire format: a zero byte, a four-byte schema id, then the encoded key. */
+public final class WireFormat {
+  public static final int HEADER = 5;
+
+  private WireFormat() {}
+
+  /** Returns the schema id if these bytes could be wire format, else -1. A long often could. */
+  public static int schemaId(byte[] array, int offset, int length) {
+    if (length <= HEADER || array[offset] != 0) {
+      return -1;
+    }
+    int id = Integer.reverseBytes(LittleEndian.getInt(array, offset + 1));
+    return id > 0 ? id : -1;
+  }
+
+  /** Returns the body behind a header with this schema id. */
+  public static byte[] frame(int schemaId, byte[] body) {
+    return ByteBuffer.allocate(HEADER + body.length)
+        .put((byte) 0)
+        .putInt(schemaId)
+        .put(body)
+        .array();
+  }
+
+  /**
+   * Returns whether a key with a schema id is unlike a run of ints and longs: its length is not a
+   * multiple of four, or its body reads as one Avro number or starts with Avro or JSON text.
+   */
+  public static boolean isUnlikeNumbers(byte[] array, int offset, int length) {
+    int body = offset + HEADER;
+    int end = offset + length;
+    // Avro writes a union's branch first, and Protobuf framing a message index.
+    boolean prefixed = array[body] == 0 || array[body] == 2;
+    return length % 4 != 0
+        || isValue(array, body, end)
+        || (prefixed && isValue(array, body + 1, end));
+  }
+
+  private static boolean isValue(byte[] array, int start, int end) {
+    int last = start;
+    while (last < end - 1 && array[last] < 0) {
+      last++;
+    }
+    if (last == end - 1) {
+      return array[last] > 0;
+    }
+    int first = array[start];
+    boolean isJson = (first == '{' || first == '"') && isPrintable(array, start, end);
+    int textEnd = start + 1 + first / 2;
+    return isJson
+        || (first >= 4
+            && first % 2 == 0
+            && textEnd <= end
+            && isPrintable(array, start + 1, textEnd));
+  }
+
+  private static boolean isPrintable(byte[] array, int start, int end) {
+    for (int i = start; i < end; i++) {
+      if (array[i] < ' ') {
+        return false;
+      }
+    }
+    return true;
+  }
+}

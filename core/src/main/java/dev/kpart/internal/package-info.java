@@ -1,0 +1,5 @@
+/** Shared by kpart's own modules. Not API. */
+@NullMarked
+package dev.kpart.internal;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,152 @@
+package dev.kpart.internal.table;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kpart.internal.Parallel;
+import dev.kpart.internal.keys.Canonicalizer;
+import dev.kpart.internal.table.SegmentStore.Segment;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The key table on one machine. Fill it through one {@link Writer} for each thread, close those,
+ * {@link #seal} it, then make any number of passes. Shards that do not fit in memory go to disk.
+ */
+public final class KeyTable implements Shards, AutoCloseable {
+  private final TableOptions options;
+  private final List<GroupOffsets> groups;
+  private final SegmentStore store;
+  private final List<Deque<Segment>> shards = new ArrayList<>();
+  private @Nullable Source source;
+
+  public KeyTable(TableOptions options) {
+    this(options, List.of());
+  }
+
+  /** Makes a table that also tracks how far these groups have read each key. */
+  public KeyTable(TableOptions options, List<GroupOffsets> groups) {
+    this.options = options;
+    this.groups = List.copyOf(groups);
+    // Half of the memory is for the writers, a quarter for what they pass on when full.
+    this.store = new SegmentStore(options.memoryBytes() / 4, options.tmpDir());
+    for (int shard = 0; shard < RowWriter.SHARDS; shard++) {
+      shards.add(new ArrayDeque<>(2));
+    }
+  }
+
+  /** One thread's way into the table. Close it on that thread: closing does real work. */
+  public final class Writer extends RowWriter {
+    private Writer() {
+      super(
+          options.canonicalizer(),
+          groups,
+          options.memoryBytes() / 2 / options.threads(),
+          KeyTable.this::store);
+    }
+  }
+
+  public Writer newWriter() {
+    return new Writer();
+  }
+
+  /** Ends the writing, once every writer is closed, and says where the records came from. */
+  public KeyTable seal(Source description) {
+    eachShard(
+        () -> 0,
+        (unused, rows, shard) -> {
+          Deque<Segment> segments = shards.get(shard);
+          Iterator<byte[]> taken =
+              IntStream.range(0, segments.size())
+                  .mapToObj(i -> store.take(segments.remove()))
+                  .iterator();
+          segments.add(store.put(rows.merge(taken)));
+        });
+    source = description;
+    return this;
+  }
+
+  @Override
+  public Source source() {
+    return requireNonNull(source, "the table is not sealed");
+  }
+
+  @Override
+  public Canonicalizer canonicalizer() {
+    return options.canonicalizer();
+  }
+
+  @Override
+  public <S extends Summary<S>> S summarize(Summary.Factory<S> factory) {
+    return merged(eachShard(factory, (summary, rows, shard) -> rows.visit(read(shard), summary)));
+  }
+
+  /**
+   * Makes one pass over this table and another as if they were one topic, the other's partition
+   * numbers raised by {@code shift}. Neither may track groups.
+   */
+  public <S extends Summary<S>> S summarizeBeside(
+      KeyTable other, int shift, Summary.Factory<S> factory) {
+    return merged(
+        eachShard(
+            factory,
+            (summary, rows, shard) -> {
+              List<byte[]> both = List.of(read(shard), rows.shifted(other.read(shard), shift));
+              rows.visit(rows.merge(both.iterator()), summary);
+            }));
+  }
+
+  /** Visits every key on this thread, in an order that depends on the keys alone. */
+  public void visit(KeyVisitor visitor) {
+    Rows rows = new Rows(groups.size());
+    for (int shard = 0; shard < RowWriter.SHARDS; shard++) {
+      rows.visit(read(shard), visitor);
+    }
+  }
+
+  @Override
+  public void close() {
+    shards.forEach(Deque::clear);
+    store.close();
+  }
+
+  private synchronized void store(int shard, byte[] segment) {
+    shards.get(shard).add(store.put(segment));
+  }
+
+  private byte[] read(int shard) {
+    requireNonNull(source, "the table is not sealed");
+    return store.get(shards.get(shard).element());
+  }
+
+  private interface ShardJob<S> {
+    void run(S state, Rows rows, int shard);
+  }
+
+  private <S> List<S> eachShard(Summary.Factory<S> stateOfThread, ShardJob<S> job) {
+    AtomicInteger next = new AtomicInteger();
+    return Parallel.run(
+        options.threads(),
+        thread -> {
+          S state = stateOfThread.create();
+          Rows rows = new Rows(groups.size());
+          for (int shard = next.getAndIncrement();
+              shard < RowWriter.SHARDS;
+              shard = next.getAndIncrement()) {
+            job.run(state, rows, shard);
+          }
+          return state;
+        });
+  }
+
+  private static <S extends Summary<S>> S merged(List<S> summaries) {
+    S first = summaries.get(0);
+    summaries.subList(1, summaries.size()).forEach(first::merge);
+    return first;
+  }
+}

@@ -1,0 +1,249 @@
+package dev.kpart.internal.table;
+
+import dev.kpart.internal.hash.LittleEndian;
+import java.io.ByteArrayOutputStream;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+
+/**
+ * One shard's rows, decoded into a flat array that is reused from shard to shard. It merges the
+ * segments that writers produced into one sorted shard, and walks a sorted shard key by key.
+ */
+public final class Rows {
+  static final int HASH = 0;
+  static final int KEY_OFFSET = 1;
+  static final int KEY_LENGTH = 2;
+  static final int PARTITION = 3;
+  static final int RECORDS = 4;
+  static final int BYTES = 5;
+  static final int FIRST_OFFSET = 6;
+
+  /** Twice the offset, plus one if that record is a tombstone. */
+  static final int LAST_OFFSET = 7;
+
+  static final int FIRST_TIME = 8;
+  static final int LAST_TIME = 9;
+
+  /** Two fields for each group: its last-read and its first-unread time. */
+  static final int GROUPS = 10;
+
+  private static final int INDEX_BITS = 28;
+  private static final int MERGE_STEP_BYTES = 4 << 20;
+
+  private final int width;
+  private final KeyRows cursor = new KeyRows(this);
+  private long[] fields = new long[0];
+  private byte[] data = new byte[0];
+  private int position;
+  private int count;
+
+  public Rows(int groups) {
+    width = GROUPS + 2 * groups;
+  }
+
+  /**
+   * Combines one shard's segments, in any order, into the sorted form that {@link #visit} reads.
+   */
+  public byte[] merge(Iterator<byte[]> segments) {
+    ByteArrayOutputStream pending = new ByteArrayOutputStream();
+    int mergedSize = 0;
+    while (segments.hasNext()) {
+      pending.writeBytes(segments.next());
+      // Merging as it goes keeps memory to the distinct rows, however often they were spilled.
+      if (pending.size() > 2L * mergedSize + MERGE_STEP_BYTES && segments.hasNext()) {
+        byte[] merged = sorted(pending.toByteArray());
+        pending.reset();
+        pending.writeBytes(merged);
+        mergedSize = merged.length;
+      }
+    }
+    return sorted(pending.toByteArray());
+  }
+
+  /** Hands a sorted shard's keys to the visitor. */
+  public void visit(byte[] shard, KeyVisitor visitor) {
+    decode(shard);
+    for (int start = 0, end; start < count; start = end) {
+      int keys = 0;
+      for (end = start; end < count && get(end, HASH) == get(start, HASH); end += cursor.size()) {
+        if (point(cursor, end).length() < 0) {
+          visitor.addUnkeyed(cursor);
+        } else {
+          visitor.add(cursor);
+          keys++;
+        }
+      }
+      if (keys > 1) {
+        visitor.addSpellings(keysBetween(start, end));
+      }
+    }
+  }
+
+  /** Returns the shard with every partition number raised, to set two topics side by side. */
+  byte[] shifted(byte[] shard, int partitions) {
+    decode(shard);
+    RowEncoder encoder = new RowEncoder(shard.length);
+    for (int row = 0; row < count; row++) {
+      fields[row * width + PARTITION] += partitions;
+      write(row, encoder);
+    }
+    return encoder.toBytes();
+  }
+
+  long get(int row, int field) {
+    return fields[row * width + field];
+  }
+
+  byte[] data() {
+    return data;
+  }
+
+  private KeyRows point(KeyRows key, int firstRow) {
+    int end = firstRow + 1;
+    while (end < count && compareKeys(firstRow, end) == 0) {
+      end++;
+    }
+    return key.at(firstRow, end - firstRow);
+  }
+
+  private List<KeyRows> keysBetween(int start, int end) {
+    List<KeyRows> keys = new ArrayList<>();
+    for (int row = start; row < end; ) {
+      KeyRows key = point(new KeyRows(this), row);
+      row += key.size();
+      if (key.length() >= 0) {
+        keys.add(key);
+      }
+    }
+    return keys;
+  }
+
+  private byte[] sorted(byte[] segments) {
+    decode(segments);
+    int[] order = order();
+    RowEncoder encoder = new RowEncoder(segments.length + 128);
+    for (int i = 0; i < count; ) {
+      int row = order[i++];
+      while (i < count && compare(row, order[i]) == 0) {
+        combine(row * width, order[i++] * width);
+      }
+      write(row, encoder);
+    }
+    return encoder.toBytes();
+  }
+
+  /** Sorts by most of the hash as plain longs, then settles the few ties in full. */
+  private int[] order() {
+    long[] packed = new long[count];
+    for (int row = 0; row < count; row++) {
+      packed[row] = get(row, HASH) >> INDEX_BITS << INDEX_BITS | row;
+    }
+    Arrays.sort(packed);
+    int[] order = new int[count];
+    for (int i = 0; i < count; i++) {
+      order[i] = (int) packed[i] & ((1 << INDEX_BITS) - 1);
+    }
+    for (int start = 0, end; start < count; start = end) {
+      end = start + 1;
+      while (end < count && packed[end] >> INDEX_BITS == packed[start] >> INDEX_BITS) {
+        end++;
+      }
+      if (end - start > 2 || (end - start == 2 && compare(order[start], order[start + 1]) > 0)) {
+        Integer[] tied = Arrays.stream(order, start, end).boxed().toArray(Integer[]::new);
+        Arrays.sort(tied, this::compare);
+        for (int i = start; i < end; i++) {
+          order[i] = tied[i - start];
+        }
+      }
+    }
+    return order;
+  }
+
+  private int compare(int a, int b) {
+    int byKey = compareKeys(a, b);
+    return byKey != 0 ? byKey : Long.compare(get(a, PARTITION), get(b, PARTITION));
+  }
+
+  private int compareKeys(int a, int b) {
+    if (get(a, HASH) != get(b, HASH)) {
+      return Long.compare(get(a, HASH), get(b, HASH));
+    }
+    int lengthA = (int) get(a, KEY_LENGTH);
+    int lengthB = (int) get(b, KEY_LENGTH);
+    if (lengthA < 0 || lengthB < 0) {
+      return Integer.compare(lengthA, lengthB);
+    }
+    int atA = (int) get(a, KEY_OFFSET);
+    int atB = (int) get(b, KEY_OFFSET);
+    return Arrays.compareUnsigned(data, atA, atA + lengthA, data, atB, atB + lengthB);
+  }
+
+  private void combine(int into, int from) {
+    long[] f = fields;
+    f[into + RECORDS] += f[from + RECORDS];
+    f[into + BYTES] += f[from + BYTES];
+    if (f[from + FIRST_OFFSET] < f[into + FIRST_OFFSET]) {
+      f[into + FIRST_OFFSET] = f[from + FIRST_OFFSET];
+      f[into + FIRST_TIME] = f[from + FIRST_TIME];
+    }
+    if (f[from + LAST_OFFSET] > f[into + LAST_OFFSET]) {
+      f[into + LAST_OFFSET] = f[from + LAST_OFFSET];
+      f[into + LAST_TIME] = f[from + LAST_TIME];
+    }
+    for (int g = GROUPS; g < width; g += 2) {
+      f[into + g] = Math.max(f[into + g], f[from + g]);
+      f[into + g + 1] = Math.min(f[into + g + 1], f[from + g + 1]);
+    }
+  }
+
+  private void write(int row, RowEncoder encoder) {
+    encoder.write(fields, row * width, width, data, (int) get(row, KEY_OFFSET));
+  }
+
+  private void decode(byte[] encoded) {
+    data = encoded;
+    position = 0;
+    for (count = 0; position < encoded.length; count++) {
+      int at = count * width;
+      if (at + width > fields.length) {
+        fields = Arrays.copyOf(fields, at + at / 2 + 16 * width);
+      }
+      decodeRow(fields, at);
+    }
+  }
+
+  private void decodeRow(long[] f, int at) {
+    f[at + HASH] = LittleEndian.getLong(data, position);
+    position += Long.BYTES;
+    f[at + KEY_LENGTH] = varint() - 1;
+    f[at + PARTITION] = varint();
+    f[at + RECORDS] = varint();
+    f[at + BYTES] = varint();
+    f[at + FIRST_OFFSET] = varint();
+    f[at + LAST_OFFSET] = varint() + 2 * f[at + FIRST_OFFSET];
+    f[at + FIRST_TIME] = varint() - 1;
+    f[at + LAST_TIME] = varint() + f[at + FIRST_TIME];
+    for (int g = GROUPS; g < width; g += 2) {
+      f[at + g] = varint() - 1;
+      long firstUnread = varint();
+      f[at + g + 1] = firstUnread == 0 ? Long.MAX_VALUE : firstUnread - 2;
+    }
+    f[at + KEY_OFFSET] = position;
+    position += Math.max(0, (int) f[at + KEY_LENGTH]);
+  }
+
+  private long varint() {
+    byte[] in = data;
+    int at = position;
+    byte b = in[at++];
+    long value = b & 0x7f;
+    for (int shift = 7; b < 0; shift += 7) {
+      b = in[at++];
+      value |= (long) (b & 0x7f) << shift;
+    }
+    position = at;
+    return value;
+  }
+}

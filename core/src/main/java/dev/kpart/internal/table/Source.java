@@ -1,0 +1,93 @@
+package dev.kpart.internal.table;
+
+import dev.kpart.Finding;
+import java.io.Serializable;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a key table's records came from, and what that source could not tell.
+ *
+ * @param name the topic, or the file
+ * @param partitions the partition count, if it is known
+ * @param columns what the source tells about each record
+ * @param compacted whether the topic is compacted, if that is known
+ * @param tombstoneMillis the topic's delete.retention.ms, if known
+ * @param partial which part was read, such as "since 2026-12-19T11:22:40Z"; null for all of it
+ * @param groups the groups that the table tracks, in its order
+ * @param notes what the reader has to tell the user; every report passes these on
+ */
+public record Source(
+    String name,
+    Kind kind,
+    @Nullable Integer partitions,
+    Set<Column> columns,
+    KeyBytes keyBytes,
+    @Nullable Boolean compacted,
+    @Nullable Long tombstoneMillis,
+    @Nullable String partial,
+    List<GroupOffsets> groups,
+    List<Finding> notes)
+    implements Serializable {
+
+  public enum Kind {
+    TOPIC,
+    FILE
+  }
+
+  public enum Column {
+    /** Without it, as in a key list, every record is on partition 0. */
+    PARTITION,
+    /** Without it, offsets are any numbers that rise through the file. */
+    OFFSET,
+    TIME,
+    /** The value's size, and whether it is null. */
+    VALUE
+  }
+
+  /** Whether the keys in the table are the bytes that the producer hashed. */
+  public enum KeyBytes {
+    EXACT,
+    /** Printed by a tool that may have deserialized them, such as a long to its digits. */
+    PRINTED,
+    /** Known to be damaged, so no hash can be checked. A note says how. */
+    MANGLED
+  }
+
+  public Source {
+    columns = Set.copyOf(columns);
+    groups = List.copyOf(groups);
+    notes = List.copyOf(notes);
+  }
+
+  /** Describes a whole topic, with nothing known of its settings. */
+  public static Source topic(String name, int partitions, List<GroupOffsets> groups) {
+    return new Source(
+        name,
+        Kind.TOPIC,
+        partitions,
+        EnumSet.allOf(Column.class),
+        KeyBytes.EXACT,
+        null,
+        null,
+        null,
+        groups,
+        List.of());
+  }
+
+  public static Source file(
+      String name,
+      @Nullable Integer partitions,
+      Set<Column> columns,
+      KeyBytes keyBytes,
+      List<Finding> notes) {
+    return new Source(
+        name, Kind.FILE, partitions, columns, keyBytes, null, null, null, List.of(), notes);
+  }
+
+  public boolean has(Column column) {
+    return columns.contains(column);
+  }
+}
