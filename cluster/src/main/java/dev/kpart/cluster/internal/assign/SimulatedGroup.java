@@ -1,0 +1,170 @@
+package dev.kpart.cluster.internal.assign;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kpart.plan.AssignReport.Member;
+import dev.kpart.plan.AssignReport.Move;
+import dev.kpart.plan.AssignReport.Step;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.apache.kafka.common.TopicPartition;
+
+/** One group under one assignor, living through a scenario. */
+final class SimulatedGroup {
+  private final Assignor assignor;
+  private final Protocol protocol;
+  private final Lag lag;
+  private final SplittableRandom random = new SplittableRandom(1);
+  private final Map<String, Seat> seats = new LinkedHashMap<>();
+  private final Map<String, Integer> rank = new HashMap<>();
+  private final Map<TopicPartition, String> lastOwner = new TreeMap<>(Seat.PARTITION_ORDER);
+  private final Map<String, Set<TopicPartition>> ownedAtStop = new HashMap<>();
+  private Map<String, Integer> topics;
+
+  SimulatedGroup(Assignor assignor, Map<String, Integer> topics, Lag lag) {
+    this.assignor = assignor;
+    this.topics = topics;
+    this.lag = lag;
+    protocol = assignor.newProtocol();
+  }
+
+  /** Lets all members join at once. */
+  List<Seat> form(List<Participant> members) {
+    // Any order of random ids is as likely as another, so start with the one that reads best.
+    Iterator<String> ids =
+        Stream.generate(this::randomId).limit(members.size()).sorted().iterator();
+    members.forEach(member -> seat(newSeat(member, ids.next())));
+    rebalance();
+    return settled();
+  }
+
+  /** Starts from a live group's real ids and owners. */
+  List<Seat> resume(List<Seat> live) {
+    live.forEach(seat -> seat(new Seat(seat.participant, seat.memberId, seat.owned)));
+    return settled();
+  }
+
+  Step apply(Event event) {
+    Protocol.Cost cost;
+    Boolean gotBack = null;
+    if (event instanceof Event.Start start) {
+      cost = start(start.member());
+      if (start.again()) {
+        gotBack = seatOf(start.member()).owned.equals(ownedAtStop.get(start.member().name()));
+      }
+    } else if (event instanceof Event.Stop stop) {
+      Seat seat = seatOf(stop.member());
+      seat.running = false;
+      ownedAtStop.put(stop.member().name(), seat.owned);
+      cost = stop.member().isStatic() ? Protocol.Cost.NONE : remove(stop.member());
+    } else if (event instanceof Event.Expire expire) {
+      cost = remove(expire.member());
+    } else {
+      cost = grow(((Event.Grow) event).topics());
+    }
+    List<Move> moves = recordOwners();
+    int read =
+        seats.values().stream()
+            .filter(seat -> seat.running)
+            .mapToInt(seat -> seat.owned.size())
+            .sum();
+    List<Member> members = Shares.members(inOrder(), lag);
+    return new Step(
+        event.text(),
+        cost.rebalances(),
+        moves.size(),
+        cost.paused(),
+        lastOwner.size() - read,
+        Shares.idle(members),
+        gotBack,
+        members,
+        moves);
+  }
+
+  private Protocol.Cost start(Participant member) {
+    Seat kept = seats.get(member.name());
+    if (kept != null) {
+      kept.running = true;
+      return Protocol.Cost.NONE;
+    }
+    seat(newSeat(member, randomId()));
+    return rebalance();
+  }
+
+  private Protocol.Cost remove(Participant member) {
+    seats.remove(member.name());
+    return seats.isEmpty() ? Protocol.Cost.NONE : rebalance();
+  }
+
+  private Protocol.Cost grow(Map<String, Integer> grown) {
+    Map<String, Integer> before = topics;
+    topics = grown;
+    boolean noticed =
+        seats.values().stream()
+            .flatMap(seat -> seat.participant.topics().stream())
+            .anyMatch(topic -> !Objects.equals(before.get(topic), grown.get(topic)));
+    return noticed ? rebalance() : Protocol.Cost.NONE;
+  }
+
+  private Protocol.Cost rebalance() {
+    return protocol.rebalance(seats.values(), topics);
+  }
+
+  /** Notes who owns each partition now, and returns those that had another owner before. */
+  private List<Move> recordOwners() {
+    Map<TopicPartition, Move> moves = new TreeMap<>(Seat.PARTITION_ORDER);
+    seats.forEach(
+        (name, seat) -> {
+          for (TopicPartition partition : seat.owned) {
+            String before = lastOwner.put(partition, name);
+            if (before != null && !before.equals(name)) {
+              moves.put(partition, new Move(partition.toString(), before, name));
+            }
+          }
+        });
+    return List.copyOf(moves.values());
+  }
+
+  /** A copy of the seats as they are at the start, which later events leave alone. */
+  private List<Seat> settled() {
+    recordOwners();
+    return inOrder().stream()
+        .map(seat -> new Seat(seat.participant, seat.memberId, seat.owned))
+        .toList();
+  }
+
+  /** A restarted member keeps its place in the listing. */
+  private List<Seat> inOrder() {
+    return seats.values().stream()
+        .sorted(Comparator.comparing(seat -> rank.get(seat.participant.name())))
+        .toList();
+  }
+
+  private void seat(Seat seat) {
+    seats.put(seat.participant.name(), seat);
+    rank.putIfAbsent(seat.participant.name(), rank.size());
+  }
+
+  private Seat seatOf(Participant member) {
+    return requireNonNull(seats.get(member.name()));
+  }
+
+  private Seat newSeat(Participant member, String randomId) {
+    return new Seat(
+        member, assignor.runsInBroker() ? randomId : member.idPrefix() + "-" + randomId, Set.of());
+  }
+
+  private String randomId() {
+    return new UUID(random.nextLong(), random.nextLong()).toString();
+  }
+}
