@@ -1,0 +1,72 @@
+package dev.kpart.sandbox.internal;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Properties;
+import java.util.concurrent.CompletableFuture;
+import kafka.server.KafkaConfig;
+import kafka.server.KafkaRaftServer;
+import org.apache.kafka.common.utils.Time;
+import org.apache.kafka.common.utils.Utils;
+import org.apache.kafka.metadata.storage.Formatter;
+
+/** The child process: one broker, which lives as long as its standard input stays open. */
+final class BrokerMain {
+  static final String SETTINGS = "server.properties";
+  static final String READY = "ready";
+
+  private BrokerMain() {}
+
+  /** Takes the broker's directory and the cluster id. */
+  public static void main(String[] args) {
+    Path home = Path.of(args[0]);
+    CompletableFuture<KafkaRaftServer> started = new CompletableFuture<>();
+    new Thread(() -> obeyParent(home, started)).start();
+    try {
+      Properties settings = Utils.loadProps(home.resolve(SETTINGS).toString());
+      format(settings, args[1]);
+      KafkaRaftServer server = new KafkaRaftServer(KafkaConfig.fromProps(settings), Time.SYSTEM);
+      server.startup();
+      started.complete(server);
+      Files.createFile(home.resolve(READY));
+    } catch (Exception | Error e) {
+      e.printStackTrace(System.err);
+      Runtime.getRuntime().halt(1);
+    }
+  }
+
+  private static void format(Properties settings, String clusterId) throws Exception {
+    String data = settings.getProperty("log.dirs");
+    if (!Files.exists(Path.of(data, "meta.properties"))) {
+      new Formatter()
+          .setPrintStream(new PrintStream(OutputStream.nullOutputStream()))
+          .setNodeId(Integer.parseInt(settings.getProperty("node.id")))
+          .setClusterId(clusterId)
+          .setDirectories(List.of(data))
+          .setMetadataLogDirectory(data)
+          .setControllerListenerName("CONTROLLER")
+          .run();
+    }
+  }
+
+  /** A byte asks for a clean shutdown. The end of the input means that the parent has died. */
+  private static void obeyParent(Path home, CompletableFuture<KafkaRaftServer> started) {
+    try {
+      if (System.in.read() >= 0) {
+        started.join().shutdown();
+      } else {
+        File sandbox = home.resolve("..").normalize().toFile();
+        Utils.delete(sandbox);
+      }
+    } catch (IOException e) {
+      // Another broker is removing the same files.
+    } finally {
+      Runtime.getRuntime().halt(0);
+    }
+  }
+}

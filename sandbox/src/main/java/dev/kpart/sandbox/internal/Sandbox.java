@@ -1,0 +1,306 @@
+package dev.kpart.sandbox.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutionException;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewPartitions;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.security.auth.SecurityProtocol;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.utils.Utils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A throwaway Kafka cluster on 127.0.0.1. Its brokers, numbered from 0, are child processes; they
+ * and their files go on close, on Ctrl-C, and when this process is killed.
+ */
+public final class Sandbox implements AutoCloseable {
+  static final Duration PATIENCE = Duration.ofMinutes(3);
+
+  private static final int PORT_ATTEMPTS = 4;
+
+  private final Path directory;
+  private final List<Broker> brokers = new CopyOnWriteArrayList<>();
+  private final Thread onExit = new Thread(this::remove);
+  private @Nullable BrokerSettings settings;
+  private @Nullable Admin admin;
+
+  /** Starts one broker with a plaintext listener. */
+  public static Sandbox start() {
+    return builder().start();
+  }
+
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /** What a sandbox may have beyond the defaults. */
+  public static final class Builder {
+    private final Map<String, String> properties = new HashMap<>();
+    private int brokers = 1;
+    private boolean secure;
+
+    private Builder() {}
+
+    public Builder property(String name, String value) {
+      properties.put(name, value);
+      return this;
+    }
+
+    /** Topics then have three replicas, and the cluster survives the loss of any one broker. */
+    public Builder threeBrokers() {
+      brokers = 3;
+      return this;
+    }
+
+    /** Adds a listener for each other security protocol, and the authorizer: see Security. */
+    public Builder secure() {
+      secure = true;
+      return this;
+    }
+
+    public Sandbox start() {
+      for (int attempt = 1; ; attempt++) {
+        Sandbox sandbox = new Sandbox();
+        try {
+          attempt("start a Kafka broker", () -> sandbox.launch(this));
+          return sandbox;
+        } catch (RuntimeException e) {
+          sandbox.close();
+          if (!(e.getCause() instanceof Broker.PortTaken) || attempt == PORT_ATTEMPTS) {
+            throw e;
+          }
+        }
+      }
+    }
+  }
+
+  private Sandbox() {
+    try {
+      directory = Files.createTempDirectory("kpart-sandbox-");
+    } catch (IOException e) {
+      throw new SandboxException("Cannot create the broker's directory: " + e.getMessage(), e);
+    }
+    Runtime.getRuntime().addShutdownHook(onExit);
+  }
+
+  public String bootstrapServers() {
+    return bootstrapServers(SecurityProtocol.PLAINTEXT);
+  }
+
+  public String bootstrapServers(SecurityProtocol protocol) {
+    return requireNonNull(settings).addresses(protocol.name);
+  }
+
+  /** What a client needs for that listener. The user, one of Security's, matters only to SASL. */
+  public Map<String, String> clientProperties(SecurityProtocol protocol, String user) {
+    return Security.clientProperties(protocol, user, keyStore());
+  }
+
+  /** Ends a broker with SIGKILL. */
+  public void kill(int broker) {
+    brokers.get(broker).kill();
+  }
+
+  /** Shuts a broker down cleanly. */
+  public void stop(int broker) {
+    attempt("stop broker " + broker, brokers.get(broker)::stop);
+  }
+
+  /**
+   * Starts a broker again on its ports and data, stopping it first if it runs, and waits for it.
+   */
+  public void restart(int broker) {
+    stop(broker);
+    attempt("restart broker " + broker, () -> launch(List.of(brokers.get(broker))));
+  }
+
+  /** The sandbox's own client, allowed to do anything. Do not close it. */
+  public synchronized Admin admin() {
+    if (admin == null) {
+      admin = Admin.create(clientDefaults());
+    }
+    return admin;
+  }
+
+  public KafkaProducer<byte[], byte[]> producer() {
+    return producer(Map.of());
+  }
+
+  public KafkaProducer<byte[], byte[]> producer(Map<String, ?> overrides) {
+    Map<String, Object> properties = clientDefaults();
+    properties.putAll(overrides);
+    return new KafkaProducer<>(properties, new ByteArraySerializer(), new ByteArraySerializer());
+  }
+
+  public void createTopic(String topic, int partitions) {
+    createTopic(topic, partitions, Map.of());
+  }
+
+  /**
+   * Creates a topic with a replica on every broker, and waits until each partition has a leader.
+   */
+  public void createTopic(String topic, int partitions, Map<String, String> configs) {
+    NewTopic request = new NewTopic(topic, partitions, (short) brokers.size()).configs(configs);
+    get(admin().createTopics(List.of(request)).all());
+    awaitLeaders(topic, partitions);
+  }
+
+  /** Adds partitions. Only a producer made after this is sure to use them. */
+  public void growTopic(String topic, int partitions) {
+    get(admin().createPartitions(Map.of(topic, NewPartitions.increaseTo(partitions))).all());
+    awaitLeaders(topic, partitions);
+  }
+
+  /** Waits for an admin call's result. */
+  public static <T> T get(KafkaFuture<T> future) {
+    try {
+      return future.get();
+    } catch (ExecutionException | InterruptedException e) {
+      throw failure("complete a request", e);
+    }
+  }
+
+  @Override
+  public void close() {
+    synchronized (this) {
+      if (admin != null) {
+        admin.close(Duration.ZERO);
+      }
+    }
+    remove();
+    try {
+      Runtime.getRuntime().removeShutdownHook(onExit);
+    } catch (IllegalStateException alreadyExiting) {
+      // The hook is running and finds nothing left.
+    }
+  }
+
+  private void launch(Builder options) throws Exception {
+    if (options.secure) {
+      Security.createKeyStore(keyStore());
+    }
+    BrokerSettings chosen = new BrokerSettings(options.brokers, options.secure ? keyStore() : null);
+    settings = chosen;
+    String clusterId = Uuid.randomUuid().toString();
+    for (int id = 0; id < options.brokers; id++) {
+      Properties properties = chosen.of(id);
+      properties.putAll(options.properties);
+      brokers.add(new Broker(directory.resolve("broker-" + id), clusterId, properties));
+    }
+    launch(brokers);
+  }
+
+  private void launch(List<Broker> starting) throws Exception {
+    for (Broker broker : starting) {
+      broker.launch();
+    }
+    poll(
+        () -> {
+          boolean ready = true;
+          for (Broker broker : starting) {
+            ready &= broker.isReady();
+          }
+          return ready;
+        });
+  }
+
+  /** A topic exists for the controller some time before its leaders accept records. */
+  private void awaitLeaders(String topic, int partitions) {
+    Map<TopicPartition, OffsetSpec> ends =
+        IntStream.range(0, partitions)
+            .boxed()
+            .collect(Collectors.toMap(p -> new TopicPartition(topic, p), p -> OffsetSpec.latest()));
+    attempt("see " + topic + " ready", () -> poll(() -> hasLeaders(topic, ends)));
+  }
+
+  private boolean hasLeaders(String topic, Map<TopicPartition, OffsetSpec> ends) throws Exception {
+    try {
+      var description = admin().describeTopics(List.of(topic)).allTopicNames().get().get(topic);
+      return requireNonNull(description).partitions().size() == ends.size()
+          && admin().listOffsets(ends).all().get().size() == ends.size();
+    } catch (ExecutionException e) {
+      if (e.getCause() instanceof RetriableException) {
+        return false;
+      }
+      throw e;
+    }
+  }
+
+  private Map<String, Object> clientDefaults() {
+    return new HashMap<>(
+        Map.of(
+            "bootstrap.servers",
+            bootstrapServers(),
+            "retry.backoff.ms",
+            20,
+            "reconnect.backoff.max.ms",
+            250,
+            "enable.metrics.push",
+            false));
+  }
+
+  private Path keyStore() {
+    return directory.resolve("sandbox.p12");
+  }
+
+  private void remove() {
+    brokers.forEach(Broker::kill);
+    try {
+      Utils.delete(directory.toFile());
+    } catch (IOException e) {
+      // Close and the exit hook may both be removing it.
+    }
+  }
+
+  private interface Step {
+    void run() throws Exception;
+  }
+
+  private interface Condition {
+    boolean holds() throws Exception;
+  }
+
+  private static void poll(Condition condition) throws Exception {
+    long deadline = System.nanoTime() + PATIENCE.toNanos();
+    while (!condition.holds()) {
+      if (System.nanoTime() - deadline > 0) {
+        throw new IOException("gave up after " + PATIENCE.toSeconds() + " s");
+      }
+      Thread.sleep(20);
+    }
+  }
+
+  private static void attempt(String what, Step step) {
+    try {
+      step.run();
+    } catch (Exception e) {
+      throw failure(what, e);
+    }
+  }
+
+  private static SandboxException failure(String what, Exception cause) {
+    if (cause instanceof InterruptedException) {
+      Thread.currentThread().interrupt();
+    }
+    return new SandboxException("Cannot " + what + ": " + cause.getMessage(), cause);
+  }
+}

@@ -1,0 +1,150 @@
+package dev.kpart.testkit.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/** Runs a program: {@code Run.kpart("locate", "KH01", "-n", "8").finish().out()}. */
+public final class Run {
+  private final ProcessBuilder builder;
+  private byte[] stdin = new byte[0];
+  private Duration timeout = Await.PATIENCE;
+
+  private Run(List<String> command) {
+    builder = new ProcessBuilder(command);
+  }
+
+  public static Run of(String... command) {
+    return of(List.of(command));
+  }
+
+  public static Run of(List<String> command) {
+    return new Run(command);
+  }
+
+  /** The packaged command, which exists only in {@code mvn verify}. */
+  public static Run kpart(String... args) {
+    return kpart(List.of(args));
+  }
+
+  public static Run kpart(List<String> args) {
+    String name = "kpart-" + System.getProperty("kpart.version");
+    Path launcher = Programs.root().resolve(Path.of("cli/target/dist", name, name, "bin/kpart"));
+    List<String> command = new ArrayList<>(List.of(launcher.toString()));
+    command.addAll(args);
+    Run run = new Run(command);
+    run.builder.environment().keySet().removeIf(variable -> variable.startsWith("KPART_"));
+    return run.env("JAVA_HOME", System.getProperty("java.home"))
+        .env("KPART_OPTS", "-XX:TieredStopAtLevel=1")
+        .env("LC_ALL", "C.UTF-8");
+  }
+
+  public Run stdin(String text) {
+    return stdin(text.getBytes(UTF_8));
+  }
+
+  public Run stdin(byte[] bytes) {
+    stdin = bytes.clone();
+    return this;
+  }
+
+  public Run env(String name, String value) {
+    builder.environment().put(name, value);
+    return this;
+  }
+
+  public Run in(Path directory) {
+    builder.directory(directory.toFile());
+    return this;
+  }
+
+  public Run timeout(Duration limit) {
+    timeout = limit;
+    return this;
+  }
+
+  /** Runs to the end. */
+  public Result finish() {
+    try (Running running = start()) {
+      return running.finish();
+    }
+  }
+
+  /** Starts the program and leaves it running. Closing the result kills it. */
+  public Running start() {
+    try {
+      return new Running();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** How a program ended, and what it printed. */
+  public record Result(int exit, String out, String err) {
+    /** Fails, showing the output, unless the exit code is this one. */
+    public Result expectExit(int expected) {
+      if (exit != expected) {
+        throw new AssertionError("Expected exit " + expected + ", not " + exit + "\n" + out + err);
+      }
+      return this;
+    }
+  }
+
+  /** A started program. Its streams are files, so it never blocks on a full pipe. */
+  public final class Running implements AutoCloseable {
+    private final Path in = Files.write(Files.createTempFile("kpart-test", ".in"), stdin);
+    private final Path out = Files.createTempFile("kpart-test", ".out");
+    private final Path err = Files.createTempFile("kpart-test", ".err");
+    private final Process process;
+
+    private Running() throws IOException {
+      builder.redirectInput(in.toFile()).redirectOutput(out.toFile()).redirectError(err.toFile());
+      process = builder.start();
+    }
+
+    public Process process() {
+      return process;
+    }
+
+    /** Standard output so far. */
+    public String out() {
+      return read(out);
+    }
+
+    public String err() {
+      return read(err);
+    }
+
+    public Result finish() {
+      try {
+        if (!process.waitFor(timeout.toMillis(), TimeUnit.MILLISECONDS)) {
+          throw new AssertionError(builder.command() + " did not end\n" + out() + err());
+        }
+      } catch (InterruptedException e) {
+        throw new AssertionError(e);
+      }
+      return new Result(process.exitValue(), out(), err());
+    }
+
+    @Override
+    public void close() {
+      process.destroyForcibly().onExit().join();
+      List.of(in, out, err).forEach(file -> file.toFile().delete());
+    }
+
+    private static String read(Path file) {
+      try {
+        return new String(Files.readAllBytes(file), UTF_8);
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+  }
+}
