@@ -1,0 +1,67 @@
+package dev.kpart.cli.internal;
+
+import dev.kpart.Key;
+import dev.kpart.internal.BadInputException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
+import java.time.temporal.TemporalAccessor;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Durations and times as flags take them. */
+final class Times {
+  private static final Pattern DURATION = Pattern.compile("(\\d{1,9})(ms|s|m|h|d)");
+  private static final Pattern DATE = Pattern.compile("\\d{4}-\\d\\d-\\d\\d");
+
+  private Times() {}
+
+  /** "500ms", "15s", "5m", "24h" or "7d". */
+  static Optional<Duration> duration(String text) {
+    Matcher matcher = DURATION.matcher(text);
+    if (!matcher.matches()) {
+      return Optional.empty();
+    }
+    long amount = Long.parseLong(matcher.group(1));
+    return Optional.of(
+        switch (matcher.group(2)) {
+          case "ms" -> Duration.ofMillis(amount);
+          case "s" -> Duration.ofSeconds(amount);
+          case "m" -> Duration.ofMinutes(amount);
+          case "h" -> Duration.ofHours(amount);
+          default -> Duration.ofDays(amount);
+        });
+  }
+
+  /** An age, or an ISO date or time. Without an offset it is UTC, like every time kpart prints. */
+  static Instant instant(String flag, String text, Instant now) {
+    try {
+      return duration(text).map(now::minus).orElseGet(() -> iso(text));
+    } catch (DateTimeParseException e) {
+      throw new BadInputException(
+          flag
+              + " takes a time such as 2026-12-19T11:22:40Z or an age such as 24h, not "
+              + Key.of(text).quoted()
+              + ".",
+          e);
+    }
+  }
+
+  private static Instant iso(String text) {
+    if (!DATE.matcher(text).lookingAt() || DATE.matcher(text).matches()) {
+      return LocalDate.parse(text).atStartOfDay().toInstant(ZoneOffset.UTC);
+    }
+    TemporalAccessor time =
+        DateTimeFormatter.ISO_DATE_TIME.parseBest(
+            text.replace(' ', 'T'), OffsetDateTime::from, LocalDateTime::from);
+    return time instanceof LocalDateTime local
+        ? local.toInstant(ZoneOffset.UTC)
+        : Instant.from(time);
+  }
+}

@@ -1,0 +1,102 @@
+package dev.kpart.cluster.internal;
+
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** The user's client properties, joined with those that keep kpart's clients safe. */
+record ClientSettings(String bootstrapServers, Map<String, String> user, Duration timeout) {
+  /** People pass an application's file, and these would change what kpart reads or writes. */
+  private static final Pattern IGNORED =
+      Pattern.compile(
+          "(group|bootstrap|partitioner|transaction|transactional)\\..*|(key|value)\\.(de)?serializer"
+              + "|interceptor\\.classes|partition\\.assignment\\.strategy|linger\\.ms|retries"
+              + "|max\\.in\\.flight\\.requests\\.per\\.connection|fetch\\.min\\.bytes");
+
+  private static final Pattern SECRET =
+      Pattern.compile("(?i).*(password|secret|jaas|token|credential|user\\.info|\\.key$).*");
+
+  private static final Set<String> JAAS_WORDS = Set.of("required", "username", "password");
+
+  ClientSettings {
+    user = Map.copyOf(user);
+  }
+
+  Map<String, Object> admin() {
+    Map<String, Object> properties = new HashMap<>();
+    properties.put("client.id", "kpart");
+    properties.put("reconnect.backoff.max.ms", 500);
+    user.forEach(
+        (name, value) -> {
+          if (!IGNORED.matcher(name).matches()) {
+            properties.put(name, value);
+          }
+        });
+    properties.put("bootstrap.servers", bootstrapServers);
+    properties.put("enable.metrics.push", false);
+    properties.putIfAbsent("metric.reporters", "");
+    properties.put("default.api.timeout.ms", millis());
+    properties.put("request.timeout.ms", millis());
+    return properties;
+  }
+
+  Map<String, Object> consumer(Map<String, ?> overrides) {
+    Map<String, Object> properties = admin();
+    properties.putIfAbsent("receive.buffer.bytes", -1);
+    properties.put("enable.auto.commit", false);
+    properties.put("allow.auto.create.topics", false);
+    properties.put("auto.offset.reset", "none");
+    properties.put("isolation.level", "read_committed");
+    // A fetch at the end of one partition holds up the next fetch from that broker.
+    properties.put("fetch.max.wait.ms", 10);
+    properties.putAll(overrides);
+    return properties;
+  }
+
+  Map<String, Object> producer(Map<String, ?> overrides) {
+    Map<String, Object> properties = admin();
+    properties.put("acks", "all");
+    properties.put("enable.idempotence", true);
+    properties.put("max.block.ms", millis());
+    // Half, so that a lost request is tried again before its records expire.
+    properties.put("request.timeout.ms", millis() / 2);
+    properties.put("delivery.timeout.ms", millis());
+    properties.putAll(overrides);
+    return properties;
+  }
+
+  String protocol() {
+    return user.getOrDefault("security.protocol", "PLAINTEXT").strip().toUpperCase(Locale.ROOT);
+  }
+
+  /** Blanks out every word of every secret, since Kafka quotes the part that it cannot parse. */
+  String redact(String message) {
+    List<String> words =
+        user.entrySet().stream()
+            .filter(property -> SECRET.matcher(property.getKey()).matches())
+            .flatMap(property -> Arrays.stream(property.getValue().split("[\\s\"'=;]+")))
+            .filter(word -> !word.isEmpty() && !JAAS_WORDS.contains(word))
+            .sorted(Comparator.comparingInt(String::length).reversed())
+            .toList();
+    String redacted = message;
+    for (String word : words) {
+      redacted = redacted.replaceAll("(?<!\\w)" + Pattern.quote(word) + "(?!\\w)", "***");
+    }
+    return redacted;
+  }
+
+  @Override
+  public String toString() {
+    return bootstrapServers;
+  }
+
+  private int millis() {
+    return Math.toIntExact(timeout.toMillis());
+  }
+}

@@ -1,0 +1,44 @@
+package dev.kpart.cluster.internal;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.Config;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a cluster says of one topic.
+ *
+ * @param id changes when the topic is deleted and created again
+ * @param configs null without the DescribeConfigs permission
+ */
+public record TopicInfo(
+    String name,
+    Uuid id,
+    int partitions,
+    int replicationFactor,
+    boolean internal,
+    @Nullable Config configs) {
+
+  public List<TopicPartition> topicPartitions() {
+    return IntStream.range(0, partitions).mapToObj(p -> new TopicPartition(name, p)).toList();
+  }
+
+  /** A setting's effective value, if it is known. */
+  public @Nullable String config(String setting) {
+    ConfigEntry entry = configs == null ? null : configs.get(setting);
+    return entry == null ? null : entry.value();
+  }
+
+  public @Nullable Boolean compacted() {
+    String policy = config("cleanup.policy");
+    return policy == null ? null : policy.contains("compact");
+  }
+
+  public @Nullable Long tombstoneMillis() {
+    String millis = config("delete.retention.ms");
+    return millis == null ? null : Long.valueOf(millis);
+  }
+}

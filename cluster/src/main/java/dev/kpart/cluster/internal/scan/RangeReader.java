@@ -1,0 +1,219 @@
+package dev.kpart.cluster.internal.scan;
+
+import static java.util.Comparator.comparingLong;
+
+import dev.kpart.cluster.internal.Connection;
+import dev.kpart.internal.Parallel;
+import dev.kpart.internal.Progress;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.serialization.Deserializer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads every committed record in some offset ranges, with no side effects, or throws. One thread
+ * reads the whole of a partition.
+ */
+public final class RangeReader {
+  private static final Duration POLL = Duration.ofMillis(100);
+  private static final int OFFSETS_WORTH_A_THREAD = 2_000;
+  private static final int LEAST_FETCH_BYTES = 256 << 10;
+  private static final int MOST_FETCH_BYTES = 8 << 20;
+
+  private final Connection connection;
+  private int threads = Runtime.getRuntime().availableProcessors();
+  private Progress progress = Progress.NONE;
+  private int partitionFetchBytes = MOST_FETCH_BYTES;
+
+  public RangeReader(Connection connection) {
+    this.connection = connection;
+  }
+
+  /** The most threads to use; all cores unless set. */
+  public RangeReader threads(int count) {
+    threads = count;
+    return this;
+  }
+
+  public RangeReader progress(Progress listener) {
+    progress = listener;
+    return this;
+  }
+
+  /** Fetches little from each partition at a time, for ranges that end long before their log. */
+  public RangeReader partitionFetchBytes(int bytes) {
+    partitionFetchBytes = bytes;
+    return this;
+  }
+
+  /**
+   * Reads the ranges, at most one for each partition. A range must not end past the partition's
+   * committed end, or it waits there.
+   *
+   * @param name what is read, for the progress line and for errors
+   * @param sinks called once on each thread
+   */
+  public void read(String name, List<OffsetRange> ranges, Supplier<? extends RecordSink> sinks) {
+    List<List<OffsetRange>> shares = share(ranges);
+    if (shares.isEmpty()) {
+      return;
+    }
+    Map<String, Object> tuning = tuning(shares.size());
+    AtomicReference<Throwable> failure = new AtomicReference<>();
+    progress.start(
+        "reading " + name, ranges.stream().mapToLong(OffsetRange::size).sum(), "records");
+    // Every thread ends before a failure is thrown, so none outlives what its sink writes to.
+    Parallel.run(
+        shares.size(),
+        thread -> {
+          try (RecordSink sink = sinks.get()) {
+            read(shares.get(thread), sink, tuning, failure);
+          } catch (RuntimeException | Error e) {
+            failure.compareAndSet(null, e);
+          }
+          return thread;
+        });
+    progress.finish();
+    Throwable first = failure.get();
+    if (first instanceof Error error) {
+      throw error;
+    }
+    if (first instanceof RuntimeException e) {
+      throw e instanceof KafkaException ? connection.explain("finish reading " + name, e) : e;
+    }
+  }
+
+  private void read(
+      List<OffsetRange> ranges,
+      RecordSink sink,
+      Map<String, Object> tuning,
+      AtomicReference<Throwable> failure) {
+    Consumer<ByteBuffer, ByteBuffer> consumer =
+        connection.consumer(new View(sink::retainKey), new View(sink::retainValue), tuning);
+    try {
+      Map<TopicPartition, OffsetRange> unread = new HashMap<>();
+      ranges.forEach(range -> unread.put(range.partition(), range));
+      consumer.assign(unread.keySet());
+      ranges.forEach(range -> consumer.seek(range.partition(), range.from()));
+      long lastProgress = System.nanoTime();
+      while (!unread.isEmpty() && failure.get() == null) {
+        int open = unread.size();
+        long advanced = deliver(consumer.poll(POLL), unread, sink);
+        if (advanced > 0) {
+          progress.advance(advanced);
+          lastProgress = System.nanoTime();
+        } else if (System.nanoTime() - lastProgress > connection.timeout().toNanos()) {
+          // A poll never fails for a broker that is down.
+          throw new TimeoutException();
+        }
+        if (unread.size() < open && !unread.isEmpty()) {
+          // Pausing would keep what was already fetched for a finished partition in memory.
+          consumer.assign(unread.keySet());
+        }
+      }
+    } finally {
+      consumer.close(CloseOptions.timeout(POLL));
+    }
+  }
+
+  /** Goes by position, not by records: a range may end in markers or in aborted records. */
+  private static long deliver(
+      ConsumerRecords<ByteBuffer, ByteBuffer> records,
+      Map<TopicPartition, OffsetRange> unread,
+      RecordSink sink) {
+    long advanced = 0;
+    for (var position : records.nextOffsets().entrySet()) {
+      TopicPartition partition = position.getKey();
+      OffsetRange range = unread.remove(partition);
+      if (range == null) {
+        continue;
+      }
+      deliver(records.records(partition), range.to(), sink);
+      long next = Math.min(position.getValue().offset(), range.to());
+      advanced += next - range.from();
+      if (next < range.to()) {
+        unread.put(partition, new OffsetRange(partition, next, range.to()));
+      }
+    }
+    return advanced;
+  }
+
+  private static void deliver(
+      List<ConsumerRecord<ByteBuffer, ByteBuffer>> records, long end, RecordSink sink) {
+    for (ConsumerRecord<ByteBuffer, ByteBuffer> record : records) {
+      if (record.offset() < end) {
+        sink.accept(record);
+      }
+    }
+  }
+
+  /** Deals the ranges out, largest first, each to the thread that has least. */
+  private List<List<OffsetRange>> share(List<OffsetRange> ranges) {
+    List<OffsetRange> largestFirst =
+        ranges.stream()
+            .filter(range -> range.size() > 0)
+            .sorted(comparingLong(OffsetRange::size).reversed())
+            .toList();
+    long worthwhile =
+        1 + ranges.stream().mapToLong(OffsetRange::size).sum() / OFFSETS_WORTH_A_THREAD;
+    long[] loads = new long[(int) Math.min(Math.min(threads, largestFirst.size()), worthwhile)];
+    List<List<OffsetRange>> shares = new ArrayList<>();
+    while (shares.size() < loads.length) {
+      shares.add(new ArrayList<>());
+    }
+    for (OffsetRange range : largestFirst) {
+      int least = 0;
+      for (int thread = 1; thread < loads.length; thread++) {
+        least = loads[thread] < loads[least] ? thread : least;
+      }
+      loads[least] += range.size();
+      shares.get(least).add(range);
+    }
+    return shares;
+  }
+
+  /**
+   * Each consumer may hold two fetches from every broker; together they get an eighth of the heap.
+   */
+  private Map<String, Object> tuning(int consumers) {
+    long each =
+        Runtime.getRuntime().maxMemory() / 8 / (2L * consumers * Math.max(1, connection.brokers()));
+    int fetchBytes = (int) Math.max(LEAST_FETCH_BYTES, Math.min(MOST_FETCH_BYTES, each));
+    return Map.of(
+        "max.poll.records",
+        10_000,
+        "fetch.max.bytes",
+        fetchBytes,
+        "max.partition.fetch.bytes",
+        Math.min(fetchBytes, partitionFetchBytes));
+  }
+
+  /** Hands over the fetched bytes themselves. */
+  private record View(Function<ByteBuffer, @Nullable ByteBuffer> retain)
+      implements Deserializer<ByteBuffer> {
+    @Override
+    public @Nullable ByteBuffer deserialize(String topic, Headers headers, ByteBuffer data) {
+      return retain.apply(data);
+    }
+
+    @Override
+    public @Nullable ByteBuffer deserialize(String topic, byte[] data) {
+      return retain.apply(ByteBuffer.wrap(data));
+    }
+  }
+}

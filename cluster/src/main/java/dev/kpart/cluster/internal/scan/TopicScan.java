@@ -1,0 +1,101 @@
+package dev.kpart.cluster.internal.scan;
+
+import dev.kpart.Finding;
+import dev.kpart.cluster.internal.Connection;
+import dev.kpart.cluster.internal.TopicInfo;
+import dev.kpart.internal.IncompleteException;
+import dev.kpart.internal.Progress;
+import dev.kpart.internal.table.GroupOffsets;
+import dev.kpart.internal.table.KeyTable;
+import dev.kpart.internal.table.Source;
+import dev.kpart.internal.table.TableOptions;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+
+/** Reads a topic's committed records, up to the end offsets seen at the start, into a key table. */
+public final class TopicScan {
+  private final Connection connection;
+  private final TableOptions options;
+  private ScanRange range = ScanRange.ALL;
+  private GroupChoice groups = GroupChoice.NONE;
+  private Progress progress = Progress.NONE;
+
+  public TopicScan(Connection connection, TableOptions options) {
+    this.connection = connection;
+    this.options = options;
+  }
+
+  public TopicScan range(ScanRange part) {
+    range = part;
+    return this;
+  }
+
+  public TopicScan groups(GroupChoice choice) {
+    groups = choice;
+    return this;
+  }
+
+  public TopicScan progress(Progress listener) {
+    progress = listener;
+    return this;
+  }
+
+  /** Returns the sealed table, which the caller closes. */
+  public KeyTable read(String name) {
+    TopicInfo topic = connection.describe(name);
+    List<Finding> notes = new ArrayList<>();
+    // Before the end offsets, so that no group seems to have read more than the table holds.
+    List<GroupOffsets> offsets = groups.fetch(connection, topic, notes);
+    Extent extent = Extent.of(connection, topic, range);
+    notes.addAll(extent.notes());
+    if (topic.configs() == null) {
+      notes.add(
+          Finding.info(
+              "configs-skipped",
+              "Cannot tell whether "
+                  + name
+                  + " is compacted: this principal lacks DescribeConfigs on it.",
+              null));
+    }
+    KeyTable table = new KeyTable(options, offsets);
+    try {
+      new RangeReader(connection)
+          .threads(options.threads())
+          .progress(progress)
+          .read(name, extent.ranges(), () -> new TableSink(table.newWriter(), range));
+      requireUnchanged(topic);
+      return table.seal(source(topic, offsets, notes));
+    } catch (RuntimeException | Error e) {
+      table.close();
+      throw e;
+    }
+  }
+
+  /** Growth matters too: a table read at the old count would pass a topic that is now split. */
+  private void requireUnchanged(TopicInfo topic) {
+    boolean same =
+        connection
+            .describeIfExists(topic.name())
+            .filter(now -> now.id().equals(topic.id()) && now.partitions() == topic.partitions())
+            .isPresent();
+    if (!same) {
+      throw new IncompleteException(
+          "Topic " + topic.name() + " was grown or deleted while it was read; run this again.");
+    }
+  }
+
+  private Source source(TopicInfo topic, List<GroupOffsets> offsets, List<Finding> notes) {
+    return new Source(
+        topic.name(),
+        Source.Kind.TOPIC,
+        topic.partitions(),
+        EnumSet.allOf(Source.Column.class),
+        Source.KeyBytes.EXACT,
+        topic.compacted(),
+        topic.tombstoneMillis(),
+        range.description(),
+        offsets,
+        notes);
+  }
+}
