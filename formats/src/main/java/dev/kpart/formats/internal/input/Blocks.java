@@ -1,0 +1,153 @@
+package dev.kpart.formats.internal.input;
+
+import dev.kpart.internal.BadInputException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Arrays;
+
+/** Cuts a stream into blocks of whole records, for any number of threads to take in turn. */
+final class Blocks {
+  static final int LONGEST_LINE = 16 << 20;
+
+  private static final int BLOCK = 1 << 18;
+
+  /** Room to see that a record follows the longest line. */
+  private static final int LARGEST_BLOCK = LONGEST_LINE + 64;
+
+  /** One thread's buffer, filled again and again. */
+  static final class Block {
+    byte[] bytes = new byte[BLOCK];
+    int length;
+
+    /** Where in the input it starts, in bytes from 0 and in lines from 1. */
+    long position;
+
+    long line;
+  }
+
+  /** Tells the first line of a record from a further line of one, by its first bytes. */
+  @FunctionalInterface
+  interface Boundary {
+    Boundary EVERY_LINE = (bytes, start, end) -> true;
+
+    boolean startsRecord(byte[] bytes, int start, int end);
+  }
+
+  private final InputStream in;
+  private final String name;
+  private final boolean eager;
+
+  /** What has been read and not yet handed out. */
+  private byte[] pending = new byte[BLOCK];
+
+  private int length;
+  private long position;
+  private long line = 1;
+  private boolean ended;
+
+  /** With {@code eager}, lines are handed out as they arrive instead of when a block is full. */
+  Blocks(InputStream in, String name, boolean eager) {
+    this.in = in;
+    this.name = name;
+    this.eager = eager;
+  }
+
+  String name() {
+    return name;
+  }
+
+  /** Returns the first lines, which stay to be read. */
+  synchronized Head head() {
+    do {
+      fill();
+    } while (!ended && length < pending.length && !isBareKeys());
+    return Head.of(pending, length, ended);
+  }
+
+  /** Fills the block with the next records, or returns false at the end. */
+  synchronized boolean next(Block block, Boundary boundary) {
+    int cut = eager && !ended ? lastRecordStart(boundary) : 0;
+    while (cut == 0) {
+      fill();
+      cut = ended ? length : lastRecordStart(boundary);
+      if (ended) {
+        break;
+      }
+      if (cut == 0 && length == pending.length) {
+        grow();
+      }
+    }
+    if (cut > LONGEST_LINE
+        && Bytes.beforeReturn(pending, 0, Bytes.lineEnd(pending, 0, cut)) > LONGEST_LINE) {
+      throw tooLong();
+    }
+    byte[] full = pending;
+    length -= cut;
+    pending = block.bytes.length > length ? block.bytes : new byte[full.length];
+    System.arraycopy(full, cut, pending, 0, length);
+    block.bytes = full;
+    block.length = cut;
+    block.position = position;
+    block.line = line;
+    position += cut;
+    line += Bytes.countLineEnds(full, 0, cut);
+    return cut > 0;
+  }
+
+  /** Hands out nothing more. */
+  synchronized void stop() {
+    ended = true;
+    length = 0;
+  }
+
+  private void fill() {
+    try {
+      while (!ended && length < pending.length) {
+        int count = in.read(pending, length, pending.length - length);
+        ended = count < 0;
+        length += Math.max(0, count);
+        if (eager && count > 0 && pending[length - 1] == '\n' && in.available() == 0) {
+          return;
+        }
+      }
+    } catch (IOException e) {
+      stop();
+      throw Decoding.failure(name, e);
+    }
+  }
+
+  /** Lines with nothing that could part two columns are a key list, whatever follows them. */
+  private boolean isBareKeys() {
+    for (int at = 0; at < length; at++) {
+      if (" \t,;|:".indexOf(pending[at]) >= 0) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private int lastRecordStart(Boundary boundary) {
+    int at = length;
+    while (at > 0 && !(pending[at - 1] == '\n' && boundary.startsRecord(pending, at, length))) {
+      at--;
+    }
+    return at;
+  }
+
+  private void grow() {
+    if (length == LARGEST_BLOCK) {
+      throw tooLong();
+    }
+    pending = Arrays.copyOf(pending, Math.min(4 * length, LARGEST_BLOCK));
+  }
+
+  private BadInputException tooLong() {
+    stop();
+    return new BadInputException(
+        name
+            + ", line "
+            + line
+            + ": The line or record is longer than the limit of 16 MB; check"
+            + " that this is a key list or a dump, and leave the values out of a dump.");
+  }
+}

@@ -1,0 +1,117 @@
+package dev.kpart.formats.internal.input;
+
+import de.siegmar.fastcsv.reader.CsvParseException;
+import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.CsvRecord;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** The first rows of a CSV file, split by the delimiter that gives them the most even shape. */
+record CsvSample(char delimiter, List<CsvRecord> rows) {
+  private static final int MOST_ROWS = 60;
+  private static final Pattern NUMBER = Pattern.compile("\\s*-?\\d[\\d.,]*\\s*");
+
+  static CsvSample of(Head head) {
+    String text = String.join("\n", head.lines());
+    CsvSample best = split(text, ',');
+    for (char delimiter : new char[] {';', '\t', '|'}) {
+      CsvSample sample = split(text, delimiter);
+      if (sample.evenRows() > best.evenRows()) {
+        best = sample;
+      }
+    }
+    return best;
+  }
+
+  static CsvReader.CsvReaderBuilder reader(char delimiter) {
+    return CsvReader.builder()
+        .fieldSeparator(delimiter)
+        .allowExtraFields(true)
+        .allowMissingFields(true)
+        .maxBufferSize(Blocks.LONGEST_LINE + 2);
+  }
+
+  /** Returns the number of cells up to the last one that has anything in it. */
+  static int width(CsvRecord row) {
+    int width = row.getFieldCount();
+    while (width > 0 && row.getField(width - 1).isEmpty()) {
+      width--;
+    }
+    return width;
+  }
+
+  static String cell(CsvRecord row, int column) {
+    return column < row.getFieldCount() ? row.getField(column) : "";
+  }
+
+  /** Returns the index of the first row that is not a title: titles have one cell filled. */
+  int firstFullRow() {
+    boolean severalColumns =
+        2 * rows.stream().filter(row -> filled(row) > 1).count() >= rows.size();
+    int first = 0;
+    while (severalColumns && first < rows.size() - 1 && filled(rows.get(first)) < 2) {
+      first++;
+    }
+    return first;
+  }
+
+  /** Returns whether a row has a number, or a cell that is like one below it but for its digits. */
+  boolean resemblesData(int index) {
+    CsvRecord row = rows.get(index);
+    for (int column = 0; column < row.getFieldCount(); column++) {
+      String cell = row.getField(column);
+      if (NUMBER.matcher(cell).matches()) {
+        return true;
+      }
+      for (CsvRecord below : rows.subList(index + 1, rows.size())) {
+        if (!cell.isEmpty() && pattern(cell).equals(pattern(cell(below, column)))) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private static String pattern(String cell) {
+    return cell.replaceAll("[0-9a-f]{4,}|\\d+", "0");
+  }
+
+  private static long filled(CsvRecord row) {
+    return row.getFields().stream().filter(cell -> !cell.isBlank()).count();
+  }
+
+  private static CsvSample split(String text, char delimiter) {
+    List<CsvRecord> rows = new ArrayList<>();
+    try {
+      Iterator<CsvRecord> all = reader(delimiter).ofCsvRecord(text).iterator();
+      while (rows.size() < MOST_ROWS && all.hasNext()) {
+        CsvRecord row = all.next();
+        if (width(row) > 0) {
+          rows.add(row);
+        }
+      }
+    } catch (CsvParseException wrongDelimiterOrBadRow) {
+      // The rows so far are the sample. The full read reports a bad row with its line.
+    }
+    return new CsvSample(delimiter, rows);
+  }
+
+  /** Returns how many rows share the commonest number of cells, if that is nearly all and not 1. */
+  private long evenRows() {
+    Map<Integer, Long> byCount =
+        rows.stream()
+            .collect(Collectors.groupingBy(CsvRecord::getFieldCount, Collectors.counting()));
+    long single = byCount.getOrDefault(1, 0L);
+    long most =
+        byCount.entrySet().stream()
+            .filter(e -> e.getKey() > 1)
+            .mapToLong(Map.Entry::getValue)
+            .max()
+            .orElse(0);
+    return most >= single ? most : 0;
+  }
+}

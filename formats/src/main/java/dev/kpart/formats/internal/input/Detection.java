@@ -1,0 +1,97 @@
+package dev.kpart.formats.internal.input;
+
+import dev.kpart.internal.BadInputException;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** Tells an input's format from its name and first lines. */
+final class Detection {
+  private static final int TITLE_LINES = 20;
+  private static final Pattern CSV_NAME = Pattern.compile("(?i).*\\.csv(\\.gz)?");
+  private static final Pattern CSV_HEADER =
+      Pattern.compile(
+          "(?i)(^|[,;\t|]) *\"?(key|partition)\"? *[,;\t|]|[,;\t|] *\"?(key|partition)\"? *$");
+  private static final Pattern TSV_HEADER = Pattern.compile("(?i)partition\tkey");
+  private static final Pattern TSV_LINE = Pattern.compile("\\d+\t");
+  private static final Pattern KCAT_LINE =
+      Pattern.compile("\\s*\\{\\s*\"(topic|partition|offset|key|broker)\"\\s*:");
+
+  private Detection() {}
+
+  static Shape shape(Input input, Head head) {
+    ReadOptions options = input.options();
+    InputFormat format = options.format() == null ? format(input, head) : options.format();
+    if (format != InputFormat.CSV && options.namesColumns()) {
+      throw new BadInputException(
+          "Columns can be named in CSV only; drop the column flags, or use --input-format csv.");
+    }
+    if (format != InputFormat.CSV && endsLinesWithReturnAlone(head)) {
+      throw new BadInputException(
+          input.name()
+              + " ends its lines with carriage returns alone; convert it with tr '\\r' '\\n'.");
+    }
+    return switch (format) {
+      case KEYS -> new KeyList(head, options);
+      case CSV -> new CsvFile(input.name(), CsvLayout.of(input, head), options);
+      case TSV -> new PartitionKeyDump(head, options);
+      case CONSOLE -> new ConsoleDump(ConsoleLayout.of(head, options));
+      case KCAT_JSON -> new KcatJsonDump(head, options);
+    };
+  }
+
+  private static InputFormat format(Input input, Head head) {
+    if (input.options().namesColumns()) {
+      return InputFormat.CSV;
+    }
+    List<String> lines = head.content();
+    List<String> top = lines.subList(0, Math.min(lines.size(), TITLE_LINES));
+    if (input.options().separator() != null || isConsole(lines)) {
+      return InputFormat.CONSOLE;
+    }
+    if (top.stream().anyMatch(Detection::isKcatJson)) {
+      return InputFormat.KCAT_JSON;
+    }
+    if (CSV_NAME.matcher(input.name()).matches()) {
+      return InputFormat.CSV;
+    }
+    if (top.stream().takeWhile(line -> !isTsv(line)).anyMatch(Detection::isCsvHeader)) {
+      return InputFormat.CSV;
+    }
+    // Keys with line breaks make lines of their own, so the first line counts for much.
+    long records = lines.stream().filter(Detection::isTsv).count();
+    long tabbed = lines.stream().filter(line -> line.contains("\t")).count();
+    if (2 * records > lines.size()
+        || (records > 1 && isTsv(lines.get(0)) && 2 * records > tabbed)) {
+      return InputFormat.TSV;
+    }
+    return tabbed > 1 && 10 * tabbed >= 9L * lines.size() ? InputFormat.CONSOLE : InputFormat.KEYS;
+  }
+
+  /** One key in a list may read "Partition:3", so it takes the first line or two others. */
+  private static boolean isConsole(List<String> lines) {
+    long labelled = lines.stream().filter(ConsoleLayout::isLabelled).count();
+    return labelled > 1 || (labelled == 1 && ConsoleLayout.isLabelled(lines.get(0)));
+  }
+
+  private static boolean isKcatJson(String line) {
+    return KCAT_LINE.matcher(line).lookingAt()
+        && line.contains("\"partition\"")
+        && (line.contains("\"key\"") || line.contains("\"offset\""));
+  }
+
+  private static boolean isCsvHeader(String line) {
+    return !line.contains("{")
+        && !line.startsWith("[")
+        && CSV_HEADER.matcher(line).find()
+        && !TSV_HEADER.matcher(line).matches();
+  }
+
+  private static boolean isTsv(String line) {
+    return TSV_LINE.matcher(line).lookingAt();
+  }
+
+  private static boolean endsLinesWithReturnAlone(Head head) {
+    return head.lines().size() == 1
+        && head.lines().get(0).chars().filter(c -> c == '\r').count() > 1;
+  }
+}

@@ -1,0 +1,100 @@
+package dev.kpart.formats.internal.input;
+
+import dev.kpart.Key;
+import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Checks;
+import dev.kpart.internal.table.KeyTable;
+import dev.kpart.internal.table.Source;
+import dev.kpart.internal.table.TableOptions;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A key list, CSV file or dump, plain or gzipped, which can be read once. It touches no file but a
+ * table's spill directory, and leaves the stream open. Whatever is wrong with the input is a {@link
+ * BadInputException}.
+ *
+ * @param name what messages call the input; an extension of .csv is taken as its format
+ */
+public record Input(InputStream stream, String name, ReadOptions options) {
+  /** Hears each record's key, in the order of the input. */
+  public interface KeyListener {
+    void key(@Nullable Key key);
+
+    /** All that has arrived so far was passed on, and the next read may have to wait. */
+    void caughtUp();
+  }
+
+  /**
+   * Reads everything into a sealed table, which the caller closes.
+   *
+   * @param partitions the topic's partition count, if it is known
+   */
+  public KeyTable table(@Nullable Integer partitions, TableOptions tableOptions) {
+    requireOneKeyColumn();
+    return tables(partitions, tableOptions).get(0);
+  }
+
+  /** The same with one table for each key column, in the order that they were named. */
+  public List<KeyTable> tables(@Nullable Integer partitions, TableOptions tableOptions) {
+    if (partitions != null) {
+      Checks.analysablePartitionCount(partitions);
+    }
+    Blocks blocks = new Blocks(Decoding.open(this), name, false);
+    Shape shape = Detection.shape(this, blocks.head());
+    int count = Math.max(1, options.keyColumns().size());
+    TableOptions share = tableOptions.withMemory(tableOptions.memoryBytes() / count);
+    List<KeyTable> tables = new ArrayList<>();
+    List<Supplier<Records>> outputs = new ArrayList<>();
+    for (int i = 0; i < count; i++) {
+      KeyTable table = new KeyTable(share);
+      tables.add(table);
+      outputs.add(
+          () ->
+              new Records(
+                  new RecordSink.ToTable(table.newWriter()), options.encoder(), partitions));
+    }
+    try {
+      List<Observations> seen = shape.read(blocks, outputs, tableOptions.threads());
+      for (int i = 0; i < count; i++) {
+        if (seen.get(i).records() == 0) {
+          throw new BadInputException(
+              "No records were found in "
+                  + name
+                  + "; check that the command that made it worked, and any --input-format.");
+        }
+        tables.get(i).seal(describe(shape, seen.get(i), partitions));
+      }
+      return tables;
+    } catch (RuntimeException | Error e) {
+      tables.forEach(KeyTable::close);
+      throw e;
+    }
+  }
+
+  /** Passes on each key as it is read, in constant memory, and then describes the input. */
+  public Source keys(KeyListener listener) {
+    requireOneKeyColumn();
+    Blocks blocks = new Blocks(Decoding.open(this), name, true);
+    Shape shape = Detection.shape(this, blocks.head());
+    Supplier<Records> output =
+        () -> new Records(new RecordSink.ToListener(listener), options.encoder(), null);
+    return describe(shape, shape.read(blocks, List.of(output), 1).get(0), null);
+  }
+
+  private Source describe(Shape shape, Observations seen, @Nullable Integer partitions) {
+    Losses losses = new Losses(seen);
+    shape.describe(seen, losses);
+    return losses.source(name, partitions, options.encoder() != null);
+  }
+
+  private void requireOneKeyColumn() {
+    if (options.keyColumns().size() > 1) {
+      throw new BadInputException(
+          "Give --key-column once here; 'kpart skew' is the command that compares several.");
+    }
+  }
+}

@@ -1,0 +1,143 @@
+package dev.kpart.formats.internal.input;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.kpart.Key;
+import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Words;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What kcat -J prints: one JSON object a line. It is the one dump that loses nothing. */
+final class KcatJsonDump extends LineShape {
+  private static final Pattern FIRST_TOPIC = Pattern.compile("\"topic\"\\s*:\\s*\"([^\"\\\\]*)\"");
+
+  private enum Field {
+    TOPIC,
+    PARTITION,
+    OFFSET,
+    TS,
+    KEY,
+    PAYLOAD,
+    OTHER;
+
+    private static final List<Field> ALL = List.of(values());
+
+    static Field at(JsonLine json) {
+      for (int i = 0; i < NAMES.length; i++) {
+        if (json.valueIs(NAMES[i])) {
+          return ALL.get(i);
+        }
+      }
+      return OTHER;
+    }
+  }
+
+  private static final byte[][] NAMES =
+      Stream.of(Field.values())
+          .map(field -> Words.of(field).getBytes(UTF_8))
+          .toArray(byte[][]::new);
+
+  /** The topic of the first record, which all others must share. */
+  private final byte @Nullable [] topic;
+
+  private final boolean keysAreTyped;
+
+  KcatJsonDump(Head head, ReadOptions options) {
+    topic =
+        head.content().stream()
+            .map(FIRST_TOPIC::matcher)
+            .filter(Matcher::find)
+            .map(found -> found.group(1).getBytes(ISO_8859_1))
+            .findFirst()
+            .orElse(null);
+    keysAreTyped = options.encoder() != null;
+  }
+
+  @Override
+  Parser parser(Records out) {
+    JsonLine json = new JsonLine();
+    return span -> {
+      json.open(span.bytes, span.start, span.textEnd());
+      if (json.take('{')) {
+        parseObject(json, span, out);
+      } else if (!json.atEnd()) {
+        out.count(Oddity.NOT_A_RECORD);
+      }
+    };
+  }
+
+  private void parseObject(JsonLine json, Span span, Records out) {
+    long partition = Records.ABSENT;
+    long offset = Records.ABSENT;
+    long time = Records.ABSENT;
+    int valueLength = Records.ABSENT;
+    boolean hasKey = false;
+    do {
+      json.readValue();
+      if (!json.isString) {
+        throw json.broken();
+      }
+      Field field = Field.at(json);
+      json.expect(':');
+      json.readValue();
+      switch (field) {
+        case TOPIC -> checkTopic(json, span);
+        case PARTITION -> partition = json.number();
+        case OFFSET -> offset = json.number();
+        case TS -> time = json.number();
+        case PAYLOAD -> valueLength = json.isNull() ? -1 : json.valueEnd - json.valueStart;
+        case KEY -> {
+          hasKey = true;
+          readKey(json, span, out);
+        }
+        case OTHER -> {}
+      }
+    } while (json.take(','));
+    json.expect('}');
+    if (!json.atEnd()) {
+      throw json.broken();
+    }
+    if (partition < 0 || !hasKey) {
+      throw new BadInputException(
+          "The object has no "
+              + (hasKey ? "\"partition\" number" : "\"key\"")
+              + "; give the output of kcat -J as it is, or name another --input-format.");
+    }
+    out.add(partition, span.position, offset, time, valueLength);
+  }
+
+  private static void readKey(JsonLine json, Span span, Records out) {
+    if (json.isNull()) {
+      out.nullKey();
+      return;
+    }
+    if (!json.isString) {
+      out.count(Oddity.DESERIALIZED);
+    }
+    out.key(span.bytes, json.valueStart, json.valueEnd);
+  }
+
+  private void checkTopic(JsonLine json, Span span) {
+    if (topic != null && !json.valueIs(topic)) {
+      throw Losses.secondTopic(
+          Key.of(topic), Key.of(span.bytes, json.valueStart, json.valueEnd - json.valueStart));
+    }
+  }
+
+  @Override
+  public void describe(Observations seen, Losses losses) {
+    losses.hasPartitions();
+    losses.hasColumnsSeen();
+    if (seen.any(Oddity.DESERIALIZED) && !keysAreTyped) {
+      losses.mangled(
+          seen.phrase(Oddity.DESERIALIZED, "key", "is", "are")
+              + " JSON that a deserializer made, as kcat -s does.",
+          "Encode them again with --key-type, or dump without -s.");
+    }
+  }
+}

@@ -1,0 +1,71 @@
+package dev.kpart.formats.internal.input;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.kpart.Finding;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** One key a line, byte for byte. A line with nothing on it is no key. */
+final class KeyList extends LineShape {
+  private static final Pattern TWO_COLUMNS = Pattern.compile("[^{\\[,;]*[,;]");
+
+  private final byte @Nullable [] nullLiteral;
+  private final boolean resemblesCsv;
+
+  KeyList(Head head, ReadOptions options) {
+    nullLiteral = options.nullLiteral() == null ? null : options.nullLiteral().getBytes(UTF_8);
+    resemblesCsv =
+        options.format() == null
+            && head.lines().size() > 1
+            && Head.mostly(head.lines(), line -> TWO_COLUMNS.matcher(line).lookingAt());
+  }
+
+  @Override
+  Parser parser(Records out) {
+    return span -> {
+      int end = span.textEnd();
+      if (end == span.start) {
+        out.count(Oddity.BLANK_LINE);
+        return;
+      }
+      if (!Bytes.isUtf8(span.bytes, span.start, end)) {
+        out.count(Oddity.NOT_UTF8);
+      }
+      if (nullLiteral != null && Bytes.equal(span.bytes, span.start, end, nullLiteral)) {
+        out.nullKey();
+      } else {
+        out.key(span.bytes, span.start, end);
+      }
+      out.add(0, span.position);
+    };
+  }
+
+  @Override
+  public void describe(Observations seen, Losses losses) {
+    if (seen.any(Oddity.BLANK_LINE)) {
+      losses.note(
+          Finding.info(
+              "skipped-lines",
+              seen.phrase(Oddity.BLANK_LINE, "blank line", "was", "were")
+                  + " skipped, not read as the empty key.",
+              null));
+    }
+    if (seen.any(Oddity.NOT_UTF8)) {
+      losses.note(
+          Finding.warning(
+              "not-utf8",
+              seen.phrase(Oddity.NOT_UTF8, "key", "is", "are")
+                  + " not UTF-8; the bytes were hashed as they are.",
+              "If the list is text, name its encoding, such as --charset windows-1252."));
+    }
+    if (resemblesCsv) {
+      losses.note(
+          Finding.warning(
+              "assumed-layout",
+              "Each whole line was read as one key, commas and semicolons included.",
+              "If these are columns, name one with --key-column; if not, add --input-format"
+                  + " keys."));
+    }
+  }
+}

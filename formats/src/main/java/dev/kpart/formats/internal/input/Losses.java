@@ -1,0 +1,131 @@
+package dev.kpart.formats.internal.input;
+
+import dev.kpart.Finding;
+import dev.kpart.Key;
+import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.table.Source;
+import dev.kpart.internal.table.Source.Column;
+import dev.kpart.internal.table.Source.KeyBytes;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Collects what an input has and what it has lost, and makes the table's {@link Source} of it. */
+final class Losses {
+  /** The dump that loses nothing. */
+  static final String BETTER_DUMP =
+      "Take a dump that keeps every key's exact bytes:\n"
+          + "  kcat -b HOST -C -t TOPIC -e -q -J > dump.jsonl";
+
+  /** Below this share, damaged keys cannot sway the verdict on the others. */
+  private static final double FEW = 0.01;
+
+  private final Observations seen;
+  private final Set<Column> columns = EnumSet.noneOf(Column.class);
+  private final List<Finding> notes = new ArrayList<>();
+  private boolean printed;
+  private boolean mangled;
+
+  Losses(Observations seen) {
+    this.seen = seen;
+  }
+
+  static BadInputException secondTopic(Key first, Key second) {
+    return new BadInputException(
+        "The dump mixes the topics "
+            + first.quoted()
+            + " and "
+            + second.quoted()
+            + ", whose partitions have nothing in common; give kpart the lines of one topic at a"
+            + " time.");
+  }
+
+  void hasPartitions() {
+    columns.add(Column.PARTITION);
+  }
+
+  /** Adds the offsets, times and values that the records turned out to have. */
+  void hasColumnsSeen() {
+    if (!seen.any(Oddity.NO_OFFSET)) {
+      columns.add(Column.OFFSET);
+    }
+    if (seen.count(Oddity.NO_TIME) < seen.records()) {
+      columns.add(Column.TIME);
+    }
+    if (!seen.any(Oddity.NO_VALUE)) {
+      columns.add(Column.VALUE);
+    }
+  }
+
+  void keysArePrinted() {
+    printed = true;
+  }
+
+  void note(Finding finding) {
+    notes.add(finding);
+  }
+
+  /** Says that the keys cannot be trusted, and why. */
+  void mangled(String cause, String fix) {
+    mangled = true;
+    note(
+        Finding.warning(
+            "mangled-keys",
+            cause + " So these are not the bytes that were hashed, or may not be.",
+            fix));
+  }
+
+  /** Says that some keys may be wrong, or with {@code tooMany} that none can be trusted. */
+  void doubtful(boolean tooMany, String cause, String fix) {
+    if (tooMany) {
+      mangled(cause, fix);
+    } else {
+      note(
+          Finding.warning(
+              "doubtful-keys",
+              cause + " Such a key may seem misplaced or split when it is not.",
+              fix));
+    }
+  }
+
+  /** Says which text was taken for a null key, if any was. */
+  void maybeNull(String text, String fix) {
+    if (seen.any(Oddity.MAYBE_NULL)) {
+      note(
+          Finding.info(
+              "ambiguous-null",
+              seen.phrase(Oddity.MAYBE_NULL, "record", "has", "have")
+                  + " "
+                  + text
+                  + ", which this input does not tell from no key at all; counted as null.",
+              fix));
+    }
+  }
+
+  Source source(String name, @Nullable Integer partitions, boolean keysAreTyped) {
+    if (seen.any(Oddity.REPLACED_BYTES)) {
+      doubtful(
+          seen.share(Oddity.REPLACED_BYTES) >= FEW,
+          seen.phrase(Oddity.REPLACED_BYTES, "key", "has", "have")
+              + " the character U+FFFD, which StringDeserializer, jq and editors leave in place of"
+              + " bytes that are not text.",
+          BETTER_DUMP);
+    }
+    if (seen.any(Oddity.NOT_A_RECORD)) {
+      note(
+          Finding.info(
+              "skipped-lines",
+              seen.phrase(
+                      Oddity.NOT_A_RECORD,
+                      "line",
+                      "is not a record and was",
+                      "are not records and were")
+                  + " skipped.",
+              null));
+    }
+    KeyBytes intact = printed && !keysAreTyped ? KeyBytes.PRINTED : KeyBytes.EXACT;
+    return Source.file(name, partitions, columns, mangled ? KeyBytes.MANGLED : intact, notes);
+  }
+}

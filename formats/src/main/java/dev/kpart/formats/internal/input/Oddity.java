@@ -1,0 +1,27 @@
+package dev.kpart.formats.internal.input;
+
+/** What a parser counts as it goes, so that the user can be told what the input left unclear. */
+enum Oddity {
+  NOT_A_RECORD,
+  BLANK_LINE,
+  /** The text for a null key, which could also be a key. */
+  MAYBE_NULL,
+  MAYBE_TOMBSTONE,
+  /** A key with U+FFFD, which a decoder leaves where it dropped bytes. */
+  REPLACED_BYTES,
+  NOT_UTF8,
+  /** A key that may go on past the line end or separator at which it was cut. */
+  MAYBE_CUT,
+  /** A binary key put together from several lines. */
+  JOINED,
+  /** A binary key whose end could not be found. */
+  BINARY_CUT,
+  /** A key that could not be told from the headers before it. */
+  LOST_IN_HEADERS,
+  /** A key that the dumping tool turned into a JSON value. */
+  DESERIALIZED,
+  ENDS_IN_RETURN,
+  NO_OFFSET,
+  NO_TIME,
+  NO_VALUE
+}

@@ -1,0 +1,162 @@
+package dev.kpart.formats.internal.input;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.kpart.Key;
+import dev.kpart.formats.internal.keys.KeyEncoder;
+import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Checks;
+import dev.kpart.internal.Words;
+import dev.kpart.internal.table.KeyRows;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a parser hands its records to: first the key, then the rest. It does what all formats share,
+ * which is to encode the key, check the partition and count oddities.
+ */
+final class Records {
+  /** Stands for an offset or a value that the input does not give. */
+  static final int ABSENT = -2;
+
+  private static final byte[] REPLACEMENT = "\ufffd".getBytes(UTF_8);
+
+  private final RecordSink sink;
+  private final @Nullable KeyEncoder encoder;
+  private final @Nullable Integer partitions;
+  private final int partitionLimit;
+  private final Observations seen = new Observations();
+  private long line;
+  private byte[] key = {};
+  private int keyStart;
+  private int keyLength;
+
+  Records(RecordSink sink, @Nullable KeyEncoder encoder, @Nullable Integer partitions) {
+    this.sink = sink;
+    this.encoder = encoder;
+    this.partitions = partitions;
+    this.partitionLimit = partitions == null ? Checks.MAX_PARTITIONS : partitions;
+  }
+
+  void atLine(long number) {
+    line = number;
+  }
+
+  long line() {
+    return line;
+  }
+
+  Observations seen() {
+    return seen;
+  }
+
+  void count(Oddity oddity) {
+    seen.add(oddity, line);
+  }
+
+  void key(byte[] bytes, int start, int end) {
+    if (!Bytes.isAscii(bytes, start, end)
+        && Bytes.find(bytes, start, end, REPLACEMENT) < end
+        && Bytes.isUtf8(bytes, start, end)) {
+      count(Oddity.REPLACED_BYTES);
+    }
+    if (encoder == null) {
+      key = bytes;
+      keyStart = start;
+      keyLength = end - start;
+    } else if (Bytes.isUtf8(bytes, start, end)) {
+      key = encoder.encode(new String(bytes, start, end - start, UTF_8));
+      keyStart = 0;
+      keyLength = key.length;
+    } else {
+      throw new BadInputException(
+          "Key "
+              + Key.of(bytes, start, end - start)
+              + " is not UTF-8 text; drop --key-type to take"
+              + " raw bytes as they are, or name the encoding with --charset.");
+    }
+  }
+
+  void nullKey() {
+    keyStart = 0;
+    keyLength = -1;
+  }
+
+  /** Takes text that may stand for a null key as one: as a key it would seem to be split. */
+  void maybeNullKey() {
+    count(Oddity.MAYBE_NULL);
+    nullKey();
+  }
+
+  /** Adds a record of which only the key and the partition are known. */
+  void add(long partition, long position) {
+    seen.addRecord(keyLength);
+    sink.add(key, keyStart, keyLength, checked(partition), position, KeyRows.NO_TIME, 0);
+  }
+
+  /**
+   * Adds a record from a format that may tell more.
+   *
+   * @param offset or {@link #ABSENT}, and then the position stands in for it
+   * @param time negative if it is not known
+   * @param valueLength -1 for a tombstone, or {@link #ABSENT}
+   */
+  void add(long partition, long position, long offset, long time, int valueLength) {
+    if (offset < 0) {
+      count(Oddity.NO_OFFSET);
+    }
+    if (time < 0) {
+      count(Oddity.NO_TIME);
+    }
+    if (valueLength == ABSENT) {
+      count(Oddity.NO_VALUE);
+    }
+    seen.addRecord(keyLength);
+    sink.add(
+        key,
+        keyStart,
+        keyLength,
+        checked(partition),
+        offset < 0 ? position : offset,
+        time < 0 ? KeyRows.NO_TIME : time,
+        valueLength == ABSENT ? 0 : valueLength);
+  }
+
+  void addWeighted(long partition, long records) {
+    if (records > 0) {
+      seen.addRecord(keyLength);
+    }
+    sink.addWeighted(key, keyStart, keyLength, checked(partition), records);
+  }
+
+  void caughtUp() {
+    sink.caughtUp();
+  }
+
+  void finish() {
+    sink.finish();
+  }
+
+  /** Returns the failure with the input's name and the current line in front. */
+  BadInputException located(String name, BadInputException e) {
+    return new BadInputException(name + ", line " + line + ": " + e.getMessage(), e);
+  }
+
+  private int checked(long partition) {
+    if (partition < partitionLimit) {
+      return (int) partition;
+    }
+    throw new BadInputException(
+        partitions == null
+            ? "Partition "
+                + partition
+                + " is past the limit of "
+                + Words.number(partitionLimit)
+                + " partitions; if that number is no partition, name the format with"
+                + " --input-format."
+            : "Partition "
+                + partition
+                + " does not exist in a topic of "
+                + Words.count(partitions, "partition")
+                + ", which are numbered from 0; check -n.");
+  }
+}
