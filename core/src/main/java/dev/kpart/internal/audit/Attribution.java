@@ -1,0 +1,113 @@
+package dev.kpart.internal.audit;
+
+import dev.kpart.internal.table.KeyRows;
+import dev.kpart.internal.table.Summary;
+import java.io.Serializable;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** A pass that gives every row to the rules that would have put it there. */
+final class Attribution implements Summary<Attribution> {
+  /** A rule, and the other rules that fitted its sample just as well. */
+  record Candidate(Rule rule, List<Rule> rivals) implements Serializable {}
+
+  /** What one rule explains and no other does. */
+  static final class Share implements Serializable {
+    final Candidate candidate;
+    final TimeSpan span = new TimeSpan();
+    long pairs;
+    long records;
+    private final boolean[] rivalFailed;
+
+    private Share(Candidate candidate) {
+      this.candidate = candidate;
+      rivalFailed = new boolean[candidate.rivals().size()];
+    }
+
+    Rule rule() {
+      return candidate.rule();
+    }
+
+    /** Returns the rivals that explain every one of these rows too. */
+    List<Rule> equalRivals() {
+      return IntStream.range(0, rivalFailed.length)
+          .filter(i -> !rivalFailed[i])
+          .mapToObj(candidate.rivals()::get)
+          .toList();
+    }
+
+    private void add(KeyRows key, int row) {
+      pairs++;
+      records += key.records(row);
+      span.add(key, row);
+      for (int i = 0; i < rivalFailed.length; i++) {
+        Rule rival = candidate.rivals().get(i);
+        rivalFailed[i] = rivalFailed[i] || !rival.allows(rival.place(key), key.partition(row));
+      }
+    }
+
+    private void merge(Share other) {
+      pairs += other.pairs;
+      records += other.records;
+      span.merge(other.span);
+      for (int i = 0; i < rivalFailed.length; i++) {
+        rivalFailed[i] |= other.rivalFailed[i];
+      }
+    }
+  }
+
+  final List<Share> shares;
+  final Residue residue = new Residue();
+
+  /** Records that two or more rules explain. */
+  long sharedRecords;
+
+  /** By rule. Differs from its pairs only by the empty key, which can fit on many partitions. */
+  final long[] keys;
+
+  private final int[] placed;
+
+  Attribution(List<Candidate> candidates) {
+    shares = candidates.stream().map(Share::new).toList();
+    keys = new long[shares.size()];
+    placed = new int[shares.size()];
+  }
+
+  @Override
+  public void add(KeyRows key) {
+    for (int i = 0; i < placed.length; i++) {
+      placed[i] = shares.get(i).rule().place(key);
+    }
+    long owners = 0;
+    for (int row = 0; row < key.size(); row++) {
+      int fitting = 0;
+      int owner = -1;
+      for (int i = 0; i < placed.length; i++) {
+        if (shares.get(i).rule().allows(placed[i], key.partition(row))) {
+          fitting++;
+          owner = i;
+        }
+      }
+      if (fitting == 0) {
+        residue.addRow(key, row);
+      } else if (fitting > 1) {
+        sharedRecords += key.records(row);
+      } else {
+        shares.get(owner).add(key, row);
+        keys[owner] += (owners & 1L << owner) == 0 ? 1 : 0;
+        owners |= 1L << owner;
+      }
+    }
+    residue.endKey(key);
+  }
+
+  @Override
+  public void merge(Attribution other) {
+    for (int i = 0; i < keys.length; i++) {
+      shares.get(i).merge(other.shares.get(i));
+      keys[i] += other.keys[i];
+    }
+    residue.merge(other.residue);
+    sharedRecords += other.sharedRecords;
+  }
+}

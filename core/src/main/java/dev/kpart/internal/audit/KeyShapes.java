@@ -1,0 +1,165 @@
+package dev.kpart.internal.audit;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kpart.internal.keys.Canonicalizer;
+import dev.kpart.internal.keys.WireFormat;
+import dev.kpart.internal.table.KeyRows;
+import dev.kpart.internal.table.Summary;
+import dev.kpart.internal.table.Tally;
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+
+/**
+ * A pass that learns what kind of keys a topic has. One pair of keys cannot show whether their
+ * difference is a spelling: two longs can differ just as two schema ids do, or as "a" and "A".
+ */
+final class KeyShapes implements Summary<KeyShapes> {
+  private static final int MOST_SCHEMA_IDS = 64;
+
+  /** When and where the keys with one schema id were written. */
+  private static final class SchemaUse implements Serializable {
+    final TimeSpan span = new TimeSpan();
+    final Tally endOffsets = new Tally();
+
+    /** Counted down from the highest long, so that raising it keeps the lowest offset. */
+    final Tally startOffsets = new Tally();
+
+    void merge(SchemaUse other) {
+      span.merge(other.span);
+      endOffsets.raiseAll(other.endOffsets);
+      startOffsets.raiseAll(other.startOffsets);
+    }
+  }
+
+  private final TreeMap<Integer, SchemaUse> schemas = new TreeMap<>();
+  private long zeroFirst;
+  private long wireLike;
+  private long text;
+  private long opaqueText;
+  private long numberSized;
+  private long binaryNumberSized;
+
+  @Override
+  public void add(KeyRows key) {
+    byte[] array = key.array();
+    int offset = key.offset();
+    int length = key.length();
+    boolean isText = Canonicalizer.isText(array, offset, length);
+    if (isNumberSized(length)) {
+      numberSized++;
+      binaryNumberSized += isText ? 0 : 1;
+    }
+    if (isText) {
+      text++;
+      opaqueText += looksLikeBase64(array, offset, length) ? 1 : 0;
+    } else if (array[offset] == 0) {
+      zeroFirst++;
+      int id = WireFormat.schemaId(array, offset, length);
+      if (id > 0) {
+        wireLike += WireFormat.isUnlikeNumbers(array, offset, length) ? 1 : 0;
+        addSchemaUse(schemas.computeIfAbsent(id, unused -> new SchemaUse()), key);
+        trimSchemas();
+      }
+    }
+  }
+
+  @Override
+  public void merge(KeyShapes other) {
+    other.schemas.forEach(
+        (id, use) -> schemas.computeIfAbsent(id, unused -> new SchemaUse()).merge(use));
+    trimSchemas();
+    zeroFirst += other.zeroFirst;
+    wireLike += other.wireLike;
+    text += other.text;
+    opaqueText += other.opaqueText;
+    numberSized += other.numberSized;
+    binaryNumberSized += other.binaryNumberSized;
+  }
+
+  /** One random long in eight ends like an Avro number, so most keys must be well formed. */
+  boolean isWireFormat() {
+    return 3 * wireLike > 2 * zeroFirst && schemas.size() <= MOST_SCHEMA_IDS;
+  }
+
+  List<Integer> schemaIds() {
+    return List.copyOf(schemas.keySet());
+  }
+
+  /** Returns whether letter case carries information, as in Base64. */
+  boolean isCaseSensitive() {
+    return 4 * opaqueText > text;
+  }
+
+  /**
+   * Returns whether text of this length is more likely an int or long that happens to be printable.
+   */
+  boolean isBinaryLength(int length) {
+    return isNumberSized(length) && 10 * binaryNumberSized > numberSized;
+  }
+
+  /** Returns whether one schema id took over from the other, give or take a rolling deployment. */
+  boolean succeeded(int earlierId, int laterId) {
+    SchemaUse earlier = requireNonNull(schemas.get(earlierId));
+    SchemaUse later = requireNonNull(schemas.get(laterId));
+    if (earlier.span.isKnown()
+        && later.span.isKnown()
+        && earlier.span.from < later.span.from
+        && earlier.span.to < later.span.to
+        && 10 * (earlier.span.to - later.span.from) <= later.span.to - earlier.span.from) {
+      return true;
+    }
+    int[] both =
+        IntStream.range(0, earlier.endOffsets.size())
+            .filter(p -> earlier.endOffsets.get(p) > 0 && later.endOffsets.get(p) > 0)
+            .toArray();
+    return both.length >= 2
+        && Arrays.stream(both)
+            .allMatch(p -> earlier.endOffsets.get(p) <= Long.MAX_VALUE - later.startOffsets.get(p));
+  }
+
+  private static void addSchemaUse(SchemaUse use, KeyRows key) {
+    for (int row = 0; row < key.size(); row++) {
+      use.span.add(key, row);
+      use.endOffsets.raise(key.partition(row), key.lastOffset(row) + 1);
+      use.startOffsets.raise(key.partition(row), Long.MAX_VALUE - key.firstOffset(row));
+    }
+  }
+
+  /** One more than the limit is enough to know that these are not schema ids. */
+  private void trimSchemas() {
+    while (schemas.size() > MOST_SCHEMA_IDS + 1) {
+      schemas.pollLastEntry();
+    }
+  }
+
+  private static boolean isNumberSized(int length) {
+    return length == Integer.BYTES || length == Long.BYTES;
+  }
+
+  /** Only Base64's characters, and either padded or with capitals where no word has them. */
+  private static boolean looksLikeBase64(byte[] array, int offset, int length) {
+    int oddities = 0;
+    int capitals = 0;
+    boolean afterSmall = false;
+    for (int i = offset; i < offset + length; i++) {
+      int c = array[i];
+      boolean small = c >= 'a' && c <= 'z';
+      boolean capital = c >= 'A' && c <= 'Z';
+      boolean digit = c >= '0' && c <= '9';
+      if (!small && !capital && !digit && "+/=-_".indexOf(c) < 0) {
+        return false;
+      }
+      oddities +=
+          (small && capitals >= 2) || (c == '=' && i == offset + length - 1)
+              ? 2
+              : capital && afterSmall ? 1 : 0;
+      capitals = capital ? capitals + 1 : digit ? capitals : 0;
+      afterSmall = small || (digit && afterSmall);
+    }
+    return oddities >= 2;
+  }
+}

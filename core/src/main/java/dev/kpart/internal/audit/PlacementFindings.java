@@ -1,0 +1,354 @@
+package dev.kpart.internal.audit;
+
+import dev.kpart.Finding;
+import dev.kpart.KeyType;
+import dev.kpart.Scheme;
+import dev.kpart.Schemes;
+import dev.kpart.internal.Words;
+import dev.kpart.internal.audit.Attribution.Share;
+import dev.kpart.internal.audit.Rule.Hashed;
+import dev.kpart.internal.audit.Rule.IdModulo;
+import dev.kpart.internal.audit.Rule.Pinned;
+import dev.kpart.internal.table.Source;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+
+/** Puts the rules found into words: the cause, and the fix. */
+final class PlacementFindings {
+  private final Writers writers;
+  private final Damage damage;
+  private final List<Writer> named;
+  private final List<Finding> findings = new ArrayList<>();
+
+  PlacementFindings(Writers writers, Damage damage) {
+    this.writers = writers;
+    this.damage = damage;
+    this.named = writers.list();
+  }
+
+  /** Returns whether the evidence is enough to call a topic without errors healthy. */
+  static boolean isUnderstood(Writers writers) {
+    if (writers.census.keys == 0) {
+      return false;
+    }
+    boolean hasRules = !writers.rules().isEmpty() && !writers.leavesTooMuch();
+    return hasRules
+        || Objects.equals(writers.source.partitions(), 1)
+        || ResidueFindings.isCustom(writers);
+  }
+
+  List<Finding> list() {
+    mixedSchemes();
+    growth();
+    for (Share share : writers.attribution.shares) {
+      if (share.rule() instanceof Pinned pinned && !writers.timeline.predatesGrowth(share)) {
+        pinned(share, pinned);
+      }
+    }
+    idModulo();
+    findings.addAll(ResidueFindings.list(writers));
+    if (writers.splitKeys() > 0
+        && findings.stream().noneMatch(finding -> finding.severity() == Finding.Severity.ERROR)) {
+      findings.add(
+          Finding.error(
+              "split-keys",
+              "The cause of " + Words.count(writers.splitKeys(), "split key") + " cannot be told.",
+              null));
+    }
+    remarks();
+    return findings;
+  }
+
+  private void mixedSchemes() {
+    List<Hashed> producers = new ArrayList<>();
+    for (Writer writer : named) {
+      if (!writer.tentative() && producers.stream().noneMatch(writer.rule()::hashesLike)) {
+        producers.add(writer.rule());
+      }
+    }
+    if (producers.size() < 2) {
+      return;
+    }
+    String message =
+        producers.size()
+            + " hash functions have written these keys: "
+            + Words.list(producers.stream().map(PlacementFindings::name).toList())
+            + ".";
+    List<Hashed> stopped =
+        producers.stream()
+            .filter(
+                producer ->
+                    named.stream()
+                        .noneMatch(writer -> writer.active() && writer.rule().hashesLike(producer)))
+            .toList();
+    for (Hashed producer : stopped) {
+      Instant last =
+          named.stream()
+              .filter(writer -> writer.rule().hashesLike(producer))
+              .map(Writer::to)
+              .filter(Objects::nonNull)
+              .max(Comparator.naturalOrder())
+              .orElse(null);
+      message +=
+          last == null
+              ? ""
+              : " The last " + name(producer) + " record is from " + Words.time(last) + ".";
+    }
+    boolean isOver = producers.size() - stopped.size() < 2;
+    String fix = SchemeAdvice.fix(damage);
+    if (isOver) {
+      Scheme odd =
+          producers.stream()
+              .map(Hashed::scheme)
+              .filter(scheme -> !scheme.equals(Schemes.MURMUR2))
+              .findFirst()
+              .orElse(null);
+      fix =
+          "Only one of them has written lately. If the other is gone for good, no producer needs to"
+              + " change."
+              + (odd == null ? "" : " If it may come back:\n" + SchemeAdvice.agreeWithJava(odd));
+    }
+    findings.add(new Finding("mixed-schemes", severity(!isOver), message, fix));
+  }
+
+  private void growth() {
+    List<Integer> counts =
+        named.stream()
+            .filter(writer -> !writer.tentative())
+            .map(Writer::partitions)
+            .distinct()
+            .sorted()
+            .toList();
+    Integer now = writers.partitions();
+    if (counts.size() == 1 && now != null && counts.get(0) < now) {
+      findings.add(
+          Finding.warning(
+              "grown",
+              "Keys are hashed over "
+                  + counts.get(0)
+                  + " of the "
+                  + now
+                  + " partitions: the topic was grown and no record has used the new count yet, or"
+                  + " the producer has a fixed count.",
+              "Keys will move when a producer notices the new count. To see which:\n  kpart grow "
+                  + sourceFlag()
+                  + " --to "
+                  + now
+                  + " -n "
+                  + counts.get(0)));
+    }
+    if (counts.size() < 2) {
+      return;
+    }
+    StringBuilder message =
+        new StringBuilder(
+            "The partition count grew "
+                + counts.stream().map(String::valueOf).collect(Collectors.joining(" -> "))
+                + ", which moved keys.");
+    for (int i = 1; i < counts.size(); i++) {
+      message.append(change(counts.get(i - 1), counts.get(i)));
+    }
+    int newest = counts.get(counts.size() - 1);
+    List<Integer> lagging =
+        named.stream()
+            .filter(
+                writer -> writer.active() && !writer.tentative() && writer.partitions() < newest)
+            .map(Writer::partitions)
+            .distinct()
+            .sorted()
+            .toList();
+    String fix =
+        lagging.isEmpty()
+            ? "New records agree, so no producer needs to change. A reader is in order once it has"
+                + " passed the old records. To put the history itself in order, copy the topic"
+                + " with 'kpart migrate'."
+            : "A producer may still be hashing over "
+                + Words.list(lagging)
+                + " partitions. One that is running notices the new count within"
+                + " metadata.max.age.ms (5 min); restart it, or remove its fixed count.";
+    findings.add(new Finding("grown", severity(!lagging.isEmpty()), message.toString(), fix));
+  }
+
+  private String change(int from, int to) {
+    Instant lastOld =
+        named.stream()
+            .filter(writer -> writer.partitions() == from)
+            .map(Writer::to)
+            .filter(Objects::nonNull)
+            .max(Comparator.naturalOrder())
+            .orElse(null);
+    Instant firstNew =
+        named.stream()
+            .filter(writer -> writer.partitions() == to)
+            .map(Writer::from)
+            .filter(Objects::nonNull)
+            .min(Comparator.naturalOrder())
+            .orElse(null);
+    if (lastOld == null || firstNew == null) {
+      return "";
+    }
+    String step = "\n  " + from + " -> " + to;
+    return lastOld.isAfter(firstNew)
+        ? step + " by " + Words.time(firstNew) + "; " + from + " used until " + Words.time(lastOld)
+        : step + " between " + Words.time(lastOld) + " and " + Words.time(firstNew);
+  }
+
+  private void pinned(Share share, Pinned pinned) {
+    boolean alone = writers.rules().size() == 1;
+    String message =
+        (alone && writers.attribution.residue.pairs == 0
+                ? "All " + Words.count(share.pairs, "key", "is", "are")
+                : Words.count(share.pairs, "key", "is", "are"))
+            + " on partition "
+            + pinned.partition()
+            + " whatever their hash: a producer names the partition itself, or ignores keys and has"
+            + " not left its first sticky batch.";
+    if (pinned.partition() == 0 && (alone || !share.span.isKnown())) {
+      message +=
+          alone
+              ? " Or the topic was grown from one partition and has had no record since."
+              : " Or the topic was grown from one partition; without timestamps the two look the"
+                  + " same.";
+    }
+    if (alone && writers.source.kind() == Source.Kind.FILE) {
+      message += " A dump of just one partition looks like this too.";
+    }
+    findings.add(
+        Finding.error(
+            "pinned-partition",
+            message,
+            "Send records with a key and no partition number. That moves most of these keys: stop"
+                + " the producer, let consumers catch up, then restart it."));
+  }
+
+  private void idModulo() {
+    List<String> formulas =
+        writers.rules().stream()
+            .filter(IdModulo.class::isInstance)
+            .map(IdModulo.class::cast)
+            .sorted(Comparator.comparingInt(Rule::partitions))
+            .map(
+                rule ->
+                    (rule.shift() == 0 ? "id" : "(id + " + rule.shift() + ")")
+                        + " % "
+                        + rule.partitions())
+            .toList();
+    if (formulas.isEmpty()) {
+      return;
+    }
+    boolean alone = writers.rules().size() == 1;
+    String message =
+        "Keys are placed by "
+            + Words.list(formulas)
+            + ", where id is the last number in the key. That is a custom partitioner, or"
+            + " round-robin over ids sent in sequence.";
+    findings.add(
+        alone
+            ? Finding.warning(
+                "custom-placement",
+                message,
+                "Order holds while every producer uses this rule and the count stays the same. A"
+                    + " producer with default settings would split the keys.")
+            : new Finding(
+                "custom-placement",
+                severity(writers.isStillSplitting()),
+                message,
+                "Have every producer use one rule. That moves keys: let consumers catch up"
+                    + " first."));
+  }
+
+  private void remarks() {
+    for (Writer writer : named) {
+      if (writer.tentative()) {
+        findings.add(
+            Finding.info(
+                "tentative-writer",
+                writer.scheme()
+                    + " at "
+                    + writer.partitions()
+                    + " partitions fits some records better than chance, but too much else is"
+                    + " unexplained to be sure of it.",
+                null));
+      }
+    }
+    named.stream()
+        .map(Writer::scheme)
+        .distinct()
+        .filter(SchemeAdvice::isKnownMistake)
+        .forEach(
+            scheme ->
+                findings.add(
+                    Finding.warning(
+                        "known-mistake",
+                        scheme
+                            + " is "
+                            + scheme.usedBy()
+                            + ". It does not agree with the client it imitates.",
+                        "Test the port with 'kpart vectors'. Correcting it moves keys: let"
+                            + " consumers catch up first.")));
+    named.stream()
+        .filter(writer -> writer.windowSuffix() > 0)
+        .findFirst()
+        .ifPresent(
+            writer ->
+                findings.add(
+                    Finding.info(
+                        "windowed-keys",
+                        "These are Kafka Streams windowed keys: each is hashed without its last "
+                            + writer.windowSuffix()
+                            + " bytes, the window.",
+                        null)));
+    named.stream()
+        .map(Writer::printedAs)
+        .filter(Objects::nonNull)
+        .findFirst()
+        .ifPresent(
+            type ->
+                findings.add(
+                    Finding.info(
+                        "printed-keys",
+                        "The dump shows digits, but they were hashed as a binary "
+                            + Words.of(type)
+                            + ": a deserializer printed them as text.",
+                        "Pass --key-type "
+                            + Words.of(type)
+                            + ", or keep the bytes with: kcat -C -e -q -J -t TOPIC")));
+    if (writers.partitions() == null && writers.census.keys > 0) {
+      List<Integer> fitting = writers.fittingCounts();
+      findings.add(
+          Finding.info(
+              "unknown-count",
+              "The partition count cannot be told from this dump"
+                  + (fitting.size() > 1 ? ": " + Words.list(fitting, 6) + " all fit" : "")
+                  + " (counts up to "
+                  + Inference.countBound(writers.census)
+                  + " were tried).",
+              "Give it with -n."));
+    }
+  }
+
+  /** What is over and split no key has done no harm, unless compaction keeps the old values. */
+  private Finding.Severity severity(boolean isOngoing) {
+    boolean strands = CompactionFindings.applies(writers) && damage.stranded > 0;
+    return isOngoing || writers.splitKeys() > 0 || strands
+        ? Finding.Severity.ERROR
+        : Finding.Severity.WARNING;
+  }
+
+  private String sourceFlag() {
+    return (writers.source.kind() == Source.Kind.TOPIC ? "-t " : "-i ")
+        + Words.shellWord(writers.source.name());
+  }
+
+  private static String name(Hashed rule) {
+    KeyType printed = rule.view().printedType;
+    return rule.scheme()
+        + (rule.view().suffix > 0
+            ? " without the window"
+            : printed != null ? " of a binary " + Words.of(printed) : "");
+  }
+}

@@ -1,0 +1,133 @@
+package dev.kpart.internal.audit;
+
+import dev.kpart.internal.table.KeyRows;
+import dev.kpart.internal.table.Smallest;
+import dev.kpart.internal.table.Tally;
+import java.io.Serializable;
+import java.util.stream.IntStream;
+
+/** The rows that no rule explains, and whether their keys stay put or wander. */
+final class Residue implements Serializable {
+  private static final int ENOUGH_REPEATED_KEYS = 20;
+
+  /** What the unexplained rows show. */
+  enum Pattern {
+    KEYS_IGNORED,
+    CONSISTENT,
+    UNKNOWN
+  }
+
+  final Smallest<Pair> sample = new Smallest<>(Pair.SAMPLE_SIZE);
+  final Tally recordsByPartition = new Tally();
+  final TimeSpan span = new TimeSpan();
+  long pairs;
+  long keys;
+  long splitKeys;
+
+  /** Keys with several records, all of them in one unexplained row. */
+  private long steady;
+
+  /** Of those, the ones with other records in between: one sticky batch cannot account for them. */
+  private long steadyOverTime;
+
+  /** Keys with two or more unexplained rows. */
+  long scattered;
+
+  /** Keys with many records in exactly two rows, as two consistent writers leave them. */
+  private long confined;
+
+  private long inThreeOrMore;
+  private int widest;
+
+  private int keyRows;
+  private long keyRecords;
+  private boolean keyHasGaps;
+
+  void addRow(KeyRows key, int row) {
+    keyRows++;
+    keyRecords += key.records(row);
+    keyHasGaps |= key.lastOffset(row) - key.firstOffset(row) >= key.records(row);
+    recordsByPartition.add(key.partition(row), key.records(row));
+    span.add(key, row);
+    Pair.offer(sample, key, row);
+  }
+
+  /** Closes the key whose unexplained rows, if any, were just added. */
+  void endKey(KeyRows key) {
+    if (keyRows == 0) {
+      return;
+    }
+    pairs += keyRows;
+    keys++;
+    splitKeys += key.size() > 1 ? 1 : 0;
+    if (keyRows == 1 && keyRecords > 1) {
+      steady++;
+      steadyOverTime += keyHasGaps ? 1 : 0;
+    } else if (keyRows > 1 && key.length() > 0) {
+      scattered++;
+      confined += keyRows == 2 && keyRecords >= 6 ? 1 : 0;
+      inThreeOrMore += keyRows > 2 ? 1 : 0;
+      widest = Math.max(widest, keyRows);
+    }
+    keyRows = 0;
+    keyRecords = 0;
+    keyHasGaps = false;
+  }
+
+  void merge(Residue other) {
+    sample.merge(other.sample);
+    recordsByPartition.addAll(other.recordsByPartition);
+    span.merge(other.span);
+    pairs += other.pairs;
+    keys += other.keys;
+    splitKeys += other.splitKeys;
+    steady += other.steady;
+    steadyOverTime += other.steadyOverTime;
+    scattered += other.scattered;
+    confined += other.confined;
+    inThreeOrMore += other.inThreeOrMore;
+    widest = Math.max(widest, other.widest);
+  }
+
+  Pattern pattern() {
+    long[] loads =
+        IntStream.range(0, recordsByPartition.size())
+            .mapToLong(recordsByPartition::get)
+            .filter(n -> n > 0)
+            .sorted()
+            .toArray();
+    if (wanders(loads.length) || (steady + scattered == 0 && isDealtRound(loads))) {
+      return Pattern.KEYS_IGNORED;
+    }
+    boolean staysPut =
+        scattered == 0 ? steady >= ENOUGH_REPEATED_KEYS : steadyOverTime >= 50 * scattered;
+    return staysPut && loads.length > 1 ? Pattern.CONSISTENT : Pattern.UNKNOWN;
+  }
+
+  /** With few pairs, split keys may as well come from hashes that there is too little to name. */
+  private boolean wanders(int partitionsUsed) {
+    if (3 * scattered < steadyOverTime) {
+      return false;
+    }
+    if (widest >= 5 || (inThreeOrMore >= 3 && pairs >= 30)) {
+      return true;
+    }
+    if (partitionsUsed <= 2) {
+      return scattered >= 3 && pairs >= 300;
+    }
+    return scattered >= 3
+        && pairs >= 100
+        && (2 * confined <= scattered || 10 * scattered <= steady);
+  }
+
+  /** No hash spreads a thousand unique keys to within one record; round-robin always does. */
+  private static boolean isDealtRound(long[] sortedLoads) {
+    int used = sortedLoads.length;
+    if (used < 2 || sortedLoads[used - 1] - sortedLoads[0] > 1) {
+      return false;
+    }
+    // Each further partition lands that close to its mean with about this chance.
+    double chanceEach = 2 / Math.sqrt(2 * Math.PI * sortedLoads[0]);
+    return sortedLoads[0] >= 5 && Math.pow(chanceEach, used - 1.0) < RuleSearch.FALSE_NAME_RISK;
+  }
+}

@@ -1,0 +1,186 @@
+package dev.kpart.internal.audit;
+
+import dev.kpart.Scheme;
+import dev.kpart.Schemes;
+import dev.kpart.internal.audit.Rule.Hashed;
+import dev.kpart.internal.audit.Rule.IdModulo;
+import dev.kpart.internal.audit.Rule.Pinned;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the rule that best explains a sample of pairs: the one whose matches most exceed chance,
+ * among those that luck would hardly produce.
+ *
+ * <p>The risk of a false name is shared out among all candidates. Likely ones (a common scheme, the
+ * topic's own count, a scheme or count already found) get a larger share, so they need less
+ * evidence.
+ */
+final class RuleSearch {
+  static final double FALSE_NAME_RISK = 1e-4;
+
+  private static final List<Scheme> COMMON =
+      List.of(Schemes.MURMUR2, Schemes.CRC32, Schemes.FNV1A_ABS);
+  private static final double PINNED_SHARE = 0.9;
+
+  /**
+   * The partition counts to try: from 2 to {@code highest}, which is the topic's if {@code known}.
+   */
+  record Counts(int highest, boolean known) {}
+
+  private record Match(Rule rule, int matches, double excess) {}
+
+  private final Counts counts;
+  private final List<Rule> found;
+  private final byte[][] keys;
+  private final int[] partitions;
+  private final int[] onPartition;
+
+  RuleSearch(List<Pair> sample, Counts counts, List<Rule> found) {
+    this.counts = counts;
+    this.found = found;
+    keys = sample.stream().map(pair -> pair.key().bytes()).toArray(byte[][]::new);
+    partitions = sample.stream().mapToInt(Pair::partition).toArray();
+    onPartition =
+        new int[Math.max(counts.highest(), Arrays.stream(partitions).max().orElse(0) + 1)];
+    Arrays.stream(partitions).forEach(partition -> onPartition[partition]++);
+  }
+
+  /**
+   * Returns the best rule, or null if none is significant.
+   *
+   * @param mayBePrinted whether keys that are digits may have been binary numbers
+   * @param sequential whether ids are known to have been dealt round, which weak hashes mimic
+   */
+  @Nullable Rule best(boolean mayBePrinted, boolean sequential) {
+    // Ids come first and win ties, since weak hashes of sequential ids match them by accident.
+    Match best = sequential ? null : bestIdModulo();
+    for (KeyView view : KeyView.values()) {
+      for (Scheme scheme : schemesFor(view, mayBePrinted)) {
+        boolean unbeatable = best != null && best.matches() == keys.length;
+        if (!unbeatable && !(sequential && Weakness.of(scheme) == Weakness.POLYNOMIAL)) {
+          best = better(best, bestCount(scheme, view));
+        }
+      }
+    }
+    return best != null ? best.rule() : pinned();
+  }
+
+  private static List<Scheme> schemesFor(KeyView view, boolean mayBePrinted) {
+    if (view.printedType != null) {
+      return mayBePrinted ? COMMON : List.of();
+    }
+    return view == KeyView.WHOLE ? Schemes.all() : List.of(Schemes.MURMUR2);
+  }
+
+  private @Nullable Match bestCount(Scheme scheme, KeyView view) {
+    long[] hashes =
+        Arrays.stream(keys).mapToLong(key -> view.hash(scheme, key, 0, key.length)).toArray();
+    int[] placed = new int[keys.length];
+    Match best = null;
+    for (int count : countsToTry()) {
+      for (int i = 0; i < keys.length; i++) {
+        placed[i] =
+            hashes[i] == KeyView.NO_HASH ? Rule.NOWHERE : scheme.reduce((int) hashes[i], count);
+      }
+      Hashed rule = new Hashed(scheme, count, view);
+      best = better(best, judge(rule, placed, shareOfScheme(rule) * shareOfCount(count)));
+      if (best != null && best.matches() == keys.length) {
+        break;
+      }
+    }
+    return best;
+  }
+
+  private @Nullable Match bestIdModulo() {
+    long[] ids = Arrays.stream(keys).mapToLong(key -> IdModulo.id(key, 0, key.length)).toArray();
+    int[] placed = new int[keys.length];
+    Match best = null;
+    for (int count : countsToTry()) {
+      int[] votes = new int[count];
+      int shift = 0;
+      for (int i = 0; i < keys.length; i++) {
+        if (ids[i] >= 0 && partitions[i] < count) {
+          int candidate = Math.floorMod(partitions[i] - ids[i], count);
+          shift = ++votes[candidate] > votes[shift] ? candidate : shift;
+        }
+      }
+      for (int i = 0; i < keys.length; i++) {
+        placed[i] = ids[i] < 0 ? Rule.NOWHERE : (int) ((ids[i] % count + shift) % count);
+      }
+      double share = 0.05 * shareOfCount(count) / (shift == 0 ? 2 : 2.0 * count);
+      best = better(best, judge(new IdModulo(count, shift), placed, share));
+    }
+    return best;
+  }
+
+  /** A known count first, then downwards; an unknown one upwards, so the plainest fit wins ties. */
+  private int[] countsToTry() {
+    return IntStream.rangeClosed(2, counts.highest())
+        .map(n -> counts.known() ? counts.highest() + 2 - n : n)
+        .toArray();
+  }
+
+  private @Nullable Rule pinned() {
+    int top =
+        IntStream.range(0, onPartition.length)
+            .reduce((a, b) -> onPartition[b] > onPartition[a] ? b : a)
+            .orElse(0);
+    int choices =
+        counts.known()
+            ? counts.highest()
+            : found.stream().mapToInt(Rule::partitions).max().orElse(1);
+    boolean isFirst = found.stream().noneMatch(Pinned.class::isInstance);
+    boolean significant =
+        choices * Binomial.tail(onPartition[top], keys.length, 1.0 / choices) < FALSE_NAME_RISK;
+    return isFirst && significant && onPartition[top] >= PINNED_SHARE * keys.length
+        ? new Pinned(top)
+        : null;
+  }
+
+  private @Nullable Match judge(Rule rule, int[] placed, double shareOfRisk) {
+    int matches = 0;
+    int reachable = 0;
+    long othersThere = 0;
+    for (int i = 0; i < placed.length; i++) {
+      if (placed[i] >= 0) {
+        int match = placed[i] == partitions[i] ? 1 : 0;
+        matches += match;
+        othersThere += onPartition[placed[i]] - match;
+        reachable += partitions[i] < rule.partitions() ? 1 : 0;
+      }
+    }
+    // Luck is what an even hash would score, or more where keys and records crowd the same
+    // partitions.
+    double expected =
+        Math.max(
+            (double) reachable / rule.partitions(), othersThere / Math.max(1.0, placed.length - 1));
+    boolean significant =
+        Binomial.tail(matches, placed.length, expected / placed.length)
+            < FALSE_NAME_RISK * shareOfRisk;
+    return significant ? new Match(rule, matches, matches - expected) : null;
+  }
+
+  private double shareOfScheme(Hashed rule) {
+    if (found.stream()
+        .anyMatch(other -> other instanceof Hashed hashed && hashed.hashesLike(rule))) {
+      return 0.2;
+    }
+    return rule.view() == KeyView.WHOLE && COMMON.contains(rule.scheme()) ? 0.15 : 0.01;
+  }
+
+  private double shareOfCount(int count) {
+    if ((counts.known() && count == counts.highest())
+        || found.stream().anyMatch(rule -> rule.partitions() == count)) {
+      return 0.4;
+    }
+    // Sums to under 0.4, and favours the small counts that most topics have.
+    return 0.8 / (count * Math.log(counts.highest() + 1.0) * 2.5);
+  }
+
+  private static @Nullable Match better(@Nullable Match best, @Nullable Match other) {
+    return best == null || (other != null && other.excess() > best.excess()) ? other : best;
+  }
+}

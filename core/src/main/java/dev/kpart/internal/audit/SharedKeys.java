@@ -1,0 +1,70 @@
+package dev.kpart.internal.audit;
+
+import dev.kpart.internal.audit.CopartitionReport.Example;
+import dev.kpart.internal.table.KeyRows;
+import dev.kpart.internal.table.Smallest;
+import dev.kpart.internal.table.Summary;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** A pass over two topics side by side: the second one's partitions start at {@code shift}. */
+final class SharedKeys implements Summary<SharedKeys> {
+  private final int shift;
+  private final Spellings spellings;
+
+  final Smallest<Example> example = new Smallest<>(1);
+  long shared;
+  long mismatched;
+  long spelledDifferently;
+
+  SharedKeys(int shift, Spellings spellings) {
+    this.shift = shift;
+    this.spellings = spellings;
+  }
+
+  @Override
+  public void add(KeyRows key) {
+    if (!inFirst(key) || !inSecond(key)) {
+      return;
+    }
+    shared++;
+    if (key.size() > 2 || key.partition(0) != key.partition(1) - shift) {
+      mismatched++;
+      if (example.wants(key.canonicalHash())) {
+        List<Integer> all = IntStream.range(0, key.size()).mapToObj(key::partition).toList();
+        example.add(
+            key.canonicalHash(),
+            new Example(
+                key.key(),
+                all.stream().filter(p -> p < shift).toList(),
+                all.stream().filter(p -> p >= shift).map(p -> p - shift).toList()));
+      }
+    }
+  }
+
+  @Override
+  public void addSpellings(List<KeyRows> keys) {
+    for (List<KeyRows> logical : spellings.logicalKeys(keys)) {
+      boolean inBoth =
+          logical.stream().anyMatch(this::inFirst) && logical.stream().anyMatch(this::inSecond);
+      spelledDifferently +=
+          inBoth && logical.stream().noneMatch(key -> inFirst(key) && inSecond(key)) ? 1 : 0;
+    }
+  }
+
+  @Override
+  public void merge(SharedKeys other) {
+    example.merge(other.example);
+    shared += other.shared;
+    mismatched += other.mismatched;
+    spelledDifferently += other.spelledDifferently;
+  }
+
+  private boolean inFirst(KeyRows key) {
+    return key.partition(0) < shift;
+  }
+
+  private boolean inSecond(KeyRows key) {
+    return key.partition(key.size() - 1) >= shift;
+  }
+}

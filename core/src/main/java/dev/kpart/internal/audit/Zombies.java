@@ -1,0 +1,65 @@
+package dev.kpart.internal.audit;
+
+import dev.kpart.internal.table.KeyRows;
+
+/** What a key's rows leave behind on a compacted topic, where each partition is compacted alone. */
+public final class Zombies {
+  private Zombies() {}
+
+  /**
+   * Returns whether the key's newest record is a tombstone while another partition still ends in a
+   * value.
+   *
+   * @param home the partition where the current writer puts the key, or negative if there is none
+   */
+  public static boolean isZombie(KeyRows key, int home) {
+    int newest = newestRow(key, home);
+    return newest >= 0
+        && key.endsInTombstone(newest)
+        && hasValueOutside(key, key.partition(newest));
+  }
+
+  /**
+   * Returns whether the key's newest record is a value and another partition keeps an older one.
+   */
+  public static boolean hasStaleTwin(KeyRows key, int home) {
+    int newest = newestRow(key, home);
+    return newest >= 0
+        && !key.endsInTombstone(newest)
+        && hasValueOutside(key, key.partition(newest));
+  }
+
+  /** Returns whether a value lies where no update or delete of the current writer will reach it. */
+  public static boolean isStranded(KeyRows key, int home) {
+    return home >= 0 && hasValueOutside(key, home);
+  }
+
+  /** Returns the row with the newest record, the home row where times tie or are missing, or -1. */
+  public static int newestRow(KeyRows key, int home) {
+    long newestTime = Long.MIN_VALUE;
+    for (int row = 0; row < key.size(); row++) {
+      newestTime = Math.max(newestTime, key.lastTime(row));
+    }
+    int newest = -1;
+    int tied = 0;
+    for (int row = 0; row < key.size(); row++) {
+      if (key.lastTime(row) == newestTime) {
+        if (key.partition(row) == home) {
+          return row;
+        }
+        newest = row;
+        tied++;
+      }
+    }
+    return tied == 1 ? newest : -1;
+  }
+
+  private static boolean hasValueOutside(KeyRows key, int partition) {
+    for (int row = 0; row < key.size(); row++) {
+      if (key.partition(row) != partition && !key.endsInTombstone(row)) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

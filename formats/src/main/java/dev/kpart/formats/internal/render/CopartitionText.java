@@ -1,0 +1,75 @@
+package dev.kpart.formats.internal.render;
+
+import dev.kpart.Finding;
+import dev.kpart.internal.Words;
+import dev.kpart.internal.audit.CopartitionReport;
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** Prints the comparison of two topics. */
+public final class CopartitionText {
+  private CopartitionText() {}
+
+  public static void print(CopartitionReport report, Page page) {
+    String verdict =
+        switch (report.verdict()) {
+          case PROBLEMS -> "not co-partitioned: ";
+          case INCONCLUSIVE -> "too little to tell: ";
+          case OK -> "co-partitioned: ";
+        };
+    AuditText.verdict(report.verdict(), verdict + report.summary(), page);
+    List<List<String>> rows = new ArrayList<>();
+    rows.add(
+        List.of(
+            "",
+            Words.shorten(report.topics().get(0), 25),
+            Words.shorten(report.topics().get(1), 25)));
+    for (CopartitionReport.Check check : report.checks()) {
+      Boolean same = check.same();
+      rows.add(
+          List.of(
+              check.name(),
+              check.first(),
+              check.second(),
+              same == null ? "?" : same ? "ok" : "MISMATCH"));
+    }
+    page.table("llll", rows);
+    CopartitionReport.Example example = report.example();
+    if (example != null) {
+      page.labelled(
+          "EXAMPLE",
+          example.key()
+              + ": "
+              + partitions(example.first())
+              + " against "
+              + partitions(example.second()));
+    }
+    report.findings().forEach(page::finding);
+  }
+
+  public static void csv(CopartitionReport report, PrintWriter out) {
+    new Csv(
+            out,
+            "first",
+            "second",
+            "verdict",
+            "sharedKeys",
+            "mismatchedKeys",
+            "lookalikeKeys",
+            "findings")
+        .row(
+            report.topics().get(0),
+            report.topics().get(1),
+            report.verdict(),
+            report.sharedKeys(),
+            report.mismatchedKeys(),
+            report.lookalikeKeys(),
+            report.findings().stream().map(Finding::code).collect(Collectors.joining(" ")));
+  }
+
+  private static String partitions(List<Integer> numbers) {
+    return Words.list(numbers.stream().map(number -> "p" + number).toList(), 4);
+  }
+}
