@@ -70,6 +70,8 @@ final class Kpart implements Callable<Integer> {
     commands.put("clients", ClientsCommand.class);
 
     // What went wrong.
+    commands.put("audit", AuditCommand.class);
+    commands.put("copartition", CopartitionCommand.class);
 
     // What if.
 

@@ -6,7 +6,9 @@ import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -36,13 +38,32 @@ final class OutputFile {
     }
   }
 
+  /** Replaces the file only when the content is whole: an earlier key list may be irreplaceable. */
   static void write(Path file, Consumer<BufferedWriter> content) {
-    try (BufferedWriter out = Files.newBufferedWriter(file)) {
-      content.accept(out);
+    try {
+      if (Files.exists(file) && !Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)) {
+        writeInPlace(file, content);
+        return;
+      }
+      Path part =
+          file.resolveSibling(file.getFileName() + "." + ProcessHandle.current().pid() + ".part");
+      part.toFile().deleteOnExit();
+      try {
+        writeInPlace(part, content);
+        Files.move(part, file, StandardCopyOption.REPLACE_EXISTING);
+      } finally {
+        Files.deleteIfExists(part);
+      }
     } catch (IOException e) {
       throw failure(file, e);
     } catch (UncheckedIOException e) {
       throw failure(file, e.getCause());
+    }
+  }
+
+  private static void writeInPlace(Path file, Consumer<BufferedWriter> content) throws IOException {
+    try (BufferedWriter out = Files.newBufferedWriter(file)) {
+      content.accept(out);
     }
   }
 

@@ -1,0 +1,125 @@
+package dev.kpart.cli.internal;
+
+import dev.kpart.cluster.internal.Connection;
+import dev.kpart.cluster.internal.scan.GroupChoice;
+import dev.kpart.cluster.internal.scan.TopicScan;
+import dev.kpart.formats.internal.render.AuditKeysCsv;
+import dev.kpart.formats.internal.render.AuditText;
+import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.IncompleteException;
+import dev.kpart.internal.audit.Audit;
+import dev.kpart.internal.audit.AuditReport;
+import dev.kpart.internal.audit.TopicAudit;
+import dev.kpart.internal.audit.Verdict;
+import dev.kpart.internal.table.KeyTable;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParentCommand;
+
+@Command(
+    name = "audit",
+    description = {
+      "Find keys that are split over partitions, and name the cause.",
+      "Reads a topic with no side effects, or a dump. -t may be a regular expression. Exits 1 if it"
+          + " finds problems."
+    },
+    footer = {
+      "  kpart audit -b localhost:9092 -t orders",
+      "  kpart audit -b localhost:9092 -t 'orders.*' --all-groups --since 24h",
+      "  kcat -b localhost:9092 -C -t orders -e -q -J | kpart audit -i -"
+    })
+final class AuditCommand implements Callable<Integer> {
+  @ParentCommand private Kpart kpart;
+
+  @Mixin private SourceOptions source;
+
+  @Option(
+      names = "--group",
+      paramLabel = "GROUP",
+      description = "Say whether this consumer group reads keys out of order. Repeatable.")
+  private List<String> groups = new ArrayList<>();
+
+  @Option(
+      names = "--all-groups",
+      description = "The same for every group with offsets on the topic.")
+  private boolean allGroups;
+
+  @Option(
+      names = "--keys-out",
+      paramLabel = "FILE",
+      description = "Write every split, lookalike, zombie and stranded key as CSV.")
+  private @Nullable Path keysOut;
+
+  @Mixin private FormatOption format;
+
+  private final List<TopicAudit> audits = new ArrayList<>();
+
+  @Override
+  public Integer call() {
+    source.requireGiven();
+    OutputFile.check(keysOut, source.input.file());
+    if (keysOut == null) {
+      auditAll((audit, table) -> {});
+    } else {
+      OutputFile.write(keysOut, out -> auditAll(new AuditKeysCsv(out)::list));
+    }
+    AuditReport report = new AuditReport(audits);
+    format.print(kpart.terminal(), report, AuditText::print, AuditText::csv);
+    if (audits.stream().anyMatch(TopicAudit::isUnreadable)) {
+      return ExitCode.INCOMPLETE;
+    }
+    return report.topics().get(0).verdict() == Verdict.PROBLEMS ? ExitCode.PROBLEMS : ExitCode.OK;
+  }
+
+  private void auditAll(BiConsumer<Audit, KeyTable> keyLister) {
+    String topic = source.topic();
+    if (topic != null) {
+      auditTopics(topic, keyLister);
+    } else if (allGroups || !groups.isEmpty()) {
+      throw new BadInputException(
+          "A file has no consumer groups; --group and --all-groups need -t.");
+    } else {
+      audit(source.read(kpart.terminal()), keyLister);
+    }
+  }
+
+  private void auditTopics(String nameOrPattern, BiConsumer<Audit, KeyTable> keyLister) {
+    if (source.partitions() != null) {
+      throw new BadInputException(
+          "A topic's partition count comes from the cluster; leave out -n.");
+    }
+    try (Connection connection = source.connect()) {
+      TopicScan scan =
+          source.scan(kpart.terminal(), connection).groups(new GroupChoice(groups, allGroups));
+      List<String> topics = connection.topics(nameOrPattern);
+      for (String topic : topics) {
+        KeyTable table;
+        try {
+          table = scan.read(topic);
+        } catch (IncompleteException | BadInputException e) {
+          if (topics.size() == 1) {
+            throw e;
+          }
+          audits.add(TopicAudit.unreadable(topic, String.valueOf(e.getMessage())));
+          continue;
+        }
+        audit(table, keyLister);
+      }
+    }
+  }
+
+  private void audit(KeyTable table, BiConsumer<Audit, KeyTable> keyLister) {
+    try (table) {
+      Audit audit = Audit.of(table);
+      keyLister.accept(audit, table);
+      audits.add(audit.report());
+    }
+  }
+}

@@ -1,0 +1,88 @@
+package dev.kpart.cli.internal;
+
+import dev.kpart.cluster.internal.Connection;
+import dev.kpart.cluster.internal.scan.TopicScan;
+import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Checks;
+import dev.kpart.internal.table.KeyTable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The flags that name what an analysis reads: a topic on a cluster, or a file. */
+final class SourceOptions {
+  @Option(
+      names = {"-t", "--topic"},
+      paramLabel = "TOPIC",
+      description = "The topic to read.")
+  private @Nullable String topic;
+
+  @Option(
+      names = {"-n", "--partitions"},
+      paramLabel = "N",
+      description = "The partition count, for a file. A topic's comes from the cluster.")
+  private @Nullable Integer partitions;
+
+  @Mixin ClusterOptions cluster;
+  @Mixin RangeOptions range;
+  @Mixin InputOptions input;
+  @Mixin KeyOptions keys;
+  @Mixin TableFlags table;
+
+  /**
+   * Returns the topic, or null if a file or nothing was named. Refuses flags that do not go with
+   * it.
+   */
+  @Nullable String topic() {
+    if (input.isGiven() && topic != null) {
+      throw new BadInputException("Give either a topic (-t) or a file (-i), not both.");
+    }
+    if (topic == null && range.isGiven()) {
+      throw new BadInputException(
+          "--since, --until and --sample choose part of a topic; they need -t.");
+    }
+    return topic;
+  }
+
+  /** Returns whether a topic or a file was named. */
+  boolean isGiven() {
+    return topic() != null || input.isGiven();
+  }
+
+  void requireGiven() {
+    if (!isGiven()) {
+      throw new BadInputException(
+          "Name a topic with -b HOST:PORT -t TOPIC, or a file with -i FILE.");
+    }
+  }
+
+  @Nullable Integer partitions() {
+    return partitions == null ? null : Checks.analysablePartitionCount(partitions);
+  }
+
+  /** Reads the topic or the file into a table, which the caller closes. */
+  KeyTable read(Terminal terminal) {
+    requireGiven();
+    String name = topic();
+    if (name == null) {
+      return input.table(terminal, keys, partitions(), table.options());
+    }
+    try (Connection connection = connect()) {
+      return scan(terminal, connection).read(name);
+    }
+  }
+
+  /** Checks the other flags first, so that a typo does not wait for the cluster. */
+  Connection connect() {
+    partitions();
+    table.options();
+    range.range();
+    return cluster.connect();
+  }
+
+  TopicScan scan(Terminal terminal, Connection connection) {
+    return new TopicScan(connection, table.options())
+        .range(range.range())
+        .progress(terminal.progress());
+  }
+}
