@@ -67,6 +67,7 @@ final class Kpart implements Callable<Integer> {
   private static Map<String, Class<?>> commands() {
     Map<String, Class<?>> commands = new LinkedHashMap<>();
     // Where keys land.
+    commands.put("locate", LocateCommand.class);
     commands.put("clients", ClientsCommand.class);
 
     // What went wrong.

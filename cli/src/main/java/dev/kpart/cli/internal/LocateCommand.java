@@ -1,0 +1,187 @@
+package dev.kpart.cli.internal;
+
+import dev.kpart.Finding;
+import dev.kpart.Key;
+import dev.kpart.Scheme;
+import dev.kpart.Schemes;
+import dev.kpart.cluster.internal.Connection;
+import dev.kpart.formats.internal.input.Input;
+import dev.kpart.formats.internal.render.LocationCsv;
+import dev.kpart.formats.internal.render.LocationJson;
+import dev.kpart.formats.internal.render.LocationPrinter;
+import dev.kpart.formats.internal.render.LocationText;
+import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Checks;
+import dev.kpart.internal.locate.Location;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "locate",
+    description = "Tell which partition a key lands on, for any client.",
+    footer = {
+      "  kpart locate KH01 KH02 -n 8",
+      "  kpart locate cust-00004 -n 12 --scheme all",
+      "  kpart locate 4242 --key-type long -b localhost:9092 -t orders --explain",
+      "  kpart locate -i keys.txt -n 12 --format csv"
+    })
+final class LocateCommand implements Callable<Integer> {
+  private static final String DASH_HINT = "put -- before a key that starts with a dash.";
+
+  @ParentCommand private Kpart kpart;
+  @Spec private CommandSpec spec;
+
+  @Parameters(paramLabel = "KEY", description = "The keys; " + DASH_HINT)
+  private List<String> arguments = new ArrayList<>();
+
+  @Option(
+      names = {"-n", "--partitions"},
+      paramLabel = "N",
+      description = "The partition count.")
+  private @Nullable Integer partitions;
+
+  @Option(
+      names = {"-t", "--topic"},
+      paramLabel = "TOPIC",
+      description = "Take the partition count from this topic.")
+  private @Nullable String topic;
+
+  @Option(
+      names = "--scheme",
+      paramLabel = "NAME",
+      description =
+          "A scheme or a client (default: murmur2, as in Java). Several with commas, or all, are"
+              + " shown side by side.")
+  private @Nullable String schemeNames;
+
+  @Option(names = "--explain", description = "Show the bytes, hash, masked hash and modulo.")
+  private boolean explain;
+
+  @Mixin private KeyOptions keyOptions;
+  @Mixin private InputOptions input;
+  @Mixin private FormatOption format;
+  @Mixin private ClusterOptions cluster;
+
+  @Override
+  public Integer call() {
+    if (input.isGiven() != arguments.isEmpty()) {
+      throw new BadInputException(
+          arguments.isEmpty()
+              ? "Give the keys as arguments, or a file of them with -i (-i - is standard input)."
+              : "Give the keys as arguments or with -i, not both; " + DASH_HINT);
+    }
+    List<Scheme> schemes = schemes();
+    List<Key> keys = new ArrayList<>();
+    for (String argument : arguments) {
+      keys.add(keyOptions.encode(argument));
+    }
+    Output output = new Output(schemes, partitionCount());
+    List<Finding> notes = new ArrayList<>();
+    if (input.isGiven()) {
+      notes.addAll(input.keys(kpart.terminal(), keyOptions, output).notes());
+    }
+    for (Key key : keys) {
+      output.key(key);
+    }
+    output.printer().finish();
+    output.caughtUp();
+    if (keyOptions.isAvro() && keyOptions.schemaId() == null) {
+      notes.add(
+          Finding.warning(
+              "no-schema-id",
+              "This is for plain Avro. With a schema registry, the schema id is hashed too.",
+              "Add --schema-id N if the producer uses Confluent's serializer."));
+    }
+    for (Finding note : notes) {
+      kpart.terminal().warn(note);
+    }
+    return ExitCode.OK;
+  }
+
+  private List<Scheme> schemes() {
+    if (schemeNames == null) {
+      return List.of(Schemes.MURMUR2);
+    }
+    if (schemeNames.equalsIgnoreCase("all")) {
+      return Schemes.all();
+    }
+    List<Scheme> schemes = new ArrayList<>();
+    for (String name : schemeNames.split(",", -1)) {
+      schemes.add(Schemes.named(name.strip()));
+    }
+    return schemes;
+  }
+
+  private int partitionCount() {
+    if (topic == null && partitions != null) {
+      // The key -bob is read as the flag -b ob, and must not vanish unremarked.
+      ParseResult parsed = spec.commandLine().getParseResult();
+      if (parsed.hasMatchedOption('b') || parsed.hasMatchedOption('X')) {
+        kpart
+            .terminal()
+            .warn(
+                Finding.warning(
+                    "unused-flag", "-b and -X are not used without -t; " + DASH_HINT, null));
+      }
+      return Checks.partitionCount(partitions);
+    }
+    if (topic == null || partitions != null) {
+      throw new BadInputException(
+          topic == null
+              ? "Give the partition count with -n, or a topic to take it from with -t."
+              : "Give -n or -t, not both; " + DASH_HINT);
+    }
+    try (Connection connection = cluster.connect()) {
+      return connection.describe(topic).partitions();
+    }
+  }
+
+  /** Places and prints keys. Nothing is printed before the first, so a refusal prints nothing. */
+  private final class Output implements Input.KeyListener {
+    private final List<Scheme> schemes;
+    private final int count;
+    private @Nullable LocationPrinter printer;
+
+    Output(List<Scheme> schemes, int count) {
+      this.schemes = schemes;
+      this.count = count;
+    }
+
+    @Override
+    public void key(@Nullable Key key) {
+      if (key == null) {
+        printer().printNullKey(schemes, count);
+      } else {
+        printer().print(Location.of(key, schemes, count));
+      }
+    }
+
+    @Override
+    public void caughtUp() {
+      kpart.terminal().out().flush();
+    }
+
+    LocationPrinter printer() {
+      if (printer == null) {
+        Terminal terminal = kpart.terminal();
+        printer =
+            switch (format.format()) {
+              case TEXT -> new LocationText(terminal.out(), terminal.page(), explain);
+              case JSON -> new LocationJson(terminal.out(), explain);
+              case CSV -> new LocationCsv(terminal.out(), explain);
+            };
+      }
+      return printer;
+    }
+  }
+}
