@@ -1,11 +1,11 @@
 package dev.kpart.internal.audit;
 
 /** How surprising a number of matches would be if each were luck. */
-final class Binomial {
+public final class Binomial {
   private Binomial() {}
 
   /** Returns a close upper bound on the chance of at least so many successes. */
-  static double tail(long successes, long trials, double chance) {
+  public static double tail(long successes, long trials, double chance) {
     if (successes <= trials * chance) {
       return 1;
     }

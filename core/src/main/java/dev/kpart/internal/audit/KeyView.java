@@ -8,7 +8,7 @@ import dev.kpart.internal.BadInputException;
 import org.jspecify.annotations.Nullable;
 
 /** Which bytes a producer hashed, given the key as it is stored or printed. */
-enum KeyView {
+public enum KeyView {
   WHOLE(0, null),
   /** Kafka Streams appends a time window's start, but hashes the key without it. */
   TIME_WINDOW(8, null),
@@ -20,7 +20,7 @@ enum KeyView {
   PRINTED_INT(0, KeyType.INT);
 
   /** Stands for the hash of a key that cannot be seen this way. */
-  static final long NO_HASH = Long.MIN_VALUE;
+  public static final long NO_HASH = Long.MIN_VALUE;
 
   final int suffix;
   final @Nullable KeyType printedType;
@@ -30,7 +30,7 @@ enum KeyView {
     this.printedType = printedType;
   }
 
-  long hash(Scheme scheme, byte[] array, int offset, int length) {
+  public long hash(Scheme scheme, byte[] array, int offset, int length) {
     if (printedType == null) {
       return length < suffix ? NO_HASH : scheme.hash(array, offset, length - suffix);
     }

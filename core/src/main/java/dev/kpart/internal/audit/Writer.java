@@ -40,12 +40,15 @@ public record Writer(
     return rule().place(key);
   }
 
+  /** Returns the part of each key that this writer hashes. */
+  public KeyView view() {
+    return Arrays.stream(KeyView.values())
+        .filter(v -> v.suffix == windowSuffix && v.printedType == printedAs)
+        .findFirst()
+        .orElseThrow();
+  }
+
   Rule.Hashed rule() {
-    KeyView view =
-        Arrays.stream(KeyView.values())
-            .filter(v -> v.suffix == windowSuffix && v.printedType == printedAs)
-            .findFirst()
-            .orElseThrow();
-    return new Rule.Hashed(scheme, partitions, view);
+    return new Rule.Hashed(scheme, partitions, view());
   }
 }

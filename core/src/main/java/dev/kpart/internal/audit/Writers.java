@@ -87,6 +87,11 @@ public final class Writers {
     return fitting.size() == 1 && fitting.get(0) >= census.records.size() ? fitting.get(0) : null;
   }
 
+  /** Returns one more than the highest partition that holds a record. */
+  public int partitionsSeen() {
+    return census.records.size();
+  }
+
   /** Returns how many keys have a record that no named writer would have put there. */
   public long unexplainedKeys() {
     // Pinned and custom placements are understood, but they are not writers.
