@@ -75,6 +75,8 @@ final class Kpart implements Callable<Integer> {
     commands.put("copartition", CopartitionCommand.class);
 
     // What if.
+    commands.put("skew", SkewCommand.class);
+    commands.put("grow", GrowCommand.class);
 
     // Putting it right.
 

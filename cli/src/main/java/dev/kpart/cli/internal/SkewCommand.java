@@ -1,0 +1,78 @@
+package dev.kpart.cli.internal;
+
+import dev.kpart.Scheme;
+import dev.kpart.formats.internal.render.SkewText;
+import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.plan.Counts;
+import dev.kpart.internal.plan.KeyComparison;
+import dev.kpart.internal.plan.SkewAnalysis;
+import dev.kpart.internal.table.KeyTable;
+import dev.kpart.plan.SkewReport;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParentCommand;
+
+@Command(
+    name = "skew",
+    description = {
+      "Show how evenly records fall, why, and whether another count would help.",
+      "A topic or dump shows where records are; a key list, where they would go. Several"
+          + " --key-column flags compare candidate keys."
+    },
+    footer = {
+      "  kpart skew -b localhost:9092 -t orders --since 1h",
+      "  kpart skew -i keys.txt -n 12 --try 16,24,96",
+      "  kpart skew -i orders.csv -n 12 --key-column tenant --key-column order_id"
+    })
+final class SkewCommand implements Callable<Integer> {
+  @ParentCommand private Kpart kpart;
+
+  @Mixin private ForecastOptions forecast;
+
+  @Option(
+      names = "--try",
+      split = ",",
+      paramLabel = "N",
+      description = "Other partition counts to try (default: up to eight times the count).")
+  private List<Integer> tried = new ArrayList<>();
+
+  @Mixin private FormatOption format;
+
+  @Override
+  public Integer call() {
+    Scheme scheme = forecast.scheme();
+    List<Integer> counts = Counts.checked(tried);
+    SourceOptions source = forecast.source;
+    source.requireGiven();
+    if (source.input.keyColumns().size() > 1) {
+      KeyComparison comparison = compare(source, scheme, counts);
+      format.print(kpart.terminal(), comparison, SkewText::print, SkewText::csv);
+      return ExitCode.OK;
+    }
+    try (KeyTable table = source.read(kpart.terminal())) {
+      SkewReport report = SkewAnalysis.run(table, forecast.basis(table, scheme), counts);
+      format.print(kpart.terminal(), report, SkewText::print, SkewText::csv);
+    }
+    return ExitCode.OK;
+  }
+
+  private KeyComparison compare(
+      SourceOptions source, @Nullable Scheme scheme, List<Integer> counts) {
+    Integer partitions = source.partitions();
+    if (partitions == null) {
+      throw new BadInputException("Give the partition count with -n to compare key columns.");
+    }
+    List<KeyTable> tables =
+        source.input.tables(kpart.terminal(), source.keys, partitions, source.table.options());
+    try {
+      return KeyComparison.of(source.input.keyColumns(), tables, scheme, partitions, counts);
+    } finally {
+      tables.forEach(KeyTable::close);
+    }
+  }
+}

@@ -1,0 +1,192 @@
+package dev.kpart.cluster.internal.grow;
+
+import static dev.kpart.internal.Words.count;
+import static org.apache.kafka.common.IsolationLevel.READ_UNCOMMITTED;
+
+import dev.kpart.Finding;
+import dev.kpart.cluster.internal.Connection;
+import dev.kpart.cluster.internal.TopicInfo;
+import dev.kpart.internal.Words;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.ProducerState;
+import org.apache.kafka.common.errors.ApiException;
+
+/** The checks before {@code kafka-topics --alter}. One that needs more rights becomes a note. */
+public final class GrowthChecks {
+  private static final int MOST_NAMED = 8;
+
+  private final Connection connection;
+  private final TopicInfo topic;
+  private final List<Finding> findings = new ArrayList<>();
+
+  private GrowthChecks(Connection connection, TopicInfo topic) {
+    this.connection = connection;
+    this.topic = topic;
+  }
+
+  public static List<Finding> run(Connection connection, String name) {
+    return new GrowthChecks(connection, connection.describe(name)).run();
+  }
+
+  private List<Finding> run() {
+    if (topic.internal()) {
+      warn(
+          "internal-topic",
+          "This is one of Kafka's own topics. Brokers find a group's or a transaction's state by"
+              + " its partition count.",
+          "Do not change it.");
+    }
+    List<Reader> readers = Reader.of(connection, topic.name(), findings);
+    if (readers.isEmpty()) {
+      findings.add(
+          Finding.info(
+              "no-groups",
+              "No group is seen to read the topic. Groups that this principal may not describe are"
+                  + " hidden, and so are consumers that keep their own offsets.",
+              null));
+    } else {
+      lag(readers);
+      skipping(readers);
+      Set<String> existing =
+          connection.await("list the topics", connection.admin().listTopics().names());
+      for (Reader reader : readers) {
+        joins(reader, existing);
+        streamsState(reader, existing);
+      }
+    }
+    producers();
+    return findings;
+  }
+
+  private void lag(List<Reader> readers) {
+    long[] begin = connection.offsets(topic, OffsetSpec.earliest(), READ_UNCOMMITTED);
+    long[] end = connection.offsets(topic, OffsetSpec.latest(), READ_UNCOMMITTED);
+    List<String> behind =
+        readers.stream()
+            .filter(reader -> reader.lag(begin, end) > 0)
+            .map(reader -> reader.quoted() + " by " + count(reader.lag(begin, end), "offset"))
+            .toList();
+    if (behind.isEmpty()) {
+      findings.add(Finding.info("no-lag", "No group is behind at this moment.", null));
+    } else {
+      warn(
+          "group-lag",
+          count(behind.size(), "group", "is", "are")
+              + " behind, and could read moved keys out of order: "
+              + Words.list(behind, MOST_NAMED)
+              + ".",
+          "Stop the producers and let every group catch up before you add partitions.");
+    }
+  }
+
+  private void skipping(List<Reader> readers) {
+    warn(
+        "group-may-skip",
+        "%s could skip the new partitions' first records: with auto.offset.reset=latest, the"
+                .formatted(Words.list(readers.stream().map(Reader::quoted).toList(), MOST_NAMED))
+            + " default, a consumer starts at the end once it notices them, up to 5 min later."
+            + " Brokers cannot see that setting.",
+        "Set auto.offset.reset=earliest in those consumers first.");
+  }
+
+  /** Only topics of the same count can be joined partition by partition. */
+  private void joins(Reader reader, Set<String> existing) {
+    List<String> others =
+        reader.otherTopics().stream()
+            .filter(other -> existing.contains(other) && !isStreamsTopic(reader, other))
+            .toList();
+    var described =
+        connection.await(
+            "describe the topics of group " + reader.quoted(),
+            connection.admin().describeTopics(others).allTopicNames());
+    Set<String> sameCount = new TreeSet<>();
+    described.forEach(
+        (name, other) -> {
+          if (other.partitions().size() == topic.partitions()) {
+            sameCount.add(name);
+          }
+        });
+    if (!sameCount.isEmpty()) {
+      warn(
+          "copartitioned-topics",
+          "Group %s also reads %s, with the same %s. If it joins them by key, equal keys will stop"
+                  .formatted(
+                      reader.quoted(),
+                      Words.list(List.copyOf(sameCount), MOST_NAMED),
+                      count(topic.partitions(), "partition"))
+              + " meeting.",
+          "Give them all the new count together; 'kpart copartition' checks a pair.");
+    } else if (!others.isEmpty()) {
+      findings.add(
+          Finding.info(
+              "other-topics",
+              "Group %s also reads %s; the counts differ already, so no join by partition breaks."
+                  .formatted(reader.quoted(), Words.list(others, MOST_NAMED)),
+              null));
+    }
+  }
+
+  private void streamsState(Reader reader, Set<String> existing) {
+    List<String> internal =
+        existing.stream().filter(name -> isStreamsTopic(reader, name)).sorted().toList();
+    if (!internal.isEmpty()) {
+      warn(
+          "streams-application",
+          "Group %s looks like a Kafka Streams application (it has %s). Streams refuses to run once"
+                  .formatted(reader.quoted(), Words.list(internal, 2))
+              + " such a topic's count no longer matches its input's.",
+          "Plan to reset the application and rebuild its state.");
+    }
+  }
+
+  private static boolean isStreamsTopic(Reader reader, String name) {
+    return name.startsWith(reader.group() + "-")
+        && (name.endsWith("-changelog") || name.endsWith("-repartition"));
+  }
+
+  private void producers() {
+    // Refused without Read on the topic, and by brokers before 2.8.
+    var states =
+        connection.awaitUnless(
+            ApiException.class,
+            "describe the producers of " + topic.name(),
+            connection.admin().describeProducers(topic.topicPartitions()).all());
+    List<ProducerState> known =
+        states.stream()
+            .flatMap(partitions -> partitions.values().stream())
+            .map(partition -> partition.activeProducers())
+            .flatMap(Collection::stream)
+            .toList();
+    long latest = known.stream().mapToLong(ProducerState::lastTimestamp).max().orElse(0);
+    String seen =
+        known.isEmpty()
+            ? ""
+            : " The brokers remember %s; the latest record is stamped %s."
+                .formatted(
+                    count(
+                        known.stream().mapToLong(ProducerState::producerId).distinct().count(),
+                        "idempotent producer"),
+                    Words.time(Instant.ofEpochMilli(latest)));
+    warn(
+        "producers-keep-old-count",
+        "A running producer keeps the old count for up to 5 min (metadata.max.age.ms), while a new"
+            + " one uses the new count: in that time a key goes to both partitions."
+            + seen,
+        "Stop the producers for the change, or restart them all straight after it.");
+    if (states.isEmpty()) {
+      findings.add(
+          Finding.info(
+              "producers-skipped", "The brokers would not list the topic's producers.", null));
+    }
+  }
+
+  private void warn(String code, String message, String fix) {
+    findings.add(Finding.warning(code, message, fix));
+  }
+}

@@ -1,0 +1,161 @@
+package dev.kpart.internal.plan;
+
+import dev.kpart.Key;
+import dev.kpart.Scheme;
+import dev.kpart.internal.table.KeyRows;
+import dev.kpart.internal.table.Smallest;
+import dev.kpart.internal.table.Summary;
+import dev.kpart.internal.table.Tally;
+import dev.kpart.plan.GrowthReport.Move;
+import dev.kpart.plan.GrowthReport.MovedKey;
+import dev.kpart.plan.GrowthReport.Pair;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Everything that the growth analysis needs from a key table, in one pass. */
+final class GrowthPass implements Summary<GrowthPass> {
+  private static final int EXAMPLES = 10;
+  private static final int MOST_ROUTES = 100_000;
+
+  private record Example(Key key, int from, int to, long records)
+      implements Comparable<Example>, Serializable {
+    @Override
+    public int compareTo(Example other) {
+      return key.compareTo(other.key);
+    }
+  }
+
+  final Loads before;
+  final Loads after;
+  final Rivals rivals;
+  long keys;
+  long movedKeys;
+  long movedRecords;
+  long movedToExisting;
+
+  /** Keys with a record outside the partition that the scheme gives them now. */
+  long displacedKeys;
+
+  private final Basis basis;
+  private final int to;
+  private final boolean keepsRoutes;
+  private final Tally routeKeys = new Tally();
+  private final Tally routeRecords = new Tally();
+  private final Smallest<Example> examples = new Smallest<>(EXAMPLES);
+  private final int[] crossed;
+  private final int[] placed;
+  private final int[] target = new int[1];
+  private final long[] pairMoves;
+
+  GrowthPass(Basis basis, int to, int[] crossed) {
+    this.basis = basis;
+    this.to = to;
+    this.crossed = crossed;
+    before = new Loads(basis.partitions());
+    after = new Loads(to);
+    rivals = new Rivals(basis, new int[] {to});
+    keepsRoutes = (long) basis.partitions() * to <= MOST_ROUTES;
+    placed = new int[crossed.length];
+    pairMoves = new long[crossed.length * crossed.length];
+  }
+
+  @Override
+  public void add(KeyRows key) {
+    keys++;
+    if (basis.scatters(key)) {
+      addUnkeyed(key);
+      return;
+    }
+    Scheme scheme = basis.scheme();
+    int hash = basis.hash(scheme, key);
+    int was = scheme.reduce(hash, basis.partitions());
+    int next = scheme.reduce(hash, to);
+    long records = key.totalRecords();
+    long bytes = Loads.totalBytes(key);
+    before.add(was, records, 1, bytes);
+    after.add(next, records, 1, bytes);
+    if (was != next) {
+      addMove(key, was, next, records);
+    }
+    if (basis.observed() && (key.size() > 1 || key.partition(0) != was)) {
+      displacedKeys++;
+    }
+    if (key.length() > 0) {
+      target[0] = next;
+      rivals.add(key, target);
+    }
+    for (int high = 0; high < crossed.length; high++) {
+      placed[high] = scheme.reduce(hash, crossed[high]);
+      for (int low = 0; low < high; low++) {
+        pairMoves[high * crossed.length + low] += placed[low] != placed[high] ? 1 : 0;
+      }
+    }
+  }
+
+  @Override
+  public void addUnkeyed(KeyRows rows) {
+    before.scatter(rows);
+    after.scatter(rows);
+  }
+
+  @Override
+  public void merge(GrowthPass other) {
+    before.merge(other.before);
+    after.merge(other.after);
+    rivals.merge(other.rivals);
+    keys += other.keys;
+    movedKeys += other.movedKeys;
+    movedRecords += other.movedRecords;
+    movedToExisting += other.movedToExisting;
+    displacedKeys += other.displacedKeys;
+    routeKeys.addAll(other.routeKeys);
+    routeRecords.addAll(other.routeRecords);
+    examples.merge(other.examples);
+    for (int i = 0; i < pairMoves.length; i++) {
+      pairMoves[i] += other.pairMoves[i];
+    }
+  }
+
+  List<Move> moves() {
+    return IntStream.range(0, routeKeys.size())
+        .filter(route -> routeKeys.get(route) > 0)
+        .mapToObj(r -> new Move(r / to, r % to, routeKeys.get(r), routeRecords.get(r)))
+        .toList();
+  }
+
+  List<MovedKey> examples() {
+    return examples.items().stream()
+        .map(e -> new MovedKey(e.key(), e.from(), e.to(), e.records()))
+        .toList();
+  }
+
+  List<Pair> matrix() {
+    List<Pair> pairs = new ArrayList<>();
+    for (int low = 0; low < crossed.length; low++) {
+      for (int high = low + 1; high < crossed.length; high++) {
+        pairs.add(
+            new Pair(
+                crossed[low],
+                crossed[high],
+                pairMoves[high * crossed.length + low],
+                ExpectedMoves.share(basis.scheme(), crossed[low], crossed[high])));
+      }
+    }
+    return pairs;
+  }
+
+  private void addMove(KeyRows key, int was, int next, long records) {
+    movedKeys++;
+    movedRecords += records;
+    movedToExisting += next < basis.partitions() ? 1 : 0;
+    if (keepsRoutes) {
+      routeKeys.add(was * to + next, 1);
+      routeRecords.add(was * to + next, records);
+    }
+    if (examples.wants(-records)) {
+      examples.add(-records, new Example(key.key(), was, next, records));
+    }
+  }
+}

@@ -1,0 +1,96 @@
+package dev.kpart.internal.plan;
+
+import dev.kpart.internal.table.KeyRows;
+import dev.kpart.internal.table.Tally;
+import dev.kpart.plan.Load;
+import java.io.Serializable;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** The records, keys and bytes of each partition at one count. */
+final class Loads implements Serializable {
+  private final int partitions;
+  private final Tally records = new Tally();
+  private final Tally keys = new Tally();
+  private final Tally bytes = new Tally();
+  private long scatteredRecords;
+  private long scatteredBytes;
+
+  Loads(int partitions) {
+    this.partitions = partitions;
+  }
+
+  static long totalBytes(KeyRows rows) {
+    long total = 0;
+    for (int row = 0; row < rows.size(); row++) {
+      total += rows.bytes(row);
+    }
+    return total;
+  }
+
+  void add(int partition, long recordCount, int keyCount, long byteCount) {
+    records.add(partition, recordCount);
+    keys.add(partition, keyCount);
+    bytes.add(partition, byteCount);
+  }
+
+  /** Adds records that the producer places as it likes. They count as evenly spread. */
+  void scatter(KeyRows rows) {
+    scatteredRecords += rows.totalRecords();
+    scatteredBytes += totalBytes(rows);
+  }
+
+  void merge(Loads other) {
+    records.addAll(other.records);
+    keys.addAll(other.keys);
+    bytes.addAll(other.bytes);
+    scatteredRecords += other.scatteredRecords;
+    scatteredBytes += other.scatteredBytes;
+  }
+
+  int partitions() {
+    return partitions;
+  }
+
+  long records(int partition) {
+    return records.get(partition) + part(scatteredRecords, partition);
+  }
+
+  long totalRecords() {
+    return records.total() + scatteredRecords;
+  }
+
+  long keys(int partition) {
+    return keys.get(partition);
+  }
+
+  long totalKeys() {
+    return keys.total();
+  }
+
+  int busiest() {
+    return IntStream.range(0, partitions).reduce(0, (a, b) -> records(b) > records(a) ? b : a);
+  }
+
+  double busiestShare() {
+    return share(records(busiest()));
+  }
+
+  double share(long recordCount) {
+    return recordCount == 0 ? 0 : (double) recordCount / totalRecords();
+  }
+
+  List<Integer> empty() {
+    return IntStream.range(0, partitions).filter(p -> records(p) == 0).boxed().toList();
+  }
+
+  List<Load> list() {
+    return IntStream.range(0, partitions)
+        .mapToObj(p -> new Load(p, records(p), keys(p), bytes.get(p) + part(scatteredBytes, p)))
+        .toList();
+  }
+
+  private long part(long total, int partition) {
+    return total / partitions + (partition < total % partitions ? 1 : 0);
+  }
+}

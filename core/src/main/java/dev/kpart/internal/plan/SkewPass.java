@@ -1,0 +1,148 @@
+package dev.kpart.internal.plan;
+
+import dev.kpart.Key;
+import dev.kpart.Scheme;
+import dev.kpart.internal.table.KeyRows;
+import dev.kpart.internal.table.Smallest;
+import dev.kpart.internal.table.Summary;
+import dev.kpart.internal.table.Tally;
+import java.io.Serializable;
+import java.util.List;
+
+/** Everything that the skew analysis needs from a key table, in one pass. */
+final class SkewPass implements Summary<SkewPass> {
+  private static final int TOP_KEYS = 10;
+
+  /** A busy key, and the partition that holds most of its records. */
+  record Top(Key key, long records, int partition, long recordsThere)
+      implements Comparable<Top>, Serializable {
+    @Override
+    public int compareTo(Top other) {
+      return key.compareTo(other.key);
+    }
+  }
+
+  final Loads load;
+  final List<Loads> tried;
+  final Rivals rivals;
+  final Smallest<Top> top = new Smallest<>(TOP_KEYS);
+  final Tally nullRecords = new Tally();
+  final Tally emptyRecords = new Tally();
+
+  /** Records that the scheme put where they are at an earlier count, and would not now. */
+  final Tally olderRecords = new Tally();
+
+  /** Records and keys that the scheme does not explain; all of them if it is not known. */
+  final Tally strayRecords = new Tally();
+
+  final Tally strayKeys = new Tally();
+  long keys;
+  long nullKeys;
+  long emptyKeys;
+
+  private final Basis basis;
+  private final int[] placed;
+
+  SkewPass(Basis basis, List<Integer> counts) {
+    this.basis = basis;
+    load = new Loads(basis.partitions());
+    tried = counts.stream().map(Loads::new).toList();
+    rivals = new Rivals(basis, counts.stream().mapToInt(count -> count).toArray());
+    placed = new int[counts.size()];
+  }
+
+  @Override
+  public void add(KeyRows key) {
+    keys++;
+    long records = key.totalRecords();
+    if (key.length() == 0) {
+      emptyKeys += records;
+    }
+    if (basis.scatters(key)) {
+      addScattered(key, emptyRecords);
+      return;
+    }
+    Scheme scheme = basis.scheme();
+    int hash = basis.hash(scheme, key);
+    long bytes = Loads.totalBytes(key);
+    for (int i = 0; i < placed.length; i++) {
+      Loads other = tried.get(i);
+      placed[i] = scheme.reduce(hash, other.partitions());
+      other.add(placed[i], records, 1, bytes);
+    }
+    int home = scheme.reduce(hash, basis.partitions());
+    if (basis.observed()) {
+      addRows(key, hash, home, records);
+    } else {
+      load.add(home, records, 1, bytes);
+      if (key.length() == 0) {
+        emptyRecords.add(home, records);
+      }
+      offer(key, records, home, records);
+    }
+    if (key.length() > 0) {
+      rivals.add(key, placed);
+    }
+  }
+
+  @Override
+  public void addUnkeyed(KeyRows rows) {
+    nullKeys += rows.totalRecords();
+    addScattered(rows, nullRecords);
+  }
+
+  @Override
+  public void merge(SkewPass other) {
+    load.merge(other.load);
+    for (int i = 0; i < placed.length; i++) {
+      tried.get(i).merge(other.tried.get(i));
+    }
+    rivals.merge(other.rivals);
+    top.merge(other.top);
+    nullRecords.addAll(other.nullRecords);
+    emptyRecords.addAll(other.emptyRecords);
+    olderRecords.addAll(other.olderRecords);
+    strayRecords.addAll(other.strayRecords);
+    strayKeys.addAll(other.strayKeys);
+    keys += other.keys;
+    nullKeys += other.nullKeys;
+    emptyKeys += other.emptyKeys;
+  }
+
+  private void addRows(KeyRows key, int hash, int home, long records) {
+    int main = 0;
+    for (int row = 0; row < key.size(); row++) {
+      int partition = key.partition(row);
+      long here = key.records(row);
+      load.add(partition, here, 1, key.bytes(row));
+      main = here > key.records(main) ? row : main;
+      if (key.length() == 0) {
+        emptyRecords.add(partition, here);
+      } else if (partition != home && basis.placedEarlier(hash, partition)) {
+        olderRecords.add(partition, here);
+      } else if (partition != home || !basis.schemeKnown()) {
+        strayRecords.add(partition, here);
+        strayKeys.add(partition, 1);
+      }
+    }
+    offer(key, records, key.partition(main), key.records(main));
+  }
+
+  private void addScattered(KeyRows rows, Tally where) {
+    tried.forEach(other -> other.scatter(rows));
+    if (!basis.observed()) {
+      load.scatter(rows);
+      return;
+    }
+    for (int row = 0; row < rows.size(); row++) {
+      load.add(rows.partition(row), rows.records(row), rows.length() < 0 ? 0 : 1, rows.bytes(row));
+      where.add(rows.partition(row), rows.records(row));
+    }
+  }
+
+  private void offer(KeyRows key, long records, int partition, long recordsThere) {
+    if (top.wants(-records)) {
+      top.add(-records, new Top(key.key(), records, partition, recordsThere));
+    }
+  }
+}

@@ -1,0 +1,103 @@
+package dev.kpart.plan;
+
+import dev.kpart.Finding;
+import dev.kpart.Key;
+import dev.kpart.Scheme;
+import java.util.List;
+
+/**
+ * How evenly records fall over partitions, and why. Shares are fractions of all records. Later
+ * releases may add components.
+ *
+ * @param source the topic or file
+ * @param summary the result in one sentence
+ * @param scheme the scheme behind every computed figure
+ * @param partitions the partition count
+ * @param observed whether {@code load} is where the records were found, and not computed
+ * @param valuesCounted whether the bytes in {@code load} include values
+ * @param records all records
+ * @param keys distinct non-null keys
+ * @param nullKeys records without a key
+ * @param emptyKeys records whose key has no bytes
+ * @param load every partition, in order
+ * @param busiestPartition the partition with the most records; the lowest of equals
+ * @param busiestShare its share
+ * @param idealShare one over the partition count
+ * @param floorShare the hottest key's share, which no partition count can go below
+ * @param emptyPartitions the partitions without a record
+ * @param cause the main reason for the skew
+ * @param hotKeys the ten keys with the most records, counted exactly
+ * @param whatIf the same keys at other counts, with unkeyed records spread evenly
+ * @param findings the causes in words, the main one first; then what a new count would do, and
+ *     notes on the source
+ */
+public record SkewReport(
+    String source,
+    String summary,
+    Scheme scheme,
+    int partitions,
+    boolean observed,
+    boolean valuesCounted,
+    long records,
+    long keys,
+    long nullKeys,
+    long emptyKeys,
+    List<Load> load,
+    int busiestPartition,
+    double busiestShare,
+    double idealShare,
+    double floorShare,
+    List<Integer> emptyPartitions,
+    Cause cause,
+    List<HotKey> hotKeys,
+    List<WhatIf> whatIf,
+    List<Finding> findings) {
+
+  /** Copies the lists. */
+  public SkewReport {
+    load = List.copyOf(load);
+    emptyPartitions = List.copyOf(emptyPartitions);
+    hotKeys = List.copyOf(hotKeys);
+    whatIf = List.copyOf(whatIf);
+    findings = List.copyOf(findings);
+  }
+
+  /** Why the busiest partition is busiest. Later releases may add causes. */
+  public enum Cause {
+    /** The differences are within chance, or too small to matter. */
+    EVEN,
+    /** One key, or a handful, has far more records than the rest. */
+    HOT_KEY,
+    /** Too few keys carry the traffic for their placement to average out. */
+    FEW_KEYS,
+    /** Records with a key of no bytes, which is hashed like any other. */
+    EMPTY_KEY,
+    /** Records without a key fell unevenly. */
+    NULL_KEYS,
+    /** Keys were put on the partition by something other than their hash. */
+    PINNED,
+    /** Older records were placed when the topic had fewer partitions. */
+    GROWN,
+    /** The hash itself gathers many of these keys on one partition. */
+    COLLIDING_KEYS
+  }
+
+  /**
+   * One of the busiest keys.
+   *
+   * @param key the key
+   * @param records its records on all partitions
+   * @param share their share
+   * @param partition the partition that holds most of them
+   */
+  public record HotKey(Key key, long records, double share, int partition) {}
+
+  /**
+   * The same keys at another count.
+   *
+   * @param partitions the count
+   * @param busiestShare the busiest partition's share
+   * @param emptyPartitions how many partitions would get no record
+   */
+  public record WhatIf(int partitions, double busiestShare, int emptyPartitions) {}
+}

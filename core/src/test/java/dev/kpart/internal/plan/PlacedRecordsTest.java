@@ -1,0 +1,210 @@
+package dev.kpart.internal.plan;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.kpart.Finding;
+import dev.kpart.KeyType;
+import dev.kpart.Schemes;
+import dev.kpart.internal.keys.JsonKeys;
+import dev.kpart.internal.table.KeyTable;
+import dev.kpart.internal.table.Source;
+import dev.kpart.internal.table.TableOptions;
+import dev.kpart.plan.GrowthReport;
+import dev.kpart.plan.Load;
+import dev.kpart.plan.SkewReport;
+import dev.kpart.plan.SkewReport.Cause;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
+import java.util.zip.CRC32;
+import org.apache.kafka.clients.producer.internals.BuiltInPartitioner;
+import org.junit.jupiter.api.Test;
+
+/** Skew and growth on records that are on partitions already, as in a topic or a dump. */
+class PlacedRecordsTest {
+  private record Placed(String key, int partition) {}
+
+  private final List<Placed> records = new ArrayList<>();
+
+  @Test
+  void aFewUnkeyedRecordsFallUnevenlyByChance() {
+    int[] counts = {5, 5, 8, 2};
+    for (int p = 0; p < counts.length; p++) {
+      unkeyed(p, counts[p]);
+    }
+
+    assertThat(skew(4).cause()).isEqualTo(Cause.EVEN);
+    assertThat(skew(4).load()).extracting(Load::records).containsExactly(5L, 5L, 8L, 2L);
+  }
+
+  @Test
+  void unkeyedRecordsOnOnePartitionAreTheCause() {
+    write("user-", 600, java(12));
+    unkeyed(9, 400);
+
+    assertThat(skew(12).cause()).isEqualTo(Cause.NULL_KEYS);
+    assertThat(skew(12).nullKeys()).isEqualTo(400);
+  }
+
+  @Test
+  void findsAPinnedPartitionWithOrWithoutHashedKeysBesideIt() {
+    write("job-", 300, key -> 3);
+    assertThat(skew(12).cause()).isEqualTo(Cause.PINNED);
+    assertThat(skew(12).findings()).extracting(Finding::code).contains("scheme-assumed");
+
+    write("user-", 1_200, java(12));
+    assertThat(skew(12).cause()).isEqualTo(Cause.PINNED);
+    assertThat(skew(12).findings()).extracting(Finding::code).contains("count-will-not-help");
+  }
+
+  @Test
+  void doesNotMistakeEarlierGrowthForPinning() {
+    write("user-", 2_000, java(4));
+    write("user-", 500, java(12));
+
+    assertThat(skew(12).cause()).isEqualTo(Cause.GROWN);
+    assertThat(grow(12, 24).findings()).extracting(Finding::code).contains("already-displaced");
+  }
+
+  @Test
+  void forecastsWithTheSchemeThatWroteTheTopic() {
+    write("user-", 500, crc(6));
+
+    GrowthReport report = grow(6, 8);
+
+    assertThat(report.scheme()).isEqualTo(Schemes.CRC32);
+    assertThat(report.movedKeys()).isEqualTo(moving("user-", 500, crc(6), crc(8)));
+  }
+
+  @Test
+  void forecastsWithTheBytesBehindPrintedNumbers() {
+    ToIntFunction<String> before =
+        key -> BuiltInPartitioner.partitionForKey(KeyType.LONG.encode(key), 6);
+    ToIntFunction<String> after =
+        key -> BuiltInPartitioner.partitionForKey(KeyType.LONG.encode(key), 8);
+    write("7", 500, before);
+
+    try (KeyTable table = table(dump(), 1)) {
+      assertThat(
+              GrowthAnalysis.run(table, Basis.of(table, null), 8, List.of(), List.of()).movedKeys())
+          .isEqualTo(moving("7", 500, before, after));
+    }
+  }
+
+  @Test
+  void saysWhenSchemesThatFitEquallyWouldPart() {
+    write("user-", 500, java(8));
+
+    assertThat(grow(8, 16).findings()).extracting(Finding::code).doesNotContain("scheme-ambiguous");
+    assertThat(grow(8, 12).findings())
+        .filteredOn(finding -> finding.code().equals("scheme-ambiguous"))
+        .singleElement()
+        .satisfies(finding -> assertThat(finding.message()).contains("murmur2-unsigned"));
+  }
+
+  @Test
+  void saysWhenTwoSchemesWriteOrTheNamedOneDoesNot() {
+    write("user-", 500, java(6));
+    write("user-", 300, crc(6));
+
+    assertThat(grow(6, 12).findings()).extracting(Finding::code).contains("mixed-schemes");
+    try (KeyTable table = table(Source.topic("t", 6, List.of()), 1)) {
+      assertThat(Basis.of(table, Schemes.FNV1A_ABS).notes())
+          .extracting(Finding::code)
+          .containsExactly("scheme-differs");
+    }
+  }
+
+  @Test
+  void willNotGrowFromACountThatItCannotTell() {
+    write("user-", 3, java(12));
+
+    try (KeyTable table = table(dump(), 1)) {
+      Basis basis = Basis.of(table, null);
+      assertThat(SkewAnalysis.run(table, basis, List.of()).findings())
+          .extracting(Finding::code)
+          .contains("count-unknown");
+      assertThatThrownBy(() -> GrowthAnalysis.run(table, basis, 24, List.of(), List.of()))
+          .hasMessageContaining("-n");
+    }
+  }
+
+  @Test
+  void reportsDoNotDependOnTheNumberOfThreads() {
+    write("user-", 3_000, java(8));
+    write("user-", 40, key -> 2);
+    unkeyed(1, 77);
+    Source source = Source.topic("t", 8, List.of());
+
+    try (KeyTable one = table(source, 1);
+        KeyTable five = table(source, 5)) {
+      Basis basis = Basis.of(one, null);
+      assertThat(SkewAnalysis.run(five, basis, List.of()))
+          .isEqualTo(SkewAnalysis.run(one, basis, List.of()));
+      assertThat(GrowthAnalysis.run(five, basis, 12, List.of(2, 3, 5), List.of()))
+          .isEqualTo(GrowthAnalysis.run(one, basis, 12, List.of(2, 3, 5), List.of()));
+    }
+  }
+
+  private static ToIntFunction<String> java(int partitions) {
+    return key -> BuiltInPartitioner.partitionForKey(key.getBytes(UTF_8), partitions);
+  }
+
+  private static ToIntFunction<String> crc(int partitions) {
+    return key -> {
+      CRC32 crc = new CRC32();
+      crc.update(key.getBytes(UTF_8));
+      return (int) (crc.getValue() % partitions);
+    };
+  }
+
+  private static long moving(
+      String prefix, int keys, ToIntFunction<String> before, ToIntFunction<String> after) {
+    return IntStream.range(0, keys)
+        .filter(i -> before.applyAsInt(prefix + i) != after.applyAsInt(prefix + i))
+        .count();
+  }
+
+  private static Source dump() {
+    return Source.file(
+        "dump", null, Set.of(Source.Column.PARTITION), Source.KeyBytes.PRINTED, List.of());
+  }
+
+  private void write(String prefix, int keys, ToIntFunction<String> producer) {
+    IntStream.range(0, keys)
+        .forEach(i -> records.add(new Placed(prefix + i, producer.applyAsInt(prefix + i))));
+  }
+
+  private void unkeyed(int partition, int count) {
+    IntStream.range(0, count).forEach(i -> records.add(new Placed(null, partition)));
+  }
+
+  private SkewReport skew(int partitions) {
+    try (KeyTable table = table(Source.topic("t", partitions, List.of()), 1)) {
+      return SkewAnalysis.run(table, Basis.of(table, null), List.of());
+    }
+  }
+
+  private GrowthReport grow(int from, int to) {
+    try (KeyTable table = table(Source.topic("t", from, List.of()), 1)) {
+      return GrowthAnalysis.run(table, Basis.of(table, null), to, List.of(), List.of());
+    }
+  }
+
+  private KeyTable table(Source source, int threads) {
+    KeyTable table = new KeyTable(TableOptions.defaults(JsonKeys.NONE).withThreads(threads));
+    try (KeyTable.Writer writer = table.newWriter()) {
+      for (int i = 0; i < records.size(); i++) {
+        Placed placed = records.get(i);
+        byte[] key = placed.key() == null ? new byte[0] : placed.key().getBytes(UTF_8);
+        writer.add(
+            key, 0, placed.key() == null ? -1 : key.length, placed.partition(), i, 1_000L * i, 10);
+      }
+    }
+    return table.seal(source);
+  }
+}
