@@ -73,6 +73,7 @@ final class Kpart implements Callable<Integer> {
     // What went wrong.
     commands.put("audit", AuditCommand.class);
     commands.put("copartition", CopartitionCommand.class);
+    commands.put("find", FindCommand.class);
 
     // What if.
     commands.put("skew", SkewCommand.class);
@@ -81,6 +82,7 @@ final class Kpart implements Callable<Integer> {
     // Putting it right.
 
     // Trying it out.
+    commands.put("demo", DemoCommand.class);
 
     return commands;
   }

@@ -158,30 +158,31 @@ public final class Connection implements AutoCloseable {
   }
 
   public Optional<TopicInfo> describeIfExists(String topic) {
-    String what = "describe topic " + Key.of(topic).quoted();
-    Optional<TopicDescription> found =
-        awaitUnless(
-                UnknownTopicOrPartitionException.class,
-                what,
-                admin.describeTopics(List.of(topic)).allTopicNames())
-            .map(all -> all.get(topic));
-    return found.map(
-        description -> {
-          ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
-          Optional<Config> configs =
-              awaitUnless(
-                      AuthorizationException.class,
-                      what,
-                      admin.describeConfigs(List.of(resource)).all())
-                  .map(all -> all.get(resource));
-          return new TopicInfo(
-              topic,
-              description.topicId(),
-              description.partitions().size(),
-              description.partitions().get(0).replicas().size(),
-              description.isInternal(),
-              configs.orElse(null));
-        });
+    return description(topic)
+        .map(
+            description ->
+                new TopicInfo(
+                    topic,
+                    description.topicId(),
+                    description.partitions().size(),
+                    description.partitions().get(0).replicas().size(),
+                    description.isInternal(),
+                    configs(topic).orElse(null)));
+  }
+
+  /**
+   * Call after a read. Growth counts too: what was read at the old count is no longer the truth.
+   */
+  public void requireUnchanged(TopicInfo topic) {
+    boolean same =
+        description(topic.name())
+            .filter(now -> now.topicId().equals(topic.id()))
+            .filter(now -> now.partitions().size() == topic.partitions())
+            .isPresent();
+    if (!same) {
+      throw new IncompleteException(
+          "Topic " + topic.name() + " was grown or deleted while it was read; run this again.");
+    }
   }
 
   /** Whether {@link #topics} takes this as a regular expression: no topic can have that name. */
@@ -236,6 +237,23 @@ public final class Connection implements AutoCloseable {
   @Override
   public void close() {
     admin.close(Duration.ZERO);
+  }
+
+  private Optional<TopicDescription> description(String topic) {
+    return awaitUnless(
+            UnknownTopicOrPartitionException.class,
+            "describe topic " + Key.of(topic).quoted(),
+            admin.describeTopics(List.of(topic)).allTopicNames())
+        .map(all -> all.get(topic));
+  }
+
+  private Optional<Config> configs(String topic) {
+    ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
+    return awaitUnless(
+            AuthorizationException.class,
+            "describe the settings of " + topic,
+            admin.describeConfigs(List.of(resource)).all())
+        .map(all -> all.get(resource));
   }
 
   private <T> T create(Supplier<T> client) {

@@ -1,5 +1,9 @@
 package dev.kpart.cluster.internal;
 
+import dev.kpart.Finding;
+import dev.kpart.internal.table.GroupOffsets;
+import dev.kpart.internal.table.Source;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Config;
@@ -30,6 +34,21 @@ public record TopicInfo(
   public @Nullable String config(String setting) {
     ConfigEntry entry = configs == null ? null : configs.get(setting);
     return entry == null ? null : entry.value();
+  }
+
+  /** Describes a key table that holds this topic, or the part of it that {@code partial} names. */
+  public Source source(@Nullable String partial, List<GroupOffsets> groups, List<Finding> notes) {
+    return new Source(
+        name,
+        Source.Kind.TOPIC,
+        partitions,
+        EnumSet.allOf(Source.Column.class),
+        Source.KeyBytes.EXACT,
+        compacted(),
+        tombstoneMillis(),
+        partial,
+        groups,
+        notes);
   }
 
   public @Nullable Boolean compacted() {

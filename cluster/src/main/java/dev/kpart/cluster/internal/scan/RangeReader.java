@@ -39,6 +39,7 @@ public final class RangeReader {
   private int threads = Runtime.getRuntime().availableProcessors();
   private Progress progress = Progress.NONE;
   private int partitionFetchBytes = MOST_FETCH_BYTES;
+  private long recordLimit = Long.MAX_VALUE;
 
   public RangeReader(Connection connection) {
     this.connection = connection;
@@ -58,6 +59,12 @@ public final class RangeReader {
   /** Fetches little from each partition at a time, for ranges that end long before their log. */
   public RangeReader partitionFetchBytes(int bytes) {
     partitionFetchBytes = bytes;
+    return this;
+  }
+
+  /** Reads only so many records from the start of each range. */
+  public RangeReader first(long records) {
+    recordLimit = records;
     return this;
   }
 
@@ -106,8 +113,8 @@ public final class RangeReader {
     Consumer<ByteBuffer, ByteBuffer> consumer =
         connection.consumer(new View(sink::retainKey), new View(sink::retainValue), tuning);
     try {
-      Map<TopicPartition, OffsetRange> unread = new HashMap<>();
-      ranges.forEach(range -> unread.put(range.partition(), range));
+      Map<TopicPartition, Cursor> unread = new HashMap<>();
+      ranges.forEach(range -> unread.put(range.partition(), new Cursor(range, recordLimit)));
       consumer.assign(unread.keySet());
       ranges.forEach(range -> consumer.seek(range.partition(), range.from()));
       long lastProgress = System.nanoTime();
@@ -134,32 +141,20 @@ public final class RangeReader {
   /** Goes by position, not by records: a range may end in markers or in aborted records. */
   private static long deliver(
       ConsumerRecords<ByteBuffer, ByteBuffer> records,
-      Map<TopicPartition, OffsetRange> unread,
+      Map<TopicPartition, Cursor> unread,
       RecordSink sink) {
     long advanced = 0;
     for (var position : records.nextOffsets().entrySet()) {
       TopicPartition partition = position.getKey();
-      OffsetRange range = unread.remove(partition);
-      if (range == null) {
-        continue;
-      }
-      deliver(records.records(partition), range.to(), sink);
-      long next = Math.min(position.getValue().offset(), range.to());
-      advanced += next - range.from();
-      if (next < range.to()) {
-        unread.put(partition, new OffsetRange(partition, next, range.to()));
+      Cursor cursor = unread.get(partition);
+      if (cursor != null) {
+        advanced += cursor.advance(records.records(partition), position.getValue().offset(), sink);
+        if (cursor.isDone()) {
+          unread.remove(partition);
+        }
       }
     }
     return advanced;
-  }
-
-  private static void deliver(
-      List<ConsumerRecord<ByteBuffer, ByteBuffer>> records, long end, RecordSink sink) {
-    for (ConsumerRecord<ByteBuffer, ByteBuffer> record : records) {
-      if (record.offset() < end) {
-        sink.accept(record);
-      }
-    }
   }
 
   /** Deals the ranges out, largest first, each to the thread that has least. */
@@ -201,6 +196,35 @@ public final class RangeReader {
         fetchBytes,
         "max.partition.fetch.bytes",
         Math.min(fetchBytes, partitionFetchBytes));
+  }
+
+  /** How far one range has been read. */
+  private static final class Cursor {
+    private final long end;
+    private long position;
+    private long recordsLeft;
+
+    Cursor(OffsetRange range, long recordLimit) {
+      position = range.from();
+      end = range.to();
+      recordsLeft = recordLimit;
+    }
+
+    /** Returns how many offsets it moved on. */
+    long advance(List<ConsumerRecord<ByteBuffer, ByteBuffer>> records, long next, RecordSink sink) {
+      for (ConsumerRecord<ByteBuffer, ByteBuffer> record : records) {
+        if (record.offset() < end && recordsLeft-- > 0) {
+          sink.accept(record);
+        }
+      }
+      long before = position;
+      position = Math.min(next, end);
+      return position - before;
+    }
+
+    boolean isDone() {
+      return position == end || recordsLeft <= 0;
+    }
   }
 
   /** Hands over the fetched bytes themselves. */

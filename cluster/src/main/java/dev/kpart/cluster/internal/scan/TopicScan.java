@@ -3,14 +3,11 @@ package dev.kpart.cluster.internal.scan;
 import dev.kpart.Finding;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.TopicInfo;
-import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.Progress;
 import dev.kpart.internal.table.GroupOffsets;
 import dev.kpart.internal.table.KeyTable;
-import dev.kpart.internal.table.Source;
 import dev.kpart.internal.table.TableOptions;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
 
 /** Reads a topic's committed records, up to the end offsets seen at the start, into a key table. */
@@ -64,38 +61,11 @@ public final class TopicScan {
           .threads(options.threads())
           .progress(progress)
           .read(name, extent.ranges(), () -> new TableSink(table.newWriter(), range));
-      requireUnchanged(topic);
-      return table.seal(source(topic, offsets, notes));
+      connection.requireUnchanged(topic);
+      return table.seal(topic.source(range.description(), offsets, notes));
     } catch (RuntimeException | Error e) {
       table.close();
       throw e;
     }
-  }
-
-  /** Growth matters too: a table read at the old count would pass a topic that is now split. */
-  private void requireUnchanged(TopicInfo topic) {
-    boolean same =
-        connection
-            .describeIfExists(topic.name())
-            .filter(now -> now.id().equals(topic.id()) && now.partitions() == topic.partitions())
-            .isPresent();
-    if (!same) {
-      throw new IncompleteException(
-          "Topic " + topic.name() + " was grown or deleted while it was read; run this again.");
-    }
-  }
-
-  private Source source(TopicInfo topic, List<GroupOffsets> offsets, List<Finding> notes) {
-    return new Source(
-        topic.name(),
-        Source.Kind.TOPIC,
-        topic.partitions(),
-        EnumSet.allOf(Source.Column.class),
-        Source.KeyBytes.EXACT,
-        topic.compacted(),
-        topic.tombstoneMillis(),
-        range.description(),
-        offsets,
-        notes);
   }
 }

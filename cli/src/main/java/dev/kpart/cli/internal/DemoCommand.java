@@ -1,0 +1,70 @@
+package dev.kpart.cli.internal;
+
+import static dev.kpart.cli.internal.DemoTopics.GROWN;
+import static dev.kpart.cli.internal.DemoTopics.HEALTHY;
+import static dev.kpart.cli.internal.DemoTopics.MIXED;
+
+import dev.kpart.formats.internal.render.Page;
+import dev.kpart.internal.IncompleteException;
+import dev.kpart.sandbox.internal.Sandbox;
+import dev.kpart.sandbox.internal.SandboxException;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParentCommand;
+
+@Command(
+    name = "demo",
+    description = "Start a throwaway Kafka broker, stage three topics, and audit them.",
+    footer = {"  kpart demo", "  kpart demo --keep"})
+final class DemoCommand implements Callable<Integer> {
+  @ParentCommand private Kpart kpart;
+
+  @Option(
+      names = "--keep",
+      description = "Leave the broker up until Ctrl-C, to try other commands.")
+  private boolean keep;
+
+  @Override
+  public Integer call() throws InterruptedException {
+    Terminal terminal = kpart.terminal();
+    terminal.err().println("Starting a Kafka broker on 127.0.0.1 and staging three topics...");
+    try (Sandbox sandbox = Sandbox.start()) {
+      new DemoTopics(sandbox).stage();
+      String server = sandbox.bootstrapServers();
+      Page page = terminal.page();
+      for (String topic : List.of(HEALTHY, MIXED, GROWN)) {
+        page.line("$ kpart audit -t " + topic);
+        int exitCode = Kpart.run(terminal, "audit", "-b", server, "-t", topic, "--timeout", "1m");
+        if (exitCode > ExitCode.PROBLEMS) {
+          return exitCode;
+        }
+        page.blank();
+      }
+      if (!keep) {
+        page.line("'kpart demo --keep' leaves the broker up, to try other commands on it.");
+        return ExitCode.OK;
+      }
+      suggest(server, page);
+      terminal.out().flush();
+      // The sandbox removes itself on Ctrl-C.
+      Thread.currentThread().join();
+      return ExitCode.OK;
+    } catch (SandboxException e) {
+      throw new IncompleteException(
+          String.valueOf(e.getMessage()).lines().findFirst().orElse("")
+              + "\nThe demo needs about 500 MB of memory and a writable temporary directory.",
+          e);
+    }
+  }
+
+  private static void suggest(String server, Page page) {
+    page.line("The broker stays up until Ctrl-C. In another terminal, try:")
+        .line("  export KPART_BOOTSTRAP_SERVER=" + server)
+        .line("  kpart find " + DemoTopics.customer(4) + " -t " + MIXED)
+        .line("  kpart copartition " + HEALTHY + " " + GROWN)
+        .line("  kpart skew -t " + HEALTHY)
+        .line("  kpart grow -t " + HEALTHY + " --to 8");
+  }
+}

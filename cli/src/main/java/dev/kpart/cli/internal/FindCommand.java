@@ -1,0 +1,81 @@
+package dev.kpart.cli.internal;
+
+import dev.kpart.Finding;
+import dev.kpart.cluster.internal.Connection;
+import dev.kpart.cluster.internal.find.Finder;
+import dev.kpart.cluster.internal.scan.ScanRange;
+import dev.kpart.formats.internal.render.FindText;
+import dev.kpart.internal.find.FindReport;
+import dev.kpart.internal.find.Query;
+import dev.kpart.internal.table.TableOptions;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+@Command(
+    name = "find",
+    description =
+        "Show one key's records in time order, reading only the partitions where it can be.",
+    footer = {
+      "  kpart find cust-00004 -b localhost:9092 -t orders",
+      "  kpart find 4242 -t orders --key-type avro --key-schema id.avsc",
+      "  kpart find '{\"id\":4242}' -t orders --all-partitions --format json"
+    })
+final class FindCommand implements Callable<Integer> {
+  @ParentCommand private Kpart kpart;
+
+  @Parameters(paramLabel = "KEY", description = "The key to find.")
+  private String key;
+
+  @Option(
+      names = {"-t", "--topic"},
+      required = true,
+      paramLabel = "TOPIC",
+      description = "The topic to search.")
+  private String topic;
+
+  @Option(
+      names = "--all-partitions",
+      description = "Read every partition, and also match keys that differ in case or spacing.")
+  private boolean allPartitions;
+
+  @Option(
+      names = "--limit",
+      paramLabel = "N",
+      description = "List at most the newest N records (default: 100000). All are counted.")
+  private int limit = 100_000;
+
+  @Mixin private KeyOptions keyOptions;
+  @Mixin private ClusterOptions cluster;
+  @Mixin private RangeOptions rangeOptions;
+  @Mixin private TableFlags tableFlags;
+  @Mixin private FormatOption format;
+
+  @Override
+  public Integer call() {
+    Query query = new Query(keyOptions.encode(key), encoding(), allPartitions, limit);
+    ScanRange range = rangeOptions.range();
+    TableOptions options = tableFlags.options();
+    Terminal terminal = kpart.terminal();
+    FindReport report;
+    try (Connection connection = cluster.connect()) {
+      report = new Finder(connection, options, terminal.progress()).find(topic, query, range);
+    }
+    format.print(terminal, report, FindText::text, FindText::csv);
+    if (format.format() == FormatOption.Format.CSV) {
+      report.findings().forEach(terminal::warn);
+      terminal.warn(Finding.info("partitions-read", FindText.coverage(report), null));
+    }
+    return report.matched() > 0 ? ExitCode.OK : ExitCode.PROBLEMS;
+  }
+
+  private Query.Encoding encoding() {
+    if (!keyOptions.isAvro()) {
+      return Query.Encoding.PLAIN;
+    }
+    return keyOptions.schemaId() == null ? Query.Encoding.AVRO : Query.Encoding.FRAMED_AVRO;
+  }
+}

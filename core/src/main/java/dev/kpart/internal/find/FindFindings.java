@@ -1,0 +1,84 @@
+package dev.kpart.internal.find;
+
+import dev.kpart.Finding;
+import dev.kpart.internal.Words;
+import dev.kpart.internal.find.FindReport.Match;
+import dev.kpart.internal.find.FindReport.Spelling;
+import dev.kpart.internal.keys.Canonicalizer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** What to say of the places and spellings in which a key was found, or of finding none. */
+final class FindFindings {
+  private FindFindings() {}
+
+  static List<Finding> of(SearchPlan plan, String topic, List<Spelling> found) {
+    if (found.isEmpty()) {
+      return wrongKeyType(plan).stream().toList();
+    }
+    List<Finding> findings = new ArrayList<>();
+    List<Spelling> same = found.stream().filter(s -> s.match() != Match.CASE_OR_SPACES).toList();
+    long encodings = same.stream().map(Spelling::key).distinct().count();
+    boolean apart = same.stream().map(Spelling::partition).distinct().count() > 1;
+    String why = "See why with:\n  kpart audit -t " + Words.shellWord(topic);
+    if (encodings > 1) {
+      boolean schemas = same.stream().anyMatch(spelling -> spelling.schemaId() != null);
+      findings.add(
+          Finding.warning(
+              "lookalike-keys",
+              "One key, "
+                  + encodings
+                  + " encodings"
+                  + (schemas ? " (unless its schema ids stand for different kinds of entity)" : "")
+                  + (apart
+                      ? ": Kafka keeps no order between their partitions."
+                      : ": Kafka takes them for different keys."),
+              why));
+    } else if (apart) {
+      findings.add(
+          Finding.warning(
+              "split-keys",
+              "This key is in more than one partition, so consumers may see another order than"
+                  + " the timestamps here give.",
+              why));
+    }
+    if (same.size() < found.size()) {
+      findings.add(
+          Finding.warning(
+              "lookalike-keys",
+              "Keys that differ in letter case or surrounding spaces are included; they may be"
+                  + " other entities.",
+              null));
+    }
+    return findings;
+  }
+
+  /** Text never matches a binary key, and the search alone would not say so. */
+  private static Optional<Finding> wrongKeyType(SearchPlan plan) {
+    String encoding = plan.traits().encoding();
+    byte[] key = plan.query().key().bytes();
+    if (encoding == null || plan.query().encoding() != Query.Encoding.PLAIN) {
+      return Optional.empty();
+    }
+    boolean text = Canonicalizer.isText(key, 0, key.length);
+    boolean framed = encoding.startsWith("schema id");
+    String flags =
+        switch (framed ? "avro" : encoding) {
+          case "long" -> text || key.length != Long.BYTES ? "--key-type long" : null;
+          case "int" -> text || key.length != Integer.BYTES ? "--key-type int" : null;
+          case "avro" -> text ? "--key-type avro --key-schema FILE" : null;
+          case "binary" -> text ? "--key-type hex" : null;
+          default -> text ? null : "--key-type string";
+        };
+    return Optional.ofNullable(flags)
+        .map(
+            flag ->
+                Finding.warning(
+                    "key-type",
+                    "Most keys here look like "
+                        + (framed ? "Confluent wire format" : encoding + " keys")
+                        + ", and the one given does not.",
+                    "Try again with " + flag + "."));
+  }
+}

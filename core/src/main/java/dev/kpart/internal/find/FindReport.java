@@ -1,0 +1,89 @@
+package dev.kpart.internal.find;
+
+import dev.kpart.Finding;
+import dev.kpart.Key;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One key's history in a topic.
+ *
+ * @param matched how many records were found; {@code records} may hold only the newest
+ * @param records in time order
+ * @param spellings each distinct key among those found, on each partition
+ * @param partitionsRead the partitions searched in full
+ * @param basis why those partitions, as a sentence
+ * @param exhaustive whether every partition was searched for every lookalike
+ * @param partial which part of each partition was read; null for all of it
+ */
+public record FindReport(
+    String topic,
+    Key key,
+    int partitions,
+    long matched,
+    List<Found> records,
+    List<Spelling> spellings,
+    List<Integer> partitionsRead,
+    String basis,
+    boolean exhaustive,
+    @Nullable String partial,
+    List<Finding> findings) {
+
+  /** How a record's key relates to the one sought. */
+  public enum Match {
+    EXACT,
+    /** Another schema id, JSON layout, envelope or quoting. */
+    ENCODING,
+    /** Other letter case or surrounding spaces, which may be another entity. */
+    CASE_OR_SPACES,
+    /** The key with a Kafka Streams window after it. */
+    WINDOW
+  }
+
+  /**
+   * One record.
+   *
+   * @param timestamp milliseconds since the epoch; -1 if the record has none
+   * @param value as {@link Key#text} gives it; null for a tombstone
+   */
+  public record Found(
+      int partition,
+      long offset,
+      long timestamp,
+      @Nullable Instant time,
+      Key key,
+      @Nullable String value,
+      @Nullable String valueHex,
+      List<Header> headers) {
+
+    public static Found of(
+        int partition,
+        long offset,
+        long timestamp,
+        Key key,
+        @Nullable Key value,
+        List<Header> headers) {
+      return new Found(
+          partition,
+          offset,
+          timestamp,
+          timestamp < 0 ? null : Instant.ofEpochMilli(timestamp),
+          key,
+          value == null ? null : value.text(),
+          value == null ? null : value.hex(),
+          headers);
+    }
+  }
+
+  public record Header(String key, @Nullable String value, @Nullable String valueHex) {
+    public static Header of(String key, byte @Nullable [] value) {
+      return value == null
+          ? new Header(key, null, null)
+          : new Header(key, Key.of(value).text(), Key.of(value).hex());
+    }
+  }
+
+  public record Spelling(
+      Key key, Match match, @Nullable Integer schemaId, int partition, long records) {}
+}

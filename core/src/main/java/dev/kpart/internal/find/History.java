@@ -1,0 +1,109 @@
+package dev.kpart.internal.find;
+
+import static java.util.Comparator.comparing;
+import static java.util.Comparator.comparingLong;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.kpart.Finding;
+import dev.kpart.Key;
+import dev.kpart.internal.Words;
+import dev.kpart.internal.find.FindReport.Found;
+import dev.kpart.internal.find.FindReport.Match;
+import dev.kpart.internal.find.FindReport.Spelling;
+import dev.kpart.internal.table.Source;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.PriorityQueue;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers the records found, from any thread. It counts them all and keeps the newest that fit. */
+public final class History {
+  private static final int RECORD_OVERHEAD_BYTES = 256;
+  private static final Comparator<Found> BY_TIME =
+      comparingLong(Found::timestamp)
+          .thenComparingInt(Found::partition)
+          .thenComparingLong(Found::offset);
+
+  private record Place(Key key, Match match, int partition) {}
+
+  private final SearchPlan plan;
+  private final Map<Place, Long> counts = new HashMap<>();
+  private final PriorityQueue<Found> kept = new PriorityQueue<>(BY_TIME);
+  private long freeBytes;
+  private @Nullable Found newestDropped;
+
+  public History(SearchPlan plan, long memoryBytes) {
+    this.plan = plan;
+    this.freeBytes = memoryBytes;
+  }
+
+  public synchronized void add(Found record, Match match) {
+    // Windows are many, and all one spelling.
+    Key spelling = match == Match.WINDOW ? plan.query().key() : record.key();
+    counts.merge(new Place(spelling, match, record.partition()), 1L, Long::sum);
+    if (newestDropped != null && BY_TIME.compare(record, newestDropped) < 0) {
+      return;
+    }
+    kept.add(record);
+    freeBytes -= size(record);
+    while (kept.size() > plan.query().limit() || (freeBytes < 0 && kept.size() > 1)) {
+      Found oldest = kept.remove();
+      freeBytes += size(oldest);
+      newestDropped = oldest;
+    }
+  }
+
+  public synchronized FindReport report(Source source) {
+    List<Spelling> spellings = new ArrayList<>();
+    counts.forEach(
+        (at, records) ->
+            spellings.add(
+                new Spelling(
+                    at.key, at.match, plan.matcher().schemaId(at.key), at.partition, records)));
+    spellings.sort(
+        comparing(Spelling::match).thenComparing(Spelling::key).thenComparing(Spelling::partition));
+    long matched = spellings.stream().mapToLong(Spelling::records).sum();
+    List<Finding> findings = new ArrayList<>(FindFindings.of(plan, source.name(), spellings));
+    if (matched > kept.size()) {
+      findings.add(truncated(matched));
+    }
+    findings.addAll(source.notes());
+    return new FindReport(
+        source.name(),
+        plan.query().key(),
+        requireNonNullElse(source.partitions(), 0),
+        matched,
+        kept.stream().sorted(BY_TIME).toList(),
+        List.copyOf(spellings),
+        plan.partitions(),
+        plan.basis(),
+        plan.query().exhaustive(),
+        source.partial(),
+        List.copyOf(findings));
+  }
+
+  private Finding truncated(long matched) {
+    return Finding.warning(
+        "truncated",
+        "Only the newest "
+            + Words.number(kept.size())
+            + " of "
+            + Words.count(matched, "record")
+            + " are listed.",
+        (kept.size() == plan.query().limit()
+                ? "Raise --limit"
+                : "Allow more memory, as with KPART_OPTS=-Xmx8g")
+            + ", or choose a time with --since and --until.");
+  }
+
+  private static long size(Found record) {
+    long hexDigits = requireNonNullElse(record.valueHex(), "").length();
+    for (FindReport.Header header : record.headers()) {
+      hexDigits += RECORD_OVERHEAD_BYTES + requireNonNullElse(header.valueHex(), "").length();
+    }
+    return RECORD_OVERHEAD_BYTES + record.key().length() + 2 * hexDigits;
+  }
+}
