@@ -34,6 +34,7 @@ public final class UnkeyedModel {
   private @Nullable Double rate;
   private @Nullable Integer batchSize;
   private @Nullable Integer lingerMs;
+  private int brokers = 1;
   private long seed = 1;
   private int timelineLimit = 100;
 
@@ -94,6 +95,13 @@ public final class UnkeyedModel {
     return this;
   }
 
+  /** Sets how many brokers lead the partitions, in turn: 1 by default, at most 100,000. */
+  public UnkeyedModel brokers(int count) {
+    checkRange("The number of brokers", count, 1, Checks.MAX_PARTITIONS);
+    brokers = count;
+    return this;
+  }
+
   /** Seeds the draws of the next partition. The default is 1. */
   public UnkeyedModel seed(long seed) {
     this.seed = seed;
@@ -118,6 +126,7 @@ public final class UnkeyedModel {
             rate,
             Objects.requireNonNullElse(batchSize, producer.defaultBatchSize()),
             Objects.requireNonNullElse(lingerMs, producer.defaultLingerMs()),
+            brokers,
             seed);
     return UnkeyedSimulation.run(traffic, timelineLimit);
   }

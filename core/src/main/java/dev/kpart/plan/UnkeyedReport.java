@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param rate records a second; null for one burst
  * @param batchSize the {@code batch.size} in force
  * @param lingerMs the {@code linger.ms} in force
+ * @param brokers how many brokers lead the partitions
  * @param seed the seed of the random draws
  * @param load the records on each partition, in partition order
  * @param busiestShare the busiest partition's share of the records, from 0 to 1
@@ -34,6 +35,7 @@ public record UnkeyedReport(
     @Nullable Double rate,
     int batchSize,
     int lingerMs,
+    int brokers,
     long seed,
     List<Load> load,
     double busiestShare,

@@ -78,6 +78,8 @@ final class Kpart implements Callable<Integer> {
     // What if.
     commands.put("skew", SkewCommand.class);
     commands.put("grow", GrowCommand.class);
+    commands.put("assign", AssignCommand.class);
+    commands.put("unkeyed", UnkeyedCommand.class);
 
     // Putting it right.
 

@@ -16,11 +16,12 @@ final class Batches {
   private final int payloadBytes;
   private final int capacity;
   private final int maxRecords;
-  private final double lingerMs;
+  private final Requests requests;
   private final int[] records;
   private final int[] bytes;
   private final double[] openedAt;
   private long opened;
+  private long filled;
 
   Batches(Traffic traffic) {
     // The null key's length and the header count take one byte each.
@@ -28,8 +29,7 @@ final class Batches {
     capacity = Math.max(traffic.batchSize(), HEADER_BYTES + MAX_RECORD_OVERHEAD + payloadBytes);
     maxRecords =
         traffic.producer() == ProducerKind.LIBRDKAFKA ? LIBRDKAFKA_MAX_RECORDS : Integer.MAX_VALUE;
-    // Even without linger, records that arrive within about a millisecond share a request.
-    lingerMs = Math.max(traffic.lingerMs(), 1);
+    requests = new Requests(traffic);
     records = new int[traffic.partitions()];
     bytes = new int[traffic.partitions()];
     openedAt = new double[traffic.partitions()];
@@ -39,7 +39,7 @@ final class Batches {
   boolean hasRoom(int partition, double now) {
     return records[partition] > 0
         && records[partition] < maxRecords
-        && now - openedAt[partition] < lingerMs
+        && requests.isWaiting(partition, now)
         && bytes[partition] + nextRecordBytes(partition, now) <= capacity;
   }
 
@@ -47,8 +47,9 @@ final class Batches {
   int append(int partition, double now) {
     int cost = 0;
     if (!hasRoom(partition, now)) {
-      close(partition);
+      close(partition, now);
       openedAt[partition] = now;
+      requests.opened(partition, now);
       opened++;
       cost = HEADER_BYTES;
     }
@@ -58,13 +59,22 @@ final class Batches {
     return cost;
   }
 
-  void close(int partition) {
+  void close(int partition, double now) {
+    if (records[partition] > 0 && requests.isWaiting(partition, now)) {
+      requests.filled(partition, now);
+      filled++;
+    }
     records[partition] = 0;
     bytes[partition] = 0;
   }
 
   long opened() {
     return opened;
+  }
+
+  /** Whether any batch was sent because it was full, and not because it had lingered. */
+  boolean anyFilled() {
+    return filled > 0;
   }
 
   private int nextRecordBytes(int partition, double now) {

@@ -42,7 +42,7 @@ abstract class Sender {
       if (sent >= 2 * threshold) {
         drawAgain();
       } else if (sent >= threshold && !batches.hasRoom(partition, now)) {
-        batches.close(partition);
+        batches.close(partition, now);
         drawAgain();
       }
       sent += batches.append(partition, now);
@@ -65,7 +65,7 @@ abstract class Sender {
     int send(double now) {
       int count = traffic.partitions();
       if (count > 1 && !batches.hasRoom(partition, now)) {
-        batches.close(partition);
+        batches.close(partition, now);
         partition = (partition + 1 + random.nextInt(count - 1)) % count;
       }
       batches.append(partition, now);

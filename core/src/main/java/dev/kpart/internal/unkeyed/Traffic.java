@@ -11,6 +11,7 @@ public record Traffic(
     @Nullable Double rate,
     int batchSize,
     int lingerMs,
+    int brokers,
     long seed) {
 
   /** librdkafka switches by the clock, so its burst needs a speed: 6,000 records in 10 ms. */

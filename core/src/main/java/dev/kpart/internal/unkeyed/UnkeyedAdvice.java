@@ -12,7 +12,8 @@ final class UnkeyedAdvice {
 
   private UnkeyedAdvice() {}
 
-  static List<Finding> findings(Traffic traffic, Runs runs, double busiestShare) {
+  static List<Finding> findings(
+      Traffic traffic, Runs runs, double busiestShare, boolean batchesFill) {
     List<Finding> findings = new ArrayList<>();
     findings.add(Finding.info("switching-rule", rule(traffic), null));
     if (runs.median() > 1 && busiestShare * traffic.partitions() >= UNEVEN) {
@@ -46,7 +47,19 @@ final class UnkeyedAdvice {
                   + " it.",
               null));
     }
+    if (batchesFill && runs.longest() > 1 && traffic.producer() != ProducerKind.LIBRDKAFKA) {
+      findings.add(Finding.info("shared-requests", earlyBatches(traffic), null));
+    }
     return findings;
+  }
+
+  private static String earlyBatches(Traffic traffic) {
+    return "A full batch takes its broker's unfinished ones along, which ends runs early. "
+        + (traffic.rate() == null
+            ? "A burst is taken to outrun that, so some real runs are shorter."
+            : "This is with "
+                + Words.count(traffic.brokers(), "broker")
+                + "; with more, it happens less often.");
   }
 
   private static String rule(Traffic traffic) {

@@ -39,6 +39,7 @@ public final class UnkeyedSimulation {
         traffic.rate(),
         traffic.batchSize(),
         traffic.lingerMs(),
+        traffic.brokers(),
         traffic.seed(),
         IntStream.range(0, load.length).mapToObj(p -> new Load(p, load[p])).toList(),
         busiestShare,
@@ -48,6 +49,6 @@ public final class UnkeyedSimulation {
         runs.longest(),
         sender.batches.opened(),
         runs.timeline(),
-        UnkeyedAdvice.findings(traffic, runs, busiestShare));
+        UnkeyedAdvice.findings(traffic, runs, busiestShare, sender.batches.anyFilled()));
   }
 }

@@ -37,7 +37,7 @@ record Advice(
   /** Below this, lag is the noise of a healthy group and no reason to change anything. */
   private static final long NOTABLE_LAG = 1_000;
 
-  static int partitions(Outcome outcome) {
+  private static int partitions(Outcome outcome) {
     return outcome.members().stream().mapToInt(member -> member.partitions().size()).sum();
   }
 
@@ -196,7 +196,7 @@ record Advice(
   }
 
   private static String howToSwitch(Assignor assignor) {
-    String line = "Set on every member:\n " + assignor.setting() + "\n";
+    String line = assignor.setting() + "\nSet it on every member. ";
     if (assignor.runsInBroker()) {
       return line + "The group changes over once most members ask for it.";
     }

@@ -67,7 +67,14 @@ public final class Comparison {
 
   AssignReport report(
       AssignReport.@Nullable Group group, List<Outcome> outcomes, List<Finding> findings) {
-    return new AssignReport(
-        group, topics, members.size(), Advice.partitions(outcomes.get(0)), outcomes, findings);
+    int subscribed =
+        members.stream()
+            .map(Participant::topics)
+            .distinct()
+            .flatMap(Set::stream)
+            .distinct()
+            .mapToInt(topic -> topics.getOrDefault(topic, 0))
+            .sum();
+    return new AssignReport(group, topics, members.size(), subscribed, outcomes, findings);
   }
 }

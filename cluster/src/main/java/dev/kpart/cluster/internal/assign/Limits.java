@@ -28,10 +28,6 @@ final class Limits {
     check("members", members, MAX_MEMBERS, "");
   }
 
-  static void checkPartitions(long partitions) {
-    check("partitions over all topics", partitions, MAX_PARTITIONS, "");
-  }
-
   static void checkTopics(Map<String, Integer> topics) {
     if (topics.isEmpty()) {
       throw new BadInputException("At least one topic is needed, such as orders:12.");
@@ -48,7 +44,7 @@ final class Limits {
                 "Topic " + topic + " must have at least 1 partition, but has " + count + ".");
           }
         });
-    checkPartitions(partitions(topics));
+    check("partitions over all topics", partitions(topics), MAX_PARTITIONS, "");
   }
 
   /** The start counts as one step. */

@@ -1,0 +1,181 @@
+package dev.kpart.cli.internal;
+
+import dev.kpart.Key;
+import dev.kpart.cluster.internal.Connection;
+import dev.kpart.cluster.internal.assign.Assignor;
+import dev.kpart.cluster.internal.assign.Comparison;
+import dev.kpart.cluster.internal.assign.LiveComparison;
+import dev.kpart.cluster.internal.assign.Roster;
+import dev.kpart.formats.internal.render.AssignText;
+import dev.kpart.internal.BadInputException;
+import dev.kpart.plan.AssignReport;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.concurrent.Callable;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParentCommand;
+
+@Command(
+    name = "assign",
+    description = "Compare consumer assignors: who reads what, who is idle, what moves.",
+    footer = {
+      "  kpart assign --topics a:3,b:3,c:3 --consumers 10",
+      "  kpart assign --topics orders:12 --consumers 3 --scenario rolling-restart",
+      "  kpart assign --topics a:4,b:2 --member x=a+b --member y=a --scenario leave:y",
+      "  kpart assign -b localhost:9092 --group billing"
+    })
+final class AssignCommand implements Callable<Integer> {
+  private static final Pattern TOPIC = Pattern.compile("([^:=]+)(?:[:=]\\s*(-?\\d{1,9}))?");
+
+  @ParentCommand private Kpart kpart;
+
+  @Option(
+      names = {"-t", "--topics", "--topic"},
+      split = ",",
+      paramLabel = "NAME:N",
+      description =
+          "Topics and their partition counts, 10,000 in all at most. A bare name is looked up on"
+              + " the cluster.")
+  private List<String> topics = new ArrayList<>();
+
+  @Option(
+      names = "--consumers",
+      paramLabel = "N",
+      description = "So many members on every topic, with default ids; at most 1,000.")
+  private @Nullable Integer consumers;
+
+  @Option(
+      names = "--member",
+      paramLabel = "NAME[=A+B]",
+      description = "A member with this client id, on these topics or else all. Repeatable.")
+  private List<String> members = new ArrayList<>();
+
+  @Option(
+      names = "--group",
+      paramLabel = "GROUP",
+      description =
+          "Read a live group, weighted by lag. With --consumers or --member, take only its topics"
+              + " and lag.")
+  private @Nullable String group;
+
+  @Option(
+      names = "--assignor",
+      split = ",",
+      paramLabel = "NAME",
+      description =
+          "range, roundrobin, sticky, cooperative-sticky, uniform or server-range; default all.")
+  private List<String> assignors = new ArrayList<>();
+
+  @Option(
+      names = "--scenario",
+      arity = "1..*",
+      paramLabel = "STEP",
+      description = {
+        "What happens next, in order, separated by commas:",
+        "  join[:COUNT|NAME[=A+B]]",
+        "  leave[:COUNT|NAME]",
+        "  restart[:NAME], rolling-restart",
+        "  slow-restart[:NAME], slow-rolling-restart",
+        "  add-partitions[:TOPIC][:COUNT]",
+        "A slow restart outlasts the session timeout. COUNT is how many to add or remove; default"
+            + " 1."
+      })
+  private List<String> scenario = new ArrayList<>();
+
+  @Option(names = "--static", description = "Give every member a group.instance.id.")
+  private boolean staticMembership;
+
+  @Mixin private ClusterOptions cluster;
+  @Mixin private FormatOption format;
+
+  @Override
+  public Integer call() {
+    if ((group == null) == topics.isEmpty()) {
+      throw new BadInputException(
+          "Give either --topics a:3,b:3 with --consumers N, or --group NAME for a live group.");
+    }
+    Set<Assignor> chosen =
+        assignors.stream()
+            .filter(name -> !name.equalsIgnoreCase("all"))
+            .map(Assignor::named)
+            .collect(Collectors.toSet());
+    String steps = String.join(",", scenario);
+    Roster roster = roster();
+    AssignReport report;
+    if (group == null) {
+      report = Comparison.ofDescribed(partitionCounts(), roster, chosen, steps);
+    } else {
+      try (Connection connection = cluster.connect()) {
+        report = LiveComparison.of(connection, group, roster, chosen, steps);
+      }
+    }
+    format.print(kpart.terminal(), report, AssignText::print, AssignText::csv);
+    return ExitCode.OK;
+  }
+
+  private Roster roster() {
+    Roster roster = new Roster();
+    roster.setStatic(staticMembership);
+    members.forEach(roster::add);
+    if (consumers != null) {
+      roster.addUnnamed(consumers);
+    }
+    if (roster.isEmpty() && group == null) {
+      throw new BadInputException("Say who consumes: --consumers N, or --member NAME for each.");
+    }
+    return roster;
+  }
+
+  private Map<String, Integer> partitionCounts() {
+    Map<String, Integer> counts = new TreeMap<>();
+    Set<String> bare = new TreeSet<>();
+    for (String text : topics) {
+      Matcher topic = TOPIC.matcher(text.strip());
+      if (!topic.matches()) {
+        throw new BadInputException(
+            "--topics takes NAME:PARTITIONS, such as orders:12, not "
+                + Key.of(text).quoted()
+                + ".");
+      }
+      String name = topic.group(1).strip();
+      if (counts.containsKey(name) || bare.contains(name)) {
+        throw new BadInputException(
+            "Topic " + Key.of(name).quoted() + " is listed twice; list it once.");
+      }
+      if (topic.group(2) == null) {
+        bare.add(name);
+      } else {
+        counts.put(name, Integer.valueOf(topic.group(2)));
+      }
+    }
+    if (!bare.isEmpty()) {
+      try (Connection connection = connectFor(bare.iterator().next())) {
+        bare.forEach(name -> counts.put(name, connection.describe(name).partitions()));
+      }
+    }
+    return counts;
+  }
+
+  private Connection connectFor(String topic) {
+    try {
+      return cluster.connect();
+    } catch (BadInputException e) {
+      throw new BadInputException(
+          "Topic "
+              + Key.of(topic).quoted()
+              + " has no partition count; write it as NAME:12, or have it looked up. "
+              + e.getMessage(),
+          e);
+    }
+  }
+}

@@ -1,0 +1,164 @@
+package dev.kpart.cluster.internal.assign;
+
+import dev.kpart.Finding;
+import dev.kpart.Key;
+import dev.kpart.cluster.internal.Connection;
+import dev.kpart.internal.Words;
+import dev.kpart.plan.AssignReport;
+import dev.kpart.plan.AssignReport.Outcome;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.apache.kafka.common.TopicPartition;
+
+/** Sets a live group's real assignment beside what other assignors would make of it. */
+public final class LiveComparison {
+  private final LiveGroup group;
+  private final List<Outcome> outcomes = new ArrayList<>();
+  private final List<Finding> findings = new ArrayList<>();
+
+  private LiveComparison(LiveGroup group) {
+    this.group = group;
+  }
+
+  /** A roster with members replaces the group's own, and keeps only its topics and lag. */
+  public static AssignReport of(
+      Connection connection, String groupId, Roster roster, Set<Assignor> chosen, String scenario) {
+    LiveGroup group = LiveGroup.read(connection, groupId, roster.isEmpty());
+    List<Seat> seats = group.seats(roster.isStatic());
+    List<Participant> members =
+        roster.isEmpty()
+            ? seats.stream().map(seat -> seat.participant).toList()
+            : roster.participants(group.topics().keySet(), Set.of());
+    Comparison comparison = new Comparison(group.topics(), members, group.lag(), scenario);
+    LiveComparison live = new LiveComparison(group);
+    if (roster.isEmpty()) {
+      live.withRealMembers(comparison, seats, chosen);
+    } else {
+      live.withOtherMembers(comparison, chosen);
+    }
+    if (group.uncommitted() > 0) {
+      live.findings.add(
+          Finding.info(
+              "no-offsets",
+              Words.count(group.uncommitted(), "partition", "has", "have")
+                  + " no committed offset; all that is retained there counts as lag.",
+              null));
+    }
+    return comparison.report(group.summary(), live.outcomes, live.findings);
+  }
+
+  private void withOtherMembers(Comparison comparison, Set<Assignor> chosen) {
+    Comparison.orAll(chosen).forEach(assignor -> outcomes.add(comparison.simulate(assignor)));
+    String inUse = group.summary().assignor();
+    Outcome now =
+        outcomes.stream()
+            .filter(outcome -> outcome.assignor().equals(inUse))
+            .findFirst()
+            .orElse(outcomes.get(0));
+    findings.addAll(comparison.advice(outcomes).all(now));
+  }
+
+  private void withRealMembers(Comparison comparison, List<Seat> seats, Set<Assignor> chosen) {
+    Assignor inUse = group.assignor();
+    String name = Objects.requireNonNullElse(group.summary().assignor(), "unknown");
+    Outcome real =
+        new Shares(inUse, true, seats, group.topics(), group.lag())
+            .outcome(name, List.of(), List.of());
+    Optional<Finding> doubt =
+        unowned(seats)
+            .or(
+                () ->
+                    inUse == null ? streams(name) : unequalSubscriptions(inUse, real, comparison));
+    if (doubt.isPresent()) {
+      outcomes.add(real);
+      findings.add(doubt.get());
+      return;
+    }
+    outcomes.add(inUse == null ? real : comparison.resume(inUse, seats));
+    Comparison.orAll(chosen).stream()
+        .filter(assignor -> assignor != inUse)
+        .forEach(assignor -> outcomes.add(comparison.simulate(assignor)));
+    findings.addAll(comparison.advice(outcomes).all(outcomes.get(0)));
+    if (inUse == null) {
+      findings.add(
+          Finding.info(
+              "custom-assignor",
+              "Kafka does not ship the assignor "
+                  + Key.of(name).quoted()
+                  + ", so it is not simulated and none is recommended in its place.",
+              null));
+    }
+    if (group.topics().size() > 1 || real.idle() > 0) {
+      findings.add(
+          Finding.info(
+              "assumed-subscriptions",
+              "Kafka does not tell what each member subscribes to. All are taken to want "
+                  + Words.list(List.copyOf(group.topics().keySet()), 5)
+                  + "; --member says otherwise.",
+              null));
+    }
+  }
+
+  private Optional<Finding> unowned(List<Seat> seats) {
+    Set<TopicPartition> unowned = new TreeSet<>(Seat.PARTITION_ORDER);
+    unowned.addAll(group.lag().byPartition().keySet());
+    seats.forEach(seat -> unowned.removeAll(seat.owned));
+    return unowned.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            Finding.warning(
+                "unowned-partitions",
+                "No member owns "
+                    + Words.list(List.copyOf(unowned), 5)
+                    + ", so nothing is simulated. Consumers notice new partitions only when they"
+                    + " refresh their metadata, by default within 5 minutes.",
+                "Try again then, or add --consumers " + seats.size() + " to simulate the group."));
+  }
+
+  private static Optional<Finding> streams(String assignor) {
+    return assignor.equals("stream")
+        ? Optional.of(
+            Finding.info(
+                "kafka-streams",
+                "This is a Kafka Streams application. It assigns tasks itself and cannot use"
+                    + " another assignor, and a member without partitions may hold standby tasks.",
+                null))
+        : Optional.empty();
+  }
+
+  /** Equal subscriptions fix the loads, so other loads disprove them. */
+  private static Optional<Finding> unequalSubscriptions(
+      Assignor inUse, Outcome real, Comparison comparison) {
+    if (loads(real, inUse).equals(loads(comparison.simulate(inUse), inUse))) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        Finding.warning(
+            "unequal-subscriptions",
+            "The loads are not those that "
+                + real.assignor()
+                + " gives members with equal subscriptions. They probably subscribe to different"
+                + " topics, or racks decide. Kafka does not tell which, so nothing is simulated.",
+            "Describe them, and keep --group for the lag: --member NAME=TOPIC+TOPIC for each."));
+  }
+
+  /** How many members carry each load. Range shares out each topic, the others the total. */
+  private static Map<Map<String, Long>, Long> loads(Outcome outcome, Assignor assignor) {
+    Function<String, String> unit =
+        partition ->
+            assignor.splitsEachTopic() ? partition.substring(0, partition.lastIndexOf('-')) : "";
+    return outcome.members().stream()
+        .map(
+            member ->
+                member.partitions().stream()
+                    .collect(Collectors.groupingBy(unit, Collectors.counting())))
+        .collect(Collectors.groupingBy(load -> load, Collectors.counting()));
+  }
+}
