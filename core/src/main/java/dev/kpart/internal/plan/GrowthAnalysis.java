@@ -44,15 +44,15 @@ public final class GrowthAnalysis {
     double expected = ExpectedMoves.share(basis.scheme(), from, to);
     GrowthAdvice advice = new GrowthAdvice(source, from, to);
 
-    List<Finding> findings = new ArrayList<>(advice.risks());
+    List<Finding> findings = new ArrayList<>(basis.notes());
+    pass.rivals.finding("at " + count(to, "partition")).ifPresent(findings::add);
+    findings.addAll(advice.risks());
     if (to > from) {
       findings.addAll(checks);
     }
     if (pass.displacedKeys > 0 && basis.schemeKnown()) {
       findings.add(displaced(pass.displacedKeys, basis));
     }
-    findings.addAll(basis.notes());
-    pass.rivals.finding("at " + count(to, "partition")).ifPresent(findings::add);
     ExpectedMoves.cheaperCount(basis.scheme(), from, to)
         .ifPresent(cheaper -> findings.add(cheaper(basis.scheme(), from, to, cheaper)));
     findings.addAll(Basis.sourceNotes(source));
