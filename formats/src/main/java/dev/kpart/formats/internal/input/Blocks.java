@@ -56,11 +56,11 @@ final class Blocks {
     return name;
   }
 
-  /** Returns the first lines, which stay to be read. */
-  synchronized Head head() {
+  /** Returns the first lines, which stay to be read. A key list need not wait for many. */
+  synchronized Head head(boolean isKeyList) {
     do {
       fill();
-    } while (!ended && length < pending.length && !isBareKeys());
+    } while (!ended && length < pending.length && !isKeyList && !isBareKeys());
     return Head.of(pending, length, ended);
   }
 
@@ -119,7 +119,7 @@ final class Blocks {
   /** Lines with nothing that could part two columns are a key list, whatever follows them. */
   private boolean isBareKeys() {
     for (int at = 0; at < length; at++) {
-      if (" \t,;|:".indexOf(pending[at]) >= 0) {
+      if (" \t,;|".indexOf(pending[at]) >= 0) {
         return false;
       }
     }

@@ -59,12 +59,12 @@ record CsvSample(char delimiter, List<CsvRecord> rows) {
     return first;
   }
 
-  /** Returns whether a row has a number, or a cell that is like one below it but for its digits. */
+  /** Returns whether a row has a number, an id, or a cell like one below but for its digits. */
   boolean resemblesData(int index) {
     CsvRecord row = rows.get(index);
     for (int column = 0; column < row.getFieldCount(); column++) {
       String cell = row.getField(column);
-      if (NUMBER.matcher(cell).matches()) {
+      if (NUMBER.matcher(cell).matches() || isLongId(cell)) {
         return true;
       }
       for (CsvRecord below : rows.subList(index + 1, rows.size())) {
@@ -74,6 +74,10 @@ record CsvSample(char delimiter, List<CsvRecord> rows) {
       }
     }
     return false;
+  }
+
+  private static boolean isLongId(String cell) {
+    return cell.chars().filter(Character::isDigit).count() > 2 && !cell.contains(" ");
   }
 
   private static String pattern(String cell) {

@@ -18,8 +18,9 @@ final class Detection {
 
   private Detection() {}
 
-  static Shape shape(Input input, Head head) {
+  static Shape shape(Input input, Blocks blocks) {
     ReadOptions options = input.options();
+    Head head = blocks.head(options.format() == InputFormat.KEYS);
     InputFormat format = options.format() == null ? format(input, head) : options.format();
     if (format != InputFormat.CSV && options.namesColumns()) {
       throw new BadInputException(

@@ -15,13 +15,14 @@ import java.util.function.Predicate;
  */
 record Head(List<String> lines) {
   private static final int MOST_LINES = 1000;
+  private static final int FEW_LINES = 4;
 
-  /** Takes whole lines, and a part of one only if there is nothing else. */
+  /** Takes whole lines, and a part of one only if there is little else. */
   static Head of(byte[] bytes, int length, boolean isWholeInput) {
     List<String> lines = new ArrayList<>();
     for (int start = 0; start < length && lines.size() < MOST_LINES; ) {
       int end = Bytes.lineEnd(bytes, start, length);
-      if (end < length || isWholeInput || lines.isEmpty()) {
+      if (end < length || isWholeInput || lines.size() < FEW_LINES) {
         lines.add(new String(bytes, start, end - start, ISO_8859_1));
       }
       start = end + 1;

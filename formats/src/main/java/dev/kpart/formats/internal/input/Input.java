@@ -44,7 +44,7 @@ public record Input(InputStream stream, String name, ReadOptions options) {
       Checks.analysablePartitionCount(partitions);
     }
     Blocks blocks = new Blocks(Decoding.open(this), name, false);
-    Shape shape = Detection.shape(this, blocks.head());
+    Shape shape = Detection.shape(this, blocks);
     int count = Math.max(1, options.keyColumns().size());
     TableOptions share = tableOptions.withMemory(tableOptions.memoryBytes() / count);
     List<KeyTable> tables = new ArrayList<>();
@@ -79,7 +79,7 @@ public record Input(InputStream stream, String name, ReadOptions options) {
   public Source keys(KeyListener listener) {
     requireOneKeyColumn();
     Blocks blocks = new Blocks(Decoding.open(this), name, true);
-    Shape shape = Detection.shape(this, blocks.head());
+    Shape shape = Detection.shape(this, blocks);
     Supplier<Records> output =
         () -> new Records(new RecordSink.ToListener(listener), options.encoder(), null);
     return describe(shape, shape.read(blocks, List.of(output), 1).get(0), null);
