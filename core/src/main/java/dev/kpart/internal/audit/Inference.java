@@ -53,9 +53,13 @@ final class Inference {
     for (Share doubtful = mostDoubtful(result); doubtful != null; doubtful = mostDoubtful(result)) {
       List<Candidate> rest = new ArrayList<>(candidates(result));
       rest.remove(doubtful.candidate);
-      result = attribute(rest);
-    }
-    return result;
+      result = attribute(rest); }
+if (result.shares.isEmpty() && census.pairs() <= TwoWriterSearch.MOST_PAIRS) {
+List<Pair> all = census.sample.items();
+List<Rule> two = new TwoWriterSearch(all, counts).find();
+return two.isEmpty() ? result : attribute(two.stream().map(rule -> new Candidate(rule, rivals(rule, all))).toList());
+}
+return result;
   }
 
   static boolean leavesTooMuch(Attribution result, Census census) {

@@ -316,7 +316,7 @@ final class PlacementFindings {
                             + ": a deserializer printed them as text.",
                         "Pass --key-type "
                             + Words.of(type)
-                            + ", or keep the bytes with: kcat -C -e -q -J -t TOPIC")));
+                            + ", or keep the bytes with:\n  kcat -C -e -q -J -t TOPIC")));
     if (writers.partitions() == null && writers.census.keys > 0) {
       List<Integer> fitting = writers.fittingCounts();
       findings.add(

@@ -96,7 +96,7 @@ Each key then settles on one partition; its earlier records stay spread.\
                         + " were hashed."
                     : ""),
             mayBePrinted
-                ? "Pass --key-type if you know it, or keep the bytes with: kcat -C -e -q -J -t"
+                ? "Pass --key-type if you know it, or keep the bytes with:\n  kcat -C -e -q -J -t"
                     + " TOPIC"
                 : null));
   }
@@ -105,7 +105,7 @@ Each key then settles on one partition; its earlier records stay spread.\
   private static String hint(Writers writers) {
     List<Pair> pairs = writers.census.sample.items();
     Integer known = writers.source.partitions();
-    for (Scheme scheme : List.of(Schemes.MURMUR2, Schemes.CRC32, Schemes.FNV1A_ABS)) {
+    for (Scheme scheme : RuleSearch.COMMON) {
       List<Integer> counts =
           (known != null
                   ? IntStream.of(known)

@@ -21,14 +21,18 @@ import org.jspecify.annotations.Nullable;
 final class RuleSearch {
   static final double FALSE_NAME_RISK = 1e-4;
 
-  private static final List<Scheme> COMMON =
+  static final List<Scheme> COMMON =
       List.of(Schemes.MURMUR2, Schemes.CRC32, Schemes.FNV1A_ABS);
-  private static final double PINNED_SHARE = 0.9;
+  private static final double LIKELY_COUNT_SHARE = 0.4;
+private static final double PINNED_SHARE = 0.9;
 
   /**
    * The partition counts to try: from 2 to {@code highest}, which is the topic's if {@code known}.
    */
-  record Counts(int highest, boolean known) {}
+  record Counts(int highest, boolean known) {
+/** A known count's share of the risk. The others' sum to less, and favour the small counts. */
+double share(int count) { return known && count == highest ? LIKELY_COUNT_SHARE : 0.32 / (count * Math.log(highest + 1.0)); }
+}
 
   private record Match(Rule rule, int matches, double excess) {}
 
@@ -171,14 +175,7 @@ final class RuleSearch {
     return rule.view() == KeyView.WHOLE && COMMON.contains(rule.scheme()) ? 0.15 : 0.01;
   }
 
-  private double shareOfCount(int count) {
-    if ((counts.known() && count == counts.highest())
-        || found.stream().anyMatch(rule -> rule.partitions() == count)) {
-      return 0.4;
-    }
-    // Sums to under 0.4, and favours the small counts that most topics have.
-    return 0.8 / (count * Math.log(counts.highest() + 1.0) * 2.5);
-  }
+private double shareOfCount(int count) { return found.stream().anyMatch(rule -> rule.partitions() == count) ? LIKELY_COUNT_SHARE : counts.share(count); }
 
   private static @Nullable Match better(@Nullable Match best, @Nullable Match other) {
     return best == null || (other != null && other.excess() > best.excess()) ? other : best;

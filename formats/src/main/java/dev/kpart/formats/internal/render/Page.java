@@ -76,14 +76,16 @@ public final class Page {
     return this;
   }
 
-  /** Prints a finding as ERROR, WARN or NOTE, and its fix as FIX. */
+  /** Prints a finding as ERROR, WARN or NOTE, and what to do about it. */
   public Page finding(Finding finding) {
     switch (finding.severity()) {
       case ERROR -> labelled("ERROR", Tone.BAD, finding.message());
       case WARNING -> labelled("WARN", Tone.WARN, finding.message());
       case INFO -> labelled("NOTE", finding.message());
     }
-    return finding.fix() == null ? this : labelled("FIX", finding.fix());
+    String fix = finding.fix();
+if (fix == null) { return this; }
+return finding.severity() == Finding.Severity.INFO ? indented(LABEL_WIDTH, fix) : labelled("FIX", fix);
   }
 
   /**
