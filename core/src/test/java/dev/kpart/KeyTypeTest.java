@@ -2,16 +2,17 @@ package dev.kpart;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
 import java.util.Locale;
 import java.util.SplittableRandom;
 import java.util.UUID;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.apache.kafka.common.serialization.IntegerSerializer;
 import org.apache.kafka.common.serialization.LongSerializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.apache.kafka.common.serialization.UUIDSerializer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class KeyTypeTest {
   @Test
@@ -22,10 +23,14 @@ class KeyTypeTest {
       UUID uuid = new UUID(random.nextLong(), number);
       int[] units = random.ints(random.nextInt(10), 0, 0x10000).toArray();
       String text = new String(units, 0, units.length);
-      assertThat(KeyType.STRING.encode(text)).isEqualTo(new StringSerializer().serialize("t", text));
-      assertThat(KeyType.INT.encode(String.valueOf((int) number))).isEqualTo(new IntegerSerializer().serialize("t", (int) number));
-      assertThat(KeyType.LONG.encode(String.valueOf(number))).isEqualTo(new LongSerializer().serialize("t", number));
-      assertThat(KeyType.UUID.encode(uuid.toString().toUpperCase(Locale.ROOT))).isEqualTo(new UUIDSerializer().serialize("t", uuid));
+      assertThat(KeyType.STRING.encode(text))
+          .isEqualTo(new StringSerializer().serialize("t", text));
+      assertThat(KeyType.INT.encode(String.valueOf((int) number)))
+          .isEqualTo(new IntegerSerializer().serialize("t", (int) number));
+      assertThat(KeyType.LONG.encode(String.valueOf(number)))
+          .isEqualTo(new LongSerializer().serialize("t", number));
+      assertThat(KeyType.UUID.encode(uuid.toString().toUpperCase(Locale.ROOT)))
+          .isEqualTo(new UUIDSerializer().serialize("t", uuid));
     }
   }
 
@@ -38,7 +43,9 @@ class KeyTypeTest {
   @ParameterizedTest
   @CsvSource({"INT,2147483648", "INT,' 1'", "LONG,1.0", "UUID,1-2-3-4-5", "HEX,abc", "BASE64,a*b"})
   void textOfAnotherTypeIsRefusedWithItsValue(KeyType type, String text) {
-    assertThatIllegalArgumentException().isThrownBy(() -> type.encode(text)).withMessageContaining(text);
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> type.encode(text))
+        .withMessageContaining(text);
   }
 
   @Test

@@ -53,13 +53,16 @@ final class Inference {
     for (Share doubtful = mostDoubtful(result); doubtful != null; doubtful = mostDoubtful(result)) {
       List<Candidate> rest = new ArrayList<>(candidates(result));
       rest.remove(doubtful.candidate);
-      result = attribute(rest); }
-if (result.shares.isEmpty() && census.pairs() <= TwoWriterSearch.MOST_PAIRS) {
-List<Pair> all = census.sample.items();
-List<Rule> two = new TwoWriterSearch(all, counts).find();
-return two.isEmpty() ? result : attribute(two.stream().map(rule -> new Candidate(rule, rivals(rule, all))).toList());
-}
-return result;
+      result = attribute(rest);
+    }
+    if (result.shares.isEmpty() && census.pairs() <= TwoWriterSearch.MOST_PAIRS) {
+      List<Pair> all = census.sample.items();
+      List<Rule> two = new TwoWriterSearch(all, counts).find();
+      return two.isEmpty()
+          ? result
+          : attribute(two.stream().map(rule -> new Candidate(rule, rivals(rule, all))).toList());
+    }
+    return result;
   }
 
   static boolean leavesTooMuch(Attribution result, Census census) {
@@ -136,10 +139,11 @@ return result;
     }
     return switch (Weakness.of(hashed.scheme())) {
       case NONE -> false;
-      case LOW_BITS ->
+      case CRC ->
           hashed.partitions() != (counts.known() ? counts.highest() : census.records.size())
               && isTentative(share, result, census);
-      case POLYNOMIAL -> true;
+      case FNV -> isTentative(share, result, census);
+case POLYNOMIAL -> true;
     };
   }
 

@@ -2,7 +2,6 @@ package dev.kpart.internal.audit;
 
 import dev.kpart.Finding;
 import dev.kpart.Scheme;
-import dev.kpart.Schemes;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.table.Source;
 import java.util.List;

@@ -1,4 +1,6 @@
 package dev.kpart.internal.audit;
+import java.util.Set;
+import java.util.HashSet;
 
 import dev.kpart.Scheme;
 import dev.kpart.Schemes;
@@ -21,18 +23,22 @@ import org.jspecify.annotations.Nullable;
 final class RuleSearch {
   static final double FALSE_NAME_RISK = 1e-4;
 
-  static final List<Scheme> COMMON =
-      List.of(Schemes.MURMUR2, Schemes.CRC32, Schemes.FNV1A_ABS);
+  static final List<Scheme> COMMON = List.of(Schemes.MURMUR2, Schemes.CRC32, Schemes.FNV1A_ABS);
   private static final double LIKELY_COUNT_SHARE = 0.4;
+  private static final int FEWEST_WINDOWS = 10;
 private static final double PINNED_SHARE = 0.9;
 
   /**
    * The partition counts to try: from 2 to {@code highest}, which is the topic's if {@code known}.
    */
   record Counts(int highest, boolean known) {
-/** A known count's share of the risk. The others' sum to less, and favour the small counts. */
-double share(int count) { return known && count == highest ? LIKELY_COUNT_SHARE : 0.32 / (count * Math.log(highest + 1.0)); }
-}
+    /** A known count's share of the risk. The others' sum to less, and favour the small counts. */
+    double share(int count) {
+      return known && count == highest
+          ? LIKELY_COUNT_SHARE
+          : 0.32 / (count * Math.log(highest + 1.0));
+    }
+  }
 
   private record Match(Rule rule, int matches, double excess) {}
 
@@ -69,7 +75,8 @@ double share(int count) { return known && count == highest ? LIKELY_COUNT_SHARE 
         }
       }
     }
-    return best != null ? best.rule() : pinned();
+    Rule rule = best != null ? best.rule() : fewWindowedKeys();
+return rule != null ? rule : pinned();
   }
 
   private static List<Scheme> schemesFor(KeyView view, boolean mayBePrinted) {
@@ -80,17 +87,20 @@ double share(int count) { return known && count == highest ? LIKELY_COUNT_SHARE 
   }
 
   private @Nullable Match bestCount(Scheme scheme, KeyView view) {
-    long[] hashes =
-        Arrays.stream(keys).mapToLong(key -> view.hash(scheme, key, 0, key.length)).toArray();
+    long[] hashes = Arrays.stream(keys).mapToLong(key -> view.hash(scheme, key, 0, key.length)).toArray();
+    // Keys with one hash, such as the windows of one key, are one piece of evidence and not many.
+    Set<Long> seen = new HashSet<>();
+    int[] distinct = IntStream.range(0, keys.length).filter(i -> hashes[i] != KeyView.NO_HASH && seen.add(hashes[i] << 32 | partitions[i])).toArray();
+    boolean tied = Weakness.of(scheme).followsParity() && found.stream().anyMatch(rule -> rule instanceof Hashed other && Weakness.of(other.scheme()).followsParity());
     int[] placed = new int[keys.length];
     Match best = null;
     for (int count : countsToTry()) {
-      for (int i = 0; i < keys.length; i++) {
-        placed[i] =
-            hashes[i] == KeyView.NO_HASH ? Rule.NOWHERE : scheme.reduce((int) hashes[i], count);
+      for (int i : distinct) {
+        placed[i] = scheme.reduce((int) hashes[i], count);
       }
       Hashed rule = new Hashed(scheme, count, view);
-      best = better(best, judge(rule, placed, shareOfScheme(rule) * shareOfCount(count)));
+      // A hash tied to one already found may always avoid its partition, which leaves one choice fewer.
+      best = better(best, judge(rule, distinct, placed, tied ? count - 1 : count, shareOfScheme(rule) * shareOfCount(count)));
       if (best != null && best.matches() == keys.length) {
         break;
       }
@@ -100,22 +110,21 @@ double share(int count) { return known && count == highest ? LIKELY_COUNT_SHARE 
 
   private @Nullable Match bestIdModulo() {
     long[] ids = Arrays.stream(keys).mapToLong(key -> IdModulo.id(key, 0, key.length)).toArray();
+int[] numbered = IntStream.range(0, keys.length).filter(i -> ids[i] >= 0).toArray();
     int[] placed = new int[keys.length];
     Match best = null;
     for (int count : countsToTry()) {
       int[] votes = new int[count];
       int shift = 0;
-      for (int i = 0; i < keys.length; i++) {
-        if (ids[i] >= 0 && partitions[i] < count) {
+      for (int i : numbered) { if (partitions[i] < count) {
           int candidate = Math.floorMod(partitions[i] - ids[i], count);
           shift = ++votes[candidate] > votes[shift] ? candidate : shift;
         }
       }
-      for (int i = 0; i < keys.length; i++) {
-        placed[i] = ids[i] < 0 ? Rule.NOWHERE : (int) ((ids[i] % count + shift) % count);
+      for (int i : numbered) { placed[i] = (int) ((ids[i] % count + shift) % count);
       }
       double share = 0.05 * shareOfCount(count) / (shift == 0 ? 2 : 2.0 * count);
-      best = better(best, judge(new IdModulo(count, shift), placed, share));
+      best = better(best, judge(new IdModulo(count, shift), numbered, placed, count, share));
     }
     return best;
   }
@@ -144,27 +153,28 @@ double share(int count) { return known && count == highest ? LIKELY_COUNT_SHARE 
         : null;
   }
 
-  private @Nullable Match judge(Rule rule, int[] placed, double shareOfRisk) {
+  /** Judges a rule by where it placed the given pairs; luck picks evenly among so many choices. */
+  private @Nullable Match judge(Rule rule, int[] trials, int[] placed, int choices, double shareOfRisk) {
     int matches = 0;
     int reachable = 0;
     long othersThere = 0;
-    for (int i = 0; i < placed.length; i++) {
-      if (placed[i] >= 0) {
-        int match = placed[i] == partitions[i] ? 1 : 0;
-        matches += match;
-        othersThere += onPartition[placed[i]] - match;
-        reachable += partitions[i] < rule.partitions() ? 1 : 0;
-      }
+    for (int i : trials) {
+      int match = placed[i] == partitions[i] ? 1 : 0;
+      matches += match;
+      othersThere += onPartition[placed[i]] - match;
+      reachable += partitions[i] < rule.partitions() ? 1 : 0;
     }
-    // Luck is what an even hash would score, or more where keys and records crowd the same
-    // partitions.
-    double expected =
-        Math.max(
-            (double) reachable / rule.partitions(), othersThere / Math.max(1.0, placed.length - 1));
-    boolean significant =
-        Binomial.tail(matches, placed.length, expected / placed.length)
-            < FALSE_NAME_RISK * shareOfRisk;
+    // Luck is what an even hash would score, or more where keys and records crowd the same partitions.
+    double expected = Math.max((double) reachable / choices, othersThere / Math.max(1.0, keys.length - 1));
+    boolean significant = matches > 0 && Binomial.tail(matches, trials.length, expected / trials.length) < FALSE_NAME_RISK * shareOfRisk;
     return significant ? new Match(rule, matches, matches - expected) : null;
+  }
+
+  /** A few inner keys prove nothing by number, but keys that end in a window and all fit are Streams'. */
+  private @Nullable Rule fewWindowedKeys() {
+    return Arrays.stream(KeyView.values()).filter(view -> view.suffix > 0 && counts.known() && keys.length >= FEWEST_WINDOWS)
+        .map(view -> new Hashed(Schemes.MURMUR2, counts.highest(), view))
+        .filter(rule -> IntStream.range(0, keys.length).allMatch(i -> rule.place(keys[i], 0, keys[i].length) == partitions[i])).findFirst().orElse(null);
   }
 
   private double shareOfScheme(Hashed rule) {
@@ -175,7 +185,11 @@ double share(int count) { return known && count == highest ? LIKELY_COUNT_SHARE 
     return rule.view() == KeyView.WHOLE && COMMON.contains(rule.scheme()) ? 0.15 : 0.01;
   }
 
-private double shareOfCount(int count) { return found.stream().anyMatch(rule -> rule.partitions() == count) ? LIKELY_COUNT_SHARE : counts.share(count); }
+  private double shareOfCount(int count) {
+    return found.stream().anyMatch(rule -> rule.partitions() == count)
+        ? LIKELY_COUNT_SHARE
+        : counts.share(count);
+  }
 
   private static @Nullable Match better(@Nullable Match best, @Nullable Match other) {
     return best == null || (other != null && other.excess() > best.excess()) ? other : best;

@@ -1,9 +1,11 @@
 package dev.kpart.internal.audit;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+
 class BinomialTest {
   @ParameterizedTest
   @CsvSource({"9,9,0.0833", "7,10,0.25", "40,50,0.5", "260,2000,0.0833"})

@@ -1,6 +1,12 @@
 package dev.kpart.internal.audit;
 
+import static dev.kpart.internal.audit.StagedTopic.JAVA;
+import static dev.kpart.internal.audit.StagedTopic.LIBRDKAFKA;
+import static dev.kpart.internal.audit.StagedTopic.customers;
+import static dev.kpart.internal.audit.StagedTopic.differing;
+import static dev.kpart.internal.audit.StagedTopic.keys;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.kpart.Finding;
 import dev.kpart.KeyType;
 import dev.kpart.internal.keys.JsonKeys;
@@ -11,22 +17,15 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static dev.kpart.internal.audit.StagedTopic.JAVA;
-import static dev.kpart.internal.audit.StagedTopic.LIBRDKAFKA;
-import static dev.kpart.internal.audit.StagedTopic.START;
-import static dev.kpart.internal.audit.StagedTopic.codes;
-import static dev.kpart.internal.audit.StagedTopic.customers;
-import static dev.kpart.internal.audit.StagedTopic.differing;
-import static dev.kpart.internal.audit.StagedTopic.keys;
-import static dev.kpart.internal.audit.StagedTopic.writers;
-
 
 class CopartitionTest {
   private static final List<byte[]> KEYS = customers(0, 2_000);
 
-  private static CopartitionReport compare(StagedTopic first, int firstCount, StagedTopic second, int secondCount) {
+  private static CopartitionReport compare(
+      StagedTopic first, int firstCount, StagedTopic second, int secondCount) {
     TableOptions options = TableOptions.defaults(JsonKeys.NONE);
-    try (KeyTable a = first.table(Source.topic("a", firstCount, List.of()), options); KeyTable b = second.table(Source.topic("b", secondCount, List.of()), options)) {
+    try (KeyTable a = first.table(Source.topic("a", firstCount, List.of()), options);
+        KeyTable b = second.table(Source.topic("b", secondCount, List.of()), options)) {
       return Copartition.compare(a, b);
     }
   }
@@ -37,7 +36,8 @@ class CopartitionTest {
 
   @Test
   void equalWritersAreCopartitioned() {
-    CopartitionReport report = besideJava(new StagedTopic().write(customers(1_500, 3_000), JAVA, 12), 12);
+    CopartitionReport report =
+        besideJava(new StagedTopic().write(customers(1_500, 3_000), JAVA, 12), 12);
     assertThat(report.verdict()).isEqualTo(Verdict.OK);
     assertThat(List.of(report.sharedKeys(), report.mismatchedKeys())).containsExactly(500L, 0L);
     assertThat(report.checks()).extracting(CopartitionReport.Check::same).containsOnly(true);
@@ -49,37 +49,48 @@ class CopartitionTest {
     CopartitionReport hash = besideJava(new StagedTopic().write(KEYS, LIBRDKAFKA, 12), 12);
     assertThat(hash.mismatchedKeys()).isEqualTo(1_816);
     assertThat(hash.findings()).extracting(Finding::code).containsExactly("mixed-schemes");
-    assertThat(hash.example().second()).containsExactly(LIBRDKAFKA.applyAsInt(hash.example().key().bytes(), 12));
+    assertThat(hash.example().second())
+        .containsExactly(LIBRDKAFKA.applyAsInt(hash.example().key().bytes(), 12));
     CopartitionReport count = besideJava(new StagedTopic().write(KEYS, JAVA, 8), 8);
     assertThat(count.mismatchedKeys()).isEqualTo(1_352);
-    assertThat(count.findings()).extracting(Finding::code).containsExactly("partition-counts-differ");
+    assertThat(count.findings())
+        .extracting(Finding::code)
+        .containsExactly("partition-counts-differ");
   }
 
   @Test
   void anotherEncodingSharesNoKey() {
-    List<byte[]> longs = IntStream.range(0, 500).mapToObj(i -> KeyType.LONG.encode("" + i)).toList();
+    List<byte[]> longs =
+        IntStream.range(0, 500).mapToObj(i -> KeyType.LONG.encode("" + i)).toList();
     CopartitionReport report = besideJava(new StagedTopic().write(longs, JAVA, 12), 12);
     assertThat(report.verdict()).isEqualTo(Verdict.PROBLEMS);
-    assertThat(report.checks().get(1)).isEqualTo(new CopartitionReport.Check("key encoding", "utf-8", "long", false));
+    assertThat(report.checks().get(1))
+        .isEqualTo(new CopartitionReport.Check("key encoding", "utf-8", "long", false));
   }
 
   @Test
   void keysThatDifferOnlyInCaseDoNotJoin() {
-    CopartitionReport report = besideJava(new StagedTopic().write(keys(0, 300, i -> String.format(Locale.ROOT, "CUST-%05d", i)), JAVA, 12), 12);
+    CopartitionReport report =
+        besideJava(
+            new StagedTopic()
+                .write(keys(0, 300, i -> String.format(Locale.ROOT, "CUST-%05d", i)), JAVA, 12),
+            12);
     assertThat(report.lookalikeKeys()).isEqualTo(300);
     assertThat(report.verdict()).isEqualTo(Verdict.PROBLEMS);
   }
 
   @Test
   void historyFromBeforeAGrowthIsMismatched() {
-    CopartitionReport report = besideJava(new StagedTopic().write(KEYS, JAVA, 6).write(KEYS, JAVA, 12), 12);
+    CopartitionReport report =
+        besideJava(new StagedTopic().write(KEYS, JAVA, 6).write(KEYS, JAVA, 12), 12);
     assertThat(report.mismatchedKeys()).isEqualTo(differing(KEYS, JAVA, 6, JAVA, 12));
     assertThat(report.findings()).extracting(Finding::code).containsExactly("mismatched-keys");
   }
 
   @Test
   void tooLittleIsInconclusive() {
-    assertThat(besideJava(new StagedTopic().write(customers(0, 2), JAVA, 12), 12).verdict()).isEqualTo(Verdict.INCONCLUSIVE);
+    assertThat(besideJava(new StagedTopic().write(customers(0, 2), JAVA, 12), 12).verdict())
+        .isEqualTo(Verdict.INCONCLUSIVE);
     assertThat(besideJava(new StagedTopic(), 12).verdict()).isEqualTo(Verdict.INCONCLUSIVE);
   }
 }

@@ -1,6 +1,13 @@
 package dev.kpart.internal.audit;
 
+import static dev.kpart.internal.audit.StagedTopic.JAVA;
+import static dev.kpart.internal.audit.StagedTopic.LIBRDKAFKA;
+import static dev.kpart.internal.audit.StagedTopic.codes;
+import static dev.kpart.internal.audit.StagedTopic.customers;
+import static dev.kpart.internal.audit.StagedTopic.differing;
+import static dev.kpart.internal.audit.StagedTopic.keys;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.kpart.Finding;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.keys.JsonKeys;
@@ -11,15 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static dev.kpart.internal.audit.StagedTopic.JAVA;
-import static dev.kpart.internal.audit.StagedTopic.LIBRDKAFKA;
-import static dev.kpart.internal.audit.StagedTopic.START;
-import static dev.kpart.internal.audit.StagedTopic.codes;
-import static dev.kpart.internal.audit.StagedTopic.customers;
-import static dev.kpart.internal.audit.StagedTopic.differing;
-import static dev.kpart.internal.audit.StagedTopic.keys;
-import static dev.kpart.internal.audit.StagedTopic.writers;
-
 
 /** Compacted topics, consumer groups and load. */
 class DamageTest {
@@ -30,26 +28,36 @@ class DamageTest {
   }
 
   private static StagedTopic grownTable() {
-    return new StagedTopic().write(KEYS, JAVA, 6).delete(KEYS.subList(0, 200), 8).write(KEYS.subList(200, 400), JAVA, 8);
+    return new StagedTopic()
+        .write(KEYS, JAVA, 6)
+        .delete(KEYS.subList(0, 200), 8)
+        .write(KEYS.subList(200, 400), JAVA, 8);
   }
 
   @Test
   void zombiesTwinsAndStrandedValuesAreCounted() {
     TopicAudit audit = grownTable().auditCompacted(8);
-    assertThat(List.of(audit.zombieKeys(), audit.staleTwinKeys(), audit.strandedKeys())).containsExactly(moved(KEYS.subList(0, 200)), moved(KEYS.subList(200, 400)), moved(KEYS));
-    assertThat(codes(audit)).containsExactly("error grown", "error zombie-keys", "error stale-twins", "warning stranded-values");
-    assertThat(audit.findings().get(1).fix()).contains("Tombstones expire", "24 h", "kpart repair -t t");
+    assertThat(List.of(audit.zombieKeys(), audit.staleTwinKeys(), audit.strandedKeys()))
+        .containsExactly(moved(KEYS.subList(0, 200)), moved(KEYS.subList(200, 400)), moved(KEYS));
+    assertThat(codes(audit))
+        .containsExactly(
+            "error grown", "error zombie-keys", "error stale-twins", "warning stranded-values");
+    assertThat(audit.findings().get(1).fix())
+        .contains("Tombstones expire", "24 h", "kpart repair -t t");
   }
 
   @Test
   void aTombstoneInTheOldPartitionEndsAZombie() {
-    assertThat(grownTable().delete(KEYS.subList(0, 200), 6).auditCompacted(8).zombieKeys()).isZero();
+    assertThat(grownTable().delete(KEYS.subList(0, 200), 6).auditCompacted(8).zombieKeys())
+        .isZero();
   }
 
   @Test
   void strandedValuesAreAProblemEvenWhenNoKeyIsSplit() {
-    StagedTopic topic = new StagedTopic().write(KEYS, JAVA, 6).write(customers(1_000, 2_000), JAVA, 8);
-    assertThat(codes(topic.auditCompacted(8))).containsExactly("error grown", "warning stranded-values");
+    StagedTopic topic =
+        new StagedTopic().write(KEYS, JAVA, 6).write(customers(1_000, 2_000), JAVA, 8);
+    assertThat(codes(topic.auditCompacted(8)))
+        .containsExactly("error grown", "warning stranded-values");
     assertThat(codes(topic.audit(8))).containsExactly("warning grown");
   }
 
@@ -58,13 +66,28 @@ class DamageTest {
     StagedTopic topic = grownTable();
     List<List<Object>> results = new ArrayList<>();
     for (int threads = 1; threads <= 3; threads++) {
-      try (KeyTable table = topic.table(topic.compacted(8), TableOptions.defaults(JsonKeys.NONE).withThreads(threads).withMemory(threads == 3 ? 40_000 : 1L << 30))) {
+      try (KeyTable table =
+          topic.table(
+              topic.compacted(8),
+              TableOptions.defaults(JsonKeys.NONE)
+                  .withThreads(threads)
+                  .withMemory(threads == 3 ? 40_000 : 1L << 30))) {
         Audit audit = Audit.of(table);
         List<String> lines = new ArrayList<>();
-        audit.listKeys(table, (key, problems, partitions) -> lines.add(key + " " + problems + " " + partitions));
-        assertThat(lines).hasSize((int) moved(KEYS)).contains("cust-00000 [split, zombie, stranded] [" + Math.min(JAVA.applyAsInt(KEYS.get(0), 6), JAVA.applyAsInt(KEYS.get(0), 8))
-            + ", " + Math.max(JAVA.applyAsInt(KEYS.get(0), 6), JAVA.applyAsInt(KEYS.get(0), 8)) + "]");
-        assertThat(lines).filteredOn(line -> line.contains("stale-twin")).hasSize((int) audit.report().staleTwinKeys());
+        audit.listKeys(
+            table,
+            (key, problems, partitions) -> lines.add(key + " " + problems + " " + partitions));
+        assertThat(lines)
+            .hasSize((int) moved(KEYS))
+            .contains(
+                "cust-00000 [split, zombie, stranded] ["
+                    + Math.min(JAVA.applyAsInt(KEYS.get(0), 6), JAVA.applyAsInt(KEYS.get(0), 8))
+                    + ", "
+                    + Math.max(JAVA.applyAsInt(KEYS.get(0), 6), JAVA.applyAsInt(KEYS.get(0), 8))
+                    + "]");
+        assertThat(lines)
+            .filteredOn(line -> line.contains("stale-twin"))
+            .hasSize((int) audit.report().staleTwinKeys());
         results.add(List.of(audit.report(), lines));
       }
     }
@@ -78,34 +101,68 @@ class DamageTest {
     topic.write(KEYS, JAVA, 8);
     Map<Integer, Long> stuckOnTwo = topic.ends();
     stuckOnTwo.put(2, 0L);
-    TopicAudit audit = topic.group("drained", topic.ends()).group("past", boundary).group("stuck", stuckOnTwo).group("fresh", Map.of(0, 0L)).audit(8);
+    TopicAudit audit =
+        topic
+            .group("drained", topic.ends())
+            .group("past", boundary)
+            .group("stuck", stuckOnTwo)
+            .group("fresh", Map.of(0, 0L))
+            .audit(8);
 
     long leftTwo = moved(KEYS.stream().filter(key -> JAVA.applyAsInt(key, 6) == 2).toList());
-    assertThat(audit.groups()).extracting(group -> group.group() + " " + Words.of(group.state()) + " " + group.keys())
-        .containsExactly("stuck reordered " + leftTwo, "fresh at-risk " + moved(KEYS), "drained clear 0", "past clear 0");
+    assertThat(audit.groups())
+        .extracting(group -> group.group() + " " + Words.of(group.state()) + " " + group.keys())
+        .containsExactly(
+            "stuck reordered " + leftTwo,
+            "fresh at-risk " + moved(KEYS),
+            "drained clear 0",
+            "past clear 0");
     assertThat(audit.groups().get(0).behind()).containsExactly(new TopicAudit.Offset(2, 0));
-    assertThat(audit.groups().get(0).examples()).hasSize(3).allMatch(key -> JAVA.applyAsInt(key.bytes(), 6) == 2);
-    assertThat(audit.findings()).filteredOn(finding -> finding.code().equals("no-committed-offset")).extracting(Finding::message).hasSize(2).anyMatch(message -> message.contains("past has no committed offset on p6 and p7"));
-    assertThat(audit.safeOffsets()).hasSize(6).allSatisfy(safe -> {
-      List<byte[]> old = KEYS.stream().filter(key -> JAVA.applyAsInt(key, 6) == safe.partition()).toList();
-      assertThat(safe.offset()).isEqualTo(1 + IntStream.range(0, old.size()).filter(i -> moved(List.of(old.get(i))) == 1).max().orElseThrow());
-    });
+    assertThat(audit.groups().get(0).examples())
+        .hasSize(3)
+        .allMatch(key -> JAVA.applyAsInt(key.bytes(), 6) == 2);
+    assertThat(audit.findings())
+        .filteredOn(finding -> finding.code().equals("no-committed-offset"))
+        .extracting(Finding::message)
+        .hasSize(2)
+        .anyMatch(message -> message.contains("past has no committed offset on p6 and p7"));
+    assertThat(audit.safeOffsets())
+        .hasSize(6)
+        .allSatisfy(
+            safe -> {
+              List<byte[]> old =
+                  KEYS.stream().filter(key -> JAVA.applyAsInt(key, 6) == safe.partition()).toList();
+              assertThat(safe.offset())
+                  .isEqualTo(
+                      1
+                          + IntStream.range(0, old.size())
+                              .filter(i -> moved(List.of(old.get(i))) == 1)
+                              .max()
+                              .orElseThrow());
+            });
   }
 
   @Test
   void aDrainedGroupIsAtRiskWhileTwoWritersAreActive() {
     StagedTopic topic = new StagedTopic().write(KEYS, JAVA, 12).write(KEYS, LIBRDKAFKA, 12);
-    assertThat(topic.group("g", topic.ends()).audit(12).groups()).extracting(TopicAudit.Group::state).containsExactly(GroupState.AT_RISK);
+    assertThat(topic.group("g", topic.ends()).audit(12).groups())
+        .extracting(TopicAudit.Group::state)
+        .containsExactly(GroupState.AT_RISK);
   }
 
   @Test
   void aHealthyTopicsLaggingGroupIsClear() {
-    assertThat(new StagedTopic().write(KEYS, JAVA, 12).group("g", Map.of(0, 5L)).audit(12).groups()).extracting(TopicAudit.Group::state).containsExactly(GroupState.CLEAR);
+    assertThat(new StagedTopic().write(KEYS, JAVA, 12).group("g", Map.of(0, 5L)).audit(12).groups())
+        .extracting(TopicAudit.Group::state)
+        .containsExactly(GroupState.CLEAR);
   }
 
   @Test
   void hotAndNullKeysAreWarnings() {
-    StagedTopic topic = new StagedTopic().write(customers(0, 650), JAVA, 12).write(keys(0, 250, i -> "tenant-acme"), JAVA, 12);
+    StagedTopic topic =
+        new StagedTopic()
+            .write(customers(0, 650), JAVA, 12)
+            .write(keys(0, 250, i -> "tenant-acme"), JAVA, 12);
     IntStream.range(0, 100).forEach(i -> topic.send(null, i % 12, false));
     TopicAudit audit = topic.audit(12);
     assertThat(audit.verdict()).isEqualTo(Verdict.OK);
@@ -113,7 +170,12 @@ class DamageTest {
     assertThat(codes(audit)).containsExactly("warning hot-key", "warning null-keys");
     assertThat(audit.findings().get(0).message()).contains("\"tenant-acme\" has 25.0%");
     assertThat(audit.findings().get(1).message()).contains("100 records (10.0%)");
-    assertThat(new StagedTopic().write(keys(0, 900, i -> "region-" + i % 9), JAVA, 12).audit(12).findings()).isEmpty();
+    assertThat(
+            new StagedTopic()
+                .write(keys(0, 900, i -> "region-" + i % 9), JAVA, 12)
+                .audit(12)
+                .findings())
+        .isEmpty();
   }
 
   @Test
@@ -123,6 +185,7 @@ class DamageTest {
     TopicAudit worse = new StagedTopic().write(KEYS, JAVA, 6).write(KEYS, JAVA, 8).audit(8);
     TopicAudit empty = new StagedTopic().audit(3);
     TopicAudit unreadable = TopicAudit.unreadable("z", "no");
-    assertThat(new AuditReport(List.of(healthy, empty, bad, unreadable, worse)).topics()).containsExactly(worse, bad, unreadable, empty, healthy);
+    assertThat(new AuditReport(List.of(healthy, empty, bad, unreadable, worse)).topics())
+        .containsExactly(worse, bad, unreadable, empty, healthy);
   }
 }

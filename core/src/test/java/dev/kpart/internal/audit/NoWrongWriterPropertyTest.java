@@ -1,6 +1,11 @@
 package dev.kpart.internal.audit;
 
+import static dev.kpart.internal.audit.StagedTopic.codes;
+import static dev.kpart.internal.audit.StagedTopic.customers;
+import static dev.kpart.internal.audit.StagedTopic.keys;
+import static dev.kpart.internal.audit.StagedTopic.writers;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.kpart.Key;
 import dev.kpart.KeyType;
 import dev.kpart.Scheme;
@@ -10,18 +15,9 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.ToIntBiFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static dev.kpart.internal.audit.StagedTopic.JAVA;
-import static dev.kpart.internal.audit.StagedTopic.LIBRDKAFKA;
-import static dev.kpart.internal.audit.StagedTopic.START;
-import static dev.kpart.internal.audit.StagedTopic.codes;
-import static dev.kpart.internal.audit.StagedTopic.customers;
-import static dev.kpart.internal.audit.StagedTopic.differing;
-import static dev.kpart.internal.audit.StagedTopic.keys;
-import static dev.kpart.internal.audit.StagedTopic.writers;
-
-import java.util.function.ToIntBiFunction;
 
 /** Generated topics with known writers. {@code -Dkpart.topics=N} runs more of them. */
 class NoWrongWriterPropertyTest {
@@ -42,21 +38,50 @@ class NoWrongWriterPropertyTest {
       StagedTopic topic = new StagedTopic();
       List<Client> clients = new ArrayList<>();
       int kind = random.nextInt(10);
-      for (int i = 0; i < (kind < 2 ? 1 : kind < 5 ? 2 + random.nextInt(2) : kind == 5 ? 1 : 0); i++) {
-        Scheme scheme = i > 0 && random.nextBoolean() ? clients.get(0).scheme() : Schemes.all().get(random.nextInt(random.nextBoolean() ? 3 : Schemes.all().size()));
-        Client client = new Client(scheme, i == 0 || random.nextBoolean() ? partitions : 2 + random.nextInt(partitions - 1));
+      for (int i = 0;
+          i < (kind < 2 ? 1 : kind < 5 ? 2 + random.nextInt(2) : kind == 5 ? 1 : 0);
+          i++) {
+        Scheme scheme =
+            i > 0 && random.nextBoolean()
+                ? clients.get(0).scheme()
+                : Schemes.all()
+                    .get(random.nextInt(random.nextBoolean() ? 3 : Schemes.all().size()));
+        Client client =
+            new Client(
+                scheme,
+                i == 0 || random.nextBoolean() ? partitions : 2 + random.nextInt(partitions - 1));
         clients.add(client);
-        topic.write(keys.subList(0, i == 0 ? keys.size() : 1 + random.nextInt(keys.size())), scheme::partition, client.partitions());
+        topic.write(
+            keys.subList(0, i == 0 ? keys.size() : 1 + random.nextInt(keys.size())),
+            scheme::partition,
+            client.partitions());
       }
       if (kind >= 5) {
         ToIntBiFunction<byte[], Integer> placement = withoutHash(random, keys);
-        IntStream.rangeClosed(0, random.nextInt(5)).forEach(lap -> topic.write(keys, placement, partitions));
+        IntStream.rangeClosed(0, random.nextInt(5))
+            .forEach(lap -> topic.write(keys, placement, partitions));
       }
       TopicAudit audit = topic.audit(partitions);
       for (Writer writer : audit.writers()) {
-        boolean wrote = writer.partitions() == 1 || clients.stream().anyMatch(client -> isSame(writer, client));
+        boolean wrote =
+            writer.partitions() == 1 || clients.stream().anyMatch(client -> isSame(writer, client));
         if (!wrote) {
-          wrong.add("seed " + seed + " kind " + kind + ", " + keys.size() + " keys like " + Key.of(keys.get(1)) + " at " + partitions + ": " + writers(audit) + codes(audit) + " for " + clients);
+          wrong.add(
+              "seed "
+                  + seed
+                  + " kind "
+                  + kind
+                  + ", "
+                  + keys.size()
+                  + " keys like "
+                  + Key.of(keys.get(1))
+                  + " at "
+                  + partitions
+                  + ": "
+                  + writers(audit)
+                  + codes(audit)
+                  + " for "
+                  + clients);
         }
       }
       if (kind < 2 && keys.size() >= 100) {
@@ -70,7 +95,8 @@ class NoWrongWriterPropertyTest {
   }
 
   private static boolean isSame(Writer writer, Client client) {
-    return writer.partitions() == client.partitions() && (writer.scheme().equals(client.scheme()) || writer.alsoFits().contains(client.scheme()));
+    return writer.partitions() == client.partitions()
+        && (writer.scheme().equals(client.scheme()) || writer.alsoFits().contains(client.scheme()));
   }
 
   private static List<byte[]> someKeys(SplittableRandom random) {
@@ -86,7 +112,8 @@ class NoWrongWriterPropertyTest {
     };
   }
 
-  private static ToIntBiFunction<byte[], Integer> withoutHash(SplittableRandom random, List<byte[]> keys) {
+  private static ToIntBiFunction<byte[], Integer> withoutHash(
+      SplittableRandom random, List<byte[]> keys) {
     AtomicInteger sent = new AtomicInteger();
     int run = 1 + random.nextInt(200);
     return switch (random.nextInt(6)) {

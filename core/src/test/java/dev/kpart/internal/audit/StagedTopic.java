@@ -1,6 +1,7 @@
 package dev.kpart.internal.audit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.kpart.Key;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.keys.JsonKeys;
@@ -19,20 +20,22 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.IntFunction;
+import java.util.function.ToIntBiFunction;
 import java.util.stream.IntStream;
 import java.util.zip.CRC32;
-import java.util.function.ToIntBiFunction;
 import org.apache.kafka.common.utils.Utils;
 
 /** A topic written in memory. Java's and librdkafka's placements come from their own hash code. */
 public final class StagedTopic {
   public static final long START = Instant.parse("2026-01-05T00:00:00Z").toEpochMilli();
-  public static final ToIntBiFunction<byte[], Integer> JAVA = (key, count) -> Utils.toPositive(Utils.murmur2(key)) % count;
-  public static final ToIntBiFunction<byte[], Integer> LIBRDKAFKA = (key, count) -> {
-    CRC32 crc = new CRC32();
-    crc.update(key);
-    return (int) (crc.getValue() % count);
-  };
+  public static final ToIntBiFunction<byte[], Integer> JAVA =
+      (key, count) -> Utils.toPositive(Utils.murmur2(key)) % count;
+  public static final ToIntBiFunction<byte[], Integer> LIBRDKAFKA =
+      (key, count) -> {
+        CRC32 crc = new CRC32();
+        crc.update(key);
+        return (int) (crc.getValue() % count);
+      };
 
   private record Sent(Key key, int partition, long offset, long time, boolean tombstone) {}
 
@@ -50,7 +53,13 @@ public final class StagedTopic {
   }
 
   public StagedTopic send(byte[] key, int partition, boolean tombstone) {
-    sent.add(new Sent(key == null ? null : Key.of(key), partition, ends.merge(partition, 1L, Long::sum) - 1, now += 10, tombstone));
+    sent.add(
+        new Sent(
+            key == null ? null : Key.of(key),
+            partition,
+            ends.merge(partition, 1L, Long::sum) - 1,
+            now += 10,
+            tombstone));
     return this;
   }
 
@@ -87,12 +96,23 @@ public final class StagedTopic {
   }
 
   public Source compacted(int partitions) {
-    return new Source("t", Source.Kind.TOPIC, partitions, EnumSet.allOf(Source.Column.class), Source.KeyBytes.EXACT, true, 86_400_000L, null, groups, List.of());
+    return new Source(
+        "t",
+        Source.Kind.TOPIC,
+        partitions,
+        EnumSet.allOf(Source.Column.class),
+        Source.KeyBytes.EXACT,
+        true,
+        86_400_000L,
+        null,
+        groups,
+        List.of());
   }
 
   /** Audits what a dump of partitions and keys alone would hold. */
   public TopicAudit auditDump(Integer partitions, Source.KeyBytes keyBytes) {
-    return audit(Source.file("t", partitions, Set.of(Source.Column.PARTITION), keyBytes, List.of()));
+    return audit(
+        Source.file("t", partitions, Set.of(Source.Column.PARTITION), keyBytes, List.of()));
   }
 
   public TopicAudit audit(Source source) {
@@ -106,22 +126,40 @@ public final class StagedTopic {
     try (KeyTable.Writer writer = table.newWriter()) {
       for (Sent record : sent) {
         byte[] key = record.key() == null ? new byte[0] : record.key().bytes();
-        writer.add(key, 0, record.key() == null ? -1 : key.length, record.partition(), record.offset(), source.has(Source.Column.TIME) ? record.time() : KeyRows.NO_TIME, record.tombstone() ? -1 : 10);
+        writer.add(
+            key,
+            0,
+            record.key() == null ? -1 : key.length,
+            record.partition(),
+            record.offset(),
+            source.has(Source.Column.TIME) ? record.time() : KeyRows.NO_TIME,
+            record.tombstone() ? -1 : 10);
       }
     }
     return table.seal(source);
   }
 
   public static List<String> writers(TopicAudit audit) {
-    return audit.writers().stream().map(writer -> writer.scheme() + "@" + writer.partitions()).toList();
+    return audit.writers().stream()
+        .map(writer -> writer.scheme() + "@" + writer.partitions())
+        .toList();
   }
 
   public static List<String> codes(TopicAudit audit) {
-    return audit.findings().stream().map(finding -> Words.of(finding.severity()) + " " + finding.code()).toList();
+    return audit.findings().stream()
+        .map(finding -> Words.of(finding.severity()) + " " + finding.code())
+        .toList();
   }
 
   /** Counts the keys that two placements put in different partitions. */
-  public static long differing(List<byte[]> keys, ToIntBiFunction<byte[], Integer> a, int countA, ToIntBiFunction<byte[], Integer> b, int countB) {
-    return keys.stream().filter(key -> a.applyAsInt(key, countA) != b.applyAsInt(key, countB)).count();
+  public static long differing(
+      List<byte[]> keys,
+      ToIntBiFunction<byte[], Integer> a,
+      int countA,
+      ToIntBiFunction<byte[], Integer> b,
+      int countB) {
+    return keys.stream()
+        .filter(key -> a.applyAsInt(key, countA) != b.applyAsInt(key, countB))
+        .count();
   }
 }

@@ -84,8 +84,12 @@ public final class Page {
       case INFO -> labelled("NOTE", finding.message());
     }
     String fix = finding.fix();
-if (fix == null) { return this; }
-return finding.severity() == Finding.Severity.INFO ? indented(LABEL_WIDTH, fix) : labelled("FIX", fix);
+    if (fix == null) {
+      return this;
+    }
+    return finding.severity() == Finding.Severity.INFO
+        ? indented(LABEL_WIDTH, fix)
+        : labelled("FIX", fix);
   }
 
   /**
