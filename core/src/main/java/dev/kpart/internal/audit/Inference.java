@@ -143,7 +143,7 @@ final class Inference {
           hashed.partitions() != (counts.known() ? counts.highest() : census.records.size())
               && isTentative(share, result, census);
       case FNV -> isTentative(share, result, census);
-case POLYNOMIAL -> true;
+      case POLYNOMIAL -> true;
     };
   }
 

@@ -32,7 +32,9 @@ public enum KeyView {
 
   public long hash(Scheme scheme, byte[] array, int offset, int length) {
     if (printedType == null) {
-      return suffix == 0 || endsInWindow(array, offset, length) ? scheme.hash(array, offset, length - suffix) : NO_HASH;
+      return suffix == 0 || endsInWindow(array, offset, length)
+          ? scheme.hash(array, offset, length - suffix)
+          : NO_HASH;
     }
     if (length == 0 || length > 20 || array[offset + length - 1] > '9' || array[offset] > '9') {
       return NO_HASH;
@@ -41,10 +43,13 @@ public enum KeyView {
       byte[] bytes = printedType.encode(new String(array, offset, length, ISO_8859_1));
       return scheme.hash(bytes, 0, bytes.length);
     } catch (BadInputException notANumber) {
-      return NO_HASH; } }
+      return NO_HASH;
+    }
+  }
 
-/** A window begins with a time in milliseconds, whose two highest bytes are zero. */
-private boolean endsInWindow(byte[] array, int offset, int length) {
-int window = offset + length - suffix;
-return window > offset && array[window] == 0 && array[window + 1] == 0;
-} }
+  /** A window begins with a time in milliseconds, whose two highest bytes are zero. */
+  private boolean endsInWindow(byte[] array, int offset, int length) {
+    int window = offset + length - suffix;
+    return window > offset && array[window] == 0 && array[window + 1] == 0;
+  }
+}

@@ -1,6 +1,4 @@
 package dev.kpart.internal.audit;
-import java.util.Set;
-import java.util.HashSet;
 
 import dev.kpart.Scheme;
 import dev.kpart.Schemes;
@@ -8,7 +6,9 @@ import dev.kpart.internal.audit.Rule.Hashed;
 import dev.kpart.internal.audit.Rule.IdModulo;
 import dev.kpart.internal.audit.Rule.Pinned;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +26,11 @@ final class RuleSearch {
   static final List<Scheme> COMMON = List.of(Schemes.MURMUR2, Schemes.CRC32, Schemes.FNV1A_ABS);
   private static final double LIKELY_COUNT_SHARE = 0.4;
   private static final int FEWEST_WINDOWS = 10;
-private static final double PINNED_SHARE = 0.9;
+
+  /** Ten ids that differ in one digit are placed in sequence by such a hash, which is one fact. */
+  private static final int FEWEST_FOR_POLYNOMIAL = 15;
+
+  private static final double PINNED_SHARE = 0.9;
 
   /**
    * The partition counts to try: from 2 to {@code highest}, which is the topic's if {@code known}.
@@ -70,13 +74,16 @@ private static final double PINNED_SHARE = 0.9;
     for (KeyView view : KeyView.values()) {
       for (Scheme scheme : schemesFor(view, mayBePrinted)) {
         boolean unbeatable = best != null && best.matches() == keys.length;
-        if (!unbeatable && !(sequential && Weakness.of(scheme) == Weakness.POLYNOMIAL)) {
+        boolean misleading =
+            (sequential || keys.length < FEWEST_FOR_POLYNOMIAL)
+                && Weakness.of(scheme) == Weakness.POLYNOMIAL;
+        if (!unbeatable && !misleading) {
           best = better(best, bestCount(scheme, view));
         }
       }
     }
     Rule rule = best != null ? best.rule() : fewWindowedKeys();
-return rule != null ? rule : pinned();
+    return rule != null ? rule : pinned();
   }
 
   private static List<Scheme> schemesFor(KeyView view, boolean mayBePrinted) {
@@ -87,11 +94,22 @@ return rule != null ? rule : pinned();
   }
 
   private @Nullable Match bestCount(Scheme scheme, KeyView view) {
-    long[] hashes = Arrays.stream(keys).mapToLong(key -> view.hash(scheme, key, 0, key.length)).toArray();
+    long[] hashes =
+        Arrays.stream(keys).mapToLong(key -> view.hash(scheme, key, 0, key.length)).toArray();
     // Keys with one hash, such as the windows of one key, are one piece of evidence and not many.
     Set<Long> seen = new HashSet<>();
-    int[] distinct = IntStream.range(0, keys.length).filter(i -> hashes[i] != KeyView.NO_HASH && seen.add(hashes[i] << 32 | partitions[i])).toArray();
-    boolean tied = Weakness.of(scheme).followsParity() && found.stream().anyMatch(rule -> rule instanceof Hashed other && Weakness.of(other.scheme()).followsParity());
+    int[] distinct =
+        IntStream.range(0, keys.length)
+            .filter(i -> hashes[i] != KeyView.NO_HASH && seen.add(hashes[i] << 32 | partitions[i]))
+            .toArray();
+    boolean tied =
+        Weakness.of(scheme).followsParity()
+            && found.stream()
+                .anyMatch(
+                    rule ->
+                        rule instanceof Hashed other && Weakness.of(other.scheme()).followsParity())
+            && found.stream()
+                .noneMatch(rule -> rule instanceof Hashed other && other.scheme().equals(scheme));
     int[] placed = new int[keys.length];
     Match best = null;
     for (int count : countsToTry()) {
@@ -99,8 +117,17 @@ return rule != null ? rule : pinned();
         placed[i] = scheme.reduce((int) hashes[i], count);
       }
       Hashed rule = new Hashed(scheme, count, view);
-      // A hash tied to one already found may always avoid its partition, which leaves one choice fewer.
-      best = better(best, judge(rule, distinct, placed, tied ? count - 1 : count, shareOfScheme(rule) * shareOfCount(count)));
+      // A hash tied to one already found may always avoid its partition, which leaves one choice
+      // fewer.
+      best =
+          better(
+              best,
+              judge(
+                  rule,
+                  distinct,
+                  placed,
+                  tied ? count - 1 : count,
+                  shareOfScheme(rule) * shareOfCount(count)));
       if (best != null && best.matches() == keys.length) {
         break;
       }
@@ -110,18 +137,20 @@ return rule != null ? rule : pinned();
 
   private @Nullable Match bestIdModulo() {
     long[] ids = Arrays.stream(keys).mapToLong(key -> IdModulo.id(key, 0, key.length)).toArray();
-int[] numbered = IntStream.range(0, keys.length).filter(i -> ids[i] >= 0).toArray();
+    int[] numbered = IntStream.range(0, keys.length).filter(i -> ids[i] >= 0).toArray();
     int[] placed = new int[keys.length];
     Match best = null;
     for (int count : countsToTry()) {
       int[] votes = new int[count];
       int shift = 0;
-      for (int i : numbered) { if (partitions[i] < count) {
+      for (int i : numbered) {
+        if (partitions[i] < count) {
           int candidate = Math.floorMod(partitions[i] - ids[i], count);
           shift = ++votes[candidate] > votes[shift] ? candidate : shift;
         }
       }
-      for (int i : numbered) { placed[i] = (int) ((ids[i] % count + shift) % count);
+      for (int i : numbered) {
+        placed[i] = (int) ((ids[i] % count + shift) % count);
       }
       double share = 0.05 * shareOfCount(count) / (shift == 0 ? 2 : 2.0 * count);
       best = better(best, judge(new IdModulo(count, shift), numbered, placed, count, share));
@@ -154,7 +183,8 @@ int[] numbered = IntStream.range(0, keys.length).filter(i -> ids[i] >= 0).toArra
   }
 
   /** Judges a rule by where it placed the given pairs; luck picks evenly among so many choices. */
-  private @Nullable Match judge(Rule rule, int[] trials, int[] placed, int choices, double shareOfRisk) {
+  private @Nullable Match judge(
+      Rule rule, int[] trials, int[] placed, int choices, double shareOfRisk) {
     int matches = 0;
     int reachable = 0;
     long othersThere = 0;
@@ -164,17 +194,31 @@ int[] numbered = IntStream.range(0, keys.length).filter(i -> ids[i] >= 0).toArra
       othersThere += onPartition[placed[i]] - match;
       reachable += partitions[i] < rule.partitions() ? 1 : 0;
     }
-    // Luck is what an even hash would score, or more where keys and records crowd the same partitions.
-    double expected = Math.max((double) reachable / choices, othersThere / Math.max(1.0, keys.length - 1));
-    boolean significant = matches > 0 && Binomial.tail(matches, trials.length, expected / trials.length) < FALSE_NAME_RISK * shareOfRisk;
+    // Luck is what an even hash would score, or more where keys and records crowd the same
+    // partitions.
+    double expected =
+        Math.max((double) reachable / choices, othersThere / Math.max(1.0, keys.length - 1));
+    boolean significant =
+        matches > 0
+            && Binomial.tail(matches, trials.length, expected / trials.length)
+                < FALSE_NAME_RISK * shareOfRisk;
     return significant ? new Match(rule, matches, matches - expected) : null;
   }
 
-  /** A few inner keys prove nothing by number, but keys that end in a window and all fit are Streams'. */
+  /**
+   * A few inner keys prove nothing by number, but keys that end in a window and all fit are
+   * Streams'.
+   */
   private @Nullable Rule fewWindowedKeys() {
-    return Arrays.stream(KeyView.values()).filter(view -> view.suffix > 0 && counts.known() && keys.length >= FEWEST_WINDOWS)
+    return Arrays.stream(KeyView.values())
+        .filter(view -> view.suffix > 0 && counts.known() && keys.length >= FEWEST_WINDOWS)
         .map(view -> new Hashed(Schemes.MURMUR2, counts.highest(), view))
-        .filter(rule -> IntStream.range(0, keys.length).allMatch(i -> rule.place(keys[i], 0, keys[i].length) == partitions[i])).findFirst().orElse(null);
+        .filter(
+            rule ->
+                IntStream.range(0, keys.length)
+                    .allMatch(i -> rule.place(keys[i], 0, keys[i].length) == partitions[i]))
+        .findFirst()
+        .orElse(null);
   }
 
   private double shareOfScheme(Hashed rule) {

@@ -393,7 +393,8 @@ class WritersTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"8,100", "12,100", "16,100", "8,3"}) void windowedKeysAreHashedOnTheInnerKey(int suffix, int innerKeys) {
+  @CsvSource({"8,100", "12,100", "16,100", "8,3"})
+  void windowedKeysAreHashedOnTheInnerKey(int suffix, int innerKeys) {
     StagedTopic topic = new StagedTopic();
     for (byte[] inner : customers(0, innerKeys)) {
       for (long window = 0; window < 5; window++) {
