@@ -15,6 +15,7 @@ import java.io.Reader;
 import java.io.StringReader;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
@@ -34,10 +35,12 @@ final class CsvFile implements Shape {
   private static final long MOST_RECORDS = 1_000_000_000_000_000L;
   private static final Pattern WHOLE_NUMBER = Pattern.compile("(\\d{1,18})([.,]00?)?");
   private static final Pattern EPOCH_MILLIS = Pattern.compile("\\d{12,14}");
+  private static final Pattern TOTAL = Pattern.compile("(?i)((grand )?totals?|sum):?");
   private static final Set<String> NULL_WORDS = Set.of("null", "NULL", "\\N");
 
   private final String name;
   private final CsvLayout layout;
+  private final int lastKeyColumn;
   private final @Nullable String nullLiteral;
   private @Nullable String topic;
   private long totalWeight;
@@ -45,6 +48,7 @@ final class CsvFile implements Shape {
   CsvFile(String name, CsvLayout layout, ReadOptions options) {
     this.name = name;
     this.layout = layout;
+    this.lastKeyColumn = Collections.max(layout.keys());
     this.nullLiteral = options.nullLiteral() == null ? null : Head.raw(options.nullLiteral());
   }
 
@@ -58,10 +62,7 @@ final class CsvFile implements Shape {
         !row.getField(0).equals(END_MARK);
         row = next(rows, first)) {
       try {
-        for (int i = 0; i < outs.size(); i++) {
-          outs.get(i).atLine(row.getStartingLineNumber());
-          parse(row, layout.keys().get(i), outs.get(i));
-        }
+        parse(row, outs);
       } catch (BadInputException e) {
         throw first.located(name, e);
       }
@@ -87,23 +88,24 @@ final class CsvFile implements Shape {
     }
   }
 
-  private void parse(CsvRecord row, int keyColumn, Records out) {
+  private void parse(CsvRecord row, List<Records> outs) {
+    long line = row.getStartingLineNumber();
+    for (Records out : outs) {
+      out.atLine(line);
+    }
     if (row.getField(row.getFieldCount() - 1).endsWith(END_MARK)) {
       throw new BadInputException(
           "A quote is opened and never closed; close it, or double it inside a quoted cell.");
     }
     int width = CsvSample.width(row);
-    long line = row.getStartingLineNumber();
     if (width == 0 || (line == layout.firstLine() && !layout.header().isEmpty())) {
       return;
     }
-    if (line < layout.firstLine()
-        || isRepeatedHeader(row)
-        || (row.getFieldCount() == 1 && layout.width() > 1)) {
-      out.count(Oddity.NOT_A_RECORD);
+    if (line < layout.firstLine() || isRepeatedHeader(row) || isFooter(row)) {
+      outs.forEach(out -> out.count(Oddity.NOT_A_RECORD));
       return;
     }
-    if (width > layout.width() || keyColumn >= row.getFieldCount()) {
+    if (width > layout.width() || row.getFieldCount() <= lastKeyColumn) {
       throw new BadInputException(
           "The row has "
               + Words.count(row.getFieldCount(), "cell")
@@ -114,14 +116,26 @@ final class CsvFile implements Shape {
               + " in it.");
     }
     checkTopic(row);
-    readKey(row.getField(keyColumn), out);
     long partition =
         layout.partition() == CsvLayout.NONE ? 0 : number(row, layout.partition(), "partition");
-    if (layout.weight() == CsvLayout.NONE) {
-      out.add(partition, line, offset(row), time(row), Records.ABSENT);
-    } else {
-      out.addWeighted(partition, weight(row));
+    long weight = layout.weight() == CsvLayout.NONE ? 1 : weight(row);
+    for (int i = 0; i < outs.size(); i++) {
+      Records out = outs.get(i);
+      readKey(row.getField(layout.keys().get(i)), out);
+      if (layout.weight() == CsvLayout.NONE) {
+        out.add(partition, line, offset(row), time(row), Records.ABSENT);
+      } else {
+        out.addWeighted(partition, weight);
+      }
     }
+  }
+
+  /** A lone remark, or a spreadsheet's total, which as a key would hold half the records. */
+  private boolean isFooter(CsvRecord row) {
+    return (row.getFieldCount() == 1 && layout.width() > 1)
+        || (layout.weight() != CsvLayout.NONE
+            && TOTAL.matcher(row.getField(0)).matches()
+            && number(row, layout.weight(), "weight") == totalWeight);
   }
 
   private boolean isRepeatedHeader(CsvRecord row) {
@@ -160,7 +174,7 @@ final class CsvFile implements Shape {
   private long weight(CsvRecord row) {
     long weight = number(row, layout.weight(), "weight");
     totalWeight += weight;
-    if (totalWeight / layout.keys().size() > MOST_RECORDS) {
+    if (totalWeight > MOST_RECORDS) {
       throw new BadInputException(
           "The weights add up to over " + Words.number(MOST_RECORDS) + "; check --weight-column.");
     }

@@ -83,6 +83,15 @@ record CsvLayout(
               "Line " + row.getStartingLineNumber() + " was read as the header, not as a record.",
               "If it is a record, put a header line above it."));
     }
+    if (options.keyColumns().isEmpty()
+        && row.getFieldCount() > 1
+        && header.find(KEY_NAMES) == NONE) {
+      notes.add(
+          Finding.info(
+              "assumed-layout",
+              "Column " + (keys.get(0) + 1) + " was read as the key.",
+              "If it is not, name the right one with --key-column."));
+    }
     int unusedWeight = weight == NONE ? header.find(WEIGHT_NAMES) : NONE;
     if (unusedWeight != NONE && !keys.contains(unusedWeight)) {
       notes.add(

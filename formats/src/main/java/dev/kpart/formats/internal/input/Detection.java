@@ -13,8 +13,7 @@ final class Detection {
           "(?i)(^|[,;\t|]) *\"?(key|partition)\"? *[,;\t|]|[,;\t|] *\"?(key|partition)\"? *$");
   private static final Pattern TSV_HEADER = Pattern.compile("(?i)partition\tkey");
   private static final Pattern TSV_LINE = Pattern.compile("\\d+\t");
-  private static final Pattern KCAT_LINE =
-      Pattern.compile("\\s*\\{\\s*\"(topic|partition|offset|key|broker)\"\\s*:");
+  private static final Pattern JSON_START = Pattern.compile("\\[?\\s*\\{");
 
   private Detection() {}
 
@@ -49,8 +48,16 @@ final class Detection {
     if (input.options().separator() != null || isConsole(lines)) {
       return InputFormat.CONSOLE;
     }
-    if (top.stream().anyMatch(Detection::isKcatJson)) {
+    if (top.stream()
+        .anyMatch(line -> line.stripLeading().startsWith("{") && namesRecordFields(line))) {
       return InputFormat.KCAT_JSON;
+    }
+    String start = String.join("", top).stripLeading();
+    if (JSON_START.matcher(start).lookingAt() && namesRecordFields(start)) {
+      throw new BadInputException(
+          input.name()
+              + " has JSON records, but not one on each line; give the output of kcat -J as it"
+              + " is.");
     }
     if (CSV_NAME.matcher(input.name()).matches()) {
       return InputFormat.CSV;
@@ -74,10 +81,9 @@ final class Detection {
     return labelled > 1 || (labelled == 1 && ConsoleLayout.isLabelled(lines.get(0)));
   }
 
-  private static boolean isKcatJson(String line) {
-    return KCAT_LINE.matcher(line).lookingAt()
-        && line.contains("\"partition\"")
-        && (line.contains("\"key\"") || line.contains("\"offset\""));
+  private static boolean namesRecordFields(String json) {
+    return json.contains("\"partition\"")
+        && (json.contains("\"key\"") || json.contains("\"offset\""));
   }
 
   private static boolean isCsvHeader(String line) {

@@ -36,6 +36,7 @@ class CsvTest {
         customer id; n ;
         a,1;2;
         unused;0;
+        Total;5;
         (3 rows)
         """
       })

@@ -38,7 +38,7 @@ class DumpShapesTest {
         {"key": "\\u0061", "partition": 1}
 
         % Reached end
-        {"partition":2,"headers":{"key":"}"},"key":"b"}
+        {"headers":{"key":"}"},"partition":2,"key":"b"}
         """
       })
   void findsTheKeyAndThePartition(String dump) {
@@ -104,6 +104,13 @@ class DumpShapesTest {
       String dump = JSON + JSON.substring(0, length) + "\n" + JSON;
       assertThatThrownBy(() -> Read.of(dump))
           .hasMessageStartingWith("input, line 2: The JSON is cut off");
+    }
+  }
+
+  @Test
+  void refusesJsonThatIsNotOneRecordALine() {
+    for (String dump : List.of("[" + JSON.strip() + "]", JSON.replace(",", ",\n"))) {
+      assertThatThrownBy(() -> Read.of(dump)).hasMessageContaining("not one on each line");
     }
   }
 
