@@ -183,6 +183,13 @@ class AssignmentSimulationTest {
   @Test
   void refusesWhatIsTooLargeOrEmpty() {
     assertThatIllegalArgumentException()
+        .isThrownBy(
+            AssignmentSimulation.of(Map.of("a", 2_000, "b", 1))
+                    .consumers(1)
+                    .member("x", List.of("a"))
+                ::run)
+        .withMessageContaining("2,000 partitions with unequal");
+    assertThatIllegalArgumentException()
         .isThrownBy(() -> group(3, Integer.MAX_VALUE))
         .withMessageContaining("1,000 members");
     assertThatIllegalArgumentException()

@@ -20,6 +20,9 @@ final class Limits {
   /** Steps times members times partitions, where the sticky assignors need their slow algorithm. */
   private static final int MAX_UNEQUAL = 200_000;
 
+  /** That algorithm's time also grows with the square of the partitions. */
+  private static final int MAX_UNEQUAL_PARTITIONS = 2_000;
+
   private static final Pattern TOPIC_NAME = Pattern.compile("[a-zA-Z0-9._-]{1,249}");
 
   private Limits() {}
@@ -56,6 +59,8 @@ final class Limits {
         "steps x (members + partitions)", steps * (members + partitions(topics)), MAX_LISTED, next);
     check("steps x members x topics", steps * members * topics.size(), MAX_SUBSCRIPTIONS, next);
     if (unequal) {
+      check(
+          "partitions with unequal subscriptions", partitions(topics), MAX_UNEQUAL_PARTITIONS, "");
       check(
           "steps x members x partitions with unequal subscriptions",
           steps * members * partitions(topics),
