@@ -24,6 +24,7 @@
     <module>testkit</module>
     <module>formats</module>
     <module>cluster</module>
+    <module>producer</module>
     <module>cli</module>
   </modules>
 

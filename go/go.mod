@@ -1,0 +1,3 @@
+module kpart.dev/kpart
+
+go 1.19
