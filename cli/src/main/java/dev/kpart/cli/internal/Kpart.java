@@ -82,6 +82,7 @@ final class Kpart implements Callable<Integer> {
     commands.put("unkeyed", UnkeyedCommand.class);
 
     // Putting it right.
+    commands.put("vectors", VectorsCommand.class);
 
     // Trying it out.
     commands.put("demo", DemoCommand.class);
