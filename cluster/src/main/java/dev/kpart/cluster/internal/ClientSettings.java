@@ -1,5 +1,6 @@
 package dev.kpart.cluster.internal;
 
+import dev.kpart.internal.BadInputException;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -26,6 +27,26 @@ record ClientSettings(String bootstrapServers, Map<String, String> user, Duratio
 
   ClientSettings {
     user = Map.copyOf(user);
+  }
+
+  /**
+   * With another mechanism's login module, Kafka's client retries in silence until it times out.
+   */
+  void requireMatchingLogin() {
+    String login = user.getOrDefault("sasl.jaas.config", "");
+    String mechanism = user.getOrDefault("sasl.mechanism", "").strip();
+    String suited =
+        login.contains("plain.PlainLoginModule") && !mechanism.equals("PLAIN")
+            ? "PLAIN"
+            : login.contains("scram.ScramLoginModule") && !mechanism.startsWith("SCRAM-")
+                ? "SCRAM-SHA-256 or SCRAM-SHA-512"
+                : null;
+    if (suited != null && protocol().startsWith("SASL")) {
+      throw new BadInputException(
+          "The login module in sasl.jaas.config needs sasl.mechanism="
+              + suited
+              + "; change one of the two.");
+    }
   }
 
   Map<String, Object> admin() {

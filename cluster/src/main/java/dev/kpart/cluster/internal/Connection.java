@@ -52,6 +52,7 @@ public final class Connection implements AutoCloseable {
   private final int brokers;
 
   private Connection(ClientSettings settings) {
+    settings.requireMatchingLogin();
     this.settings = settings;
     diagnosis = new Diagnosis(settings);
     admin = create(() -> Admin.create(settings.admin()));
