@@ -31,7 +31,7 @@ record DemoTopics(Sandbox sandbox) {
     sandbox.createTopic(MIXED, MIXED_PARTITIONS);
     sandbox.createTopic(GROWN, 6);
     write(HEALTHY, 4, 4, event -> false);
-    write(MIXED, 4, 4, event -> event % 37 == 4);
+    write(MIXED, 4, 4, event -> event % 37 == 4 || event % CUSTOMERS >= 950);
     write(GROWN, 4, 2, event -> false);
     sandbox.growTopic(GROWN, 8);
     write(GROWN, 2, 2, event -> false);

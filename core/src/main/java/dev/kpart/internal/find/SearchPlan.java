@@ -33,7 +33,7 @@ public record SearchPlan(
         writers.stream().mapToInt(Writer::windowSuffix).filter(s -> s > 0).distinct().toArray();
     KeyMatcher matcher = new KeyMatcher(query, traits, suffixes, sample.canonicalizer());
     SortedSet<Integer> places = places(writers, matcher.spellings());
-    String doubt = count == 1 ? "It has only one." : doubt(query, sample, inferred, matcher);
+    String doubt = count == 1 ? "The topic has no other." : doubt(query, sample, inferred, matcher);
     if (doubt == null && places.contains(Scheme.RANDOM)) {
       doubt = "A writer of this topic puts the empty key anywhere.";
     }

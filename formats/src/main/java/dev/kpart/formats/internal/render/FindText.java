@@ -31,7 +31,7 @@ public final class FindText {
   private FindText() {}
 
   public static void text(FindReport report, Page page) {
-    String subject = " of " + report.key().quoted() + " in " + report.topic();
+    String subject = " of key " + report.key() + " in " + report.topic();
     subject += report.partial() == null ? "" : " (" + report.partial() + ")";
     if (report.matched() == 0) {
       page.labelled("NONE", Tone.WARN, "found no record" + subject);
@@ -56,15 +56,12 @@ public final class FindText {
   public static String coverage(FindReport report) {
     List<Integer> read = report.partitionsRead();
     boolean all = read.size() == report.partitions();
-    return (all
-            ? "Read every partition. "
-            : "Read "
-                + read.size()
-                + " of "
-                + report.partitions()
-                + " partitions: "
-                + Words.list(read.stream().map(p -> "p" + p).toList(), 12)
-                + ". ")
+    return "Read "
+        + read.size()
+        + " of "
+        + Words.count(report.partitions(), "partition")
+        + (all ? "" : ": " + Words.list(read.stream().map(p -> "p" + p).toList(), 12))
+        + ". "
         + report.basis()
         + (report.exhaustive()
             ? ""
@@ -136,7 +133,7 @@ public final class FindText {
             + " offset "
             + record.offset());
     if (withKey) {
-      field("key", shown(record.key().hex()), page);
+      field("key", record.key().toString(), page);
     }
     for (Header header : record.headers()) {
       field("header", Words.escape(header.key()) + "=" + shown(header.valueHex()), page);

@@ -1,0 +1,125 @@
+package dev.kpart.cli.internal;
+
+import static dev.kpart.cli.internal.Staging.bytes;
+import static dev.kpart.cli.internal.Staging.customers;
+import static dev.kpart.testkit.internal.SharedBroker.topic;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.kpart.testkit.internal.Await;
+import dev.kpart.testkit.internal.Run;
+import dev.kpart.testkit.internal.SharedBroker;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The packaged command against real brokers. */
+class ClusterCommandsIT {
+  @TempDir Path temporary;
+
+  @Test
+  void exitCodesTellHealthyFromSplitFromMissing() {
+    String topic = topic("packaged", 3);
+    SharedBroker.write(topic, customers(0, 300));
+    assertThat(onBroker("audit", "-t", topic).finish().expectExit(0).err()).isEmpty();
+    SharedBroker.get().growTopic(topic, 4);
+    SharedBroker.write(topic, customers(0, 300));
+    assertThat(onBroker("audit", "-t", topic).finish().expectExit(1).out()).startsWith("FAIL");
+    failsWith(onBroker("audit", "-t", "no-such-topic"), 2, "does not exist");
+  }
+
+  @Test
+  void badUsageGetsOneSentenceAndExitTwo() {
+    failsWith(Run.kpart("locate", "k", "-n", "0"), 2, "at least 1");
+    failsWith(Run.kpart("locate", "k", "-n", "3", "--scheme", "md5"), 2, "murmur2, crc32");
+    failsWith(Run.kpart("audit", "-t", "orders"), 2, "KPART_BOOTSTRAP_SERVER");
+  }
+
+  @Test
+  void aDeadBrokerGetsOneSentenceAndExitThree() throws IOException {
+    // Bound but not listening: nothing else can take the port, and connections are refused.
+    try (Socket reserved = new Socket()) {
+      reserved.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+      String server = "127.0.0.1:" + reserved.getLocalPort();
+      failsWith(
+          Run.kpart("audit", "-b", server, "-t", "orders", "--timeout", "1s"),
+          3,
+          "No answer from " + server + " within 1 s");
+    }
+  }
+
+  @Test
+  void largeCompressedValuesNeedNoLargeHeap() {
+    String topic = topic("large", 2);
+    byte[] megabyte = new byte[1_000_000];
+    SharedBroker.send(
+        Map.of("compression.type", "zstd"),
+        customers(0, 400).stream()
+            .map(key -> new ProducerRecord<>(topic, bytes(key), megabyte))
+            .toList());
+    assertThat(
+            onBroker("audit", "-t", topic)
+                .env("KPART_OPTS", "-Xmx96m")
+                .finish()
+                .expectExit(0)
+                .out())
+        .contains("400 records");
+    onBroker("find", "cust-00004", "-t", topic).env("KPART_OPTS", "-Xmx96m").finish().expectExit(0);
+  }
+
+  @Test
+  void theDemoAuditsThreeTopicsAndCleansUp() {
+    assertThat(demo().finish().expectExit(0).out())
+        .containsSubsequence(
+            "OK", "payments", "FAIL", "orders", "crc32", "FAIL", "accounts", "6 -> 8");
+    assertThat(temporary).isEmptyDirectory();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aKeptBrokerGoesWithItsDemo(boolean killed) {
+    try (Run.Running demo = demo("--keep").start()) {
+      Await.until(
+          "the demo waits", () -> demo.out().contains("kpart grow") || !demo.process().isAlive());
+      List<ProcessHandle> brokers = demo.process().children().toList();
+      assertThat(brokers).hasSize(1);
+      String server = demo.out().replaceFirst("(?s).*KPART_BOOTSTRAP_SERVER=(\\S+).*", "$1");
+      Answer.of(List.of("find", "cust-00004", "-t", "orders", "-b", server, "--timeout", "1m"))
+          .exits(0)
+          .prose();
+      if (killed) {
+        demo.process().destroyForcibly();
+      } else {
+        demo.process().destroy();
+      }
+      // An orphan that has exited stays listed until it is reaped, but without its command.
+      Await.until("the broker is gone", () -> brokers.get(0).info().command().isEmpty());
+      Await.until("its files are gone", () -> temporary.toFile().list().length == 0);
+    }
+  }
+
+  private Run demo(String... flags) {
+    return Run.kpart(Stream.concat(Stream.of("demo"), Stream.of(flags)).toList())
+        .env("KPART_OPTS", "-XX:TieredStopAtLevel=1 -Djava.io.tmpdir=" + temporary);
+  }
+
+  private static Run onBroker(String... args) {
+    return Run.kpart(Stream.concat(Stream.of(args), Stream.of("--timeout", "1m")).toList())
+        .env("KPART_BOOTSTRAP_SERVER", SharedBroker.bootstrapServers());
+  }
+
+  private static void failsWith(Run run, int exit, String expected) {
+    Run.Result result = run.finish().expectExit(exit);
+    assertThat(result.out()).isEmpty();
+    assertThat(result.err()).contains(expected).hasLineCount(1);
+  }
+}
