@@ -100,6 +100,7 @@
                   <artifact>dev.kpart:kpart-core</artifact>
                   <excludes>
                     <exclude>module-info.class</exclude>
+                    <exclude>**/package-info.class</exclude>
                     <exclude>META-INF/**</exclude>
                   </excludes>
                 </filter>

@@ -22,13 +22,20 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 final class RealGroup implements AutoCloseable {
   final String id = SharedBroker.uniqueName("assign-group");
 
-  private final Assignor assignor;
+  private final String setting;
+  private final boolean consumerProtocol;
   private final boolean isStatic;
   private final Map<String, KafkaConsumer<byte[], byte[]>> consumers = new TreeMap<>();
   private int revoked;
 
+  /** Configured with the very line that kpart recommends. */
   RealGroup(Assignor assignor, boolean isStatic) {
-    this.assignor = assignor;
+    this(assignor.setting(), assignor.runsInBroker(), isStatic);
+  }
+
+  RealGroup(String setting, boolean consumerProtocol, boolean isStatic) {
+    this.setting = setting;
+    this.consumerProtocol = consumerProtocol;
     this.isStatic = isStatic;
   }
 
@@ -52,11 +59,10 @@ final class RealGroup implements AutoCloseable {
                 10,
                 "fetch.max.wait.ms",
                 10));
-    // Configured with the very line that kpart recommends.
-    String[] setting = assignor.setting().split("=", -1);
-    properties.put(setting[0], setting[1]);
+    String[] pair = setting.split("=", -1);
+    properties.put(pair[0], pair[1]);
     properties.putAll(
-        assignor.runsInBroker()
+        consumerProtocol
             ? Map.of("group.protocol", "consumer")
             : Map.of("heartbeat.interval.ms", 50));
     if (isStatic) {
@@ -113,7 +119,7 @@ final class RealGroup implements AutoCloseable {
 
   /** The generation or epoch. */
   int rebalances() {
-    return assignor.runsInBroker()
+    return consumerProtocol
         ? describe().groupEpoch().orElseThrow()
         : consumers.values().stream()
             .mapToInt(consumer -> consumer.groupMetadata().generationId())

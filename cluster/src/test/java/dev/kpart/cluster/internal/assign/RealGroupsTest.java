@@ -2,20 +2,24 @@ package dev.kpart.cluster.internal.assign;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kpart.Finding;
 import dev.kpart.cluster.AssignmentSimulation;
 import dev.kpart.cluster.internal.Connection;
+import dev.kpart.internal.IncompleteException;
 import dev.kpart.plan.AssignReport;
 import dev.kpart.plan.AssignReport.Member;
 import dev.kpart.plan.AssignReport.Outcome;
 import dev.kpart.plan.AssignReport.Step;
 import dev.kpart.testkit.internal.SharedBroker;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.apache.kafka.clients.consumer.RangeAssignor;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -100,6 +104,9 @@ class RealGroupsTest {
       List.of("x", "y").forEach(name -> group.start(name, List.of(topic)));
       group.settle(4);
       SharedBroker.get().growTopic(topic, 7);
+      assertThat(live(group.id, new Roster()).findings())
+          .extracting(Finding::code)
+          .containsExactly("unowned-partitions");
       group.settle(7);
       assertShares(group, predicted.steps().get(0).members(), true);
     }
@@ -122,6 +129,48 @@ class RealGroupsTest {
           .extracting(Finding::code)
           .containsExactly("unequal-subscriptions");
       assertShares(group, live(group.id, roster).assignors().get(0).members(), true);
+    }
+  }
+
+  /** Kafka's range assignor under a name that kpart does not know. */
+  public static final class HomeMadeAssignor extends RangeAssignor {
+    @Override
+    public String name() {
+      return "home-made";
+    }
+  }
+
+  @Test
+  void showsACustomAssignorAsItIsAndRecommendsNothing() {
+    try (RealGroup group =
+        new RealGroup(
+            "partition.assignment.strategy=" + HomeMadeAssignor.class.getName(), false, false)) {
+      NAMES.forEach(name -> group.start(name, topics.keySet()));
+      group.settle(12);
+
+      AssignReport report = LiveComparison.of(connection, group.id, new Roster(), Set.of(), "join");
+      assertThat(report.assignors())
+          .extracting(Outcome::assignor)
+          .startsWith("home-made")
+          .hasSize(7);
+      assertShares(group, report.assignors().get(0).members(), true);
+      assertThat(report.findings())
+          .extracting(Finding::code)
+          .contains("custom-assignor")
+          .doesNotContain("better-assignor");
+    }
+  }
+
+  @Test
+  void givesNoOwnersWhileAGroupIsRebalancing() {
+    try (RealGroup group = started(Assignor.RANGE, false);
+        Connection impatient =
+            Connection.open(SharedBroker.bootstrapServers(), Map.of(), Duration.ofSeconds(3))) {
+      // The others are not polled, so they never rejoin.
+      group.stop("pod-1");
+      assertThatThrownBy(() -> LiveComparison.of(impatient, group.id, new Roster(), Set.of(), ""))
+          .isInstanceOf(IncompleteException.class)
+          .hasMessageContaining("--consumers 2");
     }
   }
 
