@@ -1,5 +1,7 @@
 package dev.kpart.formats.internal.render;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.kpart.Finding;
 import dev.kpart.internal.Words;
 import dev.kpart.plan.AssignReport;
@@ -213,6 +215,8 @@ public final class AssignText {
     switch (finding.code()) {
       case "idle-members" -> page.labelled("CAUSE", Page.Tone.WARN, finding.message());
       case "floor" -> page.labelled("FLOOR", finding.message());
+      case "better-assignor" ->
+          page.labelled("BEST", finding.message()).labelled("FIX", requireNonNull(finding.fix()));
       default -> page.finding(finding);
     }
   }
