@@ -26,6 +26,8 @@
     <module>cluster</module>
     <module>producer</module>
     <module>cli</module>
+    <module>spark</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

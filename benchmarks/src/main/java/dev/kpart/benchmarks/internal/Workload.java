@@ -1,0 +1,50 @@
+package dev.kpart.benchmarks.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.kpart.Schemes;
+import dev.kpart.sandbox.internal.Sandbox;
+import java.util.Map;
+import java.util.SplittableRandom;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+
+/**
+ * A topic to read: 17-byte keys in a scattered order, placed by the Java producer.
+ *
+ * @param hot whether one key has every second record
+ * @param splitEvery every so many keys also get a record in the next partition; 0 for none
+ */
+record Workload(String topic, int partitions, long records, long keys, int valueBytes, boolean hot, int splitEvery) {
+  static final Workload USUAL = new Workload("usual", 12, 20_000_000, 2_000_000, 100, false, 0);
+
+  /** A prime, so that the records run through every key once in each lap. */
+  private static final long STRIDE = 15_485_863;
+
+  static byte[] key(long number) {
+    byte[] key = "customer-00000000".getBytes(UTF_8);
+    long rest = number;
+    for (int i = key.length - 1; rest > 0; i--, rest /= 10) {
+      key[i] = (byte) ('0' + rest % 10);
+    }
+    return key;
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // Every run checks the number of records.
+  void write(Sandbox broker) {
+    broker.createTopic(topic, partitions, Map.of("max.message.bytes", "2000000"));
+    byte[] value = new byte[valueBytes];
+    new SplittableRandom(1).nextBytes(value);
+    int batchBytes = Math.min(262_144, (64 << 20) / partitions);
+    try (KafkaProducer<byte[], byte[]> producer = broker.producer(Map.of("batch.size", batchBytes, "linger.ms", 200, "buffer.memory", 256 << 20, "max.request.size", 2_000_000))) {
+      for (long i = 0; i < records; i++) {
+        long number = hot ? (i % 2 == 0 ? 0 : i / 2) : i;
+        // Each lap starts elsewhere, so that no cache can learn the order.
+        byte[] key = key(hot && number == 0 ? 0 : (number + number / keys * 7_919) * STRIDE % keys);
+        producer.send(new ProducerRecord<>(topic, key, value));
+        if (splitEvery > 0 && i % splitEvery == 0) {
+          producer.send(new ProducerRecord<>(topic, (Schemes.MURMUR2.partition(key, partitions) + 1) % partitions, key, value));
+        }
+      }
+    }
+  }
+}

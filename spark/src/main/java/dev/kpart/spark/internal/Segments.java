@@ -1,0 +1,51 @@
+package dev.kpart.spark.internal;
+
+import dev.kpart.internal.keys.Canonicalizer;
+import dev.kpart.internal.table.GroupOffsets;
+import dev.kpart.internal.table.RowWriter;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import java.util.NoSuchElementException;
+import org.apache.spark.sql.Row;
+import scala.Tuple2;
+
+/** Totals one task's records, and hands on a segment for each shard whenever its memory is full. */
+final class Segments implements Iterator<Tuple2<Integer, byte[]>> {
+  /** What to select from Spark's Kafka source. The values stay behind; only their size is kept. */
+  static final List<String> COLUMNS = List.of("key", "partition", "offset", "greatest(unix_millis(timestamp), -1)", "coalesce(length(value), -1)");
+
+  private static final long TASK_BYTES = 64 << 20;
+  private static final byte[] NO_KEY = {};
+
+  private final Iterator<Row> records;
+  private final Deque<Tuple2<Integer, byte[]>> ready = new ArrayDeque<>();
+  private final RowWriter writer;
+
+  Segments(Iterator<Row> records, Canonicalizer canonicalizer, List<GroupOffsets> groups) {
+    this.records = records;
+    this.writer = new RowWriter(canonicalizer, groups, TASK_BYTES, (shard, segment) -> ready.add(new Tuple2<>(shard, segment)));
+  }
+
+  @Override
+  public boolean hasNext() {
+    while (ready.isEmpty() && records.hasNext()) {
+      Row record = records.next();
+      byte[] key = (byte[]) record.get(0);
+      writer.add(key == null ? NO_KEY : key, 0, key == null ? -1 : key.length, record.getInt(1), record.getLong(2), record.getLong(3), record.getInt(4));
+    }
+    if (ready.isEmpty()) {
+      writer.close();
+    }
+    return !ready.isEmpty();
+  }
+
+  @Override
+  public Tuple2<Integer, byte[]> next() {
+    if (!hasNext()) {
+      throw new NoSuchElementException();
+    }
+    return ready.remove();
+  }
+}

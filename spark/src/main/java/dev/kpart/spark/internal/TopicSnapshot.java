@@ -1,0 +1,87 @@
+package dev.kpart.spark.internal;
+
+import static java.util.Objects.requireNonNull;
+import dev.kpart.formats.internal.render.Json;
+import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.IncompleteException;
+import dev.kpart.internal.table.GroupOffsets;
+import dev.kpart.internal.table.Source;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.Config;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+
+/**
+ * A topic as it stands before the job reads it, through the Kafka client that Spark brings.
+ *
+ * @param startingOffsets in the JSON that Spark's Kafka source takes
+ * @param endingOffsets the committed ends; Spark's own "latest" would wait on an open transaction
+ */
+record TopicSnapshot(Source source, String startingOffsets, String endingOffsets) {
+
+  static TopicSnapshot take(Admin admin, String topic, List<String> groups) throws InterruptedException {
+    try {
+      int count = requireNonNull(admin.describeTopics(List.of(topic)).allTopicNames().get().get(topic)).partitions().size();
+      List<TopicPartition> partitions = IntStream.range(0, count).mapToObj(p -> new TopicPartition(topic, p)).toList();
+      // Before the end offsets, so that no group seems to have read more than the table holds.
+      List<GroupOffsets> positions = new ArrayList<>();
+      for (String group : groups) {
+        positions.add(position(admin, group, topic));
+      }
+      return new TopicSnapshot(describe(admin, topic, count, positions), offsets(admin, partitions, OffsetSpec.earliest()), offsets(admin, partitions, OffsetSpec.latest()));
+    } catch (ExecutionException e) {
+      if (e.getCause() instanceof UnknownTopicOrPartitionException) {
+        throw new BadInputException("Topic " + topic + " does not exist; check its name.", e);
+      }
+      throw new IncompleteException("Cannot describe " + topic + " (" + requireNonNull(e.getCause()).getClass().getSimpleName()
+          + "); 'kpart audit --sample 1' with the same flags names the cause.", e);
+    }
+  }
+
+  private static Source describe(Admin admin, String topic, int count, List<GroupOffsets> groups) throws ExecutionException, InterruptedException {
+    ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
+    try {
+      Config config = requireNonNull(admin.describeConfigs(List.of(resource)).all().get().get(resource));
+      return new Source(topic, Source.Kind.TOPIC, count, EnumSet.allOf(Source.Column.class), Source.KeyBytes.EXACT,
+          config.get("cleanup.policy").value().contains("compact"), Long.valueOf(config.get("delete.retention.ms").value()), null, groups, List.of());
+    } catch (ExecutionException e) {
+      if (e.getCause() instanceof AuthorizationException) {
+        return Source.topic(topic, count, groups);
+      }
+      throw e;
+    }
+  }
+
+  private static GroupOffsets position(Admin admin, String group, String topic) throws ExecutionException, InterruptedException {
+    Map<Integer, Long> committed = new HashMap<>();
+    admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata().get().forEach((partition, offset) -> {
+      if (partition.topic().equals(topic) && offset != null) {
+        committed.put(partition.partition(), offset.offset());
+      }
+    });
+    if (committed.isEmpty()) {
+      throw new BadInputException("Group " + group + " has no committed offset on " + topic + "; check its name.");
+    }
+    return new GroupOffsets(group, committed);
+  }
+
+  private static String offsets(Admin admin, List<TopicPartition> partitions, OffsetSpec spec) throws ExecutionException, InterruptedException {
+    Map<Integer, Long> offsets = new HashMap<>();
+    admin.listOffsets(partitions.stream().collect(Collectors.toMap(p -> p, p -> spec)), new ListOffsetsOptions(IsolationLevel.READ_COMMITTED))
+        .all().get().forEach((partition, found) -> offsets.put(partition.partition(), found.offset()));
+    return Json.toString(Map.of(partitions.get(0).topic(), offsets));
+  }
+}
