@@ -239,7 +239,7 @@
             <configuration>
               <showWarnings>true</showWarnings>
               <compilerArgs>
-                <arg>-Xlint:all,-processing,-serial,-path,-classfile</arg>
+                <arg>-Xlint:all,-processing,-serial,-path,-classfile,-exports</arg>
                 <arg>-Werror</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
@@ -264,7 +264,7 @@
                 <configuration>
                   <useModulePath>false</useModulePath>
                   <compilerArgs combine.self="override">
-                    <arg>-Xlint:all,-processing,-serial,-path,-classfile</arg>
+                    <arg>-Xlint:all,-processing,-serial,-path,-classfile,-exports</arg>
                     <arg>-Werror</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>

@@ -15,6 +15,7 @@
 
   <properties>
     <spark.version>4.1.2</spark.version>
+    <spark-kafka.version>4.1.1</spark-kafka.version>
   </properties>
 
   <dependencies>
@@ -39,7 +40,7 @@
     <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-sql-kafka-0-10_2.13</artifactId>
-      <version>${spark.version}</version>
+      <version>${spark-kafka.version}</version>
       <scope>provided</scope>
     </dependency>
     <dependency>

@@ -6,10 +6,27 @@
       <outputDirectory>bin</outputDirectory>
       <fileMode>0755</fileMode>
     </fileSet>
+    <fileSet>
+      <directory>src/dist</directory>
+      <outputDirectory>.</outputDirectory>
+      <excludes>
+        <exclude>bin/**</exclude>
+      </excludes>
+    </fileSet>
+    <fileSet>
+      <directory>..</directory>
+      <outputDirectory>.</outputDirectory>
+      <includes>
+        <include>README.md</include>
+        <include>LICENSE</include>
+        <include>docs/*</include>
+      </includes>
+    </fileSet>
   </fileSets>
   <files>
     <file>
-      <source>../LICENSE</source>
+      <source>${project.build.directory}/kpart.bash</source>
+      <outputDirectory>completion</outputDirectory>
     </file>
     <file>
       <source>${project.build.directory}/${project.build.finalName}.jar</source>

@@ -4,10 +4,10 @@ import dev.kpart.KeyType;
 import dev.kpart.Scheme;
 import dev.kpart.Schemes;
 import dev.kpart.internal.BadInputException;
-import org.jspecify.annotations.Nullable;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.api.java.UDF3;
 import org.apache.spark.sql.types.DataTypes;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The SQL function {@code kafka_partition(key, n, scheme)}: where a client would put a key.
@@ -31,7 +31,8 @@ public final class KafkaPartition implements UDF3<Object, Number, String, Intege
   }
 
   @Override
-  public @Nullable Integer call(@Nullable Object key, @Nullable Number partitions, @Nullable String name) {
+  public @Nullable Integer call(
+      @Nullable Object key, @Nullable Number partitions, @Nullable String name) {
     if (key == null || partitions == null || name == null) {
       return null;
     }
@@ -41,7 +42,10 @@ public final class KafkaPartition implements UDF3<Object, Number, String, Intege
       schemeName = name;
     }
     if (partitions.doubleValue() != partitions.intValue()) {
-      throw new BadInputException("The partition count must be a whole number that fits an INT, but is " + partitions + ".");
+      throw new BadInputException(
+          "The partition count must be a whole number that fits an INT, but is "
+              + partitions
+              + ".");
     }
     int partition = scheme.partition(serialize(key), partitions.intValue());
     return partition == Scheme.RANDOM ? null : partition;
@@ -57,6 +61,9 @@ public final class KafkaPartition implements UDF3<Object, Number, String, Intege
     if (key instanceof Integer || key instanceof Long) {
       return (key instanceof Long ? KeyType.LONG : KeyType.INT).encode(key.toString());
     }
-    throw new BadInputException("kafka_partition takes a STRING, INT, BIGINT or BINARY key, not a " + key.getClass().getSimpleName() + "; cast it to the type that the producer sends.");
+    throw new BadInputException(
+        "kafka_partition takes a STRING, INT, BIGINT or BINARY key, not a "
+            + key.getClass().getSimpleName()
+            + "; cast it to the type that the producer sends.");
   }
 }

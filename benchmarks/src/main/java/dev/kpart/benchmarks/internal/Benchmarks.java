@@ -1,8 +1,10 @@
 package dev.kpart.benchmarks.internal;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.kpart.internal.TempDirectory;
 import dev.kpart.sandbox.internal.Sandbox;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -17,16 +19,22 @@ import java.util.concurrent.CountDownLatch;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import java.io.File;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 
-/** Runs the named comparisons, or all. The contenders take turns, and the first is the yardstick. */
+/**
+ * Runs the named comparisons, or all. The contenders take turns, and the first is the yardstick.
+ */
 public final class Benchmarks {
-  private static final List<String> ALL = List.of("locate", "hash", "audit", "kcat", "dump", "migrate", "shapes", "memory");
-  private static final String JAVA = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+  private static final List<String> ALL =
+      List.of("locate", "hash", "audit", "kcat", "dump", "migrate", "shapes", "memory");
+  private static final String JAVA =
+      Path.of(System.getProperty("java.home"), "bin", "java").toString();
   private static final String USUAL_COUNTS = "\"records\": 20000000,\\s+\"keys\": 2000000,";
-  private static final String KCAT = "kcat -b \"$1\" -C -t usual -e -q -X queued.min.messages=10000000 -X queued.max.messages.kbytes=2000000 -f '%p\\t%k\\n'";
+  private static final String KCAT =
+      "kcat -b \"$1\" -C -t usual -e -q -X queued.min.messages=10000000 -X"
+          + " queued.max.messages.kbytes=2000000 -f '%p\\t%k\\n"
+          + "'";
 
   private final String kpart;
   private final Path scratch;
@@ -39,7 +47,10 @@ public final class Benchmarks {
     this.scratch = scratch;
   }
 
-  /** Takes the path of bin/kpart, then names from {@link #ALL}, or "hold" to keep the broker up for a profiler. */
+  /**
+   * Takes the path of bin/kpart, then names from {@link #ALL}, or "hold" to keep the broker up for
+   * a profiler.
+   */
   public static void main(String[] args) throws Exception {
     try (TempDirectory scratch = new TempDirectory(Path.of(System.getProperty("java.io.tmpdir")))) {
       Benchmarks benchmarks = new Benchmarks(args[0], scratch.path());
@@ -57,13 +68,52 @@ public final class Benchmarks {
 
   private void run(String name) throws Exception {
     switch (name) {
-      case "locate" -> race(41,
-          new Contender("hello world", List.of(JAVA, "-cp", System.getProperty("java.class.path").split(File.pathSeparator, -1)[0], Hello.class.getName()), "hello"),
-          new Contender("locate", List.of(kpart, "locate", "KH01", "-n", "8"), "\\b6\\b"));
-      case "hash" -> new Runner(new OptionsBuilder().include(Murmur2Benchmark.class.getName()).addProfiler("gc").build()).run();
-      case "audit" -> race(5, bareConsumer(Workload.USUAL), audit(Workload.USUAL),
-          new Contender("find", List.of(kpart, "find", "customer-00004242", "-b", servers(Workload.USUAL), "-t", "usual", "--format", "csv"), "(customer-00004242.*){10}"));
-      case "kcat" -> race(3, new Contender("kcat | sort | uniq", shell(KCAT + " | sort -u | cut -f2 | sort | uniq -d | wc -l"), "^0\n$").withEnvironment("LC_ALL", "C"), audit(Workload.USUAL));
+      case "locate" ->
+          race(
+              41,
+              new Contender(
+                  "hello world",
+                  List.of(
+                      JAVA,
+                      "-cp",
+                      System.getProperty("java.class.path").split(File.pathSeparator, -1)[0],
+                      Hello.class.getName()),
+                  "hello"),
+              new Contender("locate", List.of(kpart, "locate", "KH01", "-n", "8"), "\\b6\\b"));
+      case "hash" ->
+          new Runner(
+                  new OptionsBuilder()
+                      .include(Murmur2Benchmark.class.getName())
+                      .addProfiler("gc")
+                      .build())
+              .run();
+      case "audit" ->
+          race(
+              5,
+              bareConsumer(Workload.USUAL),
+              audit(Workload.USUAL),
+              new Contender(
+                  "find",
+                  List.of(
+                      kpart,
+                      "find",
+                      "customer-00004242",
+                      "-b",
+                      servers(Workload.USUAL),
+                      "-t",
+                      "usual",
+                      "--format",
+                      "csv"),
+                  "(customer-00004242.*){10}"));
+      case "kcat" ->
+          race(
+              3,
+              new Contender(
+                      "kcat | sort | uniq",
+                      shell(KCAT + " | sort -u | cut -f2 | sort | uniq -d | wc -l"),
+                      "^0\n$")
+                  .withEnvironment("LC_ALL", "C"),
+              audit(Workload.USUAL));
       case "dump" -> dump();
       case "migrate" -> migrate();
       case "shapes" -> shapes();
@@ -72,35 +122,68 @@ public final class Benchmarks {
         System.out.println("Topic usual is on " + servers(Workload.USUAL) + " until Ctrl-C.");
         new CountDownLatch(1).await();
       }
-      default -> throw new IllegalArgumentException("No benchmark is called " + name + "; use " + ALL);
+      default ->
+          throw new IllegalArgumentException("No benchmark is called " + name + "; use " + ALL);
     }
   }
 
   private void dump() throws IOException, InterruptedException {
     String file = scratch.resolve("dump.tsv").toString();
     new Contender("kcat", shell(KCAT + " > \"$2\"; wc -l < \"$2\"", file), "20000000").run(scratch);
-    race(5, new Contender("DuckDB", java(DuckDbGrouping.class, file), "2000000 keys, 0 split"),
-        new Contender("audit -i", List.of(kpart, "audit", "-i", file, "--format", "json"), USUAL_COUNTS),
-        new Contender("skew -i", List.of(kpart, "skew", "-i", file, "--format", "json"), USUAL_COUNTS));
+    race(
+        5,
+        new Contender("DuckDB", java(DuckDbGrouping.class, file), "2000000 keys, 0 split"),
+        new Contender(
+            "audit -i", List.of(kpart, "audit", "-i", file, "--format", "json"), USUAL_COUNTS),
+        new Contender(
+            "skew -i", List.of(kpart, "skew", "-i", file, "--format", "json"), USUAL_COUNTS));
   }
 
   private void migrate() throws IOException, InterruptedException {
     String servers = servers(Workload.USUAL);
     Sandbox sandbox = requireNonNull(broker);
-    List<Supplier<Contender>> contenders = List.of(
-        () -> {
-          String target = "copy-" + ++copies;
-sandbox.createTopic(target, 24);
-          return new Contender("consume and produce", java(PlainCopy.class, servers, "usual", target), "20000000 records");
-        },
-        () -> new Contender("migrate", List.of(kpart, "migrate", "-b", servers, "-t", "usual", "--to-topic", "copy-" + ++copies, "-n", "24", "--scheme", "murmur2", "--execute", "--format", "json"),
-            "(?=.*\"records\": 20000000,).*\"verified\": true"));
-    race(3, contenders, () -> Sandbox.get(sandbox.admin().deleteTopics(List.of("copy-" + copies)).all()));
+    List<Supplier<Contender>> contenders =
+        List.of(
+            () -> {
+              String target = "copy-" + ++copies;
+              sandbox.createTopic(target, 24);
+              return new Contender(
+                  "consume and produce",
+                  java(PlainCopy.class, servers, "usual", target),
+                  "20000000 records");
+            },
+            () ->
+                new Contender(
+                    "migrate",
+                    List.of(
+                        kpart,
+                        "migrate",
+                        "-b",
+                        servers,
+                        "-t",
+                        "usual",
+                        "--to-topic",
+                        "copy-" + ++copies,
+                        "-n",
+                        "24",
+                        "--scheme",
+                        "murmur2",
+                        "--execute",
+                        "--format",
+                        "json"),
+                    "(?=.*\"records\": 20000000,).*\"verified\": true"));
+    race(
+        3,
+        contenders,
+        () -> Sandbox.get(sandbox.admin().deleteTopics(List.of("copy-" + copies)).all()));
   }
 
   private void shapes() throws IOException, InterruptedException {
-    for (Workload shape : List.of(new Workload("1000-partitions", 1_000, 20_000_000, 2_000_000, 100, false, 0),
-        new Workload("one-hot-key", 12, 20_000_000, 2_000_000, 100, true, 0), new Workload("1MB-values", 12, 2_000, 2_000, 1_000_000, false, 0))) {
+    for (Workload shape :
+        List.of(
+            new Workload("1000-partitions", 1_000, 20_000_000, 2_000_000, 100, false, 0),
+            new Workload("one-hot-key", 12, 20_000_000, 2_000_000, 100, true, 0),
+            new Workload("1MB-values", 12, 2_000, 2_000, 1_000_000, false, 0))) {
       race(3, bareConsumer(shape), audit(shape).withEnvironment("KPART_OPTS", "-Xmx512m"));
       Sandbox.get(requireNonNull(broker).admin().deleteTopics(List.of(shape.topic())).all());
     }
@@ -108,16 +191,30 @@ sandbox.createTopic(target, 24);
 
   private Contender distinctKeys(int keys) {
     Workload workload = new Workload(keys + "-keys", 12, keys, keys, 10, false, 1_000);
-    return new Contender("audit -Xmx512m " + workload.topic(), audit(workload).command(), "\"keys\": " + keys + ",.*\"splitKeys\": " + keys / 1_000 + ",").withEnvironment("KPART_OPTS", "-Xmx512m");
+    return new Contender(
+            "audit -Xmx512m " + workload.topic(),
+            audit(workload).command(),
+            "\"keys\": " + keys + ",.*\"splitKeys\": " + keys / 1_000 + ",")
+        .withEnvironment("KPART_OPTS", "-Xmx512m");
   }
 
   private Contender bareConsumer(Workload workload) {
-    return new Contender("bare consumer " + workload.topic(), java(BareConsumer.class, servers(workload), workload.topic()), workload.records() + " records");
+    return new Contender(
+        "bare consumer " + workload.topic(),
+        java(BareConsumer.class, servers(workload), workload.topic()),
+        workload.records() + " records");
   }
 
   private Contender audit(Workload workload) {
-    return new Contender("audit " + workload.topic(), List.of(kpart, "audit", "-b", servers(workload), "-t", workload.topic(), "--format", "json"),
-        "\"verdict\": \"ok\".*\"records\": " + workload.records() + ",\\s+\"keys\": " + workload.keys() + ",");
+    return new Contender(
+        "audit " + workload.topic(),
+        List.of(
+            kpart, "audit", "-b", servers(workload), "-t", workload.topic(), "--format", "json"),
+        "\"verdict\": \"ok\".*\"records\": "
+            + workload.records()
+            + ",\\s+\"keys\": "
+            + workload.keys()
+            + ",");
   }
 
   private String servers(Workload workload) {
@@ -132,32 +229,57 @@ sandbox.createTopic(target, 24);
   }
 
   private List<String> shell(String script, String... args) {
-    return Stream.concat(Stream.of("sh", "-c", script, "sh", servers(Workload.USUAL)), Stream.of(args)).toList();
+    return Stream.concat(
+            Stream.of("sh", "-c", script, "sh", servers(Workload.USUAL)), Stream.of(args))
+        .toList();
   }
 
   private static List<String> java(Class<?> main, String... args) {
-    return Stream.concat(Stream.of(JAVA, "-Xms2g", "-Xmx2g", "-cp", System.getProperty("java.class.path"), main.getName()), Stream.of(args)).toList();
+    return Stream.concat(
+            Stream.of(
+                JAVA,
+                "-Xms2g",
+                "-Xmx2g",
+                "-cp",
+                System.getProperty("java.class.path"),
+                main.getName()),
+            Stream.of(args))
+        .toList();
   }
 
   private void race(int rounds, Contender... contenders) throws IOException, InterruptedException {
-    race(rounds, Stream.of(contenders).<Supplier<Contender>>map(contender -> () -> contender).toList(), () -> {});
+    race(
+        rounds,
+        Stream.of(contenders).<Supplier<Contender>>map(contender -> () -> contender).toList(),
+        () -> {});
   }
 
-  private void race(int rounds, List<Supplier<Contender>> contenders, Runnable cleanUp) throws IOException, InterruptedException {
+  private void race(int rounds, List<Supplier<Contender>> contenders, Runnable cleanUp)
+      throws IOException, InterruptedException {
     Map<String, List<Contender.Timing>> timings = new LinkedHashMap<>();
     for (int round = 0; round < rounds; round++) {
       for (Supplier<Contender> next : contenders) {
         Contender contender = next.get();
-        timings.computeIfAbsent(contender.name(), unused -> new ArrayList<>()).add(contender.run(scratch));
+        timings
+            .computeIfAbsent(contender.name(), unused -> new ArrayList<>())
+            .add(contender.run(scratch));
         cleanUp.run();
       }
     }
     double yardstick = sortedSeconds(timings.values().iterator().next())[rounds / 2];
-    timings.forEach((name, runs) -> {
-      double[] seconds = sortedSeconds(runs);
-      System.out.printf(Locale.ROOT, "%-32s %7.3f s (%.3f to %.3f) %6.2fx %6d MB%n", name, seconds[rounds / 2], seconds[0], seconds[rounds - 1],
-          seconds[rounds / 2] / yardstick, runs.stream().mapToLong(Contender.Timing::peakBytes).max().orElse(0) / 1_000_000);
-    });
+    timings.forEach(
+        (name, runs) -> {
+          double[] seconds = sortedSeconds(runs);
+          System.out.printf(
+              Locale.ROOT,
+              "%-32s %7.3f s (%.3f to %.3f) %6.2fx %6d MB%n",
+              name,
+              seconds[rounds / 2],
+              seconds[0],
+              seconds[rounds - 1],
+              seconds[rounds / 2] / yardstick,
+              runs.stream().mapToLong(Contender.Timing::peakBytes).max().orElse(0) / 1_000_000);
+        });
     System.out.println();
   }
 

@@ -8,10 +8,10 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-/**
- * One process to time. A run that does not print the expected answer fails the benchmark.
-  */
-record Contender(String name, List<String> command, Map<String, String> environment, String expected) {
+
+/** One process to time. A run that does not print the expected answer fails the benchmark. */
+record Contender(
+    String name, List<String> command, Map<String, String> environment, String expected) {
   private static final Pattern PEAK_MEMORY = Pattern.compile("VmHWM:\\s+(\\d+) kB");
 
   record Timing(double seconds, long peakBytes) {}
@@ -24,12 +24,11 @@ record Contender(String name, List<String> command, Map<String, String> environm
     return new Contender(name, command, Map.of(variable, value), expected);
   }
 
-  
-
   Timing run(Path scratch) throws IOException, InterruptedException {
-    
+
     Path output = scratch.resolve("output");
-    ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(output.toFile());
+    ProcessBuilder builder =
+        new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(output.toFile());
     builder.environment().putAll(environment);
     long started = System.nanoTime();
     Process process = builder.start();
@@ -48,7 +47,8 @@ record Contender(String name, List<String> command, Map<String, String> environm
   /** Returns the most that has been resident so far, or 0 where Linux does not tell. */
   private static long peakBytes(Process process) {
     try {
-      Matcher peak = PEAK_MEMORY.matcher(Files.readString(Path.of("/proc", "" + process.pid(), "status")));
+      Matcher peak =
+          PEAK_MEMORY.matcher(Files.readString(Path.of("/proc", "" + process.pid(), "status")));
       return peak.find() ? Long.parseLong(peak.group(1)) * 1024 : 0;
     } catch (IOException ended) {
       return 0;

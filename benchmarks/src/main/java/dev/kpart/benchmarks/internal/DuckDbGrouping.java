@@ -1,6 +1,5 @@
 package dev.kpart.benchmarks.internal;
 
-
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
@@ -9,7 +8,8 @@ import java.sql.SQLException;
 
 /** The peer of {@code audit -i} and {@code skew -i}: groups a dump by key. Takes FILE. */
 public final class DuckDbGrouping {
-  private static final String QUERY = """
+  private static final String QUERY =
+      """
       select count(*), count(*) filter (where split), max(records) from (
         select count(*) as records, min(p) <> max(p) as split
         from read_csv(?, delim = '\t', header = false, quote = '', columns = {'p': 'INTEGER', 'k': 'VARCHAR'})
@@ -19,11 +19,18 @@ public final class DuckDbGrouping {
   private DuckDbGrouping() {}
 
   public static void main(String[] args) throws SQLException {
-    try (Connection duckDb = DriverManager.getConnection("jdbc:duckdb:"); PreparedStatement query = duckDb.prepareStatement(QUERY)) {
+    try (Connection duckDb = DriverManager.getConnection("jdbc:duckdb:");
+        PreparedStatement query = duckDb.prepareStatement(QUERY)) {
       query.setString(1, args[0]);
       try (ResultSet result = query.executeQuery()) {
         result.next();
-        System.out.println(result.getLong(1) + " keys, " + result.getLong(2) + " split, at most " + result.getLong(3) + " records");
+        System.out.println(
+            result.getLong(1)
+                + " keys, "
+                + result.getLong(2)
+                + " split, at most "
+                + result.getLong(3)
+                + " records");
       }
     }
   }

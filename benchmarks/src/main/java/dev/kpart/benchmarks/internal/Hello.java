@@ -1,6 +1,5 @@
 package dev.kpart.benchmarks.internal;
 
-
 /** The peer of {@code locate}: what any Java program costs. */
 public final class Hello {
   private Hello() {}

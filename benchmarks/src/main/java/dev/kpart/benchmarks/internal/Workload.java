@@ -1,6 +1,7 @@
 package dev.kpart.benchmarks.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.kpart.Schemes;
 import dev.kpart.sandbox.internal.Sandbox;
 import java.util.Map;
@@ -14,7 +15,14 @@ import org.apache.kafka.clients.producer.ProducerRecord;
  * @param hot whether one key has every second record
  * @param splitEvery every so many keys also get a record in the next partition; 0 for none
  */
-record Workload(String topic, int partitions, long records, long keys, int valueBytes, boolean hot, int splitEvery) {
+record Workload(
+    String topic,
+    int partitions,
+    long records,
+    long keys,
+    int valueBytes,
+    boolean hot,
+    int splitEvery) {
   static final Workload USUAL = new Workload("usual", 12, 20_000_000, 2_000_000, 100, false, 0);
 
   /** A prime, so that the records run through every key once in each lap. */
@@ -35,14 +43,29 @@ record Workload(String topic, int partitions, long records, long keys, int value
     byte[] value = new byte[valueBytes];
     new SplittableRandom(1).nextBytes(value);
     int batchBytes = Math.min(262_144, (64 << 20) / partitions);
-    try (KafkaProducer<byte[], byte[]> producer = broker.producer(Map.of("batch.size", batchBytes, "linger.ms", 200, "buffer.memory", 256 << 20, "max.request.size", 2_000_000))) {
+    try (KafkaProducer<byte[], byte[]> producer =
+        broker.producer(
+            Map.of(
+                "batch.size",
+                batchBytes,
+                "linger.ms",
+                200,
+                "buffer.memory",
+                256 << 20,
+                "max.request.size",
+                2_000_000))) {
       for (long i = 0; i < records; i++) {
         long number = hot ? (i % 2 == 0 ? 0 : i / 2) : i;
         // Each lap starts elsewhere, so that no cache can learn the order.
         byte[] key = key(hot && number == 0 ? 0 : (number + number / keys * 7_919) * STRIDE % keys);
         producer.send(new ProducerRecord<>(topic, key, value));
         if (splitEvery > 0 && i % splitEvery == 0) {
-          producer.send(new ProducerRecord<>(topic, (Schemes.MURMUR2.partition(key, partitions) + 1) % partitions, key, value));
+          producer.send(
+              new ProducerRecord<>(
+                  topic,
+                  (Schemes.MURMUR2.partition(key, partitions) + 1) % partitions,
+                  key,
+                  value));
         }
       }
     }

@@ -34,8 +34,8 @@ final class Kpart implements Callable<Integer> {
     this.terminal = terminal;
   }
 
-  /** Runs one command line and returns its exit code. */
-  static int run(Terminal terminal, String... args) {
+  /** Builds the parser: for the one command that the arguments name, or else for all. */
+  static CommandLine commandLine(Terminal terminal, String... args) {
     CommandLine cli = new CommandLine(new Kpart(terminal));
     Map<String, Class<?>> commands = commands();
     // Reading every command's annotations would be a large part of a short run.
@@ -44,6 +44,12 @@ final class Kpart implements Callable<Integer> {
     } else {
       commands.values().forEach(cli::addSubcommand);
     }
+    return cli;
+  }
+
+  /** Runs one command line and returns its exit code. */
+  static int run(Terminal terminal, String... args) {
+    CommandLine cli = commandLine(terminal, args);
     Failures failures = new Failures(terminal);
     cli.setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)

@@ -24,6 +24,8 @@ public final class Audit {
     void accept(Key key, List<String> problems, List<Integer> partitions);
   }
 
+  private static final String NO_PARTITIONS = "no-partition-column";
+
   private final Source source;
   private final Writers writers;
   private final Damage damage;
@@ -59,6 +61,15 @@ public final class Audit {
     GroupFindings groups = new GroupFindings(writers, damage);
     findings.addAll(groups.findings());
     findings.addAll(source.notes());
+    if (!source.has(Source.Column.PARTITION)
+        && source.notes().stream().noneMatch(note -> note.code().equals(NO_PARTITIONS))) {
+      findings.add(
+          Finding.warning(
+              NO_PARTITIONS,
+              "This input has keys, but does not say which partition each is in.",
+              "Name a CSV's column with --partition-column, or take a dump with:\n"
+                  + "  kcat -b HOST -C -t TOPIC -e -q -J > dump.jsonl"));
+    }
     if (source.partial() != null) {
       findings.add(
           Finding.info(
@@ -133,7 +144,7 @@ public final class Audit {
     return new TopicAudit(
         source.name(),
         verdict,
-        summary(verdict, writers, lookalikeKeys),
+        summary(verdict, writers, lookalikeKeys) + (compacted && damage.zombies > 0 ? "; " + Words.count(damage.zombies, "deleted key") + " can come back" : ""),
         partitions,
         source.partitions() == null && partitions != null,
         source.partial(),

@@ -42,18 +42,16 @@ final class SchemeAdvice {
     List<Scheme> others = targets.stream().skip(1).map(Hashed::scheme).toList();
     StringBuilder fix = new StringBuilder();
     others.forEach(scheme -> fix.append(agreeWithJava(scheme)).append('\n'));
-    fix.append("That also moves ")
-        .append(Words.count(damage.movedByFix[0], "key"))
-        .append(" that ")
-        .append(damage.movedByFix[0] == 1 ? "is" : "are")
-        .append(" fine today: stop the writer, let consumers catch up, then restart it.\n");
+    long movedToJava = damage.movedByFix[0];
+    fix.append(movedToJava == 0 ? "No key that is fine today moves. To keep the split ones in order, " : "That also moves " + Words.count(movedToJava, "key", "that is", "that are") + " fine today: ")
+        .append("stop the writer, let consumers catch up, then restart it.\n");
     int cheapest =
         IntStream.range(1, targets.size())
             .reduce((a, b) -> damage.movedByFix[b] < damage.movedByFix[a] ? b : a)
             .orElseThrow();
     Scheme other = targets.get(cheapest).scheme();
     long moved = damage.movedByFix[cheapest];
-    if (moved >= damage.movedByFix[0]) {
+    if (moved >= movedToJava) {
       return fix
           + "The other way round, everyone to "
           + other

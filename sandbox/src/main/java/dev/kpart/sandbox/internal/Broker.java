@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class Broker {
   private final Path home;
   private final String clusterId;
+  private final boolean fullSpeed;
   private volatile @Nullable Process process;
 
   /** Another program took a port between choosing and binding it. */
@@ -23,7 +24,8 @@ final class Broker {
     }
   }
 
-  Broker(Path home, String clusterId, Properties settings) throws IOException {
+  Broker(Path home, String clusterId, Properties settings, boolean fullSpeed) throws IOException {
+    this.fullSpeed = fullSpeed;
     this.home = Files.createDirectories(home);
     this.clusterId = clusterId;
     settings.setProperty("log.dirs", home.resolve("data").toString());
@@ -39,7 +41,7 @@ final class Broker {
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xms96m",
                 "-Xmx512m",
-                "-XX:TieredStopAtLevel=1",
+                "-XX:TieredStopAtLevel=" + (fullSpeed ? 4 : 1),
                 "-XX:+UseSerialGC",
                 "-XX:-UsePerfData",
                 "-Djava.io.tmpdir=" + home,

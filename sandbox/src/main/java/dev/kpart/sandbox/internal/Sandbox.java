@@ -57,6 +57,7 @@ public final class Sandbox implements AutoCloseable {
     private final Map<String, String> properties = new HashMap<>();
     private int brokers = 1;
     private boolean secure;
+    private boolean fullSpeed;
 
     private Builder() {}
 
@@ -74,6 +75,12 @@ public final class Sandbox implements AutoCloseable {
     /** Adds a listener for each other security protocol, and the authorizer: see Security. */
     public Builder secure() {
       secure = true;
+      return this;
+    }
+
+    /** Trades a quick start for the optimising compiler, as a benchmark needs. */
+    public Builder fullSpeed() {
+      fullSpeed = true;
       return this;
     }
 
@@ -204,7 +211,8 @@ public final class Sandbox implements AutoCloseable {
     for (int id = 0; id < options.brokers; id++) {
       Properties properties = chosen.of(id);
       properties.putAll(options.properties);
-      brokers.add(new Broker(directory.resolve("broker-" + id), clusterId, properties));
+      brokers.add(
+          new Broker(directory.resolve("broker-" + id), clusterId, properties, options.fullSpeed));
     }
     launch(brokers);
   }

@@ -1,6 +1,7 @@
 package dev.kpart.spark.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.kpart.formats.internal.render.AuditText;
 import dev.kpart.formats.internal.render.Json;
 import dev.kpart.formats.internal.render.Page;
@@ -11,6 +12,7 @@ import dev.kpart.internal.audit.AuditReport;
 import dev.kpart.internal.audit.Verdict;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -19,15 +21,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.Callable;
+import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import picocli.CommandLine;
-import java.io.Reader;
-import org.apache.spark.sql.SparkSession;
 
 /** The main class for spark-submit. Its flags and exit codes are those of {@code kpart audit}. */
-@Command(name = "kpart-spark", sortOptions = false, description = "Audit one topic as a Spark job.",
+@Command(
+    name = "kpart-spark",
+    sortOptions = false,
+    description = "Audit one topic as a Spark job.",
     footer = "%nExample:%n  spark-submit kpart-spark.jar -b kafka:9092 -t orders --format json")
 public final class AuditJob implements Callable<Integer> {
   private static final int PROBLEMS = 1;
@@ -39,32 +43,62 @@ public final class AuditJob implements Callable<Integer> {
     JSON
   }
 
-  @Option(names = {"-b", "--bootstrap-server"}, paramLabel = "HOST:PORT", required = true, description = "The cluster.")
+  @Option(
+      names = {"-b", "--bootstrap-server"},
+      paramLabel = "HOST:PORT",
+      required = true,
+      description = "The cluster.")
   private String bootstrapServers;
 
-  @Option(names = {"-t", "--topic"}, paramLabel = "TOPIC", required = true, description = "The topic to read.")
+  @Option(
+      names = {"-t", "--topic"},
+      paramLabel = "TOPIC",
+      required = true,
+      description = "The topic to read.")
   private String topic;
 
-  @Option(names = "--group", paramLabel = "GROUP", description = "Say whether this consumer group reads keys out of order. Repeatable.")
+  @Option(
+      names = "--group",
+      paramLabel = "GROUP",
+      description = "Say whether this consumer group reads keys out of order. Repeatable.")
   private List<String> groups = new ArrayList<>();
 
-  @Option(names = "--command-config", paramLabel = "FILE", description = "Java client properties, such as those for TLS and SASL.")
+  @Option(
+      names = "--command-config",
+      paramLabel = "FILE",
+      description = "Java client properties, such as those for TLS and SASL.")
   private @Nullable Path commandConfig;
 
   @Option(names = "--format", paramLabel = "FORMAT", description = "text (default) or json.")
   private Format format = Format.TEXT;
 
   @SuppressWarnings("UnusedVariable") // Picocli acts on it.
-  @Option(names = {"-h", "--help"}, usageHelp = true, description = "Show this help.")
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Show this help.")
   private boolean help;
 
   public static void main(String[] args) {
-    System.exit(new CommandLine(new AuditJob()).setCaseInsensitiveEnumValuesAllowed(true).setExecutionExceptionHandler((e, cli, parsed) -> {
-      boolean explained = e instanceof BadInputException || e instanceof IncompleteException;
-      // Spark has logged its own failures, with their secrets redacted.
-      cli.getErr().println("kpart: " + (explained ? Words.escape(String.valueOf(e.getMessage())) : "The job failed with a " + e.getClass().getSimpleName() + "; Spark's log has the cause."));
-      return e instanceof BadInputException ? BAD_INPUT : INCOMPLETE;
-    }).execute(args));
+    System.exit(
+        new CommandLine(new AuditJob())
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .setExecutionExceptionHandler(
+                (e, cli, parsed) -> {
+                  boolean explained =
+                      e instanceof BadInputException || e instanceof IncompleteException;
+                  // Spark has logged its own failures, with their secrets redacted.
+                  cli.getErr()
+                      .println(
+                          "kpart: "
+                              + (explained
+                                  ? Words.escape(String.valueOf(e.getMessage()))
+                                  : "The job failed with a "
+                                      + e.getClass().getSimpleName()
+                                      + "; Spark's log has the cause."));
+                  return e instanceof BadInputException ? BAD_INPUT : INCOMPLETE;
+                })
+            .execute(args));
   }
 
   @Override
@@ -92,13 +126,21 @@ public final class AuditJob implements Callable<Integer> {
       try (Reader in = Files.newBufferedReader(commandConfig)) {
         properties.load(in);
       } catch (IOException e) {
-        throw new BadInputException("Cannot read " + commandConfig + " as UTF-8; check its path and permissions.", e);
+        throw new BadInputException(
+            "Cannot read " + commandConfig + " as UTF-8; check its path and permissions.", e);
       }
     }
     Map<String, String> client = new HashMap<>();
     properties.forEach((name, value) -> client.put((String) name, (String) value));
     // An application's own file may hold these, and Spark refuses them or would join the group.
-    client.keySet().removeIf(name -> name.startsWith("group.") || name.endsWith(".deserializer") || name.equals("auto.offset.reset") || name.equals("enable.auto.commit"));
+    client
+        .keySet()
+        .removeIf(
+            name ->
+                name.startsWith("group.")
+                    || name.endsWith(".deserializer")
+                    || name.equals("auto.offset.reset")
+                    || name.equals("enable.auto.commit"));
     client.put("bootstrap.servers", bootstrapServers);
     return client;
   }

@@ -14,7 +14,13 @@ import scala.Tuple2;
 /** Totals one task's records, and hands on a segment for each shard whenever its memory is full. */
 final class Segments implements Iterator<Tuple2<Integer, byte[]>> {
   /** What to select from Spark's Kafka source. The values stay behind; only their size is kept. */
-  static final List<String> COLUMNS = List.of("key", "partition", "offset", "greatest(unix_millis(timestamp), -1)", "coalesce(length(value), -1)");
+  static final List<String> COLUMNS =
+      List.of(
+          "key",
+          "partition",
+          "offset",
+          "greatest(unix_millis(timestamp), -1)",
+          "coalesce(length(value), -1)");
 
   private static final long TASK_BYTES = 64 << 20;
   private static final byte[] NO_KEY = {};
@@ -25,7 +31,12 @@ final class Segments implements Iterator<Tuple2<Integer, byte[]>> {
 
   Segments(Iterator<Row> records, Canonicalizer canonicalizer, List<GroupOffsets> groups) {
     this.records = records;
-    this.writer = new RowWriter(canonicalizer, groups, TASK_BYTES, (shard, segment) -> ready.add(new Tuple2<>(shard, segment)));
+    this.writer =
+        new RowWriter(
+            canonicalizer,
+            groups,
+            TASK_BYTES,
+            (shard, segment) -> ready.add(new Tuple2<>(shard, segment)));
   }
 
   @Override
@@ -33,7 +44,14 @@ final class Segments implements Iterator<Tuple2<Integer, byte[]>> {
     while (ready.isEmpty() && records.hasNext()) {
       Row record = records.next();
       byte[] key = (byte[]) record.get(0);
-      writer.add(key == null ? NO_KEY : key, 0, key == null ? -1 : key.length, record.getInt(1), record.getLong(2), record.getLong(3), record.getInt(4));
+      writer.add(
+          key == null ? NO_KEY : key,
+          0,
+          key == null ? -1 : key.length,
+          record.getInt(1),
+          record.getLong(2),
+          record.getLong(3),
+          record.getInt(4));
     }
     if (ready.isEmpty()) {
       writer.close();

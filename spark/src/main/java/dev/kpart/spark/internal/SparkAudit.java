@@ -1,6 +1,7 @@
 package dev.kpart.spark.internal;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.kpart.formats.internal.keys.JacksonKeys;
 import dev.kpart.formats.internal.render.Json;
 import dev.kpart.internal.audit.Audit;
@@ -19,21 +20,36 @@ final class SparkAudit {
   private SparkAudit() {}
 
   /** The client properties include {@code bootstrap.servers}. */
-  static TopicAudit run(SparkSession spark, Map<String, String> client, String topic, List<String> groups) throws InterruptedException {
+  static TopicAudit run(
+      SparkSession spark, Map<String, String> client, String topic, List<String> groups)
+      throws InterruptedException {
     TopicSnapshot snapshot;
     try (Admin admin = Admin.create(new HashMap<String, Object>(client))) {
       snapshot = TopicSnapshot.take(admin, topic, groups);
     }
     DataFrameReader reader = spark.read().format("kafka");
     client.forEach((name, value) -> reader.option("kafka." + name, value));
-    reader.option("assign", Json.toString(Map.of(topic, IntStream.range(0, requireNonNull(snapshot.source().partitions())).boxed().toList())))
+    reader
+        .option(
+            "assign",
+            Json.toString(
+                Map.of(
+                    topic,
+                    IntStream.range(0, requireNonNull(snapshot.source().partitions()))
+                        .boxed()
+                        .toList())))
         .option("startingOffsets", snapshot.startingOffsets())
         .option("endingOffsets", snapshot.endingOffsets())
         .option("failOnDataLoss", true)
         .option("kafka.isolation.level", "read_committed")
         .option("kafka.allow.auto.create.topics", false);
     int tasks = Integer.parseInt(spark.conf().get("spark.sql.shuffle.partitions"));
-    try (SparkShards shards = new SparkShards(reader.load().selectExpr(Segments.COLUMNS.toArray(String[]::new)).javaRDD(), snapshot.source(), new Canonicalizer(JacksonKeys.INSTANCE), tasks)) {
+    try (SparkShards shards =
+        new SparkShards(
+            reader.load().selectExpr(Segments.COLUMNS.toArray(String[]::new)).javaRDD(),
+            snapshot.source(),
+            new Canonicalizer(JacksonKeys.INSTANCE),
+            tasks)) {
       return Audit.of(shards).report();
     }
   }

@@ -24,9 +24,14 @@ final class SparkShards implements Shards, AutoCloseable {
     this.source = source;
     this.canonicalizer = canonicalizer;
     List<GroupOffsets> groups = source.groups();
-    JavaPairRDD<Integer, byte[]> segments = records.mapPartitionsToPair(rows -> new Segments(rows, canonicalizer, groups));
-    shards = segments.groupByKey(Math.min(tasks, RowWriter.SHARDS)).values()
-        .map(shard -> new Rows(groups.size()).merge(shard.iterator())).persist(StorageLevel.MEMORY_AND_DISK());
+    JavaPairRDD<Integer, byte[]> segments =
+        records.mapPartitionsToPair(rows -> new Segments(rows, canonicalizer, groups));
+    shards =
+        segments
+            .groupByKey(Math.min(tasks, RowWriter.SHARDS))
+            .values()
+            .map(shard -> new Rows(groups.size()).merge(shard.iterator()))
+            .persist(StorageLevel.MEMORY_AND_DISK());
   }
 
   @Override
@@ -42,16 +47,19 @@ final class SparkShards implements Shards, AutoCloseable {
   @Override
   public <S extends Summary<S>> S summarize(Summary.Factory<S> factory) {
     int groups = source.groups().size();
-    JavaRDD<S> summaries = shards.mapPartitions(some -> {
-      S summary = factory.create();
-      Rows rows = new Rows(groups);
-      some.forEachRemaining(shard -> rows.visit(shard, summary));
-      return List.of(summary).iterator();
-    });
-    return summaries.treeReduce((first, second) -> {
-      first.merge(second);
-      return first;
-    });
+    JavaRDD<S> summaries =
+        shards.mapPartitions(
+            some -> {
+              S summary = factory.create();
+              Rows rows = new Rows(groups);
+              some.forEachRemaining(shard -> rows.visit(shard, summary));
+              return List.of(summary).iterator();
+            });
+    return summaries.treeReduce(
+        (first, second) -> {
+          first.merge(second);
+          return first;
+        });
   }
 
   @Override

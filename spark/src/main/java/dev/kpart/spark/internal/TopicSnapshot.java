@@ -1,6 +1,7 @@
 package dev.kpart.spark.internal;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.kpart.formats.internal.render.Json;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.IncompleteException;
@@ -32,31 +33,55 @@ import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
  */
 record TopicSnapshot(Source source, String startingOffsets, String endingOffsets) {
 
-  static TopicSnapshot take(Admin admin, String topic, List<String> groups) throws InterruptedException {
+  static TopicSnapshot take(Admin admin, String topic, List<String> groups)
+      throws InterruptedException {
     try {
-      int count = requireNonNull(admin.describeTopics(List.of(topic)).allTopicNames().get().get(topic)).partitions().size();
-      List<TopicPartition> partitions = IntStream.range(0, count).mapToObj(p -> new TopicPartition(topic, p)).toList();
+      int count =
+          requireNonNull(admin.describeTopics(List.of(topic)).allTopicNames().get().get(topic))
+              .partitions()
+              .size();
+      List<TopicPartition> partitions =
+          IntStream.range(0, count).mapToObj(p -> new TopicPartition(topic, p)).toList();
       // Before the end offsets, so that no group seems to have read more than the table holds.
       List<GroupOffsets> positions = new ArrayList<>();
       for (String group : groups) {
         positions.add(position(admin, group, topic));
       }
-      return new TopicSnapshot(describe(admin, topic, count, positions), offsets(admin, partitions, OffsetSpec.earliest()), offsets(admin, partitions, OffsetSpec.latest()));
+      return new TopicSnapshot(
+          describe(admin, topic, count, positions),
+          offsets(admin, partitions, OffsetSpec.earliest()),
+          offsets(admin, partitions, OffsetSpec.latest()));
     } catch (ExecutionException e) {
       if (e.getCause() instanceof UnknownTopicOrPartitionException) {
         throw new BadInputException("Topic " + topic + " does not exist; check its name.", e);
       }
-      throw new IncompleteException("Cannot describe " + topic + " (" + requireNonNull(e.getCause()).getClass().getSimpleName()
-          + "); 'kpart audit --sample 1' with the same flags names the cause.", e);
+      throw new IncompleteException(
+          "Cannot describe "
+              + topic
+              + " ("
+              + requireNonNull(e.getCause()).getClass().getSimpleName()
+              + "); 'kpart audit --sample 1' with the same flags names the cause.",
+          e);
     }
   }
 
-  private static Source describe(Admin admin, String topic, int count, List<GroupOffsets> groups) throws ExecutionException, InterruptedException {
+  private static Source describe(Admin admin, String topic, int count, List<GroupOffsets> groups)
+      throws ExecutionException, InterruptedException {
     ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
     try {
-      Config config = requireNonNull(admin.describeConfigs(List.of(resource)).all().get().get(resource));
-      return new Source(topic, Source.Kind.TOPIC, count, EnumSet.allOf(Source.Column.class), Source.KeyBytes.EXACT,
-          config.get("cleanup.policy").value().contains("compact"), Long.valueOf(config.get("delete.retention.ms").value()), null, groups, List.of());
+      Config config =
+          requireNonNull(admin.describeConfigs(List.of(resource)).all().get().get(resource));
+      return new Source(
+          topic,
+          Source.Kind.TOPIC,
+          count,
+          EnumSet.allOf(Source.Column.class),
+          Source.KeyBytes.EXACT,
+          config.get("cleanup.policy").value().contains("compact"),
+          Long.valueOf(config.get("delete.retention.ms").value()),
+          null,
+          groups,
+          List.of());
     } catch (ExecutionException e) {
       if (e.getCause() instanceof AuthorizationException) {
         return Source.topic(topic, count, groups);
@@ -65,23 +90,36 @@ record TopicSnapshot(Source source, String startingOffsets, String endingOffsets
     }
   }
 
-  private static GroupOffsets position(Admin admin, String group, String topic) throws ExecutionException, InterruptedException {
+  private static GroupOffsets position(Admin admin, String group, String topic)
+      throws ExecutionException, InterruptedException {
     Map<Integer, Long> committed = new HashMap<>();
-    admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata().get().forEach((partition, offset) -> {
-      if (partition.topic().equals(topic) && offset != null) {
-        committed.put(partition.partition(), offset.offset());
-      }
-    });
+    admin
+        .listConsumerGroupOffsets(group)
+        .partitionsToOffsetAndMetadata()
+        .get()
+        .forEach(
+            (partition, offset) -> {
+              if (partition.topic().equals(topic) && offset != null) {
+                committed.put(partition.partition(), offset.offset());
+              }
+            });
     if (committed.isEmpty()) {
-      throw new BadInputException("Group " + group + " has no committed offset on " + topic + "; check its name.");
+      throw new BadInputException(
+          "Group " + group + " has no committed offset on " + topic + "; check its name.");
     }
     return new GroupOffsets(group, committed);
   }
 
-  private static String offsets(Admin admin, List<TopicPartition> partitions, OffsetSpec spec) throws ExecutionException, InterruptedException {
+  private static String offsets(Admin admin, List<TopicPartition> partitions, OffsetSpec spec)
+      throws ExecutionException, InterruptedException {
     Map<Integer, Long> offsets = new HashMap<>();
-    admin.listOffsets(partitions.stream().collect(Collectors.toMap(p -> p, p -> spec)), new ListOffsetsOptions(IsolationLevel.READ_COMMITTED))
-        .all().get().forEach((partition, found) -> offsets.put(partition.partition(), found.offset()));
+    admin
+        .listOffsets(
+            partitions.stream().collect(Collectors.toMap(p -> p, p -> spec)),
+            new ListOffsetsOptions(IsolationLevel.READ_COMMITTED))
+        .all()
+        .get()
+        .forEach((partition, found) -> offsets.put(partition.partition(), found.offset()));
     return Json.toString(Map.of(partitions.get(0).topic(), offsets));
   }
 }

@@ -3,6 +3,7 @@ package dev.kpart.spark.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.kpart.Finding;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.scan.GroupChoice;
@@ -21,10 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.zip.CRC32;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.IntegerSerializer;
@@ -32,14 +29,24 @@ import org.apache.kafka.common.serialization.LongSerializer;
 import org.apache.kafka.common.utils.Utils;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class SparkAuditTest {
   private static SparkSession spark;
 
   @BeforeAll
   static void startSpark(@TempDir Path warehouse) {
-    spark = SparkSession.builder().master("local[2]").config("spark.ui.enabled", false).config("spark.driver.host", "127.0.0.1")
-        .config("spark.sql.shuffle.partitions", 3).config("spark.sql.warehouse.dir", warehouse.toString()).getOrCreate();
+    spark =
+        SparkSession.builder()
+            .master("local[2]")
+            .config("spark.ui.enabled", false)
+            .config("spark.driver.host", "127.0.0.1")
+            .config("spark.sql.shuffle.partitions", 3)
+            .config("spark.sql.warehouse.dir", warehouse.toString())
+            .getOrCreate();
     KafkaPartition.register(spark);
   }
 
@@ -48,65 +55,112 @@ class SparkAuditTest {
     spark.stop();
   }
 
-  private static List<ProducerRecord<byte[], byte[]>> records(String topic, int from, int to, String pattern, String value) {
-    return IntStream.range(from, to).mapToObj(i -> new ProducerRecord<>(topic, pattern.replace("#", "" + i).getBytes(UTF_8), value == null ? null : value.getBytes(UTF_8))).toList();
+  private static List<ProducerRecord<byte[], byte[]>> records(
+      String topic, int from, int to, String pattern, String value) {
+    return IntStream.range(from, to)
+        .mapToObj(
+            i ->
+                new ProducerRecord<>(
+                    topic,
+                    pattern.replace("#", "" + i).getBytes(UTF_8),
+                    value == null ? null : value.getBytes(UTF_8)))
+        .toList();
   }
 
-  private static ProducerRecord<byte[], byte[]> placedByCrc32(ProducerRecord<byte[], byte[]> record) {
+  private static ProducerRecord<byte[], byte[]> placedByCrc32(
+      ProducerRecord<byte[], byte[]> record) {
     CRC32 crc = new CRC32();
     crc.update(record.key());
-    return new ProducerRecord<>(record.topic(), (int) (crc.getValue() % 8), record.key(), record.value());
+    return new ProducerRecord<>(
+        record.topic(), (int) (crc.getValue() % 8), record.key(), record.value());
   }
 
   @Test
   void theReportEqualsTheOneFromASingleMachine() throws InterruptedException {
-    String topic = SharedBroker.topic("spark", 6, Map.of("cleanup.policy", "compact", "min.compaction.lag.ms", "86400000"));
+    String topic =
+        SharedBroker.topic(
+            "spark", 6, Map.of("cleanup.policy", "compact", "min.compaction.lag.ms", "86400000"));
     SharedBroker.send(Map.of(), records(topic, 0, 3_000, "cust-#", "old"));
     SharedBroker.send(Map.of(), records(topic, 0, 200, "{\"id\":#,\"host\":\"a\"}", "v"));
     SharedBroker.get().growTopic(topic, 8);
     SharedBroker.send(Map.of(), records(topic, 0, 500, "cust-#", null));
     SharedBroker.send(Map.of(), records(topic, 0, 200, "{\"host\": \"a\", \"id\": #}", "v"));
-    SharedBroker.send(Map.of(), records(topic, 1_000, 1_300, "cust-#", "new").stream().map(SparkAuditTest::placedByCrc32).toList());
+    SharedBroker.send(
+        Map.of(),
+        records(topic, 1_000, 1_300, "cust-#", "new").stream()
+            .map(SparkAuditTest::placedByCrc32)
+            .toList());
     String group = SharedBroker.uniqueName("group");
     SharedBroker.commit(group, topic, Map.of(0, 100L, 6, 40L));
 
-    try (KafkaProducer<byte[], byte[]> producer = SharedBroker.get().producer(Map.of("transactional.id", topic, "transaction.timeout.ms", 600_000));
+    try (KafkaProducer<byte[], byte[]> producer =
+            SharedBroker.get()
+                .producer(Map.of("transactional.id", topic, "transaction.timeout.ms", 600_000));
         Connection connection = Connection.open(SharedBroker.bootstrapServers())) {
       producer.initTransactions();
       for (boolean abort : List.of(true, false)) {
         producer.beginTransaction();
-        records(topic, 0, 50, "uncommitted-#", "v").forEach(record -> assertThat(producer.send(record)).isNotNull());
+        records(topic, 0, 50, "uncommitted-#", "v")
+            .forEach(record -> assertThat(producer.send(record)).isNotNull());
         producer.flush();
         if (abort) {
           producer.abortTransaction();
         }
       }
-      TopicAudit onSpark = SparkAudit.run(spark, Map.of("bootstrap.servers", SharedBroker.bootstrapServers()), topic, List.of(group));
+      TopicAudit onSpark =
+          SparkAudit.run(
+              spark,
+              Map.of("bootstrap.servers", SharedBroker.bootstrapServers()),
+              topic,
+              List.of(group));
 
-      try (KeyTable table = new TopicScan(connection, TableOptions.defaults(JacksonKeys.INSTANCE)).groups(new GroupChoice(List.of(group), false)).read(topic)) {
+      try (KeyTable table =
+          new TopicScan(connection, TableOptions.defaults(JacksonKeys.INSTANCE))
+              .groups(new GroupChoice(List.of(group), false))
+              .read(topic)) {
         assertThat(Json.toString(onSpark)).isEqualTo(Json.toString(Audit.of(table).report()));
       }
       assertThat(onSpark.records()).isEqualTo(4_200);
-      assertThat(onSpark.findings()).extracting(Finding::code).contains("grown", "mixed-schemes", "lookalike-keys", "zombie-keys");
+      assertThat(onSpark.findings())
+          .extracting(Finding::code)
+          .contains("grown", "mixed-schemes", "lookalike-keys", "zombie-keys");
     }
   }
 
   @Test
   void aMissingTopicIsBadInput() {
-    assertThatThrownBy(() -> SparkAudit.run(spark, Map.of("bootstrap.servers", SharedBroker.bootstrapServers()), "absent", List.of()))
-        .isInstanceOf(BadInputException.class).hasMessageContaining("absent does not exist");
+    assertThatThrownBy(
+            () ->
+                SparkAudit.run(
+                    spark,
+                    Map.of("bootstrap.servers", SharedBroker.bootstrapServers()),
+                    "absent",
+                    List.of()))
+        .isInstanceOf(BadInputException.class)
+        .hasMessageContaining("absent does not exist");
   }
 
   @Test
   void theSqlFunctionPlacesEachTypeAsKafkaDoes() {
-    Row row = spark.sql("""
-        select kafka_partition('KH01', 8, 'java'), kafka_partition(4242, 100, 'murmur2'),
-          kafka_partition(4242L, 100L, 'murmur2'), kafka_partition(binary('TT0124'), 15, 'librdkafka'),
-          kafka_partition('', 8, 'crc32'), kafka_partition(null, 8, 'java')
-        """).first();
-    assertThat(IntStream.range(0, row.size()).mapToObj(row::get)).containsExactly(6,
-        Utils.toPositive(Utils.murmur2(new IntegerSerializer().serialize("t", 4242))) % 100,
-        Utils.toPositive(Utils.murmur2(new LongSerializer().serialize("t", 4242L))) % 100, 9, null, null);
-    assertThatThrownBy(() -> spark.sql("select kafka_partition(1.5, 8, 'java')").first()).rootCause().hasMessageContaining("cast it");
+    Row row =
+        spark
+            .sql(
+                """
+                select kafka_partition('KH01', 8, 'java'), kafka_partition(4242, 100, 'murmur2'),
+                  kafka_partition(4242L, 100L, 'murmur2'), kafka_partition(binary('TT0124'), 15, 'librdkafka'),
+                  kafka_partition('', 8, 'crc32'), kafka_partition(null, 8, 'java')
+                """)
+            .first();
+    assertThat(IntStream.range(0, row.size()).mapToObj(row::get))
+        .containsExactly(
+            6,
+            Utils.toPositive(Utils.murmur2(new IntegerSerializer().serialize("t", 4242))) % 100,
+            Utils.toPositive(Utils.murmur2(new LongSerializer().serialize("t", 4242L))) % 100,
+            9,
+            null,
+            null);
+    assertThatThrownBy(() -> spark.sql("select kafka_partition(1.5, 8, 'java')").first())
+        .rootCause()
+        .hasMessageContaining("cast it");
   }
 }

@@ -71,7 +71,7 @@ class RealDumpsTest {
       cc-part-key-long-raw.bin,               , OK,           12,  0, murmur2/12
       cc-part-key-python.txt,                 , OK,           12,  0, crc32/12
       cc-part-key-tricky.txt,                 , INCONCLUSIVE, 12,  0, murmur2/12
-      cc-part-off-key-compact.txt,           8, PROBLEMS,      8,  7, ''
+      cc-part-off-key-compact.txt,            , PROBLEMS,      8,  7, murmur2/6 murmur2/8
       cc-ts-part-key-grown.txt,               , PROBLEMS,      8, 11, murmur2/6 murmur2/8
       cc-ts-part-off-key-mixed.txt,           , PROBLEMS,     12,  6, murmur2/12 crc32/12
       kcat-J-avro.jsonl,                      , PROBLEMS,     12,  0, murmur2/12
