@@ -144,7 +144,10 @@ public final class Audit {
     return new TopicAudit(
         source.name(),
         verdict,
-        summary(verdict, writers, lookalikeKeys) + (compacted && damage.zombies > 0 ? "; " + Words.count(damage.zombies, "deleted key") + " can come back" : ""),
+        summary(verdict, writers, lookalikeKeys)
+            + (compacted && damage.zombies > 0
+                ? "; " + Words.count(damage.zombies, "deleted key") + " can come back"
+                : ""),
         partitions,
         source.partitions() == null && partitions != null,
         source.partial(),

@@ -163,8 +163,9 @@ final class PlacementFindings {
             .toList();
     String fix =
         lagging.isEmpty()
-            ? "The growth itself is over and needs no change to a producer. A reader is clear of it once it has passed the old records. To put the history itself in order, copy the topic"
-                + " with 'kpart migrate'."
+            ? "The growth itself is over and needs no change to a producer. A reader is clear of it"
+                + " once it has passed the old records. To put the history itself in order, copy"
+                + " the topic with 'kpart migrate'."
             : "A producer may still be hashing over "
                 + Words.list(lagging)
                 + " partitions. One that is running notices the new count within"

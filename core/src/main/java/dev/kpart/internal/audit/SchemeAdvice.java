@@ -43,7 +43,12 @@ final class SchemeAdvice {
     StringBuilder fix = new StringBuilder();
     others.forEach(scheme -> fix.append(agreeWithJava(scheme)).append('\n'));
     long movedToJava = damage.movedByFix[0];
-    fix.append(movedToJava == 0 ? "No key that is fine today moves. To keep the split ones in order, " : "That also moves " + Words.count(movedToJava, "key", "that is", "that are") + " fine today: ")
+    fix.append(
+            movedToJava == 0
+                ? "No key that is fine today moves. To keep the split ones in order, "
+                : "That also moves "
+                    + Words.count(movedToJava, "key", "that is", "that are")
+                    + " fine today: ")
         .append("stop the writer, let consumers catch up, then restart it.\n");
     int cheapest =
         IntStream.range(1, targets.size())
