@@ -89,6 +89,8 @@ final class Kpart implements Callable<Integer> {
 
     // Putting it right.
     commands.put("vectors", VectorsCommand.class);
+    commands.put("migrate", MigrateCommand.class);
+    commands.put("repair", RepairCommand.class);
 
     // Trying it out.
     commands.put("demo", DemoCommand.class);

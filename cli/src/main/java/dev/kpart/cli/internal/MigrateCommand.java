@@ -1,0 +1,146 @@
+package dev.kpart.cli.internal;
+
+import dev.kpart.Schemes;
+import dev.kpart.cluster.internal.Connection;
+import dev.kpart.cluster.internal.migrate.Migration;
+import dev.kpart.cluster.internal.migrate.Request;
+import dev.kpart.formats.internal.render.Csv;
+import dev.kpart.formats.internal.render.MigrationText;
+import dev.kpart.internal.Words;
+import dev.kpart.internal.migrate.MigrationReport;
+import dev.kpart.internal.table.TableOptions;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParentCommand;
+
+@Command(
+    name = "migrate",
+    description = "Copy a topic to a new partition count, exactly once and in order.",
+    footer = {
+      "  kpart migrate -t orders --to-topic orders-24 -n 24 --group billing",
+      "  kpart migrate -t orders --to-topic orders-24 -n 24 --precopy --execute",
+      "  kpart migrate -t orders --to-topic orders-24 -n 24 --execute"
+    })
+final class MigrateCommand implements Callable<Integer> {
+  private enum Compression {
+    NONE,
+    LZ4,
+    SNAPPY,
+    ZSTD,
+    GZIP
+  }
+
+  @ParentCommand private Kpart kpart;
+
+  @Option(
+      names = {"-t", "--topic"},
+      required = true,
+      paramLabel = "TOPIC",
+      description = "The source, which is never changed.")
+  private String topic;
+
+  @Option(
+      names = "--to-topic",
+      required = true,
+      paramLabel = "TOPIC",
+      description = "The target: a new topic, or an empty one.")
+  private String toTopic;
+
+  @Option(
+      names = {"-n", "--partitions"},
+      required = true,
+      paramLabel = "N",
+      description = "The target's partition count.")
+  private int partitions;
+
+  @Option(
+      names = "--scheme",
+      paramLabel = "NAME",
+      description =
+          "How the target's producers will hash: a scheme or a client. Needed unless the source's"
+              + " keys leave only one answer.")
+  private @Nullable String scheme;
+
+  @Option(
+      names = "--group",
+      paramLabel = "GROUP",
+      description = "A consumer group to carry over. Repeatable.")
+  private List<String> groups = new ArrayList<>();
+
+  @Option(
+      names = "--precopy",
+      description = "Copy what can be copied while producers and consumers still run.")
+  private boolean precopy;
+
+  @Mixin private WriteOptions write;
+
+  @Option(
+      names = "--keys-out",
+      paramLabel = "FILE",
+      description = "Write the keys whose order cannot be known to this CSV file.")
+  private @Nullable Path keysOut;
+
+  @Option(
+      names = "--window-suffix",
+      paramLabel = "BYTES",
+      description = "The Streams window at each key's end, not hashed (default: inferred).")
+  private @Nullable Integer windowSuffix;
+
+  @Option(
+      names = "--compression",
+      paramLabel = "TYPE",
+      description = "For the copied records: lz4 (default), zstd, snappy, gzip or none.")
+  private Compression compression = Compression.LZ4;
+
+  @Option(
+      names = "--transaction-records",
+      paramLabel = "N",
+      description = "The most records in one transaction (default: 2000000).")
+  private int transactionRecords = 2_000_000;
+
+  @Mixin private ClusterOptions cluster;
+  @Mixin private TableFlags table;
+  @Mixin private FormatOption format;
+
+  @Override
+  public Integer call() {
+    Request request =
+        new Request(
+            topic,
+            toTopic,
+            partitions,
+            scheme == null ? null : Schemes.named(scheme),
+            windowSuffix,
+            groups,
+            precopy,
+            write.execute(),
+            write.settle(),
+            transactionRecords,
+            Words.of(compression));
+    TableOptions options = table.options();
+    OutputFile.check(keysOut, null);
+    Terminal terminal = kpart.terminal();
+
+    try (Connection connection = cluster.connect();
+        Migration migration =
+            new Migration(connection, request, options, write.progress(terminal))) {
+      MigrationReport report = migration.run();
+      format.print(terminal, report, MigrationText::text, MigrationText::csv);
+      if (keysOut != null) {
+        OutputFile.write(
+            keysOut,
+            out -> {
+              Csv csv = new Csv(out, "key", "keyHex", "reason");
+              migration.listDoubtfulKeys(doubt -> csv.row(doubt.key(), doubt.reason()));
+            });
+      }
+      return report.stage() == MigrationReport.Stage.FAILED ? ExitCode.PROBLEMS : ExitCode.OK;
+    }
+  }
+}

@@ -1,0 +1,65 @@
+package dev.kpart.cli.internal;
+
+import dev.kpart.cluster.internal.Connection;
+import dev.kpart.cluster.internal.repair.Repair;
+import dev.kpart.formats.internal.render.Csv;
+import dev.kpart.formats.internal.render.RepairText;
+import dev.kpart.internal.migrate.RepairReport;
+import dev.kpart.internal.table.TableOptions;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParentCommand;
+
+@Command(
+    name = "repair",
+    description = "Remove the zombie keys of a compacted topic, with tombstones.",
+    footer = {"  kpart repair -t profiles", "  kpart repair -t profiles --execute"})
+final class RepairCommand implements Callable<Integer> {
+  @ParentCommand private Kpart kpart;
+
+  @Option(
+      names = {"-t", "--topic"},
+      required = true,
+      paramLabel = "TOPIC",
+      description = "The compacted topic.")
+  private String topic;
+
+  @Mixin private WriteOptions write;
+
+  @Option(
+      names = "--keys-out",
+      paramLabel = "FILE",
+      description = "Write every repaired, doubtful and re-created key to this CSV file.")
+  private @Nullable Path keysOut;
+
+  @Mixin private ClusterOptions cluster;
+  @Mixin private TableFlags table;
+  @Mixin private FormatOption format;
+
+  @Override
+  public Integer call() {
+    Duration settle = write.settle();
+    TableOptions options = table.options();
+    OutputFile.check(keysOut, null);
+    Terminal terminal = kpart.terminal();
+    try (Connection connection = cluster.connect();
+        Repair repair = new Repair(connection, options, write.progress(terminal))) {
+      RepairReport report = repair.run(topic, write.execute(), settle);
+      format.print(terminal, report, RepairText::text, RepairText::csv);
+      if (keysOut != null) {
+        OutputFile.write(
+            keysOut,
+            out -> {
+              Csv csv = new Csv(out, "key", "keyHex", "partition", "action");
+              repair.listKeys(entry -> csv.row(entry.key(), entry.partition(), entry.action()));
+            });
+      }
+      return report.recreatedKeys() > 0 ? ExitCode.PROBLEMS : ExitCode.OK;
+    }
+  }
+}

@@ -1,0 +1,38 @@
+package dev.kpart.cli.internal;
+
+import dev.kpart.Key;
+import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Progress;
+import java.time.Duration;
+import picocli.CommandLine.Option;
+
+/** The flags of the commands that can write to a cluster. */
+final class WriteOptions {
+  @Option(names = "--execute", description = "Do it. Without this, only a plan is printed.")
+  private boolean execute;
+
+  @Option(
+      names = "--settle",
+      paramLabel = "TIME",
+      description = "How long a topic must get no record to count as stopped (default: 2s).")
+  private String settle = "2s";
+
+  boolean execute() {
+    return execute;
+  }
+
+  /** A run that writes leaves a trace of its steps even where standard error is a log. */
+  Progress progress(Terminal terminal) {
+    return execute && !terminal.showsProgress() ? new StepLog(terminal.err()) : terminal.progress();
+  }
+
+  Duration settle() {
+    return Times.duration(settle)
+        .orElseThrow(
+            () ->
+                new BadInputException(
+                    "--settle takes a time such as 2s or 1m, not "
+                        + Key.of(settle).quoted()
+                        + "."));
+  }
+}

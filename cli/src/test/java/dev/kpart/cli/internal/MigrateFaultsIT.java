@@ -1,0 +1,78 @@
+package dev.kpart.cli.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.kpart.cli.internal.FaultRound.Phase;
+import dev.kpart.sandbox.internal.Sandbox;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * Kills the packaged command with SIGKILL in every phase, and takes brokers away under it. The
+ * system properties are in docs/migration.md.
+ */
+class MigrateFaultsIT {
+  /** Seeds take turns. On one broker, only the first turn also restarts it. */
+  private static final List<List<Phase>> AIMS =
+      List.of(
+          List.of(Phase.CHECKING, Phase.ORDERING, Phase.COPYING),
+          List.of(Phase.SURVEYING, Phase.COPYING, Phase.RESTORING_SETTINGS),
+          List.of(Phase.PREPARING, Phase.VERIFYING, Phase.MOVING_GROUPS));
+
+  private static final int MOST_EXTRA_ROUNDS = 8;
+
+  @TempDir Path tmp;
+
+  private final Map<String, Integer> tally = new TreeMap<>();
+
+  @Test
+  void survivesKillsAndBrokerFailures() {
+    String[] seeds = System.getProperty("kpart.faults.seeds", "1-3").split("-", -1);
+    long first = Long.parseLong(seeds[0]);
+    long last = Long.parseLong(seeds[seeds.length - 1]);
+    int brokers = Integer.getInteger("kpart.faults.brokers", 1);
+    assertThat(brokers).as("kpart.faults.brokers").isIn(1, 3);
+    Sandbox.Builder builder = brokers == 3 ? Sandbox.builder().threeBrokers() : Sandbox.builder();
+    try (Sandbox sandbox = builder.start()) {
+      for (long seed = first; seed <= last; seed++) {
+        int turn = (int) (seed % AIMS.size());
+        play(sandbox, brokers, seed, AIMS.get(turn), false, brokers == 3 || turn == 0);
+      }
+      // A kill can miss a short phase. Unless one seed is being replayed, aim again until none is
+      // left.
+      for (int extra = 1;
+          last > first && extra <= MOST_EXTRA_ROUNDS && !missed().isEmpty();
+          extra++) {
+        play(sandbox, brokers, -extra, missed(), true, false);
+      }
+    } finally {
+      tally.forEach((event, count) -> System.out.printf("%5d  %s%n", count, event));
+    }
+    if (last > first) {
+      assertThat(missed()).as("phases that no kill landed in").isEmpty();
+    }
+  }
+
+  private void play(
+      Sandbox sandbox, int brokers, long seed, List<Phase> aims, boolean atOnce, boolean disturb) {
+    long started = System.nanoTime();
+    try {
+      new FaultRound(sandbox, brokers, seed, tmp, tally).play(aims, atOnce, disturb);
+    } catch (AssertionError | RuntimeException e) {
+      throw new AssertionError("Seed " + seed + " failed: " + e.getMessage(), e);
+    }
+    tally.merge("rounds passed", 1, Integer::sum);
+    long seconds = Duration.ofNanos(System.nanoTime() - started).toSeconds();
+    System.out.printf("Seed %d passed in %d s, aiming at %s%n", seed, seconds, aims);
+  }
+
+  private List<Phase> missed() {
+    return Stream.of(Phase.values()).filter(phase -> !tally.containsKey(phase.name())).toList();
+  }
+}

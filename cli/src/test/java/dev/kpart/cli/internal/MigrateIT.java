@@ -1,0 +1,318 @@
+package dev.kpart.cli.internal;
+
+import static dev.kpart.cli.internal.InProcess.findings;
+import static dev.kpart.cli.internal.Traffic.java;
+import static dev.kpart.cli.internal.Traffic.librdkafka;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.kpart.sandbox.internal.Sandbox;
+import dev.kpart.testkit.internal.Await;
+import dev.kpart.testkit.internal.Run;
+import dev.kpart.testkit.internal.SharedBroker;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What a migration promises about records, order and groups. */
+class MigrateIT {
+  @TempDir Path directory;
+
+  @Test
+  void plansWithoutWritingThenCopiesOnceAndRepeatsTheResult() {
+    Traffic source = new Traffic(4, Map.of()).add(1500, java(4)).send();
+    try (var aborted = source.add(100, java(4)).sendUncommitted()) {
+      aborted.abortTransaction();
+    }
+    source.add(1500, java(4)).add(3, source.clock(), null).send();
+    String lagging = SharedBroker.uniqueName("lagging");
+    String drained = SharedBroker.uniqueName("drained");
+    String forgotten = SharedBroker.uniqueName("forgotten");
+    source.commit(lagging, 100, 500, 0).commit(drained, source.ends()).commit(forgotten, 1);
+    long[] sourceEnds = source.ends();
+    Move move = new Move(source, "-n 6 --scheme java --group " + lagging + " --group " + drained);
+
+    JsonNode plan = move.plan();
+    assertThat(plan.get("records").asLong()).isEqualTo(3001);
+    assertThat(plan.get("verified").asBoolean()).isFalse();
+    assertThat(plan.get("findings").toString()).contains("unnamed-groups", forgotten);
+    assertThat(move.written()).isEmpty();
+
+    JsonNode result = move.execute();
+    MigrationChecker check = move.check().assertFaithful();
+    assertThat(result.get("records").asLong()).isEqualTo(3001);
+    assertThat(result.get("verified").asBoolean()).isTrue();
+    assertThat(result.get("groups")).isEqualTo(plan.get("groups"));
+    assertThat(check.replaysWithoutSkips(lagging))
+        .isZero()
+        .isEqualTo(Move.replays(result, lagging));
+    assertThat(check.replaysWithoutSkips(drained)).isZero();
+    assertThat(findings(result)).containsExactly("unnamed-groups", "null-keys");
+    assertThat(source.ends()).isEqualTo(sourceEnds);
+
+    List<?> written = move.written();
+    assertThat(move.execute()).isEqualTo(result);
+    assertThat(move.written()).isEqualTo(written);
+    assertThat(move.run("--format csv").out()).contains(",3001,true,0," + drained + ",0,0");
+    String text = move.run("--execute").out();
+    assertThat(text).startsWith("DONE").contains("Start the consumers", "ACLs");
+    assertThat(text.lines()).allMatch(line -> line.length() <= 80);
+
+    source.add(1, java(4)).send();
+    assertThat(findings(move.execute())).contains("written-since");
+  }
+
+  @Test
+  void mergesSplitKeysAndCountsReplaysExactly() {
+    Traffic source = new Traffic(8, Map.of()).add(1000, java(6));
+    source.add(2, source.clock() + Duration.ofMinutes(110).toMillis(), "unrelated");
+    source.add(1000, java(6)).add(7, 0, "epoch").add(2000, java(8)).send();
+    long[] ahead = source.ends();
+    ahead[2] = 10;
+    String reordered = SharedBroker.uniqueName("reordered");
+    String crossing = SharedBroker.uniqueName("crossing");
+    source.commit(reordered, ahead).commit(crossing, 5, 400, 400, 30, 0, 200, 100, 3);
+    Move move =
+        new Move(source, "-n 5 --scheme murmur2 --group " + reordered + " --group " + crossing);
+
+    JsonNode plan = move.plan();
+    JsonNode result = move.execute();
+
+    MigrationChecker check = move.check().assertFaithful();
+    assertThat(result.get("doubtfulKeys").asLong()).isZero();
+    assertThat(result.get("groups")).isEqualTo(plan.get("groups"));
+    for (String group : List.of(reordered, crossing)) {
+      assertThat(check.replaysWithoutSkips(group))
+          .isPositive()
+          .isEqualTo(Move.replays(result, group));
+    }
+  }
+
+  @Test
+  void theCheckerFailsANaiveCopy() {
+    Traffic source = new Traffic(8, Map.of()).add(1000, java(6)).add(1000, java(8)).send();
+    String group = SharedBroker.uniqueName("group");
+    source.commit(group, 50, 50, 50, 50, 50, 50, 50, 50);
+    Sandbox sandbox = SharedBroker.get();
+    String target = SharedBroker.topic("naive", 12);
+    var originals = MigrationChecker.read(sandbox, source.topic, "read_committed");
+    List<ProducerRecord<byte[], byte[]>> copies =
+        originals.stream()
+            .map(
+                r ->
+                    new ProducerRecord<>(
+                        target, null, r.timestamp(), r.key(), r.value(), r.headers()))
+            .toList();
+    SharedBroker.send(Map.of(), copies);
+    SharedBroker.commit(
+        group, target, IntStream.range(0, 12).boxed().collect(Collectors.toMap(p -> p, p -> 50L)));
+
+    MigrationChecker check =
+        new MigrationChecker(sandbox, source.topic, target).assertExactlyOnce();
+    assertThatThrownBy(check::assertFaithful).hasMessageContaining("keys out of order");
+    assertThatThrownBy(() -> check.replaysWithoutSkips(group)).hasMessageContaining("skips");
+    SharedBroker.send(Map.of(), copies.subList(0, 1));
+    assertThatThrownBy(() -> new MigrationChecker(sandbox, source.topic, target).assertFaithful())
+        .hasMessageContaining("records in the target");
+  }
+
+  @Test
+  void listsTheKeysWhoseOrderCannotBeKnown() throws IOException {
+    Traffic source = new Traffic(2, Map.of());
+    long t = source.clock();
+    source.add(0, t + 5, "a").add(0, t + 2, "b").add(1, t + 3, "b").add(1, t + 3, "a");
+    source
+        .add(0, t + 10, "tie")
+        .add(1, t + 10, "tie")
+        .add(1, t + 20, "ok")
+        .add(0, t + 21, "ok")
+        .send();
+    Move move = new Move(source, "-n 3 --scheme murmur2");
+    Path keys = directory.resolve("keys.csv");
+
+    assertThat(move.execute().get("doubtfulKeys").asLong()).isEqualTo(2);
+    move.run("--keys-out " + keys).expectExit(0);
+
+    assertThat(Files.readAllLines(keys))
+        .containsExactly("key,keyHex,reason", "b,62,conflict", "tie,746965,same-time");
+    assertThat(move.check().assertExactlyOnce().disorderedKeys()).isSubsetOf("b", "tie");
+  }
+
+  @Test
+  void precopiesUpToTheGroupAndThenReadsOnlyTheRest() {
+    Traffic source = new Traffic(4, Map.of()).add(1000, java(3)).add(1000, java(4)).send();
+    String group = SharedBroker.uniqueName("group");
+    source.commit(group, source.ends()).add(500, java(4)).send();
+    Move move = new Move(source, "-n 2 --scheme murmur2 --group " + group);
+
+    JsonNode first = move.precopy();
+    assertThat(first.get("records").asLong()).isEqualTo(2000);
+    assertThat(first.get("remaining").asLong()).isEqualTo(500);
+    long[] precopied = source.ends();
+    source.commit(group, precopied).add(300, java(4)).send();
+    assertThat(move.precopy().get("records").asLong()).isEqualTo(2500);
+    long[] read = Arrays.stream(precopied).map(offset -> offset + 9).toArray();
+    source.commit(group, read);
+    JsonNode result = move.execute();
+
+    assertThat(result.get("precopied").asLong()).isEqualTo(2500);
+    assertThat(result.get("doubtfulKeys").asLong()).isZero();
+    assertThat(move.check().assertFaithful().replaysWithoutSkips(group)).isZero();
+  }
+
+  @Test
+  void theFinalRunDoesNotReadWhatWasPrecopied() {
+    Traffic source = new Traffic(2, Map.of()).add(500, java(2)).send();
+    Move move = new Move(source, "-n 3 --scheme murmur2");
+    move.precopy();
+    long[] precopied = source.ends();
+    source.add(50, java(2)).send();
+
+    // With the precopied records gone from both topics, reading any of them would fail the run.
+    Run.Result result =
+        move.run(
+            "--execute --format json",
+            "surveying",
+            () -> {
+              Map<TopicPartition, RecordsToDelete> cuts = new HashMap<>();
+              MigrationChecker.ends(SharedBroker.get(), move.target)
+                  .forEach((p, end) -> cuts.put(p, RecordsToDelete.beforeOffset(end)));
+              for (int p = 0; p < 2; p++) {
+                cuts.put(
+                    new TopicPartition(source.topic, p),
+                    RecordsToDelete.beforeOffset(precopied[p]));
+              }
+              Sandbox.get(Move.admin().deleteRecords(cuts).all());
+            });
+
+    assertThat(InProcess.json(result.expectExit(0)).get("records").asLong()).isEqualTo(550);
+    assertThat(move.check().assertFaithful().records()).isEqualTo(50);
+  }
+
+  @Test
+  void precopyWaitsForAnOlderRecordInAnOpenTransaction() {
+    Traffic source = new Traffic(2, Map.of());
+    long t = source.clock();
+    Move move = new Move(source, "-n 3 --scheme murmur2");
+    try (var open = source.add(0, t + 1, "split").sendUncommitted()) {
+      source.add(1, t, "other").add(1, t + 2, "split").send();
+      assertThat(move.precopy().get("records").asLong()).isEqualTo(1);
+      move.assertRefused("open transaction");
+      open.commitTransaction();
+    }
+    Await.until("the marker has landed", () -> source.ends()[0] == 2);
+    assertThat(move.execute().get("doubtfulKeys").asLong()).isZero();
+    move.check().assertFaithful();
+  }
+
+  @Test
+  void doubtsALateRecordThatBelongsBeforeACopiedOne() {
+    Traffic source = new Traffic(4, Map.of()).add(300, java(4)).send();
+    Move move = new Move(source, "-n 3 --scheme murmur2");
+    move.precopy();
+    long early = source.clock() - 200;
+    int home = java(4).applyAsInt("customer-1".getBytes(UTF_8));
+    source.add(home, early, "customer-1").send();
+    assertThat(move.precopy().get("doubtfulKeys").asLong()).isZero();
+    source.add((home + 1) % 4, early, "customer-1").send();
+    assertThat(move.execute().get("doubtfulKeys").asLong()).isEqualTo(1);
+  }
+
+  @Test
+  void aSecondRunFencesTheFirst() {
+    Traffic source = new Traffic(4, Map.of()).add(1000, java(4)).send();
+    Move move = new Move(source, "-n 6 --scheme murmur2");
+
+    Run.Result first = move.run("--execute", "copying", move::execute);
+
+    assertThat(first.expectExit(3).err()).contains("another run has taken over");
+    move.check().assertFaithful();
+  }
+
+  @Test
+  void saysWhenACrashLeftAbortedRecords() {
+    Traffic source = new Traffic(2, Map.of()).add(100, java(2)).send();
+    Move move = new Move(source, "-n 3 --scheme murmur2");
+    move.precopy();
+    try (var crashed = SharedBroker.get().producer(Map.of("transactional.id", move.stateTopic))) {
+      crashed.initTransactions();
+      crashed.beginTransaction();
+      new Traffic(SharedBroker.get(), move.target, 1).add(10, java(3)).send(crashed);
+      source.add(100, java(2)).send();
+
+      assertThat(move.execute().get("findings").toString()).contains("read_committed");
+    }
+    move.check().assertFaithful();
+    assertThat(MigrationChecker.read(SharedBroker.get(), move.target, "read_uncommitted"))
+        .hasSize(210);
+  }
+
+  @Test
+  void movesNoGroupIfVerificationFails() {
+    Traffic source = new Traffic(2, Map.of()).add(100, java(2)).send();
+    String group = SharedBroker.uniqueName("group");
+    source.commit(group, 5, 5);
+    Move move = new Move(source, "-n 3 --scheme murmur2 --group " + group);
+
+    Run.Result result =
+        move.run(
+            "--execute --format json",
+            "copying",
+            () -> SharedBroker.write(move.target, List.of("x")));
+
+    assertThat(InProcess.json(result.expectExit(1)).get("verified").asBoolean()).isFalse();
+    assertThat(MigrationChecker.committed(SharedBroker.get(), group)).hasSize(2);
+    move.run("--execute").expectExit(1);
+  }
+
+  @Test
+  void infersTheSchemeOnlyWhereItIsCertain() {
+    Move python = new Move(new Traffic(6, Map.of()).add(900, librdkafka(6)).send(), "-n 9");
+    assertThat(python.execute().get("scheme").asText()).isEqualTo("crc32");
+    assertThat(python.copies())
+        .hasSize(900)
+        .allMatch(r -> r.partition() == librdkafka(9).applyAsInt(r.key()));
+
+    Move powerOfTwo = new Move(new Traffic(8, Map.of()).add(900, java(8)).send(), "-n 16");
+    powerOfTwo.assertRefused("-n 12", "part ways at 12 partitions");
+    assertThat(powerOfTwo.plan().get("scheme").asText()).isEqualTo("murmur2");
+    powerOfTwo.source.add(900, librdkafka(8)).send();
+    powerOfTwo.assertRefused("was written by");
+
+    new Move(new Traffic(8, Map.of()).add(900, java(6)).send(), "-n 12").assertRefused("--scheme");
+    new Move(new Traffic(1, Map.of()).add(50, java(1)).send(), "-n 2").assertRefused("--scheme");
+  }
+
+  @Test
+  void hashesWindowedKeysWithoutTheirWindow() {
+    Traffic source = new Traffic(6, Map.of());
+    for (int i = 0; i < 600; i++) {
+      byte[] inner = ("user-" + i % 200).getBytes(UTF_8);
+      byte[] key = ByteBuffer.allocate(inner.length + 8).put(inner).putLong(i * 60_000L).array();
+      source.add(java(6).applyAsInt(inner), source.clock() + i, key, new byte[1]);
+    }
+    Move move = new Move(source.send(), "-n 9 --scheme murmur2");
+
+    move.execute();
+
+    assertThat(move.copies())
+        .hasSize(600)
+        .allMatch(
+            r -> r.partition() == java(9).applyAsInt(Arrays.copyOf(r.key(), r.key().length - 8)));
+  }
+}

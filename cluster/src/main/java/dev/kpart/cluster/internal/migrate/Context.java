@@ -1,0 +1,34 @@
+package dev.kpart.cluster.internal.migrate;
+
+import dev.kpart.cluster.internal.Connection;
+import dev.kpart.cluster.internal.migrate.spill.Scratch;
+import dev.kpart.cluster.internal.scan.RangeReader;
+import dev.kpart.internal.Progress;
+import dev.kpart.internal.table.TableOptions;
+
+/** What every part of a run works with. */
+record Context(
+    Connection connection,
+    Request request,
+    TableOptions options,
+    Scratch scratch,
+    Progress progress) {
+
+  Topics topics() {
+    return new Topics(connection);
+  }
+
+  /** Returns a reader that advances the current step, and calls the check between fetches. */
+  RangeReader reader(Runnable check) {
+    return new RangeReader(connection)
+        .threads(options.threads())
+        .progress(
+            new Progress() {
+              @Override
+              public void advance(long units) {
+                progress.advance(units);
+                check.run();
+              }
+            });
+  }
+}

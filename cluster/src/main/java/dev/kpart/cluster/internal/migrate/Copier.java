@@ -1,0 +1,177 @@
+package dev.kpart.cluster.internal.migrate;
+
+import dev.kpart.Scheme;
+import dev.kpart.cluster.internal.migrate.order.Merge;
+import dev.kpart.cluster.internal.migrate.order.RecordSize;
+import dev.kpart.cluster.internal.migrate.state.Placer;
+import dev.kpart.cluster.internal.migrate.state.State;
+import dev.kpart.internal.IncompleteException;
+import dev.kpart.internal.Progress;
+import dev.kpart.internal.migrate.Doubt;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.Future;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the records that a merge hands it, keeps the state in step, and ends transactions. */
+final class Copier {
+  /** Well below the size of a segment: see {@link Holds}. */
+  private static final long TRANSACTION_BYTES = 256L << 20;
+
+  /** Well below the transaction timeout, and all the work that a crash can cost. */
+  private static final long TRANSACTION_NANOS = Duration.ofSeconds(5).toNanos();
+
+  /** The offset of the first record that a group has not read, once it is acknowledged. */
+  private record ResumePoint(State.Group group, int partition, Future<RecordMetadata> write) {}
+
+  private final State state;
+  private final Merge merge;
+  private final Destination destination;
+  private final Progress progress;
+  private final int transactionRecords;
+  private final Placer placer;
+  private final Placer home;
+  private final State.Group[] groups;
+  private final long startedAt = System.currentTimeMillis();
+  private final List<@Nullable Future<RecordMetadata>> lastWrites;
+  private final List<ResumePoint> resumePoints = new ArrayList<>();
+
+  private long tombstones;
+  private int pendingRecords;
+  private long pendingBytes;
+  private long pendingSince = System.nanoTime();
+
+  Copier(
+      State state,
+      Merge merge,
+      Destination destination,
+      int transactionRecords,
+      Progress progress) {
+    this.state = state;
+    this.merge = merge;
+    this.destination = destination;
+    this.transactionRecords = transactionRecords;
+    this.progress = progress;
+    this.placer = state.targetPlacer();
+    this.home = state.sourcePlacer();
+    this.groups = state.groups.values().toArray(State.Group[]::new);
+    this.lastWrites = new ArrayList<>(Collections.nCopies(state.target.size(), null));
+  }
+
+  void copy(ConsumerRecord<byte[], byte[]> record) {
+    int size = RecordSize.of(record);
+    makeRoomFor(size);
+    int partition = placer.partition(record.key());
+    if (partition == Scheme.RANDOM) {
+      partition = record.partition() % placer.partitions();
+    }
+    // A producer cannot send a record without a timestamp.
+    long time = record.timestamp() < 0 ? startedAt : record.timestamp();
+    Future<RecordMetadata> write = destination.write(partition, record, time);
+    lastWrites.set(partition, write);
+    state.target.get(partition).copied.add(record, time);
+    for (State.Group group : groups) {
+      follow(group, record, partition, write);
+    }
+    count(record, size);
+    if (pendingRecords % 1024 == 0) {
+      progress.advance(1024);
+    }
+  }
+
+  void doubt(Doubt doubt) {
+    makeRoomFor(doubt.key().length());
+    destination.doubt(doubt);
+  }
+
+  /** Returns how many tombstones this run has copied. */
+  long tombstones() {
+    return tombstones;
+  }
+
+  /** Brings the state up to date with all that has been written. */
+  void settle() {
+    destination.flush();
+    for (int partition = 0; partition < lastWrites.size(); partition++) {
+      Future<RecordMetadata> write = lastWrites.set(partition, null);
+      if (write != null) {
+        state.target.get(partition).end = offsetOf(write) + 1;
+      }
+    }
+    resumePoints.forEach(point -> point.group.resumeAt[point.partition] = offsetOf(point.write));
+    resumePoints.clear();
+    long[] next = merge.next();
+    for (int partition = 0; partition < next.length; partition++) {
+      state.source.get(partition).next = next[partition];
+    }
+  }
+
+  /** Commits before a write rather than after, so the last commit is always the caller's. */
+  private void makeRoomFor(int bytes) {
+    if (pendingRecords >= transactionRecords
+        || pendingBytes >= TRANSACTION_BYTES
+        || (pendingRecords % 16 == 15 && System.nanoTime() - pendingSince > TRANSACTION_NANOS)) {
+      settle();
+      destination.commit(state);
+      pendingRecords = 0;
+      pendingBytes = 0;
+      pendingSince = System.nanoTime();
+    }
+    pendingRecords++;
+    pendingBytes += bytes;
+  }
+
+  /**
+   * A group resumes at the first record that it has not read; any read one after it is a replay.
+   */
+  private void follow(
+      State.Group group,
+      ConsumerRecord<byte[], byte[]> record,
+      int partition,
+      Future<RecordMetadata> write) {
+    boolean resumed = group.resumeAt[partition] != State.NONE;
+    if (record.offset() < group.committed[record.partition()]) {
+      group.replays += resumed ? 1 : 0;
+      return;
+    }
+    group.unread++;
+    if (!resumed) {
+      // The start skips nothing, and stands in until the real offset is acknowledged.
+      group.resumeAt[partition] = state.target.get(partition).start;
+      resumePoints.add(new ResumePoint(group, partition, write));
+    }
+  }
+
+  private void count(ConsumerRecord<byte[], byte[]> record, int size) {
+    long time = record.timestamp();
+    state.bytes += size;
+    state.untimedRecords += time < 0 ? 1 : 0;
+    if (record.key() == null) {
+      state.nullKeys++;
+      return;
+    }
+    tombstones += record.value() == null ? 1 : 0;
+    // One stamp in the future would make every later arrival look late.
+    if (time > startedAt || time <= Math.min(state.latestAtHome, state.latestAway)) {
+      return;
+    }
+    if (home.partition(record.key()) == record.partition()) {
+      state.latestAtHome = Math.max(state.latestAtHome, time);
+    } else {
+      state.latestAway = Math.max(state.latestAway, time);
+    }
+  }
+
+  private long offsetOf(Future<RecordMetadata> write) {
+    RecordMetadata written = destination.await(write);
+    if (!written.hasOffset()) {
+      throw new IncompleteException(
+          "A broker accepted a record without telling its offset; run the same command again.");
+    }
+    return written.offset();
+  }
+}

@@ -1,0 +1,30 @@
+package dev.kpart.cluster.internal.migrate;
+
+import dev.kpart.cluster.internal.scan.OffsetRange;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.kafka.common.TopicPartition;
+
+/** Arithmetic on one offset for each partition. */
+final class Offsets {
+  private Offsets() {}
+
+  static long[] min(long[] a, long[] b) {
+    return IntStream.range(0, a.length).mapToLong(p -> Math.min(a[p], b[p])).toArray();
+  }
+
+  static long[] max(long[] a, long[] b) {
+    return IntStream.range(0, a.length).mapToLong(p -> Math.max(a[p], b[p])).toArray();
+  }
+
+  static List<OffsetRange> ranges(String topic, long[] from, long[] to) {
+    return IntStream.range(0, from.length)
+        .mapToObj(p -> new OffsetRange(new TopicPartition(topic, p), from[p], to[p]))
+        .toList();
+  }
+
+  /** Returns how many offsets lie from the first up to the second. */
+  static long between(long[] from, long[] to) {
+    return IntStream.range(0, from.length).mapToLong(p -> Math.max(0, to[p] - from[p])).sum();
+  }
+}

@@ -1,0 +1,144 @@
+package dev.kpart.cluster.internal.migrate;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kpart.cluster.internal.migrate.order.Doubts;
+import dev.kpart.cluster.internal.migrate.order.Merge;
+import dev.kpart.cluster.internal.migrate.order.Waits;
+import dev.kpart.cluster.internal.migrate.state.Setup;
+import dev.kpart.cluster.internal.migrate.state.State;
+import dev.kpart.internal.table.KeyTable;
+import java.util.List;
+import java.util.Map;
+
+/** One run's share of the copy: worked out with no write of any kind, then carried out. */
+final class Pass implements AutoCloseable {
+  private final Context context;
+  private final Situation situation;
+  private final Doubts doubts;
+  private final Survey survey;
+  private final State state;
+  private final Waits waits;
+  private final Tombstones tombstones;
+
+  /** Surveys the source, and refuses whatever only its records can show. */
+  Pass(Context context, Situation situation) {
+    Request request = context.request();
+    this.context = context;
+    this.situation = situation;
+    this.doubts = new Doubts(context.scratch());
+    this.survey = new Survey(context, situation, horizon(context, situation), doubts);
+    this.tombstones = new Tombstones(request, situation.source());
+    Stillness stillness = new Stillness(context, situation);
+    SplitKeys split;
+    try (KeyTable table = new KeyTable(context.options())) {
+      survey.readKeys(table, request.isFinalRun() ? stillness::checkWhenSettled : () -> {});
+      SchemeChoice choice = new SchemeChoice(request, table);
+      State saved = situation.saved();
+      state = saved != null ? saved : begin(request, situation, choice);
+      choice.check(state);
+      split = new SplitKeys(state);
+      table.visit(split);
+    }
+    if (request.isFinalRun()) {
+      stillness.await();
+    }
+    tombstones.checkBeforeCopy(state, situation.ends().written());
+    this.waits = survey.order(split, state.sourcePlacer());
+    adoptOffsets();
+  }
+
+  State state() {
+    return state;
+  }
+
+  Survey.Totals surveyed() {
+    return survey.totals();
+  }
+
+  /** Returns the keys that the survey found doubtful. A copy hands them on. */
+  Doubts doubts() {
+    return doubts;
+  }
+
+  /** Returns whether every surveyed record is copied, in any order, with no group to follow. */
+  boolean isPlain() {
+    return waits.isEmpty() && state.groups.isEmpty();
+  }
+
+  /** Copies, and commits all of it. */
+  void copy(Step step, Destination destination) {
+    Request request = context.request();
+    long[] from = state.ofSource(partition -> partition.next);
+    List<long[]> stages = Stages.of(state, situation.ends().committed(), request.precopy());
+    step.start(context.progress(), Offsets.between(from, stages.get(stages.size() - 1)));
+    tombstones.begin(state, situation.ends(), surveyed().tombstones);
+    long memory = context.options().memoryBytes() / 4;
+    try (TopicFeed feed =
+        new TopicFeed(context.connection(), fetchSettings(memory), request.source(), from)) {
+      Merge merge = new Merge(from, waits, feed, memory);
+      Copier copier =
+          new Copier(state, merge, destination, request.transactionRecords(), context.progress());
+      // No state may call a record surveyed before the doubts about it are saved.
+      doubts.drain(copier::doubt);
+      long[] surveyedTo = survey.ends();
+      for (int p = 0; p < from.length; p++) {
+        state.source.get(p).surveyedTo = surveyedTo[p];
+      }
+      stages.forEach(limits -> merge.copyBelow(limits, copier::copy, copier::doubt));
+      copier.settle();
+      tombstones.finish(state, situation.ends(), copier.tombstones() >= surveyed().tombstones);
+    }
+    if (request.precopy()) {
+      state.precopied = state.records();
+    }
+    destination.commit(state);
+  }
+
+  @Override
+  public void close() {
+    waits.close();
+  }
+
+  /**
+   * A precopy looks a little further than it copies: a key's older record may still have been on
+   * its way to one partition when its newer one reached another.
+   */
+  private static SourceEnds horizon(Context context, Situation situation) {
+    if (!context.request().precopy() || !context.request().execute()) {
+      return situation.ends();
+    }
+    Pause.of(context.request().settle());
+    return SourceEnds.of(context.topics(), situation.source());
+  }
+
+  private static State begin(Request request, Situation situation, SchemeChoice choice) {
+    Setup setup = choice.setup(situation.source(), situation.target(), situation.ends().time());
+    return State.begin(
+        setup, situation.source().partitions(), request.partitions(), request.groups());
+  }
+
+  /** A group that has committed nothing on a partition has read none of it. */
+  private void adoptOffsets() {
+    if (state.records() == 0) {
+      for (int p = 0; p < state.source.size(); p++) {
+        state.source.get(p).start = situation.ends().starts()[p];
+        state.source.get(p).next = situation.ends().starts()[p];
+      }
+    }
+    long[] starts = state.ofSource(partition -> partition.start);
+    state.groups.forEach(
+        (name, group) ->
+            group.committed = Offsets.max(requireNonNull(situation.committed().get(name)), starts));
+  }
+
+  /** The consumer may keep one fetch for each paused partition, and a poll is held decompressed. */
+  private Map<String, ?> fetchSettings(long memory) {
+    long partitionBytes = Math.min(4 << 20, Math.max(64 << 10, memory / state.source.size()));
+    long pollRecords = Math.min(10_000, 1 + memory / 2 / (surveyed().largestRecord + 200));
+    return Map.of(
+        "max.partition.fetch.bytes", (int) partitionBytes,
+        "fetch.max.bytes", 8 << 20,
+        "max.poll.records", (int) pollRecords);
+  }
+}

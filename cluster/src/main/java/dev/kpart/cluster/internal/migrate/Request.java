@@ -1,0 +1,86 @@
+package dev.kpart.cluster.internal.migrate;
+
+import dev.kpart.Key;
+import dev.kpart.Scheme;
+import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Checks;
+import java.time.Duration;
+import java.util.List;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the user asked for.
+ *
+ * @param scheme null to infer it
+ * @param windowSuffix null to infer it
+ * @param settle how long a source must lie still to count as stopped; in a precopy, how long
+ *     records that are on their way get to arrive
+ * @param transactionRecords the most records in one transaction
+ */
+public record Request(
+    String source,
+    String target,
+    int partitions,
+    @Nullable Scheme scheme,
+    @Nullable Integer windowSuffix,
+    List<String> groups,
+    boolean precopy,
+    boolean execute,
+    Duration settle,
+    int transactionRecords,
+    String compression) {
+
+  static final String STATE_PREFIX = "_kpart-migrate-";
+
+  private static final int LONGEST_TARGET = 249 - STATE_PREFIX.length();
+  private static final Pattern TOPIC =
+      Pattern.compile("(?!\\.\\.?$)[\\w.-]{1," + LONGEST_TARGET + "}");
+
+  public Request {
+    Checks.analysablePartitionCount(partitions);
+    groups = List.copyOf(new TreeSet<>(groups));
+    if (source.equals(target)) {
+      throw new BadInputException(
+          "The source and the target are both " + source + "; name a new topic with --to-topic.");
+    }
+    for (String topic : List.of(source, target)) {
+      if (topic.startsWith("__") || topic.startsWith(STATE_PREFIX)) {
+        throw new BadInputException(
+            topic + " is the name of an internal topic; migrate only your applications' topics.");
+      }
+    }
+    if (!TOPIC.matcher(target).matches()) {
+      throw new BadInputException(
+          "--to-topic %s is not a usable name; use 1 to %s letters, digits, '.', '_' and '-'."
+              .formatted(Key.of(target).quoted(), LONGEST_TARGET));
+    }
+    if (groups.contains("")) {
+      throw new BadInputException("--group is empty; give a consumer group's id.");
+    }
+    if (windowSuffix != null && windowSuffix < 0) {
+      throw new BadInputException("--window-suffix must be 0 or more, not " + windowSuffix + ".");
+    }
+    if (transactionRecords < 1) {
+      throw new BadInputException(
+          "--transaction-records must be at least 1, not " + transactionRecords + ".");
+    }
+  }
+
+  boolean isFinalRun() {
+    return execute && !precopy;
+  }
+
+  /** Returns the name of the state topic, which is also the transactional id. */
+  String stateTopic() {
+    return STATE_PREFIX + target;
+  }
+
+  /** Refuses to go on with a migration that can no longer be right. */
+  BadInputException startAgain(String cause) {
+    return new BadInputException(
+        "%s To start again, delete the topics %s and %s, or choose another --to-topic."
+            .formatted(cause, target, stateTopic()));
+  }
+}

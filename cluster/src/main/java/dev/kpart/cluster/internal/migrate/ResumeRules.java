@@ -1,0 +1,132 @@
+package dev.kpart.cluster.internal.migrate;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kpart.Scheme;
+import dev.kpart.cluster.internal.TopicInfo;
+import dev.kpart.cluster.internal.migrate.state.Setup;
+import dev.kpart.cluster.internal.migrate.state.State;
+import dev.kpart.internal.Words;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.kafka.common.IsolationLevel;
+import org.jspecify.annotations.Nullable;
+
+/** When a saved migration may not go on. */
+record ResumeRules(Request request, State saved) {
+
+  void checkTopics(TopicInfo source, @Nullable TopicInfo target) {
+    checkArguments();
+    if (!source.id().toString().equals(saved.setup.sourceId())) {
+      throw request.startAgain(source.name() + " was re-created since the migration began.");
+    }
+    if (saved.targetId != null
+        && (target == null || !target.id().toString().equals(saved.targetId))) {
+      throw request.startAgain(
+          request.target() + " was deleted or re-created since the migration began.");
+    }
+    if (!saved.done()) {
+      checkCount(source, saved.source.size());
+      if (target != null) {
+        checkCount(target, saved.target.size());
+      }
+    }
+  }
+
+  void checkOffsets(Situation now, Topics topics) {
+    if (saved.records() == 0) {
+      return;
+    }
+    for (int p = 0; p < saved.source.size(); p++) {
+      long next = saved.source.get(p).next;
+      long start = now.ends().starts()[p];
+      long end = now.ends().written()[p];
+      if (next < start || next > end) {
+        throw request.startAgain(
+            "%s-%s has dropped records: it now runs from offset %s to %s, and the copy had come to %s."
+                .formatted(request.source(), p, start, end, next));
+      }
+    }
+    new Tombstones(request, now.source()).checkBeforeCopy(saved, now.ends().written());
+    now.committed().forEach(this::checkGroup);
+    TopicInfo target = requireNonNull(now.target());
+    if (Offsets.between(saved.ofTarget(p -> p.start), topics.starts(target)) > 0
+        || Offsets.between(topics.written(target), saved.ofTarget(p -> p.end)) > 0) {
+      throw request.startAgain(target.name() + " has dropped records that were copied to it.");
+    }
+  }
+
+  /**
+   * Looks at what lies in the target past the last commit, once that is fenced. Committed records
+   * there are someone else's; aborted ones are noted in the state.
+   */
+  void checkLeftovers(TopicInfo target, Topics topics) {
+    long[] from = Offsets.max(saved.ofTarget(p -> p.end), topics.starts(target));
+    long[] to = topics.written(target);
+    topics.read(
+        target.name(),
+        from,
+        to,
+        IsolationLevel.READ_UNCOMMITTED,
+        record -> saved.abortedRecords = true);
+    if (saved.abortedRecords) {
+      topics.read(
+          target.name(),
+          from,
+          to,
+          IsolationLevel.READ_COMMITTED,
+          record -> {
+            throw request.startAgain(
+                "%s has records from elsewhere, such as offset %s of partition %s."
+                    .formatted(target.name(), record.offset(), record.partition()));
+          });
+    }
+  }
+
+  private void checkArguments() {
+    Setup setup = saved.setup;
+    Scheme scheme = request.scheme();
+    Integer windowSuffix = request.windowSuffix();
+    boolean same =
+        request.source().equals(setup.source())
+            && request.partitions() == saved.target.size()
+            && (scheme == null ? setup.schemeInferred() : scheme.name().equals(setup.scheme()))
+            && (windowSuffix == null || windowSuffix == setup.windowSuffix())
+            && Set.copyOf(request.groups()).equals(saved.groups.keySet());
+    if (!same) {
+      String begun =
+          "-t %s -n %s".formatted(setup.source(), saved.target.size())
+              + (setup.schemeInferred() && scheme == null ? "" : " --scheme " + setup.scheme())
+              + (windowSuffix == null ? "" : " --window-suffix " + setup.windowSuffix())
+              + saved.groups.keySet().stream()
+                  .map(group -> " --group " + Words.shellWord(group))
+                  .collect(Collectors.joining());
+      throw request.startAgain(
+          "The migration to %s was begun with different arguments; resume it with '%s'."
+              .formatted(request.target(), begun));
+    }
+  }
+
+  private void checkCount(TopicInfo topic, int partitions) {
+    if (topic.partitions() != partitions) {
+      throw request.startAgain(
+          "%s has grown from %s to %s partitions since the migration began."
+              .formatted(topic.name(), partitions, topic.partitions()));
+    }
+  }
+
+  /** Each copied record was counted as read or unread by the group, and that must still be true. */
+  private void checkGroup(String name, long[] committed) {
+    long[] before = requireNonNull(saved.groups.get(name)).committed;
+    for (int p = 0; p < committed.length; p++) {
+      State.SourcePartition partition = saved.source.get(p);
+      long now = Math.max(committed[p], partition.start);
+      if (Math.min(now, partition.next) != Math.min(before[p], partition.next)) {
+        throw request.startAgain(
+            ("Group %s has moved from offset %s to %s of %s-%s, across records that are already"
+                    + " copied; set its offsets back to resume.")
+                .formatted(Groups.shown(name), before[p], now, request.source(), p));
+      }
+    }
+  }
+}

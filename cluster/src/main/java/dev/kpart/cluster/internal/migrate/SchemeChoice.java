@@ -1,0 +1,191 @@
+package dev.kpart.cluster.internal.migrate;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kpart.Finding;
+import dev.kpart.Scheme;
+import dev.kpart.Schemes;
+import dev.kpart.cluster.internal.TopicInfo;
+import dev.kpart.cluster.internal.migrate.state.Placer;
+import dev.kpart.cluster.internal.migrate.state.Setup;
+import dev.kpart.cluster.internal.migrate.state.State;
+import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Words;
+import dev.kpart.internal.audit.Writer;
+import dev.kpart.internal.audit.Writers;
+import dev.kpart.internal.table.KeyRows;
+import dev.kpart.internal.table.KeyTable;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides how keys are placed in the target. Verifying with a wrong hash would pass, so nothing is
+ * guessed: without --scheme, the source's keys must leave only one answer.
+ */
+final class SchemeChoice {
+  private static final String NAME_IT =
+      " Say how the target's producers will hash, with --scheme ('kpart clients' lists them).";
+
+  private final Request request;
+  private final KeyTable table;
+  private final Writers inference;
+  private final List<Writer> writers;
+
+  SchemeChoice(Request request, KeyTable table) {
+    this.request = request;
+    this.table = table;
+    this.inference = Writers.infer(table);
+    this.writers = inference.list().stream().filter(writer -> !writer.tentative()).toList();
+  }
+
+  /** Returns the setup of a new migration. */
+  Setup setup(TopicInfo source, @Nullable TopicInfo target, long now) {
+    Scheme given = request.scheme();
+    Writer sole = given == null ? soleWriter(source) : null;
+    Scheme scheme = sole == null ? requireNonNull(given) : sole.scheme();
+    Scheme sourceScheme = sourceScheme(source, scheme);
+    return new Setup(
+        source.name(),
+        source.id().toString(),
+        request.target(),
+        scheme.name(),
+        sole != null,
+        sole == null ? List.of() : sole.alsoFits().stream().map(Scheme::name).toList(),
+        sourceScheme.name(),
+        windowSuffix(source),
+        (target == null ? source : target).replicationFactor(),
+        Holds.finalSettings(source, target, request.partitions()),
+        now,
+        notes(source, scheme, sourceScheme));
+  }
+
+  /**
+   * Holds the surveyed keys to what the setup assumes: on the first run, and on every later one.
+   */
+  void check(State state) {
+    if (request.windowSuffix() == null
+        && writers.stream().anyMatch(w -> w.windowSuffix() > 0)
+        && writers.stream().noneMatch(w -> w.windowSuffix() == state.setup.windowSuffix())) {
+      throw request.startAgain(
+          request.source() + " now has windowed keys of another kind than when the copy began.");
+    }
+    if (request.scheme() != null) {
+      return;
+    }
+    Placer home = state.sourcePlacer();
+    Placer target = state.targetPlacer();
+    List<Placer> rivals =
+        state.setup.rivalSchemes().stream()
+            .map(
+                name -> new Placer(Schemes.named(name), target.partitions(), target.windowSuffix()))
+            .toList();
+    table.visit(
+        key -> {
+          int at = place(home, key);
+          if (at != Scheme.RANDOM && (key.size() > 1 || key.partition(0) != at)) {
+            throw new BadInputException(
+                "%s has keys that %s did not place, such as %s.%s"
+                    .formatted(request.source(), home.scheme(), key.key().quoted(), NAME_IT));
+          }
+          for (Placer rival : rivals) {
+            if (place(rival, key) != place(target, key)) {
+              throw new BadInputException(
+                  "%s and %s both fit %s, but part ways at %s.%s"
+                      .formatted(
+                          target.scheme(),
+                          rival.scheme(),
+                          request.source(),
+                          Words.count(target.partitions(), "partition"),
+                          NAME_IT));
+            }
+          }
+        });
+  }
+
+  private Writer soleWriter(TopicInfo source) {
+    if (writers.isEmpty()) {
+      throw new BadInputException(
+          "The keys of " + source.name() + " do not tell which hash placed them." + NAME_IT);
+    }
+    if (writers.size() > 1 || writers.get(0).partitions() != source.partitions()) {
+      List<String> named = writers.stream().map(w -> w.scheme() + " at " + w.partitions()).toList();
+      throw new BadInputException(
+          "%s has %s, and was written by %s.%s"
+              .formatted(
+                  source.name(),
+                  Words.count(source.partitions(), "partition"),
+                  Words.list(named, 4),
+                  NAME_IT));
+    }
+    return writers.get(0);
+  }
+
+  private int windowSuffix(TopicInfo source) {
+    Integer given = request.windowSuffix();
+    if (given != null) {
+      return given;
+    }
+    List<Integer> suffixes = writers.stream().map(Writer::windowSuffix).distinct().toList();
+    if (suffixes.size() == 1) {
+      return suffixes.get(0);
+    }
+    if (suffixes.isEmpty() && !source.name().endsWith("-changelog")) {
+      return 0;
+    }
+    throw new BadInputException(
+        ("Cannot tell whether the keys of %s end in a Kafka Streams window, which is not hashed;"
+                + " give --window-suffix: 0 for none, 8 for a time window, 12 for a window store's"
+                + " changelog or 16 for a session.")
+            .formatted(source.name()));
+  }
+
+  /** Returns the scheme of the largest writer at the source's present count, if there is one. */
+  private Scheme sourceScheme(TopicInfo source, Scheme chosen) {
+    return writers.stream()
+        .filter(writer -> writer.partitions() == source.partitions())
+        .findFirst()
+        .filter(writer -> !writer.alsoFits().contains(chosen))
+        .map(Writer::scheme)
+        .orElse(chosen);
+  }
+
+  private List<Finding> notes(TopicInfo source, Scheme scheme, Scheme sourceScheme) {
+    List<Finding> notes = new ArrayList<>();
+    if (!scheme.equals(sourceScheme)) {
+      notes.add(
+          Finding.warning(
+              "scheme-changes",
+              "%s is written with %s, but the target is laid out for %s."
+                  .formatted(source.name(), sourceScheme, scheme),
+              "Make sure that every producer hashes with " + scheme + " before it starts."));
+    }
+    if (source.partitions() > 1 && inference.unexplainedKeys() > 0) {
+      notes.add(
+          Finding.warning(
+              "unexplained-keys",
+              ("No hash could be shown to have placed %s. Producers that choose partitions"
+                      + " themselves will not agree with %s in the target.")
+                  .formatted(Words.count(inference.unexplainedKeys(), "key"), scheme),
+              "Look at them with: kpart audit -t " + source.name()));
+    }
+    boolean moved =
+        inference.splitKeys() > 0
+            || writers.size() > 1
+            || writers.stream().anyMatch(writer -> writer.partitions() != source.partitions());
+    if (moved && Boolean.TRUE.equals(source.compacted())) {
+      notes.add(
+          Finding.warning(
+              "stranded-values",
+              ("%s is compacted, and its keys have changed partition. A deleted key whose tombstone"
+                   + " has already expired is copied as live: nothing is left to show otherwise.")
+                  .formatted(source.name()),
+              null));
+    }
+    return notes;
+  }
+
+  private static int place(Placer placer, KeyRows key) {
+    return placer.partition(key.array(), key.offset(), key.length());
+  }
+}

@@ -1,0 +1,25 @@
+package dev.kpart.cluster.internal.migrate;
+
+import dev.kpart.internal.Progress;
+import dev.kpart.internal.Words;
+
+/** The steps of a run, in order, as the progress line names them. */
+enum Step {
+  CHECKING,
+  SURVEYING,
+  ORDERING,
+  PREPARING,
+  REHEARSING,
+  COPYING,
+  VERIFYING,
+  RESTORING_SETTINGS,
+  MOVING_GROUPS;
+
+  void start(Progress progress) {
+    start(progress, -1);
+  }
+
+  void start(Progress progress, long records) {
+    progress.start(Words.of(this).replace('-', ' '), records, "records");
+  }
+}

@@ -1,0 +1,172 @@
+package dev.kpart.cluster.internal.migrate;
+
+import dev.kpart.Key;
+import dev.kpart.cluster.internal.TopicInfo;
+import dev.kpart.cluster.internal.migrate.order.Doubts;
+import dev.kpart.cluster.internal.migrate.order.Histories;
+import dev.kpart.cluster.internal.migrate.order.RecordSize;
+import dev.kpart.cluster.internal.migrate.order.Waits;
+import dev.kpart.cluster.internal.migrate.state.Placer;
+import dev.kpart.cluster.internal.migrate.state.State;
+import dev.kpart.cluster.internal.scan.RecordSink;
+import dev.kpart.cluster.internal.scan.ScanRange;
+import dev.kpart.cluster.internal.scan.TableSink;
+import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Words;
+import dev.kpart.internal.table.KeyTable;
+import dev.kpart.internal.table.Source;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Supplier;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.IsolationLevel;
+
+/**
+ * Reads the part of the source that is not yet copied: once for its keys, and, if some are split,
+ * once more for their histories. It also sees the records that an open transaction hides, since a
+ * record must wait for those too.
+ */
+final class Survey {
+  /** How far ahead of this machine's a producer's clock may be. */
+  private static final Duration CLOCK_SKEW = Duration.ofMinutes(1);
+
+  private final Context context;
+  private final Situation situation;
+  private final SourceEnds horizon;
+  private final Doubts doubts;
+  private final Totals totals = new Totals();
+
+  /** What the surveyed records add up to. */
+  static final class Totals {
+    long records;
+    long bytes;
+    long nullKeys;
+    long tombstones;
+    int largestRecord;
+
+    private void add(ConsumerRecord<?, ?> record) {
+      int size = RecordSize.of(record);
+      records++;
+      bytes += size;
+      largestRecord = Math.max(largestRecord, size);
+      if (record.key() == null) {
+        nullKeys++;
+      } else if (record.serializedValueSize() < 0) {
+        tombstones++;
+      }
+    }
+
+    private synchronized void add(Totals other) {
+      records += other.records;
+      bytes += other.bytes;
+      nullKeys += other.nullKeys;
+      tombstones += other.tombstones;
+      largestRecord = Math.max(largestRecord, other.largestRecord);
+    }
+  }
+
+  /** Prepares to read up to the horizon. Only a precopy looks past its open transactions. */
+  Survey(Context context, Situation situation, SourceEnds horizon, Doubts doubts) {
+    this.context = context;
+    this.situation = situation;
+    this.horizon = horizon;
+    this.doubts = doubts;
+  }
+
+  Totals totals() {
+    return totals;
+  }
+
+  long[] ends() {
+    return context.request().precopy() ? horizon.written() : horizon.committed();
+  }
+
+  /** Fills and seals the table, and calls the check between fetches. */
+  void readKeys(KeyTable table, Runnable check) {
+    State saved = situation.saved();
+    LateArrivals late = saved == null ? null : new LateArrivals(saved, doubts);
+    read(
+        Step.SURVEYING,
+        situation.from(),
+        ends(),
+        check,
+        () -> {
+          TableSink rows = new TableSink(table.newWriter(), ScanRange.ALL);
+          Totals own = new Totals();
+          return new KeysOnly() {
+            @Override
+            public void accept(ConsumerRecord<ByteBuffer, ByteBuffer> record) {
+              own.add(record);
+              if (late != null) {
+                late.check(record);
+              }
+              rows.accept(record);
+            }
+
+            @Override
+            public void close() {
+              totals.add(own);
+              rows.close();
+            }
+          };
+        });
+    TopicInfo source = situation.source();
+    table.seal(Source.topic(source.name(), source.partitions(), List.of()));
+    if (totals.largestRecord > Transactions.LARGEST_RECORD) {
+      throw new BadInputException(
+          "%s has a record of %s, and the most that can be copied is %s; delete it first."
+              .formatted(
+                  source.name(),
+                  Words.bytes(totals.largestRecord),
+                  Words.bytes(Transactions.LARGEST_RECORD)));
+    }
+  }
+
+  /** Works out which records must wait for which. */
+  Waits order(SplitKeys split, Placer home) {
+    if (split.count() == 0) {
+      return Waits.none();
+    }
+    Histories histories = new Histories(context.scratch(), home.partitions());
+    read(
+        Step.ORDERING,
+        split.from(),
+        split.to(),
+        () -> {},
+        () ->
+            (KeysOnly)
+                record -> {
+                  byte[] key = KeysOnly.key(record);
+                  int partition = record.partition();
+                  if (key == null || !split.mayContain(key)) {
+                    histories.pass(partition, record.timestamp());
+                  } else {
+                    boolean atHome = home.partition(key) == partition;
+                    histories.add(
+                        Key.of(key), partition, record.offset(), record.timestamp(), atHome);
+                  }
+                });
+    return histories.finish(System.currentTimeMillis() + CLOCK_SKEW.toMillis(), doubts::add);
+  }
+
+  private void read(Step step, long[] from, long[] to, Runnable check, Supplier<RecordSink> sinks) {
+    String topic = situation.source().name();
+    step.start(context.progress(), Offsets.between(from, to));
+    long[] committed = Offsets.min(to, horizon.committed());
+    context.reader(check).read(topic, Offsets.ranges(topic, from, committed), sinks);
+    long[] hiddenFrom = Offsets.max(from, committed);
+    if (Offsets.between(hiddenFrom, to) > 0) {
+      try (RecordSink sink = sinks.get()) {
+        context
+            .topics()
+            .read(
+                topic,
+                hiddenFrom,
+                to,
+                IsolationLevel.READ_UNCOMMITTED,
+                record -> sink.accept(KeysOnly.view(record)));
+      }
+    }
+  }
+}

@@ -1,0 +1,176 @@
+package dev.kpart.cluster.internal.migrate;
+
+import dev.kpart.cluster.internal.Connection;
+import dev.kpart.cluster.internal.TopicInfo;
+import dev.kpart.cluster.internal.migrate.order.Merge;
+import dev.kpart.cluster.internal.migrate.order.Waits;
+import dev.kpart.internal.IncompleteException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.Config;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.Node;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.errors.ApiException;
+import org.apache.kafka.common.errors.TopicExistsException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.jspecify.annotations.Nullable;
+
+/** Creating, configuring and measuring topics, and short reads of them. */
+record Topics(Connection connection) {
+  private static final Duration RETRY = Duration.ofMillis(50);
+
+  /** Returns the settings made on the topic itself. Inherited ones are "not default" too. */
+  static Map<String, String> ownSettings(TopicInfo topic) {
+    return settings(
+        topic, entry -> entry.source() == ConfigEntry.ConfigSource.DYNAMIC_TOPIC_CONFIG);
+  }
+
+  static Map<String, String> settingsInEffect(TopicInfo topic) {
+    return settings(topic, entry -> true);
+  }
+
+  /** Creates a topic unless it exists, and waits until it can be described. */
+  TopicInfo create(String name, int partitions, int replicas, Map<String, String> settings) {
+    NewTopic topic = new NewTopic(name, partitions, (short) replicas).configs(settings);
+    String what = "create topic " + name;
+    connection.awaitUnless(
+        TopicExistsException.class, what, connection.admin().createTopics(List.of(topic)).all());
+    return eventually(
+        what,
+        () -> {
+          try {
+            return connection.describeIfExists(name);
+          } catch (IncompleteException e) {
+            // Its description and its settings may come from two brokers, of which one knows it.
+            if (e.getCause() != null
+                && e.getCause().getCause() instanceof UnknownTopicOrPartitionException) {
+              return Optional.empty();
+            }
+            throw e;
+          }
+        });
+  }
+
+  /** Makes these the topic's own settings, in one step, and waits until a broker shows them. */
+  void configure(TopicInfo topic, Map<String, String> settings) {
+    Map<String, String> now = ownSettings(topic);
+    List<AlterConfigOp> changes = new ArrayList<>();
+    settings.forEach(
+        (name, value) -> {
+          if (!value.equals(now.get(name))) {
+            changes.add(new AlterConfigOp(new ConfigEntry(name, value), AlterConfigOp.OpType.SET));
+          }
+        });
+    for (String name : now.keySet()) {
+      if (!settings.containsKey(name)) {
+        changes.add(new AlterConfigOp(new ConfigEntry(name, null), AlterConfigOp.OpType.DELETE));
+      }
+    }
+    if (changes.isEmpty()) {
+      return;
+    }
+    String what = "change the settings of " + topic.name();
+    ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic.name());
+    connection.await(
+        what, connection.admin().incrementalAlterConfigs(Map.of(resource, changes)).all());
+    eventually(
+        what,
+        () -> Optional.of(ownSettings(connection.describe(topic.name()))).filter(settings::equals));
+  }
+
+  /** Returns the size on disk of the largest partition, or null if the cluster does not tell. */
+  @Nullable Long largestPartition(TopicInfo topic) {
+    if ("true".equals(topic.config("remote.storage.enable"))) {
+      return null;
+    }
+    String what = "measure " + topic.name();
+    Admin admin = connection.admin();
+    List<Integer> brokers =
+        connection.await(what, admin.describeCluster().nodes()).stream().map(Node::id).toList();
+    Map<TopicPartition, Long> sizes = new HashMap<>();
+    connection
+        .awaitUnless(ApiException.class, what, admin.describeLogDirs(brokers).allDescriptions())
+        .stream()
+        .flatMap(byBroker -> byBroker.values().stream())
+        .flatMap(byDirectory -> byDirectory.values().stream())
+        .flatMap(directory -> directory.replicaInfos().entrySet().stream())
+        .filter(replica -> replica.getKey().topic().equals(topic.name()))
+        .forEach(replica -> sizes.merge(replica.getKey(), replica.getValue().size(), Math::max));
+    return sizes.size() < topic.partitions() ? null : Collections.max(sizes.values());
+  }
+
+  /** Returns each partition's end, past any open transaction and any marker. */
+  long[] written(TopicInfo topic) {
+    return connection.offsets(topic, OffsetSpec.latest(), IsolationLevel.READ_UNCOMMITTED);
+  }
+
+  /** Returns where a read_committed reader must stop for now. */
+  long[] committed(TopicInfo topic) {
+    return connection.offsets(topic, OffsetSpec.latest(), IsolationLevel.READ_COMMITTED);
+  }
+
+  long[] starts(TopicInfo topic) {
+    return connection.offsets(topic, OffsetSpec.earliest(), IsolationLevel.READ_UNCOMMITTED);
+  }
+
+  /** Reads ranges on this thread. */
+  void read(
+      String topic,
+      long[] from,
+      long[] to,
+      IsolationLevel isolation,
+      Consumer<ConsumerRecord<byte[], byte[]>> sink) {
+    if (Offsets.between(from, to) == 0) {
+      return;
+    }
+    Map<String, ?> settings = Map.of("isolation.level", isolation.toString());
+    try (TopicFeed feed = new TopicFeed(connection, settings, topic, from)) {
+      new Merge(from, Waits.none(), feed, Long.MAX_VALUE).copyBelow(to, sink, doubt -> {});
+    }
+  }
+
+  private <T> T eventually(String what, Supplier<Optional<T>> attempt) {
+    long deadline = System.nanoTime() + connection.timeout().toNanos();
+    for (Optional<T> result = attempt.get(); ; result = attempt.get()) {
+      if (result.isPresent()) {
+        return result.get();
+      }
+      if (System.nanoTime() - deadline > 0) {
+        throw connection.explain(what, new TimeoutException());
+      }
+      Pause.of(RETRY);
+    }
+  }
+
+  private static Map<String, String> settings(TopicInfo topic, Predicate<ConfigEntry> wanted) {
+    Config configs = topic.configs();
+    if (configs == null) {
+      throw new IncompleteException(
+          "Cannot read the settings of %s; grant this principal DescribeConfigs on it."
+              .formatted(topic.name()));
+    }
+    Map<String, String> settings = new TreeMap<>();
+    configs.entries().stream()
+        .filter(entry -> entry.value() != null && wanted.test(entry))
+        .forEach(entry -> settings.put(entry.name(), entry.value()));
+    return settings;
+  }
+}

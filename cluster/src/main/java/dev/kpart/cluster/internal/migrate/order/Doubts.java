@@ -1,0 +1,69 @@
+package dev.kpart.cluster.internal.migrate.order;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.kpart.Key;
+import dev.kpart.cluster.internal.migrate.spill.Codec;
+import dev.kpart.cluster.internal.migrate.spill.Scratch;
+import dev.kpart.cluster.internal.migrate.spill.Sorter;
+import dev.kpart.internal.migrate.Doubt;
+import java.nio.ByteBuffer;
+import java.util.Comparator;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Any number of doubts, of which each key's first is kept. */
+public final class Doubts {
+  private static final Codec<Doubt> CODEC =
+      new Codec<>() {
+        @Override
+        public int size(Doubt item) {
+          return 1 + item.reason().name().length() + item.key().length();
+        }
+
+        @Override
+        public void write(Doubt item, ByteBuffer to) {
+          byte[] reason = item.reason().name().getBytes(UTF_8);
+          to.put((byte) reason.length).put(reason).put(item.key().bytes());
+        }
+
+        @Override
+        public Doubt read(ByteBuffer from) {
+          byte[] reason = new byte[from.get()];
+          from.get(reason);
+          return new Doubt(Codec.restAsKey(from), Doubt.Reason.valueOf(new String(reason, UTF_8)));
+        }
+      };
+
+  private final Sorter<Doubt> sorter;
+
+  public Doubts(Scratch scratch) {
+    sorter =
+        new Sorter<>(scratch, CODEC, Comparator.comparing(Doubt::key).thenComparing(Doubt::reason));
+  }
+
+  /** Adds a doubt, from any thread. */
+  public void add(Doubt doubt) {
+    sorter.add(doubt);
+  }
+
+  /** Hands over one doubt for each key, in key order, and returns how many there were. */
+  public long drain(Consumer<Doubt> sink) {
+    var distinct =
+        new Consumer<Doubt>() {
+          private @Nullable Key last;
+          private long count;
+
+          @Override
+          public void accept(Doubt doubt) {
+            if (!doubt.key().equals(last)) {
+              last = doubt.key();
+              count++;
+              sink.accept(doubt);
+            }
+          }
+        };
+    sorter.drain(distinct);
+    return distinct.count;
+  }
+}

@@ -1,0 +1,21 @@
+package dev.kpart.cluster.internal.migrate.order;
+
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.utils.Utils;
+
+/** How large a record is, uncompressed. */
+public final class RecordSize {
+  private RecordSize() {}
+
+  /** Returns the bytes of its key, value and headers. */
+  public static int of(ConsumerRecord<?, ?> record) {
+    int size = Math.max(0, record.serializedKeySize()) + Math.max(0, record.serializedValueSize());
+    for (Header header : record.headers().toArray()) {
+      byte[] value = header.value();
+      // Each header also has two lengths.
+      size += Utils.utf8Length(header.key()) + (value == null ? 0 : value.length) + 4;
+    }
+    return size;
+  }
+}

@@ -1,0 +1,214 @@
+package dev.kpart.cluster.internal.repair;
+
+import dev.kpart.cluster.internal.Connection;
+import dev.kpart.cluster.internal.TopicInfo;
+import dev.kpart.cluster.internal.migrate.Pause;
+import dev.kpart.cluster.internal.migrate.spill.Scratch;
+import dev.kpart.cluster.internal.migrate.spill.Sorter;
+import dev.kpart.cluster.internal.scan.OffsetRange;
+import dev.kpart.cluster.internal.scan.RangeReader;
+import dev.kpart.cluster.internal.scan.TopicScan;
+import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.IncompleteException;
+import dev.kpart.internal.Progress;
+import dev.kpart.internal.audit.Writer;
+import dev.kpart.internal.audit.Writers;
+import dev.kpart.internal.migrate.RepairReport;
+import dev.kpart.internal.migrate.RepairReport.Action;
+import dev.kpart.internal.migrate.RepairReport.Entry;
+import dev.kpart.internal.table.KeyTable;
+import dev.kpart.internal.table.Smallest;
+import dev.kpart.internal.table.TableOptions;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.ObjLongConsumer;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.KafkaException;
+import org.jspecify.annotations.Nullable;
+
+/** One run of {@code kpart repair}: writes a tombstone wherever a deleted key's value is left. */
+public final class Repair implements AutoCloseable {
+  private static final int EXAMPLES = 10;
+
+  private final Connection connection;
+  private final TableOptions options;
+  private final Progress progress;
+  private final Scratch scratch;
+  private final Sorter<Entry> listing;
+  private final Map<Action, Smallest<Entry>> examples = new EnumMap<>(Action.class);
+
+  public Repair(Connection connection, TableOptions options, Progress progress) {
+    this.connection = connection;
+    this.options = options;
+    this.progress = progress;
+    this.scratch = new Scratch(options.tmpDir(), options.memoryBytes() / 6);
+    this.listing = new Sorter<>(scratch, Recreations.CODEC, Comparator.naturalOrder());
+  }
+
+  /**
+   * Plans the repair, and carries it out if {@code execute}.
+   *
+   * @param settle how long the topic must lie still to count as stopped
+   */
+  public RepairReport run(String name, boolean execute, Duration settle) {
+    TopicInfo topic = connection.describe(name);
+    requireCompacted(topic);
+    Instant settled = Instant.now().plus(settle);
+    long[] ends = ends(topic);
+    try (KeyTable table = new TopicScan(connection, options).progress(progress).read(name)) {
+      Writer current = Writers.infer(table).current();
+      Writer trusted = current == null || current.tentative() ? null : current;
+      Diagnoses found = new Diagnoses(trusted, (entry, time) -> list(entry));
+      table.visit(found);
+      if (execute) {
+        Pause.of(Duration.between(Instant.now(), settled));
+        requireStill(topic, ends, table);
+      }
+      long recreated = 0;
+      if (execute && found.tombstones > 0) {
+        writeTombstones(topic, table, trusted, found.tombstones);
+        recreated = recheck(topic, ends, table, trusted);
+      }
+      return new RepairReport(
+          name,
+          execute,
+          trusted == null ? null : trusted.scheme(),
+          found.tombstones,
+          found.repairedKeys,
+          found.doubtfulKeys,
+          found.staleTwins,
+          recreated,
+          examples(Action.TOMBSTONE).items(),
+          examples(Action.DOUBTFUL).items(),
+          examples(Action.RECREATED).items(),
+          RepairFindings.of(topic, table.source(), trusted != null, found, recreated));
+    }
+  }
+
+  /** Hands over every key that the report counts, but for stale twins, in order, once. */
+  public void listKeys(Consumer<Entry> sink) {
+    listing.drain(sink);
+  }
+
+  @Override
+  public void close() {
+    scratch.close();
+  }
+
+  private static void requireCompacted(TopicInfo topic) {
+    if (topic.internal() || topic.name().startsWith("__")) {
+      throw new BadInputException(
+          topic.name() + " is an internal topic; repair only your applications' topics.");
+    }
+    Boolean compacted = topic.compacted();
+    if (compacted == null) {
+      throw new IncompleteException(
+          "Cannot tell whether %s is compacted; grant this principal DescribeConfigs on it."
+              .formatted(topic.name()));
+    }
+    if (!compacted) {
+      throw new BadInputException(
+          ("%s is not compacted, so a tombstone would remove nothing; 'kpart migrate' puts each"
+                  + " key's records back in one partition.")
+              .formatted(topic.name()));
+    }
+  }
+
+  private void requireStill(TopicInfo topic, long[] ends, KeyTable table) {
+    boolean hidden =
+        table.source().notes().stream().anyMatch(note -> note.code().equals("open-transaction"));
+    if (hidden || !Arrays.equals(ends, ends(topic))) {
+      throw new BadInputException(
+          ("%s is being written, and a tombstone could delete a key that is created again"
+                  + " meanwhile; stop its producers and run this again.")
+              .formatted(topic.name()));
+    }
+  }
+
+  /**
+   * Each tombstone takes the timestamp of the value that it removes. With the present time it would
+   * look like the work of a second writer, and an interrupted repair could not be run again.
+   */
+  private void writeTombstones(
+      TopicInfo topic, KeyTable table, @Nullable Writer current, long tombstones) {
+    progress.start("writing tombstones", tombstones, "records");
+    AtomicReference<Exception> failure = new AtomicReference<>();
+    Producer<byte[], byte[]> producer = connection.producer(Map.of("linger.ms", 0));
+    ObjLongConsumer<Entry> write =
+        (entry, time) -> {
+          if (entry.action() == Action.TOMBSTONE && failure.get() == null) {
+            var unused =
+                producer.send(
+                    new ProducerRecord<byte[], byte[]>(
+                        topic.name(),
+                        entry.partition(),
+                        Math.max(time, earliestTime(topic)),
+                        entry.key().bytes(),
+                        null),
+                    (written, e) -> {
+                      failure.compareAndSet(null, e);
+                      progress.advance(1);
+                    });
+          }
+        };
+    try {
+      table.visit(new Diagnoses(current, write));
+      producer.flush();
+    } catch (KafkaException e) {
+      failure.compareAndSet(null, e);
+    } finally {
+      producer.close(Duration.ZERO);
+      progress.finish();
+    }
+    Exception first = failure.get();
+    if (first != null) {
+      throw connection.explain("write every tombstone to " + topic.name(), first);
+    }
+  }
+
+  /** Returns a timestamp well within what the topic accepts. */
+  private static long earliestTime(TopicInfo topic) {
+    String limit = topic.config("message.timestamp.before.max.ms");
+    return limit == null ? 0 : Math.max(0, System.currentTimeMillis() - Long.parseLong(limit) / 2);
+  }
+
+  /** Reads what the topic has gained, and counts the repaired keys that were given a value. */
+  private long recheck(TopicInfo topic, long[] from, KeyTable table, @Nullable Writer current) {
+    long[] to = ends(topic);
+    List<OffsetRange> gained =
+        topic.topicPartitions().stream()
+            .map(p -> new OffsetRange(p, from[p.partition()], to[p.partition()]))
+            .toList();
+
+    Recreations recreations = new Recreations(scratch);
+    table.visit(new Diagnoses(current, (entry, time) -> recreations.diagnosed(entry)));
+    new RangeReader(connection)
+        .threads(options.threads())
+        .progress(progress)
+        .read(topic.name(), gained, () -> recreations::gained);
+    return recreations.list(this::list);
+  }
+
+  private long[] ends(TopicInfo topic) {
+    return connection.offsets(topic, OffsetSpec.latest(), IsolationLevel.READ_UNCOMMITTED);
+  }
+
+  private void list(Entry entry) {
+    examples(entry.action()).add(0, entry);
+    listing.add(entry);
+  }
+
+  private Smallest<Entry> examples(Action action) {
+    return examples.computeIfAbsent(action, unused -> new Smallest<>(EXAMPLES));
+  }
+}

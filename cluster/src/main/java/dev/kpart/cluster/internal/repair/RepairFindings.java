@@ -1,0 +1,51 @@
+package dev.kpart.cluster.internal.repair;
+
+import dev.kpart.Finding;
+import dev.kpart.cluster.internal.TopicInfo;
+import dev.kpart.internal.Words;
+import dev.kpart.internal.table.Source;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What a repair has to say beyond its counts. */
+final class RepairFindings {
+  private RepairFindings() {}
+
+  static List<Finding> of(
+      TopicInfo topic, Source source, boolean hasOneWriter, Diagnoses found, long recreated) {
+    List<Finding> findings = new ArrayList<>();
+    if (recreated > 0) {
+      findings.add(
+          Finding.error(
+              "recreated-keys",
+              Words.count(recreated, "key", "was", "were")
+                  + " created again during the repair. A reader that gets the tombstone last"
+                  + " deletes the new value.",
+              "Write the current value of each again; --keys-out lists them all."));
+    }
+    if (found.doubtfulKeys > 0) {
+      findings.add(
+          Finding.warning(
+              "doubtful-keys",
+              Words.count(found.doubtfulKeys, "key", "has", "have")
+                  + " a tombstone in one partition and a value in another, but may be live: "
+                  + (hasOneWriter
+                      ? "the newest record is not in the current writer's partition."
+                      : "no single current writer could be named."),
+              "Nothing is written for them. To see who writes here:\n kpart audit -t "
+                  + topic.name()));
+    }
+    if (found.staleTwins > 0) {
+      findings.add(
+          Finding.warning(
+              "stale-twins",
+              Words.count(found.staleTwins, "live key", "has", "have")
+                  + " an older value in another partition. A tombstone there would make readers"
+                  + " delete the key.",
+              "Merge each key's records in a new topic:\n kpart migrate -t %s --to-topic NEW -n %s --scheme SCHEME"
+                  .formatted(topic.name(), topic.partitions())));
+    }
+    findings.addAll(source.notes());
+    return findings;
+  }
+}

@@ -1,0 +1,87 @@
+package dev.kpart.cluster.internal.migrate.state;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.kpart.Schemes;
+import dev.kpart.internal.BadInputException;
+import java.io.IOException;
+import java.util.List;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.junit.jupiter.api.Test;
+
+class StateJsonTest {
+  /** As release 0.1.0 writes it. Never edit this: every later release must still open it. */
+  private static final String VERSION_1 =
+      """
+      {"version":1,
+       "setup":{"source":"orders","sourceId":"q1Sh-9_ISia_zwGINzRvyQ","target":"orders-1",
+         "scheme":"murmur2","schemeInferred":true,"rivalSchemes":["murmur2-unsigned"],
+         "sourceScheme":"murmur2","windowSuffix":8,"replicationFactor":3,
+         "settings":{"cleanup.policy":"compact"},"startedAt":1767225700000,
+         "notes":[{"code":"stranded-values","severity":"WARNING","message":"m","fix":null}]},
+       "targetId":"6fRr0KmGQ0Sx4C6wXyC0Yg",
+       "source":[{"start":4,"next":5,"surveyedTo":9,"mark":9},
+                 {"start":0,"next":0,"surveyedTo":2,"mark":2}],
+       "target":[{"start":0,"end":1,"copied":{"records":1,"hash":937038532250185236},
+                  "verifiedTo":0,"verified":{"records":0,"hash":0}}],
+       "groups":{"billing":{"committed":[4,1],"resumeAt":[0],"unread":1,"replays":0}},
+       "held":{"cleanup.policy":"compact"},
+       "tombstones":{"since":1767225700000,"millis":86400000,"markedAt":1767225700000},
+       "latestAtHome":1767225600000,"latestAway":-1,"bytes":7,"nullKeys":0,"untimedRecords":0,
+       "precopied":0,"abortedRecords":true,"outcome":null}
+      """;
+
+  @Test
+  void opensVersion1AndLosesNothingOfIt() throws IOException {
+    State state = read(VERSION_1);
+
+    assertThat(state.ofSource(partition -> partition.next)).containsExactly(5, 0);
+    assertThat(state.targetPlacer()).isEqualTo(new Placer(Schemes.MURMUR2, 1, 8));
+    assertThat(state.done()).isFalse();
+    ObjectMapper json = new ObjectMapper();
+    assertThat(json.readTree(StateJson.write(state))).isEqualTo(json.readTree(VERSION_1));
+  }
+
+  @Test
+  void keepsTheChecksumOfVersion1() {
+    var record = new ConsumerRecord<>("orders", 0, 4, "k".getBytes(UTF_8), "v".getBytes(UTF_8));
+    record.headers().add("h", null);
+    Checksum checksum = new Checksum();
+
+    checksum.add(record, 1767225600000L);
+
+    assertThat(checksum.hash).isEqualTo(read(VERSION_1).target.get(0).copied.hash);
+  }
+
+  @Test
+  void theChecksumTellsOrderAndTombstonesFromEmptyValues() {
+    byte[] one = {1};
+    byte[] empty = {};
+    assertThat(List.of(hash(one, empty), hash(empty, one), hash(one, null), hash(null, one)))
+        .doesNotHaveDuplicates();
+  }
+
+  @Test
+  void refusesANewerVersionAndAnythingElse() {
+    assertThatThrownBy(() -> read("{\"version\":2,\"setup\":7}"))
+        .isInstanceOf(BadInputException.class)
+        .hasMessageContainingAll("version 2", "newer kpart");
+    for (String other : List.of("", "hello", "{}", "{\"version\":1}")) {
+      assertThatThrownBy(() -> read(other)).hasMessageContaining("something other than the state");
+    }
+  }
+
+  private static long hash(byte[] first, byte[] second) {
+    Checksum checksum = new Checksum();
+    checksum.add(new ConsumerRecord<>("t", 0, 0, new byte[0], first), 0);
+    checksum.add(new ConsumerRecord<>("t", 0, 1, new byte[0], second), 0);
+    return checksum.hash;
+  }
+
+  private static State read(String json) {
+    return StateJson.read(json.getBytes(UTF_8), "state-topic");
+  }
+}

@@ -1,0 +1,59 @@
+package dev.kpart.internal.migrate;
+
+import dev.kpart.Finding;
+import dev.kpart.Scheme;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What a migration would do, or has done.
+ *
+ * @param windowSuffix the bytes at the end of each key that are not hashed
+ * @param records how many records the target holds; in a plan, how many it will hold
+ * @param bytes the size of those records, uncompressed
+ * @param precopied how many of them were copied by precopy runs
+ * @param remaining in a plan, the records that this run would copy; after a precopy, those it left
+ * @param verified whether everything in the target was read back and found right
+ * @param abortedRecords whether an interrupted run left aborted records in the target
+ * @param settings the target's own settings once the migration is done
+ * @param heldBack the settings that are overridden until then
+ */
+public record MigrationReport(
+    Stage stage,
+    String topic,
+    int partitions,
+    String toTopic,
+    int toPartitions,
+    Scheme scheme,
+    int windowSuffix,
+    long records,
+    long bytes,
+    long precopied,
+    long remaining,
+    boolean verified,
+    long doubtfulKeys,
+    boolean abortedRecords,
+    List<Group> groups,
+    int replicationFactor,
+    Map<String, String> settings,
+    List<String> heldBack,
+    String stateTopic,
+    List<Finding> findings) {
+
+  public enum Stage {
+    PLAN,
+    PRECOPY_PLAN,
+    PRECOPIED,
+    DONE,
+    /** Verification failed, and no group was moved. */
+    FAILED
+  }
+
+  /**
+   * What a group reads from the target. Both counts are 0 until a final run or its plan.
+   *
+   * @param unread the records that it had not read in the source
+   * @param replays the records that it had read, and gets again
+   */
+  public record Group(String group, long unread, long replays) {}
+}
