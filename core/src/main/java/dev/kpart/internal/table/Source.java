@@ -1,10 +1,12 @@
 package dev.kpart.internal.table;
 
 import dev.kpart.Finding;
+import dev.kpart.internal.Words;
 import java.io.Serializable;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -85,6 +87,31 @@ public record Source(
       List<Finding> notes) {
     return new Source(
         name, Kind.FILE, partitions, columns, keyBytes, null, null, null, List.of(), notes);
+  }
+
+  /**
+   * Returns the note, if any, for a read that stops at the committed ends of partitions written
+   * further.
+   */
+  public static List<Finding> openTransactions(long[] committedEnds, long[] writtenEnds) {
+    int[] held =
+        IntStream.range(0, writtenEnds.length)
+            .filter(p -> writtenEnds[p] > committedEnds[p])
+            .toArray();
+    if (held.length == 0) {
+      return List.of();
+    }
+    long hidden = IntStream.of(held).mapToLong(p -> writtenEnds[p] - committedEnds[p]).sum();
+    String partitions = Words.list(IntStream.of(held).mapToObj(p -> "p" + p).toList(), 5);
+    return List.of(
+        Finding.warning(
+            "open-transaction",
+            "An open transaction holds back up to "
+                + Words.count(hidden, "record")
+                + " at the end of "
+                + partitions
+                + ", not read here.",
+            "Run this again once it has ended."));
   }
 
   public boolean has(Column column) {

@@ -24,6 +24,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A topic as it stands before the job reads it, through the Kafka client that Spark brings.
@@ -47,10 +48,25 @@ record TopicSnapshot(Source source, String startingOffsets, String endingOffsets
       for (String group : groups) {
         positions.add(position(admin, group, topic));
       }
-      return new TopicSnapshot(
-          describe(admin, topic, count, positions),
-          offsets(admin, partitions, OffsetSpec.earliest()),
-          offsets(admin, partitions, OffsetSpec.latest()));
+      long[] written =
+          offsets(admin, partitions, OffsetSpec.latest(), IsolationLevel.READ_UNCOMMITTED);
+      long[] ends = offsets(admin, partitions, OffsetSpec.latest(), IsolationLevel.READ_COMMITTED);
+      long[] starts =
+          offsets(admin, partitions, OffsetSpec.earliest(), IsolationLevel.READ_COMMITTED);
+      Config config = config(admin, topic);
+      Source source =
+          new Source(
+              topic,
+              Source.Kind.TOPIC,
+              count,
+              EnumSet.allOf(Source.Column.class),
+              Source.KeyBytes.EXACT,
+              config == null ? null : config.get("cleanup.policy").value().contains("compact"),
+              config == null ? null : Long.valueOf(config.get("delete.retention.ms").value()),
+              null,
+              positions,
+              Source.openTransactions(ends, written));
+      return new TopicSnapshot(source, json(topic, starts), json(topic, ends));
     } catch (ExecutionException e) {
       if (e.getCause() instanceof UnknownTopicOrPartitionException) {
         throw new BadInputException("Topic " + topic + " does not exist; check its name.", e);
@@ -65,26 +81,15 @@ record TopicSnapshot(Source source, String startingOffsets, String endingOffsets
     }
   }
 
-  private static Source describe(Admin admin, String topic, int count, List<GroupOffsets> groups)
+  /** Returns null without the permission to see it. */
+  private static @Nullable Config config(Admin admin, String topic)
       throws ExecutionException, InterruptedException {
     ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
     try {
-      Config config =
-          requireNonNull(admin.describeConfigs(List.of(resource)).all().get().get(resource));
-      return new Source(
-          topic,
-          Source.Kind.TOPIC,
-          count,
-          EnumSet.allOf(Source.Column.class),
-          Source.KeyBytes.EXACT,
-          config.get("cleanup.policy").value().contains("compact"),
-          Long.valueOf(config.get("delete.retention.ms").value()),
-          null,
-          groups,
-          List.of());
+      return admin.describeConfigs(List.of(resource)).all().get().get(resource);
     } catch (ExecutionException e) {
       if (e.getCause() instanceof AuthorizationException) {
-        return Source.topic(topic, count, groups);
+        return null;
       }
       throw e;
     }
@@ -110,16 +115,26 @@ record TopicSnapshot(Source source, String startingOffsets, String endingOffsets
     return new GroupOffsets(group, committed);
   }
 
-  private static String offsets(Admin admin, List<TopicPartition> partitions, OffsetSpec spec)
+  private static long[] offsets(
+      Admin admin, List<TopicPartition> partitions, OffsetSpec spec, IsolationLevel isolation)
       throws ExecutionException, InterruptedException {
-    Map<Integer, Long> offsets = new HashMap<>();
+    long[] offsets = new long[partitions.size()];
     admin
         .listOffsets(
             partitions.stream().collect(Collectors.toMap(p -> p, p -> spec)),
-            new ListOffsetsOptions(IsolationLevel.READ_COMMITTED))
+            new ListOffsetsOptions(isolation))
         .all()
         .get()
-        .forEach((partition, found) -> offsets.put(partition.partition(), found.offset()));
-    return Json.toString(Map.of(partitions.get(0).topic(), offsets));
+        .forEach((partition, found) -> offsets[partition.partition()] = found.offset());
+    return offsets;
+  }
+
+  private static String json(String topic, long[] offsets) {
+    return Json.toString(
+        Map.of(
+            topic,
+            IntStream.range(0, offsets.length)
+                .boxed()
+                .collect(Collectors.toMap(p -> p, p -> offsets[p]))));
   }
 }

@@ -6,7 +6,7 @@ import static org.apache.kafka.common.IsolationLevel.READ_UNCOMMITTED;
 import dev.kpart.Finding;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.TopicInfo;
-import dev.kpart.internal.Words;
+import dev.kpart.internal.table.Source;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,28 +38,11 @@ public record Extent(List<OffsetRange> ranges, List<Finding> notes) {
     long[] starts = connection.offsets(topic, start, READ_COMMITTED);
     Long sample = range.sample();
     List<OffsetRange> ranges = new ArrayList<>();
-    List<String> held = new ArrayList<>();
-    long hidden = 0;
     for (TopicPartition partition : topic.topicPartitions()) {
       int p = partition.partition();
       OffsetRange whole = new OffsetRange(partition, starts[p] < 0 ? ends[p] : starts[p], ends[p]);
       ranges.add(sample == null ? whole : whole.newest(sample));
-      if (written[p] > ends[p]) {
-        held.add("p" + p);
-        hidden += written[p] - ends[p];
-      }
     }
-    return new Extent(ranges, held.isEmpty() ? List.of() : List.of(openTransaction(held, hidden)));
-  }
-
-  private static Finding openTransaction(List<String> partitions, long offsets) {
-    return Finding.warning(
-        "open-transaction",
-        "An open transaction holds back up to "
-            + Words.count(offsets, "record")
-            + " at the end of "
-            + Words.list(partitions, 5)
-            + ", not read here.",
-        "Run this again once it has ended.");
+    return new Extent(ranges, Source.openTransactions(ends, written));
   }
 }
