@@ -164,6 +164,10 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.16.0</version>
+          <configuration>
+            <!-- Only tests take this setting; they use modules that the code does not. -->
+            <useModulePath>false</useModulePath>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-resources-plugin</artifactId>
@@ -262,7 +266,6 @@
               <execution>
                 <id>default-testCompile</id>
                 <configuration>
-                  <useModulePath>false</useModulePath>
                   <compilerArgs combine.self="override">
                     <arg>-Xlint:all,-processing,-serial,-path,-classfile,-exports</arg>
                     <arg>-Werror</arg>
