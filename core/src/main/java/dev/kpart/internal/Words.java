@@ -32,6 +32,13 @@ public final class Words {
     return String.format(Locale.ROOT, "%.1f%%", share * 100);
   }
 
+  /** The same, but "0.14%" and "0.075%": on a large topic every partition's share is small. */
+  public static String finePercent(double share) {
+    return share == 0 || share >= 0.01
+        ? percent(share)
+        : String.format(Locale.ROOT, share >= 0.001 ? "%.2f%%" : "%.3f%%", share * 100);
+  }
+
   /** "2026-12-19T11:22:40Z", which --since and --until accept. */
   public static String time(Instant time) {
     return Instant.ofEpochSecond(time.getEpochSecond()).toString();

@@ -3,6 +3,7 @@ package dev.kpart.cli.internal;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.scan.GroupChoice;
 import dev.kpart.cluster.internal.scan.TopicScan;
+import dev.kpart.formats.internal.html.AuditHtml;
 import dev.kpart.formats.internal.render.AuditKeysCsv;
 import dev.kpart.formats.internal.render.AuditText;
 import dev.kpart.internal.BadInputException;
@@ -57,6 +58,7 @@ final class AuditCommand implements Callable<Integer> {
       description = "Write every split, lookalike, zombie and stranded key as CSV.")
   private @Nullable Path keysOut;
 
+  @Mixin private HtmlOption html;
   @Mixin private FormatOption format;
 
   private final List<TopicAudit> audits = new ArrayList<>();
@@ -65,12 +67,14 @@ final class AuditCommand implements Callable<Integer> {
   public Integer call() {
     source.requireGiven();
     OutputFile.check(keysOut, source.input.file());
+    html.check(source.input.file(), keysOut);
     if (keysOut == null) {
       auditAll((audit, table) -> {});
     } else {
       OutputFile.write(keysOut, out -> auditAll(new AuditKeysCsv(out)::list));
     }
     AuditReport report = new AuditReport(audits);
+    html.write("audit", () -> AuditHtml.of(report));
     format.print(kpart.terminal(), report, AuditText::print, AuditText::csv);
     if (audits.stream().anyMatch(TopicAudit::isUnreadable)) {
       return ExitCode.INCOMPLETE;

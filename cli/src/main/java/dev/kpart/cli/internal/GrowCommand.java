@@ -4,6 +4,7 @@ import dev.kpart.Finding;
 import dev.kpart.Scheme;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.grow.GrowthChecks;
+import dev.kpart.formats.internal.html.GrowthHtml;
 import dev.kpart.formats.internal.render.GrowthText;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Checks;
@@ -53,6 +54,7 @@ final class GrowCommand implements Callable<Integer> {
   @Option(names = "--keys-out", paramLabel = "FILE", description = "Write the moved keys as CSV.")
   private @Nullable Path keysOut;
 
+  @Mixin private HtmlOption html;
   @Mixin private FormatOption format;
 
   @Override
@@ -63,6 +65,7 @@ final class GrowCommand implements Callable<Integer> {
     }
     Scheme scheme = forecast.scheme();
     OutputFile.check(keysOut, forecast.source.input.file());
+    html.check(forecast.source.input.file(), keysOut);
     List<Finding> checks = new ArrayList<>();
     try (KeyTable table = read(forecast.source, checks)) {
       Basis basis = forecast.basis(table, scheme);
@@ -72,6 +75,7 @@ final class GrowCommand implements Callable<Integer> {
             keysOut,
             out -> GrowthAnalysis.eachMovedKey(table, basis, to, GrowthText.movedKeys(out)));
       }
+      html.write("grow", () -> GrowthHtml.of(report));
       format.print(kpart.terminal(), report, GrowthText::print, GrowthText::csv);
     }
     return ExitCode.OK;

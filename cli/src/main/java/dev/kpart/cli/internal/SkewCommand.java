@@ -1,6 +1,7 @@
 package dev.kpart.cli.internal;
 
 import dev.kpart.Scheme;
+import dev.kpart.formats.internal.html.SkewHtml;
 import dev.kpart.formats.internal.render.SkewText;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.plan.Counts;
@@ -41,6 +42,7 @@ final class SkewCommand implements Callable<Integer> {
       description = "Other partition counts to try (default: up to eight times the count).")
   private List<Integer> tried = new ArrayList<>();
 
+  @Mixin private HtmlOption html;
   @Mixin private FormatOption format;
 
   @Override
@@ -49,13 +51,16 @@ final class SkewCommand implements Callable<Integer> {
     List<Integer> counts = Counts.checked(tried);
     SourceOptions source = forecast.source;
     source.requireGiven();
+    html.check(source.input.file(), null);
     if (source.input.keyColumns().size() > 1) {
       KeyComparison comparison = compare(source, scheme, counts);
+      html.write("skew", () -> SkewHtml.of(comparison));
       format.print(kpart.terminal(), comparison, SkewText::print, SkewText::csv);
       return ExitCode.OK;
     }
     try (KeyTable table = source.read(kpart.terminal())) {
       SkewReport report = SkewAnalysis.run(table, forecast.basis(table, scheme), counts);
+      html.write("skew", () -> SkewHtml.of(report));
       format.print(kpart.terminal(), report, SkewText::print, SkewText::csv);
     }
     return ExitCode.OK;

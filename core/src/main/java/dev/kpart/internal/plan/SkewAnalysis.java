@@ -1,8 +1,8 @@
 package dev.kpart.internal.plan;
 
 import static dev.kpart.internal.Words.count;
+import static dev.kpart.internal.Words.finePercent;
 import static dev.kpart.internal.Words.number;
-import static dev.kpart.internal.Words.percent;
 
 import dev.kpart.Finding;
 import dev.kpart.internal.plan.SkewCauses.Blame;
@@ -89,9 +89,9 @@ public final class SkewAnalysis {
         : "p%d has %s of %s; the ideal is %s"
             .formatted(
                 load.busiest(),
-                percent(load.busiestShare()),
+                finePercent(load.busiestShare()),
                 count(load.totalRecords(), "record"),
-                percent(1.0 / load.partitions()));
+                finePercent(1.0 / load.partitions()));
   }
 
   private static Optional<Finding> advice(
@@ -103,7 +103,7 @@ public final class SkewAnalysis {
       case HOT_KEY, EMPTY_KEY, FEW_KEYS, COLLIDING_KEYS ->
           Optional.of(
               floor > HELPS * load.busiestShare()
-                  ? noHelp("the hottest key sets a floor of " + percent(floor) + ".")
+                  ? noHelp("the hottest key sets a floor of " + finePercent(floor) + ".")
                   : betterCount(load, floor, whatIf));
     };
   }
@@ -125,22 +125,25 @@ public final class SkewAnalysis {
                 .filter(other -> other.partitions() > better.partitions())
                 .filter(other -> other.busiestShare() > 1.1 * better.busiestShare())
                 .findFirst()
-                .map(w -> " (%d is worse: %s)".formatted(w.partitions(), percent(w.busiestShare())))
+                .map(
+                    w ->
+                        " (%d is worse: %s)"
+                            .formatted(w.partitions(), finePercent(w.busiestShare())))
                 .orElse("");
         return Finding.info(
             "better-count",
             "At %s partitions the busiest would have %s%s. No count goes below %s."
                 .formatted(
                     number(better.partitions()),
-                    percent(better.busiestShare()),
+                    finePercent(better.busiestShare()),
                     trap,
-                    percent(floor)),
+                    finePercent(floor)),
             "Growing moves keys: check first with 'kpart grow --to " + better.partitions() + "'.");
       }
     }
     return Finding.info(
         "no-better-count",
-        "None of the counts tried is much better. No count goes below " + percent(floor) + ".",
+        "None of the counts tried is much better. No count goes below " + finePercent(floor) + ".",
         "Name larger counts with --try.");
   }
 

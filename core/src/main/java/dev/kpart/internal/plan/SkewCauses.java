@@ -63,7 +63,7 @@ final class SkewCauses {
     if (!starved && Chance.explainsFullest(most, records, partitions)) {
       return List.of(
           even(
-              "The differences are within chance for %s over %s."
+              "The load is even to within chance, for %s over %s."
                   .formatted(count(records, "record"), count(partitions, "partition"))));
     }
     if (!starved && most < MATERIAL * ideal) {
@@ -201,7 +201,7 @@ final class SkewCauses {
     boolean lumpy = !top.isEmpty() && top.get(0).records() * (double) FEW_KEYS_A_PARTITION > ideal;
     if (!starved && !lumpy && most < MATERIAL_BY_LUCK * ideal) {
       return even(
-          "The differences are within chance for %s over %s."
+          "The load is even to within chance, for %s over %s."
               .formatted(count(pass.keys, "key"), count(partitions, "partition")));
     }
     int empty = load.empty().size();

@@ -1,6 +1,7 @@
 package dev.kpart.formats.internal.render;
 
 import static dev.kpart.internal.Words.count;
+import static dev.kpart.internal.Words.finePercent;
 import static dev.kpart.internal.Words.number;
 import static dev.kpart.internal.Words.percent;
 import static java.util.stream.Collectors.groupingBy;
@@ -100,7 +101,7 @@ public final class GrowthText {
 
   private static String spread(Spread spread) {
     return "busiest %s, %s empty"
-        .formatted(percent(spread.busiestShare()), number(spread.emptyPartitions()));
+        .formatted(finePercent(spread.busiestShare()), number(spread.emptyPartitions()));
   }
 
   private static void routes(List<Move> moves, Page page) {

@@ -43,7 +43,7 @@ final class LoadTable {
           List.of(
               "p" + one.partition(),
               number(one.records()),
-              Words.percent((double) one.records() / total),
+              Words.finePercent((double) one.records() / total),
               number(one.keys()),
               Words.bytes(one.bytes()),
               bar.substring(0, ideal) + "|" + bar.substring(ideal)));

@@ -1,8 +1,8 @@
 package dev.kpart.formats.internal.render;
 
 import static dev.kpart.internal.Words.count;
+import static dev.kpart.internal.Words.finePercent;
 import static dev.kpart.internal.Words.number;
-import static dev.kpart.internal.Words.percent;
 
 import dev.kpart.Finding;
 import dev.kpart.formats.internal.render.Page.Tone;
@@ -71,7 +71,7 @@ public final class SkewText {
                 count(first.records(), "record"),
                 count(first.partitions(), "partition"),
                 first.scheme(),
-                percent(first.idealShare())));
+                finePercent(first.idealShare())));
     for (int i = 0; i < all.size(); i += COLUMNS_SIDE_BY_SIDE) {
       sideBySide(all.subList(i, Math.min(all.size(), i + COLUMNS_SIDE_BY_SIDE)), page.blank());
     }
@@ -115,7 +115,7 @@ public final class SkewText {
       rows.add(
           List.of(
               number(hot.records()),
-              percent(hot.share()),
+              finePercent(hot.share()),
               "p" + hot.partition(),
               Words.shorten(hot.key().toString(), KEY_WIDTH)));
     }
@@ -131,12 +131,15 @@ public final class SkewText {
           List.of(
               number(other.partitions()),
               number(other.emptyPartitions()),
-              percent(other.busiestShare()),
+              finePercent(other.busiestShare()),
               Page.bar(other.busiestShare(), most, 40)));
     }
     rows.add(
         List.of(
-            "floor", "", percent(report.floorShare()), Page.bar(report.floorShare(), most, 40)));
+            "floor",
+            "",
+            finePercent(report.floorShare()),
+            Page.bar(report.floorShare(), most, 40)));
     page.table("rrrl", rows);
   }
 
@@ -145,8 +148,8 @@ public final class SkewText {
     List<List<String>> rows = new ArrayList<>();
     rows.add(row("key column", candidates, c -> Words.shorten(Words.escape(c.keyColumn()), 17)));
     rows.add(row("distinct keys", skews, skew -> number(skew.keys())));
-    rows.add(row("busiest partition", skews, skew -> percent(skew.busiestShare())));
-    rows.add(row("hottest key", skews, skew -> percent(skew.floorShare())));
+    rows.add(row("busiest partition", skews, skew -> finePercent(skew.busiestShare())));
+    rows.add(row("hottest key", skews, skew -> finePercent(skew.floorShare())));
     rows.add(row("empty partitions", skews, skew -> number(skew.emptyPartitions().size())));
     rows.add(row("cause", skews, skew -> Words.of(skew.cause())));
     for (int i = 0; i < skews.get(0).whatIf().size(); i++) {
@@ -155,7 +158,7 @@ public final class SkewText {
           row(
               "busiest at " + skews.get(0).whatIf().get(i).partitions(),
               skews,
-              skew -> percent(skew.whatIf().get(index).busiestShare())));
+              skew -> finePercent(skew.whatIf().get(index).busiestShare())));
     }
     page.table("l" + "r".repeat(candidates.size()), rows);
   }

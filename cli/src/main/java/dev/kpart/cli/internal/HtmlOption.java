@@ -1,0 +1,48 @@
+package dev.kpart.cli.internal;
+
+import dev.kpart.formats.internal.html.Element;
+import dev.kpart.formats.internal.html.HtmlReport;
+import dev.kpart.internal.BadInputException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The --html flag. */
+final class HtmlOption {
+  @Option(
+      names = "--html",
+      paramLabel = "FILE",
+      description = "Also write the report as one self-contained HTML file.")
+  private @Nullable Path file;
+
+  /** Refuses a file that cannot be written, or that the command reads or writes already. */
+  void check(@Nullable Path input, @Nullable Path keysOut) {
+    OutputFile.check(file, input);
+    if (file != null && keysOut != null && absolute(file).equals(absolute(keysOut))) {
+      throw new BadInputException("--html and --keys-out name the same file; give each its own.");
+    }
+  }
+
+  void write(String command, Supplier<Element> report) {
+    if (file == null) {
+      return;
+    }
+    String html = HtmlReport.of("kpart " + command, report.get());
+    OutputFile.write(
+        file,
+        out -> {
+          try {
+            out.write(html);
+          } catch (IOException e) {
+            throw new UncheckedIOException(e);
+          }
+        });
+  }
+
+  private static Path absolute(Path path) {
+    return path.toAbsolutePath().normalize();
+  }
+}
