@@ -25,6 +25,7 @@
     <module>formats</module>
     <module>cluster</module>
     <module>producer</module>
+    <module>lab</module>
     <module>cli</module>
     <module>spark</module>
     <module>benchmarks</module>
@@ -55,6 +56,11 @@
       <dependency>
         <groupId>dev.kpart</groupId>
         <artifactId>kpart-cluster</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.kpart</groupId>
+        <artifactId>kpart-lab</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -32,6 +32,10 @@
     </dependency>
     <dependency>
       <groupId>dev.kpart</groupId>
+      <artifactId>kpart-lab</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.kpart</groupId>
       <artifactId>kpart-sandbox</artifactId>
     </dependency>
     <dependency>

@@ -94,6 +94,7 @@ final class Kpart implements Callable<Integer> {
 
     // Trying it out.
     commands.put("demo", DemoCommand.class);
+    commands.put("lab", LabCommand.class);
 
     return commands;
   }

@@ -1,0 +1,86 @@
+package dev.kpart.lab.internal.view;
+
+import static dev.kpart.formats.internal.html.Element.el;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.kpart.Scheme;
+import dev.kpart.Schemes;
+import dev.kpart.formats.internal.html.AuditHtml;
+import dev.kpart.formats.internal.html.Blocks;
+import dev.kpart.formats.internal.html.Blocks.Tone;
+import dev.kpart.formats.internal.html.Element;
+import dev.kpart.formats.internal.input.InputFormat;
+import dev.kpart.formats.internal.input.ReadOptions;
+import dev.kpart.internal.Checks;
+import dev.kpart.internal.Words;
+import dev.kpart.internal.audit.Audit;
+import dev.kpart.internal.table.KeyTable;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+
+/** The audit of a dump that was dropped or pasted. */
+public final class AuditView {
+  private AuditView() {}
+
+  public static Element render(Form form) {
+    Integer partitions = form.optionalInteger("partitions", 1, Checks.MAX_PARTITIONS);
+    InputFormat format =
+        form.isSet("format")
+            ? Form.blame("format", () -> InputFormat.named(form.text("format")))
+            : null;
+    if (form.isBodyBlank() && !form.isSet("file")) {
+      return invitation();
+    }
+    String command =
+        "kpart audit -i "
+            + Words.shellWord(form.text("file", "dump.txt"))
+            + (partitions == null ? "" : " -n " + partitions)
+            + (format == null ? "" : " --input-format " + Words.of(format))
+            + " --html audit.html";
+    ReadOptions options = ReadOptions.DEFAULTS.withFormat(format);
+    try (KeyTable table = form.table("dump", form.text("file", "the dump"), options, partitions)) {
+      return AuditHtml.of(Audit.of(table).report())
+          .add(
+              Controls.commands(
+                  "This also writes the report as one file to share.", List.of(command)));
+    }
+  }
+
+  private static Element invitation() {
+    return el(
+        "article",
+        Blocks.verdict(
+            Tone.PLAIN,
+            "Audit",
+            "Is every key in one partition?",
+            "from a dump, which stays on this machine"),
+        Blocks.card(
+            "Drop a dump on this page, or paste one",
+            "The audit names the hashes that wrote the topic, counts the keys that are split, and"
+                + " says what to change. It reads the output of kcat and kafka-console-consumer,"
+                + " and CSV.",
+            Controls.button("primary", "example", Map.of("dump", example()), "Try an example")),
+        Controls.commands(
+            "Make a dump, or audit the topic directly.",
+            List.of(
+                "kcat -b BROKER -C -t TOPIC -e -q -J > dump.jsonl",
+                "kpart audit -b BROKER -t TOPIC")));
+  }
+
+  /** A Java service writes for three hours; after two, one built on librdkafka joins in. */
+  private static String example() {
+    long start = Instant.parse("2026-03-02T09:00:00Z").toEpochMilli();
+    int[] offsets = new int[12];
+    StringBuilder dump = new StringBuilder();
+    for (int minute = 0; minute < 180; minute++) {
+      Scheme scheme = minute >= 120 && minute % 3 > 0 ? Schemes.CRC32 : Schemes.MURMUR2;
+      String key = "cust-%03d".formatted(minute * 7 % (scheme == Schemes.CRC32 ? 100 : 80));
+      int partition = scheme.partition(key.getBytes(UTF_8), offsets.length);
+      dump.append(
+          "CreateTime:%d\tPartition:%d\tOffset:%d\t%s\t{}\n"
+              .formatted(start + 60_000L * minute, partition, offsets[partition]++, key));
+    }
+    return dump.toString();
+  }
+}

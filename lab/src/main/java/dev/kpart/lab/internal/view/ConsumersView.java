@@ -1,0 +1,210 @@
+package dev.kpart.lab.internal.view;
+
+import static dev.kpart.formats.internal.html.Element.el;
+import static dev.kpart.internal.Words.count;
+import static dev.kpart.internal.Words.number;
+import static dev.kpart.internal.Words.shellWord;
+
+import dev.kpart.Key;
+import dev.kpart.cluster.AssignmentSimulation;
+import dev.kpart.formats.internal.html.Blocks;
+import dev.kpart.formats.internal.html.Blocks.Tone;
+import dev.kpart.formats.internal.html.Element;
+import dev.kpart.internal.Words;
+import dev.kpart.plan.AssignReport;
+import dev.kpart.plan.AssignReport.Member;
+import dev.kpart.plan.AssignReport.Outcome;
+import dev.kpart.plan.AssignReport.Promise;
+import dev.kpart.plan.AssignReport.Step;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Who owns what in a consumer group, and what moves when its members come and go. */
+public final class ConsumersView {
+  private static final Pattern TOPIC = Pattern.compile("([^:]+):(\\d{1,9})");
+  private static final int MOST_STEPS_LISTED = 40;
+
+  private final Form form;
+  private final Map<String, Integer> topics;
+  private final int consumers;
+  private final Changes changes;
+
+  private ConsumersView(Form form) {
+    this.form = form;
+    topics = topics(form.text("topics"));
+    consumers = form.integer("consumers", 1, 1_000);
+    changes = new Changes(form.text("scenario"));
+  }
+
+  public static Element render(Form form) {
+    return new ConsumersView(form).render();
+  }
+
+  private Element render() {
+    AssignReport report = simulate();
+    String assignor = form.text("assignor", AssignmentSimulation.assignors().get(0));
+    Outcome outcome =
+        report.assignors().stream()
+            .filter(one -> one.assignor().equals(assignor))
+            .findFirst()
+            .orElseThrow(() -> new BadEntry("assignor", "Choose an assignor from the list."));
+    List<Step> steps = outcome.steps();
+    Integer picked = form.index("step", steps.size() + 1);
+    int shown = picked == null ? steps.size() : picked;
+    Step step = shown == 0 ? null : steps.get(shown - 1);
+    List<Member> members = step == null ? outcome.members() : step.members();
+    int idle = step == null ? outcome.idle() : step.idle();
+    String idleness =
+        "%d of %s %s idle"
+            .formatted(idle, count(members.size(), "consumer"), idle == 1 ? "is" : "are");
+    return el(
+        "article",
+        Blocks.verdict(
+            Tone.PLAIN,
+            assignor,
+            step == null
+                ? idleness
+                : step.event() + ": " + count(step.moved(), "partition", "moves", "move"),
+            step == null
+                ? count(report.partitions(), "partition") + " in " + count(topics.size(), "topic")
+                : idleness),
+        step == null ? figures(report, outcome) : figures(step),
+        new Owners(changes, shown == steps.size())
+            .card(outcome, members, step == null ? List.of() : step.moves()),
+        steps.isEmpty() ? null : history(outcome, shown),
+        comparison(report, assignor),
+        Blocks.findings("Worth knowing", report.findings()),
+        Controls.commands(null, List.of(command(assignor))));
+  }
+
+  /** Tries the group without its scenario when it fails, to tell whose fault that is. */
+  private AssignReport simulate() {
+    AssignmentSimulation group =
+        AssignmentSimulation.of(topics).consumers(consumers).staticMembership(form.isSet("static"));
+    try {
+      return Form.blame("scenario", group.scenario(changes.text())::run);
+    } catch (BadEntry e) {
+      Form.blame("topics", group.scenario("")::run);
+      throw e;
+    }
+  }
+
+  private static Map<String, Integer> topics(String text) {
+    Map<String, Integer> topics = new LinkedHashMap<>();
+    for (String word : text.replaceAll("\\s*:\\s*", ":").split("[,\\s]+", 0)) {
+      Matcher topic = TOPIC.matcher(word);
+      if (!topic.matches()) {
+        throw new BadEntry("topics", "Write each topic as NAME:PARTITIONS, such as orders:12.");
+      }
+      if (topics.put(topic.group(1), Integer.valueOf(topic.group(2))) != null) {
+        throw new BadEntry("topics", Key.of(topic.group(1)).quoted() + " is listed twice.");
+      }
+    }
+    return topics;
+  }
+
+  private static Element figures(AssignReport report, Outcome outcome) {
+    return Blocks.figures(
+        Blocks.figure("Partitions", number(report.partitions()), "to share out"),
+        Blocks.figure("Most owned", number(outcome.mostPartitions()), "by one consumer"),
+        Blocks.figure("Idle", number(outcome.idle()), "consumers that own nothing"),
+        Blocks.figure(
+            "Equal numbers together",
+            promise(outcome.keepsNumbersTogether()),
+            "which a join needs"));
+  }
+
+  private static Element figures(Step step) {
+    Boolean back = step.gotPartitionsBack();
+    return Blocks.figures(
+        Blocks.figure("Moved", number(step.moved()), "each may be processed twice"),
+        Blocks.figure("Paused", number(step.paused()), "revoked from running members"),
+        Blocks.figure("Unread", number(step.unread()), "owned by no running member"),
+        back == null
+            ? Blocks.figure("Rebalances", number(step.rebalances()), "in this step")
+            : Blocks.figure(
+                "Got its own back", back ? "yes" : "no", count(step.rebalances(), "rebalance")));
+  }
+
+  private static Element history(Outcome outcome, int shown) {
+    List<Step> steps = outcome.steps();
+    int first = Math.max(0, steps.size() - MOST_STEPS_LISTED);
+    List<List<Object>> rows = new ArrayList<>();
+    rows.add(List.of(stepButton(0, "the start", shown), "", "", "", outcome.idle()));
+    IntStream.range(first, steps.size())
+        .forEach(
+            i -> {
+              Step step = steps.get(i);
+              rows.add(
+                  List.of(
+                      stepButton(i + 1, step.event(), shown),
+                      step.rebalances(),
+                      step.moved(),
+                      step.paused(),
+                      step.idle()));
+            });
+    return Blocks.card(
+        "Step by step",
+        (first > 0 ? "The last " + MOST_STEPS_LISTED + " steps. " : "")
+            + "Click one to see the group as it was then.",
+        Blocks.table(
+            "lrrrr", List.of("Step", "Rebalances", "Moved", "Paused", "Idle"), rows.stream()));
+  }
+
+  private static Element stepButton(int step, String event, int shown) {
+    return Controls.button("link", "step-" + step, Map.of("step", step), event)
+        .with("aria-pressed", step == shown);
+  }
+
+  private static Element comparison(AssignReport report, String chosen) {
+    boolean changed = !report.assignors().get(0).steps().isEmpty();
+    List<String> header =
+        List.of("Assignor", "Idle", "Most owned", "Equal numbers together", "Moved", "Paused");
+    return Blocks.card(
+            "All assignors",
+            changed
+                ? "Idle and owned are at the start; moved and paused add up every step."
+                : "Kafka's own classes, run on the same group.",
+            Blocks.table(
+                "lrrrrr",
+                changed ? header : header.subList(0, 4),
+                report.assignors().stream()
+                    .map(
+                        one ->
+                            List.of(
+                                Controls.button(
+                                        "link",
+                                        "assignor-" + one.assignor(),
+                                        Map.of("assignor", one.assignor()),
+                                        one.assignor())
+                                    .with("aria-pressed", one.assignor().equals(chosen)),
+                                one.idle(),
+                                one.mostPartitions(),
+                                promise(one.keepsNumbersTogether()),
+                                one.moved(),
+                                one.paused()))))
+        .with("id", "assignors");
+  }
+
+  private static String promise(@Nullable Promise promise) {
+    return promise == null ? "n/a" : Words.of(promise).replace('-', ' ');
+  }
+
+  private String command(String assignor) {
+    String list =
+        topics.entrySet().stream()
+            .map(t -> t.getKey() + ":" + t.getValue())
+            .collect(Collectors.joining(","));
+    return "kpart assign --topics %s --consumers %d --assignor %s"
+            .formatted(shellWord(list), consumers, assignor)
+        + (form.isSet("static") ? " --static" : "")
+        + (changes.text().isEmpty() ? "" : " --scenario " + shellWord(changes.text()));
+  }
+}

@@ -1,0 +1,125 @@
+package dev.kpart.lab.internal.view;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.kpart.formats.internal.input.Input;
+import dev.kpart.formats.internal.input.ReadOptions;
+import dev.kpart.formats.internal.keys.JacksonKeys;
+import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Words;
+import dev.kpart.internal.table.KeyTable;
+import dev.kpart.internal.table.TableOptions;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URLDecoder;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.zip.GZIPInputStream;
+import org.jspecify.annotations.Nullable;
+
+/** What a view's form sent: its small fields in the query, and its keys or dump as the body. */
+public final class Form {
+  public static final int MOST_BYTES = 32 << 20;
+  public static final String TOO_LARGE =
+      "The lab takes up to 32 MiB. Give anything larger to the command, with -i FILE.";
+
+  private final Map<String, String> fields = new HashMap<>();
+  private final byte[] body;
+
+  public Form(@Nullable String query, byte[] body) {
+    this.body = body;
+    for (String pair : query == null ? new String[0] : query.split("&", -1)) {
+      String[] parts = pair.split("=", 2);
+      fields.put(parts[0], parts.length < 2 ? "" : URLDecoder.decode(parts[1], UTF_8).strip());
+    }
+  }
+
+  /** Runs a step, and lays any bad input that it meets at this field's door. */
+  static <T> T blame(String field, Supplier<T> step) {
+    try {
+      return step.get();
+    } catch (BadInputException e) {
+      throw new BadEntry(field, e.getMessage());
+    }
+  }
+
+  static int integer(String field, String text, int least, int most) {
+    // Commas count only as thousands: "3,6" is not 36.
+    if (text.matches("\\d{1,10}|\\d{1,3}(,\\d{3}){1,3}")) {
+      long value = Long.parseLong(text.replace(",", ""));
+      if (value >= least && value <= most) {
+        return (int) value;
+      }
+    }
+    throw new BadEntry(
+        field, "Enter a whole number from " + least + " to " + Words.number(most) + ".");
+  }
+
+  String text(String field) {
+    return fields.getOrDefault(field, "");
+  }
+
+  String text(String field, String ifEmpty) {
+    return isSet(field) ? text(field) : ifEmpty;
+  }
+
+  boolean isSet(String field) {
+    return !text(field).isEmpty();
+  }
+
+  int integer(String field, int least, int most) {
+    return integer(field, text(field), least, most);
+  }
+
+  @Nullable Integer optionalInteger(String field, int least, int most) {
+    return isSet(field) ? integer(field, least, most) : null;
+  }
+
+  /** Returns a hidden field's place in a list of this size; null if it has none there. */
+  @Nullable Integer index(String field, int size) {
+    String text = text(field);
+    return text.matches("\\d{1,6}") && Integer.parseInt(text) < size ? Integer.valueOf(text) : null;
+  }
+
+  boolean isBodyBlank() {
+    for (byte b : body) {
+      if (b != '\n' && b != '\r') {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Reads the body into a table that stays in memory, whatever its size. The caller closes it. */
+  KeyTable table(String field, String name, ReadOptions options, @Nullable Integer partitions) {
+    TableOptions inMemory =
+        TableOptions.defaults(JacksonKeys.INSTANCE).withThreads(1).withMemory(Long.MAX_VALUE);
+    Input input = new Input(new ByteArrayInputStream(unpacked(field)), name, options);
+    return blame(field, () -> input.table(partitions, inMemory));
+  }
+
+  /** The reader would unpack gzip too, but without a limit. */
+  private byte[] unpacked(String field) {
+    if (!isGzip(body)) {
+      return body;
+    }
+    try (InputStream in = new GZIPInputStream(new ByteArrayInputStream(body))) {
+      byte[] bytes = in.readNBytes(MOST_BYTES + 1);
+      if (bytes.length > MOST_BYTES) {
+        throw new BadEntry(field, "This is too large once unpacked. " + TOO_LARGE);
+      }
+      if (isGzip(bytes)) {
+        throw new BadEntry(field, "This is gzipped twice; unpack it once.");
+      }
+      return bytes;
+    } catch (IOException e) {
+      throw new BadEntry(field, "The gzip data is damaged or cut off; copy the file again.");
+    }
+  }
+
+  private static boolean isGzip(byte[] bytes) {
+    return bytes.length > 1 && bytes[0] == 0x1f && bytes[1] == (byte) 0x8b;
+  }
+}

@@ -1,0 +1,82 @@
+package dev.kpart.lab.internal.view;
+
+import dev.kpart.Key;
+import dev.kpart.KeyType;
+import dev.kpart.formats.internal.input.InputFormat;
+import dev.kpart.formats.internal.input.ReadOptions;
+import dev.kpart.formats.internal.keys.AvroKeys;
+import dev.kpart.formats.internal.keys.KeyEncoder;
+import dev.kpart.internal.Words;
+import dev.kpart.internal.table.KeyTable;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the typed keys as the command would, and remembers how each was typed. */
+final class KeyInput {
+  static final String AVRO = "avro";
+
+  private static final String STRING = Words.of(KeyType.STRING);
+  private static final int MOST_REMEMBERED = 200_000;
+
+  private final Form form;
+  private final String type;
+  private final boolean weighted;
+  private final @Nullable Integer schemaId;
+  private final Map<Key, Key> typed = new ConcurrentHashMap<>();
+
+  KeyInput(Form form) {
+    this.form = form;
+    type = form.text("type", STRING);
+    weighted = form.isSet("weights");
+    schemaId = type.equals(AVRO) ? form.optionalInteger("schemaId", 1, Integer.MAX_VALUE) : null;
+  }
+
+  KeyTable read(int partitions) {
+    ReadOptions options =
+        weighted
+            ? ReadOptions.DEFAULTS.withFormat(InputFormat.CSV).withColumns(List.of("1"), "2", null)
+            : ReadOptions.DEFAULTS.withFormat(InputFormat.KEYS);
+    KeyEncoder encoder = type.equals(STRING) ? null : remembering(encoder());
+    return form.table("keys", "the list", options.withEncoder(encoder), partitions);
+  }
+
+  /** Returns the key as it was typed: 42, and not the eight bytes of a long. */
+  Key label(Key key) {
+    return typed.getOrDefault(key, key);
+  }
+
+  /** Returns the command's flags for the same input. */
+  String flags() {
+    return (weighted ? " -i keys.csv --key-column 1 --weight-column 2" : " -i keys.txt")
+        + (type.equals(STRING) ? "" : " --key-type " + type)
+        + (type.equals(AVRO) ? " --key-schema key.avsc" : "")
+        + (schemaId == null ? "" : " --schema-id " + schemaId);
+  }
+
+  private KeyEncoder encoder() {
+    if (type.equals(AVRO)) {
+      if (!form.isSet("schema")) {
+        throw new BadEntry("schema", "Paste the key's Avro schema.");
+      }
+      return Form.blame("schema", () -> new AvroKeys(form.text("schema"), schemaId));
+    }
+    return Stream.of(KeyType.values())
+            .filter(known -> Words.of(known).equals(type))
+            .findFirst()
+            .orElseThrow(() -> new BadEntry("type", "Choose a key type from the list."))
+        ::encode;
+  }
+
+  private KeyEncoder remembering(KeyEncoder encoder) {
+    return text -> {
+      byte[] bytes = encoder.encode(text);
+      if (typed.size() < MOST_REMEMBERED) {
+        typed.putIfAbsent(Key.of(bytes), Key.of(text));
+      }
+      return bytes;
+    };
+  }
+}

@@ -1,0 +1,103 @@
+package dev.kpart.lab.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.kpart.Key;
+import dev.kpart.Schemes;
+import dev.kpart.formats.internal.html.AuditHtml;
+import dev.kpart.formats.internal.html.Element;
+import dev.kpart.formats.internal.html.GrowthHtml;
+import dev.kpart.formats.internal.html.HtmlReport;
+import dev.kpart.formats.internal.html.SkewHtml;
+import dev.kpart.formats.internal.input.Input;
+import dev.kpart.formats.internal.input.ReadOptions;
+import dev.kpart.internal.audit.Audit;
+import dev.kpart.internal.audit.AuditReport;
+import dev.kpart.internal.audit.TopicAudit;
+import dev.kpart.internal.keys.JsonKeys;
+import dev.kpart.internal.table.KeyTable;
+import dev.kpart.internal.table.TableOptions;
+import dev.kpart.plan.Growth;
+import dev.kpart.plan.Skew;
+import dev.kpart.testkit.internal.Programs;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The files of --html, opened from disk. They are tested here because the browser is. */
+class HtmlReportsTest {
+  private static final String MARKUP = "\"><img src=x onerror=alert(1)>&lt;";
+  private static final List<Key> KH =
+      IntStream.rangeClosed(1, 32).mapToObj(i -> Key.of("KH%02d".formatted(i))).toList();
+
+  @RegisterExtension final Browser browser = new Browser();
+  @TempDir private Path directory;
+
+  @Test
+  void auditShowsVerdictWritersLoadAndFixes() throws IOException {
+    String dump =
+        Files.readString(Programs.root().resolve("testdata/dumps/cc-ts-part-off-key-mixed.txt"));
+
+    open(
+        AuditHtml.of(
+            new AuditReport(
+                List.of(audit(dump, MARKUP), TopicAudit.unreadable("other", "Forbidden.")))));
+
+    assertThat(browser.text(".subject")).isEqualTo("Problems " + MARKUP);
+    assertThat(browser.texts(".writers strong"))
+        .containsExactlyInAnyOrder("murmur2 at 12 partitions", "crc32 at 12 partitions");
+    assertThat(browser.texts(".writers .bar")).hasSize(2);
+    assertThat(browser.texts("td .bar")).hasSize(12);
+    assertThat(browser.text("[data-code=mixed-schemes] .fix")).contains("murmur2_random");
+    assertThat(browser.text(".key")).startsWith("cust-");
+    assertThat(browser.texts(".headline")).contains("Could not be read");
+  }
+
+  @Test
+  void skewShowsAHotKeyAsText() throws IOException {
+    List<Key> keys = new ArrayList<>(KH);
+    keys.addAll(Collections.nCopies(96, Key.of(MARKUP)));
+
+    open(SkewHtml.of(Skew.of(keys, Schemes.MURMUR2, 8)));
+
+    assertThat(browser.texts(".figure .value")).startsWith("hot-key", "33", "75.0%");
+    assertThat(browser.text(".key")).isEqualTo(MARKUP);
+    assertThat(browser.text("[data-code=hot-key]")).contains(MARKUP);
+  }
+
+  @Test
+  void growthShowsMovesMatrixAndSteps() throws IOException {
+    open(GrowthHtml.of(Growth.of(KH, Schemes.MURMUR2, 3, 6, 3, 6, 8)));
+
+    assertThat(browser.text(".headline")).startsWith("16 of 32 keys move");
+    assertThat(browser.texts(".heat td")).startsWith("16", "28");
+    assertThat(browser.texts("tr")).contains("KH03 p0 p3 1");
+    assertThat(browser.text(".steps")).contains("--partitions 6");
+  }
+
+  private static TopicAudit audit(String dump, String name) {
+    Input input =
+        new Input(new ByteArrayInputStream(dump.getBytes(UTF_8)), name, ReadOptions.DEFAULTS);
+    try (KeyTable table = input.table(12, TableOptions.defaults(JsonKeys.NONE))) {
+      return Audit.of(table).report();
+    }
+  }
+
+  private void open(Element report) throws IOException {
+    Path file = Files.writeString(directory.resolve("report.html"), HtmlReport.of("kpart", report));
+    browser.width(360);
+    browser.driver().get(file.toUri().toString());
+    assertThat(browser.script("return document.querySelector('script, img, link, [src], [href]')"))
+        .isNull();
+    assertThat(browser.scrollsSideways()).isFalse();
+  }
+}
