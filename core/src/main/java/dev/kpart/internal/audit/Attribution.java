@@ -2,6 +2,7 @@ package dev.kpart.internal.audit;
 
 import dev.kpart.internal.table.KeyRows;
 import dev.kpart.internal.table.Summary;
+import dev.kpart.internal.table.Tally;
 import java.io.Serializable;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -17,6 +18,11 @@ final class Attribution implements Summary<Attribution> {
     final TimeSpan span = new TimeSpan();
     long pairs;
     long records;
+
+    /** By partition, the offset after its last record and its latest time. */
+    final Tally endOffsets = new Tally();
+
+    final Tally latestTimes = new Tally();
     private final boolean[] rivalFailed;
 
     private Share(Candidate candidate) {
@@ -40,6 +46,8 @@ final class Attribution implements Summary<Attribution> {
       pairs++;
       records += key.records(row);
       span.add(key, row);
+      endOffsets.raise(key.partition(row), key.lastOffset(row) + 1);
+      latestTimes.raise(key.partition(row), key.lastTime(row));
       for (int i = 0; i < rivalFailed.length; i++) {
         Rule rival = candidate.rivals().get(i);
         rivalFailed[i] = rivalFailed[i] || !rival.allows(rival.place(key), key.partition(row));
@@ -50,6 +58,8 @@ final class Attribution implements Summary<Attribution> {
       pairs += other.pairs;
       records += other.records;
       span.merge(other.span);
+      endOffsets.raiseAll(other.endOffsets);
+      latestTimes.raiseAll(other.latestTimes);
       for (int i = 0; i < rivalFailed.length; i++) {
         rivalFailed[i] |= other.rivalFailed[i];
       }
@@ -61,6 +71,12 @@ final class Attribution implements Summary<Attribution> {
 
   /** Records that two or more rules explain. */
   long sharedRecords;
+
+  /** Keys with a row that no hash explains: pinned and custom rules are not writers. */
+  long unhashedKeys;
+
+  /** The same, leaving out partition 0, which may be from before the topic had any other. */
+  long unhashedKeysBeyondFirst;
 
   /** By rule. Differs from its pairs only by the empty key, which can fit on many partitions. */
   final long[] keys;
@@ -79,15 +95,19 @@ final class Attribution implements Summary<Attribution> {
       placed[i] = shares.get(i).rule().place(key);
     }
     long owners = 0;
+    int highestUnhashed = -1;
     for (int row = 0; row < key.size(); row++) {
       int fitting = 0;
       int owner = -1;
+      boolean hashed = false;
       for (int i = 0; i < placed.length; i++) {
         if (shares.get(i).rule().allows(placed[i], key.partition(row))) {
           fitting++;
           owner = i;
+          hashed |= shares.get(i).rule() instanceof Rule.Hashed;
         }
       }
+      highestUnhashed = hashed ? highestUnhashed : key.partition(row);
       if (fitting == 0) {
         residue.addRow(key, row);
       } else if (fitting > 1) {
@@ -99,6 +119,8 @@ final class Attribution implements Summary<Attribution> {
       }
     }
     residue.endKey(key);
+    unhashedKeys += highestUnhashed >= 0 ? 1 : 0;
+    unhashedKeysBeyondFirst += highestUnhashed > 0 ? 1 : 0;
   }
 
   @Override
@@ -109,5 +131,7 @@ final class Attribution implements Summary<Attribution> {
     }
     residue.merge(other.residue);
     sharedRecords += other.sharedRecords;
+    unhashedKeys += other.unhashedKeys;
+    unhashedKeysBeyondFirst += other.unhashedKeysBeyondFirst;
   }
 }

@@ -131,7 +131,7 @@ final class Damage implements Summary<Damage> {
     }
     for (List<KeyRows> spellings : setting.certainLookalikes(keys)) {
       for (int group = 0; group < groups.size(); group++) {
-        GroupState together = GroupState.of(spellings, group);
+        GroupState together = GroupState.of(spellings, group, setting);
         if (!isCountedAlone(spellings, group, together)) {
           groups.get(group).add(together, spellings.get(0));
         }
@@ -162,7 +162,7 @@ final class Damage implements Summary<Damage> {
     }
     staleTwins += Zombies.hasStaleTwin(key, home) ? 1 : 0;
     for (int group = 0; group < groups.size(); group++) {
-      groups.get(group).add(GroupState.of(List.of(key), group), key);
+      groups.get(group).add(GroupState.of(List.of(key), group, setting), key);
     }
     if (example.wants(key.canonicalHash())) {
       List<Sighting> sightings =
@@ -185,8 +185,9 @@ final class Damage implements Summary<Damage> {
     return false;
   }
 
-  private static boolean isCountedAlone(List<KeyRows> spellings, int group, GroupState together) {
-    return spellings.stream().anyMatch(key -> GroupState.of(List.of(key), group) == together);
+  private boolean isCountedAlone(List<KeyRows> spellings, int group, GroupState together) {
+    return spellings.stream()
+        .anyMatch(key -> GroupState.of(List.of(key), group, setting) == together);
   }
 
   private Sighting sighting(KeyRows key, int row) {

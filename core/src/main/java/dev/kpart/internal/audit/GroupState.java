@@ -2,6 +2,7 @@ package dev.kpart.internal.audit;
 
 import dev.kpart.internal.table.KeyRows;
 import java.util.List;
+import java.util.Map;
 
 /** Whether a consumer group reads each key's records in order. The worst comes last. */
 public enum GroupState {
@@ -12,18 +13,25 @@ public enum GroupState {
   REORDERED;
 
   /** Judges one key, or all the spellings of one logical key together. */
-  static GroupState of(List<KeyRows> spellings, int group) {
+  static GroupState of(List<KeyRows> spellings, int group, Damage.Setting setting) {
     GroupState state = CLEAR;
     // The latest read record and the earliest unread one, and the runners-up on other partitions.
     Extremes read = new Extremes();
     Extremes unread = new Extremes();
+    Map<Integer, Long> committed = setting.source().groups().get(group).committed();
+    boolean timed = spellings.stream().allMatch(GroupState::isTimed);
     for (KeyRows key : spellings) {
+      // Without times, the records where the current writer puts the key are the newer ones.
+      int home = timed ? Rule.NOWHERE : setting.home(key);
       for (int row = 0; row < key.size(); row++) {
-        if (key.lastReadTime(row, group) != KeyRows.NO_TIME) {
-          read.offer(key.lastReadTime(row, group), key.partition(row));
+        int partition = key.partition(row);
+        long next = committed.getOrDefault(partition, 0L);
+        long order = partition == home ? 1 : 0;
+        if (key.firstOffset(row) < next) {
+          read.offer(timed ? key.lastReadTime(row, group) : order, partition);
         }
-        if (key.firstUnreadTime(row, group) != KeyRows.NO_TIME) {
-          unread.offer(-key.firstUnreadTime(row, group), key.partition(row));
+        if (key.lastOffset(row) >= next) {
+          unread.offer(-(timed ? key.firstUnreadTime(row, group) : order), partition);
         }
       }
     }
@@ -35,6 +43,15 @@ public enum GroupState {
             ? isLater(read.best, unread.best)
             : isLater(read.best, unread.second) || isLater(read.second, unread.best);
     return overtaken ? REORDERED : state;
+  }
+
+  private static boolean isTimed(KeyRows key) {
+    for (int row = 0; row < key.size(); row++) {
+      if (key.firstTime(row) == KeyRows.NO_TIME || key.lastTime(row) == KeyRows.NO_TIME) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private static boolean isLater(long readTime, long negatedUnreadTime) {

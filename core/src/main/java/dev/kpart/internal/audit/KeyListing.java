@@ -55,7 +55,7 @@ final class KeyListing implements KeyVisitor {
   private void addGroups(List<KeyRows> spellings, List<String> problems) {
     List<GroupOffsets> groups = setting.source().groups();
     for (int group = 0; group < groups.size(); group++) {
-      GroupState state = GroupState.of(spellings, group);
+      GroupState state = GroupState.of(spellings, group, setting);
       if (state != GroupState.CLEAR) {
         problems.add(Words.of(state) + ":" + groups.get(group).group());
       }

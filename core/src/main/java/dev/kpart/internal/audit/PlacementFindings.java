@@ -132,8 +132,13 @@ final class PlacementFindings {
                   + counts.get(0)
                   + " of the "
                   + now
-                  + " partitions: the topic was grown and no record has used the new count yet, or"
-                  + " the producer has a fixed count.",
+                  + " partitions: "
+                  + (writers.mayHaveJustGrown()
+                      ? "the topic was grown, and so far only "
+                          + Words.count(writers.attribution.residue.keys, "key", "fits", "fit")
+                          + " the new count."
+                      : "the topic was grown and no record has used the new count yet, or the"
+                          + " producer has a fixed count."),
               "Keys will move when a producer notices the new count. To see which:\n  kpart grow "
                   + sourceFlag()
                   + " --to "
@@ -215,7 +220,7 @@ final class PlacementFindings {
                   + " same.";
     }
     if (alone && writers.source.kind() == Source.Kind.FILE) {
-      message += " A dump of just one partition looks like this too.";
+      message += " A dump of just one partition can look like this too.";
     }
     findings.add(
         Finding.error(

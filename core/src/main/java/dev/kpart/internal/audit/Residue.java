@@ -2,6 +2,7 @@ package dev.kpart.internal.audit;
 
 import dev.kpart.internal.table.KeyRows;
 import dev.kpart.internal.table.Smallest;
+import dev.kpart.internal.table.Source;
 import dev.kpart.internal.table.Tally;
 import java.io.Serializable;
 import java.util.stream.IntStream;
@@ -39,11 +40,17 @@ final class Residue implements Serializable {
   private long inThreeOrMore;
   private int widest;
 
+  /** Where the scattered keys were first seen, if times tell. */
+  private final Tally firstPartitions = new Tally();
+
   private int keyRows;
+  private int keyFirstRow;
   private long keyRecords;
   private boolean keyHasGaps;
 
   void addRow(KeyRows key, int row) {
+    keyFirstRow =
+        keyRows == 0 || key.firstTime(row) < key.firstTime(keyFirstRow) ? row : keyFirstRow;
     keyRows++;
     keyRecords += key.records(row);
     keyHasGaps |= key.lastOffset(row) - key.firstOffset(row) >= key.records(row);
@@ -65,6 +72,8 @@ final class Residue implements Serializable {
       steadyOverTime += keyHasGaps ? 1 : 0;
     } else if (keyRows > 1 && key.length() > 0) {
       scattered++;
+      firstPartitions.add(
+          key.partition(keyFirstRow), key.firstTime(keyFirstRow) == KeyRows.NO_TIME ? 0 : 1);
       confined += keyRows == 2 && keyRecords >= 6 ? 1 : 0;
       inThreeOrMore += keyRows > 2 ? 1 : 0;
       widest = Math.max(widest, keyRows);
@@ -78,6 +87,7 @@ final class Residue implements Serializable {
     sample.merge(other.sample);
     recordsByPartition.addAll(other.recordsByPartition);
     span.merge(other.span);
+    firstPartitions.addAll(other.firstPartitions);
     pairs += other.pairs;
     keys += other.keys;
     splitKeys += other.splitKeys;
@@ -89,14 +99,14 @@ final class Residue implements Serializable {
     widest = Math.max(widest, other.widest);
   }
 
-  Pattern pattern() {
+  Pattern pattern(Source.Kind kind) {
     long[] loads =
         IntStream.range(0, recordsByPartition.size())
             .mapToLong(recordsByPartition::get)
             .filter(n -> n > 0)
             .sorted()
             .toArray();
-    if (wanders(loads.length) || (steady + scattered == 0 && isDealtRound(loads))) {
+    if (wanders(loads.length) || (steady + scattered == 0 && isDealtRound(loads, kind))) {
       return Pattern.KEYS_IGNORED;
     }
     boolean staysPut =
@@ -106,7 +116,7 @@ final class Residue implements Serializable {
 
   /** With few pairs, split keys may as well come from hashes that there is too little to name. */
   private boolean wanders(int partitionsUsed) {
-    if (3 * scattered < steadyOverTime) {
+    if (3 * scattered < steadyOverTime || (widest == 2 && movedWithGrowth())) {
       return false;
     }
     if (widest >= 5 || (inThreeOrMore >= 3 && pairs >= 30)) {
@@ -120,10 +130,22 @@ final class Residue implements Serializable {
         && (2 * confined <= scattered || 10 * scattered <= steady);
   }
 
+  /** A growth moves keys under any hash: they all began on the lowest partitions. */
+  private boolean movedWithGrowth() {
+    int before = firstPartitions.size();
+    return before > 0
+        && before < recordsByPartition.size()
+        && IntStream.range(0, before).allMatch(p -> firstPartitions.get(p) > 0);
+  }
+
   /** No hash spreads a thousand unique keys to within one record; round-robin always does. */
-  private static boolean isDealtRound(long[] sortedLoads) {
+  private static boolean isDealtRound(long[] sortedLoads, Source.Kind kind) {
     int used = sortedLoads.length;
     if (used < 2 || sortedLoads[used - 1] - sortedLoads[0] > 1) {
+      return false;
+    }
+    if (kind == Source.Kind.FILE && sortedLoads[used - 1] == sortedLoads[0]) {
+      // A dump may hold just the last so many records of each partition.
       return false;
     }
     // Each further partition lands that close to its mean with about this chance.

@@ -16,7 +16,7 @@ final class ResidueFindings {
 
   /** Returns whether keys stay put by a rule that is not known, and the dump is not to blame. */
   static boolean isCustom(Writers writers) {
-    return writers.attribution.residue.pattern() == Residue.Pattern.CONSISTENT
+    return writers.residuePattern() == Residue.Pattern.CONSISTENT
         && writers.source.keyBytes() == Source.KeyBytes.EXACT;
   }
 
@@ -30,7 +30,7 @@ final class ResidueFindings {
             ? Finding.Severity.ERROR
             : Finding.Severity.WARNING;
     String keys = Words.count(residue.keys, "key");
-    if (residue.pattern() == Residue.Pattern.KEYS_IGNORED) {
+    if (writers.residuePattern() == Residue.Pattern.KEYS_IGNORED) {
       return List.of(
           Finding.error(
               "keys-ignored",

@@ -8,7 +8,9 @@ import dev.kpart.internal.audit.Rule.Pinned;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.LongPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +34,18 @@ final class RuleSearch {
 
   private static final double PINNED_SHARE = 0.9;
 
+  /** Pairs times counts. With very many counts fewer pairs are tried: each then proves more. */
+  private static final int MOST_TRIALS = 2_000_000;
+
+  private static final int FEWEST_PAIRS_TRIED = 40;
+
+  /** How a rule that placed nothing could still match. */
+  private enum Luck {
+    /** As an even hash would, or better where keys and records crowd the same partitions. */
+    CROWDED,
+    EVEN
+  }
+
   /**
    * The partition counts to try: from 2 to {@code highest}, which is the topic's if {@code known}.
    */
@@ -52,7 +66,9 @@ final class RuleSearch {
   private final int[] partitions;
   private final int[] onPartition;
 
-  RuleSearch(List<Pair> sample, Counts counts, List<Rule> found) {
+  RuleSearch(List<Pair> pairs, Counts counts, List<Rule> found) {
+    int most = Math.max(FEWEST_PAIRS_TRIED, MOST_TRIALS / counts.highest());
+    List<Pair> sample = pairs.subList(0, Math.min(pairs.size(), most));
     this.counts = counts;
     this.found = found;
     keys = sample.stream().map(pair -> pair.key().bytes()).toArray(byte[][]::new);
@@ -78,12 +94,18 @@ final class RuleSearch {
             (sequential || keys.length < FEWEST_FOR_POLYNOMIAL)
                 && Weakness.of(scheme) == Weakness.POLYNOMIAL;
         if (!unbeatable && !misleading) {
-          best = better(best, bestCount(scheme, view));
+          best = better(best, bestCount(scheme, view, Luck.CROWDED));
         }
       }
     }
-    Rule rule = best != null ? best.rule() : fewWindowedKeys();
-    return rule != null ? rule : pinned();
+    if (best != null) {
+      return best.rule();
+    }
+    Rule windowed = fewWindowedKeys();
+    if (windowed != null) {
+      return keys.length >= FEWEST_WINDOWS ? windowed : null;
+    }
+    return onOnePartition();
   }
 
   private static List<Scheme> schemesFor(KeyView view, boolean mayBePrinted) {
@@ -93,15 +115,10 @@ final class RuleSearch {
     return view == KeyView.WHOLE ? Schemes.all() : List.of(Schemes.MURMUR2);
   }
 
-  private @Nullable Match bestCount(Scheme scheme, KeyView view) {
+  private @Nullable Match bestCount(Scheme scheme, KeyView view, Luck luck) {
     long[] hashes =
         Arrays.stream(keys).mapToLong(key -> view.hash(scheme, key, 0, key.length)).toArray();
-    // Keys with one hash, such as the windows of one key, are one piece of evidence and not many.
-    Set<Long> seen = new HashSet<>();
-    int[] distinct =
-        IntStream.range(0, keys.length)
-            .filter(i -> hashes[i] != KeyView.NO_HASH && seen.add(hashes[i] << 32 | partitions[i]))
-            .toArray();
+    int[] distinct = distinct(hashes, hash -> hash != KeyView.NO_HASH);
     boolean tied =
         Weakness.of(scheme).followsParity()
             && found.stream()
@@ -127,8 +144,10 @@ final class RuleSearch {
                   distinct,
                   placed,
                   tied ? count - 1 : count,
+                  luck,
                   shareOfScheme(rule) * shareOfCount(count)));
-      if (best != null && best.matches() == keys.length) {
+      // One partition's keys also fit at the divisors of the true count, which is the highest.
+      if (luck == Luck.CROWDED && best != null && best.matches() == keys.length) {
         break;
       }
     }
@@ -137,11 +156,11 @@ final class RuleSearch {
 
   private @Nullable Match bestIdModulo() {
     long[] ids = Arrays.stream(keys).mapToLong(key -> IdModulo.id(key, 0, key.length)).toArray();
-    int[] numbered = IntStream.range(0, keys.length).filter(i -> ids[i] >= 0).toArray();
+    int[] numbered = distinct(ids, id -> id >= 0);
+    int[] votes = new int[counts.highest()];
     int[] placed = new int[keys.length];
     Match best = null;
     for (int count : countsToTry()) {
-      int[] votes = new int[count];
       int shift = 0;
       for (int i : numbered) {
         if (partitions[i] < count) {
@@ -150,12 +169,24 @@ final class RuleSearch {
         }
       }
       for (int i : numbered) {
+        votes[Math.floorMod(partitions[i] - ids[i], count)] = 0;
         placed[i] = (int) ((ids[i] % count + shift) % count);
       }
       double share = 0.05 * shareOfCount(count) / (shift == 0 ? 2 : 2.0 * count);
-      best = better(best, judge(new IdModulo(count, shift), numbered, placed, count, share));
+      best =
+          better(
+              best,
+              judge(new IdModulo(count, shift), numbered, placed, count, Luck.CROWDED, share));
     }
     return best;
+  }
+
+  /** Keys with one hash or id, such as one key's windows, are one piece of evidence, not many. */
+  private int[] distinct(long[] values, LongPredicate exists) {
+    Set<Map.Entry<Long, Integer>> seen = new HashSet<>();
+    return IntStream.range(0, keys.length)
+        .filter(i -> exists.test(values[i]) && seen.add(Map.entry(values[i], partitions[i])))
+        .toArray();
   }
 
   /** A known count first, then downwards; an unknown one upwards, so the plainest fit wins ties. */
@@ -165,11 +196,27 @@ final class RuleSearch {
         .toArray();
   }
 
-  private @Nullable Rule pinned() {
+  /**
+   * Pairs that are nearly all on one partition are pinned, unless a hash sends them there: a dump
+   * may hold one partition, and retention may leave an old layout on just one.
+   */
+  private @Nullable Rule onOnePartition() {
     int top =
         IntStream.range(0, onPartition.length)
             .reduce((a, b) -> onPartition[b] > onPartition[a] ? b : a)
             .orElse(0);
+    if (onPartition[top] < PINNED_SHARE * keys.length) {
+      return null;
+    }
+    Match hashed = null;
+    for (Scheme scheme : Schemes.all()) {
+      if (Weakness.of(scheme) != Weakness.POLYNOMIAL) {
+        hashed = better(hashed, bestCount(scheme, KeyView.WHOLE, Luck.EVEN));
+      }
+    }
+    if (hashed != null && hashed.matches() >= PINNED_SHARE * keys.length) {
+      return hashed.rule();
+    }
     int choices =
         counts.known()
             ? counts.highest()
@@ -177,14 +224,12 @@ final class RuleSearch {
     boolean isFirst = found.stream().noneMatch(Pinned.class::isInstance);
     boolean significant =
         choices * Binomial.tail(onPartition[top], keys.length, 1.0 / choices) < FALSE_NAME_RISK;
-    return isFirst && significant && onPartition[top] >= PINNED_SHARE * keys.length
-        ? new Pinned(top)
-        : null;
+    return isFirst && significant ? new Pinned(top) : null;
   }
 
   /** Judges a rule by where it placed the given pairs; luck picks evenly among so many choices. */
   private @Nullable Match judge(
-      Rule rule, int[] trials, int[] placed, int choices, double shareOfRisk) {
+      Rule rule, int[] trials, int[] placed, int choices, Luck luck, double shareOfRisk) {
     int matches = 0;
     int reachable = 0;
     long othersThere = 0;
@@ -194,10 +239,8 @@ final class RuleSearch {
       othersThere += onPartition[placed[i]] - match;
       reachable += partitions[i] < rule.partitions() ? 1 : 0;
     }
-    // Luck is what an even hash would score, or more where keys and records crowd the same
-    // partitions.
-    double expected =
-        Math.max((double) reachable / choices, othersThere / Math.max(1.0, keys.length - 1));
+    double crowded = luck == Luck.CROWDED ? othersThere / Math.max(1.0, keys.length - 1) : 0;
+    double expected = Math.max((double) reachable / choices, crowded);
     boolean significant =
         matches > 0
             && Binomial.tail(matches, trials.length, expected / trials.length)
@@ -211,7 +254,7 @@ final class RuleSearch {
    */
   private @Nullable Rule fewWindowedKeys() {
     return Arrays.stream(KeyView.values())
-        .filter(view -> view.suffix > 0 && counts.known() && keys.length >= FEWEST_WINDOWS)
+        .filter(view -> view.suffix > 0 && counts.known())
         .map(view -> new Hashed(Schemes.MURMUR2, counts.highest(), view))
         .filter(
             rule ->

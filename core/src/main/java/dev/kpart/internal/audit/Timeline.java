@@ -23,10 +23,12 @@ final class Timeline {
 
   private final List<Share> shares;
   private final TimeSpan topic;
+  private final boolean hasOffsets;
 
-  Timeline(List<Share> shares, TimeSpan topic) {
+  Timeline(List<Share> shares, TimeSpan topic, boolean hasOffsets) {
     this.shares = shares;
     this.topic = topic;
+    this.hasOffsets = hasOffsets;
   }
 
   /** Returns whether these are the records of a time when the topic had only partition 0. */
@@ -74,7 +76,9 @@ final class Timeline {
       return false;
     }
     if (next == null) {
-      return !hasFallenSilent(share.span, share.records, QUIET_MILLIS);
+      // Whatever the timestamps say, a count is not over while the one before it seems in use.
+      return !hasFallenSilent(lastWrite(share), share.span, share.records, QUIET_MILLIS)
+          || shares.stream().anyMatch(earlier -> outgrows(share, earlier) && isActive(earlier));
     }
     if (!share.span.isKnown() || !next.span.isKnown()) {
       // Counts only ever rise, so without times the lower one is taken to be the past.
@@ -82,18 +86,34 @@ final class Timeline {
     }
     long overlap = share.span.to - next.span.from;
     return overlap > 0
-        && !hasFallenSilent(share.span, share.records, Math.min(overlap, REFRESH_MILLIS));
+        && !hasFallenSilent(
+            share.span.to, share.span, share.records, Math.min(overlap, REFRESH_MILLIS));
   }
 
   boolean isActive(Residue residue) {
-    return !hasFallenSilent(residue.span, residue.recordsByPartition.total(), QUIET_MILLIS);
+    return !hasFallenSilent(
+        residue.span.to, residue.span, residue.recordsByPartition.total(), QUIET_MILLIS);
   }
 
-  private boolean hasFallenSilent(TimeSpan span, long records, long leastMillis) {
+  /** Timestamps may be those of old events, but no record was written before those it follows. */
+  private long lastWrite(Share share) {
+    long time = share.span.to;
+    int partitions = hasOffsets ? share.endOffsets.size() : 0;
+    for (Share other : shares) {
+      for (int p = 0; p < partitions; p++) {
+        if (other.endOffsets.get(p) < share.endOffsets.get(p)) {
+          time = Math.max(time, other.latestTimes.get(p));
+        }
+      }
+    }
+    return time;
+  }
+
+  private boolean hasFallenSilent(long lastWrite, TimeSpan span, long records, long leastMillis) {
     long usualPause = (span.to - span.from) / Math.max(1, records - 1);
     // A record stamped in the future must not make every other writer look long gone.
     long newest = Math.min(topic.to, System.currentTimeMillis());
-    return span.isKnown() && newest - span.to > Math.max(leastMillis, PAUSES * usualPause);
+    return span.isKnown() && newest - lastWrite > Math.max(leastMillis, PAUSES * usualPause);
   }
 
   private static boolean outgrows(Share later, Share earlier) {

@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +25,7 @@ public final class Writers {
     this.source = source;
     this.census = census;
     this.attribution = attribution;
-    this.timeline = new Timeline(attribution.shares, census.span);
+    this.timeline = new Timeline(attribution.shares, census.span, source.has(Source.Column.OFFSET));
   }
 
   /** Takes two passes over a table with one writer, and one more for each further writer. */
@@ -94,13 +93,9 @@ public final class Writers {
 
   /** Returns how many keys have a record that no named writer would have put there. */
   public long unexplainedKeys() {
-    // Pinned and custom placements are understood, but they are not writers.
-    long byOtherRules =
-        IntStream.range(0, attribution.shares.size())
-            .filter(i -> writerOf(attribution.shares.get(i)) == null)
-            .mapToLong(i -> attribution.keys[i])
-            .sum();
-    return Math.min(census.keys, attribution.residue.keys + byOtherRules);
+    return attribution.shares.stream().anyMatch(timeline::predatesGrowth)
+        ? attribution.unhashedKeysBeyondFirst
+        : attribution.unhashedKeys;
   }
 
   /** Returns how many keys have records in two or more partitions. */
@@ -144,16 +139,32 @@ public final class Writers {
   /** Returns whether new records can still split a key. */
   boolean isStillSplitting() {
     long active = attribution.shares.stream().filter(timeline::isActive).count();
-    Residue residue = attribution.residue;
     return active > 1
-        || (hasActiveResidue()
-            && (residue.pattern() == Residue.Pattern.KEYS_IGNORED || active > 0));
+        || (hasActiveResidue() && (residuePattern() == Residue.Pattern.KEYS_IGNORED || active > 0));
+  }
+
+  Residue.Pattern residuePattern() {
+    return attribution.residue.pattern(source.kind());
+  }
+
+  /** Returns whether the unexplained rows, too few to name a writer, all fit the grown count. */
+  boolean mayHaveJustGrown() {
+    Integer now = source.partitions();
+    List<Pair> unexplained = attribution.residue.sample.items();
+    return now != null
+        && !unexplained.isEmpty()
+        && rules().stream()
+            .anyMatch(
+                rule ->
+                    rule instanceof Hashed old
+                        && old.partitions() < now
+                        && unexplained.stream()
+                            .allMatch(new Hashed(old.scheme(), now, old.view())::fits));
   }
 
   private boolean hasActiveResidue() {
-    Residue residue = attribution.residue;
-    return (leavesTooMuch() || residue.pattern() != Residue.Pattern.UNKNOWN)
-        && timeline.isActive(residue);
+    return (leavesTooMuch() || mayHaveJustGrown() || residuePattern() != Residue.Pattern.UNKNOWN)
+        && timeline.isActive(attribution.residue);
   }
 
   @Nullable Writer writerOf(Share share) {

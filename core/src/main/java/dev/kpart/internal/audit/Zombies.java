@@ -37,13 +37,15 @@ public final class Zombies {
   /** Returns the row with the newest record, the home row where times tie or are missing, or -1. */
   public static int newestRow(KeyRows key, int home) {
     long newestTime = Long.MIN_VALUE;
+    boolean untimed = false;
     for (int row = 0; row < key.size(); row++) {
       newestTime = Math.max(newestTime, key.lastTime(row));
+      untimed |= key.lastTime(row) == KeyRows.NO_TIME;
     }
     int newest = -1;
     int tied = 0;
     for (int row = 0; row < key.size(); row++) {
-      if (key.lastTime(row) == newestTime) {
+      if (untimed || key.lastTime(row) == newestTime) {
         if (key.partition(row) == home) {
           return row;
         }

@@ -13,13 +13,16 @@ import dev.kpart.internal.table.TableOptions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.SplittableRandom;
 import java.util.function.IntFunction;
+import java.util.function.LongUnaryOperator;
 import java.util.function.ToIntBiFunction;
 import java.util.stream.IntStream;
 import java.util.zip.CRC32;
@@ -37,12 +40,17 @@ public final class StagedTopic {
         return (int) (crc.getValue() % count);
       };
 
+  /** A steady rule that is no known scheme. */
+  public static final ToIntBiFunction<byte[], Integer> UNKNOWN =
+      (key, count) -> new SplittableRandom(Arrays.hashCode(key)).nextInt(count);
+
   private record Sent(Key key, int partition, long offset, long time, boolean tombstone) {}
 
   private final List<Sent> sent = new ArrayList<>();
   private final Map<Integer, Long> ends = new HashMap<>();
   private final List<GroupOffsets> groups = new ArrayList<>();
   private long now = START;
+  private LongUnaryOperator stamp = LongUnaryOperator.identity();
 
   public static List<byte[]> keys(int from, int to, IntFunction<String> name) {
     return IntStream.range(from, to).mapToObj(i -> name.apply(i).getBytes(UTF_8)).toList();
@@ -58,7 +66,7 @@ public final class StagedTopic {
             key == null ? null : Key.of(key),
             partition,
             ends.merge(partition, 1L, Long::sum) - 1,
-            now += 10,
+            stamp.applyAsLong(now += 10),
             tombstone));
     return this;
   }
@@ -75,6 +83,12 @@ public final class StagedTopic {
 
   public StagedTopic pause(Duration time) {
     now += time.toMillis();
+    return this;
+  }
+
+  /** Sets the timestamp that later records get, given the time when they are sent. */
+  public StagedTopic stamp(LongUnaryOperator timestamp) {
+    stamp = timestamp;
     return this;
   }
 
