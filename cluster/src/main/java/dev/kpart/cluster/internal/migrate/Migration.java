@@ -8,10 +8,13 @@ import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.migrate.order.Doubts;
 import dev.kpart.cluster.internal.migrate.spill.Scratch;
 import dev.kpart.cluster.internal.migrate.state.State;
+import dev.kpart.cluster.internal.migrate.state.StateJson;
+import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Progress;
 import dev.kpart.internal.migrate.Doubt;
 import dev.kpart.internal.migrate.MigrationReport;
 import dev.kpart.internal.table.TableOptions;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -23,6 +26,8 @@ import java.util.function.Consumer;
  * describes, so a run may die anywhere.
  */
 public final class Migration implements AutoCloseable {
+  private static final int MOST_LOOKS = 3;
+
   private final Context context;
   private final Request request;
   private final StateTopic stateTopic;
@@ -42,7 +47,7 @@ public final class Migration implements AutoCloseable {
   public MigrationReport run() {
     Step.CHECKING.start(context.progress());
     try {
-      Situation situation = Situation.inspect(context, stateTopic.peek());
+      Situation situation = look();
       State saved = situation.saved();
       if (saved != null && saved.done()) {
         return done(situation, saved, false);
@@ -64,6 +69,20 @@ public final class Migration implements AutoCloseable {
   @Override
   public void close() {
     context.scratch().close();
+  }
+
+  /** What another run writes during a look can pass for a reason to refuse, so then look again. */
+  private Situation look() {
+    for (int looks = 1; ; looks++) {
+      long revision = stateTopic.revision();
+      try {
+        return Situation.inspect(context, stateTopic.peek());
+      } catch (BadInputException refusal) {
+        if (looks == MOST_LOOKS || stateTopic.revision() == revision) {
+          throw refusal;
+        }
+      }
+    }
   }
 
   private MigrationReport plan(Situation situation) {
@@ -89,7 +108,7 @@ public final class Migration implements AutoCloseable {
   private MigrationReport begin(Situation situation) {
     try (Pass pass = new Pass(context, situation);
         Transactions transactions = fenceToBegin(situation)) {
-      stateTopic.create(situation.source().replicationFactor());
+      stateTopic.create(situation.source());
       boolean begunMeanwhile = stateTopic.read() != null;
       return begunMeanwhile ? takeOver(transactions) : execute(situation, pass, transactions);
     }
@@ -116,13 +135,25 @@ public final class Migration implements AutoCloseable {
     if (saved.done()) {
       return done(situation, saved, true);
     }
-    if (saved.targetId != null) {
-      new ResumeRules(request, saved)
-          .checkLeftovers(requireNonNull(situation.target()), context.topics());
-    }
+    checkLeftovers(situation, saved);
     try (Pass pass = new Pass(context, situation)) {
       Step.PREPARING.start(context.progress());
       return execute(situation, pass, transactions);
+    }
+  }
+
+  private void checkLeftovers(Situation situation, State saved) {
+    if (saved.targetId == null) {
+      return;
+    }
+    byte[] asRead = StateJson.write(saved);
+    try {
+      new ResumeRules(request, saved)
+          .checkLeftovers(requireNonNull(situation.target()), context.topics());
+    } catch (BadInputException refusal) {
+      // Records that a still newer run has committed are not from elsewhere.
+      boolean unchanged = Arrays.equals(asRead, StateJson.write(requireNonNull(stateTopic.read())));
+      throw unchanged ? refusal : Transactions.fenced(request, refusal);
     }
   }
 

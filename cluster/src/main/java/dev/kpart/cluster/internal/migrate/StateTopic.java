@@ -10,6 +10,7 @@ import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.cluster.internal.migrate.state.StateJson;
 import dev.kpart.internal.migrate.Doubt;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -40,13 +41,22 @@ final class StateTopic {
     this.name = context.request().stateTopic();
   }
 
-  void create(int replicas) {
-    Map<String, String> settings =
-        Map.of(
-            "cleanup.policy", "compact",
-            "message.timestamp.type", "LogAppendTime",
-            "max.message.bytes", String.valueOf(MOST_STATE_BYTES));
-    topics.create(name, PARTITIONS, replicas, settings);
+  /** Creates it as durable as the source. */
+  void create(TopicInfo source) {
+    Map<String, String> settings = Topics.ownSettings(source);
+    settings.keySet().retainAll(Set.of("min.insync.replicas"));
+    settings.put("cleanup.policy", "compact");
+    settings.put("message.timestamp.type", "LogAppendTime");
+    settings.put("max.message.bytes", String.valueOf(MOST_STATE_BYTES));
+    topics.create(name, PARTITIONS, source.replicationFactor(), settings);
+  }
+
+  /** Returns a number that changes whenever a run commits. */
+  long revision() {
+    return connection
+        .describeIfExists(name)
+        .map(topic -> topics.committed(topic)[STATE])
+        .orElse(0L);
   }
 
   /** Returns the last committed state without waiting, though another run may be going on. */

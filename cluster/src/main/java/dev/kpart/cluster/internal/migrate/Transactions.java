@@ -136,6 +136,15 @@ final class Transactions implements Destination, AutoCloseable {
     }
   }
 
+  static IncompleteException fenced(Request request, Exception cause) {
+    return new IncompleteException(
+        ("This run was fenced: another run has taken over the migration to %s, or this one"
+                + " stalled for minutes. Nothing is lost; if no other run is going, run the"
+                + " same command again.")
+            .formatted(request.target()),
+        cause);
+  }
+
   private Future<RecordMetadata> send(ProducerRecord<byte[], byte[]> record) {
     try {
       begin();
@@ -164,12 +173,7 @@ final class Transactions implements Destination, AutoCloseable {
     broken = true;
     for (Throwable e = failure; e != null; e = e.getCause()) {
       if (e instanceof ProducerFencedException || e instanceof InvalidProducerEpochException) {
-        return new IncompleteException(
-            ("This run was fenced: another run has taken over the migration to %s, or this one"
-                    + " stalled for minutes. Nothing is lost; if no other run is going, run the"
-                    + " same command again.")
-                .formatted(request.target()),
-            failure);
+        return fenced(request, failure);
       }
     }
     RuntimeException explained = connection.explain("write to " + request.target(), failure);

@@ -1,0 +1,90 @@
+package dev.kpart.cli.internal;
+
+import static dev.kpart.cli.internal.Traffic.java;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.kpart.sandbox.internal.Sandbox;
+import dev.kpart.testkit.internal.Await;
+import dev.kpart.testkit.internal.Run;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.kafka.common.acl.AccessControlEntry;
+import org.apache.kafka.common.acl.AclBinding;
+import org.apache.kafka.common.acl.AclBindingFilter;
+import org.apache.kafka.common.acl.AclOperation;
+import org.apache.kafka.common.acl.AclPermissionType;
+import org.apache.kafka.common.resource.PatternType;
+import org.apache.kafka.common.resource.ResourcePattern;
+import org.apache.kafka.common.resource.ResourceType;
+import org.apache.kafka.common.security.auth.SecurityProtocol;
+import org.junit.jupiter.api.Test;
+
+class MigratePermissionsIT {
+  private static final String STATE = "_kpart-migrate-copy";
+
+  @Test
+  void theDocumentedPermissionsAreEnough() {
+    try (Sandbox sandbox = Sandbox.builder().secure().start()) {
+      sandbox.createTopic("orders", 2, Map.of("retention.bytes", "1000000"));
+      new Traffic(sandbox, "orders", 1).add(100, java(2)).send().commit("billing", 9, 9);
+      grant(
+          sandbox, ResourceType.TOPIC, "orders", AclOperation.READ, AclOperation.DESCRIBE_CONFIGS);
+      grant(sandbox, ResourceType.TOPIC, "copy", AclOperation.READ, AclOperation.DESCRIBE_CONFIGS);
+      grant(sandbox, ResourceType.TOPIC, STATE, AclOperation.READ);
+      grant(sandbox, ResourceType.GROUP, "billing", AclOperation.DESCRIBE);
+
+      migrate(sandbox, "").expectExit(0);
+      assertThat(migrate(sandbox, " --execute").expectExit(3).err()).contains("permission denied");
+
+      grant(
+          sandbox,
+          ResourceType.TOPIC,
+          "copy",
+          AclOperation.CREATE,
+          AclOperation.WRITE,
+          AclOperation.ALTER_CONFIGS);
+      grant(sandbox, ResourceType.TOPIC, STATE, AclOperation.CREATE, AclOperation.WRITE);
+      grant(sandbox, ResourceType.TRANSACTIONAL_ID, STATE, AclOperation.WRITE);
+      grant(sandbox, ResourceType.GROUP, "billing", AclOperation.READ);
+
+      // Without Describe on the cluster, the target cannot be measured.
+      JsonNode result = InProcess.json(migrate(sandbox, " --execute").expectExit(0));
+      assertThat(InProcess.findings(result)).containsExactly("setting-left-off");
+      var checker = new MigrationChecker(sandbox, "orders", "copy").assertFaithful();
+      assertThat(checker.replaysWithoutSkips("billing")).isZero();
+    }
+  }
+
+  private static Run.Result migrate(Sandbox sandbox, String flags) {
+    String line =
+        "migrate -t orders --to-topic copy -n 3 --scheme java --group billing --settle 0s"
+            + " --timeout 2m --format json -b "
+            + sandbox.bootstrapServers(SecurityProtocol.SASL_PLAINTEXT);
+    List<String> args = new ArrayList<>(List.of((line + flags).split(" ", -1)));
+    sandbox
+        .clientProperties(SecurityProtocol.SASL_PLAINTEXT, "writer")
+        .forEach((name, value) -> args.addAll(List.of("-X", name + "=" + value)));
+    return InProcess.run(args);
+  }
+
+  private static void grant(
+      Sandbox sandbox, ResourceType type, String name, AclOperation... operations) {
+    ResourcePattern resource = new ResourcePattern(type, name, PatternType.LITERAL);
+    List<AclBinding> grants =
+        Stream.of(operations)
+            .map(
+                operation ->
+                    new AccessControlEntry("User:writer", "*", operation, AclPermissionType.ALLOW))
+            .map(entry -> new AclBinding(resource, entry))
+            .toList();
+    Sandbox.get(sandbox.admin().createAcls(grants).all());
+    Await.until(
+        "the broker knows the grants",
+        () ->
+            Sandbox.get(sandbox.admin().describeAcls(AclBindingFilter.ANY).values())
+                .containsAll(grants));
+  }
+}
