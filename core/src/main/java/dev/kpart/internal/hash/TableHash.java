@@ -12,7 +12,8 @@ public final class TableHash {
     long last = 0;
     if (length >= Long.BYTES) {
       for (int i = offset; i < end - Long.BYTES; i += Long.BYTES) {
-        h = mix(h ^ LittleEndian.getLong(array, i));
+        h = (h ^ LittleEndian.getLong(array, i)) * ODD;
+h ^= h >>> 29;
       }
       last = LittleEndian.getLong(array, end - Long.BYTES);
     } else {

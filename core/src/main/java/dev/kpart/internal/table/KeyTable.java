@@ -19,9 +19,12 @@ import org.jspecify.annotations.Nullable;
  * {@link #seal} it, then make any number of passes. Shards that do not fit in memory go to disk.
  */
 public final class KeyTable implements Shards, AutoCloseable {
-  private final TableOptions options;
+  private static final int MOST_LANES = 64;
+
+private final TableOptions options;
   private final List<GroupOffsets> groups;
   private final SegmentStore store;
+private final Combiner combiner;
   private final List<Deque<Segment>> shards = new ArrayList<>();
   private @Nullable Source source;
 
@@ -35,20 +38,16 @@ public final class KeyTable implements Shards, AutoCloseable {
     this.groups = List.copyOf(groups);
     // Half of the memory is for the writers, a quarter for what they pass on when full.
     this.store = new SegmentStore(options.memoryBytes() / 4, options.tmpDir());
-    for (int shard = 0; shard < RowWriter.SHARDS; shard++) {
+int lanes = Math.min(4 * options.threads(), MOST_LANES);
+this.combiner = new Combiner(options.canonicalizer(), groups, lanes, options.memoryBytes() / 2, this::store);
+    for (int shard = 0; shard < Combiner.SHARDS; shard++) {
       shards.add(new ArrayDeque<>(2));
     }
   }
 
-  /** One thread's way into the table. Close it on that thread: closing does real work. */
+  /** One thread's way into the table. */
   public final class Writer extends RowWriter {
-    private Writer() {
-      super(
-          options.canonicalizer(),
-          groups,
-          options.memoryBytes() / 2 / options.threads(),
-          KeyTable.this::store);
-    }
+    private Writer() { super(combiner); }
   }
 
   public Writer newWriter() {
@@ -57,6 +56,7 @@ public final class KeyTable implements Shards, AutoCloseable {
 
   /** Ends the writing, once every writer is closed, and says where the records came from. */
   public KeyTable seal(Source description) {
+combiner.finish(options.threads());
     eachShard(
         () -> 0,
         (unused, rows, shard) -> {
@@ -104,7 +104,7 @@ public final class KeyTable implements Shards, AutoCloseable {
   /** Visits every key on this thread, in an order that depends on the keys alone. */
   public void visit(KeyVisitor visitor) {
     Rows rows = new Rows(groups.size());
-    for (int shard = 0; shard < RowWriter.SHARDS; shard++) {
+    for (int shard = 0; shard < Combiner.SHARDS; shard++) {
       rows.visit(read(shard), visitor);
     }
   }
@@ -136,7 +136,7 @@ public final class KeyTable implements Shards, AutoCloseable {
           S state = stateOfThread.create();
           Rows rows = new Rows(groups.size());
           for (int shard = next.getAndIncrement();
-              shard < RowWriter.SHARDS;
+              shard < Combiner.SHARDS;
               shard = next.getAndIncrement()) {
             job.run(state, rows, shard);
           }

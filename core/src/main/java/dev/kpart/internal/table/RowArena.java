@@ -7,7 +7,7 @@ import java.util.Arrays;
 import java.util.function.BiConsumer;
 
 /**
- * One thread's running totals: a hash table from (key, partition) to a row, with the rows and their
+ * One lane's running totals: a hash table from (key, partition) to a row, with the rows and their
  * key bytes packed into large byte arrays.
  */
 final class RowArena {
@@ -44,31 +44,30 @@ final class RowArena {
     this.keyAt = GROUPS + 2 * Long.BYTES * committed.length;
   }
 
-  int rows() {
-    return rows;
-  }
+  
 
   long bytesUsed() {
     return rowBytes + (long) Long.BYTES * slots.length;
   }
 
-  /** Reads the slot for a hash, only so that it is in the cache when it is needed. */
-  long touchSlot(int hash) {
-    return slots[hash & (slots.length - 1)];
-  }
-
-  /** The same for both ends of the row, which is usually in one of the first two slots. */
-  long touchRow(int hash, int keyLength) {
-    long slot = touchSlot(hash);
-    if ((int) (slot >>> 32) != hash) {
-      slot = touchSlot(hash + 1);
+  /** Reads the slots of these hashes and then both ends of their rows, only to have them in the cache. */
+  long touch(int[] hashes, int[] keyLengths, int count) {
+    int mask = slots.length - 1;
+    long sum = 0;
+    for (int i = 0; i < count; i++) {
+      sum += slots[hashes[i] & mask];
     }
-    if ((int) (slot >>> 32) != hash || slot == 0) {
-      return 0;
+    for (int i = 0; i < count; i++) {
+      int at = hashes[i] & mask;
+      // The row is nearly always in one of the first two slots.
+      long slot = (int) (slots[at] >>> 32) == hashes[i] ? slots[at] : slots[(at + 1) & mask];
+      if (slot != 0) {
+        byte[] row = chunks[chunkOf(slot)];
+        int start = positionOf(slot);
+        sum += row[start] + row[Math.min(start + keyAt + keyLengths[i], row.length - 1)];
+      }
     }
-    byte[] row = chunks[chunkOf(slot)];
-    int at = positionOf(slot);
-    return (long) row[at] + row[Math.min(at + keyAt + keyLength, row.length - 1)];
+    return sum;
   }
 
   /** Adds records to their row. {@code lastOffset} is as in {@link Rows#LAST_OFFSET}. */
@@ -107,8 +106,8 @@ final class RowArena {
     }
   }
 
-  /** Hands over every row, as the fields of {@link Rows} but for the hash, and starts afresh. */
-  void drain(BiConsumer<long[], byte[]> sink) {
+  /** Hands over every row, as the fields of {@link Rows} but for the hash. */
+void forEach(BiConsumer<long[], byte[]> sink) {
     long[] fields = new long[Rows.GROUPS + 2 * committed.length];
     for (int c = 0; c <= chunk; c++) {
       byte[] row = chunks[c];
@@ -128,10 +127,7 @@ final class RowArena {
         sink.accept(fields, row);
       }
     }
-    Arrays.fill(slots, 0);
-    chunk = -1;
-    rows = 0;
-    rowBytes = 0;
+    
   }
 
   private long find(int hash, byte[] key, int keyOffset, int keyLength, int partition) {
@@ -170,8 +166,7 @@ final class RowArena {
     chunkEnds[chunk] += size;
     rowBytes += size;
     putLong(row, at + IDENTITY, identity);
-    putLong(row, at + RECORDS, 0);
-    putLong(row, at + BYTES, 0);
+    
     putLong(row, at + FIRST_OFFSET, Long.MAX_VALUE);
     putLong(row, at + LAST_OFFSET, -1);
     for (int field = GROUPS; field < keyAt; field += 2 * Long.BYTES) {
@@ -187,12 +182,8 @@ final class RowArena {
       chunks = Arrays.copyOf(chunks, 2 * chunk);
       chunkEnds = Arrays.copyOf(chunkEnds, 2 * chunk);
     }
-    // The first chunk is small, as most tables are; a huge key gets a chunk to itself.
-    int size = Math.max(rowSize, chunk == 0 ? CHUNK_BYTES / 64 : CHUNK_BYTES);
-    if (chunks[chunk] == null || chunks[chunk].length != size) {
-      chunks[chunk] = new byte[size];
-    }
-    chunkEnds[chunk] = 0;
+    // The first chunks are small, as most tables are; a huge key gets a chunk to itself.
+    chunks[chunk] = new byte[Math.max(rowSize, CHUNK_BYTES >> Math.max(0, 6 - chunk))];
   }
 
   private void growSlots() {

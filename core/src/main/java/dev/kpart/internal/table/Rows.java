@@ -29,7 +29,7 @@ public final class Rows {
   /** Two fields for each group: its last-read and its first-unread time. */
   static final int GROUPS = 10;
 
-  private static final int INDEX_BITS = 28;
+  private static final int LONGEST_INSERTION_SORT = 16;
   private static final int MERGE_STEP_BYTES = 4 << 20;
 
   private final int width;
@@ -134,31 +134,45 @@ public final class Rows {
     return encoder.toBytes();
   }
 
-  /** Sorts by most of the hash as plain longs, then settles the few ties in full. */
+  /** Deals the rows into buckets by their hash's top bits, which leaves few to sort in each. */
   private int[] order() {
-    long[] packed = new long[count];
+    int shift = Long.numberOfLeadingZeros(count | 1);
+    int[] ends = new int[(1 << (Long.SIZE - shift)) + 1];
     for (int row = 0; row < count; row++) {
-      packed[row] = get(row, HASH) >> INDEX_BITS << INDEX_BITS | row;
+      ends[(int) (get(row, HASH) >>> shift) + 1]++;
     }
-    Arrays.sort(packed);
+    for (int bucket = 1; bucket < ends.length; bucket++) {
+      ends[bucket] += ends[bucket - 1];
+    }
     int[] order = new int[count];
-    for (int i = 0; i < count; i++) {
-      order[i] = (int) packed[i] & ((1 << INDEX_BITS) - 1);
+    for (int row = 0; row < count; row++) {
+      order[ends[(int) (get(row, HASH) >>> shift)]++] = row;
     }
-    for (int start = 0, end; start < count; start = end) {
-      end = start + 1;
-      while (end < count && packed[end] >> INDEX_BITS == packed[start] >> INDEX_BITS) {
-        end++;
-      }
-      if (end - start > 2 || (end - start == 2 && compare(order[start], order[start + 1]) > 0)) {
-        Integer[] tied = Arrays.stream(order, start, end).boxed().toArray(Integer[]::new);
-        Arrays.sort(tied, this::compare);
-        for (int i = start; i < end; i++) {
-          order[i] = tied[i - start];
-        }
+    for (int bucket = 0, start = 0; start < count; start = ends[bucket++]) {
+      if (ends[bucket] - start > 1) {
+        sort(order, start, ends[bucket]);
       }
     }
     return order;
+  }
+
+  private void sort(int[] order, int start, int end) {
+    if (end - start > LONGEST_INSERTION_SORT) {
+      Integer[] rows = Arrays.stream(order, start, end).boxed().toArray(Integer[]::new);
+      Arrays.sort(rows, this::compare);
+      for (int i = start; i < end; i++) {
+        order[i] = rows[i - start];
+      }
+      return;
+    }
+    for (int i = start + 1; i < end; i++) {
+      int row = order[i];
+      int at = i;
+      for (; at > start && compare(order[at - 1], row) > 0; at--) {
+        order[at] = order[at - 1];
+      }
+      order[at] = row;
+    }
   }
 
   private int compare(int a, int b) {
@@ -168,7 +182,7 @@ public final class Rows {
 
   private int compareKeys(int a, int b) {
     if (get(a, HASH) != get(b, HASH)) {
-      return Long.compare(get(a, HASH), get(b, HASH));
+      return Long.compareUnsigned(get(a, HASH), get(b, HASH));
     }
     int lengthA = (int) get(a, KEY_LENGTH);
     int lengthB = (int) get(b, KEY_LENGTH);

@@ -1,4 +1,5 @@
 package dev.kpart.spark.internal;
+import dev.kpart.internal.table.Combiner;
 
 import dev.kpart.internal.keys.Canonicalizer;
 import dev.kpart.internal.table.GroupOffsets;
@@ -27,16 +28,13 @@ final class Segments implements Iterator<Tuple2<Integer, byte[]>> {
 
   private final Iterator<Row> records;
   private final Deque<Tuple2<Integer, byte[]>> ready = new ArrayDeque<>();
-  private final RowWriter writer;
+  private final Combiner combiner;
+private final RowWriter writer;
 
   Segments(Iterator<Row> records, Canonicalizer canonicalizer, List<GroupOffsets> groups) {
     this.records = records;
-    this.writer =
-        new RowWriter(
-            canonicalizer,
-            groups,
-            TASK_BYTES,
-            (shard, segment) -> ready.add(new Tuple2<>(shard, segment)));
+this.combiner = new Combiner(canonicalizer, groups, 1, TASK_BYTES, (shard, segment) -> ready.add(new Tuple2<>(shard, segment)));
+this.writer = new RowWriter(combiner);
   }
 
   @Override
@@ -55,6 +53,7 @@ final class Segments implements Iterator<Tuple2<Integer, byte[]>> {
     }
     if (ready.isEmpty()) {
       writer.close();
+combiner.finish(1);
     }
     return !ready.isEmpty();
   }

@@ -1,4 +1,5 @@
 package dev.kpart.spark.internal;
+import dev.kpart.internal.table.Combiner;
 
 import dev.kpart.internal.keys.Canonicalizer;
 import dev.kpart.internal.table.GroupOffsets;
@@ -28,7 +29,7 @@ final class SparkShards implements Shards, AutoCloseable {
         records.mapPartitionsToPair(rows -> new Segments(rows, canonicalizer, groups));
     shards =
         segments
-            .groupByKey(Math.min(tasks, RowWriter.SHARDS))
+            .groupByKey(Math.min(tasks, Combiner.SHARDS))
             .values()
             .map(shard -> new Rows(groups.size()).merge(shard.iterator()))
             .persist(StorageLevel.MEMORY_AND_DISK());
