@@ -13,7 +13,7 @@ public final class TableHash {
     if (length >= Long.BYTES) {
       for (int i = offset; i < end - Long.BYTES; i += Long.BYTES) {
         h = (h ^ LittleEndian.getLong(array, i)) * ODD;
-h ^= h >>> 29;
+        h ^= h >>> 29;
       }
       last = LittleEndian.getLong(array, end - Long.BYTES);
     } else {

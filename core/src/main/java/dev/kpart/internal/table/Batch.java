@@ -1,6 +1,7 @@
 package dev.kpart.internal.table;
 
 import java.util.Arrays;
+
 /** Records waiting for one lane, so that they share a lock and their cache misses overlap. */
 final class Batch {
   private static final int RECORDS = 128;
@@ -14,11 +15,21 @@ final class Batch {
   private int keyBytes;
   private int size;
 
-  @SuppressWarnings("UnusedVariable") // Written so that the JIT keeps the loads that warm the cache.
+  @SuppressWarnings(
+      "UnusedVariable") // Written so that the JIT keeps the loads that warm the cache.
   private long touched;
 
   /** Takes the arguments of {@link RowArena#add}, and returns whether the batch is now full. */
-  boolean add(int hash, byte[] key, int keyOffset, int keyLength, int partition, long records, long bytes, long lastOffset, long time) {
+  boolean add(
+      int hash,
+      byte[] key,
+      int keyOffset,
+      int keyLength,
+      int partition,
+      long records,
+      long bytes,
+      long lastOffset,
+      long time) {
     int length = Math.max(0, keyLength);
     if (keyBytes + length > keys.length) {
       keys = Arrays.copyOf(keys, keyBytes + length + KEY_BYTES / 8);
@@ -39,7 +50,16 @@ final class Batch {
   void moveTo(RowArena rows) {
     touched = rows.touch(hashes, keyLengths, size);
     for (int i = 0, at = 0; i < size; at += Math.max(0, keyLengths[i++])) {
-      rows.add(hashes[i], keys, at, keyLengths[i], partitions[i], numbers[4 * i], numbers[4 * i + 1], numbers[4 * i + 2], numbers[4 * i + 3]);
+      rows.add(
+          hashes[i],
+          keys,
+          at,
+          keyLengths[i],
+          partitions[i],
+          numbers[4 * i],
+          numbers[4 * i + 1],
+          numbers[4 * i + 2],
+          numbers[4 * i + 3]);
     }
     size = 0;
     keyBytes = 0;

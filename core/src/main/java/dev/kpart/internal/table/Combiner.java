@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
+
 /**
  * Totals records by key and partition, with no object per record. Whenever its memory is used up,
  * and at the end, it passes the rows on as one segment for each shard.
@@ -29,7 +30,12 @@ public final class Combiner {
   private final Sink sink;
   private final List<Lane> lanes = new ArrayList<>();
 
-  public Combiner(Canonicalizer canonicalizer, List<GroupOffsets> groups, int laneCount, long memoryBytes, Sink sink) {
+  public Combiner(
+      Canonicalizer canonicalizer,
+      List<GroupOffsets> groups,
+      int laneCount,
+      long memoryBytes,
+      Sink sink) {
     this.canonicalizer = canonicalizer;
     this.committed = groups.stream().map(Combiner::byPartition).toArray(long[][]::new);
     this.laneBytes = Math.min(memoryBytes / laneCount, MOST_LANE_BYTES);
@@ -42,12 +48,16 @@ public final class Combiner {
   /** Passes on what is left, once every writer is closed. */
   public void finish(int threads) {
     AtomicInteger next = new AtomicInteger();
-    Parallel.run(threads, thread -> {
-      for (int lane = next.getAndIncrement(); lane < lanes.size(); lane = next.getAndIncrement()) {
-        drain(lanes.get(lane).takeRows());
-      }
-      return thread;
-    });
+    Parallel.run(
+        threads,
+        thread -> {
+          for (int lane = next.getAndIncrement();
+              lane < lanes.size();
+              lane = next.getAndIncrement()) {
+            drain(lanes.get(lane).takeRows());
+          }
+          return thread;
+        });
   }
 
   int laneCount() {
@@ -81,17 +91,18 @@ public final class Combiner {
     RowEncoder[] encoders = new RowEncoder[SHARDS];
     int expectedBytes = (int) (rows.bytesUsed() / 2 / SHARDS);
     byte[] scratch = new byte[1024];
-    rows.forEach((fields, key) -> {
-      int keyOffset = (int) fields[Rows.KEY_OFFSET];
-      int keyLength = (int) fields[Rows.KEY_LENGTH];
-      long hash = keyLength < 0 ? 0 : canonicalizer.hash(key, keyOffset, keyLength, scratch);
-      fields[Rows.HASH] = hash;
-      int shard = (int) hash & (SHARDS - 1);
-      if (encoders[shard] == null) {
-        encoders[shard] = new RowEncoder(expectedBytes);
-      }
-      encoders[shard].write(fields, 0, fields.length, key, keyOffset);
-    });
+    rows.forEach(
+        (fields, key) -> {
+          int keyOffset = (int) fields[Rows.KEY_OFFSET];
+          int keyLength = (int) fields[Rows.KEY_LENGTH];
+          long hash = keyLength < 0 ? 0 : canonicalizer.hash(key, keyOffset, keyLength, scratch);
+          fields[Rows.HASH] = hash;
+          int shard = (int) hash & (SHARDS - 1);
+          if (encoders[shard] == null) {
+            encoders[shard] = new RowEncoder(expectedBytes);
+          }
+          encoders[shard].write(fields, 0, fields.length, key, keyOffset);
+        });
     for (int shard = 0; shard < SHARDS; shard++) {
       if (encoders[shard] != null) {
         sink.accept(shard, encoders[shard].toBytes());

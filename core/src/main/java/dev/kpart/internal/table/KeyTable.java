@@ -21,10 +21,10 @@ import org.jspecify.annotations.Nullable;
 public final class KeyTable implements Shards, AutoCloseable {
   private static final int MOST_LANES = 64;
 
-private final TableOptions options;
+  private final TableOptions options;
   private final List<GroupOffsets> groups;
   private final SegmentStore store;
-private final Combiner combiner;
+  private final Combiner combiner;
   private final List<Deque<Segment>> shards = new ArrayList<>();
   private @Nullable Source source;
 
@@ -38,8 +38,10 @@ private final Combiner combiner;
     this.groups = List.copyOf(groups);
     // Half of the memory is for the writers, a quarter for what they pass on when full.
     this.store = new SegmentStore(options.memoryBytes() / 4, options.tmpDir());
-int lanes = Math.min(4 * options.threads(), MOST_LANES);
-this.combiner = new Combiner(options.canonicalizer(), groups, lanes, options.memoryBytes() / 2, this::store);
+    int lanes = Math.min(4 * options.threads(), MOST_LANES);
+    this.combiner =
+        new Combiner(
+            options.canonicalizer(), groups, lanes, options.memoryBytes() / 2, this::store);
     for (int shard = 0; shard < Combiner.SHARDS; shard++) {
       shards.add(new ArrayDeque<>(2));
     }
@@ -47,7 +49,9 @@ this.combiner = new Combiner(options.canonicalizer(), groups, lanes, options.mem
 
   /** One thread's way into the table. */
   public final class Writer extends RowWriter {
-    private Writer() { super(combiner); }
+    private Writer() {
+      super(combiner);
+    }
   }
 
   public Writer newWriter() {
@@ -56,7 +60,7 @@ this.combiner = new Combiner(options.canonicalizer(), groups, lanes, options.mem
 
   /** Ends the writing, once every writer is closed, and says where the records came from. */
   public KeyTable seal(Source description) {
-combiner.finish(options.threads());
+    combiner.finish(options.threads());
     eachShard(
         () -> 0,
         (unused, rows, shard) -> {

@@ -44,13 +44,14 @@ final class RowArena {
     this.keyAt = GROUPS + 2 * Long.BYTES * committed.length;
   }
 
-  
-
   long bytesUsed() {
     return rowBytes + (long) Long.BYTES * slots.length;
   }
 
-  /** Reads the slots of these hashes and then both ends of their rows, only to have them in the cache. */
+  /**
+   * Reads the slots of these hashes and then both ends of their rows, only to have them in the
+   * cache.
+   */
   long touch(int[] hashes, int[] keyLengths, int count) {
     int mask = slots.length - 1;
     long sum = 0;
@@ -107,7 +108,7 @@ final class RowArena {
   }
 
   /** Hands over every row, as the fields of {@link Rows} but for the hash. */
-void forEach(BiConsumer<long[], byte[]> sink) {
+  void forEach(BiConsumer<long[], byte[]> sink) {
     long[] fields = new long[Rows.GROUPS + 2 * committed.length];
     for (int c = 0; c <= chunk; c++) {
       byte[] row = chunks[c];
@@ -127,7 +128,6 @@ void forEach(BiConsumer<long[], byte[]> sink) {
         sink.accept(fields, row);
       }
     }
-    
   }
 
   private long find(int hash, byte[] key, int keyOffset, int keyLength, int partition) {
@@ -166,7 +166,7 @@ void forEach(BiConsumer<long[], byte[]> sink) {
     chunkEnds[chunk] += size;
     rowBytes += size;
     putLong(row, at + IDENTITY, identity);
-    
+
     putLong(row, at + FIRST_OFFSET, Long.MAX_VALUE);
     putLong(row, at + LAST_OFFSET, -1);
     for (int field = GROUPS; field < keyAt; field += 2 * Long.BYTES) {

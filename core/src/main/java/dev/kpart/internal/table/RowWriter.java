@@ -2,6 +2,7 @@ package dev.kpart.internal.table;
 
 import dev.kpart.internal.hash.TableHash;
 import java.util.Arrays;
+
 /** One thread's way into a {@link Combiner}. Records count once it is closed. */
 public class RowWriter implements AutoCloseable {
   private final Combiner combiner;
@@ -21,14 +22,38 @@ public class RowWriter implements AutoCloseable {
    * @param time the timestamp, or {@link KeyRows#NO_TIME}
    * @param valueLength -1 for a tombstone
    */
-  public final void add(byte[] key, int keyOffset, int keyLength, int partition, long offset, long time, int valueLength) {
+  public final void add(
+      byte[] key,
+      int keyOffset,
+      int keyLength,
+      int partition,
+      long offset,
+      long time,
+      int valueLength) {
     long bytes = (long) Math.max(0, keyLength) + Math.max(0, valueLength);
-    stage(key, keyOffset, keyLength, partition, 1, bytes, 2 * offset + (valueLength < 0 ? 1 : 0), time);
+    stage(
+        key,
+        keyOffset,
+        keyLength,
+        partition,
+        1,
+        bytes,
+        2 * offset + (valueLength < 0 ? 1 : 0),
+        time);
   }
 
   /** Adds many records of one key at once, as a line of a weighted key list gives them. */
-  public final void addWeighted(byte[] key, int keyOffset, int keyLength, int partition, long records) {
-    stage(key, keyOffset, keyLength, partition, records, records * Math.max(0, keyLength), 0, KeyRows.NO_TIME);
+  public final void addWeighted(
+      byte[] key, int keyOffset, int keyLength, int partition, long records) {
+    stage(
+        key,
+        keyOffset,
+        keyLength,
+        partition,
+        records,
+        records * Math.max(0, keyLength),
+        0,
+        KeyRows.NO_TIME);
   }
 
   @Override
@@ -38,10 +63,20 @@ public class RowWriter implements AutoCloseable {
     }
   }
 
-  private void stage(byte[] key, int keyOffset, int keyLength, int partition, long records, long bytes, long lastOffset, long time) {
-    long hash = TableHash.of(key, keyOffset, Math.max(0, keyLength)) + partition * 0x9e3779b97f4a7c15L;
+  private void stage(
+      byte[] key,
+      int keyOffset,
+      int keyLength,
+      int partition,
+      long records,
+      long bytes,
+      long lastOffset,
+      long time) {
+    long hash =
+        TableHash.of(key, keyOffset, Math.max(0, keyLength)) + partition * 0x9e3779b97f4a7c15L;
     int lane = (int) (((hash >>> 32) * batches.length) >>> 32);
-    if (batches[lane].add((int) hash, key, keyOffset, keyLength, partition, records, bytes, lastOffset, time)) {
+    if (batches[lane].add(
+        (int) hash, key, keyOffset, keyLength, partition, records, bytes, lastOffset, time)) {
       combiner.add(lane, batches[lane]);
     }
   }

@@ -1,7 +1,7 @@
 package dev.kpart.spark.internal;
-import dev.kpart.internal.table.Combiner;
 
 import dev.kpart.internal.keys.Canonicalizer;
+import dev.kpart.internal.table.Combiner;
 import dev.kpart.internal.table.GroupOffsets;
 import dev.kpart.internal.table.RowWriter;
 import java.util.ArrayDeque;
@@ -29,12 +29,18 @@ final class Segments implements Iterator<Tuple2<Integer, byte[]>> {
   private final Iterator<Row> records;
   private final Deque<Tuple2<Integer, byte[]>> ready = new ArrayDeque<>();
   private final Combiner combiner;
-private final RowWriter writer;
+  private final RowWriter writer;
 
   Segments(Iterator<Row> records, Canonicalizer canonicalizer, List<GroupOffsets> groups) {
     this.records = records;
-this.combiner = new Combiner(canonicalizer, groups, 1, TASK_BYTES, (shard, segment) -> ready.add(new Tuple2<>(shard, segment)));
-this.writer = new RowWriter(combiner);
+    this.combiner =
+        new Combiner(
+            canonicalizer,
+            groups,
+            1,
+            TASK_BYTES,
+            (shard, segment) -> ready.add(new Tuple2<>(shard, segment)));
+    this.writer = new RowWriter(combiner);
   }
 
   @Override
@@ -53,7 +59,7 @@ this.writer = new RowWriter(combiner);
     }
     if (ready.isEmpty()) {
       writer.close();
-combiner.finish(1);
+      combiner.finish(1);
     }
     return !ready.isEmpty();
   }

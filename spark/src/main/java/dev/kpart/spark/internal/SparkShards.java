@@ -1,9 +1,8 @@
 package dev.kpart.spark.internal;
-import dev.kpart.internal.table.Combiner;
 
 import dev.kpart.internal.keys.Canonicalizer;
+import dev.kpart.internal.table.Combiner;
 import dev.kpart.internal.table.GroupOffsets;
-import dev.kpart.internal.table.RowWriter;
 import dev.kpart.internal.table.Rows;
 import dev.kpart.internal.table.Shards;
 import dev.kpart.internal.table.Source;
