@@ -52,20 +52,6 @@ final class Timeline {
         .orElse(null);
   }
 
-  /** Returns the same scheme at the next higher count, if it wrote too. */
-  @Nullable Share successor(Share share) {
-    if (predatesGrowth(share)) {
-      return firstHashed();
-    }
-    return shares.stream()
-        .filter(
-            other ->
-                isSameProducer(share.rule(), other.rule())
-                    && other.rule().partitions() > share.rule().partitions())
-        .min(Comparator.comparingInt(other -> other.rule().partitions()))
-        .orElse(null);
-  }
-
   boolean isActive(Share share) {
     Share next =
         shares.stream()

@@ -131,7 +131,7 @@ public final class StagedTopic {
 
   public TopicAudit audit(Source source) {
     try (KeyTable table = table(source, TableOptions.defaults(JsonKeys.NONE).withThreads(1))) {
-      return Audit.of(table).report();
+      return Audit.of(new InPieces(table)).report();
     }
   }
 
