@@ -35,7 +35,7 @@ public final class Growth {
   /**
    * The same for keys with their numbers of records.
    *
-   * @throws IllegalArgumentException also if a weight is negative
+   * @throws IllegalArgumentException also if a weight is negative, or their sum is above 10^15
    */
   public static GrowthReport of(
       Map<Key, Long> weights, Scheme scheme, int from, int to, int... crossed) {

@@ -34,7 +34,7 @@ public final class Skew {
   /**
    * The same for keys with their numbers of records.
    *
-   * @throws IllegalArgumentException also if a weight is negative
+   * @throws IllegalArgumentException also if a weight is negative, or their sum is above 10^15
    */
   public static SkewReport of(Map<Key, Long> weights, Scheme scheme, int partitions, int... tried) {
     return analyse(KeyLists.table(weights), scheme, partitions, KeyLists.boxed(tried));

@@ -29,6 +29,7 @@ class SkewTest {
         .extracting(Load::records)
         .containsExactly(3L, 5L, 1L, 8L, 2L, 5L, 3L, 5L);
     assertThat(report.busiestShare()).isEqualTo(0.25);
+    assertThat(report.hotKeys()).extracting(HotKey::key).isEqualTo(KH.subList(0, 10));
     assertThat(report.cause()).isEqualTo(Cause.EVEN);
     assertThat(report.findings()).extracting(Finding::code).contains("few-keys-seen");
     assertThat(report.whatIf()).extracting(WhatIf::emptyPartitions).containsExactly(3, 5);
@@ -109,6 +110,8 @@ class SkewTest {
   void acceptsNoKeysButRefusesBadNumbers() {
     assertThat(Skew.of(List.of(), MURMUR2, 3).emptyPartitions()).containsExactly(0, 1, 2);
     assertThatIllegalArgumentException().isThrownBy(() -> Skew.of(KH, MURMUR2, 0));
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> Skew.of(users(2, Long.MAX_VALUE), MURMUR2, 8));
     assertThatIllegalArgumentException().isThrownBy(() -> Skew.of(KH, MURMUR2, 8, 100_001));
     assertThatIllegalArgumentException()
         .isThrownBy(() -> Skew.of(users(1, -1), MURMUR2, 8))

@@ -51,6 +51,10 @@ final class SkewCommand implements Callable<Integer> {
     List<Integer> counts = Counts.checked(tried);
     SourceOptions source = forecast.source;
     source.requireGiven();
+    if (source.range.range().sample() != null) {
+      throw new BadInputException(
+          "--sample takes as many records from each partition, which hides skew; use --since.");
+    }
     html.check(source.input.file(), null);
     if (source.input.keyColumns().size() > 1) {
       KeyComparison comparison = compare(source, scheme, counts);

@@ -169,6 +169,7 @@ class SkewAndGrowIT {
       value = {
         "skew -i KEYS | partition count with -n",
         "skew -i KEYS -n 8 --try 0 | at least 1",
+        "skew -t orders --sample 100 | use --since",
         "skew -n 8 | -i FILE",
         "grow --to 6 | with -n",
         "grow -n 3 --to 100001 | at most 100,000",

@@ -3,6 +3,7 @@ package dev.kpart.internal.plan;
 import static dev.kpart.internal.Words.count;
 
 import dev.kpart.Finding;
+import dev.kpart.Key;
 import dev.kpart.Scheme;
 import dev.kpart.Schemes;
 import dev.kpart.internal.BadInputException;
@@ -111,10 +112,16 @@ public record Basis(
   }
 
   int hash(Scheme with, KeyRows key) {
-    long seen = view.hash(with, key.array(), key.offset(), key.length());
-    return seen == KeyView.NO_HASH
-        ? with.hash(key.array(), key.offset(), key.length())
-        : (int) seen;
+    return hash(with, key.array(), key.offset(), key.length());
+  }
+
+  int place(Key key, int count) {
+    return scheme.reduce(hash(scheme, key.bytes(), 0, key.length()), count);
+  }
+
+  private int hash(Scheme with, byte[] array, int offset, int length) {
+    long seen = view.hash(with, array, offset, length);
+    return seen == KeyView.NO_HASH ? with.hash(array, offset, length) : (int) seen;
   }
 
   boolean scatters(KeyRows key) {

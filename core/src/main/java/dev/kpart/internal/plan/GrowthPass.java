@@ -1,15 +1,12 @@
 package dev.kpart.internal.plan;
 
-import dev.kpart.Key;
 import dev.kpart.Scheme;
 import dev.kpart.internal.table.KeyRows;
-import dev.kpart.internal.table.Smallest;
 import dev.kpart.internal.table.Summary;
 import dev.kpart.internal.table.Tally;
 import dev.kpart.plan.GrowthReport.Move;
 import dev.kpart.plan.GrowthReport.MovedKey;
 import dev.kpart.plan.GrowthReport.Pair;
-import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -18,14 +15,6 @@ import java.util.stream.IntStream;
 final class GrowthPass implements Summary<GrowthPass> {
   private static final int EXAMPLES = 10;
   private static final int MOST_ROUTES = 100_000;
-
-  private record Example(Key key, int from, int to, long records)
-      implements Comparable<Example>, Serializable {
-    @Override
-    public int compareTo(Example other) {
-      return key.compareTo(other.key);
-    }
-  }
 
   final Loads before;
   final Loads after;
@@ -43,7 +32,7 @@ final class GrowthPass implements Summary<GrowthPass> {
   private final boolean keepsRoutes;
   private final Tally routeKeys = new Tally();
   private final Tally routeRecords = new Tally();
-  private final Smallest<Example> examples = new Smallest<>(EXAMPLES);
+  private final TopKeys examples = new TopKeys(EXAMPLES);
   private final int[] crossed;
   private final int[] placed;
   private final int[] target = new int[1];
@@ -127,7 +116,9 @@ final class GrowthPass implements Summary<GrowthPass> {
 
   List<MovedKey> examples() {
     return examples.items().stream()
-        .map(e -> new MovedKey(e.key(), e.from(), e.to(), e.records()))
+        .map(
+            top ->
+                new MovedKey(top.key(), top.partition(), basis.place(top.key(), to), top.records()))
         .toList();
   }
 
@@ -154,8 +145,6 @@ final class GrowthPass implements Summary<GrowthPass> {
       routeKeys.add(was * to + next, 1);
       routeRecords.add(was * to + next, records);
     }
-    if (examples.wants(-records)) {
-      examples.add(-records, new Example(key.key(), was, next, records));
-    }
+    examples.offer(key, was);
   }
 }

@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the arguments of the library calls into key tables that never touch the disk. */
 public final class KeyLists {
+  private static final double MOST_RECORDS = 1e15;
+
   private KeyLists() {}
 
   public static KeyTable table(Iterable<Key> keys) {
@@ -22,6 +24,9 @@ public final class KeyLists {
   }
 
   public static KeyTable table(Map<Key, Long> weights) {
+    if (weights.values().stream().mapToDouble(Long::doubleValue).sum() > MOST_RECORDS) {
+      throw new BadInputException("The weights add up to more than 10^15; scale them down.");
+    }
     return filled(writer -> weights.forEach((key, weight) -> add(writer, key, weight)), null);
   }
 

@@ -152,7 +152,7 @@ public final class SkewAnalysis {
     Loads load = pass.load;
     boolean lasting =
         cause == Cause.EVEN
-            && pass.keys > 0
+            && pass.keys > 1
             && load.keys(load.busiest()) * load.partitions() >= 1.5 * load.totalKeys();
     return lasting
         ? Optional.of(

@@ -6,7 +6,7 @@ import static dev.kpart.internal.Words.percent;
 
 import dev.kpart.Finding;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.plan.SkewPass.Top;
+import dev.kpart.internal.plan.TopKeys.Top;
 import dev.kpart.internal.table.Tally;
 import dev.kpart.plan.SkewReport.Cause;
 import java.util.ArrayList;

@@ -1,31 +1,19 @@
 package dev.kpart.internal.plan;
 
-import dev.kpart.Key;
 import dev.kpart.Scheme;
 import dev.kpart.internal.table.KeyRows;
-import dev.kpart.internal.table.Smallest;
 import dev.kpart.internal.table.Summary;
 import dev.kpart.internal.table.Tally;
-import java.io.Serializable;
 import java.util.List;
 
 /** Everything that the skew analysis needs from a key table, in one pass. */
 final class SkewPass implements Summary<SkewPass> {
   private static final int TOP_KEYS = 10;
 
-  /** A busy key, and the partition that holds most of its records. */
-  record Top(Key key, long records, int partition, long recordsThere)
-      implements Comparable<Top>, Serializable {
-    @Override
-    public int compareTo(Top other) {
-      return key.compareTo(other.key);
-    }
-  }
-
   final Loads load;
   final List<Loads> tried;
   final Rivals rivals;
-  final Smallest<Top> top = new Smallest<>(TOP_KEYS);
+  final TopKeys top = new TopKeys(TOP_KEYS);
   final Tally nullRecords = new Tally();
   final Tally emptyRecords = new Tally();
 
@@ -72,13 +60,13 @@ final class SkewPass implements Summary<SkewPass> {
     }
     int home = scheme.reduce(hash, basis.partitions());
     if (basis.observed()) {
-      addRows(key, hash, home, records);
+      addRows(key, hash, home);
     } else {
       load.add(home, records, 1, bytes);
       if (key.length() == 0) {
         emptyRecords.add(home, records);
       }
-      offer(key, records, home, records);
+      top.offer(key, home);
     }
     if (key.length() > 0) {
       rivals.add(key, placed);
@@ -109,7 +97,7 @@ final class SkewPass implements Summary<SkewPass> {
     emptyKeys += other.emptyKeys;
   }
 
-  private void addRows(KeyRows key, int hash, int home, long records) {
+  private void addRows(KeyRows key, int hash, int home) {
     int main = 0;
     for (int row = 0; row < key.size(); row++) {
       int partition = key.partition(row);
@@ -125,7 +113,7 @@ final class SkewPass implements Summary<SkewPass> {
         strayKeys.add(partition, 1);
       }
     }
-    offer(key, records, key.partition(main), key.records(main));
+    top.offer(key, key.partition(main), key.records(main));
   }
 
   private void addScattered(KeyRows rows, Tally where) {
@@ -137,12 +125,6 @@ final class SkewPass implements Summary<SkewPass> {
     for (int row = 0; row < rows.size(); row++) {
       load.add(rows.partition(row), rows.records(row), rows.length() < 0 ? 0 : 1, rows.bytes(row));
       where.add(rows.partition(row), rows.records(row));
-    }
-  }
-
-  private void offer(KeyRows key, long records, int partition, long recordsThere) {
-    if (top.wants(-records)) {
-      top.add(-records, new Top(key.key(), records, partition, recordsThere));
     }
   }
 }

@@ -63,8 +63,10 @@ class KeysViewTest {
 
   @Test
   void takesKeyTypesAndWeights() {
-    browser.open("#keys?keys=4242,90%0A7,10&weights=on&partitions=12");
+    browser.open("#keys?keys=4242,90%0A7,10&partitions=12");
+    assertThat(browser.text(".notice")).contains("If the numbers are weights");
 
+    browser.click("[name=weights]");
     browser.choose("type", "long");
 
     try (LongSerializer serializer = new LongSerializer()) {

@@ -8,6 +8,7 @@ import dev.kpart.formats.internal.keys.AvroKeys;
 import dev.kpart.formats.internal.keys.KeyEncoder;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.table.KeyTable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -46,6 +47,20 @@ final class KeyInput {
   /** Returns the key as it was typed: 42, and not the eight bytes of a long. */
   Key label(Key key) {
     return typed.getOrDefault(key, key);
+  }
+
+  /** Returns what to say of how the list was read, judging by some of its keys. */
+  List<String> notes(KeyTable table, List<Key> sample) {
+    List<String> notes = new ArrayList<>();
+    table.source().notes().forEach(note -> notes.add(note.message()));
+    if (!weighted
+        && !sample.isEmpty()
+        && sample.stream().allMatch(key -> key.text().matches(".+[,\\t]\\d+"))) {
+      notes.add(
+          "Each whole line is one key. If the numbers are weights, tick \"Lines are"
+              + " key,records\".");
+    }
+    return notes;
   }
 
   /** Returns the command's flags for the same input. */

@@ -20,11 +20,13 @@ import dev.kpart.internal.plan.Counts;
 import dev.kpart.internal.plan.GrowthAnalysis;
 import dev.kpart.internal.plan.KeyLists;
 import dev.kpart.internal.plan.SkewAnalysis;
+import dev.kpart.internal.plan.TopKeys;
+import dev.kpart.internal.plan.TopKeys.Top;
 import dev.kpart.internal.table.KeyTable;
-import dev.kpart.internal.table.Smallest;
 import dev.kpart.plan.GrowthReport;
 import dev.kpart.plan.SkewReport;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -41,13 +43,6 @@ public final class KeysView {
 
   /** The rest of growth's findings are about running the change, which is the command's job. */
   private static final Set<String> GROWTH_FINDINGS = Set.of("cannot-shrink", "cheaper-count");
-
-  private record Weighted(Key key, long records) implements Comparable<Weighted> {
-    @Override
-    public int compareTo(Weighted other) {
-      return key.compareTo(other.key);
-    }
-  }
 
   private final Form form;
   private final KeyInput input;
@@ -95,6 +90,11 @@ public final class KeysView {
     if (growth.keys() > 0) {
       SkewReport skew = SkewAnalysis.run(table, basis, List.of());
       findings.addAll(skew.findings());
+      // What the reader skipped changes every figure, so it is told first.
+      findings.removeAll(table.source().notes());
+      input
+          .notes(table, skew.hotKeys().stream().map(SkewReport.HotKey::key).toList())
+          .forEach(note -> article.add(el("p.notice", note)));
       article.add(GrowthHtml.figures(growth), keys(table, growth));
     }
     growth.findings().stream()
@@ -167,14 +167,9 @@ public final class KeysView {
 
   /** Returns the busiest keys, in the order of their bytes. */
   private List<Chip> chips(KeyTable table, int limit) {
-    Smallest<Weighted> busiest = new Smallest<>(limit);
-    table.visit(
-        rows -> {
-          if (busiest.wants(-rows.totalRecords())) {
-            busiest.add(-rows.totalRecords(), new Weighted(rows.key(), rows.totalRecords()));
-          }
-        });
-    List<Weighted> kept = busiest.items().stream().sorted().toList();
+    TopKeys busiest = new TopKeys(limit);
+    table.visit(key -> busiest.offer(key, 0));
+    List<Top> kept = busiest.items().stream().sorted(Comparator.comparing(Top::key)).toList();
     Integer chosen = form.index("key", kept.size());
     List<Chip> chips = new ArrayList<>();
     for (int index = 0; index < kept.size(); index++) {
