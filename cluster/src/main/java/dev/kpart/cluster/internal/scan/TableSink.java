@@ -8,6 +8,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Adds one thread's records to a key table, and lets go of their values at once. */
 public final class TableSink implements RecordSink {
+  /** Marks a tombstone of kpart repair, whose time says nothing of who writes the topic. */
+  public static final String REPAIR_HEADER = "kpart-repair";
+
   private static final byte[] NO_KEY = {};
   private static final int BATCH_HEADER_BYTES = 61;
   private static final int LARGE_RECORD_BYTES = 1024;
@@ -33,7 +36,7 @@ public final class TableSink implements RecordSink {
         key == null ? -1 : key.remaining(),
         record.partition(),
         record.offset(),
-        time < 0 ? KeyRows.NO_TIME : time,
+        time < 0 || isRepair(record) ? KeyRows.NO_TIME : time,
         record.serializedValueSize());
   }
 
@@ -57,5 +60,9 @@ public final class TableSink implements RecordSink {
   @Override
   public void close() {
     writer.close();
+  }
+
+  private static boolean isRepair(ConsumerRecord<?, ?> record) {
+    return record.serializedValueSize() < 0 && record.headers().lastHeader(REPAIR_HEADER) != null;
   }
 }
