@@ -135,7 +135,7 @@ class MigrateIT {
   void listsTheKeysWhoseOrderCannotBeKnown() throws IOException {
     Traffic source = new Traffic(2, Map.of());
     long t = source.clock();
-    source.add(0, t + 5, "a").add(0, t + 2, "b").add(1, t + 3, "b").add(1, t + 3, "a");
+    source.add(1, t + 3, "b").add(1, t + 3, "a").add(0, t + 5, "a").add(0, t + 2, "b");
     source
         .add(0, t + 10, "tie")
         .add(1, t + 10, "tie")

@@ -59,6 +59,8 @@ class RepairIT {
     JsonNode again = InProcess.json(repair("--execute").expectExit(0));
     assertThat(again.get("tombstones").asLong()).isZero();
     assertThat(again.get("scheme").asText()).isEqualTo("murmur2");
+    assertThat(new Move(topic, "-n 8 --scheme murmur2").plan().get("doubtfulKeys").asLong())
+        .isZero();
   }
 
   @Test

@@ -6,7 +6,7 @@ import dev.kpart.internal.migrate.RepairReport.Action;
 import dev.kpart.internal.migrate.RepairReport.Entry;
 import dev.kpart.internal.table.KeyRows;
 import dev.kpart.internal.table.KeyVisitor;
-import java.util.function.ObjLongConsumer;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -17,15 +17,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class Diagnoses implements KeyVisitor {
   private final @Nullable Writer current;
-  private final ObjLongConsumer<Entry> sink;
+  private final Consumer<Entry> sink;
 
   long repairedKeys;
   long doubtfulKeys;
   long staleTwins;
   long tombstones;
 
-  /** The sink gets each value to be removed or in doubt, with its timestamp. */
-  Diagnoses(@Nullable Writer current, ObjLongConsumer<Entry> sink) {
+  Diagnoses(@Nullable Writer current, Consumer<Entry> sink) {
     this.current = current;
     this.sink = sink;
   }
@@ -69,7 +68,7 @@ final class Diagnoses implements KeyVisitor {
   private void listValues(KeyRows key, Action action) {
     for (int row = 0; row < key.size(); row++) {
       if (!key.endsInTombstone(row)) {
-        sink.accept(new Entry(key.key(), key.partition(row), action), key.lastTime(row));
+        sink.accept(new Entry(key.key(), key.partition(row), action));
       }
     }
   }

@@ -7,6 +7,7 @@ import dev.kpart.cluster.internal.migrate.spill.Scratch;
 import dev.kpart.cluster.internal.migrate.spill.Sorter;
 import dev.kpart.cluster.internal.scan.OffsetRange;
 import dev.kpart.cluster.internal.scan.RangeReader;
+import dev.kpart.cluster.internal.scan.TableSink;
 import dev.kpart.cluster.internal.scan.TopicScan;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.IncompleteException;
@@ -28,7 +29,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
-import java.util.function.ObjLongConsumer;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -68,7 +68,7 @@ public final class Repair implements AutoCloseable {
     try (KeyTable table = new TopicScan(connection, options).progress(progress).read(name)) {
       Writer current = Writers.infer(table).current();
       Writer trusted = current == null || current.tentative() ? null : current;
-      Diagnoses found = new Diagnoses(trusted, (entry, time) -> list(entry));
+      Diagnoses found = new Diagnoses(trusted, this::list);
       table.visit(found);
       if (execute) {
         Pause.of(Duration.between(Instant.now(), settled));
@@ -135,26 +135,18 @@ public final class Repair implements AutoCloseable {
     }
   }
 
-  /**
-   * Each tombstone takes the timestamp of the value that it removes. With the present time it would
-   * look like the work of a second writer, and an interrupted repair could not be run again.
-   */
+  /** A repeated tombstone does no harm, so an interrupted repair is simply run again. */
   private void writeTombstones(
       TopicInfo topic, KeyTable table, @Nullable Writer current, long tombstones) {
     progress.start("writing tombstones", tombstones, "records");
     AtomicReference<Exception> failure = new AtomicReference<>();
     Producer<byte[], byte[]> producer = connection.producer(Map.of("linger.ms", 0));
-    ObjLongConsumer<Entry> write =
-        (entry, time) -> {
+    Consumer<Entry> write =
+        entry -> {
           if (entry.action() == Action.TOMBSTONE && failure.get() == null) {
             var unused =
                 producer.send(
-                    new ProducerRecord<byte[], byte[]>(
-                        topic.name(),
-                        entry.partition(),
-                        Math.max(time, earliestTime(topic)),
-                        entry.key().bytes(),
-                        null),
+                    tombstone(topic, entry),
                     (written, e) -> {
                       failure.compareAndSet(null, e);
                       progress.advance(1);
@@ -176,10 +168,11 @@ public final class Repair implements AutoCloseable {
     }
   }
 
-  /** Returns a timestamp well within what the topic accepts. */
-  private static long earliestTime(TopicInfo topic) {
-    String limit = topic.config("message.timestamp.before.max.ms");
-    return limit == null ? 0 : Math.max(0, System.currentTimeMillis() - Long.parseLong(limit) / 2);
+  private static ProducerRecord<byte[], byte[]> tombstone(TopicInfo topic, Entry entry) {
+    ProducerRecord<byte[], byte[]> record =
+        new ProducerRecord<>(topic.name(), entry.partition(), entry.key().bytes(), null);
+    record.headers().add(TableSink.REPAIR_HEADER, new byte[0]);
+    return record;
   }
 
   /** Reads what the topic has gained, and counts the repaired keys that were given a value. */
@@ -191,7 +184,7 @@ public final class Repair implements AutoCloseable {
             .toList();
 
     Recreations recreations = new Recreations(scratch);
-    table.visit(new Diagnoses(current, (entry, time) -> recreations.diagnosed(entry)));
+    table.visit(new Diagnoses(current, recreations::diagnosed));
     new RangeReader(connection)
         .threads(options.threads())
         .progress(progress)
