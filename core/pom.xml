@@ -104,7 +104,7 @@
         </plugins>
       </build>
     </profile>
-    <!-- mvn -Dquick -Pmutation -pl core test -->
+    <!-- mvn -Dquick -Pmutation -pl core test [-DtargetClasses='dev.kpart.internal.hash.*'] -->
     <profile>
       <id>mutation</id>
       <build>
@@ -122,6 +122,12 @@
             </dependencies>
             <configuration>
               <outputFormats>CSV,HTML</outputFormats>
+              <jvmArgs>
+                <jvmArg>-Dkpart.root=${maven.multiModuleProjectDirectory}</jvmArg>
+                <jvmArg>-Xmx512m</jvmArg>
+              </jvmArgs>
+              <!-- It takes seconds, and would run again for every survivor in the audit. -->
+              <excludedTestClasses>*NoWrongWriterPropertyTest</excludedTestClasses>
             </configuration>
             <executions>
               <execution>

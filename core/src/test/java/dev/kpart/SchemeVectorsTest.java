@@ -111,6 +111,15 @@ class SchemeVectorsTest {
   }
 
   @Test
+  void stringHashOfBrokenTextEqualsTheJdks() {
+    for (String hex : List.of("c341", "e282", "c3c3a9", "c2", "80bf", "c3a9a9", "f09f98")) {
+      byte[] key = KeyType.HEX.encode(hex);
+      assertThat(Schemes.named("hashcode-abs").hash(key, 0, key.length))
+          .isEqualTo(new String(key, UTF_8).hashCode());
+    }
+  }
+
+  @Test
   void jumpEqualsGuavaAndMovesAQuarterFrom12To16() {
     Scheme jump = Schemes.named("jump");
     SplittableRandom random = new SplittableRandom(3);

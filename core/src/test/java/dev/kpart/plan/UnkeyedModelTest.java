@@ -28,6 +28,8 @@ class UnkeyedModelTest {
     UnkeyedReport report = UnkeyedModel.of(6, 30, 100).producer(producer).run();
     assertThat(report.emptyPartitions()).hasSize(5);
     assertThat(report.medianRun()).isEqualTo(30);
+    assertThat(report.longestRun()).isEqualTo(30);
+    assertThat(report.busiestShare()).isEqualTo(1);
     assertThat(report.batches()).isEqualTo(1);
   }
 

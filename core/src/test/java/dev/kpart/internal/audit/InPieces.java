@@ -10,7 +10,7 @@ import dev.kpart.internal.table.Summary;
 import java.util.List;
 
 /** Fills two summaries and merges them into an empty one, so that no total can skip a merge. */
-record InPieces(KeyTable table) implements Shards {
+public record InPieces(KeyTable table) implements Shards {
   @Override
   public Source source() {
     return table.source();

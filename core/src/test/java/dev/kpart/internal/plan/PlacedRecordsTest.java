@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kpart.Finding;
+import dev.kpart.Key;
 import dev.kpart.KeyType;
 import dev.kpart.Schemes;
+import dev.kpart.internal.audit.InPieces;
 import dev.kpart.internal.keys.JsonKeys;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.Source;
@@ -19,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.ToIntFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.zip.CRC32;
 import org.apache.kafka.clients.producer.internals.BuiltInPartitioner;
@@ -68,6 +71,81 @@ class PlacedRecordsTest {
 
     assertThat(skew(12).cause()).isEqualTo(Cause.GROWN);
     assertThat(grow(12, 24).findings()).extracting(Finding::code).contains("already-displaced");
+  }
+
+  @Test
+  void growthCountsEveryRouteAndSpreadsUnkeyedRecordsEvenly() {
+    write("user-", 200, java(3));
+    write("user-", 200, java(3));
+    unkeyed(0, 12);
+    GrowthReport report = grow(3, 5);
+    List<GrowthReport.Move> moves = new ArrayList<>();
+    for (int from = 0; from < 3; from++) {
+      for (int to = 0; to < 5; to++) {
+        List<String> taking = usersOn(from, 3);
+        taking.retainAll(usersOn(to, 5));
+        if (from != to) {
+          moves.add(new GrowthReport.Move(from, to, taking.size(), 2L * taking.size()));
+        }
+      }
+    }
+    assertThat(report.moves()).isEqualTo(moves);
+    assertThat(List.of(report.keys(), report.movedRecords(), report.movedToExisting()))
+        .containsExactly(
+            200L,
+            2 * moving("user-", 200, java(3), java(5)),
+            moves.stream().filter(move -> move.to() < 3).mapToLong(GrowthReport.Move::keys).sum());
+    assertThat(report.before().load().get(2)).isEqualTo(twiceWritten(2, 3, 4, 40));
+    assertThat(report.after().load().get(1)).isEqualTo(twiceWritten(1, 5, 3, 24));
+    assertThat(report.after().load().get(2)).isEqualTo(twiceWritten(2, 5, 2, 24));
+    assertThat(report.findings()).extracting(Finding::code).doesNotContain("already-displaced");
+
+    long fullest =
+        IntStream.range(0, 5).map(p -> 2 * usersOn(p, 5).size() + (p < 2 ? 3 : 2)).max().orElse(0);
+    SkewReport skew = skew(3);
+    assertThat(skew.whatIf()).contains(new SkewReport.WhatIf(5, fullest / 412.0, 0));
+    assertThat(skew.load().get(0).keys()).isEqualTo(usersOn(0, 3).size());
+  }
+
+  @Test
+  void emptyKeysOnOnePartitionAreTheCause() {
+    write("user-", 600, java(12));
+    repeat("", java(12).applyAsInt(""), 400);
+    assertThat(skew(12).cause()).isEqualTo(Cause.EMPTY_KEY);
+    assertThat(skew(12).emptyKeys()).isEqualTo(400);
+  }
+
+  @Test
+  void aHotKeyIsShownWhereMostOfItIsAndIsNotAlsoCalledPinned() {
+    write("user-", 600, java(12));
+    int elsewhere = java(12).applyAsInt("acme") == 7 ? 8 : 7;
+    repeat("acme", 0, 5);
+    repeat("acme", elsewhere, 395);
+    repeat("acme", 11, 5);
+    SkewReport report = skew(12);
+    assertThat(report.hotKeys())
+        .startsWith(new SkewReport.HotKey(Key.of("acme"), 405, 405 / 1_005.0, elsewhere));
+    assertThat(report.cause()).isEqualTo(Cause.HOT_KEY);
+    assertThat(report.findings()).extracting(Finding::code).doesNotContain("pinned");
+  }
+
+  @Test
+  void theCauseWithMoreRecordsComesFirst() {
+    write("user-", 600, java(12));
+    int partition = java(12).applyAsInt("acme");
+    repeat("acme", partition, 300);
+    unkeyed(partition, 400);
+    assertThat(skew(12).findings()).extracting(Finding::code).startsWith("null-keys", "hot-key");
+    assertThat(skew(12).cause()).isEqualTo(Cause.NULL_KEYS);
+  }
+
+  @Test
+  void skewIsWorthActingOnFromAQuarterAboveTheIdeal() {
+    unkeyed(0, 6_200);
+    unkeyed(1, 3_800);
+    assertThat(skew(2).cause()).isEqualTo(Cause.EVEN);
+    unkeyed(0, 200);
+    assertThat(skew(2).cause()).isEqualTo(Cause.NULL_KEYS);
   }
 
   @Test
@@ -179,19 +257,38 @@ class PlacedRecordsTest {
         .forEach(i -> records.add(new Placed(prefix + i, producer.applyAsInt(prefix + i))));
   }
 
+  private static List<String> usersOn(int partition, int partitions) {
+    return IntStream.range(0, 200)
+        .mapToObj(i -> "user-" + i)
+        .filter(key -> java(partitions).applyAsInt(key) == partition)
+        .collect(Collectors.toCollection(ArrayList::new));
+  }
+
+  /** Each record has a value of ten bytes. */
+  private static Load twiceWritten(int partition, int partitions, int unkeyed, int unkeyedBytes) {
+    List<String> users = usersOn(partition, partitions);
+    long bytes = users.stream().mapToLong(key -> key.length() + 10).sum();
+    return new Load(partition, 2L * users.size() + unkeyed, users.size(), 2 * bytes + unkeyedBytes);
+  }
+
   private void unkeyed(int partition, int count) {
-    IntStream.range(0, count).forEach(i -> records.add(new Placed(null, partition)));
+    repeat(null, partition, count);
+  }
+
+  private void repeat(String key, int partition, int count) {
+    IntStream.range(0, count).forEach(i -> records.add(new Placed(key, partition)));
   }
 
   private SkewReport skew(int partitions) {
     try (KeyTable table = table(Source.topic("t", partitions, List.of()), 1)) {
-      return SkewAnalysis.run(table, Basis.of(table, null), List.of());
+      return SkewAnalysis.run(new InPieces(table), Basis.of(table, null), List.of(5));
     }
   }
 
   private GrowthReport grow(int from, int to) {
     try (KeyTable table = table(Source.topic("t", from, List.of()), 1)) {
-      return GrowthAnalysis.run(table, Basis.of(table, null), to, List.of(), List.of());
+      return GrowthAnalysis.run(
+          new InPieces(table), Basis.of(table, null), to, List.of(), List.of());
     }
   }
 
