@@ -27,7 +27,7 @@ class AssignAndUnkeyedTest {
         "unkeyed -n 6 --producer all"
       })
   void textFitsATerminalExceptForASettingToCopy(String commandLine) {
-    assertThat(TypedCommand.run(commandLine).expectExit(0).out().lines())
+    assertThat(InProcess.typed(commandLine).expectExit(0).out().lines())
         .hasSizeGreaterThan(8)
         .allMatch(line -> line.length() <= 80 || line.contains("partition.assignment.strategy="));
   }
@@ -35,7 +35,7 @@ class AssignAndUnkeyedTest {
   @Test
   void listsEveryOwnerAndIdleMemberAsCsv() {
     assertThat(
-            TypedCommand.run(
+            InProcess.typed(
                     "assign --topics a:1,b:1 --member x=a --member y=a+b --member z=b --assignor"
                         + " range --scenario leave:x --format csv")
                 .expectExit(0)
@@ -55,7 +55,8 @@ class AssignAndUnkeyedTest {
   @Test
   void unkeyedReportsLoadRunsAndBatches() throws IOException {
     JsonNode report =
-        TypedCommand.json("unkeyed -n 6 --records 2960 --record-size 100 --producer java-2.4", "");
+        InProcess.typedJson(
+            "unkeyed -n 6 --records 2960 --record-size 100 --producer java-2.4", "");
     assertThat(report.get("medianRun").asInt()).isEqualTo(148);
     assertThat(report.get("batches").asInt()).isEqualTo(20);
     assertThat(report.get("load").findValues("records").stream().mapToInt(JsonNode::asInt).sum())
@@ -82,6 +83,6 @@ class AssignAndUnkeyedTest {
         "unkeyed -n 6 --batch-size -1 | batch.size"
       })
   void refusesBadInput(String commandLine, String message) {
-    assertThat(TypedCommand.run(commandLine).expectExit(2).err()).contains(message);
+    assertThat(InProcess.typed(commandLine).expectExit(2).err()).contains(message);
   }
 }

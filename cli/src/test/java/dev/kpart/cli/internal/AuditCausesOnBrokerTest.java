@@ -1,9 +1,11 @@
 package dev.kpart.cli.internal;
 
-import static dev.kpart.cli.internal.Answer.ask;
-import static dev.kpart.cli.internal.Answer.audit;
-import static dev.kpart.cli.internal.Answer.codes;
-import static dev.kpart.cli.internal.Answer.writers;
+import static dev.kpart.cli.internal.InProcess.ask;
+import static dev.kpart.cli.internal.InProcess.audit;
+import static dev.kpart.cli.internal.InProcess.findings;
+import static dev.kpart.cli.internal.InProcess.json;
+import static dev.kpart.cli.internal.InProcess.prose;
+import static dev.kpart.cli.internal.InProcess.writers;
 import static dev.kpart.cli.internal.Staging.bytes;
 import static dev.kpart.cli.internal.Staging.customers;
 import static dev.kpart.cli.internal.Staging.hoursAgo;
@@ -46,7 +48,7 @@ class AuditCausesOnBrokerTest {
     client.write(SharedBroker.bootstrapServers(), topic, customers(800, 1_100));
     JsonNode audit = audit(1, topic);
     assertThat(writers(audit)).containsExactly("murmur2:12", scheme + ":12");
-    assertThat(codes(audit)).contains("mixed-schemes");
+    assertThat(findings(audit)).contains("mixed-schemes");
     assertThat(audit.get("splitKeys").asInt())
         .isPositive()
         .isEqualTo(Staging.splitKeys(topic).size());
@@ -83,11 +85,11 @@ class AuditCausesOnBrokerTest {
     ForeignWriter.KCAT.write(SharedBroker.bootstrapServers(), topic, customers(0, 200));
     JsonNode audit = audit(1, topic);
     assertThat(writers(audit)).containsExactly("murmur2:3", "murmur2:6", "murmur2:12", "crc32:12");
-    assertThat(codes(audit)).contains("grown", "mixed-schemes");
+    assertThat(findings(audit)).contains("grown", "mixed-schemes");
     assertThat(Instant.parse(audit.at("/writers/1/from").asText()).toEpochMilli() - start)
         .isBetween(3 * Staging.HOUR, 3 * Staging.HOUR + 1_000);
     assertThat(audit.get("splitKeys").asInt()).isEqualTo(Staging.splitKeys(topic).size());
-    assertThat(ask("audit", "-t", topic).prose()).contains("3 -> 6", "6 -> 12");
+    assertThat(prose(ask("audit", "-t", topic))).contains("3 -> 6", "6 -> 12");
   }
 
   @Test
@@ -98,7 +100,7 @@ class AuditCausesOnBrokerTest {
     Staging.write(topic, KEYS, hoursAgo(1), "b");
     JsonNode audit = audit(1, topic);
     assertThat(writers(audit)).containsExactly("murmur2:1", "murmur2:4");
-    assertThat(codes(audit)).contains("grown").doesNotContain("pinned-partition");
+    assertThat(findings(audit)).contains("grown").doesNotContain("pinned-partition");
   }
 
   @ParameterizedTest
@@ -114,19 +116,19 @@ class AuditCausesOnBrokerTest {
             .mapToObj(i -> new ProducerRecord<>(topic, bytes(KEYS.get(i % 997)), bytes("v")))
             .toList());
     JsonNode audit = audit(1, topic);
-    assertThat(codes(audit)).contains("keys-ignored");
+    assertThat(findings(audit)).contains("keys-ignored");
     assertThat(writers(audit)).isEmpty();
-    assertThat(ask("audit", "-t", topic).prose()).contains("FIX");
+    assertThat(prose(ask("audit", "-t", topic))).contains("FIX");
   }
 
   @Test
   void seesEverythingPinnedToOnePartition() {
     String topic = topic("pinned", 6);
     Staging.send(1_000, i -> new ProducerRecord<>(topic, 0, bytes(KEYS.get(i)), bytes("v")));
-    JsonNode audit = ask("audit", "-t", topic, "--format", "json").json().at("/topics/0");
-    assertThat(codes(audit)).contains("pinned-partition");
+    JsonNode audit = json(ask("audit", "-t", topic, "--format", "json")).at("/topics/0");
+    assertThat(findings(audit)).contains("pinned-partition");
     assertThat(writers(audit)).isEmpty();
-    assertThat(ask("audit", "-t", topic).prose()).contains("partition 0");
+    assertThat(prose(ask("audit", "-t", topic))).contains("partition 0");
   }
 
   @Test
@@ -135,7 +137,7 @@ class AuditCausesOnBrokerTest {
     Staging.send(
         2_000, i -> new ProducerRecord<>(topic, i % 8, bytes(KEYS.get(i % 1_000)), bytes("v")));
     JsonNode audit = audit(0, topic);
-    assertThat(codes(audit)).contains("custom-placement");
+    assertThat(findings(audit)).contains("custom-placement");
     assertThat(writers(audit)).isEmpty();
     assertThat(audit.get("splitKeys").asInt()).isZero();
   }

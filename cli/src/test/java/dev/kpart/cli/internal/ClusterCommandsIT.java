@@ -15,6 +15,7 @@ import java.net.Socket;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Test;
@@ -80,7 +81,15 @@ class ClusterCommandsIT {
   void theDemoAuditsThreeTopicsAndCleansUp() {
     assertThat(demo().finish().expectExit(0).out())
         .containsSubsequence(
-            "OK", "payments", "FAIL", "orders", "crc32", "FAIL", "accounts", "6 -> 8");
+            "OK",
+            "payments",
+            "FAIL",
+            "orders",
+            "crc32",
+            "FAIL",
+            "accounts",
+            "6 -> 8",
+            "billing REORDERED");
     assertThat(temporary).isEmptyDirectory();
   }
 
@@ -89,13 +98,15 @@ class ClusterCommandsIT {
   void aKeptBrokerGoesWithItsDemo(boolean killed) {
     try (Run.Running demo = demo("--keep").start()) {
       Await.until(
-          "the demo waits", () -> demo.out().contains("kpart grow") || !demo.process().isAlive());
+          "the demo waits", () -> demo.out().contains("kpart assign") || !demo.process().isAlive());
       List<ProcessHandle> brokers = demo.process().children().toList();
       assertThat(brokers).hasSize(1);
       String server = demo.out().replaceFirst("(?s).*KPART_BOOTSTRAP_SERVER=(\\S+).*", "$1");
-      Answer.of(List.of("find", "cust-00004", "-t", "orders", "-b", server, "--timeout", "1m"))
-          .exits(0)
-          .prose();
+      if (!killed) {
+        assertThat(suggestions(demo.out(), server))
+            .containsSubsequence(
+                "cust-00004", "Hot key", "crc32", "tombstone", "16", "copy", "idle");
+      }
       if (killed) {
         demo.process().destroyForcibly();
       } else {
@@ -105,6 +116,17 @@ class ClusterCommandsIT {
       Await.until("the broker is gone", () -> brokers.get(0).info().command().isEmpty());
       Await.until("its files are gone", () -> temporary.toFile().list().length == 0);
     }
+  }
+
+  /** Runs the commands that a kept demo suggests, and returns all that they print. */
+  private static String suggestions(String demoOutput, String server) {
+    return demoOutput
+        .substring(demoOutput.indexOf("In another terminal"))
+        .lines()
+        .filter(line -> line.startsWith("  kpart "))
+        .map(line -> line.substring("  kpart ".length()) + " --timeout 1m -b " + server)
+        .map(line -> InProcess.typed(line).expectExit(line.startsWith("copartition") ? 1 : 0).out())
+        .collect(Collectors.joining());
   }
 
   private Run demo(String... flags) {

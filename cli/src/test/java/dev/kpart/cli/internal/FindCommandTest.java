@@ -1,9 +1,10 @@
 package dev.kpart.cli.internal;
 
-import static dev.kpart.cli.internal.Answer.ask;
-import static dev.kpart.cli.internal.Answer.codes;
-import static dev.kpart.cli.internal.Answer.each;
-import static dev.kpart.cli.internal.Answer.json;
+import static dev.kpart.cli.internal.InProcess.ask;
+import static dev.kpart.cli.internal.InProcess.askJson;
+import static dev.kpart.cli.internal.InProcess.each;
+import static dev.kpart.cli.internal.InProcess.findings;
+import static dev.kpart.cli.internal.InProcess.prose;
 import static dev.kpart.cli.internal.Staging.bytes;
 import static dev.kpart.cli.internal.Staging.customers;
 import static dev.kpart.cli.internal.Staging.hoursAgo;
@@ -39,7 +40,7 @@ class FindCommandTest {
             .orElseThrow();
     List<RecordMetadata> places = List.of(first.get(key), second.get(key), third.get(key));
 
-    JsonNode found = json(0, "find", KEYS.get(key), "-t", topic);
+    JsonNode found = askJson(0, "find", KEYS.get(key), "-t", topic);
     assertThat(each(found, "records", "value")).containsExactly("first", "second", "third");
     assertThat(each(found, "records", "offset"))
         .isEqualTo(places.stream().map(at -> String.valueOf(at.offset())).toList());
@@ -47,16 +48,18 @@ class FindCommandTest {
         .isEqualTo(places.stream().map(at -> String.valueOf(at.timestamp())).toList());
     assertThat(found.get("partitionsRead").valueStream().map(JsonNode::asInt).toList())
         .isEqualTo(places.stream().map(RecordMetadata::partition).toList());
-    assertThat(codes(found)).containsExactly("split-keys");
+    assertThat(findings(found)).containsExactly("split-keys");
 
-    JsonNode newest = json(0, "find", KEYS.get(key), "-t", topic, "--limit", "2");
+    JsonNode newest = askJson(0, "find", KEYS.get(key), "-t", topic, "--limit", "2");
     assertThat(each(newest, "records", "value")).containsExactly("second", "third");
-    assertThat(codes(newest)).contains("truncated");
+    assertThat(findings(newest)).contains("truncated");
     assertThat(
             each(
-                json(0, "find", KEYS.get(key), "-t", topic, "--until", "150m"), "records", "value"))
+                askJson(0, "find", KEYS.get(key), "-t", topic, "--until", "150m"),
+                "records",
+                "value"))
         .containsExactly("first");
-    assertThat(ask("find", "nobody", "-t", topic).exits(1).prose())
+    assertThat(prose(ask("find", "nobody", "-t", topic).expectExit(1)))
         .contains("no record", "--all-partitions");
   }
 
@@ -65,7 +68,7 @@ class FindCommandTest {
     String topic = topic("find-custom", 6);
     Staging.send(
         1_200, i -> new ProducerRecord<>(topic, i % 6, bytes(KEYS.get(i % 199)), bytes("v")));
-    JsonNode found = json(0, "find", KEYS.get(100), "-t", topic);
+    JsonNode found = askJson(0, "find", KEYS.get(100), "-t", topic);
     assertThat(each(found, "records", "partition"))
         .containsExactlyInAnyOrder("0", "1", "2", "3", "4", "5");
   }
@@ -76,7 +79,7 @@ class FindCommandTest {
     int home = Staging.write(topic, KEYS, hoursAgo(1), "home").get(7).partition();
     Staging.send(
         1, i -> new ProducerRecord<>(topic, (home + 1) % 6, bytes(KEYS.get(7)), bytes("stray")));
-    assertThat(each(json(0, "find", KEYS.get(7), "-t", topic), "records", "value"))
+    assertThat(each(askJson(0, "find", KEYS.get(7), "-t", topic), "records", "value"))
         .containsExactly("home", "stray");
   }
 
@@ -85,12 +88,15 @@ class FindCommandTest {
     String topic = topic("find-case", 6);
     Staging.write(topic, KEYS.subList(0, 500), hoursAgo(2), "v");
     Staging.write(topic, List.of("CUST-00007", "cust-00007 ", "cust-000077"), hoursAgo(1), "v");
-    assertThat(each(json(0, "find", "cust-00007", "-t", topic), "records", "key"))
+    assertThat(each(askJson(0, "find", "cust-00007", "-t", topic), "records", "key"))
         .containsExactly("cust-00007");
     assertThat(
-            each(json(0, "find", "cust-00007", "-t", topic, "--all-partitions"), "records", "key"))
+            each(
+                askJson(0, "find", "cust-00007", "-t", topic, "--all-partitions"),
+                "records",
+                "key"))
         .containsExactly("cust-00007", "CUST-00007", "cust-00007 ");
-    assertThat(ask("find", "cust-00007", "-t", topic, "--all-partitions").prose())
+    assertThat(prose(ask("find", "cust-00007", "-t", topic, "--all-partitions")))
         .contains("other entities");
   }
 
@@ -107,11 +113,11 @@ class FindCommandTest {
     String key = String.valueOf((1 << 24) + 5);
     assertThat(
             each(
-                json(0, "find", key, "-t", topic, "--key-type", "long", "--all-partitions"),
+                askJson(0, "find", key, "-t", topic, "--key-type", "long", "--all-partitions"),
                 "records",
                 "value"))
         .containsExactly("v20");
-    assertThat(ask("find", key, "-t", topic).exits(1).prose()).contains("--key-type long");
+    assertThat(prose(ask("find", key, "-t", topic).expectExit(1))).contains("--key-type long");
   }
 
   @Test
@@ -129,7 +135,7 @@ class FindCommandTest {
           return new ProducerRecord<>(
               topic, inner.get(i % 300).partition(), window, key, bytes("v" + i));
         });
-    assertThat(each(json(0, "find", KEYS.get(7), "-t", topic), "records", "value"))
+    assertThat(each(askJson(0, "find", KEYS.get(7), "-t", topic), "records", "value"))
         .containsExactly("v7", "v307", "v607");
   }
 
@@ -149,12 +155,12 @@ class FindCommandTest {
                 List.of(
                     new RecordHeader("trace", bytes("t" + i)), new RecordHeader("flag", null))));
 
-    JsonNode found = json(0, "find", key, "-t", topic);
+    JsonNode found = askJson(0, "find", key, "-t", topic);
     assertThat(found.at("/records/0/value").asText()).hasSize(1_005);
     assertThat(found.at("/records/1/value").isNull()).isTrue();
     assertThat(found.at("/records/1/valueHex").isNull()).isTrue();
     assertThat(each(found.at("/records/1"), "headers", "value")).containsExactly("t1", "null");
-    assertThat(ask("find", key, "-t", topic).prose())
+    assertThat(prose(ask("find", key, "-t", topic)))
         .doesNotContain("\033")
         .contains("=cmd\\x1b[2J", "trace=t0", "tombstone");
     assertThat(ask("find", key, "-t", topic, "--format", "csv").out())

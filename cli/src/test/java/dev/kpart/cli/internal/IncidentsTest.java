@@ -1,11 +1,12 @@
 package dev.kpart.cli.internal;
 
-import static dev.kpart.cli.internal.Answer.ask;
-import static dev.kpart.cli.internal.Answer.audit;
-import static dev.kpart.cli.internal.Answer.codes;
-import static dev.kpart.cli.internal.Answer.each;
-import static dev.kpart.cli.internal.Answer.json;
-import static dev.kpart.cli.internal.Answer.writers;
+import static dev.kpart.cli.internal.InProcess.ask;
+import static dev.kpart.cli.internal.InProcess.askJson;
+import static dev.kpart.cli.internal.InProcess.audit;
+import static dev.kpart.cli.internal.InProcess.each;
+import static dev.kpart.cli.internal.InProcess.findings;
+import static dev.kpart.cli.internal.InProcess.prose;
+import static dev.kpart.cli.internal.InProcess.writers;
 import static dev.kpart.cli.internal.Staging.bytes;
 import static dev.kpart.cli.internal.Staging.customers;
 import static dev.kpart.cli.internal.Staging.hoursAgo;
@@ -54,7 +55,7 @@ class IncidentsTest {
             .count();
 
     Path keys = directory.resolve("keys.csv");
-    assertThat(ask("audit", "-t", topic, "--keys-out", keys.toString()).exits(1).prose())
+    assertThat(prose(ask("audit", "-t", topic, "--keys-out", keys.toString()).expectExit(1)))
         .startsWith("FAIL")
         .contains(split.size() + " of 2,200 keys", "murmur2", "crc32", "EXAMPLE")
         .contains("partitioner=murmur2_random", "moves " + moving + " keys");
@@ -101,7 +102,7 @@ class IncidentsTest {
                             + g.get("keys")))
         .containsExactlyInAnyOrder(
             "audit clear 0", "billing reordered " + leftTwo, "mover at-risk " + moved);
-    assertThat(ask("audit", "-t", topic, "--all-groups").prose()).contains("6 -> 8", "from offset");
+    assertThat(prose(ask("audit", "-t", topic, "--all-groups"))).contains("6 -> 8", "from offset");
   }
 
   @Test
@@ -117,7 +118,7 @@ class IncidentsTest {
             .count();
 
     assertThat(audit(1, topic).get("zombieKeys").asLong()).isPositive().isEqualTo(zombies);
-    assertThat(ask("audit", "-t", topic).prose()).contains("kpart repair", "delete.retention.ms");
+    assertThat(prose(ask("audit", "-t", topic))).contains("kpart repair", "delete.retention.ms");
   }
 
   @Test
@@ -136,18 +137,18 @@ class IncidentsTest {
     Path schema = Files.writeString(directory.resolve("id.avsc"), "\"long\"");
     String[] find = {"4242", "-t", topic, "--key-type", "avro", "--key-schema", schema.toString()};
 
-    JsonNode found = json(0, "find", find);
+    JsonNode found = askJson(0, "find", find);
     assertThat(each(found, "records", "value"))
         .containsExactly("v242", "v1242", "v2242", "v3242", "v4242", "v5242");
     assertThat(each(found, "records", "keyHex")).containsOnly("0000000029a442", "0000000039a442");
     assertThat(found.get("partitionsRead").toString()).isEqualTo("[1,10]");
-    assertThat(ask("find", find).prose())
+    assertThat(prose(ask("find", find)))
         .contains("schema 41", "schema 57", "2 encodings", "Read 2 of 12", "--all-partitions");
-    assertThat(ask("find", "4242", "-t", topic).exits(1).prose()).contains("--key-type avro");
+    assertThat(prose(ask("find", "4242", "-t", topic).expectExit(1))).contains("--key-type avro");
     JsonNode audit = audit(1, topic);
     assertThat(audit.get("splitKeys").asInt()).isZero();
-    assertThat(codes(audit)).contains("lookalike-keys");
-    assertThat(ask("audit", "-t", topic).prose()).contains("41", "57");
+    assertThat(findings(audit)).contains("lookalike-keys");
+    assertThat(prose(ask("audit", "-t", topic))).contains("41", "57");
   }
 
   @Test
@@ -161,10 +162,10 @@ class IncidentsTest {
     Staging.write(
         topic, ids.stream().map(id -> "{\"id\":" + id + "}").toList(), hoursAgo(1), "new");
 
-    JsonNode found = json(0, "find", "{\"id\": 4242}", "-t", topic);
+    JsonNode found = askJson(0, "find", "{\"id\": 4242}", "-t", topic);
     assertThat(each(found, "records", "value")).containsExactly("old", "new");
     assertThat(found.get("partitionsRead")).hasSize(12);
-    assertThat(ask("find", "{\"id\":4242}", "-t", topic).prose()).contains("2 encodings");
+    assertThat(prose(ask("find", "{\"id\":4242}", "-t", topic))).contains("2 encodings");
   }
 
   @Test
@@ -177,16 +178,16 @@ class IncidentsTest {
     ForeignWriter.KCAT.write(SharedBroker.bootstrapServers(), librdkafka, KEYS);
     Map<String, Set<Integer>> ordered = Staging.places(orders);
 
-    assertThat(json(0, "copartition", orders, java).get("verdict").asText()).isEqualTo("ok");
+    assertThat(askJson(0, "copartition", orders, java).get("verdict").asText()).isEqualTo("ok");
     for (String other : List.of(librdkafka, eight)) {
       Map<String, Set<Integer>> places = Staging.places(other);
-      JsonNode report = json(1, "copartition", orders, other);
+      JsonNode report = askJson(1, "copartition", orders, other);
       assertThat(report.get("sharedKeys").asInt()).isEqualTo(1_000);
       assertThat(report.get("mismatchedKeys").asLong())
           .isEqualTo(
               KEYS.stream().filter(key -> !ordered.get(key).equals(places.get(key))).count());
     }
-    assertThat(ask("copartition", orders, librdkafka).prose())
+    assertThat(prose(ask("copartition", orders, librdkafka)))
         .contains("crc32", "EXAMPLE", "murmur2_random");
   }
 

@@ -4,15 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.kpart.Schemes;
 import dev.kpart.testkit.internal.Programs;
 import dev.kpart.testkit.internal.Run.Result;
-import java.io.BufferedWriter;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.PrintWriter;
 import java.io.SequenceInputStream;
 import java.io.StringWriter;
 import java.nio.file.Files;
@@ -20,7 +17,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -32,26 +28,11 @@ class LocateCommandTest {
   @TempDir private Path directory;
 
   private static Result locate(String stdin, String arguments) {
-    return locate(
-        new ByteArrayInputStream(stdin.getBytes(UTF_8)), new StringWriter(), arguments.split(" "));
+    return InProcess.typed(("locate " + arguments).strip(), stdin);
   }
 
-  private static Result locate(InputStream in, StringWriter out, String... arguments) {
-    StringWriter err = new StringWriter();
-    Terminal terminal =
-        new Terminal(
-            in, new PrintWriter(new BufferedWriter(out)), new PrintWriter(err, true), false, false);
-    int exit =
-        Kpart.run(
-            terminal,
-            Stream.concat(Stream.of("locate"), Stream.of(arguments)).toArray(String[]::new));
-    return new Result(exit, out.toString(), err.toString());
-  }
-
-  private static JsonNode placements(String stdin, String arguments) throws IOException {
-    return new ObjectMapper()
-        .readTree(locate(stdin, arguments + " --format json").expectExit(0).out())
-        .get("placements");
+  private static JsonNode placements(String stdin, String arguments) {
+    return InProcess.typedJson("locate " + arguments, stdin).get("placements");
   }
 
   @Test
@@ -147,7 +128,8 @@ class LocateCommandTest {
     InputStream in =
         new SequenceInputStream(new ByteArrayInputStream("KH01\n".getBytes(UTF_8)), pause);
 
-    locate(in, out, "-i", "-", "-n", "8", "--format", format).expectExit(0);
+    InProcess.run(List.of("locate", "-i", "-", "-n", "8", "--format", format), in, out, line -> {})
+        .expectExit(0);
 
     assertThat(printedWhileWaiting.get(0)).contains("KH01");
   }

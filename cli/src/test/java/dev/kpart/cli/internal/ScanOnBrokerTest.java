@@ -1,11 +1,13 @@
 package dev.kpart.cli.internal;
 
-import static dev.kpart.cli.internal.Answer.ask;
-import static dev.kpart.cli.internal.Answer.audit;
-import static dev.kpart.cli.internal.Answer.codes;
-import static dev.kpart.cli.internal.Answer.each;
-import static dev.kpart.cli.internal.Answer.json;
-import static dev.kpart.cli.internal.Answer.writers;
+import static dev.kpart.cli.internal.InProcess.ask;
+import static dev.kpart.cli.internal.InProcess.askJson;
+import static dev.kpart.cli.internal.InProcess.audit;
+import static dev.kpart.cli.internal.InProcess.each;
+import static dev.kpart.cli.internal.InProcess.findings;
+import static dev.kpart.cli.internal.InProcess.json;
+import static dev.kpart.cli.internal.InProcess.prose;
+import static dev.kpart.cli.internal.InProcess.writers;
 import static dev.kpart.cli.internal.Staging.bytes;
 import static dev.kpart.cli.internal.Staging.customers;
 import static dev.kpart.cli.internal.Staging.hoursAgo;
@@ -56,11 +58,11 @@ class ScanOnBrokerTest {
             ask(
                     "audit",
                     Stream.concat(Stream.of("-t", typo), flags.stream()).toArray(String[]::new))
-                .exits(2)
+                .expectExit(2)
                 .err())
         .contains(typo, "does not exist");
-    ask("find", "k", "-t", typo).exits(2);
-    assertThat(codes(audit(0, topic, "--group", group))).contains("group-skipped");
+    ask("find", "k", "-t", typo).expectExit(2);
+    assertThat(findings(audit(0, topic, "--group", group))).contains("group-skipped");
 
     var admin = SharedBroker.get().admin();
     assertThat(Sandbox.get(admin.listTopics().names())).contains(topic).doesNotContain(typo);
@@ -88,8 +90,8 @@ class ScanOnBrokerTest {
       JsonNode audit = audit(0, topic, "-X", "isolation.level=read_uncommitted");
       assertThat(audit.get("records").asInt()).isEqualTo(300);
       assertThat(audit.get("splitKeys").asInt()).isZero();
-      assertThat(codes(audit)).contains("open-transaction");
-      assertThat(json(0, "find", KEYS.get(1), "-t", topic, "--all-partitions").get("records"))
+      assertThat(findings(audit)).contains("open-transaction");
+      assertThat(askJson(0, "find", KEYS.get(1), "-t", topic, "--all-partitions").get("records"))
           .hasSize(1);
       producer.abortTransaction();
     }
@@ -109,7 +111,7 @@ class ScanOnBrokerTest {
         "the markers are written",
         () ->
             Staging.read(topic).size() == 600
-                && !codes(ask("audit", "-t", topic, "--format", "json").json().at("/topics/0"))
+                && !findings(json(ask("audit", "-t", topic, "--format", "json")).at("/topics/0"))
                     .contains("open-transaction"));
     Sandbox.get(
         SharedBroker.get()
@@ -145,7 +147,7 @@ class ScanOnBrokerTest {
     }
     Await.until("all but the active segment is compacted", () -> Staging.read(topic).size() == 600);
     assertThat(audit(0, topic).get("records").asInt()).isEqualTo(600);
-    JsonNode found = json(0, "find", KEYS.get(9), "-t", topic);
+    JsonNode found = askJson(0, "find", KEYS.get(9), "-t", topic);
     assertThat(each(found, "records", "value")).containsExactly("v2", "v1");
   }
 
@@ -164,7 +166,7 @@ class ScanOnBrokerTest {
     JsonNode audit = audit(0, topic);
     assertThat(audit.get("keys").asInt()).isEqualTo(300);
     assertThat(writers(audit)).containsExactly("murmur2:3");
-    assertThat(each(json(0, "find", KEYS.get(7), "-t", topic), "records", "value"))
+    assertThat(each(askJson(0, "find", KEYS.get(7), "-t", topic), "records", "value"))
         .containsExactly(KEYS.get(7).repeat(500));
   }
 
@@ -189,7 +191,7 @@ class ScanOnBrokerTest {
     JsonNode audit =
         audit(0, topic, "--since", "6h", "--until", Instant.ofEpochMilli(hoursAgo(3)).toString());
     assertThat(audit.get("records").asInt()).isEqualTo(600);
-    assertThat(codes(audit)).contains("partial");
+    assertThat(findings(audit)).contains("partial");
     assertThat(audit(0, topic, "--since", "2999-01-01").get("records").asInt()).isZero();
   }
 
@@ -201,7 +203,7 @@ class ScanOnBrokerTest {
     JsonNode audit = audit(0, topic, "--sample", "50");
     assertThat(audit.get("keys").asInt()).isEqualTo(150);
     assertThat(audit.get("nullKeys").asInt()).isZero();
-    assertThat(ask("audit", "-t", topic, "--sample", "50").prose()).contains("PARTIAL");
+    assertThat(prose(ask("audit", "-t", topic, "--sample", "50"))).contains("PARTIAL");
   }
 
   @Test
@@ -210,7 +212,7 @@ class ScanOnBrokerTest {
     SharedBroker.write(topic, KEYS);
     Staging.send(2, i -> new ProducerRecord<>(topic, i, bytes("=1+1\033[2J"), bytes("v")));
     Path keys = directory.resolve("keys.csv");
-    assertThat(ask("audit", "-t", topic, "--keys-out", keys.toString()).prose())
+    assertThat(prose(ask("audit", "-t", topic, "--keys-out", keys.toString())))
         .contains("=1+1\\x1b[2J")
         .doesNotContain("\033");
     assertThat(Files.readString(keys)).contains("'=1+1").doesNotContain("\033");
@@ -231,7 +233,7 @@ class ScanOnBrokerTest {
         "-t nothing-.* | No topic"
       })
   void badFlagsGetOneSentence(String flags, String expected) {
-    assertThat(ask("audit", flags.split(" ", -1)).exits(2).err())
+    assertThat(ask("audit", flags.split(" ", -1)).expectExit(2).err())
         .contains(expected)
         .hasLineCount(1);
   }

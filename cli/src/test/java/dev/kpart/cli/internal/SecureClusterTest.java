@@ -1,8 +1,9 @@
 package dev.kpart.cli.internal;
 
-import static dev.kpart.cli.internal.Answer.audit;
-import static dev.kpart.cli.internal.Answer.codes;
-import static dev.kpart.cli.internal.Answer.each;
+import static dev.kpart.cli.internal.InProcess.audit;
+import static dev.kpart.cli.internal.InProcess.each;
+import static dev.kpart.cli.internal.InProcess.findings;
+import static dev.kpart.cli.internal.InProcess.json;
 import static dev.kpart.cli.internal.Staging.bytes;
 import static dev.kpart.cli.internal.Staging.customers;
 import static dev.kpart.testkit.internal.SharedBroker.topic;
@@ -12,6 +13,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.kpart.sandbox.internal.Sandbox;
 import dev.kpart.sandbox.internal.Security;
 import dev.kpart.testkit.internal.Await;
+import dev.kpart.testkit.internal.Run;
 import dev.kpart.testkit.internal.SharedBroker;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -81,7 +83,7 @@ class SecureClusterTest {
   @ParameterizedTest
   @EnumSource(names = {"SSL", "SASL_PLAINTEXT", "SASL_SSL"})
   void connectsThroughACommandConfig(SecurityProtocol protocol) throws IOException {
-    Answer answer =
+    Run.Result answer =
         run(
             protocol,
             sandbox.clientProperties(protocol, "reader"),
@@ -90,31 +92,40 @@ class SecureClusterTest {
             TOPIC,
             "--format",
             "json");
-    assertThat(answer.exits(0).json().at("/topics/0/records").asInt()).isEqualTo(300);
+    assertThat(json(answer.expectExit(0)).at("/topics/0/records").asInt()).isEqualTo(300);
   }
 
   @Test
   void readAloneIsEnoughAndTheRestIsSkippedWithANote() throws IOException {
     JsonNode audit =
-        as("reader", "audit", "-t", TOPIC, "--group", "billing", "--all-groups", "--format", "json")
-            .exits(0)
-            .json()
+        json(as(
+                    "reader",
+                    "audit",
+                    "-t",
+                    TOPIC,
+                    "--group",
+                    "billing",
+                    "--all-groups",
+                    "--format",
+                    "json")
+                .expectExit(0))
             .at("/topics/0");
     assertThat(audit.get("verdict").asText()).isEqualTo("ok");
-    assertThat(codes(audit)).contains("configs-skipped", "group-skipped", "no-groups");
-    as("reader", "find", "cust-00004", "-t", TOPIC).exits(0);
-    as("reader", "copartition", TOPIC, TOPIC).exits(0);
-    as("reader", "skew", "-t", TOPIC).exits(0);
-    as("reader", "grow", "-t", TOPIC, "--to", "6").exits(0);
-    as("reader", "locate", "k", "-t", "orders-listed").exits(0);
+    assertThat(findings(audit)).contains("configs-skipped", "group-skipped", "no-groups");
+    as("reader", "find", "cust-00004", "-t", TOPIC).expectExit(0);
+    as("reader", "copartition", TOPIC, TOPIC).expectExit(0);
+    as("reader", "skew", "-t", TOPIC).expectExit(0);
+    as("reader", "grow", "-t", TOPIC, "--to", "6").expectExit(0);
+    as("reader", "locate", "k", "-t", "orders-listed").expectExit(0);
   }
 
   @Test
   void aForbiddenTopicDoesNotStopTheOthers() throws IOException {
-    JsonNode report = as("reader", "audit", "-t", "orders.*", "--format", "json").exits(3).json();
+    JsonNode report =
+        json(as("reader", "audit", "-t", "orders.*", "--format", "json").expectExit(3));
     assertThat(each(report, "topics", "records")).containsExactlyInAnyOrder("300", "0");
     assertThat(report.toString()).contains("permission denied");
-    assertThat(as("nobody", "audit", "-t", TOPIC).exits(3).err())
+    assertThat(as("nobody", "audit", "-t", TOPIC).expectExit(3).err())
         .contains("permission denied", "Read");
   }
 
@@ -127,8 +138,8 @@ class SecureClusterTest {
   })
   void namesTheProtocolThatThePortWants(
       SecurityProtocol client, SecurityProtocol port, String expected) throws IOException {
-    Answer answer = run(port, sandbox.clientProperties(client, "reader"), "audit", "-t", TOPIC);
-    assertThat(answer.exits(3).err()).contains(expected, "security.protocol").hasLineCount(1);
+    Run.Result answer = run(port, sandbox.clientProperties(client, "reader"), "audit", "-t", TOPIC);
+    assertThat(answer.expectExit(3).err()).contains(expected, "security.protocol").hasLineCount(1);
   }
 
   @ParameterizedTest
@@ -152,8 +163,8 @@ class SecureClusterTest {
     Map<String, String> properties = sandbox.clientProperties(SecurityProtocol.SASL_SSL, "reader");
     properties.put(
         name, value.replace("MODULE", "org.apache.kafka.common.security.plain.PlainLoginModule"));
-    Answer answer = run(SecurityProtocol.SASL_SSL, properties, "audit", "-t", TOPIC);
-    assertThat(answer.exits(exit).err())
+    Run.Result answer = run(SecurityProtocol.SASL_SSL, properties, "audit", "-t", TOPIC);
+    assertThat(answer.expectExit(exit).err())
         .contains(expected)
         .doesNotContain("hunter2")
         .hasLineCount(1);
@@ -165,18 +176,18 @@ class SecureClusterTest {
     properties.put("sasl.mechanism", "SCRAM-SHA-256");
     properties.compute(
         "sasl.jaas.config", (name, jaas) -> jaas.replace("plain.Plain", "scram.Scram"));
-    Answer answer = run(SecurityProtocol.SASL_SSL, properties, "audit", "-t", TOPIC);
-    assertThat(answer.exits(3).err()).contains("[PLAIN]", "sasl.mechanism");
+    Run.Result answer = run(SecurityProtocol.SASL_SSL, properties, "audit", "-t", TOPIC);
+    assertThat(answer.expectExit(3).err()).contains("[PLAIN]", "sasl.mechanism");
   }
 
   @Test
   void anUntrustedCertificateIsNamed() throws IOException {
-    Answer answer =
+    Run.Result answer =
         run(SecurityProtocol.SSL, Map.of("security.protocol", "SSL"), "audit", "-t", TOPIC);
-    assertThat(answer.exits(3).err()).contains("not trusted", "ssl.truststore.location");
+    assertThat(answer.expectExit(3).err()).contains("not trusted", "ssl.truststore.location");
   }
 
-  private Answer as(String user, String... args) throws IOException {
+  private Run.Result as(String user, String... args) throws IOException {
     return run(
         SecurityProtocol.SASL_PLAINTEXT,
         sandbox.clientProperties(SecurityProtocol.SASL_PLAINTEXT, user),
@@ -184,7 +195,7 @@ class SecureClusterTest {
   }
 
   /** The file is saved as Windows does it, with a byte-order mark and CRLF. */
-  private Answer run(SecurityProtocol port, Map<String, String> properties, String... args)
+  private Run.Result run(SecurityProtocol port, Map<String, String> properties, String... args)
       throws IOException {
     StringBuilder text = new StringBuilder("\ufeff");
     properties.forEach((name, value) -> text.append(name + "=" + value + "\r\n"));
@@ -198,7 +209,7 @@ class SecureClusterTest {
             file.toString(),
             "--timeout",
             "1m"));
-    Answer answer = Answer.of(line);
+    Run.Result answer = InProcess.run(line);
     assertThat(answer.out() + answer.err()).doesNotContain(Security.PASSWORD);
     return answer;
   }

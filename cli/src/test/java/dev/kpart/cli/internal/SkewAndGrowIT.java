@@ -3,14 +3,10 @@ package dev.kpart.cli.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.kpart.testkit.internal.Programs;
 import dev.kpart.testkit.internal.Run;
 import dev.kpart.testkit.internal.SharedBroker;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -181,22 +177,13 @@ class SkewAndGrowIT {
     assertThat(run(line.replace("KEYS", keys).split(" ")).expectExit(2).err()).contains(hint);
   }
 
-  private static JsonNode json(String... args) throws IOException {
+  private static JsonNode json(String... args) {
     List<String> line = new ArrayList<>(List.of(args));
     line.addAll(List.of("--format", "json"));
-    return new ObjectMapper().readTree(run(line.toArray(String[]::new)).expectExit(0).out());
+    return InProcess.json(InProcess.run(line).expectExit(0));
   }
 
   private static Run.Result run(String... args) {
-    StringWriter out = new StringWriter();
-    StringWriter err = new StringWriter();
-    Terminal terminal =
-        new Terminal(
-            InputStream.nullInputStream(),
-            new PrintWriter(out),
-            new PrintWriter(err),
-            false,
-            false);
-    return new Run.Result(Kpart.run(terminal, args), out.toString(), err.toString());
+    return InProcess.run(List.of(args));
   }
 }

@@ -55,7 +55,7 @@ class VectorsCommandTest {
   @Test
   void saysWhereTheClientPicksAtRandom() throws IOException {
     assertThat(rows("vectors --scheme librdkafka -n 12").get(0)).startsWith("random", "");
-    JsonNode first = TypedCommand.json("vectors --scheme librdkafka -n 12", "").at("/vectors/0");
+    JsonNode first = InProcess.typedJson("vectors --scheme librdkafka -n 12", "").at("/vectors/0");
     assertThat(first.get("partition").isNull()).isTrue();
     assertThat(first.get("keyHex").asText()).isEmpty();
   }
@@ -74,11 +74,11 @@ class VectorsCommandTest {
   @ParameterizedTest
   @CsvSource({"vectors --scheme md5, murmur2", "vectors -n 0, at least 1"})
   void refusesBadInput(String commandLine, String message) {
-    assertThat(TypedCommand.run(commandLine).expectExit(2).err()).contains(message);
+    assertThat(InProcess.typed(commandLine).expectExit(2).err()).contains(message);
   }
 
   private static List<String[]> rows(String commandLine) {
-    return TypedCommand.run(commandLine)
+    return InProcess.typed(commandLine)
         .expectExit(0)
         .out()
         .lines()
@@ -94,7 +94,8 @@ class VectorsCommandTest {
             .map(
                 row -> port.applyAsInt(HexFormat.of().parseHex(row[1])) % 12 + "\t" + row[1] + "\n")
             .collect(Collectors.joining());
-    JsonNode audit = TypedCommand.json("audit -i - -n 12 --key-type hex", answers).at("/topics/0");
+    JsonNode audit =
+        InProcess.typedJson("audit -i - -n 12 --key-type hex", answers).at("/topics/0");
     assertThat(audit.get("writers")).hasSize(1);
     assertThat(audit.get("unexplainedKeys").asText()).isEqualTo("0");
     return audit.at("/writers/0/scheme").asText();
