@@ -1,8 +1,12 @@
 package dev.kpart.cli.internal;
 
+import static dev.kpart.cli.internal.DemoTopics.COMPACTED;
+import static dev.kpart.cli.internal.DemoTopics.GROUP;
 import static dev.kpart.cli.internal.DemoTopics.GROWN;
 import static dev.kpart.cli.internal.DemoTopics.HEALTHY;
+import static dev.kpart.cli.internal.DemoTopics.JOINED;
 import static dev.kpart.cli.internal.DemoTopics.MIXED;
+import static dev.kpart.cli.internal.DemoTopics.SKEWED;
 
 import dev.kpart.formats.internal.render.Page;
 import dev.kpart.internal.IncompleteException;
@@ -31,21 +35,27 @@ final class DemoCommand implements Callable<Integer> {
     Terminal terminal = kpart.terminal();
     terminal.err().println("Starting a Kafka broker on 127.0.0.1 and staging three topics...");
     try (Sandbox sandbox = Sandbox.start()) {
-      new DemoTopics(sandbox).stage();
+      DemoTopics topics = new DemoTopics(sandbox);
+      topics.stageAudited();
       String server = sandbox.bootstrapServers();
       Page page = terminal.page();
-      for (String topic : List.of(HEALTHY, MIXED, GROWN)) {
-        page.line("$ kpart audit -t " + topic);
-        int exitCode = Kpart.run(terminal, "audit", "-b", server, "-t", topic, "--timeout", "1m");
+      for (String topic : List.of(HEALTHY, MIXED, GROWN + " --group " + GROUP)) {
+        String audit = "audit -t " + topic;
+        page.line("$ kpart " + audit);
+        int exitCode = Kpart.run(terminal, (audit + " --timeout 1m -b " + server).split(" ", -1));
         if (exitCode > ExitCode.PROBLEMS) {
           return exitCode;
         }
         page.blank();
       }
       if (!keep) {
-        page.line("'kpart demo --keep' leaves the broker up, to try other commands on it.");
+        page.text(
+            "'kpart demo --keep' leaves the broker up with more incidents, to try find, skew,"
+                + " copartition, migrate and repair. 'kpart lab' draws keys and consumers in a"
+                + " browser.");
         return ExitCode.OK;
       }
+      topics.stageExercises();
       suggest(server, page);
       terminal.out().flush();
       // The sandbox removes itself on Ctrl-C.
@@ -63,8 +73,12 @@ final class DemoCommand implements Callable<Integer> {
     page.line("The broker stays up until Ctrl-C. In another terminal, try:")
         .line("  export KPART_BOOTSTRAP_SERVER=" + server)
         .line("  kpart find " + DemoTopics.customer(4) + " -t " + MIXED)
-        .line("  kpart copartition " + HEALTHY + " " + GROWN)
-        .line("  kpart skew -t " + HEALTHY)
-        .line("  kpart grow -t " + HEALTHY + " --to 8");
+        .line("  kpart skew -t " + SKEWED)
+        .line("  kpart copartition " + HEALTHY + " " + JOINED)
+        .line("  kpart repair -t " + COMPACTED)
+        .line("  kpart grow -t " + GROWN + " --to 16")
+        .line(
+            "  kpart migrate -t " + GROWN + " --to-topic copy -n 24 --scheme java --group " + GROUP)
+        .line("  kpart assign --group " + GROUP + " --consumers 10");
   }
 }

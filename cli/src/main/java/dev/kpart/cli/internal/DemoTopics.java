@@ -7,65 +7,118 @@ import dev.kpart.sandbox.internal.Sandbox;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
-import java.util.function.IntPredicate;
+import java.util.function.IntFunction;
 import java.util.zip.CRC32;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
 
 /** Stages the demo's topics with the real Java producer. Each tells of the last few hours. */
 record DemoTopics(Sandbox sandbox) {
   static final String HEALTHY = "payments";
   static final String MIXED = "orders";
   static final String GROWN = "accounts";
+  static final String SKEWED = "clicks";
+  static final String JOINED = "customers";
+  static final String COMPACTED = "profiles";
+  static final String GROUP = "billing";
 
   private static final int CUSTOMERS = 1_000;
-  private static final int MIXED_PARTITIONS = 12;
+  private static final long EVENT_MILLIS = Duration.ofHours(1).toMillis() / CUSTOMERS;
 
-  void stage() {
+  /** A record to send. With no partition the producer hashes the key; with no value it deletes. */
+  private record Event(String key, @Nullable Integer partition, @Nullable String value) {
+    /** Each customer has one event an hour. */
+    static Event number(int i) {
+      return new Event(customer(i % CUSTOMERS), null, "{\"step\":" + (1 + i / CUSTOMERS) + "}");
+    }
+
+    Event byLibrdkafka(int partitions) {
+      CRC32 crc = new CRC32();
+      crc.update(key.getBytes(UTF_8));
+      return new Event(key, (int) (crc.getValue() % partitions), value);
+    }
+
+    Event deleted() {
+      return new Event(key, partition, null);
+    }
+  }
+
+  /** Stages the topics that the demo audits. */
+  void stageAudited() {
     sandbox.createTopic(HEALTHY, 6);
-    sandbox.createTopic(MIXED, MIXED_PARTITIONS);
+    write(HEALTHY, 4, 4 * CUSTOMERS, Event::number);
+
+    sandbox.createTopic(MIXED, 12);
+    write(
+        MIXED,
+        4,
+        4 * CUSTOMERS,
+        i ->
+            i % 37 == 4 || i % CUSTOMERS >= 950
+                ? Event.number(i).byLibrdkafka(12)
+                : Event.number(i));
+
     sandbox.createTopic(GROWN, 6);
-    write(HEALTHY, 4, 4, event -> false);
-    write(MIXED, 4, 4, event -> event % 37 == 4 || event % CUSTOMERS >= 950);
-    write(GROWN, 4, 2, event -> false);
+    write(GROWN, 4, 2 * CUSTOMERS, Event::number);
     sandbox.growTopic(GROWN, 8);
-    write(GROWN, 2, 2, event -> false);
+    Map<TopicPartition, OffsetAndMetadata> read =
+        write(GROWN, 2, 2 * CUSTOMERS, i -> Event.number(2 * CUSTOMERS + i));
+    // The group has kept up, except on one partition where it is stuck before the growth.
+    read.put(new TopicPartition(GROWN, 2), new OffsetAndMetadata(200));
+    Sandbox.get(sandbox.admin().alterConsumerGroupOffsets(GROUP, read).all());
+  }
+
+  /** Stages the topics that are left for the user to look into. */
+  void stageExercises() {
+    sandbox.createTopic(SKEWED, 12);
+    write(SKEWED, 4, 4 * CUSTOMERS, i -> Event.number(i % 4 == 0 ? 4 : i));
+
+    sandbox.createTopic(JOINED, 6);
+    write(JOINED, 1, CUSTOMERS, i -> Event.number(i).byLibrdkafka(6));
+
+    sandbox.createTopic(COMPACTED, 6, Map.of("cleanup.policy", "compact"));
+    write(COMPACTED, 4, CUSTOMERS, Event::number);
+    sandbox.growTopic(COMPACTED, 8);
+    write(COMPACTED, 1, CUSTOMERS / 5, i -> Event.number(i).deleted());
   }
 
   static String customer(int number) {
     return String.format(Locale.ROOT, "cust-%05d", number);
   }
 
-  /** Writes one event an hour for each customer. The second client is librdkafka's CRC-32 rule. */
-  private void write(String topic, int hoursAgo, int hours, IntPredicate bySecondClient) {
+  /** Returns the end offset of each partition that was written. */
+  private Map<TopicPartition, OffsetAndMetadata> write(
+      String topic, int hoursAgo, int count, IntFunction<Event> events) {
     long start = Instant.now().minus(Duration.ofHours(hoursAgo)).toEpochMilli();
-    long step = Duration.ofHours(1).toMillis() / CUSTOMERS;
     List<Future<RecordMetadata>> sent = new ArrayList<>();
+    Map<TopicPartition, OffsetAndMetadata> ends = new HashMap<>();
     try (Producer<byte[], byte[]> producer = sandbox.producer()) {
-      for (int event = 0; event < hours * CUSTOMERS; event++) {
-        byte[] key = customer(event % CUSTOMERS).getBytes(UTF_8);
-        byte[] value = ("{\"step\":" + (1 + event / CUSTOMERS) + "}").getBytes(UTF_8);
-        Integer partition = bySecondClient.test(event) ? crc32Partition(key) : null;
+      for (int i = 0; i < count; i++) {
+        Event event = events.apply(i);
+        byte[] key = event.key().getBytes(UTF_8);
+        byte[] value = event.value() == null ? null : event.value().getBytes(UTF_8);
         sent.add(
             producer.send(
-                new ProducerRecord<>(topic, partition, start + event * step, key, value)));
+                new ProducerRecord<>(
+                    topic, event.partition(), start + i * EVENT_MILLIS, key, value)));
       }
       for (Future<RecordMetadata> record : sent) {
-        record.get();
+        RecordMetadata at = record.get();
+        ends.put(new TopicPartition(topic, at.partition()), new OffsetAndMetadata(at.offset() + 1));
       }
     } catch (ExecutionException | InterruptedException e) {
       throw new IncompleteException("The demo's broker did not take its records; run it again.", e);
     }
-  }
-
-  private static int crc32Partition(byte[] key) {
-    CRC32 crc = new CRC32();
-    crc.update(key);
-    return (int) (crc.getValue() % MIXED_PARTITIONS);
+    return ends;
   }
 }
