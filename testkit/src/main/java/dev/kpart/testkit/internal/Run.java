@@ -35,15 +35,18 @@ public final class Run {
   }
 
   public static Run kpart(List<String> args) {
-    String name = "kpart-" + System.getProperty("kpart.version");
-    Path launcher = Programs.root().resolve(Path.of("cli/target/dist", name, name, "bin/kpart"));
-    List<String> command = new ArrayList<>(List.of(launcher.toString()));
+    List<String> command = new ArrayList<>(List.of(launcher().toString()));
     command.addAll(args);
     Run run = new Run(command);
     run.builder.environment().keySet().removeIf(variable -> variable.startsWith("KPART_"));
     return run.env("JAVA_HOME", System.getProperty("java.home"))
         .env("KPART_OPTS", "-XX:TieredStopAtLevel=1")
         .env("LC_ALL", "C.UTF-8");
+  }
+
+  public static Path launcher() {
+    String name = "kpart-" + System.getProperty("kpart.version");
+    return Programs.root().resolve(Path.of("cli/target/dist", name, name, "bin/kpart"));
   }
 
   public Run stdin(String text) {
