@@ -99,7 +99,12 @@ class ClusterCommandsIT {
     try (Run.Running demo = demo("--keep").start()) {
       Await.until(
           "the demo waits", () -> demo.out().contains("kpart assign") || !demo.process().isAlive());
-      List<ProcessHandle> brokers = demo.process().children().toList();
+      // The launcher's shell may be another child, still making the start-up archive.
+      List<ProcessHandle> brokers =
+          demo.process()
+              .children()
+              .filter(child -> child.info().command().orElse("").endsWith("java"))
+              .toList();
       assertThat(brokers).hasSize(1);
       String server = demo.out().replaceFirst("(?s).*KPART_BOOTSTRAP_SERVER=(\\S+).*", "$1");
       if (!killed) {
