@@ -97,6 +97,14 @@ class EvidenceTest {
   }
 
   @Test
+  void stickyBatchesThatBeganOnLowPartitionsAreNoGrowthIfTheySkipSome() {
+    StagedTopic topic = new StagedTopic();
+    int[] batches = {0, 5, 11, 7};
+    IntStream.range(0, 600).forEach(i -> topic.send(KEYS.get(i % 300), batches[i / 150], false));
+    assertThat(codes(topic.audit(12))).containsExactly("error keys-ignored");
+  }
+
+  @Test
   void aFewWanderersDoNotMakeASteadyRuleRoundRobin() {
     StagedTopic topic = new StagedTopic().write(KEYS, UNKNOWN, 12).write(KEYS, UNKNOWN, 12);
     topic.write(KEYS.subList(0, 4), (key, n) -> (UNKNOWN.applyAsInt(key, n) + 1) % n, 12);
