@@ -188,7 +188,7 @@ class IncidentsTest {
               KEYS.stream().filter(key -> !ordered.get(key).equals(places.get(key))).count());
     }
     assertThat(prose(ask("copartition", orders, librdkafka)))
-        .contains("crc32", "EXAMPLE", "murmur2_random");
+        .containsSubsequence("FAIL", "CAUSE", "crc32", "EXAMPLE", "FIX", "murmur2_random");
   }
 
   /** Confluent's header, then a zigzag varint: Kafka's own encoder writes what Avro's does. */

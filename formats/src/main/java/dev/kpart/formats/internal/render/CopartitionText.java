@@ -3,6 +3,7 @@ package dev.kpart.formats.internal.render;
 import dev.kpart.Finding;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.audit.CopartitionReport;
+import dev.kpart.internal.audit.Verdict;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,6 +21,11 @@ public final class CopartitionText {
           case OK -> "co-partitioned: ";
         };
     AuditText.verdict(report.verdict(), verdict + report.summary(), page);
+    List<Finding> findings = report.findings();
+    boolean hasCause = report.verdict() == Verdict.PROBLEMS;
+    if (hasCause) {
+      page.labelled("CAUSE", findings.get(0).message());
+    }
     List<List<String>> rows = new ArrayList<>();
     rows.add(
         List.of(
@@ -46,7 +52,11 @@ public final class CopartitionText {
               + " against "
               + partitions(example.second()));
     }
-    report.findings().forEach(page::finding);
+    String fix = hasCause ? findings.get(0).fix() : null;
+    if (fix != null) {
+      page.labelled("FIX", fix);
+    }
+    findings.stream().skip(hasCause ? 1 : 0).forEach(page::finding);
   }
 
   public static void csv(CopartitionReport report, PrintWriter out) {

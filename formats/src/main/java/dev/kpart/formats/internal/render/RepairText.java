@@ -14,7 +14,7 @@ public final class RepairText {
 
   public static void text(RepairReport report, Page page) {
     String work =
-        "%s to %s, for %s that still had a value in another partition"
+        "%s to %s, for %s with a value left in another partition"
             .formatted(
                 Words.count(report.tombstones(), "tombstone"),
                 report.topic(),
