@@ -7,6 +7,12 @@ public final class KeyRows {
   /** Stands for a time that is not known, or a record that does not exist. */
   public static final long NO_TIME = -1;
 
+  /**
+   * Marks a tombstone of kpart repair. Its time says nothing of who writes, so it counts as {@link
+   * #NO_TIME}.
+   */
+  public static final String REPAIR_HEADER = "kpart-repair";
+
   private final Rows rows;
   private int first;
   private int size;

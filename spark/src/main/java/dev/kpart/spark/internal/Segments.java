@@ -3,6 +3,7 @@ package dev.kpart.spark.internal;
 import dev.kpart.internal.keys.Canonicalizer;
 import dev.kpart.internal.table.Combiner;
 import dev.kpart.internal.table.GroupOffsets;
+import dev.kpart.internal.table.KeyRows;
 import dev.kpart.internal.table.RowWriter;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -20,7 +21,9 @@ final class Segments implements Iterator<Tuple2<Integer, byte[]>> {
           "key",
           "partition",
           "offset",
-          "greatest(unix_millis(timestamp), -1)",
+          "if(value is null and array_contains(headers.key, '"
+              + KeyRows.REPAIR_HEADER
+              + "'), -1, greatest(unix_millis(timestamp), -1))",
           "coalesce(length(value), -1)");
 
   private static final long TASK_BYTES = 64 << 20;

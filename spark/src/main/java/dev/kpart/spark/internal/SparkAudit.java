@@ -41,6 +41,7 @@ final class SparkAudit {
         .option("startingOffsets", snapshot.startingOffsets())
         .option("endingOffsets", snapshot.endingOffsets())
         .option("failOnDataLoss", true)
+        .option("includeHeaders", true)
         .option("kafka.isolation.level", "read_committed")
         .option("kafka.allow.auto.create.topics", false);
     int tasks = Integer.parseInt(spark.conf().get("spark.sql.shuffle.partitions"));

@@ -13,6 +13,7 @@ import dev.kpart.formats.internal.render.Json;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.audit.Audit;
 import dev.kpart.internal.audit.TopicAudit;
+import dev.kpart.internal.table.KeyRows;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.TableOptions;
 import dev.kpart.spark.KafkaPartition;
@@ -90,6 +91,14 @@ class SparkAuditTest {
         records(topic, 1_000, 1_300, "cust-#", "new").stream()
             .map(SparkAuditTest::placedByCrc32)
             .toList());
+    ProducerRecord<byte[], byte[]> repair =
+        new ProducerRecord<>(
+            topic,
+            Utils.toPositive(Utils.murmur2("cust-7".getBytes(UTF_8))) % 6,
+            "cust-7".getBytes(UTF_8),
+            null);
+    repair.headers().add(KeyRows.REPAIR_HEADER, new byte[0]);
+    SharedBroker.send(Map.of(), List.of(repair));
     String group = SharedBroker.uniqueName("group");
     SharedBroker.commit(group, topic, Map.of(0, 100L, 6, 40L));
 
@@ -120,7 +129,7 @@ class SparkAuditTest {
               .read(topic)) {
         assertThat(Json.toString(onSpark)).isEqualTo(Json.toString(Audit.of(table).report()));
       }
-      assertThat(onSpark.records()).isEqualTo(4_200);
+      assertThat(onSpark.records()).isEqualTo(4_201);
       assertThat(onSpark.findings())
           .extracting(Finding::code)
           .contains("grown", "mixed-schemes", "lookalike-keys", "zombie-keys");

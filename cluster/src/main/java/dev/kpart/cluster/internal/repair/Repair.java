@@ -7,7 +7,6 @@ import dev.kpart.cluster.internal.migrate.spill.Scratch;
 import dev.kpart.cluster.internal.migrate.spill.Sorter;
 import dev.kpart.cluster.internal.scan.OffsetRange;
 import dev.kpart.cluster.internal.scan.RangeReader;
-import dev.kpart.cluster.internal.scan.TableSink;
 import dev.kpart.cluster.internal.scan.TopicScan;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.IncompleteException;
@@ -17,6 +16,7 @@ import dev.kpart.internal.audit.Writers;
 import dev.kpart.internal.migrate.RepairReport;
 import dev.kpart.internal.migrate.RepairReport.Action;
 import dev.kpart.internal.migrate.RepairReport.Entry;
+import dev.kpart.internal.table.KeyRows;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.Smallest;
 import dev.kpart.internal.table.TableOptions;
@@ -171,7 +171,7 @@ public final class Repair implements AutoCloseable {
   private static ProducerRecord<byte[], byte[]> tombstone(TopicInfo topic, Entry entry) {
     ProducerRecord<byte[], byte[]> record =
         new ProducerRecord<>(topic.name(), entry.partition(), entry.key().bytes(), null);
-    record.headers().add(TableSink.REPAIR_HEADER, new byte[0]);
+    record.headers().add(KeyRows.REPAIR_HEADER, new byte[0]);
     return record;
   }
 

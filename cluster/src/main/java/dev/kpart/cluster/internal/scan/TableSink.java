@@ -8,8 +8,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Adds one thread's records to a key table, and lets go of their values at once. */
 public final class TableSink implements RecordSink {
-  /** Marks a tombstone of kpart repair, whose time says nothing of who writes the topic. */
-  public static final String REPAIR_HEADER = "kpart-repair";
 
   private static final byte[] NO_KEY = {};
   private static final int BATCH_HEADER_BYTES = 61;
@@ -63,6 +61,7 @@ public final class TableSink implements RecordSink {
   }
 
   private static boolean isRepair(ConsumerRecord<?, ?> record) {
-    return record.serializedValueSize() < 0 && record.headers().lastHeader(REPAIR_HEADER) != null;
+    return record.serializedValueSize() < 0
+        && record.headers().lastHeader(KeyRows.REPAIR_HEADER) != null;
   }
 }
