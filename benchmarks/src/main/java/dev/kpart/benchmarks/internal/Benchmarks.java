@@ -27,7 +27,7 @@ import org.openjdk.jmh.runner.options.OptionsBuilder;
  */
 public final class Benchmarks {
   private static final List<String> ALL =
-      List.of("locate", "hash", "audit", "kcat", "dump", "migrate", "shapes", "memory");
+      List.of("locate", "hash", "audit", "dump", "migrate", "shapes", "memory");
   private static final String JAVA =
       Path.of(System.getProperty("java.home"), "bin", "java").toString();
   private static final String USUAL_COUNTS = "\"records\": 20000000,\\s+\"keys\": 2000000,";
@@ -89,9 +89,14 @@ public final class Benchmarks {
               .run();
       case "audit" ->
           race(
-              5,
+              3,
               bareConsumer(Workload.USUAL),
               audit(Workload.USUAL),
+              new Contender(
+                      "kcat | sort | uniq",
+                      shell(KCAT + " | sort -u | cut -f2 | sort | uniq -d | wc -l"),
+                      "^0\n$")
+                  .withEnvironment("LC_ALL", "C"),
               new Contender(
                   "find",
                   List.of(
@@ -105,15 +110,6 @@ public final class Benchmarks {
                       "--format",
                       "csv"),
                   "(customer-00004242.*){10}"));
-      case "kcat" ->
-          race(
-              3,
-              new Contender(
-                      "kcat | sort | uniq",
-                      shell(KCAT + " | sort -u | cut -f2 | sort | uniq -d | wc -l"),
-                      "^0\n$")
-                  .withEnvironment("LC_ALL", "C"),
-              audit(Workload.USUAL));
       case "dump" -> dump();
       case "migrate" -> migrate();
       case "shapes" -> shapes();
@@ -173,7 +169,7 @@ public final class Benchmarks {
                         "json"),
                     "(?=.*\"records\": 20000000,).*\"verified\": true"));
     race(
-        3,
+        1,
         contenders,
         () -> Sandbox.get(sandbox.admin().deleteTopics(List.of("copy-" + copies)).all()));
   }
@@ -184,7 +180,7 @@ public final class Benchmarks {
             new Workload("1000-partitions", 1_000, 20_000_000, 2_000_000, 100, false, 0),
             new Workload("one-hot-key", 12, 20_000_000, 2_000_000, 100, true, 0),
             new Workload("1MB-values", 12, 2_000, 2_000, 1_000_000, false, 0))) {
-      race(3, bareConsumer(shape), audit(shape).withEnvironment("KPART_OPTS", "-Xmx512m"));
+      race(1, bareConsumer(shape), audit(shape).withEnvironment("KPART_OPTS", "-Xmx512m"));
       Sandbox.get(requireNonNull(broker).admin().deleteTopics(List.of(shape.topic())).all());
     }
   }

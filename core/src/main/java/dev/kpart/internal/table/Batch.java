@@ -4,7 +4,7 @@ import java.util.Arrays;
 
 /** Records waiting for one lane, so that they share a lock and their cache misses overlap. */
 final class Batch {
-  private static final int RECORDS = 128;
+  static final int RECORDS = 128;
   private static final int KEY_BYTES = 64 * RECORDS;
 
   private final int[] hashes = new int[RECORDS];

@@ -29,6 +29,7 @@ final class RowArena {
   private final long[][] committed;
 
   private final int keyAt;
+  private final long[] likelySlots = new long[Batch.RECORDS];
 
   /** The hash in the high half, the row's address plus one in the low half; 0 is free. */
   private long[] slots = new long[1024];
@@ -58,13 +59,18 @@ final class RowArena {
     for (int i = 0; i < count; i++) {
       sum += slots[hashes[i] & mask];
     }
+    // Probing mispredicts branches, so it is kept out of the loops whose loads must overlap.
     for (int i = 0; i < count; i++) {
       int at = hashes[i] & mask;
-      // The row is nearly always in one of the first two slots.
-      long slot = (int) (slots[at] >>> 32) == hashes[i] ? slots[at] : slots[(at + 1) & mask];
-      if (slot != 0) {
-        byte[] row = chunks[chunkOf(slot)];
-        int start = positionOf(slot);
+      while (slots[at] != 0 && (int) (slots[at] >>> 32) != hashes[i]) {
+        at = (at + 1) & mask;
+      }
+      likelySlots[i] = slots[at];
+    }
+    for (int i = 0; i < count; i++) {
+      if (likelySlots[i] != 0) {
+        byte[] row = chunks[chunkOf(likelySlots[i])];
+        int start = positionOf(likelySlots[i]);
         sum += row[start] + row[Math.min(start + keyAt + keyLengths[i], row.length - 1)];
       }
     }
