@@ -21,7 +21,7 @@ final class RangeOptions {
   @Option(
       names = "--sample",
       paramLabel = "N",
-      description = "Only the newest N records of each partition, for a quick look.")
+      description = "Only the newest N records of each partition, for a quick look. Not for skew.")
   private @Nullable Long sample;
 
   /** Whether any of these flags was given. */

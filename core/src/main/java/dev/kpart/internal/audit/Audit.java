@@ -8,6 +8,7 @@ import dev.kpart.internal.audit.Rule.Hashed;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.Shards;
 import dev.kpart.internal.table.Source;
+import dev.kpart.plan.Load;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -130,11 +131,11 @@ public final class Audit {
         source.has(Source.Column.PARTITION)
             ? Objects.requireNonNullElse(partitions, census.records.size())
             : 0;
-    List<TopicAudit.Load> load =
+    List<Load> load =
         IntStream.range(0, shown)
             .mapToObj(
                 p ->
-                    new TopicAudit.Load(
+                    new Load(
                         p,
                         census.records.get(p),
                         census.keysByPartition.get(p),

@@ -1,5 +1,6 @@
 package dev.kpart.internal.audit;
 
+import dev.kpart.Finding;
 import dev.kpart.Key;
 import dev.kpart.internal.audit.Rule.Hashed;
 import dev.kpart.internal.audit.TopicAudit.Example;
@@ -151,6 +152,17 @@ final class Damage implements Summary<Damage> {
     zombies += other.zombies;
     staleTwins += other.staleTwins;
     stranded += other.stranded;
+  }
+
+  /**
+   * A disagreement that is over and split no key has done no harm, unless compaction keeps the old
+   * values.
+   */
+  Finding.Severity severity(Writers writers, boolean isOngoing) {
+    boolean strands = CompactionFindings.applies(writers) && stranded > 0;
+    return isOngoing || writers.splitKeys() > 0 || strands
+        ? Finding.Severity.ERROR
+        : Finding.Severity.WARNING;
   }
 
   private void addSplit(KeyRows key, int home) {

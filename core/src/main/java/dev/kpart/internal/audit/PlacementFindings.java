@@ -15,7 +15,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Collectors;
 
 /** Puts the rules found into words: the cause, and the fix. */
 final class PlacementFindings {
@@ -43,7 +42,7 @@ final class PlacementFindings {
 
   List<Finding> list() {
     mixedSchemes();
-    growth();
+    findings.addAll(new GrowthFindings(writers, damage).list());
     for (Share share : writers.attribution.shares) {
       if (share.rule() instanceof Pinned pinned && !writers.timeline.predatesGrowth(share)) {
         pinned(share, pinned);
@@ -112,94 +111,7 @@ final class PlacementFindings {
               + " change."
               + (odd == null ? "" : " If it may come back:\n" + SchemeAdvice.agreeWithJava(odd));
     }
-    findings.add(new Finding("mixed-schemes", severity(!isOver), message, fix));
-  }
-
-  private void growth() {
-    List<Integer> counts =
-        named.stream()
-            .filter(writer -> !writer.tentative())
-            .map(Writer::partitions)
-            .distinct()
-            .sorted()
-            .toList();
-    Integer now = writers.partitions();
-    if (counts.size() == 1 && now != null && counts.get(0) < now) {
-      findings.add(
-          Finding.warning(
-              "grown",
-              "Keys are hashed over "
-                  + counts.get(0)
-                  + " of the "
-                  + now
-                  + " partitions: "
-                  + (writers.mayHaveJustGrown()
-                      ? "the topic was grown, and so far only "
-                          + Words.count(writers.attribution.residue.keys, "key", "fits", "fit")
-                          + " the new count."
-                      : "the topic was grown and no record has used the new count yet, or the"
-                          + " producer has a fixed count."),
-              "Keys will move when a producer notices the new count. To see which:\n  kpart grow "
-                  + sourceFlag()
-                  + " --to "
-                  + now
-                  + " -n "
-                  + counts.get(0)));
-    }
-    if (counts.size() < 2) {
-      return;
-    }
-    StringBuilder message =
-        new StringBuilder(
-            "The partition count grew "
-                + counts.stream().map(String::valueOf).collect(Collectors.joining(" -> "))
-                + ", which moved keys.");
-    for (int i = 1; i < counts.size(); i++) {
-      message.append(change(counts.get(i - 1), counts.get(i)));
-    }
-    int newest = counts.get(counts.size() - 1);
-    List<Integer> lagging =
-        named.stream()
-            .filter(
-                writer -> writer.active() && !writer.tentative() && writer.partitions() < newest)
-            .map(Writer::partitions)
-            .distinct()
-            .sorted()
-            .toList();
-    String fix =
-        lagging.isEmpty()
-            ? "The growth itself is over and needs no change to a producer. A reader is clear of it"
-                + " once it has passed the old records. To put the history itself in order, copy"
-                + " the topic with 'kpart migrate'."
-            : "A producer may still be hashing over "
-                + Words.list(lagging)
-                + " partitions. One that is running notices the new count within"
-                + " metadata.max.age.ms (5 min); restart it, or remove its fixed count.";
-    findings.add(new Finding("grown", severity(!lagging.isEmpty()), message.toString(), fix));
-  }
-
-  private String change(int from, int to) {
-    Instant lastOld =
-        named.stream()
-            .filter(writer -> writer.partitions() == from)
-            .map(Writer::to)
-            .filter(Objects::nonNull)
-            .max(Comparator.naturalOrder())
-            .orElse(null);
-    Instant firstNew =
-        named.stream()
-            .filter(writer -> writer.partitions() == to)
-            .map(Writer::from)
-            .filter(Objects::nonNull)
-            .min(Comparator.naturalOrder())
-            .orElse(null);
-    if (lastOld == null || firstNew == null) {
-      return "";
-    }
-    String step = "\n  " + from + " -> " + to;
-    return lastOld.isAfter(firstNew)
-        ? step + " by " + Words.time(firstNew) + "; " + from + " used until " + Words.time(lastOld)
-        : step + " between " + Words.time(lastOld) + " and " + Words.time(firstNew);
+    findings.add(new Finding("mixed-schemes", damage.severity(writers, !isOver), message, fix));
   }
 
   private void pinned(Share share, Pinned pinned) {
@@ -260,7 +172,7 @@ final class PlacementFindings {
                     + " producer with default settings would split the keys.")
             : new Finding(
                 "custom-placement",
-                severity(writers.isStillSplitting()),
+                damage.severity(writers, writers.isStillSplitting()),
                 message,
                 "Have every producer use one rule. That moves keys: let consumers catch up"
                     + " first."));
@@ -334,19 +246,6 @@ final class PlacementFindings {
                   + " were tried).",
               "Give it with -n."));
     }
-  }
-
-  /** What is over and split no key has done no harm, unless compaction keeps the old values. */
-  private Finding.Severity severity(boolean isOngoing) {
-    boolean strands = CompactionFindings.applies(writers) && damage.stranded > 0;
-    return isOngoing || writers.splitKeys() > 0 || strands
-        ? Finding.Severity.ERROR
-        : Finding.Severity.WARNING;
-  }
-
-  private String sourceFlag() {
-    return (writers.source.kind() == Source.Kind.TOPIC ? "-t " : "-i ")
-        + Words.shellWord(writers.source.name());
   }
 
   private static String name(Hashed rule) {

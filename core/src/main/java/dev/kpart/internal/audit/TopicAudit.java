@@ -2,6 +2,7 @@ package dev.kpart.internal.audit;
 
 import dev.kpart.Finding;
 import dev.kpart.Key;
+import dev.kpart.plan.Load;
 import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -66,8 +67,6 @@ public record TopicAudit(
       implements Serializable {}
 
   public record Offset(int partition, long offset) {}
-
-  public record Load(int partition, long records, long keys, long bytes) {}
 
   /**
    * A consumer group's exposure.

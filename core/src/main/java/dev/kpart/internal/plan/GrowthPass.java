@@ -73,7 +73,7 @@ final class GrowthPass implements Summary<GrowthPass> {
     }
     if (key.length() > 0) {
       target[0] = next;
-      rivals.add(key, target);
+      rivals.add(key, hash, target);
     }
     for (int high = 0; high < crossed.length; high++) {
       placed[high] = scheme.reduce(hash, crossed[high]);

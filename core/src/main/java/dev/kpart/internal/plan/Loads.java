@@ -34,6 +34,11 @@ final class Loads implements Serializable {
     bytes.add(partition, byteCount);
   }
 
+  /** For a count of which only the records matter. */
+  void addRecords(int partition, long recordCount) {
+    records.add(partition, recordCount);
+  }
+
   /** Adds records that the producer places as it likes. They count as evenly spread. */
   void scatter(KeyRows rows) {
     scatteredRecords += rows.totalRecords();

@@ -24,13 +24,17 @@ final class Rivals implements Serializable {
     this.parted = new boolean[basis.alsoFits().size()];
   }
 
-  /** Takes a key with its partition at each of the counts. */
-  void add(KeyRows key, int[] placed) {
+  /** Takes a key with its hash and its partition at each of the counts. */
+  void add(KeyRows key, int ownHash, int[] placed) {
     for (int i = 0; i < parted.length; i++) {
       if (!parted[i]) {
         Scheme rival = basis.alsoFits().get(i);
         int hash = basis.hash(rival, key);
-        for (int c = 0; c < counts.length; c++) {
+        // Two that agree at the highest count divide the same number, and so agree at every count.
+        boolean alike =
+            rival.reduce(hash, Integer.MAX_VALUE)
+                == basis.scheme().reduce(ownHash, Integer.MAX_VALUE);
+        for (int c = 0; c < counts.length && !alike; c++) {
           parted[i] |= rival.reduce(hash, counts[c]) != placed[c];
         }
       }

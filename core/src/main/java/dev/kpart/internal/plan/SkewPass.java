@@ -52,24 +52,24 @@ final class SkewPass implements Summary<SkewPass> {
     }
     Scheme scheme = basis.scheme();
     int hash = basis.hash(scheme, key);
-    long bytes = Loads.totalBytes(key);
+
     for (int i = 0; i < placed.length; i++) {
       Loads other = tried.get(i);
       placed[i] = scheme.reduce(hash, other.partitions());
-      other.add(placed[i], records, 1, bytes);
+      other.addRecords(placed[i], records);
     }
     int home = scheme.reduce(hash, basis.partitions());
     if (basis.observed()) {
       addRows(key, hash, home);
     } else {
-      load.add(home, records, 1, bytes);
+      load.add(home, records, 1, Loads.totalBytes(key));
       if (key.length() == 0) {
         emptyRecords.add(home, records);
       }
       top.offer(key, home);
     }
     if (key.length() > 0) {
-      rivals.add(key, placed);
+      rivals.add(key, hash, placed);
     }
   }
 

@@ -15,6 +15,7 @@ import dev.kpart.Scheme;
 import dev.kpart.Schemes;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.table.Source;
+import dev.kpart.plan.Load;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
@@ -57,7 +58,7 @@ class WritersTest {
                 null));
     assertThat(List.of(audit.records(), audit.keys(), audit.splitKeys(), audit.unexplainedKeys()))
         .containsExactly(2_000L, 1_000L, 0L, 0L);
-    assertThat(audit.load().stream().mapToLong(TopicAudit.Load::bytes).sum()).isEqualTo(40_000);
+    assertThat(audit.load().stream().mapToLong(Load::bytes).sum()).isEqualTo(40_000);
   }
 
   @Test

@@ -14,7 +14,6 @@ import dev.kpart.internal.audit.AuditReport;
 import dev.kpart.internal.audit.TopicAudit;
 import dev.kpart.internal.audit.Verdict;
 import dev.kpart.internal.audit.Writer;
-import dev.kpart.plan.Load;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -193,11 +192,8 @@ public final class AuditHtml {
   }
 
   private static Element load(TopicAudit topic) {
-    List<Load> load =
-        topic.load().stream()
-            .map(one -> new Load(one.partition(), one.records(), one.keys(), one.bytes()))
-            .toList();
-    return card("Load per partition", "The line marks the ideal.", Charts.load(load, null));
+
+    return card("Load per partition", "The line marks the ideal.", Charts.load(topic.load(), null));
   }
 
   private static Element safeOffsets(TopicAudit topic) {
