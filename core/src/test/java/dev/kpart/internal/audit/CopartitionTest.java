@@ -13,8 +13,10 @@ import dev.kpart.internal.keys.JsonKeys;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.Source;
 import dev.kpart.internal.table.TableOptions;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -48,6 +50,12 @@ class CopartitionTest {
   void anotherHashOrCountMisplacesTheKeysThatAJoinMisses() {
     CopartitionReport hash = besideJava(new StagedTopic().write(KEYS, LIBRDKAFKA, 12), 12);
     assertThat(hash.mismatchedKeys()).isEqualTo(1_816);
+    assertThat(hash.summary())
+        .isEqualTo("1,816 of 2,000 shared keys (90.8%) are in different partitions");
+    assertThat(hash.checks().get(2))
+        .isEqualTo(new CopartitionReport.Check("hash", "murmur2", "crc32", false));
+    assertThat(hash.example().first())
+        .containsExactly(JAVA.applyAsInt(hash.example().key().bytes(), 12));
     assertThat(hash.findings()).extracting(Finding::code).containsExactly("mixed-schemes");
     assertThat(hash.example().second())
         .containsExactly(LIBRDKAFKA.applyAsInt(hash.example().key().bytes(), 12));
@@ -85,6 +93,24 @@ class CopartitionTest {
         besideJava(new StagedTopic().write(KEYS, JAVA, 6).write(KEYS, JAVA, 12), 12);
     assertThat(report.mismatchedKeys()).isEqualTo(differing(KEYS, JAVA, 6, JAVA, 12));
     assertThat(report.findings()).extracting(Finding::code).containsExactly("mismatched-keys");
+  }
+
+  @Test
+  void enoughAgreeingKeysOrEqualChecksAreEachEnough() {
+    StagedTopic custom =
+        new StagedTopic()
+            .write(
+                KEYS,
+                (key, count) -> new SplittableRandom(Arrays.hashCode(key)).nextInt(count),
+                12);
+    assertThat(compare(custom, 12, custom, 12).verdict()).isEqualTo(Verdict.OK);
+    StagedTopic single = new StagedTopic().write(customers(0, 1), JAVA, 1);
+    assertThat(compare(single, 1, single, 1).verdict()).isEqualTo(Verdict.OK);
+    assertThat(compare(single, 1, new StagedTopic(), 1).verdict()).isEqualTo(Verdict.INCONCLUSIVE);
+    CopartitionReport disjoint =
+        besideJava(new StagedTopic().write(customers(5_000, 6_000), JAVA, 12), 12);
+    assertThat(disjoint.verdict()).isEqualTo(Verdict.OK);
+    assertThat(disjoint.summary()).isEqualTo("no key is in both topics");
   }
 
   @Test
