@@ -96,4 +96,10 @@ class GrowthTest {
         .contains("kpart migrate")
         .doesNotContain("--alter");
   }
+
+  @Test
+  void routesAreLeftOutPastAHundredThousandPairsOfPartitions() {
+    assertThat(Growth.of(KH, MURMUR2, 250, 400).moves()).isNotEmpty();
+    assertThat(Growth.of(KH, MURMUR2, 250, 401).moves()).isEmpty();
+  }
 }

@@ -12,10 +12,13 @@ import dev.kpart.Key;
 import dev.kpart.plan.SkewReport.Cause;
 import dev.kpart.plan.SkewReport.HotKey;
 import dev.kpart.plan.SkewReport.WhatIf;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.internals.BuiltInPartitioner;
 import org.junit.jupiter.api.Test;
@@ -116,5 +119,48 @@ class SkewTest {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> Skew.of(users(1, -1), MURMUR2, 8))
         .withMessageContaining("-1");
+  }
+
+  /**
+   * KH01 to KH32 put 8 keys on one of 8 partitions, so a count helps if it has at most 5 on any.
+   */
+  @Test
+  void theLowestLargerCountThatHelpsIsAdvisedAndAWorseOneAboveItIsNamed() {
+    Map<Key, Long> weights = new HashMap<>();
+    KH.forEach(key -> weights.put(key, 1_000L));
+    int[] tried = IntStream.rangeClosed(2, 33).map(count -> 35 - count).toArray();
+    int better = IntStream.range(9, 34).filter(n -> mostKeys(n) <= 5).min().orElseThrow();
+    int worse =
+        IntStream.range(better, 34).filter(n -> mostKeys(n) > mostKeys(better)).min().orElseThrow();
+
+    Finding advice = Skew.of(weights, MURMUR2, 8, tried).findings().get(1);
+
+    assertThat(advice.fix()).contains("--to " + better + "'");
+    assertThat(advice.message()).contains("(" + worse + " is worse");
+    assertThat(Skew.of(weights, MURMUR2, 8, 4).findings().get(1).code())
+        .isEqualTo("no-better-count");
+  }
+
+  @Test
+  void equallyBusyKeysAreListedInByteOrderHoweverManyThereAre() {
+    Map<Key, Long> weights = users(500, 2);
+    weights.put(Key.of("absent"), 0L);
+
+    SkewReport report = Skew.of(weights, MURMUR2, 3);
+
+    assertThat(report.keys()).isEqualTo(500);
+    assertThat(report.hotKeys())
+        .extracting(HotKey::key)
+        .isEqualTo(users(500, 2).keySet().stream().sorted().limit(10).toList());
+  }
+
+  private static long mostKeys(int partitions) {
+    return Collections.max(
+        KH.stream()
+            .collect(
+                Collectors.groupingBy(
+                    key -> BuiltInPartitioner.partitionForKey(key.bytes(), partitions),
+                    Collectors.counting()))
+            .values());
   }
 }

@@ -44,6 +44,8 @@ public final class StagedTopic {
   public static final ToIntBiFunction<byte[], Integer> UNKNOWN =
       (key, count) -> new SplittableRandom(Arrays.hashCode(key)).nextInt(count);
 
+  public static final TableOptions ONE_THREAD = TableOptions.defaults(JsonKeys.NONE).withThreads(1);
+
   private record Sent(Key key, int partition, long offset, long time, boolean tombstone) {}
 
   private final List<Sent> sent = new ArrayList<>();
@@ -123,6 +125,21 @@ public final class StagedTopic {
         List.of());
   }
 
+  /** Describes a read of only the newest records of a topic that is known not to be compacted. */
+  public Source sampled(int partitions) {
+    return new Source(
+        "t",
+        Source.Kind.TOPIC,
+        partitions,
+        EnumSet.allOf(Source.Column.class),
+        Source.KeyBytes.EXACT,
+        false,
+        null,
+        "the newest of each partition",
+        groups,
+        List.of());
+  }
+
   /** Audits what a dump of partitions and keys alone would hold. */
   public TopicAudit auditDump(Integer partitions, Source.KeyBytes keyBytes) {
     return audit(
@@ -130,9 +147,13 @@ public final class StagedTopic {
   }
 
   public TopicAudit audit(Source source) {
-    try (KeyTable table = table(source, TableOptions.defaults(JsonKeys.NONE).withThreads(1))) {
+    try (KeyTable table = table(source, ONE_THREAD)) {
       return Audit.of(new InPieces(table)).report();
     }
+  }
+
+  public KeyTable table(int partitions) {
+    return table(Source.topic("t", partitions, groups), ONE_THREAD);
   }
 
   public KeyTable table(Source source, TableOptions options) {

@@ -1,0 +1,190 @@
+package dev.kpart.internal.plan;
+
+import static dev.kpart.Schemes.MURMUR2;
+import static dev.kpart.internal.audit.StagedTopic.JAVA;
+import static dev.kpart.internal.audit.StagedTopic.LIBRDKAFKA;
+import static dev.kpart.internal.audit.StagedTopic.customers;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.kpart.Finding;
+import dev.kpart.Key;
+import dev.kpart.Scheme;
+import dev.kpart.Schemes;
+import dev.kpart.internal.audit.InPieces;
+import dev.kpart.internal.audit.StagedTopic;
+import dev.kpart.internal.table.KeyTable;
+import dev.kpart.internal.table.Source;
+import dev.kpart.plan.GrowthReport;
+import dev.kpart.plan.SkewReport;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What a forecast rests on, and what it advises. */
+class ForecastTest {
+  private static final List<byte[]> KEYS = customers(0, 200);
+  private static final Finding LAG = Finding.warning("group-lag", "A group is behind.", null);
+
+  private final StagedTopic java = new StagedTopic().write(KEYS, JAVA, 6);
+
+  @Test
+  void aPlainTopicIsGrownInPlaceOnceItsGroupsHaveCaughtUp() {
+    GrowthReport report = grow(java, Source.topic("t", 6, List.of()), 12);
+
+    assertThat(codes(report.findings()))
+        .containsExactly("order", "stateful-processors", "group-lag", "scheme-inferred");
+    assertThat(String.join("\n", report.steps()))
+        .containsSubsequence(
+            "no group has lag", "--topic t --partitions 12", "-t t --to-topic t-12");
+  }
+
+  @Test
+  void aCompactedTopicIsCopiedAndNeverGrownInPlace() {
+    GrowthReport report = grow(java, java.compacted(6), 12);
+
+    assertThat(codes(report.findings())).contains("compacted");
+    assertThat(String.join("\n", report.steps())).contains("kpart migrate").doesNotContain("alter");
+  }
+
+  @Test
+  void theSameCountHasNoRisksAndNoSteps() {
+    GrowthReport report = grow(java, java.compacted(6), 6);
+
+    assertThat(codes(report.findings())).containsExactly("scheme-inferred", "same-count");
+    assertThat(report.steps()).isEmpty();
+  }
+
+  @Test
+  void movedKeysAreListedAndCrossedButAScatteredEmptyKeyNeverMoves() {
+    StagedTopic topic = new StagedTopic().write(KEYS, LIBRDKAFKA, 6).send(new byte[0], 4, false);
+    List<GrowthReport.MovedKey> expected =
+        KEYS.stream()
+            .map(
+                key ->
+                    new GrowthReport.MovedKey(
+                        Key.of(key),
+                        LIBRDKAFKA.applyAsInt(key, 6),
+                        LIBRDKAFKA.applyAsInt(key, 8),
+                        1))
+            .filter(key -> key.from() != key.to())
+            .toList();
+    List<GrowthReport.MovedKey> listed = new ArrayList<>();
+
+    try (KeyTable table = topic.table(6)) {
+      Basis basis = Basis.of(table, null);
+      GrowthAnalysis.eachMovedKey(table, basis, 8, listed::add);
+      GrowthReport report =
+          GrowthAnalysis.run(new InPieces(table), basis, 8, List.of(8, 6), List.of());
+
+      assertThat(listed).containsExactlyInAnyOrderElementsOf(expected);
+      assertThat(report.examples()).isEqualTo(expected.subList(0, 10));
+      assertThat(report.matrix())
+          .containsExactly(new GrowthReport.Pair(6, 8, expected.size(), 0.75));
+      assertThat(report.records()).isEqualTo(201);
+      assertThat(report.summary())
+          .startsWith(expected.size() + " of 201 keys move (" + 100 * expected.size() / 201 + ".");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"12,13,24", "12,32,24", "12,33,36", "12,48,36", "12,36,0", "12,72,0", "12,8,0"})
+  void aCheaperCountIsNearbyAndSavesFivePoints(int from, int to, int cheaper) {
+    assertThat(ExpectedMoves.cheaperCount(MURMUR2, from, to).orElse(0)).isEqualTo(cheaper);
+    assertThat(ExpectedMoves.cheaperCount(Schemes.named("jump"), from, to)).isEmpty();
+  }
+
+  @Test
+  void theCountsTriedByDefaultStopAtTheLimit() {
+    assertThat(Counts.startingAt(50_000)).containsExactly(50_000, 66_667, 75_000, 100_000);
+  }
+
+  @Test
+  void onlyTheForecastSchemesOwnLowerCountsAreEarlierOnes() {
+    java.write(KEYS, LIBRDKAFKA, 5).pause(Duration.ofDays(1)).write(KEYS, JAVA, 12);
+
+    Basis basis = basis(java, 12, null);
+
+    assertThat(basis.scheme()).isEqualTo(MURMUR2);
+    assertThat(basis.earlierCounts()).containsExactly(6);
+    assertThat(codes(basis.notes())).containsExactly("scheme-inferred");
+  }
+
+  @Test
+  void oneSchemeStillWritingAtTwoCountsIsNotMixed() {
+    KEYS.forEach(key -> java.write(List.of(key), JAVA, 8).write(List.of(key), JAVA, 6));
+
+    assertThat(codes(basis(java, 8, null).notes())).containsExactly("scheme-inferred");
+  }
+
+  @Test
+  void aNamedSchemeIsTrustedUnlessTheRecordsShowAnother() {
+    assertThat(basis(java, 6, MURMUR2).notes()).isEmpty();
+    assertThat(basis(java, 6, Schemes.CRC32).schemeKnown()).isFalse();
+    assertThat(basis(new StagedTopic(), 6, Schemes.CRC32).schemeKnown()).isTrue();
+    assertThat(basis(new StagedTopic(), 6, null).schemeKnown()).isFalse();
+  }
+
+  @Test
+  void aTentativeWriterIsNoBasis() {
+    SplittableRandom random = new SplittableRandom(9);
+    StagedTopic topic = new StagedTopic().write(KEYS, LIBRDKAFKA, 12);
+    IntStream.range(0, 4).forEach(lap -> topic.write(KEYS, (key, n) -> random.nextInt(n), 12));
+
+    assertThat(codes(basis(topic, 12, null).notes())).containsExactly("scheme-assumed");
+  }
+
+  @Test
+  void aKeyListNeedsACountAndIsPlacedByMurmur2() {
+    try (KeyTable counted = KeyLists.none(5);
+        KeyTable uncounted = KeyLists.table(List.of())) {
+      assertThat(Basis.of(counted, null)).isEqualTo(Basis.given(MURMUR2, 5));
+      assertThatThrownBy(() -> Basis.of(uncounted, null)).hasMessageContaining("-n");
+    }
+  }
+
+  @Test
+  void skewSaysWhatLimitsItsFigures() {
+    StagedTopic topic = new StagedTopic().write(KEYS, JAVA, 8);
+
+    try (KeyTable table = topic.table(topic.sampled(8), StagedTopic.ONE_THREAD)) {
+      SkewReport report = SkewAnalysis.run(new InPieces(table), Basis.of(table, null), List.of(12));
+
+      assertThat(codes(report.findings())).contains("scheme-ambiguous", "partial");
+    }
+  }
+
+  @Test
+  void theBestKeyColumnHasTheQuietestBusiestPartition() {
+    try (KeyTable region = KeyLists.table(Map.of(Key.of("eu"), 200L));
+        KeyTable customer = KeyLists.table(KEYS.stream().map(Key::of).toList())) {
+      KeyComparison comparison =
+          KeyComparison.of(
+              List.of("region", "customer"), List.of(region, customer), null, 4, List.of());
+
+      assertThat(comparison.best()).isEqualTo("customer");
+    }
+  }
+
+  private static List<String> codes(List<Finding> findings) {
+    return findings.stream().map(Finding::code).toList();
+  }
+
+  private static Basis basis(StagedTopic topic, int partitions, Scheme named) {
+    try (KeyTable table = topic.table(partitions)) {
+      return Basis.of(table, named);
+    }
+  }
+
+  private static GrowthReport grow(StagedTopic topic, Source source, int to) {
+    try (KeyTable table = topic.table(source, StagedTopic.ONE_THREAD)) {
+      return GrowthAnalysis.run(table, Basis.of(table, null), to, List.of(), List.of(LAG));
+    }
+  }
+}
