@@ -7,7 +7,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kpart.internal.Words;
-import dev.kpart.internal.keys.JsonKeys;
+import dev.kpart.internal.keys.FlatJson;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.Source;
 import dev.kpart.internal.table.TableOptions;
@@ -15,7 +15,6 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -26,34 +25,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 class LookalikesTest {
   private static final int KEYS = 60;
 
-  /** Just enough JSON: a string, or a flat object that may be the payload of an envelope. */
-  private static final JsonKeys FLAT_JSON =
-      text -> {
-        String compact = text.replace(" ", "").replaceAll("^\\{\"payload\":(.*)}$", "$1");
-        List<String> fields = List.of(compact.substring(1, compact.length() - 1).split(",", -1));
-        return new JsonKeys.Parsed(
-            String.join(",", fields.stream().sorted().toList()),
-            compact,
-            text.contains("payload"),
-            new TreeMap<>());
-      };
-
   private static List<byte[]> spelled(String pattern) {
     return keys(0, KEYS, i -> pattern.replace("#", "" + i));
   }
 
-  /** An Avro string behind Confluent's header. */
   private static List<byte[]> framed(int schemaId) {
-    return spelled("user-#").stream()
-        .map(
-            text ->
-                ByteBuffer.allocate(6 + text.length)
-                    .put((byte) 0)
-                    .putInt(schemaId)
-                    .put((byte) (2 * text.length))
-                    .put(text)
-                    .array())
-        .toList();
+    return StagedTopic.avroStrings(schemaId, spelled("user-#"));
   }
 
   private static long apart(List<byte[]> a, List<byte[]> b) {
@@ -85,7 +62,7 @@ class LookalikesTest {
     long apart = apart(spelled(one), spelled(other));
     try (KeyTable table =
         inTurn(spelled(one), spelled(other))
-            .table(Source.topic("t", 4, List.of()), TableOptions.defaults(FLAT_JSON))) {
+            .table(Source.topic("t", 4, List.of()), TableOptions.defaults(FlatJson.KEYS))) {
       Audit audit = Audit.of(table);
       assertThat(audit.report().lookalikeKeys()).isEqualTo(apart);
       assertThat(codes(audit.report())).containsExactly(severity + " lookalike-keys");

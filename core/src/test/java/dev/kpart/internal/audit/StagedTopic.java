@@ -4,12 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.kpart.Key;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.keys.JsonKeys;
+import dev.kpart.internal.keys.FlatJson;
 import dev.kpart.internal.table.GroupOffsets;
 import dev.kpart.internal.table.KeyRows;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.Source;
 import dev.kpart.internal.table.TableOptions;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -44,7 +45,7 @@ public final class StagedTopic {
   public static final ToIntBiFunction<byte[], Integer> UNKNOWN =
       (key, count) -> new SplittableRandom(Arrays.hashCode(key)).nextInt(count);
 
-  public static final TableOptions ONE_THREAD = TableOptions.defaults(JsonKeys.NONE).withThreads(1);
+  public static final TableOptions ONE_THREAD = TableOptions.defaults(FlatJson.KEYS).withThreads(1);
 
   private record Sent(Key key, int partition, long offset, long time, boolean tombstone) {}
 
@@ -60,6 +61,20 @@ public final class StagedTopic {
 
   public static List<byte[]> customers(int from, int to) {
     return keys(from, to, i -> String.format(Locale.ROOT, "cust-%05d", i));
+  }
+
+  /** Returns each short text as an Avro string behind Confluent's header. */
+  public static List<byte[]> avroStrings(int schemaId, List<byte[]> texts) {
+    return texts.stream()
+        .map(
+            text ->
+                ByteBuffer.allocate(6 + text.length)
+                    .put((byte) 0)
+                    .putInt(schemaId)
+                    .put((byte) (2 * text.length))
+                    .put(text)
+                    .array())
+        .toList();
   }
 
   public StagedTopic send(byte[] key, int partition, boolean tombstone) {
