@@ -1,18 +1,18 @@
 package dev.kpart;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
+import dev.kpart.internal.Resources;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 
 /** The table from client library, version and setting to scheme. */
 public final class Clients {
-  private static final List<Client> ALL = load();
+  private static final List<Client> ALL =
+      Resources.text(Clients.class, "clients.txt")
+          .lines()
+          .filter(line -> !line.startsWith("#"))
+          .map(Clients::parse)
+          .toList();
 
   private Clients() {}
 
@@ -31,18 +31,6 @@ public final class Clients {
                     .toLowerCase(Locale.ROOT)
                     .contains(wanted))
         .toList();
-  }
-
-  private static List<Client> load() {
-    try (InputStream table = requireNonNull(Clients.class.getResourceAsStream("clients.txt"))) {
-      return new String(table.readAllBytes(), UTF_8)
-          .lines()
-          .filter(line -> !line.startsWith("#"))
-          .map(Clients::parse)
-          .toList();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 
   private static Client parse(String line) {

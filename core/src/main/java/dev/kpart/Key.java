@@ -2,6 +2,7 @@ package dev.kpart;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.kpart.internal.Utf8;
 import dev.kpart.internal.Words;
 import java.io.Serializable;
 import java.util.Arrays;
@@ -56,8 +57,7 @@ public final class Key implements Comparable<Key>, Serializable {
    * characters are kept, so print {@link #toString} to a terminal instead.
    */
   public String text() {
-    String text = new String(bytes, UTF_8);
-    return Arrays.equals(text.getBytes(UTF_8), bytes) ? text : "0x" + hex();
+    return Utf8.isValid(bytes, 0, bytes.length) ? new String(bytes, UTF_8) : "0x" + hex();
   }
 
   /** Returns {@link #toString} in double quotes, unless it has them already or is hex. */
@@ -78,8 +78,7 @@ public final class Key implements Comparable<Key>, Serializable {
   }
 
   private boolean isBinary() {
-    String text = new String(bytes, UTF_8);
-    return text.indexOf(0) >= 0 || !Arrays.equals(text.getBytes(UTF_8), bytes);
+    return !Utf8.isValid(bytes, 0, bytes.length) || text().indexOf(0) >= 0;
   }
 
   private static boolean needsQuotes(String text) {

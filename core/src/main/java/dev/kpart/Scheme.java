@@ -1,7 +1,9 @@
 package dev.kpart;
 
 import dev.kpart.internal.Checks;
+import dev.kpart.internal.Words;
 import dev.kpart.internal.hash.Hash;
+import dev.kpart.internal.hash.Recipe;
 import dev.kpart.internal.hash.Reduction;
 import java.io.Serializable;
 import java.util.Objects;
@@ -24,12 +26,12 @@ public final class Scheme implements Serializable {
   private final boolean scattersEmptyKey;
   private final String usedBy;
 
-  Scheme(String name, Hash hash, Reduction reduction, boolean scattersEmptyKey, String usedBy) {
-    this.name = name;
-    this.hash = hash;
-    this.reduction = reduction;
-    this.scattersEmptyKey = scattersEmptyKey;
-    this.usedBy = usedBy;
+  Scheme(Recipe recipe) {
+    name = Words.of(recipe);
+    hash = recipe.hash();
+    reduction = recipe.reduction();
+    scattersEmptyKey = recipe.scattersEmptyKey();
+    usedBy = recipe.usedBy();
   }
 
   /** Returns the name that commands and settings know this scheme by, such as {@code murmur2}. */

@@ -8,12 +8,33 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** Runs one job on several threads and rethrows the first failure as it was thrown. */
 public final class Parallel {
   private Parallel() {}
+
+  /** One numbered item's part of a job, with the state of the thread that it falls to. */
+  public interface Step<S> {
+    void run(S state, int item);
+  }
+
+  /** Hands each item to the next free thread, and returns the threads' states. */
+  public static <S> List<S> share(int threads, int items, Supplier<S> stateOfThread, Step<S> step) {
+    AtomicInteger next = new AtomicInteger();
+    return run(
+        threads,
+        thread -> {
+          S state = stateOfThread.get();
+          for (int item = next.getAndIncrement(); item < items; item = next.getAndIncrement()) {
+            step.run(state, item);
+          }
+          return state;
+        });
+  }
 
   /** Calls the job once per thread, with the thread's number, and returns the results in order. */
   public static <T> List<T> run(int threads, IntFunction<T> job) {

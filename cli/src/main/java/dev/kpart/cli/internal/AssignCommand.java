@@ -6,6 +6,8 @@ import dev.kpart.cluster.internal.assign.Assignor;
 import dev.kpart.cluster.internal.assign.Comparison;
 import dev.kpart.cluster.internal.assign.LiveComparison;
 import dev.kpart.cluster.internal.assign.Roster;
+import dev.kpart.cluster.internal.assign.TopicList;
+import dev.kpart.formats.internal.render.AssignCsv;
 import dev.kpart.formats.internal.render.AssignText;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.plan.AssignReport;
@@ -14,10 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.concurrent.Callable;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -35,8 +34,6 @@ import picocli.CommandLine.ParentCommand;
       "  kpart assign -b localhost:9092 --group billing"
     })
 final class AssignCommand implements Callable<Integer> {
-  private static final Pattern TOPIC = Pattern.compile("([^:=]+)(?:[:=]\\s*(-?\\d{1,9}))?");
-
   @ParentCommand private Kpart kpart;
 
   @Option(
@@ -119,7 +116,7 @@ final class AssignCommand implements Callable<Integer> {
         report = LiveComparison.of(connection, group, roster, chosen, steps);
       }
     }
-    format.print(kpart.terminal(), report, AssignText::print, AssignText::csv);
+    format.print(kpart.terminal(), report, AssignText::print, AssignCsv::write);
     return ExitCode.OK;
   }
 
@@ -137,30 +134,11 @@ final class AssignCommand implements Callable<Integer> {
   }
 
   private Map<String, Integer> partitionCounts() {
-    Map<String, Integer> counts = new TreeMap<>();
-    Set<String> bare = new TreeSet<>();
-    for (String text : topics) {
-      Matcher topic = TOPIC.matcher(text.strip());
-      if (!topic.matches()) {
-        throw new BadInputException(
-            "--topics takes NAME:PARTITIONS, such as orders:12, not "
-                + Key.of(text).quoted()
-                + ".");
-      }
-      String name = topic.group(1).strip();
-      if (counts.containsKey(name) || bare.contains(name)) {
-        throw new BadInputException(
-            "Topic " + Key.of(name).quoted() + " is listed twice; list it once.");
-      }
-      if (topic.group(2) == null) {
-        bare.add(name);
-      } else {
-        counts.put(name, Integer.valueOf(topic.group(2)));
-      }
-    }
-    if (!bare.isEmpty()) {
-      try (Connection connection = connectFor(bare.iterator().next())) {
-        bare.forEach(name -> counts.put(name, connection.describe(name).partitions()));
+    TopicList given = TopicList.parse(topics);
+    Map<String, Integer> counts = new TreeMap<>(given.counts());
+    if (!given.uncounted().isEmpty()) {
+      try (Connection connection = connectFor(given.uncounted().get(0))) {
+        given.uncounted().forEach(name -> counts.put(name, connection.describe(name).partitions()));
       }
     }
     return counts;

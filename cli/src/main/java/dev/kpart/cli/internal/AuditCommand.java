@@ -4,6 +4,7 @@ import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.scan.GroupChoice;
 import dev.kpart.cluster.internal.scan.TopicScan;
 import dev.kpart.formats.internal.html.AuditHtml;
+import dev.kpart.formats.internal.render.AuditCsv;
 import dev.kpart.formats.internal.render.AuditKeysCsv;
 import dev.kpart.formats.internal.render.AuditText;
 import dev.kpart.internal.BadInputException;
@@ -11,7 +12,6 @@ import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.audit.Audit;
 import dev.kpart.internal.audit.AuditReport;
 import dev.kpart.internal.audit.TopicAudit;
-import dev.kpart.internal.audit.Verdict;
 import dev.kpart.internal.table.KeyTable;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -75,11 +75,11 @@ final class AuditCommand implements Callable<Integer> {
     }
     AuditReport report = new AuditReport(audits);
     html.write("audit", () -> AuditHtml.of(report));
-    format.print(kpart.terminal(), report, AuditText::print, AuditText::csv);
+    format.print(kpart.terminal(), report, AuditText::print, AuditCsv::write);
     if (audits.stream().anyMatch(TopicAudit::isUnreadable)) {
       return ExitCode.INCOMPLETE;
     }
-    return report.topics().get(0).verdict() == Verdict.PROBLEMS ? ExitCode.PROBLEMS : ExitCode.OK;
+    return report.hasProblems() ? ExitCode.PROBLEMS : ExitCode.OK;
   }
 
   private void auditAll(BiConsumer<Audit, KeyTable> keyLister) {

@@ -3,6 +3,7 @@ package dev.kpart.cli.internal;
 import dev.kpart.Client;
 import dev.kpart.Clients;
 import dev.kpart.Key;
+import dev.kpart.formats.internal.render.ClientsCsv;
 import dev.kpart.formats.internal.render.ClientsText;
 import dev.kpart.internal.BadInputException;
 import java.util.List;
@@ -40,7 +41,7 @@ final class ClientsCommand implements Callable<Integer> {
         kpart.terminal(),
         new ClientsText.Table(clients),
         name.isEmpty() ? ClientsText::overview : ClientsText::details,
-        ClientsText::csv);
+        ClientsCsv::write);
     return ExitCode.OK;
   }
 }

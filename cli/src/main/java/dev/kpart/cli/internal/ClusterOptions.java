@@ -3,17 +3,13 @@ package dev.kpart.cli.internal;
 import dev.kpart.Key;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.internal.BadInputException;
-import java.io.IOException;
-import java.io.StringReader;
-import java.nio.charset.CharacterCodingException;
-import java.nio.file.Files;
+import dev.kpart.internal.ClientProperties;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +18,7 @@ import picocli.CommandLine.Option;
 /** The flags that say how to reach a cluster. */
 final class ClusterOptions {
   private static final String VARIABLE = "KPART_BOOTSTRAP_SERVER";
-  private static final long MOST_CONFIG_BYTES = 1 << 20;
+
   private static final Pattern ADDRESS =
       Pattern.compile("(?:\\w+://)?(?:[\\w.-]+|\\[[\\w:.%]+]):(\\d{1,5})");
 
@@ -86,7 +82,7 @@ final class ClusterOptions {
   private Map<String, String> properties() {
     Map<String, String> properties = new HashMap<>();
     if (commandConfig != null) {
-      load(commandConfig).forEach((name, value) -> properties.put((String) name, (String) value));
+      properties.putAll(ClientProperties.read(commandConfig));
     }
     for (String property : commandProperties) {
       int equals = property.indexOf('=');
@@ -96,25 +92,5 @@ final class ClusterOptions {
       properties.put(property.substring(0, equals).strip(), property.substring(equals + 1));
     }
     return properties;
-  }
-
-  private static Properties load(Path file) {
-    String name = "--command-config " + file;
-    try {
-      if (Files.size(file) > MOST_CONFIG_BYTES) {
-        throw new BadInputException(name + " is over 1 MB; name a file of client properties.");
-      }
-      Properties properties = new Properties();
-      properties.load(new StringReader(Files.readString(file).replaceFirst("^\\uFEFF", "")));
-      return properties;
-    } catch (CharacterCodingException e) {
-      throw new BadInputException(name + " is not UTF-8 text; save it as UTF-8.", e);
-    } catch (IOException e) {
-      throw new BadInputException("Cannot read " + name + "; check its path and permissions.", e);
-    } catch (BadInputException e) {
-      throw e;
-    } catch (IllegalArgumentException e) {
-      throw new BadInputException(name + " has a bad escape; write each backslash twice.", e);
-    }
   }
 }

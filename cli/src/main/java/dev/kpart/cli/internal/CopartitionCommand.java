@@ -3,6 +3,7 @@ package dev.kpart.cli.internal;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.scan.ScanRange;
 import dev.kpart.cluster.internal.scan.TopicScan;
+import dev.kpart.formats.internal.render.CopartitionCsv;
 import dev.kpart.formats.internal.render.CopartitionText;
 import dev.kpart.internal.audit.Copartition;
 import dev.kpart.internal.audit.CopartitionReport;
@@ -51,7 +52,7 @@ final class CopartitionCommand implements Callable<Integer> {
       try (KeyTable a = scan.read(first);
           KeyTable b = scan.read(second)) {
         CopartitionReport report = Copartition.compare(a, b);
-        format.print(terminal, report, CopartitionText::print, CopartitionText::csv);
+        format.print(terminal, report, CopartitionText::print, CopartitionCsv::write);
         return report.verdict() == Verdict.PROBLEMS ? ExitCode.PROBLEMS : ExitCode.OK;
       }
     }

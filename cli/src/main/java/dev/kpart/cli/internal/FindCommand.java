@@ -4,6 +4,7 @@ import dev.kpart.Finding;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.find.Finder;
 import dev.kpart.cluster.internal.scan.ScanRange;
+import dev.kpart.formats.internal.render.FindCsv;
 import dev.kpart.formats.internal.render.FindText;
 import dev.kpart.internal.find.FindReport;
 import dev.kpart.internal.find.Query;
@@ -64,7 +65,7 @@ final class FindCommand implements Callable<Integer> {
     try (Connection connection = cluster.connect()) {
       report = new Finder(connection, options, terminal.progress()).find(topic, query, range);
     }
-    format.print(terminal, report, FindText::text, FindText::csv);
+    format.print(terminal, report, FindText::print, FindCsv::write);
     if (format.format() == FormatOption.Format.CSV) {
       report.findings().forEach(terminal::warn);
       terminal.warn(Finding.info("partitions-read", FindText.coverage(report), null));

@@ -5,6 +5,7 @@ import dev.kpart.Scheme;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.grow.GrowthChecks;
 import dev.kpart.formats.internal.html.GrowthHtml;
+import dev.kpart.formats.internal.render.GrowthCsv;
 import dev.kpart.formats.internal.render.GrowthText;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Checks;
@@ -73,10 +74,10 @@ final class GrowCommand implements Callable<Integer> {
       if (keysOut != null) {
         OutputFile.write(
             keysOut,
-            out -> GrowthAnalysis.eachMovedKey(table, basis, to, GrowthText.movedKeys(out)));
+            out -> GrowthAnalysis.eachMovedKey(table, basis, to, GrowthCsv.movedKeys(out)));
       }
       html.write("grow", () -> GrowthHtml.of(report));
-      format.print(kpart.terminal(), report, GrowthText::print, GrowthText::csv);
+      format.print(kpart.terminal(), report, GrowthText::print, GrowthCsv::write);
     }
     return ExitCode.OK;
   }

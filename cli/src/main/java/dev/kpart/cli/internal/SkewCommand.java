@@ -2,6 +2,7 @@ package dev.kpart.cli.internal;
 
 import dev.kpart.Scheme;
 import dev.kpart.formats.internal.html.SkewHtml;
+import dev.kpart.formats.internal.render.SkewCsv;
 import dev.kpart.formats.internal.render.SkewText;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.plan.Counts;
@@ -59,13 +60,13 @@ final class SkewCommand implements Callable<Integer> {
     if (source.input.keyColumns().size() > 1) {
       KeyComparison comparison = compare(source, scheme, counts);
       html.write("skew", () -> SkewHtml.of(comparison));
-      format.print(kpart.terminal(), comparison, SkewText::print, SkewText::csv);
+      format.print(kpart.terminal(), comparison, SkewText::print, SkewCsv::write);
       return ExitCode.OK;
     }
     try (KeyTable table = source.read(kpart.terminal())) {
       SkewReport report = SkewAnalysis.run(table, forecast.basis(table, scheme), counts);
       html.write("skew", () -> SkewHtml.of(report));
-      format.print(kpart.terminal(), report, SkewText::print, SkewText::csv);
+      format.print(kpart.terminal(), report, SkewText::print, SkewCsv::write);
     }
     return ExitCode.OK;
   }

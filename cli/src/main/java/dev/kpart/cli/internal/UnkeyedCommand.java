@@ -1,5 +1,6 @@
 package dev.kpart.cli.internal;
 
+import dev.kpart.formats.internal.render.UnkeyedCsv;
 import dev.kpart.formats.internal.render.UnkeyedText;
 import dev.kpart.plan.UnkeyedModel;
 import dev.kpart.plan.UnkeyedReport;
@@ -97,10 +98,10 @@ final class UnkeyedCommand implements Callable<Integer> {
           kpart.terminal(),
           new UnkeyedText.AllProducers(reports),
           UnkeyedText::compare,
-          UnkeyedText::csv);
+          UnkeyedCsv::write);
     } else {
       format.print(
-          kpart.terminal(), model.producer(producer).run(), UnkeyedText::print, UnkeyedText::csv);
+          kpart.terminal(), model.producer(producer).run(), UnkeyedText::print, UnkeyedCsv::write);
     }
     return ExitCode.OK;
   }

@@ -1,6 +1,7 @@
 package dev.kpart.cli.internal;
 
 import dev.kpart.Schemes;
+import dev.kpart.formats.internal.render.VectorsCsv;
 import dev.kpart.formats.internal.render.VectorsText;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.vectors.Vectors;
@@ -54,7 +55,10 @@ final class VectorsCommand implements Callable<Integer> {
     Terminal terminal = kpart.terminal();
     // Not through the page, which would escape the tabs.
     format.print(
-        terminal, vectors, (all, page) -> VectorsText.print(all, terminal.out()), VectorsText::csv);
+        terminal,
+        vectors,
+        (all, page) -> VectorsText.print(all, terminal.out()),
+        VectorsCsv::write);
     return ExitCode.OK;
   }
 }

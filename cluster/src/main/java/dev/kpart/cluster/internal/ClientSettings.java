@@ -1,6 +1,7 @@
 package dev.kpart.cluster.internal;
 
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.ClientProperties;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -13,13 +14,6 @@ import java.util.regex.Pattern;
 
 /** The user's client properties, joined with those that keep kpart's clients safe. */
 record ClientSettings(String bootstrapServers, Map<String, String> user, Duration timeout) {
-  /** People pass an application's file, and these would change what kpart reads or writes. */
-  private static final Pattern IGNORED =
-      Pattern.compile(
-          "(group|bootstrap|partitioner|transaction|transactional)\\..*|(key|value)\\.(de)?serializer"
-              + "|interceptor\\.classes|partition\\.assignment\\.strategy|linger\\.ms|retries"
-              + "|max\\.in\\.flight\\.requests\\.per\\.connection|fetch\\.min\\.bytes");
-
   private static final Pattern SECRET =
       Pattern.compile("(?i).*(password|secret|jaas|token|credential|user\\.info|\\.key$).*");
 
@@ -53,12 +47,7 @@ record ClientSettings(String bootstrapServers, Map<String, String> user, Duratio
     Map<String, Object> properties = new HashMap<>();
     properties.put("client.id", "kpart");
     properties.put("reconnect.backoff.max.ms", 500);
-    user.forEach(
-        (name, value) -> {
-          if (!IGNORED.matcher(name).matches()) {
-            properties.put(name, value);
-          }
-        });
+    properties.putAll(ClientProperties.usable(user));
     properties.put("bootstrap.servers", bootstrapServers);
     properties.put("enable.metrics.push", false);
     properties.putIfAbsent("metric.reporters", "");

@@ -1,20 +1,17 @@
 package dev.kpart.cluster.internal;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.kpart.Key;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.IncompleteException;
 import java.time.Duration;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
-import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
@@ -27,7 +24,6 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.Node;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.AuthorizationException;
@@ -44,7 +40,6 @@ import org.apache.kafka.common.serialization.Deserializer;
  */
 public final class Connection implements AutoCloseable {
   private static final Pattern TOPIC_NAME = Pattern.compile("[\\w.-]+");
-  private static final Duration PROBE_AFTER = Duration.ofSeconds(3);
 
   private final ClientSettings settings;
   private final Diagnosis diagnosis;
@@ -57,10 +52,10 @@ public final class Connection implements AutoCloseable {
     diagnosis = new Diagnosis(settings);
     admin = create(() -> Admin.create(settings.admin()));
     try {
-      brokers = greet().size();
-    } catch (RuntimeException e) {
+      brokers = new Greeting(diagnosis, timeout()).await(admin.describeCluster().nodes()).size();
+    } catch (ExecutionException | InterruptedException | IncompleteException e) {
       admin.close(Duration.ZERO);
-      throw e;
+      throw explain("connect to " + bootstrapServers(), e);
     }
   }
 
@@ -262,42 +257,6 @@ public final class Connection implements AutoCloseable {
       return client.get();
     } catch (KafkaException | IllegalArgumentException e) {
       throw diagnosis.ofProperties(e);
-    }
-  }
-
-  /** Waits for the first answer. If it is slow to come, looks at the port for the reason. */
-  private Collection<Node> greet() {
-    long deadline = System.nanoTime() + timeout().toNanos();
-    long pause = Math.min(PROBE_AFTER.toNanos(), timeout().toNanos() / 3);
-    Future<Collection<Node>> nodes = admin.describeCluster().nodes();
-    try {
-      try {
-        return nodes.get(pause, NANOSECONDS);
-      } catch (TimeoutException slow) {
-        PortProbe.Answer answer =
-            PortProbe.ask(diagnosis.firstAddress(), (int) Math.max(1, NANOSECONDS.toMillis(pause)));
-        Optional<String> mismatch = diagnosis.mismatch(answer);
-        if (mismatch.isPresent() && !nodes.isDone()) {
-          throw new IncompleteException(mismatch.get(), slow);
-        }
-        return awaitUntil(deadline, nodes, diagnosis.unreachable(answer));
-      }
-    } catch (ExecutionException | InterruptedException e) {
-      throw explain("connect to " + bootstrapServers(), e);
-    }
-  }
-
-  private static <T> T awaitUntil(long deadline, Future<T> future, String whyLate)
-      throws ExecutionException, InterruptedException {
-    try {
-      return future.get(deadline - System.nanoTime(), NANOSECONDS);
-    } catch (TimeoutException e) {
-      throw new IncompleteException(whyLate, e);
-    } catch (ExecutionException e) {
-      if (e.getCause() instanceof org.apache.kafka.common.errors.TimeoutException) {
-        throw new IncompleteException(whyLate, e);
-      }
-      throw e;
     }
   }
 }

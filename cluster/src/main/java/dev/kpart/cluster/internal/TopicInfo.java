@@ -3,7 +3,6 @@ package dev.kpart.cluster.internal;
 import dev.kpart.Finding;
 import dev.kpart.internal.table.GroupOffsets;
 import dev.kpart.internal.table.Source;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Config;
@@ -38,26 +37,14 @@ public record TopicInfo(
 
   /** Describes a key table that holds this topic, or the part of it that {@code partial} names. */
   public Source source(@Nullable String partial, List<GroupOffsets> groups, List<Finding> notes) {
-    return new Source(
-        name,
-        Source.Kind.TOPIC,
-        partitions,
-        EnumSet.allOf(Source.Column.class),
-        Source.KeyBytes.EXACT,
-        compacted(),
-        tombstoneMillis(),
-        partial,
-        groups,
-        notes);
+    return Source.topic(name, partitions, this::config, partial, groups, notes);
   }
 
   public @Nullable Boolean compacted() {
-    String policy = config("cleanup.policy");
-    return policy == null ? null : policy.contains("compact");
+    return source(null, List.of(), List.of()).compacted();
   }
 
   public @Nullable Long tombstoneMillis() {
-    String millis = config("delete.retention.ms");
-    return millis == null ? null : Long.valueOf(millis);
+    return source(null, List.of(), List.of()).tombstoneMillis();
   }
 }

@@ -61,7 +61,28 @@ public final class Audit {
     }
     GroupFindings groups = new GroupFindings(writers, damage);
     findings.addAll(groups.findings());
-    findings.addAll(source.notes());
+    findings.addAll(sourceNotes(source));
+    findings.sort(Comparator.comparing(Finding::severity));
+    report = report(writers, damage, groups, lookalikes == null ? 0 : lookalikes.keys(), findings);
+  }
+
+  public static Audit of(Shards shards) {
+    return new Audit(shards);
+  }
+
+  public TopicAudit report() {
+    return report;
+  }
+
+  /** Lists every key that the report counts, in an order that depends on the keys alone. */
+  public void listKeys(KeyTable table, KeyListener listener) {
+    if (Writers.canBeJudged(source)) {
+      table.visit(new KeyListing(damage.setting, CompactionFindings.applies(writers), listener));
+    }
+  }
+
+  private static List<Finding> sourceNotes(Source source) {
+    List<Finding> findings = new ArrayList<>(source.notes());
     if (!source.has(Source.Column.PARTITION)
         && source.notes().stream().noneMatch(note -> note.code().equals(NO_PARTITIONS))) {
       findings.add(
@@ -80,23 +101,7 @@ public final class Audit {
                   + "), so keys may be split with records outside it.",
               null));
     }
-    findings.sort(Comparator.comparing(Finding::severity));
-    report = report(writers, damage, groups, lookalikes == null ? 0 : lookalikes.keys(), findings);
-  }
-
-  public static Audit of(Shards shards) {
-    return new Audit(shards);
-  }
-
-  public TopicAudit report() {
-    return report;
-  }
-
-  /** Lists every key that the report counts, in an order that depends on the keys alone. */
-  public void listKeys(KeyTable table, KeyListener listener) {
-    if (Writers.canBeJudged(source)) {
-      table.visit(new KeyListing(damage.setting, CompactionFindings.applies(writers), listener));
-    }
+    return findings;
   }
 
   private static Damage.Setting setting(Writers writers, @Nullable Spellings spellings) {

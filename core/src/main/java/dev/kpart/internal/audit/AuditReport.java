@@ -19,4 +19,8 @@ public record AuditReport(List<TopicAudit> topics) {
                     .thenComparing(TopicAudit::topic))
             .toList();
   }
+
+  public boolean hasProblems() {
+    return topics.stream().anyMatch(topic -> topic.verdict() == Verdict.PROBLEMS);
+  }
 }

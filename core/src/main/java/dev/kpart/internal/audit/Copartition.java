@@ -24,7 +24,11 @@ public final class Copartition {
 
   /** One topic as the comparison sees it. */
   private record Side(
-      String name, int partitions, Writers writers, KeyShapes shapes, @Nullable String encoding) {
+      String name,
+      int partitions,
+      Writers writers,
+      KeyShapes shapes,
+      @Nullable KeyEncoding encoding) {
     static Side of(KeyTable table) {
       Writers writers = Writers.infer(table);
       KeyShapes shapes = table.summarize(KeyShapes::new);

@@ -6,7 +6,6 @@ import dev.kpart.internal.table.KeyRows;
 import dev.kpart.internal.table.KeyVisitor;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** Walks a table and tells a listener about each key that the audit counts. */
 final class KeyListing implements KeyVisitor {
@@ -64,8 +63,7 @@ final class KeyListing implements KeyVisitor {
 
   private void tell(KeyRows key, List<String> problems) {
     if (!problems.isEmpty()) {
-      listener.accept(
-          key.key(), problems, IntStream.range(0, key.size()).mapToObj(key::partition).toList());
+      listener.accept(key.key(), problems, key.partitions());
     }
   }
 }

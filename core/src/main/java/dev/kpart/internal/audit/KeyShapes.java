@@ -2,7 +2,7 @@ package dev.kpart.internal.audit;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.kpart.internal.keys.Canonicalizer;
+import dev.kpart.internal.Utf8;
 import dev.kpart.internal.keys.WireFormat;
 import dev.kpart.internal.table.KeyRows;
 import dev.kpart.internal.table.Summary;
@@ -48,7 +48,7 @@ final class KeyShapes implements Summary<KeyShapes> {
     byte[] array = key.array();
     int offset = key.offset();
     int length = key.length();
-    boolean isText = Canonicalizer.isText(array, offset, length);
+    boolean isText = Utf8.isText(array, offset, length);
     if (isNumberSized(length)) {
       numberSized++;
       binaryNumberSized += isText ? 0 : 1;

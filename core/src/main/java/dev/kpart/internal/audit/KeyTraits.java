@@ -7,14 +7,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * What kind of keys a table holds, as the audit judges it.
  *
- * @param encoding how most keys are serialized, such as "long"; null if there are none
+ * @param encoding how most keys are serialized; null if there are none
  * @param wireFormat whether keys that start with a zero byte carry a schema id
  * @param schemaIds the ids that they carry, if they do
  * @param caseSensitive whether letter case carries information, as in Base64
  * @param numbers whether keys of four or eight bytes are binary numbers
  */
 public record KeyTraits(
-    @Nullable String encoding,
+    @Nullable KeyEncoding encoding,
     boolean wireFormat,
     List<Integer> schemaIds,
     boolean caseSensitive,

@@ -58,7 +58,7 @@ final class PlacementFindings {
               "The cause of " + Words.count(writers.splitKeys(), "split key") + " cannot be told.",
               null));
     }
-    remarks();
+    findings.addAll(WriterRemarks.list(writers));
     return findings;
   }
 
@@ -117,9 +117,8 @@ final class PlacementFindings {
   private void pinned(Share share, Pinned pinned) {
     boolean alone = writers.rules().size() == 1;
     String message =
-        (alone && writers.attribution.residue.pairs == 0
-                ? "All " + Words.count(share.pairs, "key", "is", "are")
-                : Words.count(share.pairs, "key", "is", "are"))
+        (alone && writers.attribution.residue.pairs == 0 ? "All " : "")
+            + Words.count(share.pairs, "key", "is", "are")
             + " on partition "
             + pinned.partition()
             + " whatever their hash: a producer names the partition itself, or ignores keys and has"
@@ -176,76 +175,6 @@ final class PlacementFindings {
                 message,
                 "Have every producer use one rule. That moves keys: let consumers catch up"
                     + " first."));
-  }
-
-  private void remarks() {
-    for (Writer writer : named) {
-      if (writer.tentative()) {
-        findings.add(
-            Finding.info(
-                "tentative-writer",
-                writer.scheme()
-                    + " at "
-                    + writer.partitions()
-                    + " partitions fits some records better than chance, but too much else is"
-                    + " unexplained to be sure of it.",
-                null));
-      }
-    }
-    named.stream()
-        .map(Writer::scheme)
-        .distinct()
-        .filter(SchemeAdvice::isKnownMistake)
-        .forEach(
-            scheme ->
-                findings.add(
-                    Finding.warning(
-                        "known-mistake",
-                        scheme
-                            + " is "
-                            + scheme.usedBy()
-                            + ". It does not agree with the client it imitates.",
-                        "Test the port with 'kpart vectors'. Correcting it moves keys: let"
-                            + " consumers catch up first.")));
-    named.stream()
-        .filter(writer -> writer.windowSuffix() > 0)
-        .findFirst()
-        .ifPresent(
-            writer ->
-                findings.add(
-                    Finding.info(
-                        "windowed-keys",
-                        "These are Kafka Streams windowed keys: each is hashed without its last "
-                            + writer.windowSuffix()
-                            + " bytes, the window.",
-                        null)));
-    named.stream()
-        .map(Writer::printedAs)
-        .filter(Objects::nonNull)
-        .findFirst()
-        .ifPresent(
-            type ->
-                findings.add(
-                    Finding.info(
-                        "printed-keys",
-                        "The dump shows digits, but they were hashed as a binary "
-                            + Words.of(type)
-                            + ": a deserializer printed them as text.",
-                        "Pass --key-type "
-                            + Words.of(type)
-                            + ", or keep the bytes with:\n  kcat -C -e -q -J -t TOPIC")));
-    if (writers.partitions() == null && writers.census.keys > 0) {
-      List<Integer> fitting = writers.fittingCounts();
-      findings.add(
-          Finding.info(
-              "unknown-count",
-              "The partition count cannot be told from this dump"
-                  + (fitting.size() > 1 ? ": " + Words.list(fitting, 6) + " all fit" : "")
-                  + " (counts up to "
-                  + Inference.countBound(writers.census)
-                  + " were tried).",
-              "Give it with -n."));
-    }
   }
 
   private static String name(Hashed rule) {

@@ -1,7 +1,7 @@
 package dev.kpart.internal.audit;
 
 import dev.kpart.Scheme;
-import dev.kpart.internal.keys.Canonicalizer;
+import dev.kpart.internal.Utf8;
 import dev.kpart.internal.table.KeyRows;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
@@ -63,7 +63,7 @@ sealed interface Rule extends Serializable {
      */
     static long id(byte[] array, int offset, int length) {
       if ((length == Integer.BYTES || length == Long.BYTES)
-          && !Canonicalizer.isText(array, offset, length)) {
+          && !Utf8.isText(array, offset, length)) {
         ByteBuffer bytes = ByteBuffer.wrap(array);
         return length == Long.BYTES ? bytes.getLong(offset) : bytes.getInt(offset);
       }

@@ -97,8 +97,4 @@ final class SchemeAdvice {
             .map(line -> "  " + line.getKey() + "  (" + line.getValue() + ")")
             .collect(Collectors.joining("\n"));
   }
-
-  static boolean isKnownMistake(Scheme scheme) {
-    return scheme.usedBy().startsWith("a mistake");
-  }
 }

@@ -5,7 +5,6 @@ import dev.kpart.internal.table.KeyRows;
 import dev.kpart.internal.table.Smallest;
 import dev.kpart.internal.table.Summary;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** A pass over two topics side by side: the second one's partitions start at {@code shift}. */
 final class SharedKeys implements Summary<SharedKeys> {
@@ -31,7 +30,7 @@ final class SharedKeys implements Summary<SharedKeys> {
     if (key.size() > 2 || key.partition(0) != key.partition(1) - shift) {
       mismatched++;
       if (example.wants(key.canonicalHash())) {
-        List<Integer> all = IntStream.range(0, key.size()).mapToObj(key::partition).toList();
+        List<Integer> all = key.partitions();
         example.add(
             key.canonicalHash(),
             new Example(

@@ -1,6 +1,5 @@
 package dev.kpart.internal.audit;
 
-import dev.kpart.internal.Words;
 import dev.kpart.internal.table.KeyRows;
 import java.io.Serializable;
 import java.time.Instant;
@@ -31,10 +30,6 @@ final class TimeSpan implements Serializable {
 
   @Nullable Instant end() {
     return isKnown() ? Instant.ofEpochMilli(to) : null;
-  }
-
-  static String show(long time) {
-    return Words.time(Instant.ofEpochMilli(time));
   }
 
   private void add(long time) {

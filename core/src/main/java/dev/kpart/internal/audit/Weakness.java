@@ -1,8 +1,7 @@
 package dev.kpart.internal.audit;
 
-import dev.kpart.Key;
 import dev.kpart.Scheme;
-import dev.kpart.internal.hash.Hash;
+import dev.kpart.internal.hash.Recipe;
 
 /** How readily a scheme's hash matches by accident when sequential ids are placed in a pattern. */
 enum Weakness {
@@ -15,14 +14,12 @@ enum Weakness {
   POLYNOMIAL;
 
   static Weakness of(Scheme scheme) {
-    String function = scheme.explain(Key.of(""), 1).hashFunction();
-    if (function.equals(Hash.STRING_HASH_CODE.title())
-        || function.equals(Hash.ARRAY_HASH_CODE.title())) {
-      return POLYNOMIAL;
-    }
-    return function.equals(Hash.FNV1A.title())
-        ? FNV
-        : function.equals(Hash.CRC_32.title()) ? CRC : NONE;
+    return switch (Recipe.of(scheme).hash()) {
+      case STRING_HASH_CODE, ARRAY_HASH_CODE -> POLYNOMIAL;
+      case FNV1A -> FNV;
+      case CRC_32 -> CRC;
+      case MURMUR2, MURMUR2_SIGNED_TAIL, MURMUR2_KAFKAJS, MURMUR3_MISPORT, PHASH2 -> NONE;
+    };
   }
 
   /** These hashes' lowest bit is the parity of the key's bytes, so they are tied to each other. */

@@ -1,10 +1,11 @@
 package dev.kpart.internal.find;
 
 import dev.kpart.Finding;
+import dev.kpart.internal.Utf8;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.audit.KeyEncoding;
 import dev.kpart.internal.find.FindReport.Match;
 import dev.kpart.internal.find.FindReport.Spelling;
-import dev.kpart.internal.keys.Canonicalizer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -56,29 +57,25 @@ final class FindFindings {
 
   /** Text never matches a binary key, and the search alone would not say so. */
   private static Optional<Finding> wrongKeyType(SearchPlan plan) {
-    String encoding = plan.traits().encoding();
-    byte[] key = plan.query().key().bytes();
+    KeyEncoding encoding = plan.traits().encoding();
     if (encoding == null || plan.query().encoding() != Query.Encoding.PLAIN) {
       return Optional.empty();
     }
-    boolean text = Canonicalizer.isText(key, 0, key.length);
-    boolean framed = encoding.startsWith("schema id");
+    byte[] key = plan.query().key().bytes();
+    boolean text = Utf8.isText(key, 0, key.length);
     String flags =
-        switch (framed ? "avro" : encoding) {
-          case "long" -> text || key.length != Long.BYTES ? "--key-type long" : null;
-          case "int" -> text || key.length != Integer.BYTES ? "--key-type int" : null;
-          case "avro" -> text ? "--key-type avro --key-schema FILE" : null;
-          case "binary" -> text ? "--key-type hex" : null;
-          default -> text ? null : "--key-type string";
+        switch (encoding.kind()) {
+          case LONG -> text || key.length != Long.BYTES ? "--key-type long" : null;
+          case INT -> text || key.length != Integer.BYTES ? "--key-type int" : null;
+          case WIRE_FORMAT -> text ? "--key-type avro --key-schema FILE" : null;
+          case BINARY -> text ? "--key-type hex" : null;
+          case TEXT, JSON, JSON_STRING, CONNECT_JSON -> text ? null : "--key-type string";
         };
+    String message =
+        "Most keys here look like "
+            + encoding.kind().title()
+            + " keys, and the one given does not.";
     return Optional.ofNullable(flags)
-        .map(
-            flag ->
-                Finding.warning(
-                    "key-type",
-                    "Most keys here look like "
-                        + (framed ? "Confluent wire format" : encoding + " keys")
-                        + ", and the one given does not.",
-                    "Try again with " + flag + "."));
+        .map(flag -> Finding.warning("key-type", message, "Try again with " + flag + "."));
   }
 }

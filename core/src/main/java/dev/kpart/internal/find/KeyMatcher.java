@@ -1,6 +1,7 @@
 package dev.kpart.internal.find;
 
 import dev.kpart.Key;
+import dev.kpart.internal.Utf8;
 import dev.kpart.internal.audit.KeyTraits;
 import dev.kpart.internal.find.FindReport.Match;
 import dev.kpart.internal.keys.Canonicalizer;
@@ -39,7 +40,7 @@ public final class KeyMatcher {
     boolean number =
         traits.numbers() && (sought.length == Integer.BYTES || sought.length == Long.BYTES);
     text =
-        body == null && !number && Canonicalizer.isText(sought, 0, sought.length)
+        body == null && !number && Utf8.isText(sought, 0, sought.length)
             ? canonicalizer.forms(query.key())
             : null;
     textHash = canonicalizer.hash(sought, 0, sought.length, new byte[0]);
@@ -69,7 +70,8 @@ public final class KeyMatcher {
 
   private @Nullable Match matchText(
       Forms forms, byte[] array, int offset, int length, byte[] scratch) {
-    boolean mayBeEncoded = forms.json() != null || (length > 0 && Layouts.opensJson(array[offset]));
+    boolean mayBeEncoded =
+        forms.json() != null || (length > 0 && Canonicalizer.opensJson(array[offset]));
     if (!(exhaustive || mayBeEncoded)
         || canonicalizer.hash(array, offset, length, scratch) != textHash) {
       return null;

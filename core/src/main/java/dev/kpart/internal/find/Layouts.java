@@ -1,6 +1,7 @@
 package dev.kpart.internal.find;
 
 import dev.kpart.Key;
+import dev.kpart.internal.keys.Canonicalizer;
 import dev.kpart.internal.table.KeyRows;
 import dev.kpart.internal.table.KeyVisitor;
 import java.util.regex.Matcher;
@@ -30,16 +31,12 @@ final class Layouts implements KeyVisitor {
     return differ;
   }
 
-  static boolean opensJson(int c) {
-    return c == '{' || c == '[' || c == '"';
-  }
-
   /**
    * Blanks the values: {"id": 7, "name": "x"} is {"id": 0, "name": ""}. Bare text has no layout.
    */
   private static String layout(Key key) {
     String text = key.text();
-    if (text.isEmpty() || !opensJson(text.charAt(0))) {
+    if (text.isEmpty() || !Canonicalizer.opensJson(text.charAt(0))) {
       return "";
     }
     return TOKEN

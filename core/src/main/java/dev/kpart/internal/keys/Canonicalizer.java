@@ -3,6 +3,7 @@ package dev.kpart.internal.keys;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.kpart.Key;
+import dev.kpart.internal.Utf8;
 import dev.kpart.internal.hash.TableHash;
 import java.io.Serializable;
 import java.util.Arrays;
@@ -26,7 +27,7 @@ public record Canonicalizer(JsonKeys json) implements Serializable {
       Key body = Key.of(bytes);
       return new Forms(body, body, body, null);
     }
-    if (!isText(bytes, 0, bytes.length)) {
+    if (!Utf8.isText(bytes, 0, bytes.length)) {
       return new Forms(key, key, key, null);
     }
     String text = new String(bytes, UTF_8);
@@ -64,25 +65,8 @@ public record Canonicalizer(JsonKeys json) implements Serializable {
     return TableHash.of(folded, 0, folded.length);
   }
 
-  /** Returns whether the bytes are UTF-8 with no control character but tabs and line ends. */
-  public static boolean isText(byte[] array, int offset, int length) {
-    boolean ascii = true;
-    for (int i = offset; i < offset + length; i++) {
-      byte b = array[i];
-      if (b < 0) {
-        ascii = false;
-      } else if (b < ' ' && b != '\t' && b != '\n' && b != '\r') {
-        return false;
-      }
-    }
-    if (ascii) {
-      return true;
-    }
-    byte[] again = new String(array, offset, length, UTF_8).getBytes(UTF_8);
-    return Arrays.equals(again, 0, again.length, array, offset, offset + length);
-  }
-
-  private static boolean opensJson(int c) {
+  /** Returns whether a key that starts with this character may be JSON. */
+  public static boolean opensJson(int c) {
     return c == '{' || c == '[' || c == '"';
   }
 }

@@ -1,13 +1,14 @@
 package dev.kpart.internal.plan;
 
 import dev.kpart.Scheme;
-import dev.kpart.Schemes;
 import dev.kpart.internal.Checks;
+import dev.kpart.internal.hash.Recipe;
+import dev.kpart.internal.hash.Reduction;
+import java.math.BigInteger;
 import java.util.OptionalInt;
 
 /** What a change of count moves, over all possible keys. */
 public final class ExpectedMoves {
-  private static final Scheme JUMP = Schemes.named("jump");
 
   private ExpectedMoves() {}
 
@@ -17,7 +18,10 @@ public final class ExpectedMoves {
    */
   public static double share(Scheme scheme, int from, int to) {
     int larger = Math.max(Checks.partitionCount(from), Checks.partitionCount(to));
-    int staying = scheme == JUMP ? Math.min(from, to) : gcd(from, to);
+    int staying =
+        jumps(scheme)
+            ? Math.min(from, to)
+            : BigInteger.valueOf(from).gcd(BigInteger.valueOf(to)).intValue();
     return (double) (larger - staying) / larger;
   }
 
@@ -26,7 +30,7 @@ public final class ExpectedMoves {
    * a quarter below {@code to} to half above it, and always as far as a doubling.
    */
   static OptionalInt cheaperCount(Scheme scheme, int from, int to) {
-    if (scheme == JUMP || to <= from) {
+    if (jumps(scheme) || to <= from) {
       return OptionalInt.empty();
     }
     int best = to;
@@ -42,7 +46,7 @@ public final class ExpectedMoves {
         : OptionalInt.empty();
   }
 
-  private static int gcd(int a, int b) {
-    return b == 0 ? a : gcd(b, a % b);
+  private static boolean jumps(Scheme scheme) {
+    return Recipe.of(scheme).reduction() == Reduction.JUMP;
   }
 }

@@ -62,7 +62,7 @@ final class GrowthPass implements Summary<GrowthPass> {
     int was = scheme.reduce(hash, basis.partitions());
     int next = scheme.reduce(hash, to);
     long records = key.totalRecords();
-    long bytes = Loads.totalBytes(key);
+    long bytes = key.totalBytes();
     before.add(was, records, 1, bytes);
     after.add(next, records, 1, bytes);
     if (was != next) {

@@ -20,14 +20,6 @@ final class Loads implements Serializable {
     this.partitions = partitions;
   }
 
-  static long totalBytes(KeyRows rows) {
-    long total = 0;
-    for (int row = 0; row < rows.size(); row++) {
-      total += rows.bytes(row);
-    }
-    return total;
-  }
-
   void add(int partition, long recordCount, int keyCount, long byteCount) {
     records.add(partition, recordCount);
     keys.add(partition, keyCount);
@@ -42,7 +34,7 @@ final class Loads implements Serializable {
   /** Adds records that the producer places as it likes. They count as evenly spread. */
   void scatter(KeyRows rows) {
     scatteredRecords += rows.totalRecords();
-    scatteredBytes += totalBytes(rows);
+    scatteredBytes += rows.totalBytes();
   }
 
   void merge(Loads other) {

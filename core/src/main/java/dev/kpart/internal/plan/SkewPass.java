@@ -62,7 +62,7 @@ final class SkewPass implements Summary<SkewPass> {
     if (basis.observed()) {
       addRows(key, hash, home);
     } else {
-      load.add(home, records, 1, Loads.totalBytes(key));
+      load.add(home, records, 1, key.totalBytes());
       if (key.length() == 0) {
         emptyRecords.add(home, records);
       }

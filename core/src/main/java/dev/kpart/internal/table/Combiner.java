@@ -4,7 +4,6 @@ import dev.kpart.internal.Parallel;
 import dev.kpart.internal.keys.Canonicalizer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,17 +46,8 @@ public final class Combiner {
 
   /** Passes on what is left, once every writer is closed. */
   public void finish(int threads) {
-    AtomicInteger next = new AtomicInteger();
-    Parallel.run(
-        threads,
-        thread -> {
-          for (int lane = next.getAndIncrement();
-              lane < lanes.size();
-              lane = next.getAndIncrement()) {
-            drain(lanes.get(lane).takeRows());
-          }
-          return thread;
-        });
+    Parallel.share(
+        threads, lanes.size(), () -> lanes, (all, lane) -> drain(all.get(lane).takeRows()));
   }
 
   int laneCount() {

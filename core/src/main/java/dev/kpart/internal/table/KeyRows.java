@@ -1,6 +1,8 @@
 package dev.kpart.internal.table;
 
 import dev.kpart.Key;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /** One key and its rows: one row for each partition that holds it, in partition order. */
 public final class KeyRows {
@@ -75,6 +77,18 @@ public final class KeyRows {
       total += records(row);
     }
     return total;
+  }
+
+  public long totalBytes() {
+    long total = 0;
+    for (int row = 0; row < size; row++) {
+      total += bytes(row);
+    }
+    return total;
+  }
+
+  public List<Integer> partitions() {
+    return IntStream.range(0, size).mapToObj(this::partition).toList();
   }
 
   public long firstOffset(int row) {

@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -61,9 +61,11 @@ public final class KeyTable implements Shards, AutoCloseable {
   /** Ends the writing, once every writer is closed, and says where the records came from. */
   public KeyTable seal(Source description) {
     combiner.finish(options.threads());
-    eachShard(
-        () -> 0,
-        (unused, rows, shard) -> {
+    Parallel.share(
+        options.threads(),
+        Combiner.SHARDS,
+        this::newRows,
+        (rows, shard) -> {
           Deque<Segment> segments = shards.get(shard);
           Iterator<byte[]> taken =
               IntStream.range(0, segments.size())
@@ -87,7 +89,7 @@ public final class KeyTable implements Shards, AutoCloseable {
 
   @Override
   public <S extends Summary<S>> S summarize(Summary.Factory<S> factory) {
-    return merged(eachShard(factory, (summary, rows, shard) -> rows.visit(read(shard), summary)));
+    return pass(factory, (rows, shard) -> read(shard));
   }
 
   /**
@@ -96,18 +98,15 @@ public final class KeyTable implements Shards, AutoCloseable {
    */
   public <S extends Summary<S>> S summarizeBeside(
       KeyTable other, int shift, Summary.Factory<S> factory) {
-    return merged(
-        eachShard(
-            factory,
-            (summary, rows, shard) -> {
-              List<byte[]> both = List.of(read(shard), rows.shifted(other.read(shard), shift));
-              rows.visit(rows.merge(both.iterator()), summary);
-            }));
+    return pass(
+        factory,
+        (rows, shard) ->
+            rows.merge(List.of(read(shard), rows.shifted(other.read(shard), shift)).iterator()));
   }
 
   /** Visits every key on this thread, in an order that depends on the keys alone. */
   public void visit(KeyVisitor visitor) {
-    Rows rows = new Rows(groups.size());
+    Rows rows = newRows();
     for (int shard = 0; shard < Combiner.SHARDS; shard++) {
       rows.visit(read(shard), visitor);
     }
@@ -128,29 +127,22 @@ public final class KeyTable implements Shards, AutoCloseable {
     return store.get(shards.get(shard).element());
   }
 
-  private interface ShardJob<S> {
-    void run(S state, Rows rows, int shard);
+  private Rows newRows() {
+    return new Rows(groups.size());
   }
 
-  private <S> List<S> eachShard(Summary.Factory<S> stateOfThread, ShardJob<S> job) {
-    AtomicInteger next = new AtomicInteger();
-    return Parallel.run(
-        options.threads(),
-        thread -> {
-          S state = stateOfThread.create();
-          Rows rows = new Rows(groups.size());
-          for (int shard = next.getAndIncrement();
-              shard < Combiner.SHARDS;
-              shard = next.getAndIncrement()) {
-            job.run(state, rows, shard);
-          }
-          return state;
-        });
-  }
-
-  private static <S extends Summary<S>> S merged(List<S> summaries) {
-    S first = summaries.get(0);
-    summaries.subList(1, summaries.size()).forEach(first::merge);
-    return first;
+  private <S extends Summary<S>> S pass(
+      Summary.Factory<S> factory, BiFunction<Rows, Integer, byte[]> content) {
+    record Worker<S>(Rows rows, S summary) {}
+    List<Worker<S>> workers =
+        Parallel.share(
+            options.threads(),
+            Combiner.SHARDS,
+            () -> new Worker<>(newRows(), factory.create()),
+            (worker, shard) ->
+                worker.rows().visit(content.apply(worker.rows(), shard), worker.summary()));
+    S total = workers.get(0).summary();
+    workers.stream().skip(1).forEach(worker -> total.merge(worker.summary()));
+    return total;
   }
 }

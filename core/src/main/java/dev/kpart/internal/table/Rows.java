@@ -29,11 +29,11 @@ public final class Rows {
   /** Two fields for each group: its last-read and its first-unread time. */
   static final int GROUPS = 10;
 
-  private static final int LONGEST_INSERTION_SORT = 16;
   private static final int MERGE_STEP_BYTES = 4 << 20;
 
   private final int width;
   private final KeyRows cursor = new KeyRows(this);
+  private final RowOrder order = new RowOrder(this);
   private long[] fields = new long[0];
   private byte[] data = new byte[0];
   private int position;
@@ -102,7 +102,7 @@ public final class Rows {
 
   private KeyRows point(KeyRows key, int firstRow) {
     int end = firstRow + 1;
-    while (end < count && compareKeys(firstRow, end) == 0) {
+    while (end < count && order.compareKeys(firstRow, end) == 0) {
       end++;
     }
     return key.at(firstRow, end - firstRow);
@@ -122,76 +122,16 @@ public final class Rows {
 
   private byte[] sorted(byte[] segments) {
     decode(segments);
-    int[] order = order();
+    int[] sorted = order.ofFirst(count);
     RowEncoder encoder = new RowEncoder(segments.length + 128);
     for (int i = 0; i < count; ) {
-      int row = order[i++];
-      while (i < count && compare(row, order[i]) == 0) {
-        combine(row * width, order[i++] * width);
+      int row = sorted[i++];
+      while (i < count && order.compare(row, sorted[i]) == 0) {
+        combine(row * width, sorted[i++] * width);
       }
       write(row, encoder);
     }
     return encoder.toBytes();
-  }
-
-  /** Deals the rows into buckets by their hash's top bits, which leaves few to sort in each. */
-  private int[] order() {
-    int shift = Long.numberOfLeadingZeros(count | 1);
-    int[] ends = new int[(1 << (Long.SIZE - shift)) + 1];
-    for (int row = 0; row < count; row++) {
-      ends[(int) (get(row, HASH) >>> shift) + 1]++;
-    }
-    for (int bucket = 1; bucket < ends.length; bucket++) {
-      ends[bucket] += ends[bucket - 1];
-    }
-    int[] order = new int[count];
-    for (int row = 0; row < count; row++) {
-      order[ends[(int) (get(row, HASH) >>> shift)]++] = row;
-    }
-    for (int bucket = 0, start = 0; start < count; start = ends[bucket++]) {
-      if (ends[bucket] - start > 1) {
-        sort(order, start, ends[bucket]);
-      }
-    }
-    return order;
-  }
-
-  private void sort(int[] order, int start, int end) {
-    if (end - start > LONGEST_INSERTION_SORT) {
-      Integer[] rows = Arrays.stream(order, start, end).boxed().toArray(Integer[]::new);
-      Arrays.sort(rows, this::compare);
-      for (int i = start; i < end; i++) {
-        order[i] = rows[i - start];
-      }
-      return;
-    }
-    for (int i = start + 1; i < end; i++) {
-      int row = order[i];
-      int at = i;
-      for (; at > start && compare(order[at - 1], row) > 0; at--) {
-        order[at] = order[at - 1];
-      }
-      order[at] = row;
-    }
-  }
-
-  private int compare(int a, int b) {
-    int byKey = compareKeys(a, b);
-    return byKey != 0 ? byKey : Long.compare(get(a, PARTITION), get(b, PARTITION));
-  }
-
-  private int compareKeys(int a, int b) {
-    if (get(a, HASH) != get(b, HASH)) {
-      return Long.compareUnsigned(get(a, HASH), get(b, HASH));
-    }
-    int lengthA = (int) get(a, KEY_LENGTH);
-    int lengthB = (int) get(b, KEY_LENGTH);
-    if (lengthA < 0 || lengthB < 0) {
-      return Integer.compare(lengthA, lengthB);
-    }
-    int atA = (int) get(a, KEY_OFFSET);
-    int atB = (int) get(b, KEY_OFFSET);
-    return Arrays.compareUnsigned(data, atA, atA + lengthA, data, atB, atB + lengthB);
   }
 
   private void combine(int into, int from) {

@@ -1,12 +1,11 @@
 package dev.kpart.internal.table;
 
 import dev.kpart.Finding;
-import dev.kpart.internal.Words;
 import java.io.Serializable;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.IntStream;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,17 +65,30 @@ public record Source(
 
   /** Describes a whole topic, with nothing known of its settings. */
   public static Source topic(String name, int partitions, List<GroupOffsets> groups) {
+    return topic(name, partitions, setting -> null, null, groups, List.of());
+  }
+
+  /** Describes a topic or a part of it. A setting that is not known is null. */
+  public static Source topic(
+      String name,
+      int partitions,
+      Function<String, @Nullable String> settings,
+      @Nullable String partial,
+      List<GroupOffsets> groups,
+      List<Finding> notes) {
+    String policy = settings.apply("cleanup.policy");
+    String tombstoneMillis = settings.apply("delete.retention.ms");
     return new Source(
         name,
         Kind.TOPIC,
         partitions,
         EnumSet.allOf(Column.class),
         KeyBytes.EXACT,
-        null,
-        null,
-        null,
+        policy == null ? null : policy.contains("compact"),
+        tombstoneMillis == null ? null : Long.valueOf(tombstoneMillis),
+        partial,
         groups,
-        List.of());
+        notes);
   }
 
   public static Source file(
@@ -87,31 +99,6 @@ public record Source(
       List<Finding> notes) {
     return new Source(
         name, Kind.FILE, partitions, columns, keyBytes, null, null, null, List.of(), notes);
-  }
-
-  /**
-   * Returns the note, if any, for a read that stops at the committed ends of partitions written
-   * further.
-   */
-  public static List<Finding> openTransactions(long[] committedEnds, long[] writtenEnds) {
-    int[] held =
-        IntStream.range(0, writtenEnds.length)
-            .filter(p -> writtenEnds[p] > committedEnds[p])
-            .toArray();
-    if (held.length == 0) {
-      return List.of();
-    }
-    long hidden = IntStream.of(held).mapToLong(p -> writtenEnds[p] - committedEnds[p]).sum();
-    String partitions = Words.list(IntStream.of(held).mapToObj(p -> "p" + p).toList(), 5);
-    return List.of(
-        Finding.warning(
-            "open-transaction",
-            "An open transaction holds back up to "
-                + Words.count(hidden, "record")
-                + " at the end of "
-                + partitions
-                + ", not read here.",
-            "Run this again once it has ended."));
   }
 
   public boolean has(Column column) {

@@ -4,6 +4,7 @@ import dev.kpart.Key;
 import dev.kpart.Placement;
 import dev.kpart.Scheme;
 import dev.kpart.internal.hash.Hash;
+import dev.kpart.internal.hash.Recipe;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -87,7 +88,7 @@ public record Vectors(Scheme scheme, List<Vector> vectors) {
       keys.put(Key.of(text), "utf-8");
     }
     // Clients that hash a string never see bytes that are not text.
-    if (!scheme.explain(Key.of(""), 1).hashFunction().equals(Hash.STRING_HASH_CODE.title())) {
+    if (Recipe.of(scheme).hash() != Hash.STRING_HASH_CODE) {
       binaryKeys(keys);
     }
     keys.put(Key.of("a\0b"), "zero-byte");

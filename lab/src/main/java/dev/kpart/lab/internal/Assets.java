@@ -1,12 +1,7 @@
 package dev.kpart.lab.internal;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
 import dev.kpart.formats.internal.html.HtmlReport;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
+import dev.kpart.internal.Resources;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,10 +23,6 @@ final class Assets {
   }
 
   private static Reply read(String name, String type) {
-    try (InputStream in = requireNonNull(Assets.class.getResourceAsStream("page/" + name), name)) {
-      return new Reply(200, type, new String(in.readAllBytes(), UTF_8));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return new Reply(200, type, Resources.text(Assets.class, "page/" + name));
   }
 }

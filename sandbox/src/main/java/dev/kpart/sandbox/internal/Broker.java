@@ -72,7 +72,7 @@ final class Broker {
     if (child != null && child.isAlive()) {
       child.getOutputStream().write('\n');
       child.getOutputStream().flush();
-      child.waitFor(Sandbox.PATIENCE.toSeconds(), TimeUnit.SECONDS);
+      child.waitFor(Waiting.PATIENCE.toSeconds(), TimeUnit.SECONDS);
     }
     kill();
   }

@@ -1,5 +1,8 @@
 package dev.kpart.sandbox.internal;
 
+import static dev.kpart.sandbox.internal.Waiting.attempt;
+import static dev.kpart.sandbox.internal.Waiting.failure;
+import static dev.kpart.sandbox.internal.Waiting.poll;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -12,17 +15,12 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.NewTopic;
-import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.common.KafkaFuture;
-import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
-import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.security.auth.SecurityProtocol;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.utils.Utils;
@@ -33,7 +31,6 @@ import org.jspecify.annotations.Nullable;
  * and their files go on close, on Ctrl-C, and when this process is killed.
  */
 public final class Sandbox implements AutoCloseable {
-  static final Duration PATIENCE = Duration.ofMinutes(3);
 
   private static final int PORT_ATTEMPTS = 4;
 
@@ -168,13 +165,13 @@ public final class Sandbox implements AutoCloseable {
   public void createTopic(String topic, int partitions, Map<String, String> configs) {
     NewTopic request = new NewTopic(topic, partitions, (short) brokers.size()).configs(configs);
     get(admin().createTopics(List.of(request)).all());
-    awaitLeaders(topic, partitions);
+    new Leaders(admin()).await(topic, partitions);
   }
 
   /** Adds partitions. Only a producer made after this is sure to use them. */
   public void growTopic(String topic, int partitions) {
     get(admin().createPartitions(Map.of(topic, NewPartitions.increaseTo(partitions))).all());
-    awaitLeaders(topic, partitions);
+    new Leaders(admin()).await(topic, partitions);
   }
 
   /** Waits for an admin call's result. */
@@ -231,28 +228,6 @@ public final class Sandbox implements AutoCloseable {
         });
   }
 
-  /** A topic exists for the controller some time before its leaders accept records. */
-  private void awaitLeaders(String topic, int partitions) {
-    Map<TopicPartition, OffsetSpec> ends =
-        IntStream.range(0, partitions)
-            .boxed()
-            .collect(Collectors.toMap(p -> new TopicPartition(topic, p), p -> OffsetSpec.latest()));
-    attempt("see " + topic + " ready", () -> poll(() -> hasLeaders(topic, ends)));
-  }
-
-  private boolean hasLeaders(String topic, Map<TopicPartition, OffsetSpec> ends) throws Exception {
-    try {
-      var description = admin().describeTopics(List.of(topic)).allTopicNames().get().get(topic);
-      return requireNonNull(description).partitions().size() == ends.size()
-          && admin().listOffsets(ends).all().get().size() == ends.size();
-    } catch (ExecutionException e) {
-      if (e.getCause() instanceof RetriableException) {
-        return false;
-      }
-      throw e;
-    }
-  }
-
   private Map<String, Object> clientDefaults() {
     return new HashMap<>(
         Map.of(
@@ -277,38 +252,5 @@ public final class Sandbox implements AutoCloseable {
     } catch (IOException e) {
       // Close and the exit hook may both be removing it.
     }
-  }
-
-  private interface Step {
-    void run() throws Exception;
-  }
-
-  private interface Condition {
-    boolean holds() throws Exception;
-  }
-
-  private static void poll(Condition condition) throws Exception {
-    long deadline = System.nanoTime() + PATIENCE.toNanos();
-    while (!condition.holds()) {
-      if (System.nanoTime() - deadline > 0) {
-        throw new IOException("gave up after " + PATIENCE.toSeconds() + " s");
-      }
-      Thread.sleep(20);
-    }
-  }
-
-  private static void attempt(String what, Step step) {
-    try {
-      step.run();
-    } catch (Exception e) {
-      throw failure(what, e);
-    }
-  }
-
-  private static SandboxException failure(String what, Exception cause) {
-    if (cause instanceof InterruptedException) {
-      Thread.currentThread().interrupt();
-    }
-    return new SandboxException("Cannot " + what + ": " + cause.getMessage(), cause);
   }
 }

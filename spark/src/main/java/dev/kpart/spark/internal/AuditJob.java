@@ -6,20 +6,15 @@ import dev.kpart.formats.internal.render.AuditText;
 import dev.kpart.formats.internal.render.Json;
 import dev.kpart.formats.internal.render.Page;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.ClientProperties;
 import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.audit.AuditReport;
-import dev.kpart.internal.audit.Verdict;
-import java.io.IOException;
 import java.io.PrintWriter;
-import java.io.Reader;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Properties;
 import java.util.concurrent.Callable;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
@@ -117,30 +112,13 @@ public final class AuditJob implements Callable<Integer> {
       case JSON -> Json.write(report, out);
     }
     out.flush();
-    return report.topics().get(0).verdict() == Verdict.PROBLEMS ? PROBLEMS : 0;
+    return report.hasProblems() ? PROBLEMS : 0;
   }
 
   private Map<String, String> clientProperties() {
-    Properties properties = new Properties();
-    if (commandConfig != null) {
-      try (Reader in = Files.newBufferedReader(commandConfig)) {
-        properties.load(in);
-      } catch (IOException e) {
-        throw new BadInputException(
-            "Cannot read " + commandConfig + " as UTF-8; check its path and permissions.", e);
-      }
-    }
-    Map<String, String> client = new HashMap<>();
-    properties.forEach((name, value) -> client.put((String) name, (String) value));
-    // An application's own file may hold these, and Spark refuses them or would join the group.
-    client
-        .keySet()
-        .removeIf(
-            name ->
-                name.startsWith("group.")
-                    || name.endsWith(".deserializer")
-                    || name.equals("auto.offset.reset")
-                    || name.equals("enable.auto.commit"));
+    Map<String, String> client =
+        ClientProperties.usable(
+            commandConfig == null ? Map.of() : ClientProperties.read(commandConfig));
     client.put("bootstrap.servers", bootstrapServers);
     return client;
   }

@@ -2,13 +2,14 @@ package dev.kpart.spark.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kpart.Finding;
 import dev.kpart.formats.internal.render.Json;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.table.GroupOffsets;
+import dev.kpart.internal.table.ReadNotes;
 import dev.kpart.internal.table.Source;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -54,18 +55,18 @@ record TopicSnapshot(Source source, String startingOffsets, String endingOffsets
       long[] starts =
           offsets(admin, partitions, OffsetSpec.earliest(), IsolationLevel.READ_COMMITTED);
       Config config = config(admin, topic);
+      List<Finding> notes = new ArrayList<>(ReadNotes.openTransactions(ends, written));
+      if (config == null) {
+        notes.add(ReadNotes.settingsHidden(topic));
+      }
       Source source =
-          new Source(
+          Source.topic(
               topic,
-              Source.Kind.TOPIC,
               count,
-              EnumSet.allOf(Source.Column.class),
-              Source.KeyBytes.EXACT,
-              config == null ? null : config.get("cleanup.policy").value().contains("compact"),
-              config == null ? null : Long.valueOf(config.get("delete.retention.ms").value()),
+              name -> config == null ? null : config.get(name).value(),
               null,
               positions,
-              Source.openTransactions(ends, written));
+              notes);
       return new TopicSnapshot(source, json(topic, starts), json(topic, ends));
     } catch (ExecutionException e) {
       if (e.getCause() instanceof UnknownTopicOrPartitionException) {

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.kpart.Key;
 import dev.kpart.cluster.internal.Connection;
+import dev.kpart.cluster.internal.Groups;
+import dev.kpart.cluster.internal.Retained;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.IncompleteException;
@@ -20,11 +22,8 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.ConsumerGroupDescription;
 import org.apache.kafka.clients.admin.MemberDescription;
-import org.apache.kafka.clients.admin.OffsetSpec;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.GroupState;
 import org.apache.kafka.common.GroupType;
-import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.jspecify.annotations.Nullable;
@@ -42,10 +41,7 @@ record LiveGroup(
   static LiveGroup read(Connection connection, String group, boolean needsOwners) {
     ConsumerGroupDescription description =
         needsOwners ? settled(connection, group) : describe(connection, group);
-    Map<TopicPartition, OffsetAndMetadata> committed =
-        connection.await(
-            "read the offsets of group " + Key.of(group).quoted(),
-            connection.admin().listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata());
+    Map<TopicPartition, Long> committed = new Groups(connection).offsets(group);
     Set<String> names = new TreeSet<>();
     description
         .members()
@@ -62,16 +58,11 @@ record LiveGroup(
         names.stream().map(connection::describeIfExists).flatMap(Optional::stream).toList()) {
       topics.put(topic.name(), topic.partitions());
       Limits.checkTopics(topics);
-      long[] begin =
-          connection.offsets(topic, OffsetSpec.earliest(), IsolationLevel.READ_UNCOMMITTED);
-      long[] end = connection.offsets(topic, OffsetSpec.latest(), IsolationLevel.READ_UNCOMMITTED);
+      Retained retained = new Retained(connection, topic);
       for (TopicPartition partition : topic.topicPartitions()) {
-        int p = partition.partition();
-        OffsetAndMetadata offset = committed.get(partition);
-        lag.put(
-            partition,
-            Math.max(0, end[p] - Math.max(begin[p], offset == null ? 0 : offset.offset())));
-        uncommitted += offset == null && end[p] > begin[p] ? 1 : 0;
+        long unread = retained.lag(partition, committed);
+        lag.put(partition, unread);
+        uncommitted += unread > 0 && !committed.containsKey(partition) ? 1 : 0;
       }
     }
     if (topics.isEmpty()) {

@@ -1,10 +1,10 @@
 package dev.kpart.cluster.internal.grow;
 
 import static dev.kpart.internal.Words.count;
-import static org.apache.kafka.common.IsolationLevel.READ_UNCOMMITTED;
 
 import dev.kpart.Finding;
 import dev.kpart.cluster.internal.Connection;
+import dev.kpart.cluster.internal.Retained;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.internal.Words;
 import java.time.Instant;
@@ -13,7 +13,6 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.ProducerState;
 import org.apache.kafka.common.errors.ApiException;
 
@@ -42,7 +41,7 @@ public final class GrowthChecks {
               + " its partition count.",
           "Do not change it.");
     }
-    List<Reader> readers = Reader.of(connection, topic.name(), findings);
+    List<ReadingGroup> readers = ReadingGroup.of(connection, topic.name(), findings);
     if (readers.isEmpty()) {
       findings.add(
           Finding.info(
@@ -55,7 +54,7 @@ public final class GrowthChecks {
       skipping(readers);
       Set<String> existing =
           connection.await("list the topics", connection.admin().listTopics().names());
-      for (Reader reader : readers) {
+      for (ReadingGroup reader : readers) {
         joins(reader, existing);
         streamsState(reader, existing);
       }
@@ -64,14 +63,18 @@ public final class GrowthChecks {
     return findings;
   }
 
-  private void lag(List<Reader> readers) {
-    long[] begin = connection.offsets(topic, OffsetSpec.earliest(), READ_UNCOMMITTED);
-    long[] end = connection.offsets(topic, OffsetSpec.latest(), READ_UNCOMMITTED);
-    List<String> behind =
-        readers.stream()
-            .filter(reader -> reader.lag(begin, end) > 0)
-            .map(reader -> reader.quoted() + " by " + count(reader.lag(begin, end), "offset"))
-            .toList();
+  private void lag(List<ReadingGroup> readers) {
+    Retained retained = new Retained(connection, topic);
+    List<String> behind = new ArrayList<>();
+    for (ReadingGroup reader : readers) {
+      long lag =
+          topic.topicPartitions().stream()
+              .mapToLong(p -> retained.lag(p, reader.committed()))
+              .sum();
+      if (lag > 0) {
+        behind.add(reader.quoted() + " by " + count(lag, "offset"));
+      }
+    }
     if (behind.isEmpty()) {
       findings.add(Finding.info("no-lag", "No group is behind at this moment.", null));
     } else {
@@ -85,18 +88,19 @@ public final class GrowthChecks {
     }
   }
 
-  private void skipping(List<Reader> readers) {
+  private void skipping(List<ReadingGroup> readers) {
     warn(
         "group-may-skip",
         "%s could skip the new partitions' first records: with auto.offset.reset=latest, the"
-                .formatted(Words.list(readers.stream().map(Reader::quoted).toList(), MOST_NAMED))
+                .formatted(
+                    Words.list(readers.stream().map(ReadingGroup::quoted).toList(), MOST_NAMED))
             + " default, a consumer starts at the end once it notices them, up to 5 min later."
             + " Brokers cannot see that setting.",
         "Set auto.offset.reset=earliest in those consumers first.");
   }
 
   /** Only topics of the same count can be joined partition by partition. */
-  private void joins(Reader reader, Set<String> existing) {
+  private void joins(ReadingGroup reader, Set<String> existing) {
     List<String> others =
         reader.otherTopics().stream()
             .filter(other -> existing.contains(other) && !isStreamsTopic(reader, other))
@@ -132,7 +136,7 @@ public final class GrowthChecks {
     }
   }
 
-  private void streamsState(Reader reader, Set<String> existing) {
+  private void streamsState(ReadingGroup reader, Set<String> existing) {
     List<String> internal =
         existing.stream().filter(name -> isStreamsTopic(reader, name)).sorted().toList();
     if (!internal.isEmpty()) {
@@ -145,7 +149,7 @@ public final class GrowthChecks {
     }
   }
 
-  private static boolean isStreamsTopic(Reader reader, String name) {
+  private static boolean isStreamsTopic(ReadingGroup reader, String name) {
     return name.startsWith(reader.group() + "-")
         && (name.endsWith("-changelog") || name.endsWith("-repartition"));
   }

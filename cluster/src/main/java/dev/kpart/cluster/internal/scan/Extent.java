@@ -6,7 +6,7 @@ import static org.apache.kafka.common.IsolationLevel.READ_UNCOMMITTED;
 import dev.kpart.Finding;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.TopicInfo;
-import dev.kpart.internal.table.Source;
+import dev.kpart.internal.table.ReadNotes;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,6 +43,6 @@ public record Extent(List<OffsetRange> ranges, List<Finding> notes) {
       OffsetRange whole = new OffsetRange(partition, starts[p] < 0 ? ends[p] : starts[p], ends[p]);
       ranges.add(sample == null ? whole : whole.newest(sample));
     }
-    return new Extent(ranges, Source.openTransactions(ends, written));
+    return new Extent(ranges, ReadNotes.openTransactions(ends, written));
   }
 }

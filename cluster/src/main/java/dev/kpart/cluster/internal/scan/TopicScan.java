@@ -6,6 +6,7 @@ import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.internal.Progress;
 import dev.kpart.internal.table.GroupOffsets;
 import dev.kpart.internal.table.KeyTable;
+import dev.kpart.internal.table.ReadNotes;
 import dev.kpart.internal.table.TableOptions;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,13 +48,7 @@ public final class TopicScan {
     Extent extent = Extent.of(connection, topic, range);
     notes.addAll(extent.notes());
     if (topic.configs() == null) {
-      notes.add(
-          Finding.info(
-              "configs-skipped",
-              "Cannot tell whether "
-                  + name
-                  + " is compacted: this principal lacks DescribeConfigs on it.",
-              null));
+      notes.add(ReadNotes.settingsHidden(name));
     }
     KeyTable table = new KeyTable(options, offsets);
     try {

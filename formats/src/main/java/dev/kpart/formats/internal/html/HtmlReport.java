@@ -1,12 +1,8 @@
 package dev.kpart.formats.internal.html;
 
 import static dev.kpart.formats.internal.html.Element.el;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
+import dev.kpart.internal.Resources;
 
 /** Wraps a report in one file that has no script and may load nothing. */
 public final class HtmlReport {
@@ -36,10 +32,6 @@ public final class HtmlReport {
 
   /** Returns the look that the lab's page shares. */
   public static String stylesheet() {
-    try (InputStream css = requireNonNull(HtmlReport.class.getResourceAsStream("kpart.css"))) {
-      return new String(css.readAllBytes(), UTF_8);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return Resources.text(HtmlReport.class, "kpart.css");
   }
 }

@@ -1,7 +1,6 @@
 package dev.kpart.formats.internal.input;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.kpart.internal.Utf8;
 import dev.kpart.internal.hash.LittleEndian;
 import java.util.Arrays;
 
@@ -95,8 +94,7 @@ final class Bytes {
   }
 
   static boolean isUtf8(byte[] bytes, int start, int end) {
-    return isAscii(bytes, start, end)
-        || equal(bytes, start, end, new String(bytes, start, end - start, UTF_8).getBytes(UTF_8));
+    return isAscii(bytes, start, end) || Utf8.isValid(bytes, start, end - start);
   }
 
   /** Returns whether the slice has a control byte that text would not, or is not UTF-8. */

@@ -9,7 +9,7 @@ import dev.kpart.Finding;
  * What kafka-console-consumer prints. Nothing is escaped: a separator in a header, key or value
  * adds a column, and a line feed adds a line.
  */
-final class ConsoleDump extends LineShape {
+final class ConsoleDump extends LineReader {
   private static final byte[] NO_HEADERS = ConsoleLayout.NO_HEADERS.getBytes(UTF_8);
   private static final byte[] ADVISED_NULL = ConsoleLayout.ADVISED_NULL.getBytes(UTF_8);
   private static final String MARK_NULLS =
@@ -37,7 +37,7 @@ final class ConsoleDump extends LineShape {
   }
 
   @Override
-  Parser parser(Records out) {
+  Parser parser(RecordOutput out) {
     ConsoleLabels labels = new ConsoleLabels(layout.labels(), separator);
     return span -> {
       int rest = labels.read(span.bytes, span.start, span.lineEnd);
@@ -60,7 +60,7 @@ final class ConsoleDump extends LineShape {
   }
 
   /** Hands over the key and returns the value's length. */
-  private int readUnlabelled(Span span, int start, Records out) {
+  private int readUnlabelled(Span span, int start, RecordOutput out) {
     byte[] bytes = span.bytes;
     int last = lastLineEnd(span, start, out);
     int end = layout.crlf() || !layout.binary() ? Bytes.beforeReturn(bytes, start, last) : last;
@@ -86,7 +86,7 @@ final class ConsoleDump extends LineShape {
     }
     span.skipLinesAfter(keyEnd > span.lineEnd ? last : span.lineEnd, out);
     if (!layout.hasValue()) {
-      return Records.ABSENT;
+      return RecordOutput.ABSENT;
     }
     if (!isNull(bytes, value, end)) {
       return end - value;
@@ -98,7 +98,7 @@ final class ConsoleDump extends LineShape {
   }
 
   /** Further lines belong to a value or a binary key; after a text key they are only suspect. */
-  private int lastLineEnd(Span span, int start, Records out) {
+  private int lastLineEnd(Span span, int start, RecordOutput out) {
     if (span.end == span.lineEnd) {
       return span.end;
     }
@@ -113,7 +113,7 @@ final class ConsoleDump extends LineShape {
     return span.lineEnd;
   }
 
-  private int keyEnd(byte[] bytes, int key, int end, Records out) {
+  private int keyEnd(byte[] bytes, int key, int end, RecordOutput out) {
     if (!layout.hasValue()) {
       return end;
     }
@@ -153,13 +153,13 @@ final class ConsoleDump extends LineShape {
   }
 
   @Override
-  public void describe(Observations seen, Losses losses) {
-    losses.keysArePrinted();
-    losses.hasColumnsSeen();
+  public void describe(Observations seen, SourceBuilder source) {
+    source.keysArePrinted();
+    source.hasColumnsSeen();
     if (layout.hasPartition()) {
-      losses.hasPartitions();
+      source.hasPartitions();
     } else {
-      losses.note(
+      source.note(
           Finding.info(
               "no-partition-column",
               "Read as console-consumer output with no partition column: it has the keys, but not"
@@ -168,16 +168,16 @@ final class ConsoleDump extends LineShape {
                   + "If each whole line is one key, add --input-format keys."));
     }
     if (!layout.hasValue()) {
-      losses.note(
+      source.note(
           Finding.info(
               "assumed-layout",
               "The last column was read as the key. In a dump taken without print.key=true it is"
                   + " the value.",
               null));
     }
-    losses.maybeNull("the key \"null\"", MARK_NULLS);
+    source.maybeNull("the key \"null\"", MARK_NULLS);
     if (seen.any(Oddity.MAYBE_TOMBSTONE)) {
-      losses.note(
+      source.note(
           Finding.info(
               "ambiguous-tombstone",
               seen.phrase(Oddity.MAYBE_TOMBSTONE, "record", "has", "have")
@@ -186,20 +186,20 @@ final class ConsoleDump extends LineShape {
               MARK_NULLS));
     }
     if (seen.any(Oddity.BINARY_CUT)) {
-      losses.mangled(
+      source.mangled(
           seen.phrase(Oddity.BINARY_CUT, "binary key", "has", "have")
               + " no clear end, as the separator occurs in the key or the value.",
-          Losses.BETTER_DUMP);
+          SourceBuilder.BETTER_DUMP);
     }
     if (seen.any(Oddity.MAYBE_CUT)) {
-      losses.doubtful(
+      source.doubtful(
           seen.share(Oddity.MAYBE_CUT) > 0.25,
           seen.phrase(Oddity.MAYBE_CUT, "key", "was", "were")
               + " cut at the first separator or line end, though more follow in the record.",
-          layout.hasValue() ? DROP_COLUMNS : Losses.BETTER_DUMP);
+          layout.hasValue() ? DROP_COLUMNS : SourceBuilder.BETTER_DUMP);
     }
     if (seen.any(Oddity.LOST_IN_HEADERS)) {
-      losses.note(
+      source.note(
           Finding.warning(
               "unreadable-keys",
               seen.phrase(Oddity.LOST_IN_HEADERS, "record", "has", "have")

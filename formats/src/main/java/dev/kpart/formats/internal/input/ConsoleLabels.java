@@ -37,9 +37,9 @@ final class ConsoleLabels {
 
   /** Returns where the first unlabelled column starts, or -1 if the labels are not all there. */
   int read(byte[] bytes, int start, int end) {
-    partition = Records.ABSENT;
-    offset = Records.ABSENT;
-    time = Records.ABSENT;
+    partition = RecordOutput.ABSENT;
+    offset = RecordOutput.ABSENT;
+    time = RecordOutput.ABSENT;
     int at = start;
     for (int i = 0; i < count; i++) {
       int name = nameAt(bytes, at, end);
@@ -48,7 +48,7 @@ final class ConsoleLabels {
       }
       int value = at + NAMES[name].length;
       int digitsEnd = Bytes.digitsEnd(bytes, value, end);
-      long number = digitsEnd > value ? Bytes.number(bytes, value, digitsEnd) : Records.ABSENT;
+      long number = digitsEnd > value ? Bytes.number(bytes, value, digitsEnd) : RecordOutput.ABSENT;
       switch (NAMES[name][0]) {
         case 'P' -> partition = number;
         case 'O' -> offset = number;

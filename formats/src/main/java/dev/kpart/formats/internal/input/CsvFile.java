@@ -1,18 +1,14 @@
 package dev.kpart.formats.internal.input;
 
+import static dev.kpart.formats.internal.input.CsvHeader.NONE;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvRecord;
 import dev.kpart.Finding;
 import dev.kpart.Key;
-import dev.kpart.formats.internal.input.Blocks.Block;
-import dev.kpart.formats.internal.input.Blocks.Boundary;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Words;
-import java.io.IOException;
-import java.io.Reader;
-import java.io.StringReader;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
 import java.util.Collections;
@@ -28,10 +24,7 @@ import org.jspecify.annotations.Nullable;
  * Keys in a column, with or without weights or partitions. A quoted cell may hold line ends, so one
  * thread reads it all. Cells are Latin-1 text, as in {@link Head}.
  */
-final class CsvFile implements Shape {
-  /** A row put after the last one. A quote that is never closed swallows it, and is found out. */
-  private static final String END_MARK = "\uffff";
-
+final class CsvFile implements FormatReader {
   private static final long MOST_RECORDS = 1_000_000_000_000_000L;
   private static final Pattern WHOLE_NUMBER = Pattern.compile("(\\d{1,18})([.,]00?)?");
   private static final Pattern EPOCH_MILLIS = Pattern.compile("\\d{12,14}");
@@ -53,13 +46,14 @@ final class CsvFile implements Shape {
   }
 
   @Override
-  public List<Observations> read(Blocks blocks, List<Supplier<Records>> outputs, int threads) {
-    List<Records> outs = outputs.stream().map(Supplier::get).toList();
-    Records first = outs.get(0);
+  public List<Observations> read(
+      BlockSource blocks, List<Supplier<RecordOutput>> outputs, int threads) {
+    List<RecordOutput> outs = outputs.stream().map(Supplier::get).toList();
+    RecordOutput first = outs.get(0);
     Iterator<CsvRecord> rows =
         CsvSample.reader(layout.delimiter()).ofCsvRecord(new BlockReader(blocks)).iterator();
     for (CsvRecord row = next(rows, first);
-        !row.getField(0).equals(END_MARK);
+        !row.getField(0).equals(BlockReader.END_MARK);
         row = next(rows, first)) {
       try {
         parse(row, outs);
@@ -67,11 +61,11 @@ final class CsvFile implements Shape {
         throw first.located(name, e);
       }
     }
-    outs.forEach(Records::finish);
-    return outs.stream().map(Records::seen).toList();
+    outs.forEach(RecordOutput::finish);
+    return outs.stream().map(RecordOutput::seen).toList();
   }
 
-  private CsvRecord next(Iterator<CsvRecord> rows, Records out) {
+  private CsvRecord next(Iterator<CsvRecord> rows, RecordOutput out) {
     try {
       return rows.next();
     } catch (CsvParseException e) {
@@ -88,12 +82,12 @@ final class CsvFile implements Shape {
     }
   }
 
-  private void parse(CsvRecord row, List<Records> outs) {
+  private void parse(CsvRecord row, List<RecordOutput> outs) {
     long line = row.getStartingLineNumber();
-    for (Records out : outs) {
+    for (RecordOutput out : outs) {
       out.atLine(line);
     }
-    if (row.getField(row.getFieldCount() - 1).endsWith(END_MARK)) {
+    if (row.getField(row.getFieldCount() - 1).endsWith(BlockReader.END_MARK)) {
       throw new BadInputException(
           "A quote is opened and never closed; close it, or double it inside a quoted cell.");
     }
@@ -116,14 +110,13 @@ final class CsvFile implements Shape {
               + " in it.");
     }
     checkTopic(row);
-    long partition =
-        layout.partition() == CsvLayout.NONE ? 0 : number(row, layout.partition(), "partition");
-    long weight = layout.weight() == CsvLayout.NONE ? 1 : weight(row);
+    long partition = layout.partition() == NONE ? 0 : number(row, layout.partition(), "partition");
+    long weight = layout.weight() == NONE ? 1 : weight(row);
     for (int i = 0; i < outs.size(); i++) {
-      Records out = outs.get(i);
+      RecordOutput out = outs.get(i);
       readKey(row.getField(layout.keys().get(i)), out);
-      if (layout.weight() == CsvLayout.NONE) {
-        out.add(partition, line, offset(row), time(row), Records.ABSENT);
+      if (layout.weight() == NONE) {
+        out.add(partition, line, offset(row), time(row), RecordOutput.ABSENT);
       } else {
         out.addWeighted(partition, weight);
       }
@@ -133,7 +126,7 @@ final class CsvFile implements Shape {
   /** A lone remark, or a spreadsheet's total, which as a key would hold half the records. */
   private boolean isFooter(CsvRecord row) {
     return (row.getFieldCount() == 1 && layout.width() > 1)
-        || (layout.weight() != CsvLayout.NONE
+        || (layout.weight() != NONE
             && TOTAL.matcher(row.getField(0)).matches()
             && number(row, layout.weight(), "weight") == totalWeight);
   }
@@ -145,21 +138,20 @@ final class CsvFile implements Shape {
   }
 
   private void checkTopic(CsvRecord row) {
-    if (layout.topic() != CsvLayout.NONE) {
+    if (layout.topic() != NONE) {
       String own = CsvSample.cell(row, layout.topic());
       if (topic != null && !topic.equals(own)) {
-        throw Losses.secondTopic(Key.of(Head.text(topic)), Key.of(Head.text(own)));
+        throw SourceBuilder.secondTopic(Key.of(Head.text(topic)), Key.of(Head.text(own)));
       }
       topic = own;
     }
   }
 
-  private void readKey(String cell, Records out) {
+  private void readKey(String cell, RecordOutput out) {
     if (cell.equals(nullLiteral)) {
       out.nullKey();
     } else if (nullLiteral == null
-        && (cell.isEmpty()
-            || (layout.partition() != CsvLayout.NONE && NULL_WORDS.contains(cell)))) {
+        && (cell.isEmpty() || (layout.partition() != NONE && NULL_WORDS.contains(cell)))) {
       out.maybeNullKey();
     } else {
       byte[] key = cell.getBytes(ISO_8859_1);
@@ -182,15 +174,13 @@ final class CsvFile implements Shape {
   }
 
   private long offset(CsvRecord row) {
-    return layout.offset() == CsvLayout.NONE
-        ? Records.ABSENT
-        : number(row, layout.offset(), "offset");
+    return layout.offset() == NONE ? RecordOutput.ABSENT : number(row, layout.offset(), "offset");
   }
 
   /** Takes only times that cannot be misread: milliseconds since 1970, or ISO with a zone. */
   private long time(CsvRecord row) {
-    if (layout.time() == CsvLayout.NONE) {
-      return Records.ABSENT;
+    if (layout.time() == NONE) {
+      return RecordOutput.ABSENT;
     }
     String cell = CsvSample.cell(row, layout.time()).strip();
     try {
@@ -198,7 +188,7 @@ final class CsvFile implements Shape {
           ? Long.parseLong(cell)
           : OffsetDateTime.parse(cell.replace(' ', 'T')).toInstant().toEpochMilli();
     } catch (DateTimeParseException | ArithmeticException e) {
-      return Records.ABSENT;
+      return RecordOutput.ABSENT;
     }
   }
 
@@ -218,22 +208,20 @@ final class CsvFile implements Shape {
   }
 
   @Override
-  public void describe(Observations seen, Losses losses) {
-    losses.keysArePrinted();
-    if (layout.partition() != CsvLayout.NONE) {
-      losses.hasPartitions();
+  public void describe(Observations seen, SourceBuilder source) {
+    source.keysArePrinted();
+    if (layout.partition() != NONE) {
+      source.hasPartitions();
     }
-    if (layout.weight() == CsvLayout.NONE) {
-      losses.hasColumnsSeen();
+    if (layout.weight() == NONE) {
+      source.hasColumnsSeen();
     }
-    layout.notes().forEach(losses::note);
-    losses.maybeNull(
-        layout.partition() == CsvLayout.NONE
-            ? "an empty key"
-            : "an empty key or one that reads null",
+    layout.notes().forEach(source::note);
+    source.maybeNull(
+        layout.partition() == NONE ? "an empty key" : "an empty key or one that reads null",
         "Name the text that stands for a null key with --null-literal; all else is then a key.");
-    if (layout.time() != CsvLayout.NONE && seen.any(Oddity.NO_TIME)) {
-      losses.note(
+    if (layout.time() != NONE && seen.any(Oddity.NO_TIME)) {
+      source.note(
           Finding.info(
               "unread-times",
               seen.phrase(Oddity.NO_TIME, "timestamp", "was", "were")
@@ -241,35 +229,5 @@ final class CsvFile implements Shape {
               "Write milliseconds since 1970, or ISO times with a zone such as"
                   + " 2026-12-19T11:22:40Z."));
     }
-  }
-
-  /** The blocks as text, so that CSV has the same limit on a line, and then the end mark. */
-  private static final class BlockReader extends Reader {
-    private final Blocks blocks;
-    private final Block block = new Block();
-    private final Reader end = new StringReader("\n" + END_MARK);
-    private int at;
-
-    BlockReader(Blocks blocks) {
-      this.blocks = blocks;
-    }
-
-    @Override
-    public int read(char[] into, int offset, int length) throws IOException {
-      if (at == block.length) {
-        at = 0;
-        if (!blocks.next(block, Boundary.EVERY_LINE)) {
-          return end.read(into, offset, length);
-        }
-      }
-      int count = Math.min(length, block.length - at);
-      for (int i = 0; i < count; i++) {
-        into[offset + i] = (char) (block.bytes[at++] & 0xff);
-      }
-      return count;
-    }
-
-    @Override
-    public void close() {}
   }
 }

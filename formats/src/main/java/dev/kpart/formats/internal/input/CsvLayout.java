@@ -1,21 +1,21 @@
 package dev.kpart.formats.internal.input;
 
+import static dev.kpart.formats.internal.input.CsvHeader.COLUMN_NUMBER;
+import static dev.kpart.formats.internal.input.CsvHeader.KEY_NAMES;
+import static dev.kpart.formats.internal.input.CsvHeader.NONE;
+
 import de.siegmar.fastcsv.reader.CsvRecord;
 import dev.kpart.Finding;
-import dev.kpart.Key;
-import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Words;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
-import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Where a CSV file's header and columns are. Columns count from 0, and are {@link #NONE} if absent.
+ * Where a CSV file's header and columns are. Columns count from 0, and are {@link CsvHeader#NONE}
+ * if absent.
  *
  * @param firstLine the line of the header, or else of the first record; above it is a title
  * @param header the header's cells, or none
@@ -33,11 +33,6 @@ record CsvLayout(
     int time,
     int topic,
     List<Finding> notes) {
-  static final int NONE = -1;
-
-  private static final Pattern COLUMN_NUMBER = Pattern.compile("\\d{1,6}");
-  private static final List<String> KEY_NAMES =
-      List.of("key", "keys", "messagekey", "recordkey", "kafkakey");
   private static final List<String> PARTITION_NAMES =
       List.of("partition", "partitionid", "kafkapartition");
   private static final List<String> WEIGHT_NAMES =
@@ -64,8 +59,8 @@ record CsvLayout(
     int first = named == NONE ? sample.firstFullRow() : named;
     CsvRecord row = sample.rows().get(first);
     boolean hasHeader = named != NONE || !sample.resemblesData(first);
-    Header header =
-        new Header(input.name(), hasHeader ? row.getFields() : List.of(), row.getFieldCount());
+    CsvHeader header =
+        new CsvHeader(input.name(), hasHeader ? row.getFields() : List.of(), row.getFieldCount());
     int weight = options.weightColumn() == null ? NONE : header.column(options.weightColumn());
     int partition =
         options.partitionColumn() == null
@@ -125,7 +120,7 @@ record CsvLayout(
                 Stream.of(options.weightColumn(), options.partitionColumn()))
             .filter(Objects::nonNull)
             .filter(name -> !COLUMN_NUMBER.matcher(name).matches())
-            .map(CsvLayout::fold)
+            .map(CsvHeader::fold)
             .toList();
     List<String> wanted =
         given.isEmpty()
@@ -135,7 +130,7 @@ record CsvLayout(
     // A known name further down than the first row of data is a key that happens to read so.
     for (int i = top; i < sample.rows().size(); i++) {
       List<String> cells = sample.rows().get(i).getFields();
-      if (new Header("", cells, cells.size()).find(wanted) != NONE) {
+      if (new CsvHeader("", cells, cells.size()).find(wanted) != NONE) {
         return i;
       }
       if (given.isEmpty() && i >= top + 5) {
@@ -143,76 +138,5 @@ record CsvLayout(
       }
     }
     return NONE;
-  }
-
-  /** Names match whatever their case, spaces, hyphens and underscores. */
-  private static String fold(String name) {
-    return name.toLowerCase(Locale.ROOT).replaceAll("[\\s\\h_-]", "");
-  }
-
-  private record Header(String file, List<String> cells, int width) {
-    String name(int column) {
-      return Head.text(cells.get(column)).strip();
-    }
-
-    int find(List<String> foldedNames) {
-      return IntStream.range(0, cells.size())
-          .filter(i -> foldedNames.contains(fold(name(i))))
-          .findFirst()
-          .orElse(NONE);
-    }
-
-    int column(String wanted) {
-      int[] exact = IntStream.range(0, cells.size()).filter(i -> name(i).equals(wanted)).toArray();
-      int[] found =
-          exact.length > 0
-              ? exact
-              : IntStream.range(0, cells.size())
-                  .filter(i -> fold(name(i)).equals(fold(wanted)))
-                  .toArray();
-      if (found.length > 1) {
-        throw new BadInputException(
-            file
-                + " has several columns named "
-                + Key.of(wanted).quoted()
-                + "; give the number of one, counting from 1.");
-      }
-      if (found.length == 1) {
-        return found[0];
-      }
-      int number = COLUMN_NUMBER.matcher(wanted).matches() ? Integer.parseInt(wanted) : 0;
-      if (number < 1 || number > width) {
-        throw new BadInputException(
-            file + " has no column " + Key.of(wanted).quoted() + "; " + choices());
-      }
-      return number - 1;
-    }
-
-    /** Returns the column named as the key, or the only one that is not something else. */
-    int keyColumn(CsvRecord firstRow, int weight, int partition) {
-      int known = find(KEY_NAMES);
-      if (known != NONE) {
-        return column(name(known));
-      }
-      int[] others =
-          IntStream.range(0, width)
-              .filter(i -> i != weight && i != partition && !firstRow.getField(i).isEmpty())
-              .toArray();
-      if (others.length != 1) {
-        throw new BadInputException(
-            "Name the column of " + file + " that holds the keys with --key-column; " + choices());
-      }
-      return others[0];
-    }
-
-    private String choices() {
-      String numbers = "a number from 1 to " + width + ".";
-      if (cells.isEmpty()) {
-        return "it has no header, so give " + numbers;
-      }
-      List<String> names =
-          IntStream.range(0, width).mapToObj(i -> Key.of(name(i)).quoted()).toList();
-      return "its header has " + Words.list(names, 12) + ". Give one of those or " + numbers;
-    }
   }
 }

@@ -32,7 +32,7 @@ record CsvSample(char delimiter, List<CsvRecord> rows) {
         .fieldSeparator(delimiter)
         .allowExtraFields(true)
         .allowMissingFields(true)
-        .maxBufferSize(Blocks.LONGEST_LINE + 2);
+        .maxBufferSize(BlockSource.LONGEST_LINE + 2);
   }
 
   /** Returns the number of cells up to the last one that has anything in it. */

@@ -43,22 +43,22 @@ public record Input(InputStream stream, String name, ReadOptions options) {
     if (partitions != null) {
       Checks.analysablePartitionCount(partitions);
     }
-    Blocks blocks = new Blocks(Decoding.open(this), name, false);
-    Shape shape = Detection.shape(this, blocks);
+    BlockSource blocks = new BlockSource(Decoding.open(this), name, false);
+    FormatReader reader = FormatDetection.reader(this, blocks);
     int count = Math.max(1, options.keyColumns().size());
     TableOptions share = tableOptions.withMemory(tableOptions.memoryBytes() / count);
     List<KeyTable> tables = new ArrayList<>();
-    List<Supplier<Records>> outputs = new ArrayList<>();
+    List<Supplier<RecordOutput>> outputs = new ArrayList<>();
     for (int i = 0; i < count; i++) {
       KeyTable table = new KeyTable(share);
       tables.add(table);
       outputs.add(
           () ->
-              new Records(
+              new RecordOutput(
                   new RecordSink.ToTable(table.newWriter()), options.encoder(), partitions));
     }
     try {
-      List<Observations> seen = shape.read(blocks, outputs, tableOptions.threads());
+      List<Observations> seen = reader.read(blocks, outputs, tableOptions.threads());
       for (int i = 0; i < count; i++) {
         if (seen.get(i).records() == 0) {
           throw new BadInputException(
@@ -66,7 +66,7 @@ public record Input(InputStream stream, String name, ReadOptions options) {
                   + name
                   + "; check that the command that made it worked, and any --input-format.");
         }
-        tables.get(i).seal(describe(shape, seen.get(i), partitions));
+        tables.get(i).seal(describe(reader, seen.get(i), partitions));
       }
       return tables;
     } catch (RuntimeException | Error e) {
@@ -78,17 +78,17 @@ public record Input(InputStream stream, String name, ReadOptions options) {
   /** Passes on each key as it is read, in constant memory, and then describes the input. */
   public Source keys(KeyListener listener) {
     requireOneKeyColumn();
-    Blocks blocks = new Blocks(Decoding.open(this), name, true);
-    Shape shape = Detection.shape(this, blocks);
-    Supplier<Records> output =
-        () -> new Records(new RecordSink.ToListener(listener), options.encoder(), null);
-    return describe(shape, shape.read(blocks, List.of(output), 1).get(0), null);
+    BlockSource blocks = new BlockSource(Decoding.open(this), name, true);
+    FormatReader reader = FormatDetection.reader(this, blocks);
+    Supplier<RecordOutput> output =
+        () -> new RecordOutput(new RecordSink.ToListener(listener), options.encoder(), null);
+    return describe(reader, reader.read(blocks, List.of(output), 1).get(0), null);
   }
 
-  private Source describe(Shape shape, Observations seen, @Nullable Integer partitions) {
-    Losses losses = new Losses(seen);
-    shape.describe(seen, losses);
-    return losses.source(name, partitions, options.encoder() != null);
+  private Source describe(FormatReader reader, Observations seen, @Nullable Integer partitions) {
+    SourceBuilder source = new SourceBuilder(seen);
+    reader.describe(seen, source);
+    return source.build(name, partitions, options.encoder() != null);
   }
 
   private void requireOneKeyColumn() {

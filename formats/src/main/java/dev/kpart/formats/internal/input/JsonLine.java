@@ -79,11 +79,11 @@ final class JsonLine {
     return !isString && valueIs(NULL);
   }
 
-  /** Returns the value if it is a whole number from 0 up, else {@link Records#ABSENT}. */
+  /** Returns the value if it is a whole number from 0 up, else {@link RecordOutput#ABSENT}. */
   long number() {
     return valueEnd > valueStart && Bytes.digitsEnd(bytes, valueStart, valueEnd) == valueEnd
         ? Bytes.number(bytes, valueStart, valueEnd)
-        : Records.ABSENT;
+        : RecordOutput.ABSENT;
   }
 
   BadInputException broken() {

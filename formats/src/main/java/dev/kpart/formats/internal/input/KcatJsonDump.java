@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What kcat -J prints: one JSON object a line. It is the one dump that loses nothing. */
-final class KcatJsonDump extends LineShape {
+final class KcatJsonDump extends LineReader {
   private static final Pattern FIRST_TOPIC = Pattern.compile("\"topic\"\\s*:\\s*\"([^\"\\\\]*)\"");
 
   private enum Field {
@@ -59,7 +59,7 @@ final class KcatJsonDump extends LineShape {
   }
 
   @Override
-  Parser parser(Records out) {
+  Parser parser(RecordOutput out) {
     JsonLine json = new JsonLine();
     return span -> {
       json.open(span.bytes, span.start, span.textEnd());
@@ -71,11 +71,11 @@ final class KcatJsonDump extends LineShape {
     };
   }
 
-  private void parseObject(JsonLine json, Span span, Records out) {
-    long partition = Records.ABSENT;
-    long offset = Records.ABSENT;
-    long time = Records.ABSENT;
-    int valueLength = Records.ABSENT;
+  private void parseObject(JsonLine json, Span span, RecordOutput out) {
+    long partition = RecordOutput.ABSENT;
+    long offset = RecordOutput.ABSENT;
+    long time = RecordOutput.ABSENT;
+    int valueLength = RecordOutput.ABSENT;
     boolean hasKey = false;
     do {
       json.readValue();
@@ -111,7 +111,7 @@ final class KcatJsonDump extends LineShape {
     out.add(partition, span.position, offset, time, valueLength);
   }
 
-  private static void readKey(JsonLine json, Span span, Records out) {
+  private static void readKey(JsonLine json, Span span, RecordOutput out) {
     if (json.isNull()) {
       out.nullKey();
       return;
@@ -124,17 +124,17 @@ final class KcatJsonDump extends LineShape {
 
   private void checkTopic(JsonLine json, Span span) {
     if (topic != null && !json.valueIs(topic)) {
-      throw Losses.secondTopic(
+      throw SourceBuilder.secondTopic(
           Key.of(topic), Key.of(span.bytes, json.valueStart, json.valueEnd - json.valueStart));
     }
   }
 
   @Override
-  public void describe(Observations seen, Losses losses) {
-    losses.hasPartitions();
-    losses.hasColumnsSeen();
+  public void describe(Observations seen, SourceBuilder source) {
+    source.hasPartitions();
+    source.hasColumnsSeen();
     if (seen.any(Oddity.DESERIALIZED) && !keysAreTyped) {
-      losses.mangled(
+      source.mangled(
           seen.phrase(Oddity.DESERIALIZED, "key", "is", "are")
               + " JSON that a deserializer made, as kcat -s does.",
           "Encode them again with --key-type, or dump without -s.");

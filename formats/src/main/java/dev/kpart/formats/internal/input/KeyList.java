@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** One key a line, byte for byte. A line with nothing on it is no key. */
-final class KeyList extends LineShape {
+final class KeyList extends LineReader {
   private static final Pattern TWO_COLUMNS = Pattern.compile("[^{\\[,;]*[,;]");
 
   private final byte @Nullable [] nullLiteral;
@@ -22,7 +22,7 @@ final class KeyList extends LineShape {
   }
 
   @Override
-  Parser parser(Records out) {
+  Parser parser(RecordOutput out) {
     return span -> {
       int end = span.textEnd();
       if (end == span.start) {
@@ -42,9 +42,9 @@ final class KeyList extends LineShape {
   }
 
   @Override
-  public void describe(Observations seen, Losses losses) {
+  public void describe(Observations seen, SourceBuilder source) {
     if (seen.any(Oddity.BLANK_LINE)) {
-      losses.note(
+      source.note(
           Finding.info(
               "skipped-lines",
               seen.phrase(Oddity.BLANK_LINE, "blank line", "was", "were")
@@ -52,7 +52,7 @@ final class KeyList extends LineShape {
               null));
     }
     if (seen.any(Oddity.NOT_UTF8)) {
-      losses.note(
+      source.note(
           Finding.warning(
               "not-utf8",
               seen.phrase(Oddity.NOT_UTF8, "key", "is", "are")
@@ -60,7 +60,7 @@ final class KeyList extends LineShape {
               "If the list is text, name its encoding, such as --charset windows-1252."));
     }
     if (resemblesCsv) {
-      losses.note(
+      source.note(
           Finding.warning(
               "assumed-layout",
               "Each whole line was read as one key, commas and semicolons included.",

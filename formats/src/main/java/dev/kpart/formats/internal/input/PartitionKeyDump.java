@@ -12,7 +12,7 @@ import java.util.Objects;
  * Partition, tab, key, as kcat -f prints them. Nothing is escaped, so a binary key with a line feed
  * in it goes on in the lines below, and is put together again.
  */
-final class PartitionKeyDump extends LineShape {
+final class PartitionKeyDump extends LineReader {
   /** More keys than this followed by other lines is no longer a stray line or two. */
   private static final int MOST_STRAYS = 4;
 
@@ -42,7 +42,7 @@ final class PartitionKeyDump extends LineShape {
   }
 
   @Override
-  Parser parser(Records out) {
+  Parser parser(RecordOutput out) {
     return span -> {
       byte[] bytes = span.bytes;
       int tab = Bytes.digitsEnd(bytes, span.start, span.lineEnd);
@@ -59,7 +59,7 @@ final class PartitionKeyDump extends LineShape {
   }
 
   /** Finds the end of a key that has a carriage return at its end or other lines after it. */
-  private int keyEnd(Span span, int start, Records out) {
+  private int keyEnd(Span span, int start, RecordOutput out) {
     if (binary || Bytes.isBinary(span.bytes, start, span.lineEnd)) {
       int end = span.recordEnd();
       if (end > span.lineEnd) {
@@ -79,11 +79,11 @@ final class PartitionKeyDump extends LineShape {
   }
 
   @Override
-  public void describe(Observations seen, Losses losses) {
-    losses.hasPartitions();
-    losses.maybeNull("an empty key or " + Key.of(nullLiteral).quoted(), Losses.BETTER_DUMP);
+  public void describe(Observations seen, SourceBuilder source) {
+    source.hasPartitions();
+    source.maybeNull("an empty key or " + Key.of(nullLiteral).quoted(), SourceBuilder.BETTER_DUMP);
     if (hasThirdColumn) {
-      losses.mangled(
+      source.mangled(
           "Most keys have a tab in them, so there may be a third column.",
           "If the tabs belong to the keys, add --input-format tsv. If not, name the columns:\n"
               + "  --partition-column 1 --key-column 2");
@@ -93,25 +93,25 @@ final class PartitionKeyDump extends LineShape {
           seen.phrase(Oddity.JOINED, "binary key", "runs", "run") + " over several lines";
       // A piece of a key that reads like a record's start would leave two keys that are too short.
       if (seen.keysHaveOneLength()) {
-        losses.note(
+        source.note(
             Finding.info("joined-keys", joined + "; rejoined, all keys have one length.", null));
       } else {
-        losses.mangled(joined + ", and the keys' lengths differ.", Losses.BETTER_DUMP);
+        source.mangled(joined + ", and the keys' lengths differ.", SourceBuilder.BETTER_DUMP);
       }
     }
     if (seen.count(Oddity.MAYBE_CUT) > MOST_STRAYS) {
-      losses.doubtful(
+      source.doubtful(
           seen.share(Oddity.MAYBE_CUT) > 0.05,
           seen.phrase(Oddity.MAYBE_CUT, "key", "is", "are")
               + " followed by a line that may be the rest of the key.",
-          Losses.BETTER_DUMP);
+          SourceBuilder.BETTER_DUMP);
     }
     if (seen.any(Oddity.ENDS_IN_RETURN)) {
-      losses.doubtful(
+      source.doubtful(
           false,
           seen.phrase(Oddity.ENDS_IN_RETURN, "line", "ends", "end")
               + " in a carriage return, unlike the others; it was not taken as part of the key.",
-          Losses.BETTER_DUMP);
+          SourceBuilder.BETTER_DUMP);
     }
   }
 }

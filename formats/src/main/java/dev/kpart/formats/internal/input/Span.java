@@ -29,7 +29,7 @@ final class Span {
   }
 
   /** Counts the lines after the line feed at {@code from} as no records, unless they are blank. */
-  void skipLinesAfter(int from, Records out) {
+  void skipLinesAfter(int from, RecordOutput out) {
     for (int at = from; at < end; ) {
       int next = Bytes.lineEnd(bytes, at + 1, end);
       if (Bytes.beforeReturn(bytes, at + 1, next) > at + 1) {

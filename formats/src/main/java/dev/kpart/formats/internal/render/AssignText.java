@@ -9,7 +9,6 @@ import dev.kpart.plan.AssignReport.Member;
 import dev.kpart.plan.AssignReport.Outcome;
 import dev.kpart.plan.AssignReport.Promise;
 import dev.kpart.plan.AssignReport.Step;
-import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -71,23 +70,6 @@ public final class AssignText {
     }
     if (!inFull) {
       page.blank().text("--assignor NAME shows one assignor in full.");
-    }
-  }
-
-  /** One row for each partition or idle member, at the start (step 0) and after each step. */
-  public static void csv(AssignReport report, PrintWriter out) {
-    Csv csv = new Csv(out, "assignor", "step", "event", "member", "partition");
-    for (Outcome outcome : report.assignors()) {
-      for (int step = 0; step <= outcome.steps().size(); step++) {
-        String event = step == 0 ? "start" : outcome.steps().get(step - 1).event();
-        for (Member member :
-            step == 0 ? outcome.members() : outcome.steps().get(step - 1).members()) {
-          for (String partition :
-              member.partitions().isEmpty() ? List.of("") : member.partitions()) {
-            csv.row(outcome.assignor(), step, event, member.member(), partition);
-          }
-        }
-      }
     }
   }
 

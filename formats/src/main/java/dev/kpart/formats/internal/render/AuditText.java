@@ -8,13 +8,11 @@ import dev.kpart.internal.audit.AuditReport;
 import dev.kpart.internal.audit.TopicAudit;
 import dev.kpart.internal.audit.Verdict;
 import dev.kpart.internal.audit.Writer;
-import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /** Prints audits: the verdict, the cause, one example, the fix, and then the lesser findings. */
 public final class AuditText {
@@ -60,41 +58,6 @@ public final class AuditText {
     findings.stream().skip(hasCause ? 1 : 0).forEach(page::finding);
     if (hasCause && (topic.example() != null || topic.lookalikeKeys() > 0)) {
       page.line("List the keys with --keys-out FILE.");
-    }
-  }
-
-  public static void csv(AuditReport report, PrintWriter out) {
-    Csv csv =
-        new Csv(
-            out,
-            "topic",
-            "verdict",
-            "partitions",
-            "records",
-            "keys",
-            "nullKeys",
-            "splitKeys",
-            "unexplainedKeys",
-            "lookalikeKeys",
-            "zombieKeys",
-            "writers",
-            "findings");
-    for (TopicAudit t : report.topics()) {
-      csv.row(
-          t.topic(),
-          t.verdict(),
-          t.partitions(),
-          t.records(),
-          t.keys(),
-          t.nullKeys(),
-          t.splitKeys(),
-          t.unexplainedKeys(),
-          t.lookalikeKeys(),
-          t.zombieKeys(),
-          t.writers().stream()
-              .map(writer -> writer.scheme() + ":" + writer.partitions())
-              .collect(Collectors.joining(" ")),
-          t.findings().stream().map(Finding::code).distinct().collect(Collectors.joining(" ")));
     }
   }
 

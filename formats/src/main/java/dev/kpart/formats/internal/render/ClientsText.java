@@ -3,7 +3,6 @@ package dev.kpart.formats.internal.render;
 import dev.kpart.Client;
 import dev.kpart.Scheme;
 import dev.kpart.Schemes;
-import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -54,33 +53,6 @@ public final class ClientsText {
       if (client.note() != null) {
         page.indented(2, client.note());
       }
-    }
-  }
-
-  public static void csv(Table table, PrintWriter out) {
-    Csv csv =
-        new Csv(
-            out,
-            "name",
-            "library",
-            "version",
-            "setting",
-            "scheme",
-            "nullKey",
-            "fix",
-            "evidence",
-            "note");
-    for (Client c : table.clients()) {
-      csv.row(
-          c.name(),
-          c.library(),
-          c.version(),
-          c.setting(),
-          c.scheme(),
-          c.nullKey(),
-          c.fix(),
-          c.evidence(),
-          c.note());
     }
   }
 

@@ -4,10 +4,8 @@ import dev.kpart.Finding;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.audit.CopartitionReport;
 import dev.kpart.internal.audit.Verdict;
-import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
 
 /** Prints the comparison of two topics. */
 public final class CopartitionText {
@@ -57,26 +55,6 @@ public final class CopartitionText {
       page.labelled("FIX", fix);
     }
     findings.stream().skip(hasCause ? 1 : 0).forEach(page::finding);
-  }
-
-  public static void csv(CopartitionReport report, PrintWriter out) {
-    new Csv(
-            out,
-            "first",
-            "second",
-            "verdict",
-            "sharedKeys",
-            "mismatchedKeys",
-            "lookalikeKeys",
-            "findings")
-        .row(
-            report.topics().get(0),
-            report.topics().get(1),
-            report.verdict(),
-            report.sharedKeys(),
-            report.mismatchedKeys(),
-            report.lookalikeKeys(),
-            report.findings().stream().map(Finding::code).collect(Collectors.joining(" ")));
   }
 
   private static String partitions(List<Integer> numbers) {

@@ -1,17 +1,14 @@
 package dev.kpart.formats.internal.render;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.kpart.Key;
 import dev.kpart.formats.internal.render.Page.Tone;
+import dev.kpart.internal.Utf8;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.find.FindReport;
 import dev.kpart.internal.find.FindReport.Found;
 import dev.kpart.internal.find.FindReport.Header;
 import dev.kpart.internal.find.FindReport.Match;
 import dev.kpart.internal.find.FindReport.Spelling;
-import dev.kpart.internal.keys.Canonicalizer;
-import java.io.Writer;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
@@ -20,7 +17,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** One key's history as text or CSV. */
+/** One key's history as text. */
 public final class FindText {
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSS'Z'").withZone(ZoneOffset.UTC);
@@ -30,7 +27,7 @@ public final class FindText {
 
   private FindText() {}
 
-  public static void text(FindReport report, Page page) {
+  public static void print(FindReport report, Page page) {
     String subject = " of key " + report.key() + " in " + report.topic();
     subject += report.partial() == null ? "" : " (" + report.partial() + ")";
     if (report.matched() == 0) {
@@ -69,32 +66,6 @@ public final class FindText {
                 ? " --all-partitions also matches other letter case and spacing."
                 : " A writer or spelling that it lacks would be missed: --all-partitions is the"
                     + " exhaustive search.");
-  }
-
-  public static void csv(FindReport report, Writer out) {
-    Csv csv =
-        new Csv(
-            out,
-            "partition",
-            "offset",
-            "timestamp",
-            "key",
-            "keyHex",
-            "value",
-            "valueHex",
-            "headers");
-    for (Found record : report.records()) {
-      csv.row(
-          record.partition(),
-          record.offset(),
-          record.timestamp(),
-          record.key(),
-          record.value(),
-          record.valueHex(),
-          record.headers().stream()
-              .map(h -> h.key() + (h.value() == null ? "" : "=" + h.value()))
-              .collect(joining(",")));
-    }
   }
 
   private static void spellings(List<Spelling> spellings, Page page) {
@@ -153,7 +124,7 @@ public final class FindText {
       return hex == null ? "(null)" : "(empty)";
     }
     byte[] bytes = HexFormat.of().parseHex(hex);
-    String text = Canonicalizer.isText(bytes, 0, bytes.length) ? Key.of(bytes).text() : "0x" + hex;
+    String text = Utf8.isText(bytes, 0, bytes.length) ? Key.of(bytes).text() : "0x" + hex;
     String shortened = Words.shorten(text, SHOWN_CHARACTERS);
     return Words.escape(shortened)
         + (shortened.equals(text)

@@ -11,17 +11,13 @@ import dev.kpart.formats.internal.render.Page.Tone;
 import dev.kpart.internal.Words;
 import dev.kpart.plan.GrowthReport;
 import dev.kpart.plan.GrowthReport.Move;
-import dev.kpart.plan.GrowthReport.MovedKey;
 import dev.kpart.plan.GrowthReport.Pair;
 import dev.kpart.plan.GrowthReport.Spread;
-import java.io.PrintWriter;
-import java.io.Writer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.Consumer;
 
 /** Prints growth: how much moves and where to, the load afterwards, the risks and the procedure. */
 public final class GrowthText {
@@ -51,26 +47,6 @@ public final class GrowthText {
     for (int i = 0; i < report.steps().size(); i++) {
       page.labelled("STEP " + (i + 1), report.steps().get(i));
     }
-  }
-
-  /** Writes the matrix if there is one, else the routes, or without keys the expected share. */
-  public static void csv(GrowthReport report, PrintWriter out) {
-    if (report.matrix().isEmpty() && !report.moves().isEmpty()) {
-      Csv csv = new Csv(out, "fromPartition", "toPartition", "keys", "records");
-      report.moves().forEach(move -> csv.row(move.from(), move.to(), move.keys(), move.records()));
-      return;
-    }
-    Csv csv = new Csv(out, "from", "to", "movedKeys", "expectedShare");
-    Pair only = new Pair(report.from(), report.to(), report.movedKeys(), report.expectedShare());
-    for (Pair pair : report.matrix().isEmpty() ? List.of(only) : report.matrix()) {
-      csv.row(pair.from(), pair.to(), pair.movedKeys(), pair.expectedShare());
-    }
-  }
-
-  /** Starts the file of --keys-out, and returns what writes each key to it. */
-  public static Consumer<MovedKey> movedKeys(Writer out) {
-    Csv csv = new Csv(out, "key", "keyHex", "from", "to", "records");
-    return moved -> csv.row(moved.key(), moved.from(), moved.to(), moved.records());
   }
 
   private static void figures(GrowthReport report, Page page) {

@@ -9,12 +9,10 @@ import dev.kpart.formats.internal.render.Page.Tone;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.plan.KeyComparison;
 import dev.kpart.internal.plan.KeyComparison.Candidate;
-import dev.kpart.plan.Load;
 import dev.kpart.plan.SkewReport;
 import dev.kpart.plan.SkewReport.Cause;
 import dev.kpart.plan.SkewReport.HotKey;
 import dev.kpart.plan.SkewReport.WhatIf;
-import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -53,13 +51,6 @@ public final class SkewText {
     }
   }
 
-  public static void csv(SkewReport report, PrintWriter out) {
-    Csv csv = new Csv(out, "partition", "records", "keys", "bytes");
-    for (Load load : report.load()) {
-      csv.row(load.partition(), load.records(), load.keys(), load.bytes());
-    }
-  }
-
   public static void print(KeyComparison comparison, Page page) {
     List<Candidate> all = comparison.candidates();
     SkewReport first = all.get(0).skew();
@@ -82,20 +73,6 @@ public final class SkewText {
     }
     comparison.notes().forEach(page::finding);
     page.labelled("NOTE", "Kafka keeps order only within a key, so evenness is half the choice.");
-  }
-
-  public static void csv(KeyComparison comparison, PrintWriter out) {
-    Csv csv = new Csv(out, "keyColumn", "keys", "busiestShare", "floorShare", "empty", "cause");
-    for (Candidate candidate : comparison.candidates()) {
-      SkewReport skew = candidate.skew();
-      csv.row(
-          candidate.keyColumn(),
-          skew.keys(),
-          skew.busiestShare(),
-          skew.floorShare(),
-          skew.emptyPartitions().size(),
-          skew.cause());
-    }
   }
 
   private static String extent(SkewReport report) {

@@ -3,7 +3,6 @@ package dev.kpart.formats.internal.render;
 import dev.kpart.internal.Words;
 import dev.kpart.plan.UnkeyedReport;
 import dev.kpart.plan.UnkeyedReport.Load;
-import java.io.PrintWriter;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -81,21 +80,6 @@ public final class UnkeyedText {
     }
     page.table("lrrrrr", rows).blank();
     all.producers().forEach(report -> page.labelled("RULE", report.findings().get(0).message()));
-  }
-
-  public static void csv(AllProducers all, PrintWriter out) {
-    Csv csv = new Csv(out, "producer", "partition", "records");
-    all.producers()
-        .forEach(
-            report ->
-                report
-                    .load()
-                    .forEach(load -> csv.row(report.producer(), load.partition(), load.records())));
-  }
-
-  public static void csv(UnkeyedReport report, PrintWriter out) {
-    Csv csv = new Csv(out, "partition", "records");
-    report.load().forEach(load -> csv.row(load.partition(), load.records()));
   }
 
   private static String traffic(UnkeyedReport report) {

@@ -23,11 +23,4 @@ public final class VectorsText {
               + "\n");
     }
   }
-
-  public static void csv(Vectors vectors, PrintWriter out) {
-    Csv csv = new Csv(out, "key", "keyHex", "partitions", "hash", "partition", "tests");
-    vectors
-        .vectors()
-        .forEach(v -> csv.row(v.key(), v.partitions(), v.hash(), v.partition(), v.tests()));
-  }
 }

@@ -5,8 +5,8 @@ import static dev.kpart.internal.Words.count;
 import static dev.kpart.internal.Words.number;
 import static dev.kpart.internal.Words.shellWord;
 
-import dev.kpart.Key;
 import dev.kpart.cluster.AssignmentSimulation;
+import dev.kpart.cluster.internal.assign.TopicList;
 import dev.kpart.formats.internal.html.Blocks;
 import dev.kpart.formats.internal.html.Blocks.Tone;
 import dev.kpart.formats.internal.html.Element;
@@ -17,18 +17,14 @@ import dev.kpart.plan.AssignReport.Outcome;
 import dev.kpart.plan.AssignReport.Promise;
 import dev.kpart.plan.AssignReport.Step;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Who owns what in a consumer group, and what moves when its members come and go. */
 public final class ConsumersView {
-  private static final Pattern TOPIC = Pattern.compile("([^:]+):(\\d{1,9})");
   private static final int MOST_STEPS_LISTED = 40;
 
   private final Form form;
@@ -97,17 +93,12 @@ public final class ConsumersView {
   }
 
   private static Map<String, Integer> topics(String text) {
-    Map<String, Integer> topics = new LinkedHashMap<>();
-    for (String word : text.replaceAll("\\s*:\\s*", ":").split("[,\\s]+", 0)) {
-      Matcher topic = TOPIC.matcher(word);
-      if (!topic.matches()) {
-        throw new BadEntry("topics", "Write each topic as NAME:PARTITIONS, such as orders:12.");
-      }
-      if (topics.put(topic.group(1), Integer.valueOf(topic.group(2))) != null) {
-        throw new BadEntry("topics", Key.of(topic.group(1)).quoted() + " is listed twice.");
-      }
+    List<String> words = List.of(text.replaceAll("\\s*:\\s*", ":").split("[,\\s]+", 0));
+    TopicList given = Form.blame("topics", () -> TopicList.parse(words));
+    if (!given.uncounted().isEmpty()) {
+      throw new BadEntry("topics", "Write each topic as NAME:PARTITIONS, such as orders:12.");
     }
-    return topics;
+    return given.counts();
   }
 
   private static Element figures(AssignReport report, Outcome outcome) {

@@ -17,6 +17,7 @@ import dev.kpart.formats.internal.html.HeatMap;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.plan.Basis;
 import dev.kpart.internal.plan.Counts;
+import dev.kpart.internal.plan.Disagreement;
 import dev.kpart.internal.plan.GrowthAnalysis;
 import dev.kpart.internal.plan.KeyLists;
 import dev.kpart.internal.plan.SkewAnalysis;
@@ -30,7 +31,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -187,18 +187,6 @@ public final class KeysView {
     return chips;
   }
 
-  private long disagreements(KeyTable table, Scheme other, int partitions) {
-    LongAdder keys = new LongAdder();
-    table.visit(
-        key -> {
-          if (scheme.partition(key.array(), key.offset(), key.length(), partitions)
-              != other.partition(key.array(), key.offset(), key.length(), partitions)) {
-            keys.increment();
-          }
-        });
-    return keys.sum();
-  }
-
   private Element comparison(KeyTable table, long keys, List<Chip> chips, Scheme other) {
     Element listed = el("div.chips");
     for (Chip chip : chips) {
@@ -214,11 +202,13 @@ public final class KeysView {
                 .formatted(
                     client,
                     form.text("compare"),
-                    number(disagreements(table, other, from)),
+                    number(Disagreement.keys(table, scheme, other, from)),
                     count(keys, "key")),
             "That is at %s; at %s they disagree on %s. If both write the topic, each such key is split."
                 .formatted(
-                    count(from, "partition"), number(to), number(disagreements(table, other, to))),
+                    count(from, "partition"),
+                    number(to),
+                    number(Disagreement.keys(table, scheme, other, to))),
             listed)
         .with("id", "comparison");
   }

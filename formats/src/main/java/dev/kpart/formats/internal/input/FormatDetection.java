@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /** Tells an input's format from its name and first lines. */
-final class Detection {
+final class FormatDetection {
   private static final int TITLE_LINES = 20;
   private static final Pattern CSV_NAME = Pattern.compile("(?i).*\\.csv(\\.gz)?");
   private static final Pattern CSV_HEADER =
@@ -15,9 +15,9 @@ final class Detection {
   private static final Pattern TSV_LINE = Pattern.compile("\\d+\t");
   private static final Pattern JSON_START = Pattern.compile("\\[?\\s*\\{");
 
-  private Detection() {}
+  private FormatDetection() {}
 
-  static Shape shape(Input input, Blocks blocks) {
+  static FormatReader reader(Input input, BlockSource blocks) {
     ReadOptions options = input.options();
     Head head = blocks.head(options.format() == InputFormat.KEYS);
     InputFormat format = options.format() == null ? format(input, head) : options.format();
@@ -62,11 +62,11 @@ final class Detection {
     if (CSV_NAME.matcher(input.name()).matches()) {
       return InputFormat.CSV;
     }
-    if (top.stream().takeWhile(line -> !isTsv(line)).anyMatch(Detection::isCsvHeader)) {
+    if (top.stream().takeWhile(line -> !isTsv(line)).anyMatch(FormatDetection::isCsvHeader)) {
       return InputFormat.CSV;
     }
     // Keys with line breaks make lines of their own, so the first line counts for much.
-    long records = lines.stream().filter(Detection::isTsv).count();
+    long records = lines.stream().filter(FormatDetection::isTsv).count();
     long tabbed = lines.stream().filter(line -> line.contains("\t")).count();
     if (2 * records > lines.size()
         || (records > 1 && isTsv(lines.get(0)) && 2 * records > tabbed)) {

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * What a parser hands its records to: first the key, then the rest. It does what all formats share,
  * which is to encode the key, check the partition and count oddities.
  */
-final class Records {
+final class RecordOutput {
   /** Stands for an offset or a value that the input does not give. */
   static final int ABSENT = -2;
 
@@ -30,7 +30,7 @@ final class Records {
   private int keyStart;
   private int keyLength;
 
-  Records(RecordSink sink, @Nullable KeyEncoder encoder, @Nullable Integer partitions) {
+  RecordOutput(RecordSink sink, @Nullable KeyEncoder encoder, @Nullable Integer partitions) {
     this.sink = sink;
     this.encoder = encoder;
     this.partitions = partitions;

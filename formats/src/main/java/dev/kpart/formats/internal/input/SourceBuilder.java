@@ -13,7 +13,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Collects what an input has and what it has lost, and makes the table's {@link Source} of it. */
-final class Losses {
+final class SourceBuilder {
   /** The dump that loses nothing. */
   static final String BETTER_DUMP =
       "Take a dump that keeps every key's exact bytes:\n"
@@ -28,7 +28,7 @@ final class Losses {
   private boolean printed;
   private boolean mangled;
 
-  Losses(Observations seen) {
+  SourceBuilder(Observations seen) {
     this.seen = seen;
   }
 
@@ -104,7 +104,7 @@ final class Losses {
     }
   }
 
-  Source source(String name, @Nullable Integer partitions, boolean keysAreTyped) {
+  Source build(String name, @Nullable Integer partitions, boolean keysAreTyped) {
     if (seen.any(Oddity.REPLACED_BYTES)) {
       doubtful(
           seen.share(Oddity.REPLACED_BYTES) >= FEW,

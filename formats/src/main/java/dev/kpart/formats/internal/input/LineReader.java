@@ -1,7 +1,7 @@
 package dev.kpart.formats.internal.input;
 
-import dev.kpart.formats.internal.input.Blocks.Block;
-import dev.kpart.formats.internal.input.Blocks.Boundary;
+import dev.kpart.formats.internal.input.BlockSource.Block;
+import dev.kpart.formats.internal.input.BlockSource.Boundary;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Parallel;
 import java.util.ArrayList;
@@ -11,7 +11,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A format whose records start on a line of their own, so that threads can share the reading. */
-abstract class LineShape implements Shape, Boundary {
+abstract class LineReader implements FormatReader, Boundary {
   /** Parses one thread's records. It may overwrite the bytes of the span. */
   @FunctionalInterface
   interface Parser {
@@ -20,7 +20,7 @@ abstract class LineShape implements Shape, Boundary {
 
   private record Outcome(Observations seen, long line, @Nullable RuntimeException failure) {}
 
-  abstract Parser parser(Records out);
+  abstract Parser parser(RecordOutput out);
 
   @Override
   public boolean startsRecord(byte[] bytes, int start, int end) {
@@ -29,7 +29,7 @@ abstract class LineShape implements Shape, Boundary {
 
   @Override
   public final List<Observations> read(
-      Blocks blocks, List<Supplier<Records>> outputs, int threads) {
+      BlockSource blocks, List<Supplier<RecordOutput>> outputs, int threads) {
     List<Outcome> outcomes =
         new ArrayList<>(Parallel.run(threads, thread -> readShare(blocks, outputs.get(0).get())));
     // Blocks before a failed one are finished, so the first bad line is the one reported.
@@ -44,7 +44,7 @@ abstract class LineShape implements Shape, Boundary {
     return List.of(seen);
   }
 
-  private Outcome readShare(Blocks blocks, Records out) {
+  private Outcome readShare(BlockSource blocks, RecordOutput out) {
     Parser parser = parser(out);
     Block block = new Block();
     try {
@@ -65,7 +65,7 @@ abstract class LineShape implements Shape, Boundary {
     }
   }
 
-  private void parse(Block block, Parser parser, Records out) {
+  private void parse(Block block, Parser parser, RecordOutput out) {
     byte[] bytes = block.bytes;
     int length = block.length;
     Span span = new Span();

@@ -6,7 +6,7 @@ import java.io.InputStream;
 import java.util.Arrays;
 
 /** Cuts a stream into blocks of whole records, for any number of threads to take in turn. */
-final class Blocks {
+final class BlockSource {
   static final int LONGEST_LINE = 16 << 20;
 
   private static final int BLOCK = 1 << 18;
@@ -46,7 +46,7 @@ final class Blocks {
   private boolean ended;
 
   /** With {@code eager}, lines are handed out as they arrive instead of when a block is full. */
-  Blocks(InputStream in, String name, boolean eager) {
+  BlockSource(InputStream in, String name, boolean eager) {
     this.in = in;
     this.name = name;
     this.eager = eager;
