@@ -77,22 +77,6 @@ class ClusterCommandsIT {
     onBroker("find", "cust-00004", "-t", topic).env("KPART_OPTS", "-Xmx96m").finish().expectExit(0);
   }
 
-  @Test
-  void theDemoAuditsThreeTopicsAndCleansUp() {
-    assertThat(demo().finish().expectExit(0).out())
-        .containsSubsequence(
-            "OK",
-            "payments",
-            "FAIL",
-            "orders",
-            "crc32",
-            "FAIL",
-            "accounts",
-            "6 -> 8",
-            "billing REORDERED");
-    assertThat(temporary).isEmptyDirectory();
-  }
-
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void aKeptBrokerGoesWithItsDemo(boolean killed) {

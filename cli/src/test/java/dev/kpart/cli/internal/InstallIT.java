@@ -40,12 +40,12 @@ class InstallIT {
   }
 
   @Test
-  void theDemoRunsOnThisJdk() {
+  void theDemoRunsOnThisJdk() throws IOException {
     assertDemoRuns(System.getProperty("java.home"));
   }
 
   @Test
-  void theDemoRunsOnJava25() {
+  void theDemoRunsOnJava25() throws IOException {
     Optional<String> jdk =
         Optional.ofNullable(System.getenv("KPART_TEST_JDK25"))
             .or(
@@ -112,11 +112,27 @@ class InstallIT {
         .contains("ran <copartition>", "ran <audit --all-groups>");
   }
 
-  private static void assertDemoRuns(String javaHome) {
+  private static void assertDemoRuns(String javaHome) throws IOException {
+    Path temporary = Files.createTempDirectory(directory, "tmp");
     Run.Result demo =
-        Run.of(link.toString(), "demo").env("JAVA_HOME", javaHome).in(directory).finish();
+        Run.of(link.toString(), "demo")
+            .env("JAVA_HOME", javaHome)
+            .env("KPART_OPTS", "-Djava.io.tmpdir=" + temporary)
+            .in(directory)
+            .finish();
 
-    assertThat(demo.expectExit(0).out()).containsSubsequence("OK", "FAIL", "crc32", "6 -> 8");
+    assertThat(demo.expectExit(0).out())
+        .containsSubsequence(
+            "OK",
+            "payments",
+            "FAIL",
+            "orders",
+            "crc32",
+            "FAIL",
+            "accounts",
+            "6 -> 8",
+            "billing REORDERED");
+    assertThat(temporary).isEmptyDirectory();
     assertThat(demo.err()).as("no warning from the JVM").hasLineCount(1);
     // The launcher makes it in the background, which must end before the directory is deleted.
     Await.until("the start-up archive is made", InstallIT::hasOnlyFinishedStartUpArchives);

@@ -2,11 +2,16 @@ package dev.kpart.cli.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.kpart.testkit.internal.Await;
 import dev.kpart.testkit.internal.Programs;
 import dev.kpart.testkit.internal.Run;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
-/** What the packaged command does differently on a terminal and in a pipe. */
+/**
+ * What the packaged command does differently on a terminal, in a pipe, in a locale and on a signal.
+ */
 class TerminalIT {
   private static final String COLOURED = "\033[1;31mFAIL";
   private static final String AUDIT = "\"$KPART\" audit -i testdata/dumps/kcat-pk-mixed.tsv";
@@ -38,19 +43,49 @@ class TerminalIT {
     assertThat(result).isEqualTo(new Run.Result(0, "KH01\t6\n", "exit 141\n"));
   }
 
+  @Test
+  void aLocaleWithItsOwnDigitsDoesNotGetIntoCommands() {
+    Run grow = Run.kpart("grow", "-n", "12", "--to", "24").env("KPART_OPTS", "-Duser.language=fa");
+
+    assertThat(grow.finish().expectExit(0).out()).contains("--partitions 24");
+  }
+
+  @Test
+  void anInterruptedReadLeavesNoSpilledFiles(@TempDir Path spill) {
+    String endless = "seq 999999999 | \"$KPART\" skew -i - -n 8 --tmp-dir \"$0\"";
+    try (Run.Running shell =
+        launching("sh", "-c", endless, spill.toString()).env("KPART_OPTS", "-Xmx32m").start()) {
+      Await.until(
+          "it spills", () -> spill.toFile().list().length > 0 || !shell.process().isAlive());
+      assertThat(spill).isNotEmptyDirectory();
+
+      // The JVM treats SIGTERM as it does Ctrl-C. The pipe stays open until it has gone.
+      shell
+          .process()
+          .children()
+          .filter(child -> child.info().command().orElse("").endsWith("java"))
+          .forEach(ProcessHandle::destroy);
+      shell.finish().expectExit(143);
+      assertThat(spill).isEmptyDirectory();
+    }
+  }
+
   private static Run.Result onTerminal(String commandLine) {
     Programs.require("script");
     return shell("script", "-qec", commandLine, "/dev/null");
   }
 
   private static Run.Result shell(String... command) {
+    return launching(command).finish();
+  }
+
+  private static Run launching(String... command) {
     return Run.of(command)
         .in(Programs.root())
         .env("KPART", Run.launcher().toString())
         .env("JAVA_HOME", System.getProperty("java.home"))
         .env("SHELL", "/bin/sh")
         .env("TERM", "xterm")
-        .env("NO_COLOR", "")
-        .finish();
+        .env("NO_COLOR", "");
   }
 }

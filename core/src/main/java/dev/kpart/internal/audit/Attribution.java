@@ -1,16 +1,23 @@
 package dev.kpart.internal.audit;
 
+import dev.kpart.Scheme;
 import dev.kpart.internal.table.KeyRows;
 import dev.kpart.internal.table.Summary;
 import dev.kpart.internal.table.Tally;
 import java.io.Serializable;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A pass that gives every row to the rules that would have put it there. */
 final class Attribution implements Summary<Attribution> {
   /** A rule, and the other rules that fitted its sample just as well. */
-  record Candidate(Rule rule, List<Rule> rivals) implements Serializable {}
+  record Candidate(Rule rule, List<Rule> rivals) implements Serializable {
+    Candidate preferring(Rule rival) {
+      return new Candidate(
+          rival, rivals.stream().map(other -> other.equals(rival) ? rule : other).toList());
+    }
+  }
 
   /** What one rule explains and no other does. */
   static final class Share implements Serializable {
@@ -40,6 +47,17 @@ final class Attribution implements Summary<Attribution> {
           .filter(i -> !rivalFailed[i])
           .mapToObj(candidate.rivals()::get)
           .toList();
+    }
+
+    @Nullable Scheme scheme() {
+      return rule() instanceof Rule.Hashed hashed ? hashed.scheme() : null;
+    }
+
+    @Nullable Rule equalRival(Scheme scheme) {
+      return equalRivals().stream()
+          .filter(rival -> ((Rule.Hashed) rival).scheme().equals(scheme))
+          .findFirst()
+          .orElse(null);
     }
 
     private void add(KeyRows key, int row) {

@@ -47,6 +47,12 @@ public final class Copartition {
           : writers.list().stream().filter(Writer::active).map(Writer::scheme).distinct().toList();
     }
 
+    /** Returns whether one hash, over all the partitions, places every new record. */
+    boolean hashesEverything() {
+      Writer current = writers.current();
+      return current != null && current.partitions() == partitions;
+    }
+
     boolean mayBe(Scheme scheme) {
       return writers.list().stream()
           .filter(Writer::active)
@@ -67,7 +73,8 @@ public final class Copartition {
     both.merge(second.shapes());
     Spellings spellings = new Spellings(a.canonicalizer(), both);
     int shift = first.partitions();
-    keys = a.summarizeBeside(b, shift, () -> new SharedKeys(shift, spellings));
+    boolean scatters = first.writers().scattersEmptyKey() || second.writers().scattersEmptyKey();
+    keys = a.summarizeBeside(b, shift, () -> new SharedKeys(shift, spellings, scatters));
   }
 
   /** Compares two tables whose partition counts are known. */
@@ -217,7 +224,13 @@ public final class Copartition {
                   + "\nThen copy its topic with 'kpart migrate --scheme murmur2', "
                   + REPARTITION));
     }
+    // One hash on both sides proves nothing while something else also places records.
+    boolean proves =
+        Boolean.FALSE.equals(same) || (first.hashesEverything() && second.hashesEverything());
     return new Check(
-        "hash", a.isEmpty() ? UNKNOWN : Words.list(a), b.isEmpty() ? UNKNOWN : Words.list(b), same);
+        "hash",
+        a.isEmpty() ? UNKNOWN : Words.list(a),
+        b.isEmpty() ? UNKNOWN : Words.list(b),
+        proves ? same : null);
   }
 }

@@ -1,5 +1,8 @@
 package dev.kpart.internal.audit;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.kpart.Scheme;
 import dev.kpart.Schemes;
 import dev.kpart.internal.audit.Attribution.Candidate;
 import dev.kpart.internal.audit.Attribution.Share;
@@ -11,6 +14,7 @@ import dev.kpart.internal.table.Source;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -61,6 +65,35 @@ final class Inference {
       return two.isEmpty()
           ? result
           : attribute(two.stream().map(rule -> new Candidate(rule, rivals(rule, all))).toList());
+    }
+    return withFewestSchemes(result);
+  }
+
+  /**
+   * At 8 partitions murmur2-unsigned places keys as murmur2 does, and is first taken for it. Beside
+   * murmur2-unsigned at 12, that is one client across a growth and not two clients.
+   */
+  private Attribution withFewestSchemes(Attribution result) {
+    List<Scheme> named =
+        result.shares.stream().map(Share::scheme).filter(Objects::nonNull).distinct().toList();
+    for (Scheme replaced : named) {
+      for (Scheme kept : named) {
+        if (!kept.equals(replaced)
+            && result.shares.stream()
+                .filter(share -> replaced.equals(share.scheme()))
+                .allMatch(share -> share.equalRival(kept) != null)) {
+          return withFewestSchemes(
+              attribute(
+                  result.shares.stream()
+                      .map(
+                          share ->
+                              replaced.equals(share.scheme())
+                                  ? share.candidate.preferring(
+                                      requireNonNull(share.equalRival(kept)))
+                                  : share.candidate)
+                      .toList()));
+        }
+      }
     }
     return result;
   }

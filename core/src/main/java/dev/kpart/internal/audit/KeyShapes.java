@@ -37,7 +37,8 @@ final class KeyShapes implements Summary<KeyShapes> {
 
   private final TreeMap<Integer, SchemaUse> schemas = new TreeMap<>();
   private long zeroFirst;
-  private long wireLike;
+  private long plainBodies;
+  private long unlikeNumbers;
   private long text;
   private long opaqueText;
   private long numberSized;
@@ -60,7 +61,9 @@ final class KeyShapes implements Summary<KeyShapes> {
       zeroFirst++;
       int id = WireFormat.schemaId(array, offset, length);
       if (id > 0) {
-        wireLike += WireFormat.isUnlikeNumbers(array, offset, length) ? 1 : 0;
+        boolean plain = WireFormat.hasPlainBody(array, offset, length);
+        plainBodies += plain ? 1 : 0;
+        unlikeNumbers += plain || length % Integer.BYTES != 0 ? 1 : 0;
         addSchemaUse(schemas.computeIfAbsent(id, unused -> new SchemaUse()), key);
         trimSchemas();
       }
@@ -73,7 +76,8 @@ final class KeyShapes implements Summary<KeyShapes> {
         (id, use) -> schemas.computeIfAbsent(id, unused -> new SchemaUse()).merge(use));
     trimSchemas();
     zeroFirst += other.zeroFirst;
-    wireLike += other.wireLike;
+    plainBodies += other.plainBodies;
+    unlikeNumbers += other.unlikeNumbers;
     text += other.text;
     opaqueText += other.opaqueText;
     numberSized += other.numberSized;
@@ -82,7 +86,14 @@ final class KeyShapes implements Summary<KeyShapes> {
 
   /** One random long in eight ends like an Avro number, so most keys must be well formed. */
   boolean isWireFormat() {
-    return 3 * wireLike > 2 * zeroFirst && schemas.size() <= MOST_SCHEMA_IDS;
+    long wellFormed = idsRepeatTheirLastByte() ? plainBodies : unlikeNumbers;
+    return 3 * wellFormed > 2 * zeroFirst && schemas.size() <= MOST_SCHEMA_IDS;
+  }
+
+  /** A small int and then text reads as a header too, whose last byte is the text's first. */
+  private boolean idsRepeatTheirLastByte() {
+    return 2 * schemas.keySet().stream().map(Integer::byteValue).distinct().count()
+        <= schemas.size();
   }
 
   List<Integer> schemaIds() {

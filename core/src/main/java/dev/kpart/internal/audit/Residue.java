@@ -11,6 +11,9 @@ import java.util.stream.IntStream;
 final class Residue implements Serializable {
   private static final int ENOUGH_REPEATED_KEYS = 20;
 
+  /** Three growths leave a key in at most so many partitions. */
+  private static final int MOST_LAYOUTS = 4;
+
   /** What the unexplained rows show. */
   enum Pattern {
     KEYS_IGNORED,
@@ -40,7 +43,7 @@ final class Residue implements Serializable {
   private long inThreeOrMore;
   private int widest;
 
-  /** Where the scattered keys were first seen, if times tell. */
+  /** Where the scattered keys were first seen; without times, the lowest of their partitions. */
   private final Tally firstPartitions = new Tally();
 
   private int keyRows;
@@ -72,8 +75,7 @@ final class Residue implements Serializable {
       steadyOverTime += keyHasGaps ? 1 : 0;
     } else if (keyRows > 1 && key.length() > 0) {
       scattered++;
-      firstPartitions.add(
-          key.partition(keyFirstRow), key.firstTime(keyFirstRow) == KeyRows.NO_TIME ? 0 : 1);
+      firstPartitions.add(key.partition(keyFirstRow), 1);
       confined += keyRows == 2 && keyRecords >= 6 ? 1 : 0;
       inThreeOrMore += keyRows > 2 ? 1 : 0;
       widest = Math.max(widest, keyRows);
@@ -99,14 +101,14 @@ final class Residue implements Serializable {
     widest = Math.max(widest, other.widest);
   }
 
-  Pattern pattern(Source.Kind kind) {
+  Pattern pattern(Source source) {
     long[] loads =
         IntStream.range(0, recordsByPartition.size())
             .mapToLong(recordsByPartition::get)
             .filter(n -> n > 0)
             .sorted()
             .toArray();
-    if (wanders(loads.length) || (steady + scattered == 0 && isDealtRound(loads, kind))) {
+    if (wanders(loads.length) || (steady + scattered == 0 && isDealtRound(loads, source))) {
       return Pattern.KEYS_IGNORED;
     }
     boolean staysPut =
@@ -116,7 +118,7 @@ final class Residue implements Serializable {
 
   /** With few pairs, split keys may as well come from hashes that there is too little to name. */
   private boolean wanders(int partitionsUsed) {
-    if (3 * scattered < steadyOverTime || (widest == 2 && movedWithGrowth())) {
+    if (3 * scattered < steadyOverTime || movedWithGrowth()) {
       return false;
     }
     if (widest >= 5 || (inThreeOrMore >= 3 && pairs >= 30)) {
@@ -133,19 +135,24 @@ final class Residue implements Serializable {
   /** A growth moves keys under any hash: they all began on the lowest partitions. */
   private boolean movedWithGrowth() {
     int before = firstPartitions.size();
-    return before > 0
-        && before < recordsByPartition.size()
+    // The lower of two partitions is never the last, whatever placed them.
+    int unused = span.isKnown() ? 1 : 2;
+    return widest <= (span.isKnown() ? MOST_LAYOUTS : 2)
+        && before > 0
+        && before + unused <= recordsByPartition.size()
         && IntStream.range(0, before).allMatch(p -> firstPartitions.get(p) > 0);
   }
 
   /** No hash spreads a thousand unique keys to within one record; round-robin always does. */
-  private static boolean isDealtRound(long[] sortedLoads, Source.Kind kind) {
+  private static boolean isDealtRound(long[] sortedLoads, Source source) {
     int used = sortedLoads.length;
     if (used < 2 || sortedLoads[used - 1] - sortedLoads[0] > 1) {
       return false;
     }
-    if (kind == Source.Kind.FILE && sortedLoads[used - 1] == sortedLoads[0]) {
-      // A dump may hold just the last so many records of each partition.
+    if (source.partial() != null
+        || (source.kind() == Source.Kind.FILE && sortedLoads[used - 1] == sortedLoads[0])) {
+      // A sample, like some dumps, holds just the last so many records of each partition.
+
       return false;
     }
     // Each further partition lands that close to its mean with about this chance.

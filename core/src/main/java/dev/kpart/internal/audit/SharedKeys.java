@@ -10,20 +10,22 @@ import java.util.List;
 final class SharedKeys implements Summary<SharedKeys> {
   private final int shift;
   private final Spellings spellings;
+  private final boolean scattersEmptyKey;
 
   final Smallest<Example> example = new Smallest<>(1);
   long shared;
   long mismatched;
   long spelledDifferently;
 
-  SharedKeys(int shift, Spellings spellings) {
+  SharedKeys(int shift, Spellings spellings, boolean scattersEmptyKey) {
     this.shift = shift;
+    this.scattersEmptyKey = scattersEmptyKey;
     this.spellings = spellings;
   }
 
   @Override
   public void add(KeyRows key) {
-    if (!inFirst(key) || !inSecond(key)) {
+    if (!inFirst(key) || !inSecond(key) || (key.length() == 0 && scattersEmptyKey)) {
       return;
     }
     shared++;

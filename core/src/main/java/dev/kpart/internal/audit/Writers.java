@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Who wrote a topic, as far as the places of its keys can tell. */
 public final class Writers {
+  /** Fewer unexplained keys than this are taken for strays, such as records sent by hand. */
+  private static final int FEWEST_KEYS_OF_A_WRITER = 20;
+
   final Source source;
   final Census census;
   final Attribution attribution;
@@ -144,7 +147,7 @@ public final class Writers {
   }
 
   Residue.Pattern residuePattern() {
-    return attribution.residue.pattern(source.kind());
+    return attribution.residue.pattern(source);
   }
 
   /** Returns whether the unexplained rows, too few to name a writer, all fit the grown count. */
@@ -163,7 +166,10 @@ public final class Writers {
   }
 
   private boolean hasActiveResidue() {
-    return (leavesTooMuch() || mayHaveJustGrown() || residuePattern() != Residue.Pattern.UNKNOWN)
+    return (attribution.residue.keys >= FEWEST_KEYS_OF_A_WRITER
+            || leavesTooMuch()
+            || mayHaveJustGrown()
+            || residuePattern() != Residue.Pattern.UNKNOWN)
         && timeline.isActive(attribution.residue);
   }
 

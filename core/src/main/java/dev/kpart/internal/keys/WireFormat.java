@@ -27,18 +27,14 @@ public final class WireFormat {
         .array();
   }
 
-  /**
-   * Returns whether a key with a schema id is unlike a run of ints and longs: its length is not a
-   * multiple of four, or its body reads as one Avro number or starts with Avro or JSON text.
-   */
-  public static boolean isUnlikeNumbers(byte[] array, int offset, int length) {
+  /** Returns whether the body reads as one Avro number, or starts with Avro or JSON text. */
+  public static boolean hasPlainBody(byte[] array, int offset, int length) {
     int body = offset + HEADER;
     int end = offset + length;
     // Avro writes a union's branch first, and Protobuf framing a message index.
     boolean prefixed = array[body] == 0 || array[body] == 2;
-    return length % 4 != 0
-        || isValue(array, body, end)
-        || (prefixed && isValue(array, body + 1, end));
+    return isValue(array, body, end)
+        || (prefixed && body + 1 < end && isValue(array, body + 1, end));
   }
 
   private static boolean isValue(byte[] array, int start, int end) {

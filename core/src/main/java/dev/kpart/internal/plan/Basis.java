@@ -140,9 +140,9 @@ public record Basis(
   /** Returns the one writer still writing; failing that, the busiest of those that may be. */
   private static @Nullable Writer likeliest(Writers inferred, List<Writer> writers) {
     Writer current = inferred.current();
-    return current != null || writers.isEmpty()
+    return current != null
         ? current
-        : writers.stream().filter(Writer::active).findFirst().orElse(writers.get(0));
+        : writers.stream().filter(Writer::active).findFirst().orElse(null);
   }
 
   private static @Nullable Writer fitting(Scheme scheme, List<Writer> writers) {

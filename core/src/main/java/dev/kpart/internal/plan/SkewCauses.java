@@ -71,7 +71,7 @@ final class SkewCauses {
           even("No partition is a quarter above the ideal: too little to be worth acting on."));
     }
     List<Top> hot = hotKeys();
-    List<Blame> blames = new ArrayList<>(List.of(nullKeys(), emptyKey(), grown(), pinned(hot)));
+    List<Blame> blames = new ArrayList<>(List.of(nullKeys(), emptyKey(), grown(hot), pinned(hot)));
     if (!hot.isEmpty()) {
       blames.add(0, hotKey(hot));
     }
@@ -151,11 +151,12 @@ final class SkewCauses {
         "Send null, not an empty string, when a record has no key.");
   }
 
-  private Blame grown() {
+  /** Growth accounts for what the partition has beyond what the new count would have given it. */
+  private Blame grown(List<Top> hot) {
     long older = pass.olderRecords.get(busiest);
     return blame(
         Cause.GROWN,
-        (double) older,
+        (double) (older - pass.olderRecordsOwed.get(busiest) - awayFromHome(hot)),
         "The topic has grown: %s on p%d date from when it had %s partitions."
             .formatted(count(older, "record"), busiest, Words.list(basis.earlierCounts())),
         "This fades as retention removes the older records. --since shows recent traffic alone.");
@@ -164,17 +165,9 @@ final class SkewCauses {
   private Blame pinned(List<Top> hot) {
     long keys = pass.strayKeys.get(busiest);
     boolean crowded = !Chance.explainsFullest(keys, pass.strayKeys.total(), partitions);
-    long hotStrays =
-        hot.stream()
-            .filter(
-                top ->
-                    !basis.schemeKnown()
-                        || basis.scheme().partition(top.key().bytes(), partitions) != busiest)
-            .mapToLong(Top::recordsThere)
-            .sum();
     return blame(
         Cause.PINNED,
-        crowded ? aboveOthers(pass.strayRecords) - hotStrays : 0,
+        crowded ? aboveOthers(pass.strayRecords) - awayFromHome(hot) : 0,
         (basis.schemeKnown()
                 ? "p%d holds %s that %s puts elsewhere"
                     .formatted(busiest, count(keys, "key"), basis.scheme())
@@ -216,6 +209,14 @@ final class SkewCauses {
         left,
         seen + (empty > 0 ? "; " + count(empty, "partition", "is", "are") + " empty." : "."),
         "Use a key with more distinct values, or a count at which these keys fall better.");
+  }
+
+  /** The hot keys' records that the scheme would not put on the busiest partition now. */
+  private long awayFromHome(List<Top> hot) {
+    return hot.stream()
+        .filter(top -> !basis.schemeKnown() || basis.place(top.key(), partitions) != busiest)
+        .mapToLong(Top::recordsThere)
+        .sum();
   }
 
   /** How much more the busiest partition has than the others have on average. */

@@ -20,6 +20,9 @@ final class SkewPass implements Summary<SkewPass> {
   /** Records that the scheme put where they are at an earlier count, and would not now. */
   final Tally olderRecords = new Tally();
 
+  /** The same records, by the partition that their keys have now. */
+  final Tally olderRecordsOwed = new Tally();
+
   /** Records and keys that the scheme does not explain; all of them if it is not known. */
   final Tally strayRecords = new Tally();
 
@@ -90,6 +93,7 @@ final class SkewPass implements Summary<SkewPass> {
     nullRecords.addAll(other.nullRecords);
     emptyRecords.addAll(other.emptyRecords);
     olderRecords.addAll(other.olderRecords);
+    olderRecordsOwed.addAll(other.olderRecordsOwed);
     strayRecords.addAll(other.strayRecords);
     strayKeys.addAll(other.strayKeys);
     keys += other.keys;
@@ -108,6 +112,7 @@ final class SkewPass implements Summary<SkewPass> {
         emptyRecords.add(partition, here);
       } else if (partition != home && basis.placedEarlier(hash, partition)) {
         olderRecords.add(partition, here);
+        olderRecordsOwed.add(home, here);
       } else if (partition != home || !basis.schemeKnown()) {
         strayRecords.add(partition, here);
         strayKeys.add(partition, 1);

@@ -249,7 +249,11 @@ class WritersTest {
     StagedTopic topic = new StagedTopic();
     AtomicInteger sent = new AtomicInteger();
     for (int lap = 0; lap < laps; lap++) {
-      topic.write(customers(0, keyCount), (key, count) -> sent.getAndIncrement() / run % count, 12);
+      // Not in rising order, as no sticky producer is: that would look like a topic growing.
+      topic.write(
+          customers(0, keyCount),
+          (key, count) -> sent.getAndIncrement() / run * (run > 1 ? 5 : 1) % count,
+          12);
     }
     TopicAudit audit = topic.audit(12);
     assertThat(audit.writers()).isEmpty();

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kpart.KeyType;
+import dev.kpart.internal.Utf8;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -41,7 +42,7 @@ class KeyFormsTest {
   void textIsUtf8WithoutControlCharacters(String hex, boolean isText) {
     byte[] padded = KeyType.HEX.encode("00" + hex + "00");
 
-    assertThat(Canonicalizer.isText(padded, 1, padded.length - 2)).isEqualTo(isText);
+    assertThat(Utf8.isText(padded, 1, padded.length - 2)).isEqualTo(isText);
   }
 
   @ParameterizedTest
@@ -62,8 +63,8 @@ class KeyFormsTest {
   @CsvSource(
       textBlock =
           """
-          # A body that leaves the key no multiple of four bytes long
-          0101,           true
+          # Too short to be a union's branch and a value
+          00,             false
           # One Avro number, alone or after a union's branch
           808001,         true
           028001,         true
@@ -87,10 +88,10 @@ class KeyFormsTest {
           226122,         true
           7b017d,         false
           """)
-  void aBodyIsUnlikeNumbersIfItReadsAsAValue(String body, boolean unlike) {
+  void aBodyIsPlainIfItReadsAsAValue(String body, boolean plain) {
     byte[] padded = KeyType.HEX.encode("ff0000000007" + body + "61");
 
-    assertThat(WireFormat.isUnlikeNumbers(padded, 1, padded.length - 2)).isEqualTo(unlike);
+    assertThat(WireFormat.hasPlainBody(padded, 1, padded.length - 2)).isEqualTo(plain);
   }
 
   private long hash(String key, int scratchBytes) {

@@ -16,7 +16,11 @@ import dev.kpart.internal.audit.Audit;
 import dev.kpart.internal.audit.AuditReport;
 import dev.kpart.internal.audit.TopicAudit;
 import dev.kpart.internal.keys.JsonKeys;
+import dev.kpart.internal.plan.KeyComparison;
+import dev.kpart.internal.plan.KeyLists;
+import dev.kpart.internal.table.GroupOffsets;
 import dev.kpart.internal.table.KeyTable;
+import dev.kpart.internal.table.Source;
 import dev.kpart.internal.table.TableOptions;
 import dev.kpart.plan.Growth;
 import dev.kpart.plan.Skew;
@@ -28,6 +32,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -82,6 +87,44 @@ class HtmlReportsTest {
     assertThat(browser.texts(".heat td")).startsWith("16", "28");
     assertThat(browser.texts("tr")).contains("KH03 p0 p3 1");
     assertThat(browser.text(".steps")).contains("--partitions 6");
+  }
+
+  @Test
+  void auditShowsAGroupThatIsBehindAGrowth() throws IOException {
+    List<GroupOffsets> groups = List.of(new GroupOffsets(MARKUP, Map.of()));
+    try (KeyTable table = new KeyTable(TableOptions.defaults(JsonKeys.NONE), groups)) {
+      try (KeyTable.Writer writer = table.newWriter()) {
+        for (int i = 0; i < 2 * KH.size(); i++) {
+          byte[] key = KH.get(i % KH.size()).bytes();
+          writer.add(
+              key,
+              0,
+              key.length,
+              Schemes.MURMUR2.partition(key, i < KH.size() ? 3 : 6),
+              i,
+              1_000L * i,
+              1);
+        }
+      }
+      open(AuditHtml.of(Audit.of(table.seal(Source.topic("t", 6, groups))).report()));
+    }
+
+    assertThat(browser.texts("td"))
+        .containsSubsequence("At risk", MARKUP)
+        .anyMatch(cell -> cell.startsWith("16 keys have unread records"));
+  }
+
+  @Test
+  void comparedKeyColumnsStandSideBySide() throws IOException {
+    try (KeyTable many = KeyLists.table(KH);
+        KeyTable one = KeyLists.table(Collections.nCopies(32, Key.of("acme")))) {
+      open(
+          SkewHtml.of(
+              KeyComparison.of(List.of("tenant", MARKUP), List.of(one, many), null, 8, List.of())));
+    }
+
+    assertThat(browser.text(".headline")).isEqualTo(MARKUP + " spreads most evenly");
+    assertThat(browser.texts("td")).containsSubsequence("tenant", "100.0%", "1", "7", MARKUP, "32");
   }
 
   private static TopicAudit audit(String dump, String name) {

@@ -1,0 +1,202 @@
+package dev.kpart.internal.audit;
+
+import static dev.kpart.internal.audit.StagedTopic.JAVA;
+import static dev.kpart.internal.audit.StagedTopic.LIBRDKAFKA;
+import static dev.kpart.internal.audit.StagedTopic.UNKNOWN;
+import static dev.kpart.internal.audit.StagedTopic.codes;
+import static dev.kpart.internal.audit.StagedTopic.customers;
+import static dev.kpart.internal.audit.StagedTopic.keys;
+import static dev.kpart.internal.audit.StagedTopic.writers;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.kpart.Finding;
+import dev.kpart.Schemes;
+import dev.kpart.internal.keys.JsonKeys;
+import dev.kpart.internal.plan.Basis;
+import dev.kpart.internal.plan.SkewAnalysis;
+import dev.kpart.internal.table.KeyTable;
+import dev.kpart.internal.table.Source;
+import dev.kpart.internal.table.TableOptions;
+import dev.kpart.plan.SkewReport;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.Stream;
+import org.apache.kafka.common.utils.Utils;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Topics on which the obvious diagnosis is the wrong one. */
+class MisleadingTopicsTest {
+  private static final List<byte[]> KEYS = customers(0, 1_000);
+  private static final Duration DAY = Duration.ofDays(1);
+  private static final TableOptions OPTIONS = TableOptions.defaults(JsonKeys.NONE);
+  private final StagedTopic topic = new StagedTopic();
+
+  @Test
+  void aSampleIsEvenWithoutAnyRoundRobin() {
+    for (int p = 0; p < 12; p++) {
+      int partition = p;
+      topic.write(
+          KEYS.stream().filter(key -> UNKNOWN.applyAsInt(key, 12) == partition).limit(50).toList(),
+          UNKNOWN,
+          12);
+    }
+    TopicAudit audit =
+        topic.audit(Source.topic("t", 12, setting -> null, "a sample", List.of(), List.of()));
+    assertThat(codes(audit)).containsExactly("warning unexplained-keys", "info partial");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"8 12", "12 16", "8 12 16"})
+  void aClientThatPassesForJavaAtSomeCountsIsOneClient(String history) {
+    List<Integer> counts = Stream.of(history.split(" ")).map(Integer::valueOf).toList();
+    counts.forEach(count -> topic.pause(DAY).write(KEYS, MisleadingTopicsTest::unsigned, count));
+    TopicAudit audit = topic.audit(counts.get(counts.size() - 1));
+    assertThat(writers(audit))
+        .isEqualTo(counts.stream().map(count -> "murmur2-unsigned@" + count).toList());
+    assertThat(codes(audit)).containsExactly("error grown");
+    assertThat(audit.writers())
+        .allMatch(
+            writer -> writer.alsoFits().contains(Schemes.MURMUR2) == (writer.partitions() != 12));
+  }
+
+  @Test
+  void aCustomPartitionerAcrossGrowthsDoesNotIgnoreKeys() {
+    topic.write(KEYS, UNKNOWN, 6).pause(DAY).write(KEYS, UNKNOWN, 9);
+    assertThat(codes(topic.auditDump(9, Source.KeyBytes.EXACT)))
+        .containsExactly("error unexplained-keys");
+    topic.pause(DAY).write(KEYS, UNKNOWN, 12);
+    assertThat(codes(topic.audit(12))).containsExactly("error unexplained-keys");
+  }
+
+  @Test
+  void nothingIsSafeWhileAnUnknownWriterIsAtWork() {
+    SplittableRandom random = new SplittableRandom(1);
+    topic
+        .write(KEYS, JAVA, 12)
+        .write(KEYS.subList(0, 30), (key, count) -> random.nextInt(count), 12);
+    TopicAudit now = topic.group("drained", topic.ends()).audit(12);
+    assertThat(now.safeOffsets()).isEmpty();
+    assertThat(now.groups().get(0).state()).isEqualTo(GroupState.AT_RISK);
+    assertThat(topic.pause(DAY).write(KEYS, JAVA, 12).audit(12).safeOffsets()).isNotEmpty();
+  }
+
+  @Test
+  void aTenantNumberBeforeTextIsNoSchemaId() {
+    for (int tenant = 1; tenant <= 3; tenant++) {
+      int number = tenant;
+      topic
+          .pause(DAY)
+          .write(
+              KEYS.stream()
+                  .map(key -> ByteBuffer.allocate(4 + key.length).putInt(number).put(key).array())
+                  .toList(),
+              JAVA,
+              12);
+    }
+    assertThat(topic.audit(12).findings()).isEmpty();
+  }
+
+  @Test
+  void realSchemaIdsMayShareTheirLastByte() {
+    for (int id : List.of(355, 611)) {
+      // An Avro string is twice its length, then its bytes.
+      topic
+          .pause(DAY)
+          .write(
+              KEYS.stream()
+                  .map(
+                      key ->
+                          ByteBuffer.allocate(6 + key.length)
+                              .put((byte) 0)
+                              .putInt(id)
+                              .put((byte) (2 * key.length))
+                              .put(key)
+                              .array())
+                  .toList(),
+              JAVA,
+              12);
+    }
+    assertThat(codes(topic.audit(12))).containsExactly("error lookalike-keys");
+  }
+
+  @Test
+  void aGrowthIsNotBlamedForAHotKey() {
+    List<byte[]> hot = keys(0, 300, i -> "acme");
+    for (int lap = 0; lap < 4; lap++) {
+      topic.write(KEYS, JAVA, 8).write(hot, JAVA, 8);
+    }
+    topic.pause(DAY).write(KEYS, JAVA, 12).write(hot, JAVA, 12);
+    assertThat(skew().cause()).isEqualTo(SkewReport.Cause.HOT_KEY);
+  }
+
+  @Test
+  void aGrowthIsNotBlamedForAPinnedPartition() {
+    for (int lap = 0; lap < 9; lap++) {
+      topic.write(KEYS, JAVA, 11);
+    }
+    topic.pause(DAY).write(KEYS, JAVA, 12).write(customers(2_000, 2_600), (key, count) -> 3, 12);
+    assertThat(skew().cause()).isEqualTo(SkewReport.Cause.PINNED);
+  }
+
+  @Test
+  void aForecastDoesNotTrustAWriterThatWasReplaced() {
+    topic
+        .write(KEYS, JAVA, 12)
+        .pause(DAY)
+        .write(
+            KEYS,
+            (key, count) -> Integer.parseInt(new String(key, UTF_8).substring(5)) % count,
+            12);
+    assertThat(skew().findings())
+        .extracting(Finding::code)
+        .contains("scheme-assumed")
+        .doesNotContain("scheme-inferred");
+  }
+
+  @Test
+  void aScatteredEmptyKeyDoesNotBreakAJoin() {
+    topic.write(KEYS, LIBRDKAFKA, 12).send(new byte[0], 1, false);
+    assertThat(
+            beside(new StagedTopic().write(KEYS, LIBRDKAFKA, 12).send(new byte[0], 2, false))
+                .verdict())
+        .isEqualTo(Verdict.OK);
+  }
+
+  @Test
+  void oneHashOnBothSidesIsNotEnoughForAJoin() {
+    topic.write(customers(2_000, 3_000), JAVA, 12);
+    StagedTopic partlyPinned =
+        new StagedTopic()
+            .write(KEYS, JAVA, 12)
+            .write(customers(5_000, 5_500), (key, count) -> 3, 12);
+    assertThat(beside(partlyPinned).verdict()).isEqualTo(Verdict.INCONCLUSIVE);
+    assertThat(beside(new StagedTopic().write(KEYS, JAVA, 6)).verdict())
+        .isEqualTo(Verdict.INCONCLUSIVE);
+  }
+
+  private static int unsigned(byte[] key, int count) {
+    return Integer.remainderUnsigned(Utils.murmur2(key), count);
+  }
+
+  private SkewReport skew() {
+    try (KeyTable table = table(topic)) {
+      return SkewAnalysis.run(new InPieces(table), Basis.of(table, null), List.of());
+    }
+  }
+
+  private CopartitionReport beside(StagedTopic other) {
+    try (KeyTable first = table(topic);
+        KeyTable second = table(other)) {
+      return Copartition.compare(first, second);
+    }
+  }
+
+  private static KeyTable table(StagedTopic staged) {
+    return staged.table(Source.topic("t", 12, List.of()), OPTIONS);
+  }
+}
