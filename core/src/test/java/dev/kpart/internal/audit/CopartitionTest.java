@@ -2,14 +2,16 @@ package dev.kpart.internal.audit;
 
 import static dev.kpart.internal.audit.StagedTopic.JAVA;
 import static dev.kpart.internal.audit.StagedTopic.LIBRDKAFKA;
+import static dev.kpart.internal.audit.StagedTopic.UNKNOWN;
 import static dev.kpart.internal.audit.StagedTopic.customers;
 import static dev.kpart.internal.audit.StagedTopic.differing;
 import static dev.kpart.internal.audit.StagedTopic.keys;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kpart.Finding;
+import dev.kpart.Key;
 import dev.kpart.KeyType;
-import dev.kpart.internal.keys.JsonKeys;
+import dev.kpart.internal.keys.FlatJson;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.Source;
 import dev.kpart.internal.table.TableOptions;
@@ -19,13 +21,15 @@ import java.util.Locale;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class CopartitionTest {
   private static final List<byte[]> KEYS = customers(0, 2_000);
 
   private static CopartitionReport compare(
       StagedTopic first, int firstCount, StagedTopic second, int secondCount) {
-    TableOptions options = TableOptions.defaults(JsonKeys.NONE);
+    TableOptions options = TableOptions.defaults(FlatJson.KEYS);
     try (KeyTable a = first.table(Source.topic("a", firstCount, List.of()), options);
         KeyTable b = second.table(Source.topic("b", secondCount, List.of()), options)) {
       return Copartition.compare(a, b);
@@ -118,5 +122,56 @@ class CopartitionTest {
     assertThat(besideJava(new StagedTopic().write(customers(0, 2), JAVA, 12), 12).verdict())
         .isEqualTo(Verdict.INCONCLUSIVE);
     assertThat(besideJava(new StagedTopic(), 12).verdict()).isEqualTo(Verdict.INCONCLUSIVE);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"3,INCONCLUSIVE", "4,OK"})
+  void fourAgreeingKeysOfTwelvePartitionsAreBeyondLuck(int shared, Verdict verdict) {
+    StagedTopic custom = new StagedTopic().write(KEYS.subList(0, shared), UNKNOWN, 12);
+
+    assertThat(compare(custom, 12, custom, 12).verdict()).isEqualTo(verdict);
+  }
+
+  @Test
+  void anotherSchemaIdIsAnotherEncodingOfTheSameKeys() {
+    List<byte[]> few = KEYS.subList(0, 50);
+    StagedTopic seven = new StagedTopic().write(StagedTopic.avroStrings(7, few), JAVA, 12);
+    StagedTopic nine = new StagedTopic().write(StagedTopic.avroStrings(9, few), JAVA, 12);
+
+    CopartitionReport report = compare(seven, 12, nine, 12);
+
+    assertThat(report.checks().get(1))
+        .isEqualTo(
+            new CopartitionReport.Check("key encoding", "schema id 7", "schema id 9", false));
+    assertThat(report.lookalikeKeys()).isEqualTo(50);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {"{\"id\":1}|JSON", "\"one\"|JSON string", "{\"payload\":{\"id\":1}}|Connect JSON"})
+  void jsonKeysAreNamedByTheirKind(String key, String encoding) {
+    StagedTopic topic = new StagedTopic().write(keys(0, 1, i -> key), JAVA, 1);
+
+    assertThat(compare(topic, 1, topic, 1).checks().get(1).first()).isEqualTo(encoding);
+  }
+
+  @Test
+  void onlyTheSideThatDiffersFromJavaIsToldToChange() {
+    CopartitionReport report =
+        besideJava(new StagedTopic().write(KEYS.subList(0, 50), LIBRDKAFKA, 12), 12);
+
+    assertThat(report.findings().get(0).fix())
+        .contains("On the crc32 writer")
+        .doesNotContain("On the murmur2 writer");
+  }
+
+  @Test
+  void theExampleGivesEachTopicsOwnPartitionNumbers() {
+    StagedTopic first = new StagedTopic().send(KEYS.get(0), 2, false);
+    StagedTopic second = new StagedTopic().send(KEYS.get(0), 0, false);
+
+    assertThat(compare(first, 3, second, 3).example())
+        .isEqualTo(new CopartitionReport.Example(Key.of(KEYS.get(0)), List.of(2), List.of(0)));
   }
 }

@@ -7,15 +7,20 @@ import static dev.kpart.internal.audit.StagedTopic.customers;
 import static dev.kpart.internal.audit.StagedTopic.differing;
 import static dev.kpart.internal.audit.StagedTopic.keys;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.kpart.Finding;
+import dev.kpart.Key;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.keys.JsonKeys;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.TableOptions;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -187,5 +192,77 @@ class DamageTest {
     TopicAudit unreadable = TopicAudit.unreadable("z", "no");
     assertThat(new AuditReport(List.of(healthy, empty, bad, unreadable, worse)).topics())
         .containsExactly(worse, bad, unreadable, empty, healthy);
+  }
+
+  @Test
+  void aSplitKeyIsDamagedEvenWhereNoWriterCanBeNamed() {
+    StagedTopic topic = new StagedTopic().send(KEYS.get(0), 1, false).send(KEYS.get(0), 2, true);
+
+    assertThat(codes(topic.audit(3))).contains("error zombie-keys");
+  }
+
+  @Test
+  void aFinishedGrowthThatStrandsNoValueIsHarmlessOnACompactedTopic() {
+    StagedTopic topic =
+        new StagedTopic().delete(KEYS.subList(0, 100), 6).write(KEYS.subList(100, 200), JAVA, 8);
+
+    assertThat(codes(topic.auditCompacted(8))).containsExactly("warning grown");
+  }
+
+  @Test
+  void aStrayValueIsStrandedThoughNoKeyIsSplit() {
+    byte[] stray = KEYS.get(0);
+    StagedTopic topic = new StagedTopic().write(KEYS.subList(1, 100), JAVA, 6);
+
+    assertThat(
+            topic
+                .send(stray, (JAVA.applyAsInt(stray, 6) + 1) % 6, false)
+                .auditCompacted(6)
+                .strandedKeys())
+        .isEqualTo(1);
+  }
+
+  @Test
+  void anEmptyKeyThatLibrdkafkaScattersDoesNoDamage() {
+    StagedTopic topic =
+        new StagedTopic()
+            .write(KEYS.subList(0, 100), LIBRDKAFKA, 6)
+            .write(KEYS.subList(0, 100), LIBRDKAFKA, 8);
+    topic.send(new byte[0], 6, false).send(new byte[0], 7, true);
+
+    TopicAudit audit = topic.auditCompacted(8);
+
+    assertThat(audit.zombieKeys()).isZero();
+    assertThat(audit.writers().get(1).keys())
+        .isEqualTo(1 + differing(KEYS.subList(0, 100), LIBRDKAFKA, 6, LIBRDKAFKA, 8));
+  }
+
+  @Test
+  void theListNamesTheGroupsThatEachKeyEndangers() {
+    byte[] key = KEYS.get(0);
+    byte[] before = StagedTopic.avroStrings(7, KEYS).get(1);
+    byte[] after = StagedTopic.avroStrings(9, KEYS).get(1);
+    StagedTopic topic = new StagedTopic().send(key, 0, false).send(key, 1, false);
+    topic.send(before, 0, false).send(before, 1, false).send(after, 2, false);
+    topic.group("done", topic.ends()).group("fresh", Map.of()).group("stuck", Map.of(1, 2L, 2, 1L));
+    Map<Key, Set<String>> listed = new HashMap<>();
+
+    try (KeyTable table = topic.table(3)) {
+      Audit audit = Audit.of(new InPieces(table));
+      audit.listKeys(
+          table,
+          (found, problems, partitions) ->
+              listed.computeIfAbsent(found, unused -> new TreeSet<>()).addAll(problems));
+
+      assertThat(listed.get(Key.of(key)))
+          .containsExactly("at-risk:fresh", "reordered:stuck", "split");
+      assertThat(listed.get(Key.of(after)))
+          .containsExactly("at-risk:fresh", "lookalike", "reordered:stuck");
+      assertThat(audit.report().groups())
+          .as("a key that is both split and respelled counts once")
+          .extracting(
+              TopicAudit.Group::group, TopicAudit.Group::keys, group -> group.examples().size())
+          .containsExactly(tuple("stuck", 2L, 2), tuple("fresh", 2L, 2), tuple("done", 0L, 0));
+    }
   }
 }

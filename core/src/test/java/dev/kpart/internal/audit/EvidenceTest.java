@@ -233,4 +233,57 @@ class EvidenceTest {
                 .partitions())
         .isEqualTo(401);
   }
+
+  @Test
+  void aDumpsCountIsItsHighestWritersEvenIfThatWroteLeast() {
+    StagedTopic topic = new StagedTopic().write(KEYS, JAVA, 4).write(KEYS.subList(0, 60), JAVA, 7);
+
+    TopicAudit dump = topic.auditDump(null, Source.KeyBytes.EXACT);
+
+    assertThat(dump.partitions()).isEqualTo(7);
+    assertThat(dump.partitionsInferred()).isTrue();
+    assertThat(topic.audit(7).partitionsInferred()).isFalse();
+  }
+
+  @Test
+  void aDumpOfPinnedKeysDoesNotHaveOnePartition() {
+    assertThat(
+            new StagedTopic()
+                .write(KEYS, JAVA, 1)
+                .auditDump(null, Source.KeyBytes.EXACT)
+                .partitions())
+        .isNull();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"19,INCONCLUSIVE", "20,OK"})
+  void twentyKeysThatKeepTheirPartitionShowASteadyRule(int repeated, Verdict verdict) {
+    StagedTopic topic =
+        new StagedTopic().write(KEYS, UNKNOWN, 12).write(KEYS.subList(0, repeated), UNKNOWN, 12);
+
+    assertThat(topic.audit(12).verdict()).isEqualTo(verdict);
+  }
+
+  /** Dealt evenly by luck: 0.36 for each further partition at 5 records, 0.25 at 10. */
+  @ParameterizedTest
+  @CsvSource({"12,4,false", "12,5,true", "8,10,true", "7,10,false"})
+  void uniqueKeysAreDealtRoundOnlyBeyondLuckAndEvenOverEverySecondPartition(
+      int used, int each, boolean dealt) {
+    SplittableRandom random = new SplittableRandom(5);
+    StagedTopic topic = new StagedTopic();
+    IntStream.range(0, used * each)
+        .forEach(i -> topic.send(("k" + random.nextLong()).getBytes(UTF_8), i % used * 2, false));
+
+    assertThat(codes(topic.audit(2 * used)))
+        .containsExactly(dealt ? "error keys-ignored" : "warning unexplained-keys");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"4,error split-keys", "5,error keys-ignored"})
+  void oneKeyOnFivePartitionsShowsThatKeysAreIgnored(int partitions, String code) {
+    StagedTopic topic = new StagedTopic();
+    IntStream.range(0, partitions).forEach(p -> topic.send(KEYS.get(0), 11 - p, false));
+
+    assertThat(codes(topic.audit(12))).startsWith(code);
+  }
 }

@@ -1,17 +1,22 @@
 package dev.kpart.internal.audit;
 
 import static dev.kpart.internal.audit.StagedTopic.JAVA;
+import static dev.kpart.internal.audit.StagedTopic.LIBRDKAFKA;
 import static dev.kpart.internal.audit.StagedTopic.UNKNOWN;
+import static dev.kpart.internal.audit.StagedTopic.avroStrings;
 import static dev.kpart.internal.audit.StagedTopic.codes;
 import static dev.kpart.internal.audit.StagedTopic.customers;
+import static dev.kpart.internal.audit.StagedTopic.differing;
 import static dev.kpart.internal.audit.StagedTopic.keys;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kpart.Finding;
+import dev.kpart.Schemes;
 import dev.kpart.internal.table.Source;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -193,5 +198,62 @@ class FindingsTest {
     assertThat(shown).hasSize(2).doesNotHaveDuplicates();
     assertThat(upper).contains(shown.get(0));
     assertThat(lower).contains(shown.get(1));
+  }
+
+  @Test
+  void theSummaryGivesTheWorstThingFound() {
+    StagedTopic grown = new StagedTopic().write(KEYS, JAVA, 6).delete(KEYS, 8);
+    long moved = differing(KEYS, JAVA, 6, JAVA, 8);
+    String split = moved + " of 200 keys are in more than one partition";
+    StagedTopic unsplit =
+        new StagedTopic().write(KEYS, JAVA, 6).write(customers(200, 400), LIBRDKAFKA, 6);
+    StagedTopic respelled =
+        new StagedTopic().write(avroStrings(7, KEYS), JAVA, 6).write(avroStrings(9, KEYS), JAVA, 6);
+
+    assertThat(grown.audit(8).summary())
+        .isEqualTo(split + "; " + moved + " deleted keys can come back");
+    assertThat(grown.audit(grown.sampled(8)).summary()).isEqualTo(split);
+    assertThat(unsplit.auditCompacted(6).summary())
+        .isEqualTo("no key is split yet, but keys are not placed by one hash");
+    assertThat(respelled.audit(6).summary()).endsWith("under different spellings");
+    assertThat(new StagedTopic().send(null, 0, false).audit(6).summary())
+        .isEqualTo("no record has a key");
+  }
+
+  @Test
+  void aKeyListWithoutPartitionsIsNotJudged() {
+    Source list = Source.file("t", 6, Set.of(), Source.KeyBytes.EXACT, List.of());
+
+    TopicAudit audit = new StagedTopic().write(KEYS, JAVA, 1).audit(list);
+
+    assertThat(audit.verdict()).isEqualTo(Verdict.INCONCLUSIVE);
+    assertThat(audit.summary()).startsWith("cannot tell");
+    assertThat(codes(audit)).containsExactly("warning no-partition-column");
+  }
+
+  @Test
+  void theBusiestOfManyBusyKeysIsTheHotOne() {
+    StagedTopic topic = new StagedTopic().write(keys(0, 1_000, i -> "k" + i / 50), JAVA, 12);
+    topic.write(keys(0, 250, i -> "zeta"), JAVA, 12);
+
+    assertThat(topic.audit(12).findings().get(0).message()).contains("\"zeta\" has 20.0%");
+  }
+
+  @Test
+  void theCheapestOfThreeSchemesIsOfferedAndEachOtherClientGetsItsOwnSetting() {
+    StagedTopic topic =
+        new StagedTopic()
+            .write(customers(0, 40), JAVA, 12)
+            .write(customers(40, 100), Schemes.named("murmur3-misport")::partition, 12)
+            .write(customers(100, 400), Schemes.FNV1A_ABS::partition, 12)
+            .write(customers(400, 500), LIBRDKAFKA, 12);
+
+    assertThat(topic.audit(12).findings().get(0).fix())
+        .contains(
+            "sarama.NewMurmur2Partitioner  (Sarama)",
+            "partitioner=murmur2_random  (librdkafka)\n"
+                + "  Balancer: kafka.Murmur2Balancer{}  (kafka-go)",
+            "murmur3-misport writer use Kafka's own murmur2")
+        .endsWith("kpart.scheme=fnv1a-abs");
   }
 }

@@ -148,4 +148,43 @@ class LookalikesTest {
     }
     assertThat(topic.audit(4).findings()).isEmpty();
   }
+
+  @Test
+  void aKeyWithSeveralSpellingsIsJudgedByTheSurestCause() {
+    StagedTopic topic = new StagedTopic();
+    List<String> spellings = List.of("ACME-1", "acme-1", "\"acme-1\"", "acme-1 ");
+    IntStream.range(0, 4).forEach(p -> topic.send(spellings.get(p).getBytes(UTF_8), p, false));
+
+    assertThat(codes(topic.audit(4))).startsWith("error lookalike-keys");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"64,true", "65,false"})
+  void moreThanSixtyFourIdsAreNotSchemas(int ids, boolean schemas) {
+    StagedTopic topic = new StagedTopic();
+    IntStream.rangeClosed(1, ids)
+        .forEach(id -> topic.write(StagedTopic.avroStrings(id, keys(0, 1, i -> "user")), JAVA, 4));
+
+    assertThat(topic.audit(4).lookalikeKeys()).isEqualTo(schemas ? 1 : 0);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1,warning", "2,error"})
+  void withoutTimesOneSchemaIdMustFollowTheOtherOnTwoPartitions(int shared, String severity) {
+    byte[] before = framed(7).get(0);
+    StagedTopic topic = new StagedTopic();
+    IntStream.range(0, 4).forEach(p -> topic.send(before, p, false));
+    IntStream.range(0, shared).forEach(p -> topic.send(framed(9).get(0), p, false));
+
+    assertThat(codes(topic.auditDump(4, Source.KeyBytes.EXACT)))
+        .contains(severity + " lookalike-keys");
+  }
+
+  @Test
+  void manyShortWordsDoNotHideTheirSpellingsBehindBinaryKeysOfAnotherLength() {
+    StagedTopic topic =
+        inTurn(spelled("ab#"), spelled("AB#")).write(spelled("\1binary-key-#"), JAVA, 4);
+
+    assertThat(topic.audit(4).lookalikeKeys()).isEqualTo(apart(spelled("ab#"), spelled("AB#")));
+  }
 }
