@@ -1,8 +1,8 @@
 package dev.kpart;
 
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Words;
 import dev.kpart.internal.hash.Recipe;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -38,7 +38,6 @@ public final class Schemes {
         return scheme;
       }
     }
-    List<String> clientNames = new ArrayList<>();
     for (Client client : Clients.all()) {
       Scheme scheme = client.scheme();
       if (client.name().equalsIgnoreCase(name)) {
@@ -54,17 +53,16 @@ public final class Schemes {
         }
         return scheme;
       }
-      if (scheme != null && ALL.stream().noneMatch(s -> s.name().equals(client.name()))) {
-        clientNames.add(client.name());
-      }
     }
+    List<String> alike =
+        Clients.matching(name).stream().filter(c -> c.scheme() != null).map(Client::name).toList();
     throw new BadInputException(
         "Unknown scheme "
             + Key.of(name).quoted()
             + "; use one of "
             + ALL.stream().map(Scheme::name).collect(Collectors.joining(", "))
-            + ", or a client: "
-            + String.join(", ", clientNames)
-            + ".");
+            + ", or a client such as "
+            + Words.list(alike.isEmpty() ? List.of("java", "librdkafka", "sarama") : alike, 6)
+            + " ('kpart clients' lists them).");
   }
 }

@@ -70,7 +70,7 @@ final class DemoCommand implements Callable<Integer> {
   }
 
   private static void suggest(String server, Page page) {
-    page.line("The broker stays up until Ctrl-C. In another terminal, try:")
+    page.line("The broker stays up until Ctrl-C. In another terminal (./kpart in a clone):")
         .line("  export KPART_BOOTSTRAP_SERVER=" + server)
         .line("  kpart find " + DemoTopics.customer(4) + " -t " + MIXED)
         .line("  kpart skew -t " + SKEWED)

@@ -4,6 +4,7 @@ import dev.kpart.Key;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.Words;
+import java.util.List;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;
@@ -56,15 +57,24 @@ final class Failures {
     }
     // What is not an option is not repeated: it may be the rest of an unquoted password.
     if (!e.isUnknownOption()) {
-      return "Unexpected argument; quote any value that has spaces.";
+      boolean lacksTopic =
+          command.findOption("-t") != null && command.positionalParameters().isEmpty();
+      return "Unexpected argument; "
+          + (lacksTopic ? "name a topic with -t, and " : "")
+          + "quote any value that has spaces.";
     }
     String option = e.getUnmatched().get(0).split("=", -1)[0];
+    List<String> alike = option.startsWith("--") ? e.getSuggestions() : List.of();
+    boolean mayBeKey =
+        !option.startsWith("--")
+            && command.positionalParameters().stream()
+                .anyMatch(word -> word.paramLabel().equals("KEY"));
     return "Unknown option '"
         + option
         + "'"
-        + (command.positionalParameters().isEmpty()
-            ? "."
-            : "; put -- before a key or name that starts with a dash.");
+        + (mayBeKey
+            ? "; put -- before a key that starts with a dash."
+            : alike.isEmpty() ? "." : "; did you mean " + String.join(" or ", alike) + "?");
   }
 
   int report(Throwable e) {

@@ -49,6 +49,9 @@ final class Kpart implements Callable<Integer> {
 
   /** Runs one command line and returns its exit code. */
   static int run(Terminal terminal, String... args) {
+    if (args.length > 0 && args[0].equals("help")) {
+      return args.length > 1 ? run(terminal, args[1], "--help") : run(terminal, "--help");
+    }
     CommandLine cli = commandLine(terminal, args);
     Failures failures = new Failures(terminal);
     cli.setExpandAtFiles(false)

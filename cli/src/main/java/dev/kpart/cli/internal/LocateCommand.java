@@ -102,6 +102,14 @@ final class LocateCommand implements Callable<Integer> {
               "This is for plain Avro. With a schema registry, the schema id is hashed too.",
               "Add --schema-id N if the producer uses Confluent's serializer."));
     }
+    if (topic != null && schemeNames == null) {
+      notes.add(
+          Finding.info(
+              "scheme-assumed",
+              "This is where Java would put a key; only the count was read from the topic. --scheme"
+                  + " names another client, and 'kpart find' shows where a key is.",
+              null));
+    }
     for (Finding note : notes) {
       kpart.terminal().warn(note);
     }

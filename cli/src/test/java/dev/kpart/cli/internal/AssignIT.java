@@ -64,6 +64,7 @@ class AssignIT {
               "cooperative-sticky 1 1 9,000 no",
               "uniform 1 1 9,000 no",
               "server-range 7 3 15,500 yes",
+              "partition.assignment.strategy=cooperative-sticky",
               topics.get(0) + "-0 alone has a lag of 9,000",
               "FIX partition.assignment.strategy=org.apache.kafka.clients.consumer.CooperativeStickyAssignor");
       assertThat(text.lines().filter(line -> !line.startsWith("FIX")))

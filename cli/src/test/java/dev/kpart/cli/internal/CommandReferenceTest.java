@@ -62,6 +62,7 @@ class CommandReferenceTest {
   @MethodSource("commands")
   void helpFitsTheScreenAndHasExamplesThatParse(String command) {
     Run.Result help = InProcess.typed(command + " --help").expectExit(0);
+    assertThat(InProcess.typed("help " + command)).isEqualTo(help);
     List<List<String>> examples =
         help.out()
             .lines()

@@ -146,6 +146,9 @@ class LocateCommandTest {
           a -n 8 -tenant                    | put -- before a key
           -key -n 8                         | put -- before a key
           a -n 8 --scheme nope              | murmur2, crc32
+          a -n 8 --scheme python            | kafka-python
+          a -n 8 --shceme java              | Unknown option '--shceme'
+          a -n 8 --explian                  | did you mean --explain?
           1 x -n 8 --key-type long          | "x" is not a whole number
           a -n 8 --key-type float           | base64 or avro
           a -n 8 --key-type avro            | --key-schema

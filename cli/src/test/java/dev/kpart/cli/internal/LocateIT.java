@@ -17,6 +17,7 @@ class LocateIT {
             .finish();
 
     assertThat(result.expectExit(0).out()).isEqualTo("KH01\t6\nKH02\t1\n");
+    assertThat(result.err()).contains("where Java would put");
   }
 
   @Test

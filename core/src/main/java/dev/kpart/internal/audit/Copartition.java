@@ -129,7 +129,7 @@ public final class Copartition {
                 || checks.stream().allMatch(check -> Boolean.TRUE.equals(check.same())));
     return new CopartitionReport(
         verdict,
-        summary(),
+        summary(verdict),
         List.of(first.name(), second.name()),
         keys.shared,
         keys.mismatched,
@@ -139,9 +139,16 @@ public final class Copartition {
         List.copyOf(findings));
   }
 
-  private String summary() {
+  private String summary(Verdict verdict) {
     if (keys.shared == 0) {
       return "no key is in both topics";
+    }
+    if (keys.mismatched == 0 && verdict == Verdict.PROBLEMS) {
+      return "other keys can miss each other, though the "
+          + Words.count(keys.shared, "key")
+          + " now shared "
+          + (keys.shared == 1 ? "is" : "are")
+          + " together";
     }
     return Words.number(keys.mismatched)
         + " of "

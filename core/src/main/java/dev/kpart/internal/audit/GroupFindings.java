@@ -103,7 +103,8 @@ final class GroupFindings {
     String summary =
         switch (state) {
           case REORDERED ->
-              Words.count(exposure.reordered, "key")
+              "at least "
+                  + Words.count(exposure.reordered, "key")
                   + " got newer records first"
                   + example
                   + (exposure.atRisk > 0
@@ -112,11 +113,13 @@ final class GroupFindings {
           case AT_RISK ->
               exposure.atRisk > 0
                   ? Words.count(exposure.atRisk, "key", "has", "have") + pending + example
-                  : "nothing is pending, but new records are still being split";
+                  : "new records are still being split";
           case CLEAR ->
-              writers.splitKeys() > 0
-                  ? "nothing is pending now; offsets cannot show the order it read in"
-                  : "nothing is pending";
+              "no key has"
+                  + pending
+                  + (writers.splitKeys() > 0
+                      ? " now; offsets cannot show the order it read in"
+                      : "");
         };
     List<String> gaps =
         behind.stream()

@@ -27,10 +27,12 @@ public enum GroupState {
         int partition = key.partition(row);
         long next = committed.getOrDefault(partition, 0L);
         long order = partition == home ? 1 : 0;
-        if (key.firstOffset(row) < next) {
+        if (timed ? key.lastReadTime(row, group) != KeyRows.NO_TIME : key.firstOffset(row) < next) {
           read.offer(timed ? key.lastReadTime(row, group) : order, partition);
         }
-        if (key.lastOffset(row) >= next) {
+        if (timed
+            ? key.firstUnreadTime(row, group) != KeyRows.NO_TIME
+            : key.lastOffset(row) >= next) {
           unread.offer(-(timed ? key.firstUnreadTime(row, group) : order), partition);
         }
       }
@@ -45,13 +47,20 @@ public enum GroupState {
     return overtaken ? REORDERED : state;
   }
 
+  /**
+   * A repair's tombstones have no time. While the key stays deleted it does not matter when they
+   * are read, so they are left out.
+   */
   private static boolean isTimed(KeyRows key) {
+    boolean complete = true;
+    boolean deleted = true;
+    boolean anyTime = false;
     for (int row = 0; row < key.size(); row++) {
-      if (key.firstTime(row) == KeyRows.NO_TIME || key.lastTime(row) == KeyRows.NO_TIME) {
-        return false;
-      }
+      complete &= key.firstTime(row) != KeyRows.NO_TIME && key.lastTime(row) != KeyRows.NO_TIME;
+      deleted &= key.endsInTombstone(row);
+      anyTime |= key.lastTime(row) != KeyRows.NO_TIME;
     }
-    return true;
+    return complete || (deleted && anyTime);
   }
 
   private static boolean isLater(long readTime, long negatedUnreadTime) {

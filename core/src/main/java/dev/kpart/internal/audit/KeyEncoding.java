@@ -2,21 +2,21 @@ package dev.kpart.internal.audit;
 
 import dev.kpart.Key;
 import dev.kpart.internal.Utf8;
+import dev.kpart.internal.Words;
 import dev.kpart.internal.keys.Canonicalizer;
 import dev.kpart.internal.keys.JsonKeys;
 import dev.kpart.internal.keys.WireFormat;
-import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
  * How keys are serialized.
  *
- * @param schemaId the id in front of wire-format keys; 0 for every other kind
+ * @param schemaIds the ids in front of wire-format keys; empty for every other kind
  */
-public record KeyEncoding(Kind kind, int schemaId) {
+public record KeyEncoding(Kind kind, List<Integer> schemaIds) {
   /** In the order in which ties are settled. */
   public enum Kind {
     CONNECT_JSON("Connect JSON"),
@@ -42,25 +42,22 @@ public record KeyEncoding(Kind kind, int schemaId) {
   /** Returns the encoding of most of a sample's keys, or null for an empty sample. */
   static @Nullable KeyEncoding of(
       List<Pair> sample, KeyShapes shapes, Canonicalizer canonicalizer) {
-    Map<KeyEncoding, Long> votes =
-        new TreeMap<>(
-            Comparator.comparing(KeyEncoding::kind).thenComparingInt(KeyEncoding::schemaId));
-    sample.forEach(pair -> votes.merge(of(pair.key(), shapes, canonicalizer), 1L, Long::sum));
+    Map<Kind, Long> votes = new EnumMap<>(Kind.class);
+    sample.forEach(pair -> votes.merge(kind(pair.key(), shapes, canonicalizer), 1L, Long::sum));
     return votes.entrySet().stream()
         .max(Map.Entry.comparingByValue())
         .map(Map.Entry::getKey)
+        .map(
+            kind ->
+                new KeyEncoding(kind, kind == Kind.WIRE_FORMAT ? shapes.schemaIds() : List.of()))
         .orElse(null);
   }
 
-  private static KeyEncoding of(Key key, KeyShapes shapes, Canonicalizer canonicalizer) {
-    int schemaId = WireFormat.schemaId(key.bytes(), 0, key.length());
-    return schemaId > 0 && shapes.isWireFormat()
-        ? new KeyEncoding(Kind.WIRE_FORMAT, schemaId)
-        : new KeyEncoding(unframedKind(key, shapes, canonicalizer), 0);
-  }
-
-  private static Kind unframedKind(Key key, KeyShapes shapes, Canonicalizer canonicalizer) {
+  private static Kind kind(Key key, KeyShapes shapes, Canonicalizer canonicalizer) {
     byte[] bytes = key.bytes();
+    if (WireFormat.schemaId(bytes, 0, bytes.length) > 0 && shapes.isWireFormat()) {
+      return Kind.WIRE_FORMAT;
+    }
     if (!Utf8.isText(bytes, 0, bytes.length) || shapes.isBinaryLength(bytes.length)) {
       return switch (bytes.length) {
         case Long.BYTES -> Kind.LONG;
@@ -77,6 +74,8 @@ public record KeyEncoding(Kind kind, int schemaId) {
 
   @Override
   public String toString() {
-    return kind == Kind.WIRE_FORMAT ? "schema id " + schemaId : kind.title();
+    return schemaIds.isEmpty()
+        ? kind.title()
+        : (schemaIds.size() == 1 ? "schema id " : "schema ids ") + Words.list(schemaIds, 3);
   }
 }

@@ -6,6 +6,8 @@ import dev.kpart.internal.Words;
 import dev.kpart.internal.audit.KeyEncoding;
 import dev.kpart.internal.find.FindReport.Match;
 import dev.kpart.internal.find.FindReport.Spelling;
+import dev.kpart.internal.keys.Canonicalizer;
+import dev.kpart.internal.keys.WireFormat;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -63,19 +65,26 @@ final class FindFindings {
     }
     byte[] key = plan.query().key().bytes();
     boolean text = Utf8.isText(key, 0, key.length);
-    String flags =
+    boolean json = text && key.length > 0 && Canonicalizer.opensJson(key[0]);
+    String retry =
         switch (encoding.kind()) {
           case LONG -> text || key.length != Long.BYTES ? "--key-type long" : null;
           case INT -> text || key.length != Integer.BYTES ? "--key-type int" : null;
-          case WIRE_FORMAT -> text ? "--key-type avro --key-schema FILE" : null;
+          case WIRE_FORMAT ->
+              WireFormat.schemaId(key, 0, key.length) < 0
+                  ? "--key-type avro --key-schema FILE"
+                  : null;
           case BINARY -> text ? "--key-type hex" : null;
-          case TEXT, JSON, JSON_STRING, CONNECT_JSON -> text ? null : "--key-type string";
+          case JSON, CONNECT_JSON ->
+              json ? null : "the whole JSON key, in any spacing or field order";
+          case TEXT, JSON_STRING -> text ? null : "--key-type string";
         };
     String message =
         "Most keys here look like "
             + encoding.kind().title()
-            + " keys, and the one given does not.";
-    return Optional.ofNullable(flags)
-        .map(flag -> Finding.warning("key-type", message, "Try again with " + flag + "."));
+            + " keys, and the one given does not. One of the keys is\n  "
+            + plan.traits().example();
+    return Optional.ofNullable(retry)
+        .map(how -> Finding.warning("key-type", message, "Try again with " + how + "."));
   }
 }

@@ -175,7 +175,7 @@ public record Basis(
               + " Java's default, and is wrong for any other.",
           "Name the scheme or the client with --scheme.");
     }
-    if (alone || writers.stream().allMatch(other -> fits(writer.scheme(), other))) {
+    if (writers.stream().allMatch(other -> fits(writer.scheme(), other))) {
       return Finding.info(
           "scheme-inferred",
           "The forecast is for %s (%s), which fits where the keys are."
@@ -184,8 +184,11 @@ public record Basis(
     }
     return Finding.warning(
         "mixed-schemes",
-        "The records were placed by %s. The forecast is for %s alone."
-            .formatted(names(writers), writer.scheme()),
+        "The records were placed by %s. The forecast is for %s alone%s."
+            .formatted(
+                names(writers),
+                writer.scheme(),
+                alone ? ", the only one that has written lately" : ""),
         "Run 'kpart audit' first, or choose one with --scheme.");
   }
 

@@ -1,10 +1,13 @@
 package dev.kpart.internal.plan;
 
 import dev.kpart.Finding;
+import dev.kpart.Scheme;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.table.Source;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The risks of a change of count that need no look at the cluster, and the way to make it. */
 final class GrowthAdvice {
@@ -62,12 +65,15 @@ final class GrowthAdvice {
     return risks;
   }
 
-  List<String> steps() {
+  /** Takes the scheme for the command that copies, or null if the user must choose it. */
+  List<String> steps(@Nullable Scheme sure) {
     if (to == from) {
       return List.of();
     }
     String migrate =
-        "\n  kpart migrate -b BROKER -t %s --to-topic %s -n %d".formatted(topic, copy, to);
+        "\n  kpart migrate -b BROKER -t %s --to-topic %s -n %d".formatted(topic, copy, to)
+            + " \\\n    --scheme "
+            + Objects.toString(sure, "SCHEME");
     if (to < from || compacted) {
       return List.of(
           "Plan a copy to a new topic, with --group for each consumer group:" + migrate,

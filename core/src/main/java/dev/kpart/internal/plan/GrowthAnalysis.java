@@ -46,6 +46,14 @@ public final class GrowthAnalysis {
 
     List<Finding> findings = new ArrayList<>(basis.notes());
     pass.rivals.finding("at " + count(to, "partition")).ifPresent(findings::add);
+    boolean schemeIsSure =
+        basis.schemeKnown()
+            && findings.stream().allMatch(note -> note.severity() == Finding.Severity.INFO);
+    if (pass.keys == 0 && pass.before.totalRecords() > 0) {
+      findings.add(
+          Finding.info(
+              "null-keys", "No record has a key, so none of those read would move.", null));
+    }
     findings.addAll(advice.risks());
     if (to > from) {
       findings.addAll(checks);
@@ -76,7 +84,7 @@ public final class GrowthAnalysis {
         spread(pass.after, pass.keys),
         pass.matrix(),
         findings,
-        advice.steps());
+        advice.steps(schemeIsSure ? basis.scheme() : null));
   }
 
   /** Hands over every key that moves, in an order that depends on the keys alone. */

@@ -118,7 +118,7 @@ public final class KeyRows {
     return rows.get(first + row, Rows.GROUPS + 2 * group);
   }
 
-  /** Returns the earliest time among the row's records that the group has not read. */
+  /** Returns the earliest known time among the row's records that the group has not read. */
   public long firstUnreadTime(int row, int group) {
     long time = rows.get(first + row, Rows.GROUPS + 2 * group + 1);
     return time == Long.MAX_VALUE ? NO_TIME : time;

@@ -107,7 +107,7 @@ final class RowArena {
       int firstUnread = lastRead + Long.BYTES;
       if (partition < committed[group].length && offset < committed[group][partition]) {
         putLong(row, lastRead, Math.max(time, getLong(row, lastRead)));
-      } else {
+      } else if (time != KeyRows.NO_TIME) {
         putLong(row, firstUnread, Math.min(time, getLong(row, firstUnread)));
       }
     }

@@ -14,10 +14,13 @@ import dev.kpart.Finding;
 import dev.kpart.Schemes;
 import dev.kpart.internal.keys.JsonKeys;
 import dev.kpart.internal.plan.Basis;
+import dev.kpart.internal.plan.GrowthAnalysis;
 import dev.kpart.internal.plan.SkewAnalysis;
+import dev.kpart.internal.table.KeyRows;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.Source;
 import dev.kpart.internal.table.TableOptions;
+import dev.kpart.plan.GrowthReport;
 import dev.kpart.plan.SkewReport;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -86,6 +89,44 @@ class MisleadingTopicsTest {
   }
 
   @Test
+  void aRepairPutsNoGroupOutOfOrderUnlessAKeyCameBack() {
+    byte[] moved =
+        KEYS.stream()
+            .filter(key -> JAVA.applyAsInt(key, 6) != JAVA.applyAsInt(key, 8))
+            .findFirst()
+            .orElseThrow();
+    topic.write(KEYS, JAVA, 6).pause(DAY).delete(KEYS, 8).group("drained", topic.ends());
+    topic.stamp(time -> KeyRows.NO_TIME).send(moved, JAVA.applyAsInt(moved, 6), true);
+    assertThat(topic.auditCompacted(8).groups().get(0).state()).isEqualTo(GroupState.CLEAR);
+
+    topic.stamp(time -> time).write(List.of(moved), JAVA, 8);
+    assertThat(topic.auditCompacted(8).groups().get(0).state()).isEqualTo(GroupState.REORDERED);
+  }
+
+  @Test
+  void aJoinComparesEverySchemaId() {
+    topic.write(framed(41), JAVA, 12);
+    CopartitionReport report =
+        beside(
+            new StagedTopic()
+                .write(framed(41), JAVA, 12)
+                .write(framed(57).subList(0, 50), JAVA, 12));
+    assertThat(report.checks().get(1))
+        .isEqualTo(
+            new CopartitionReport.Check(
+                "key encoding", "schema id 41", "schema ids 41 and 57", false));
+    assertThat(report.summary()).startsWith("other keys can miss each other");
+  }
+
+  @Test
+  void theCommandThatCopiesNamesOnlyASchemeThatIsSure() {
+    topic.write(KEYS, LIBRDKAFKA, 12);
+    assertThat(shrink().steps().get(0)).endsWith("--scheme crc32");
+    topic.write(KEYS, JAVA, 12);
+    assertThat(shrink().steps().get(0)).endsWith("--scheme SCHEME");
+  }
+
+  @Test
   void aTenantNumberBeforeTextIsNoSchemaId() {
     for (int tenant = 1; tenant <= 3; tenant++) {
       int number = tenant;
@@ -103,24 +144,7 @@ class MisleadingTopicsTest {
 
   @Test
   void realSchemaIdsMayShareTheirLastByte() {
-    for (int id : List.of(355, 611)) {
-      // An Avro string is twice its length, then its bytes.
-      topic
-          .pause(DAY)
-          .write(
-              KEYS.stream()
-                  .map(
-                      key ->
-                          ByteBuffer.allocate(6 + key.length)
-                              .put((byte) 0)
-                              .putInt(id)
-                              .put((byte) (2 * key.length))
-                              .put(key)
-                              .array())
-                  .toList(),
-              JAVA,
-              12);
-    }
+    topic.write(framed(355), JAVA, 12).pause(DAY).write(framed(611), JAVA, 12);
     assertThat(codes(topic.audit(12))).containsExactly("error lookalike-keys");
   }
 
@@ -181,6 +205,16 @@ class MisleadingTopicsTest {
 
   private static int unsigned(byte[] key, int count) {
     return Integer.remainderUnsigned(Utils.murmur2(key), count);
+  }
+
+  private static List<byte[]> framed(int schemaId) {
+    return StagedTopic.avroStrings(schemaId, KEYS);
+  }
+
+  private GrowthReport shrink() {
+    try (KeyTable table = table(topic)) {
+      return GrowthAnalysis.run(table, Basis.of(table, null), 5, List.of(), List.of());
+    }
   }
 
   private SkewReport skew() {

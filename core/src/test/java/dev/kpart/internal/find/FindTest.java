@@ -264,6 +264,17 @@ class FindTest {
         .contains("--key-type avro");
   }
 
+  @Test
+  void aLongIsNotFoundAmongAvroKeys() {
+    assertThat(
+            new History(plan(java(framed(7)), KeyType.LONG.encode("42")), 0)
+                .report(TOPIC)
+                .findings()
+                .get(0)
+                .fix())
+        .contains("--key-type avro");
+  }
+
   private static StagedTopic java(List<byte[]> keys) {
     return new StagedTopic().write(keys, JAVA, 12);
   }

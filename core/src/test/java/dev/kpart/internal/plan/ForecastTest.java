@@ -113,7 +113,9 @@ class ForecastTest {
 
     assertThat(basis.scheme()).isEqualTo(MURMUR2);
     assertThat(basis.earlierCounts()).containsExactly(6);
-    assertThat(codes(basis.notes())).containsExactly("scheme-inferred");
+    assertThat(codes(basis.notes())).containsExactly("mixed-schemes");
+    assertThat(basis.notes().get(0).message())
+        .contains("crc32", "murmur2 alone, the only one that has written lately");
   }
 
   @Test

@@ -202,11 +202,21 @@ record Advice(
     }
     String twoSteps =
         "first roll out a list with both assignors, since members must always share one.";
-    return line
-        + (assignor == Assignor.COOPERATIVE_STICKY
-            ? "From Java's default that is one rolling restart; otherwise "
-            : "In a running group, ")
-        + twoSteps;
+    String inJava =
+        line
+            + (assignor == Assignor.COOPERATIVE_STICKY
+                ? "From Java's default that is one rolling restart; otherwise "
+                : "In a running group, ")
+            + twoSteps;
+    return assignor == Assignor.STICKY
+        ? inJava
+        : inJava
+            + "\nlibrdkafka takes the name and not Java's class"
+            + (assignor == Assignor.COOPERATIVE_STICKY
+                ? ", and every member must stop for the change"
+                : "")
+            + ":\n  partition.assignment.strategy="
+            + assignor.label();
   }
 
   private Optional<Finding> restarts() {

@@ -43,6 +43,17 @@ public final class LiveComparison {
     } else {
       live.withOtherMembers(comparison, chosen);
     }
+    if (group.topics().size() > 1 && !group.formerTopics().isEmpty()) {
+      live.findings.add(
+          0,
+          Finding.warning(
+              "topics-from-offsets",
+              "No member reads "
+                  + Words.list(group.formerTopics(), 5)
+                  + " now. Every topic on which the group has offsets is counted, even one that it"
+                  + " has left.",
+              "To choose the topics, give --topics in place of --group."));
+    }
     if (group.uncommitted() > 0) {
       live.findings.add(
           Finding.info(

@@ -31,10 +31,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * A consumer group as the cluster describes it. Reading it changes nothing.
  *
+ * @param formerTopics those known only by their committed offsets, which it may have stopped
+ *     reading
  * @param uncommitted how many partitions hold records but no committed offset
  */
 record LiveGroup(
-    ConsumerGroupDescription description, Map<String, Integer> topics, Lag lag, int uncommitted) {
+    ConsumerGroupDescription description,
+    Map<String, Integer> topics,
+    Lag lag,
+    List<String> formerTopics,
+    int uncommitted) {
   private static final long POLL_MILLIS = 200;
 
   /** Reads a group; if its owners are needed, waits for a rebalance in progress to end. */
@@ -47,6 +53,7 @@ record LiveGroup(
         .members()
         .forEach(
             member -> member.assignment().topicPartitions().forEach(p -> names.add(p.topic())));
+    Set<String> assigned = Set.copyOf(names);
     // Offsets outlive a subscription, so they name the topics only when no assignment does.
     if (names.isEmpty() || description.groupState() != GroupState.STABLE) {
       committed.keySet().forEach(partition -> names.add(partition.topic()));
@@ -72,7 +79,12 @@ record LiveGroup(
               + " has no partitions and no offsets that this principal may see; describe it with"
               + " --topics and --consumers.");
     }
-    return new LiveGroup(description, topics, new Lag(lag), uncommitted);
+    return new LiveGroup(
+        description,
+        topics,
+        new Lag(lag),
+        topics.keySet().stream().filter(name -> !assigned.contains(name)).toList(),
+        uncommitted);
   }
 
   /** Null for an assignor that Kafka does not ship. The broker's range is also called "range". */

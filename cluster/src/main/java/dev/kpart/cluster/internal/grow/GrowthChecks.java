@@ -10,7 +10,9 @@ import dev.kpart.internal.Words;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import org.apache.kafka.clients.admin.ProducerState;
@@ -54,10 +56,14 @@ public final class GrowthChecks {
       skipping(readers);
       Set<String> existing =
           connection.await("list the topics", connection.admin().listTopics().names());
+      Map<List<String>, List<String>> groupsByTopics = new LinkedHashMap<>();
       for (ReadingGroup reader : readers) {
-        joins(reader, existing);
-        streamsState(reader, existing);
+        groupsByTopics
+            .computeIfAbsent(otherTopics(reader, existing), unused -> new ArrayList<>())
+            .add(reader.quoted());
       }
+      groupsByTopics.forEach(this::joins);
+      readers.forEach(reader -> streamsState(reader, existing));
     }
     producers();
     return findings;
@@ -99,15 +105,20 @@ public final class GrowthChecks {
         "Set auto.offset.reset=earliest in those consumers first.");
   }
 
+  private static List<String> otherTopics(ReadingGroup reader, Set<String> existing) {
+    return reader.otherTopics().stream()
+        .filter(other -> existing.contains(other) && !isStreamsTopic(reader, other))
+        .toList();
+  }
+
   /** Only topics of the same count can be joined partition by partition. */
-  private void joins(ReadingGroup reader, Set<String> existing) {
-    List<String> others =
-        reader.otherTopics().stream()
-            .filter(other -> existing.contains(other) && !isStreamsTopic(reader, other))
-            .toList();
+  private void joins(List<String> others, List<String> groups) {
+    String who = Words.list(groups, MOST_NAMED);
+    String alsoRead =
+        groups.size() == 1 ? "Group " + who + " also reads" : "Groups " + who + " also read";
     var described =
         connection.await(
-            "describe the topics of group " + reader.quoted(),
+            "describe " + Words.list(others, MOST_NAMED),
             connection.admin().describeTopics(others).allTopicNames());
     Set<String> sameCount = new TreeSet<>();
     described.forEach(
@@ -119,9 +130,9 @@ public final class GrowthChecks {
     if (!sameCount.isEmpty()) {
       warn(
           "copartitioned-topics",
-          "Group %s also reads %s, with the same %s. If it joins them by key, equal keys will stop"
+          "%s %s, with the same %s. If they are joined by key, equal keys will stop"
                   .formatted(
-                      reader.quoted(),
+                      alsoRead,
                       Words.list(List.copyOf(sameCount), MOST_NAMED),
                       count(topic.partitions(), "partition"))
               + " meeting.",
@@ -130,8 +141,8 @@ public final class GrowthChecks {
       findings.add(
           Finding.info(
               "other-topics",
-              "Group %s also reads %s; the counts differ already, so no join by partition breaks."
-                  .formatted(reader.quoted(), Words.list(others, MOST_NAMED)),
+              "%s %s; the counts differ already, so no join by partition breaks."
+                  .formatted(alsoRead, Words.list(others, MOST_NAMED)),
               null));
     }
   }

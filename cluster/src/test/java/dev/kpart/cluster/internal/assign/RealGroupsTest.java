@@ -132,6 +132,18 @@ class RealGroupsTest {
     }
   }
 
+  @Test
+  void saysThatAnEmptyGroupsTopicsAreOnlyThoseItHasOffsetsOn() {
+    String group = SharedBroker.uniqueName("stopped");
+    topics.keySet().forEach(topic -> SharedBroker.commit(group, topic, Map.of(0, 0L)));
+    Roster roster = new Roster();
+    roster.addUnnamed(2);
+
+    assertThat(live(group, roster).findings())
+        .extracting(Finding::code)
+        .startsWith("topics-from-offsets");
+  }
+
   /** Kafka's range assignor under a name that kpart does not know. */
   public static final class HomeMadeAssignor extends RangeAssignor {
     @Override

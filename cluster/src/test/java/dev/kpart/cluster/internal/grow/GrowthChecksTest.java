@@ -42,6 +42,9 @@ class GrowthChecksTest {
     SharedBroker.commit(billing, payments, Map.of(0, 0L));
     SharedBroker.commit(archive, orders, Map.of(0, 2L, 1, 1L, 2, 1L));
     SharedBroker.commit(archive, rates, Map.of(0, 0L));
+    String twin = SharedBroker.uniqueName("twin");
+    SharedBroker.commit(twin, orders, Map.of(0, 2L, 1, 1L, 2, 1L));
+    SharedBroker.commit(twin, payments, Map.of(0, 0L));
     SharedBroker.commit(stranger, payments, Map.of(0, 0L));
     SharedBroker.get().createTopic(billing + "-totals-changelog", 3);
 
@@ -51,7 +54,7 @@ class GrowthChecksTest {
         .contains("1 group is behind", billing + "\" by 2 offsets")
         .doesNotContain(archive);
     assertThat(message(findings, "group-may-skip")).contains(billing, archive);
-    assertThat(message(findings, "copartitioned-topics")).contains(billing, payments);
+    assertThat(message(findings, "copartitioned-topics")).contains(billing, twin, payments);
     assertThat(message(findings, "other-topics")).contains(archive, rates);
     assertThat(message(findings, "streams-application")).contains("-totals-changelog");
     assertThat(message(findings, "producers-keep-old-count")).contains("1 idempotent producer;");

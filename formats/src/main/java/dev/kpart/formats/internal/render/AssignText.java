@@ -24,6 +24,8 @@ public final class AssignText {
   /** Members or steps listed for each assignor when there are several. */
   private static final int ROWS_SHOWN = 12;
 
+  private static final int EVENT_WIDTH = 30;
+
   private AssignText() {}
 
   public static void print(AssignReport report, Page page) {
@@ -179,7 +181,7 @@ public final class AssignText {
       Boolean back = step.gotPartitionsBack();
       rows.add(
           cells(
-              Words.shorten(step.event(), 30),
+              event(step),
               Words.number(step.rebalances()),
               Words.number(step.moved()),
               Words.number(step.paused()),
@@ -191,6 +193,14 @@ public final class AssignText {
     if (outcome.steps().size() > limit) {
       page.indented(2, "and " + Words.count(outcome.steps().size() - limit, "more step"));
     }
+  }
+
+  /** Keeps the end: that is where members' names differ, and what happened is told. */
+  private static String event(Step step) {
+    String event = step.event();
+    return event.length() <= EVENT_WIDTH
+        ? event
+        : "..." + event.substring(event.length() - EVENT_WIDTH + 3);
   }
 
   private static void finding(Finding finding, Page page) {

@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Prints growth: how much moves and where to, the load afterwards, the risks and the procedure. */
+/** Prints growth: how much moves, the risks and the procedure, and then the figures behind them. */
 public final class GrowthText {
   private static final int MOST_SOURCES = 24;
   private static final int MOST_TARGETS = 4;
@@ -34,11 +34,11 @@ public final class GrowthText {
         (report.source().isEmpty() ? "" : report.source() + " ")
             + "from %d to %d: %s".formatted(report.from(), report.to(), report.summary()));
     if (report.keys() == 0) {
-      page.indented(6, "That is the exact figure for " + report.scheme() + "; no keys were read.");
+      page.indented(
+          6, "That is the exact figure for " + report.scheme() + ", with no keys to count.");
     } else {
-      figures(report, page);
+      extent(report, page);
     }
-    matrix(report, page);
     page.blank();
     report.findings().forEach(page::finding);
     if (!report.steps().isEmpty()) {
@@ -47,9 +47,17 @@ public final class GrowthText {
     for (int i = 0; i < report.steps().size(); i++) {
       page.labelled("STEP " + (i + 1), report.steps().get(i));
     }
+    if (report.keys() > 0) {
+      routes(report.moves(), page);
+      page.blank()
+          .labelled(
+              "AFTER", "%s (now %s)".formatted(spread(report.after()), spread(report.before())));
+      LoadTable.print(report.after().load(), report.valuesCounted(), page);
+    }
+    matrix(report, page);
   }
 
-  private static void figures(GrowthReport report, Page page) {
+  private static void extent(GrowthReport report, Page page) {
     page.indented(
         6,
         "with %s of %s; %s moves %s of all possible keys"
@@ -68,11 +76,6 @@ public final class GrowthText {
             moved ->
                 page.labelled(
                     "MOVES", "%s: p%d to p%d".formatted(moved.key(), moved.from(), moved.to())));
-    routes(report.moves(), page);
-    page.blank()
-        .labelled(
-            "AFTER", "%s (now %s)".formatted(spread(report.after()), spread(report.before())));
-    LoadTable.print(report.after().load(), report.valuesCounted(), page);
   }
 
   private static String spread(Spread spread) {

@@ -31,7 +31,8 @@ final class OwnersText {
       lines.stream().skip(1).forEach(line -> rows.add(List.of("", "", "", line)));
     }
     page.blank()
-        .text(title + (members.stream().anyMatch(member -> member.lag() != null) ? ", by lag" : ""))
+        .text(
+            title + (members.stream().anyMatch(member -> member.lag() != null) ? ", with lag" : ""))
         .table("lrll", rows);
     if (busy.size() > limit) {
       page.indented(2, "and " + Words.count(busy.size() - limit, "more member"));

@@ -14,6 +14,7 @@ import dev.kpart.plan.SkewReport.Cause;
 import dev.kpart.plan.SkewReport.HotKey;
 import dev.kpart.plan.SkewReport.WhatIf;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -28,7 +29,7 @@ public final class SkewText {
   public static void print(SkewReport report, Page page) {
     boolean even = report.cause() == Cause.EVEN;
     page.labelled(
-        even ? "EVEN" : "SKEW",
+        report.records() == 0 ? "NONE" : even ? "EVEN" : "SKEW",
         even ? Tone.GOOD : Tone.BAD,
         report.source() + ": " + report.summary());
     page.indented(6, extent(report));
@@ -118,6 +119,12 @@ public final class SkewText {
             finePercent(report.floorShare()),
             Page.bar(report.floorShare(), most, 40)));
     page.table("rrrl", rows);
+    if (EnumSet.of(Cause.NULL_KEYS, Cause.PINNED, Cause.GROWN).contains(report.cause())) {
+      page.indented(
+          2,
+          "That is with the cause gone: every key placed by its hash, and records without one"
+              + " spread evenly.");
+    }
   }
 
   private static void sideBySide(List<Candidate> candidates, Page page) {
