@@ -24,7 +24,7 @@ class TimelineTest {
 
   @ParameterizedTest
   @CsvSource({"0,60,true", "0,61,false", "10,200,true", "10,201,false"})
-  void anotherClientStopsAfterAnHourAndTwentyOfItsPauses(int pause, int silence, boolean active) {
+  void anotherClientStopsAfterAnHourAndTwentyOfItsPauses(long pause, int silence, boolean active) {
     List<byte[]> own =
         KEYS.stream()
             .filter(key -> JAVA.applyAsInt(key, 12) != LIBRDKAFKA.applyAsInt(key, 12))
