@@ -4,6 +4,7 @@ import static dev.kpart.Schemes.MURMUR2;
 import static dev.kpart.internal.audit.StagedTopic.JAVA;
 import static dev.kpart.internal.audit.StagedTopic.LIBRDKAFKA;
 import static dev.kpart.internal.audit.StagedTopic.customers;
+import static dev.kpart.internal.audit.StagedTopic.differing;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -171,6 +172,14 @@ class ForecastTest {
               List.of("region", "customer"), List.of(region, customer), null, 4, List.of());
 
       assertThat(comparison.best()).isEqualTo("customer");
+    }
+  }
+
+  @Test
+  void twoSchemesDisagreeOnTheKeysThatTheirClientsPlaceApart() {
+    try (KeyTable table = java.table(6)) {
+      assertThat(Disagreement.keys(new InPieces(table), MURMUR2, Schemes.CRC32, 5))
+          .isEqualTo(differing(KEYS, JAVA, 5, LIBRDKAFKA, 5));
     }
   }
 
