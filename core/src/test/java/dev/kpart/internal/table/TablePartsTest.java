@@ -1,0 +1,99 @@
+package dev.kpart.internal.table;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.kpart.Key;
+import dev.kpart.internal.audit.StagedTopic;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Cases that a table of ordinary size and keys hardly ever meets. */
+class TablePartsTest {
+  /** Twenty keys of a megabyte also outgrow the first list of chunks. */
+  @ParameterizedTest
+  @ValueSource(ints = {1, 1 << 20})
+  void rowsWhoseHashesCollideStayApart(int keyLength) {
+    RowArena arena = new RowArena(new long[0][]);
+    byte[] key = new byte[keyLength];
+    List<String> expected = new ArrayList<>();
+    for (int row = 0; row < 40; row++) {
+      key[0] = (byte) (row % 10);
+      arena.add(-7, key, 0, keyLength, row / 10 % 2, 1, 1, 2L * row, 0);
+      if (row < 20) {
+        expected.add(row % 10 + " on p" + row / 10 + " x2");
+      }
+    }
+
+    List<String> rows = new ArrayList<>();
+    arena.forEach(
+        (fields, bytes) ->
+            rows.add(
+                bytes[(int) fields[Rows.KEY_OFFSET]]
+                    + " on p"
+                    + fields[Rows.PARTITION]
+                    + " x"
+                    + fields[Rows.RECORDS]));
+
+    assertThat(rows).containsExactlyInAnyOrderElementsOf(expected);
+  }
+
+  @Test
+  void aWeightMultipliesBytesAndTheEmptyKeyIsAKey() {
+    Map<Key, Long> bytes = new HashMap<>();
+    Set<Long> hashes = new TreeSet<>();
+    try (KeyTable table = new KeyTable(StagedTopic.ONE_THREAD)) {
+      try (KeyTable.Writer writer = table.newWriter()) {
+        IntStream.of(-1, 0, 3)
+            .forEach(length -> writer.addWeighted("abc".getBytes(UTF_8), 0, length, 0, 7));
+      }
+      table
+          .seal(Source.topic("t", 1, List.of()))
+          .visit(
+              key -> {
+                bytes.put(key.key(), key.totalBytes());
+                hashes.add(key.canonicalHash());
+              });
+    }
+
+    assertThat(bytes).isEqualTo(Map.of(Key.of(""), 0L, Key.of("abc"), 21L));
+    assertThat(hashes).hasSize(2);
+  }
+
+  @Test
+  void segmentsSpillOnlyWhileTheMemoryIsTaken(@TempDir Path tmp) {
+    try (SegmentStore store = new SegmentStore(10, tmp)) {
+      SegmentStore.Segment first = store.put(new byte[10]);
+      SegmentStore.Segment second = store.put(new byte[] {1});
+
+      assertThat(first.bytes()).isNotNull();
+      assertThat(second.bytes()).isNull();
+      store.take(first);
+      assertThat(store.put(new byte[10]).bytes()).isNotNull();
+      assertThat(store.take(second)).containsExactly(1);
+    }
+  }
+
+  @Test
+  void theSmallestAreKeptByRankAndThenByTheirOwnOrder() {
+    Smallest<String> smallest = new Smallest<>(2);
+    for (String item : List.of("c2", "a3", "z1", "b2", "a2")) {
+      long rank = item.charAt(1);
+      if (smallest.wants(rank)) {
+        smallest.add(rank, item);
+      }
+    }
+
+    assertThat(smallest.items()).containsExactly("z1", "a2");
+  }
+}
