@@ -4,16 +4,13 @@ import static dev.kpart.cli.internal.Traffic.java;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.kpart.sandbox.internal.Sandbox;
 import dev.kpart.testkit.internal.Await;
 import dev.kpart.testkit.internal.SharedBroker;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.junit.jupiter.api.Test;
 
@@ -102,10 +99,7 @@ class MigrateRefusalsIT {
         List.of("-n 4 --scheme murmur2", "-n 3 --scheme crc32", "-n 3", FLAGS + " --group g")) {
       move.assertRefused(flags, "different arguments");
     }
-    long[] ends = move.source.add(100, java(2)).send().ends();
-    var cut =
-        Map.of(new TopicPartition(move.source.topic, 0), RecordsToDelete.beforeOffset(ends[0]));
-    Sandbox.get(Move.admin().deleteRecords(cut).all());
+    Move.dropRecords(move.source.add(100, java(2)).send().topic);
     move.assertRefused("has dropped records");
     SharedBroker.get().growTopic(move.source.topic, 4);
     move.assertRefused("has grown");

@@ -5,19 +5,13 @@ import static dev.kpart.cli.internal.Traffic.java;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.kpart.sandbox.internal.Sandbox;
 import dev.kpart.testkit.internal.Await;
 import dev.kpart.testkit.internal.SharedBroker;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
-import java.util.stream.Stream;
-import org.apache.kafka.clients.admin.AlterConfigOp;
-import org.apache.kafka.clients.admin.ConfigEntry;
-import org.apache.kafka.common.config.ConfigResource;
 import org.junit.jupiter.api.Test;
 
 /** What becomes of the source's settings, and of the records that they could harm. */
@@ -87,23 +81,11 @@ class MigrateSettingsIT {
     Traffic source = new Traffic(2, Map.of("message.timestamp.after.max.ms", "9999999999999"));
     long nextYear = source.clock() + Duration.ofDays(365).toMillis();
     source.add(50, java(2)).add(0, source.clock(), null).add(1, nextYear, "future").send();
-    ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, source.topic);
-    List<AlterConfigOp> changes =
-        Stream.of(
-                new ConfigEntry("cleanup.policy", "compact"),
-                new ConfigEntry("message.timestamp.before.max.ms", "1000"),
-                new ConfigEntry("message.timestamp.after.max.ms", "1000"))
-            .map(entry -> new AlterConfigOp(entry, AlterConfigOp.OpType.SET))
-            .toList();
-    Sandbox.get(Move.admin().incrementalAlterConfigs(Map.of(resource, changes)).all());
-    Await.until(
-        "the source is compacted",
-        () ->
-            Sandbox.get(Move.admin().describeConfigs(List.of(resource)).all())
-                .get(resource)
-                .get("cleanup.policy")
-                .value()
-                .equals("compact"));
+    source.configure(
+        Map.of(
+            "cleanup.policy", "compact",
+            "message.timestamp.before.max.ms", "1000",
+            "message.timestamp.after.max.ms", "1000"));
     Move move = new Move(source, FLAGS);
 
     assertThat(move.execute().get("findings").toString())
@@ -122,7 +104,8 @@ class MigrateSettingsIT {
     for (int i = 0; i < value.length; i++) {
       value[i] = (byte) random.nextInt(3);
     }
-    Traffic source = new Traffic(1, Map.of());
+    Map<String, String> own = Map.of("segment.bytes", "1048576");
+    Traffic source = new Traffic(1, own);
     source.add(20, java(1)).add(0, source.clock(), "large".getBytes(UTF_8), value).add(20, java(1));
     source.send(Map.of("compression.type", "zstd", "max.request.size", 4_000_000));
     Move move = new Move(source, FLAGS);
@@ -130,7 +113,7 @@ class MigrateSettingsIT {
     move.execute();
 
     move.check().assertFaithful();
-    assertThat(move.targetSettings()).isEmpty();
+    assertThat(move.targetSettings()).isEqualTo(own);
   }
 
   @Test
@@ -145,6 +128,16 @@ class MigrateSettingsIT {
     move.check().assertFaithful();
     assertThat(move.targetSettings())
         .isEqualTo(Map.of("segment.bytes", "2000000", "message.timestamp.type", "LogAppendTime"));
+  }
+
+  @Test
+  void fillsATargetThatTakesOnlySmallBatches() {
+    Move move = new Move(new Traffic(3, Map.of()).add(3000, java(3)).send(), FLAGS);
+    SharedBroker.get().createTopic(move.target, 2, Map.of("max.message.bytes", "5000"));
+
+    move.execute();
+
+    move.check().assertFaithful();
   }
 
   @Test

@@ -7,12 +7,15 @@ import dev.kpart.sandbox.internal.Sandbox;
 import dev.kpart.testkit.internal.Await;
 import dev.kpart.testkit.internal.Run;
 import dev.kpart.testkit.internal.SharedBroker;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.TopicPartition;
 
 /** One migration on the shared broker, run in this JVM. */
 final class Move {
@@ -39,6 +42,14 @@ final class Move {
   static void delete(String topic) {
     Sandbox.get(admin().deleteTopics(List.of(topic)).all());
     Await.until(topic + " is gone", () -> !exists(topic));
+  }
+
+  /** Drops every record that the topic has now, as retention would. */
+  static void dropRecords(String topic) {
+    Map<TopicPartition, RecordsToDelete> cuts = new HashMap<>();
+    MigrationChecker.ends(SharedBroker.get(), topic)
+        .forEach((partition, end) -> cuts.put(partition, RecordsToDelete.beforeOffset(end)));
+    Sandbox.get(admin().deleteRecords(cuts).all());
   }
 
   List<String> argsWith(String allFlags) {

@@ -11,6 +11,7 @@ import dev.kpart.testkit.internal.SharedBroker;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -19,6 +20,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.producer.Producer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -113,6 +115,49 @@ class RepairIT {
 
     assertThat(InProcess.json(result.expectExit(1)).get("recreated").findValuesAsText("key"))
         .containsExactly("profile-" + zombie);
+  }
+
+  @Test
+  void namesAKeyThatIsCreatedAgainInATransactionThatIsStillOpen() {
+    stageGrowth();
+    topic.send();
+    int zombie = moved(0, 100).findFirst().orElseThrow();
+    List<Producer<byte[], byte[]>> open = new ArrayList<>();
+
+    Run.Result result =
+        InProcess.run(
+            args("--execute"),
+            line -> {
+              if (line.endsWith("writing tombstones")) {
+                write(zombie, java(8).applyAsInt(key(zombie)), new byte[1]);
+                open.add(topic.sendUncommitted());
+              }
+            });
+    open.forEach(Producer::close);
+
+    assertThat(InProcess.json(result.expectExit(1)).get("recreatedKeys").asLong()).isEqualTo(1);
+  }
+
+  @Test
+  void leavesARepairedKeyAloneOnceItHasANewerValueElsewhere() {
+    stageGrowth();
+    topic.send();
+    repair("--execute").expectExit(0);
+    int zombie = moved(0, 100).findFirst().orElseThrow();
+    int third =
+        IntStream.range(0, 8)
+            .filter(p -> p != java(6).applyAsInt(key(zombie)))
+            .filter(p -> p != java(8).applyAsInt(key(zombie)))
+            .findFirst()
+            .orElseThrow();
+    write(zombie, third, new byte[1]);
+    topic.send();
+
+    JsonNode again = InProcess.json(repair("--execute").expectExit(0));
+
+    assertThat(keysWithAValueLeft()).contains("profile-" + zombie);
+    assertThat(again.get("scheme").asText()).isEqualTo("murmur2");
+    assertThat(again.get("doubtful").findValuesAsText("key")).containsExactly("profile-" + zombie);
   }
 
   /** All keys are written at 6 partitions; at 8, 100 are deleted and 200 updated. */

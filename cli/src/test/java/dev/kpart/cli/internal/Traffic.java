@@ -3,6 +3,7 @@ package dev.kpart.cli.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.kpart.sandbox.internal.Sandbox;
+import dev.kpart.testkit.internal.Await;
 import dev.kpart.testkit.internal.SharedBroker;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -17,10 +18,13 @@ import java.util.TreeMap;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import java.util.zip.CRC32;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigResource;
 
 /** Writes a source topic for {@link MigrationChecker}: numbered records, one millisecond apart. */
 final class Traffic {
@@ -86,7 +90,14 @@ final class Traffic {
   }
 
   Traffic add(int partition, long time, byte[] key, byte[] value) {
-    var record = new ProducerRecord<>(topic, partition, time, key, value);
+    // The constructor refuses -1, though the producer and the broker take it.
+    var record =
+        new ProducerRecord<>(topic, partition, key, value) {
+          @Override
+          public Long timestamp() {
+            return time;
+          }
+        };
     record.headers().add("id", ByteBuffer.allocate(Long.BYTES).putLong(id++).array());
     if (id % 7 == 0) {
       record.headers().add("trace", null).add("trace", new byte[0]);
@@ -127,6 +138,24 @@ final class Traffic {
             MigrationChecker.ends(sandbox, topic).entrySet().stream()
                 .collect(Collectors.toMap(end -> end.getKey().partition(), Map.Entry::getValue)))
         .values().stream().mapToLong(Long::longValue).toArray();
+  }
+
+  /** Changes settings of the topic, and waits until the broker has them. */
+  Traffic configure(Map<String, String> settings) {
+    List<AlterConfigOp> changes =
+        settings.entrySet().stream()
+            .map(setting -> new ConfigEntry(setting.getKey(), setting.getValue()))
+            .map(entry -> new AlterConfigOp(entry, AlterConfigOp.OpType.SET))
+            .toList();
+    ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
+    Sandbox.get(sandbox.admin().incrementalAlterConfigs(Map.of(resource, changes)).all());
+    Await.until(
+        topic + " is configured",
+        () ->
+            MigrationChecker.ownSettings(sandbox, topic)
+                .entrySet()
+                .containsAll(settings.entrySet()));
+    return this;
   }
 
   /** Commits a group's offsets, with a leader epoch as a real consumer does. */

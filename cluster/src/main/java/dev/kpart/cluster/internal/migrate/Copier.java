@@ -30,6 +30,7 @@ final class Copier {
 
   private final State state;
   private final Merge merge;
+  private final RollCall rollCall;
   private final Destination destination;
   private final Progress progress;
   private final int transactionRecords;
@@ -45,17 +46,13 @@ final class Copier {
   private long pendingBytes;
   private long pendingSince = System.nanoTime();
 
-  Copier(
-      State state,
-      Merge merge,
-      Destination destination,
-      int transactionRecords,
-      Progress progress) {
+  Copier(Context context, State state, Merge merge, RollCall rollCall, Destination destination) {
     this.state = state;
     this.merge = merge;
+    this.rollCall = rollCall;
     this.destination = destination;
-    this.transactionRecords = transactionRecords;
-    this.progress = progress;
+    this.transactionRecords = context.request().transactionRecords();
+    this.progress = context.progress();
     this.placer = state.targetPlacer();
     this.home = state.sourcePlacer();
     this.groups = state.groups.values().toArray(State.Group[]::new);
@@ -65,11 +62,12 @@ final class Copier {
   void copy(ConsumerRecord<byte[], byte[]> record) {
     int size = RecordSize.of(record);
     makeRoomFor(size);
+    rollCall.answer(record.partition(), record.offset());
     int partition = placer.partition(record.key());
     if (partition == Scheme.RANDOM) {
       partition = record.partition() % placer.partitions();
     }
-    // A producer cannot send a record without a timestamp.
+    // The producer refuses a record without a timestamp.
     long time = record.timestamp() < 0 ? startedAt : record.timestamp();
     Future<RecordMetadata> write = destination.write(partition, record, time);
     lastWrites.set(partition, write);
@@ -105,6 +103,7 @@ final class Copier {
     resumePoints.forEach(point -> point.group.resumeAt[point.partition] = offsetOf(point.write));
     resumePoints.clear();
     long[] next = merge.next();
+    rollCall.requireAllBelow(next);
     for (int partition = 0; partition < next.length; partition++) {
       state.source.get(partition).next = next[partition];
     }

@@ -78,9 +78,10 @@ final class Holds {
     // segments much larger than a transaction, old records get a whole retention period from then.
     if (deletes(meant) && number(meant, RETENTION_MS) >= 0) {
       overrides.put("segment.ms", FOREVER);
-      if (number(meant, "segment.bytes") < SEGMENT_BYTES) {
-        overrides.put("segment.bytes", String.valueOf(SEGMENT_BYTES));
-      }
+    }
+    // Whatever the policy, a broker also refuses a batch that is larger than a segment.
+    if (number(meant, "segment.bytes") < SEGMENT_BYTES) {
+      overrides.put("segment.bytes", String.valueOf(SEGMENT_BYTES));
     }
     // The source's limit applied after compression, and the copy may compress less well.
     long largestBatch = largestRecord + largestRecord / 100L + 1024;

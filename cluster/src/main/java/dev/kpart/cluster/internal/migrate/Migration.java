@@ -94,6 +94,7 @@ public final class Migration implements AutoCloseable {
       if (pass.isPlain()) {
         state.bytes += pass.surveyed().bytes;
         state.nullKeys += pass.surveyed().nullKeys;
+        state.untimedRecords += pass.surveyed().untimedRecords;
       } else {
         doubts = new Doubts(context.scratch());
         pass.copy(Step.REHEARSING, new Rehearsal(doubts));
@@ -146,13 +147,14 @@ public final class Migration implements AutoCloseable {
     if (saved.targetId == null) {
       return;
     }
-    byte[] asRead = StateJson.write(saved);
     try {
-      new ResumeRules(request, saved)
-          .checkLeftovers(requireNonNull(situation.target()), context.topics());
+      saved.abortedRecords |=
+          new ResumeRules(request, saved)
+              .checkLeftovers(requireNonNull(situation.target()), context.topics());
     } catch (BadInputException refusal) {
       // Records that a still newer run has committed are not from elsewhere.
-      boolean unchanged = Arrays.equals(asRead, StateJson.write(requireNonNull(stateTopic.read())));
+      boolean unchanged =
+          Arrays.equals(StateJson.write(saved), StateJson.write(requireNonNull(stateTopic.read())));
       throw unchanged ? refusal : Transactions.fenced(request, refusal);
     }
   }

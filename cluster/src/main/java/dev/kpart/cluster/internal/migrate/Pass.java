@@ -4,7 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.kpart.cluster.internal.migrate.order.Doubts;
 import dev.kpart.cluster.internal.migrate.order.Merge;
-import dev.kpart.cluster.internal.migrate.order.Waits;
+import dev.kpart.cluster.internal.migrate.order.Wait;
+import dev.kpart.cluster.internal.migrate.spill.PartitionSpools;
 import dev.kpart.cluster.internal.migrate.state.Setup;
 import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.internal.table.KeyTable;
@@ -18,7 +19,7 @@ final class Pass implements AutoCloseable {
   private final Doubts doubts;
   private final Survey survey;
   private final State state;
-  private final Waits waits;
+  private final PartitionSpools<Wait> waits;
   private final Tombstones tombstones;
 
   /** Surveys the source, and refuses whatever only its records can show. */
@@ -52,7 +53,7 @@ final class Pass implements AutoCloseable {
     return state;
   }
 
-  Survey.Totals surveyed() {
+  Totals surveyed() {
     return survey.totals();
   }
 
@@ -75,10 +76,10 @@ final class Pass implements AutoCloseable {
     tombstones.begin(state, situation.ends(), surveyed().tombstones);
     long memory = context.options().memoryBytes() / 4;
     try (TopicFeed feed =
-        new TopicFeed(context.connection(), fetchSettings(memory), request.source(), from)) {
+            new TopicFeed(context.connection(), fetchSettings(memory), request.source(), from);
+        RollCall rollCall = survey.rollCall()) {
       Merge merge = new Merge(from, waits, feed, memory);
-      Copier copier =
-          new Copier(state, merge, destination, request.transactionRecords(), context.progress());
+      Copier copier = new Copier(context, state, merge, rollCall, destination);
       // No state may call a record surveyed before the doubts about it are saved.
       doubts.drain(copier::doubt);
       long[] surveyedTo = survey.ends();

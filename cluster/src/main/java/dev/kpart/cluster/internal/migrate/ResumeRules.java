@@ -6,8 +6,10 @@ import dev.kpart.Scheme;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.migrate.state.Setup;
 import dev.kpart.cluster.internal.migrate.state.State;
+import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Words;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import org.apache.kafka.common.IsolationLevel;
 import org.jspecify.annotations.Nullable;
@@ -18,12 +20,11 @@ record ResumeRules(Request request, State saved) {
   void checkTopics(TopicInfo source, @Nullable TopicInfo target) {
     checkArguments();
     if (!source.id().toString().equals(saved.setup.sourceId())) {
-      throw request.startAgain(source.name() + " was re-created since the migration began.");
+      throw refusal(source.name() + " was re-created since the migration began.");
     }
     if (saved.targetId != null
         && (target == null || !target.id().toString().equals(saved.targetId))) {
-      throw request.startAgain(
-          request.target() + " was deleted or re-created since the migration began.");
+      throw refusal(request.target() + " was deleted or re-created since the migration began.");
     }
     if (!saved.done()) {
       checkCount(source, saved.source.size());
@@ -42,7 +43,7 @@ record ResumeRules(Request request, State saved) {
       long start = now.ends().starts()[p];
       long end = now.ends().written()[p];
       if (next < start || next > end) {
-        throw request.startAgain(
+        throw refusal(
             "%s-%s has dropped records: it now runs from offset %s to %s, and the copy had come to %s."
                 .formatted(request.source(), p, start, end, next));
       }
@@ -52,35 +53,34 @@ record ResumeRules(Request request, State saved) {
     TopicInfo target = requireNonNull(now.target());
     if (Offsets.between(saved.ofTarget(p -> p.start), topics.starts(target)) > 0
         || Offsets.between(topics.written(target), saved.ofTarget(p -> p.end)) > 0) {
-      throw request.startAgain(target.name() + " has dropped records that were copied to it.");
+      throw refusal(target.name() + " has dropped records that were copied to it.");
     }
   }
 
   /**
-   * Looks at what lies in the target past the last commit, once that is fenced. Committed records
-   * there are someone else's; aborted ones are noted in the state.
+   * Looks at what lies in the target past the last commit, once that is fenced. Refuses committed
+   * records, which are someone else's, and returns whether there are aborted ones.
    */
-  void checkLeftovers(TopicInfo target, Topics topics) {
+  boolean checkLeftovers(TopicInfo target, Topics topics) {
     long[] from = Offsets.max(saved.ofTarget(p -> p.end), topics.starts(target));
     long[] to = topics.written(target);
-    topics.read(
-        target.name(),
-        from,
-        to,
-        IsolationLevel.READ_UNCOMMITTED,
-        record -> saved.abortedRecords = true);
-    if (saved.abortedRecords) {
-      topics.read(
-          target.name(),
-          from,
-          to,
-          IsolationLevel.READ_COMMITTED,
-          record -> {
-            throw request.startAgain(
-                "%s has records from elsewhere, such as offset %s of partition %s."
-                    .formatted(target.name(), record.offset(), record.partition()));
-          });
+    AtomicBoolean any = new AtomicBoolean();
+    new SerialReader(topics.connection(), IsolationLevel.READ_UNCOMMITTED)
+        .read(target.name(), from, to, record -> any.set(true));
+    if (any.get()) {
+      new SerialReader(topics.connection(), IsolationLevel.READ_COMMITTED)
+          .read(
+              target.name(),
+              from,
+              to,
+              record -> {
+                throw refusal(
+                    ("%s has records from elsewhere, such as offset %s of partition %s; stop their"
+                            + " producer, and save any that are needed.")
+                        .formatted(target.name(), record.offset(), record.partition()));
+              });
     }
+    return any.get();
   }
 
   private void checkArguments() {
@@ -101,7 +101,7 @@ record ResumeRules(Request request, State saved) {
               + saved.groups.keySet().stream()
                   .map(group -> " --group " + Words.shellWord(group))
                   .collect(Collectors.joining());
-      throw request.startAgain(
+      throw refusal(
           "The migration to %s was begun with different arguments; resume it with '%s'."
               .formatted(request.target(), begun));
     }
@@ -109,10 +109,20 @@ record ResumeRules(Request request, State saved) {
 
   private void checkCount(TopicInfo topic, int partitions) {
     if (topic.partitions() != partitions) {
-      throw request.startAgain(
+      throw refusal(
           "%s has grown from %s to %s partitions since the migration began."
               .formatted(topic.name(), partitions, topic.partitions()));
     }
+  }
+
+  /** The target of a finished migration is in use, so never advise deleting it. */
+  private BadInputException refusal(String cause) {
+    if (!saved.done()) {
+      return request.startAgain(cause);
+    }
+    return new BadInputException(
+        "%s That migration is finished; for a new one, choose another --to-topic or first delete %s."
+            .formatted(cause, request.stateTopic()));
   }
 
   /** Each copied record was counted as read or unread by the group, and that must still be true. */
@@ -122,7 +132,7 @@ record ResumeRules(Request request, State saved) {
       State.SourcePartition partition = saved.source.get(p);
       long now = Math.max(committed[p], partition.start);
       if (Math.min(now, partition.next) != Math.min(before[p], partition.next)) {
-        throw request.startAgain(
+        throw refusal(
             ("Group %s has moved from offset %s to %s of %s-%s, across records that are already"
                     + " copied; set its offsets back to resume.")
                 .formatted(Groups.shown(name), before[p], now, request.source(), p));

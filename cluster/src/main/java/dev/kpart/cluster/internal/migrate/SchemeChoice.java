@@ -178,7 +178,7 @@ final class SchemeChoice {
           Finding.warning(
               "stranded-values",
               ("%s is compacted, and its keys have changed partition. A deleted key whose tombstone"
-                   + " has already expired is copied as live: nothing is left to show otherwise.")
+                      + " expires before the copy reaches it is copied as live.")
                   .formatted(source.name()),
               null));
     }

@@ -118,6 +118,6 @@ final class StateTopic {
     long[] from = topics.starts(topic);
     long[] to = from.clone();
     to[partition] = ends.apply(topic)[partition];
-    topics.read(name, from, to, IsolationLevel.READ_COMMITTED, sink);
+    new SerialReader(connection, IsolationLevel.READ_COMMITTED).read(name, from, to, sink);
   }
 }

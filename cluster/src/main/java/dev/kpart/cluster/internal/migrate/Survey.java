@@ -4,8 +4,8 @@ import dev.kpart.Key;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.migrate.order.Doubts;
 import dev.kpart.cluster.internal.migrate.order.Histories;
-import dev.kpart.cluster.internal.migrate.order.RecordSize;
-import dev.kpart.cluster.internal.migrate.order.Waits;
+import dev.kpart.cluster.internal.migrate.order.Wait;
+import dev.kpart.cluster.internal.migrate.spill.PartitionSpools;
 import dev.kpart.cluster.internal.migrate.state.Placer;
 import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.cluster.internal.scan.RecordSink;
@@ -36,35 +36,7 @@ final class Survey {
   private final SourceEnds horizon;
   private final Doubts doubts;
   private final Totals totals = new Totals();
-
-  /** What the surveyed records add up to. */
-  static final class Totals {
-    long records;
-    long bytes;
-    long nullKeys;
-    long tombstones;
-    int largestRecord;
-
-    private void add(ConsumerRecord<?, ?> record) {
-      int size = RecordSize.of(record);
-      records++;
-      bytes += size;
-      largestRecord = Math.max(largestRecord, size);
-      if (record.key() == null) {
-        nullKeys++;
-      } else if (record.serializedValueSize() < 0) {
-        tombstones++;
-      }
-    }
-
-    private synchronized void add(Totals other) {
-      records += other.records;
-      bytes += other.bytes;
-      nullKeys += other.nullKeys;
-      tombstones += other.tombstones;
-      largestRecord = Math.max(largestRecord, other.largestRecord);
-    }
-  }
+  private final Roll roll;
 
   /** Prepares to read up to the horizon. Only a precopy looks past its open transactions. */
   Survey(Context context, Situation situation, SourceEnds horizon, Doubts doubts) {
@@ -72,6 +44,14 @@ final class Survey {
     this.situation = situation;
     this.horizon = horizon;
     this.doubts = doubts;
+    // Compaction may take a record at any time, so such a source has nothing to be held to.
+    boolean compacted = Boolean.TRUE.equals(situation.source().compacted());
+    long[] from = situation.from();
+    this.roll = new Roll(context.scratch(), from, compacted ? from : situation.ends().committed());
+  }
+
+  RollCall rollCall() {
+    return roll.call(situation.source().name());
   }
 
   Totals totals() {
@@ -94,10 +74,12 @@ final class Survey {
         () -> {
           TableSink rows = new TableSink(table.newWriter(), ScanRange.ALL);
           Totals own = new Totals();
+          Roll.Writer offsets = roll.new Writer();
           return new KeysOnly() {
             @Override
             public void accept(ConsumerRecord<ByteBuffer, ByteBuffer> record) {
               own.add(record);
+              offsets.add(record.partition(), record.offset());
               if (late != null) {
                 late.check(record);
               }
@@ -107,6 +89,7 @@ final class Survey {
             @Override
             public void close() {
               totals.add(own);
+              offsets.close();
               rows.close();
             }
           };
@@ -124,9 +107,9 @@ final class Survey {
   }
 
   /** Works out which records must wait for which. */
-  Waits order(SplitKeys split, Placer home) {
+  PartitionSpools<Wait> order(SplitKeys split, Placer home) {
     if (split.count() == 0) {
-      return Waits.none();
+      return PartitionSpools.none();
     }
     Histories histories = new Histories(context.scratch(), home.partitions());
     read(
@@ -158,14 +141,8 @@ final class Survey {
     long[] hiddenFrom = Offsets.max(from, committed);
     if (Offsets.between(hiddenFrom, to) > 0) {
       try (RecordSink sink = sinks.get()) {
-        context
-            .topics()
-            .read(
-                topic,
-                hiddenFrom,
-                to,
-                IsolationLevel.READ_UNCOMMITTED,
-                record -> sink.accept(KeysOnly.view(record)));
+        new SerialReader(context.connection(), IsolationLevel.READ_UNCOMMITTED)
+            .read(topic, hiddenFrom, to, record -> sink.accept(KeysOnly.view(record)));
       }
     }
   }

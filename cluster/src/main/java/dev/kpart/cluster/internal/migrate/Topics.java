@@ -2,8 +2,6 @@ package dev.kpart.cluster.internal.migrate;
 
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.TopicInfo;
-import dev.kpart.cluster.internal.migrate.order.Merge;
-import dev.kpart.cluster.internal.migrate.order.Waits;
 import dev.kpart.internal.IncompleteException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -14,7 +12,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.TimeoutException;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.admin.Admin;
@@ -23,7 +20,6 @@ import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.Node;
 import org.apache.kafka.common.TopicPartition;
@@ -33,7 +29,7 @@ import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.jspecify.annotations.Nullable;
 
-/** Creating, configuring and measuring topics, and short reads of them. */
+/** Creating, configuring and measuring topics. */
 record Topics(Connection connection) {
   private static final Duration RETRY = Duration.ofMillis(50);
 
@@ -129,22 +125,6 @@ record Topics(Connection connection) {
 
   long[] starts(TopicInfo topic) {
     return connection.offsets(topic, OffsetSpec.earliest(), IsolationLevel.READ_UNCOMMITTED);
-  }
-
-  /** Reads ranges on this thread. */
-  void read(
-      String topic,
-      long[] from,
-      long[] to,
-      IsolationLevel isolation,
-      Consumer<ConsumerRecord<byte[], byte[]>> sink) {
-    if (Offsets.between(from, to) == 0) {
-      return;
-    }
-    Map<String, ?> settings = Map.of("isolation.level", isolation.toString());
-    try (TopicFeed feed = new TopicFeed(connection, settings, topic, from)) {
-      new Merge(from, Waits.none(), feed, Long.MAX_VALUE).copyBelow(to, sink, doubt -> {});
-    }
   }
 
   private <T> T eventually(String what, Supplier<Optional<T>> attempt) {

@@ -45,8 +45,12 @@ final class Verifier {
     context
         .reader(() -> {})
         .read(target.name(), Offsets.ranges(target.name(), from, to), Sink::new);
+    long[] starts = context.topics().starts(target);
     List<String> faults =
-        IntStream.range(0, to.length).mapToObj(this::fault).flatMap(Optional::stream).toList();
+        IntStream.range(0, to.length)
+            .mapToObj(p -> fault(p, starts[p]))
+            .flatMap(Optional::stream)
+            .toList();
     for (int p = 0; p < to.length && faults.isEmpty(); p++) {
       state.target.get(p).verified = found.get(p);
       state.target.get(p).verifiedTo = to[p];
@@ -54,7 +58,11 @@ final class Verifier {
     return faults;
   }
 
-  private Optional<String> fault(int p) {
+  private Optional<String> fault(int p, long start) {
+    // What an earlier run verified is not read again, but it must still be there.
+    if (start > state.target.get(p).start) {
+      return Optional.of("p%s has dropped its records below offset %s".formatted(p, start));
+    }
     Checksum expected = state.target.get(p).copied;
     Checksum actual = found.get(p);
     if (actual.records != expected.records) {

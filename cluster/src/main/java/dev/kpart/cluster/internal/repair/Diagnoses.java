@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * deleted: its newest record is a tombstone in the partition that the one current writer uses.
  */
 final class Diagnoses implements KeyVisitor {
-  private final @Nullable Writer current;
+  final @Nullable Writer current;
   private final Consumer<Entry> sink;
 
   long repairedKeys;
@@ -52,7 +52,14 @@ final class Diagnoses implements KeyVisitor {
   }
 
   private static boolean isSurelyDeleted(KeyRows key, int home) {
-    return Zombies.isZombie(key, home) && isNewestAtHome(key, home);
+    return Zombies.isZombie(key, home) && isNewestAtHome(key, home) && !hasLaterValue(key, home);
+  }
+
+  /** One row without a time, such as an earlier repair's, lets the home row pass for the newest. */
+  private static boolean hasLaterValue(KeyRows key, int home) {
+    int tombstone = Zombies.newestRow(key, home);
+    return IntStream.range(0, key.size())
+        .anyMatch(row -> !key.endsInTombstone(row) && key.lastTime(row) > key.lastTime(tombstone));
   }
 
   /** Such as a key that was repaired, and created again later. */

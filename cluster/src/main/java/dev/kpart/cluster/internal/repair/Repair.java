@@ -3,10 +3,9 @@ package dev.kpart.cluster.internal.repair;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.migrate.Pause;
+import dev.kpart.cluster.internal.migrate.SerialReader;
 import dev.kpart.cluster.internal.migrate.spill.Scratch;
 import dev.kpart.cluster.internal.migrate.spill.Sorter;
-import dev.kpart.cluster.internal.scan.OffsetRange;
-import dev.kpart.cluster.internal.scan.RangeReader;
 import dev.kpart.cluster.internal.scan.TopicScan;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.IncompleteException;
@@ -16,7 +15,6 @@ import dev.kpart.internal.audit.Writers;
 import dev.kpart.internal.migrate.RepairReport;
 import dev.kpart.internal.migrate.RepairReport.Action;
 import dev.kpart.internal.migrate.RepairReport.Entry;
-import dev.kpart.internal.table.KeyRows;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.Smallest;
 import dev.kpart.internal.table.TableOptions;
@@ -25,16 +23,10 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.EnumMap;
-import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.admin.OffsetSpec;
-import org.apache.kafka.clients.producer.Producer;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.IsolationLevel;
-import org.apache.kafka.common.KafkaException;
-import org.jspecify.annotations.Nullable;
 
 /** One run of {@code kpart repair}: writes a tombstone wherever a deleted key's value is left. */
 public final class Repair implements AutoCloseable {
@@ -52,7 +44,7 @@ public final class Repair implements AutoCloseable {
     this.options = options;
     this.progress = progress;
     this.scratch = new Scratch(options.tmpDir(), options.memoryBytes() / 6);
-    this.listing = new Sorter<>(scratch, Recreations.CODEC, Comparator.naturalOrder());
+    this.listing = new Sorter<>(scratch, new EntryCodec(), Comparator.naturalOrder());
   }
 
   /**
@@ -74,11 +66,7 @@ public final class Repair implements AutoCloseable {
         Pause.of(Duration.between(Instant.now(), settled));
         requireStill(topic, ends, table);
       }
-      long recreated = 0;
-      if (execute && found.tombstones > 0) {
-        writeTombstones(topic, table, trusted, found.tombstones);
-        recreated = recheck(topic, ends, table, trusted);
-      }
+      long recreated = execute && found.tombstones > 0 ? repair(topic, ends, table, found) : 0;
       return new RepairReport(
           name,
           execute,
@@ -91,7 +79,7 @@ public final class Repair implements AutoCloseable {
           examples(Action.TOMBSTONE).items(),
           examples(Action.DOUBTFUL).items(),
           examples(Action.RECREATED).items(),
-          RepairFindings.of(topic, table.source(), trusted != null, found, recreated));
+          RepairFindings.of(topic, table.source(), found, recreated));
     }
   }
 
@@ -135,60 +123,27 @@ public final class Repair implements AutoCloseable {
     }
   }
 
-  /** A repeated tombstone does no harm, so an interrupted repair is simply run again. */
-  private void writeTombstones(
-      TopicInfo topic, KeyTable table, @Nullable Writer current, long tombstones) {
-    progress.start("writing tombstones", tombstones, "records");
-    AtomicReference<Exception> failure = new AtomicReference<>();
-    Producer<byte[], byte[]> producer = connection.producer(Map.of("linger.ms", 0));
-    Consumer<Entry> write =
-        entry -> {
-          if (entry.action() == Action.TOMBSTONE && failure.get() == null) {
-            var unused =
-                producer.send(
-                    tombstone(topic, entry),
-                    (written, e) -> {
-                      failure.compareAndSet(null, e);
-                      progress.advance(1);
-                    });
-          }
-        };
-    try {
-      table.visit(new Diagnoses(current, write));
-      producer.flush();
-    } catch (KafkaException e) {
-      failure.compareAndSet(null, e);
+  /** Writes the tombstones, and counts their keys that got a value after these ends. */
+  private long repair(TopicInfo topic, long[] ends, KeyTable table, Diagnoses found) {
+    Recreations recreations = new Recreations(scratch);
+    progress.start("writing tombstones", found.tombstones, "records");
+    try (TombstoneWriter writer = new TombstoneWriter(connection, topic.name(), progress)) {
+      table.visit(
+          new Diagnoses(
+              found.current,
+              entry -> {
+                if (entry.action() == Action.TOMBSTONE) {
+                  writer.write(entry.key(), entry.partition());
+                  recreations.repaired(entry);
+                }
+              }));
+      writer.flush();
     } finally {
-      producer.close(Duration.ZERO);
       progress.finish();
     }
-    Exception first = failure.get();
-    if (first != null) {
-      throw connection.explain("write every tombstone to " + topic.name(), first);
-    }
-  }
-
-  private static ProducerRecord<byte[], byte[]> tombstone(TopicInfo topic, Entry entry) {
-    ProducerRecord<byte[], byte[]> record =
-        new ProducerRecord<>(topic.name(), entry.partition(), entry.key().bytes(), null);
-    record.headers().add(KeyRows.REPAIR_HEADER, new byte[0]);
-    return record;
-  }
-
-  /** Reads what the topic has gained, and counts the repaired keys that were given a value. */
-  private long recheck(TopicInfo topic, long[] from, KeyTable table, @Nullable Writer current) {
-    long[] to = ends(topic);
-    List<OffsetRange> gained =
-        topic.topicPartitions().stream()
-            .map(p -> new OffsetRange(p, from[p.partition()], to[p.partition()]))
-            .toList();
-
-    Recreations recreations = new Recreations(scratch);
-    table.visit(new Diagnoses(current, recreations::diagnosed));
-    new RangeReader(connection)
-        .threads(options.threads())
-        .progress(progress)
-        .read(topic.name(), gained, () -> recreations::gained);
+    // A transaction that is still open may yet commit, and no later run could tell.
+    new SerialReader(connection, IsolationLevel.READ_UNCOMMITTED)
+        .read(topic.name(), ends, ends(topic), recreations::gained);
     return recreations.list(this::list);
   }
 

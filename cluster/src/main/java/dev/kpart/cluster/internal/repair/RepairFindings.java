@@ -11,8 +11,7 @@ import java.util.List;
 final class RepairFindings {
   private RepairFindings() {}
 
-  static List<Finding> of(
-      TopicInfo topic, Source source, boolean hasOneWriter, Diagnoses found, long recreated) {
+  static List<Finding> of(TopicInfo topic, Source source, Diagnoses found, long recreated) {
     List<Finding> findings = new ArrayList<>();
     if (recreated > 0) {
       findings.add(
@@ -29,7 +28,7 @@ final class RepairFindings {
               "doubtful-keys",
               Words.count(found.doubtfulKeys, "key", "has", "have")
                   + " a tombstone in one partition and a value in another, but may be live: "
-                  + (hasOneWriter
+                  + (found.current != null
                       ? "the newest record is not in the current writer's partition."
                       : "no single current writer could be named."),
               "Nothing is written for them. To see who writes here:\n kpart audit -t "

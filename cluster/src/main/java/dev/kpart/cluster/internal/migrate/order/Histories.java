@@ -1,6 +1,7 @@
 package dev.kpart.cluster.internal.migrate.order;
 
 import dev.kpart.Key;
+import dev.kpart.cluster.internal.migrate.spill.PartitionSpools;
 import dev.kpart.cluster.internal.migrate.spill.Scratch;
 import dev.kpart.cluster.internal.migrate.spill.Sorter;
 import dev.kpart.internal.migrate.Doubt;
@@ -50,7 +51,7 @@ public final class Histories {
   }
 
   /** Returns the waits, and names the keys whose timestamps do not settle their order. */
-  public Waits finish(long latestPossibleTime, Consumer<Doubt> doubts) {
+  public PartitionSpools<Wait> finish(long latestPossibleTime, Consumer<Doubt> doubts) {
     for (int partition = 0; partition < trails.length; partition++) {
       pass(partition, trails[partition].lastTime);
     }
@@ -58,7 +59,7 @@ public final class Histories {
     KeyHistory history = new KeyHistory(scratch, latestPossibleTime, waits::add, doubts);
     sightings.drain(history::add);
     history.finishKey();
-    return Waits.of(waits, scratch);
+    return PartitionSpools.of(waits, Wait::partition);
   }
 
   private static long median(long a, long b, long c) {

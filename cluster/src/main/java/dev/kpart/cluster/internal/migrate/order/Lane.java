@@ -1,5 +1,6 @@
 package dev.kpart.cluster.internal.migrate.order;
 
+import dev.kpart.cluster.internal.migrate.spill.PartitionSpools;
 import java.util.List;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -10,7 +11,7 @@ public final class Lane {
   private static final int HEAP_BYTES_PER_RECORD = 160;
 
   private final int partition;
-  private final Waits waits;
+  private final PartitionSpools<Wait> waits;
   private List<ConsumerRecord<byte[], byte[]>> fetched = List.of();
   private int taken;
   private long heapBytes;
@@ -19,7 +20,7 @@ public final class Lane {
   private @Nullable Wait wait;
   private boolean blocked;
 
-  Lane(int partition, long next, Waits waits) {
+  Lane(int partition, long next, PartitionSpools<Wait> waits) {
     this.partition = partition;
     this.next = next;
     this.fetchedTo = next;

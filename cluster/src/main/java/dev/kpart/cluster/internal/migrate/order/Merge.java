@@ -1,5 +1,6 @@
 package dev.kpart.cluster.internal.migrate.order;
 
+import dev.kpart.cluster.internal.migrate.spill.PartitionSpools;
 import dev.kpart.internal.migrate.Doubt;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -21,7 +22,7 @@ public final class Merge {
   private final Feed feed;
   private final long memoryBytes;
 
-  public Merge(long[] from, Waits waits, Feed feed, long memoryBytes) {
+  public Merge(long[] from, PartitionSpools<Wait> waits, Feed feed, long memoryBytes) {
     this.lanes =
         IntStream.range(0, from.length).mapToObj(p -> new Lane(p, from[p], waits)).toList();
     this.feed = feed;

@@ -12,7 +12,7 @@ import java.util.Comparator;
  * @param shaky whether the timestamps behind this wait tie, or disagree with their neighbours'
  * @param gapMillis how far apart the two timestamps are
  */
-record Wait(
+public record Wait(
     int partition,
     long offset,
     int onPartition,

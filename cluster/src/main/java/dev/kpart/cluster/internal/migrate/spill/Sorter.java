@@ -50,8 +50,12 @@ public final class Sorter<T> {
     mergeOldestRuns(sink);
   }
 
+  Spool<T> newSpool() {
+    return new Spool<>(scratch, codec);
+  }
+
   private void addRun(Consumer<Consumer<T>> sortedItems) {
-    Spool<T> run = new Spool<>(scratch, codec);
+    Spool<T> run = newSpool();
     sortedItems.accept(run::add);
     run.seal();
     runs.add(run);

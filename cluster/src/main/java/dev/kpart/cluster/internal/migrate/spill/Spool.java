@@ -11,7 +11,7 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /** A temporary file of items: written once, then read once in the same order. */
-public final class Spool<T> implements AutoCloseable {
+final class Spool<T> implements AutoCloseable {
   private final Scratch scratch;
   private final Codec<T> codec;
   private final Path file;
@@ -19,13 +19,13 @@ public final class Spool<T> implements AutoCloseable {
   private @Nullable DataInputStream in;
   private long unread;
 
-  public Spool(Scratch scratch, Codec<T> codec) {
+  Spool(Scratch scratch, Codec<T> codec) {
     this.scratch = scratch;
     this.codec = codec;
     this.file = scratch.newFile();
   }
 
-  public void add(T item) {
+  void add(T item) {
     int size = codec.size(item);
     ByteBuffer bytes = ByteBuffer.allocate(Integer.BYTES + size).putInt(size);
     codec.write(item, bytes);
@@ -41,7 +41,7 @@ public final class Spool<T> implements AutoCloseable {
   }
 
   /** Ends the writing, and gives up the file's handle until the first read. */
-  public void seal() {
+  void seal() {
     try {
       if (out != null) {
         out.close();
@@ -53,7 +53,7 @@ public final class Spool<T> implements AutoCloseable {
   }
 
   /** Returns the next item of a sealed spool, or null after the last. */
-  public @Nullable T next() {
+  @Nullable T next() {
     if (unread == 0) {
       close();
       return null;

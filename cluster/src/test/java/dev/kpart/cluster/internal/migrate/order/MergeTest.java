@@ -3,6 +3,7 @@ package dev.kpart.cluster.internal.migrate.order;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kpart.Key;
+import dev.kpart.cluster.internal.migrate.spill.PartitionSpools;
 import dev.kpart.cluster.internal.migrate.spill.Scratch;
 import dev.kpart.internal.migrate.Doubt;
 import java.nio.ByteBuffer;
@@ -116,7 +117,7 @@ class MergeTest {
       source.stream()
           .filter(record -> record.offset >= from[record.partition])
           .forEach(r -> histories.add(Key.of(r.key), r.partition, r.offset, r.time, false));
-      try (Waits waits = histories.finish(NOW, doubts)) {
+      try (PartitionSpools<Wait> waits = histories.finish(NOW, doubts)) {
         Merge merge = new Merge(from, waits, hungry -> fetch(hungry, survives), 1000);
         merge.copyBelow(
             limits,
