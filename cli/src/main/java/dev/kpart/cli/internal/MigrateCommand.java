@@ -4,7 +4,7 @@ import dev.kpart.Schemes;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.migrate.Migration;
 import dev.kpart.cluster.internal.migrate.Request;
-import dev.kpart.formats.internal.render.Csv;
+import dev.kpart.formats.internal.render.MigrationCsv;
 import dev.kpart.formats.internal.render.MigrationText;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.migrate.MigrationReport;
@@ -131,14 +131,9 @@ final class MigrateCommand implements Callable<Integer> {
         Migration migration =
             new Migration(connection, request, options, write.progress(terminal))) {
       MigrationReport report = migration.run();
-      format.print(terminal, report, MigrationText::text, MigrationText::csv);
+      format.print(terminal, report, MigrationText::print, MigrationCsv::write);
       if (keysOut != null) {
-        OutputFile.write(
-            keysOut,
-            out -> {
-              Csv csv = new Csv(out, "key", "keyHex", "reason");
-              migration.listDoubtfulKeys(doubt -> csv.row(doubt.key(), doubt.reason()));
-            });
+        OutputFile.write(keysOut, out -> migration.listDoubtfulKeys(MigrationCsv.keys(out)));
       }
       return report.stage() == MigrationReport.Stage.FAILED ? ExitCode.PROBLEMS : ExitCode.OK;
     }

@@ -2,7 +2,7 @@ package dev.kpart.cli.internal;
 
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.repair.Repair;
-import dev.kpart.formats.internal.render.Csv;
+import dev.kpart.formats.internal.render.RepairCsv;
 import dev.kpart.formats.internal.render.RepairText;
 import dev.kpart.internal.migrate.RepairReport;
 import dev.kpart.internal.table.TableOptions;
@@ -50,14 +50,9 @@ final class RepairCommand implements Callable<Integer> {
     try (Connection connection = cluster.connect();
         Repair repair = new Repair(connection, options, write.progress(terminal))) {
       RepairReport report = repair.run(topic, write.execute(), settle);
-      format.print(terminal, report, RepairText::text, RepairText::csv);
+      format.print(terminal, report, RepairText::print, RepairCsv::write);
       if (keysOut != null) {
-        OutputFile.write(
-            keysOut,
-            out -> {
-              Csv csv = new Csv(out, "key", "keyHex", "partition", "action");
-              repair.listKeys(entry -> csv.row(entry.key(), entry.partition(), entry.action()));
-            });
+        OutputFile.write(keysOut, out -> repair.listKeys(RepairCsv.keys(out)));
       }
       return report.recreatedKeys() > 0 ? ExitCode.PROBLEMS : ExitCode.OK;
     }

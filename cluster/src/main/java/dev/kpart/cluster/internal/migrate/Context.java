@@ -18,6 +18,10 @@ record Context(
     return new Topics(connection);
   }
 
+  NamedGroups groups() {
+    return new NamedGroups(connection, request);
+  }
+
   /** Returns a reader that advances the current step, and calls the check between fetches. */
   RangeReader reader(Runnable check) {
     return new RangeReader(connection)

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes the records that a merge hands it, keeps the state in step, and ends transactions. */
 final class Copier {
-  /** Well below the size of a segment: see {@link Holds}. */
+  /** Well below the size of a segment: see {@link HeldSettings}. */
   private static final long TRANSACTION_BYTES = 256L << 20;
 
   /** Well below the transaction timeout, and all the work that a crash can cost. */

@@ -31,16 +31,14 @@ public final class Migration implements AutoCloseable {
   private final Context context;
   private final Request request;
   private final StateTopic stateTopic;
-  private final Groups groups;
   private final Doubts doubtfulKeys;
 
   public Migration(
       Connection connection, Request request, TableOptions options, Progress progress) {
-    Scratch scratch = new Scratch(options.tmpDir(), options.memoryBytes() / 6);
+    Scratch scratch = Scratch.of(options);
     this.context = new Context(connection, request, options, scratch, progress);
     this.request = request;
     this.stateTopic = new StateTopic(context);
-    this.groups = new Groups(connection, request);
     this.doubtfulKeys = new Doubts(scratch);
   }
 
@@ -76,7 +74,7 @@ public final class Migration implements AutoCloseable {
     for (int looks = 1; ; looks++) {
       long revision = stateTopic.revision();
       try {
-        return Situation.inspect(context, stateTopic.peek());
+        return Preflight.inspect(context, stateTopic.peek());
       } catch (BadInputException refusal) {
         if (looks == MOST_LOOKS || stateTopic.revision() == revision) {
           throw refusal;
@@ -97,10 +95,10 @@ public final class Migration implements AutoCloseable {
         state.untimedRecords += pass.surveyed().untimedRecords;
       } else {
         doubts = new Doubts(context.scratch());
-        pass.copy(Step.REHEARSING, new Rehearsal(doubts));
+        pass.copy(Step.REHEARSING, new DryRun(doubts));
         remaining = state.records() - before;
       }
-      new Target(context, state).hold(situation, pass.surveyed().largestRecord);
+      new TargetTopic(context, state).hold(situation, pass.surveyed().largestRecord);
       return reports(situation, state, doubts, false).plan(before, remaining);
     }
   }
@@ -132,7 +130,7 @@ public final class Migration implements AutoCloseable {
     if (saved == null) {
       throw request.startAgain(request.stateTopic() + " was deleted while this run started.");
     }
-    Situation situation = Situation.inspect(context, saved);
+    Situation situation = Preflight.inspect(context, saved);
     if (saved.done()) {
       return done(situation, saved, true);
     }
@@ -161,7 +159,7 @@ public final class Migration implements AutoCloseable {
 
   private MigrationReport execute(Situation situation, Pass pass, Transactions transactions) {
     State state = pass.state();
-    Target target = new Target(context, state);
+    TargetTopic target = new TargetTopic(context, state);
     long before = state.records();
     target.prepare(situation, pass.surveyed().largestRecord, transactions);
     pass.copy(Step.COPYING, transactions);
@@ -181,11 +179,11 @@ public final class Migration implements AutoCloseable {
     List<Finding> outcome = reports.outcome(target.restore());
     Step.MOVING_GROUPS.start(context.progress());
     stillness.await();
-    groups.move(state, transactions);
+    context.groups().move(state, transactions);
     state.outcome = outcome;
     transactions.commit(state);
     // Both wait for the commit's markers, so that what is reported can be relied on at once.
-    groups.committed(context.connection().describe(request.target()));
+    context.groups().committed(context.connection().describe(request.target()));
     stateTopic.read();
     return reports.done();
   }

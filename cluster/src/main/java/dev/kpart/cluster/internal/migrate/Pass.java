@@ -20,7 +20,7 @@ final class Pass implements AutoCloseable {
   private final Survey survey;
   private final State state;
   private final PartitionSpools<Wait> waits;
-  private final Tombstones tombstones;
+  private final TombstoneClock tombstones;
 
   /** Surveys the source, and refuses whatever only its records can show. */
   Pass(Context context, Situation situation) {
@@ -29,7 +29,7 @@ final class Pass implements AutoCloseable {
     this.situation = situation;
     this.doubts = new Doubts(context.scratch());
     this.survey = new Survey(context, situation, horizon(context, situation), doubts);
-    this.tombstones = new Tombstones(request, situation.source());
+    this.tombstones = new TombstoneClock(request, situation.source());
     Stillness stillness = new Stillness(context, situation);
     SplitKeys split;
     try (KeyTable table = new KeyTable(context.options())) {

@@ -17,20 +17,20 @@ import java.util.Map;
 record Reports(Context context, Situation situation, State state, long doubtfulKeys) {
 
   MigrationReport plan(long copied, long remaining) {
-    Risks risks = risks();
-    List<Finding> findings = new ArrayList<>(risks.beforeRunning());
-    findings.addAll(risks.ofTheCopy(doubtfulKeys));
+    List<Finding> findings = new ArrayList<>(about().beforeRunning());
+    findings.addAll(about().ofTheCopy(doubtfulKeys));
     // How large the partitions will be is not known until they are written.
     findings.addAll(
-        risks.ofSettingsLeftOff(
-            Holds.unsafeToRestore(state, System.currentTimeMillis(), () -> 0L)));
+        about()
+            .ofSettingsLeftOff(
+                HeldSettings.unsafeToRestore(state, System.currentTimeMillis(), () -> 0L)));
     Stage stage = context.request().precopy() ? Stage.PRECOPY_PLAN : Stage.PLAN;
     return report(stage, copied + remaining, remaining, findings);
   }
 
   MigrationReport precopied(long remaining) {
-    List<Finding> findings = new ArrayList<>(risks().ofTheCopy(doubtfulKeys));
-    risks().tombstoneDeadline().ifPresent(findings::add);
+    List<Finding> findings = new ArrayList<>(about().ofTheCopy(doubtfulKeys));
+    about().tombstoneDeadline().ifPresent(findings::add);
     return report(Stage.PRECOPIED, state.records(), Math.max(0, remaining), findings);
   }
 
@@ -49,19 +49,19 @@ record Reports(Context context, Situation situation, State state, long doubtfulK
 
   /** Returns what a finished migration has to say, now and on every later run. */
   List<Finding> outcome(Map<String, String> settingsLeftOff) {
-    List<Finding> findings = new ArrayList<>(risks().ofTheCopy(doubtfulKeys));
-    findings.addAll(risks().ofSettingsLeftOff(settingsLeftOff));
+    List<Finding> findings = new ArrayList<>(about().ofTheCopy(doubtfulKeys));
+    findings.addAll(about().ofSettingsLeftOff(settingsLeftOff));
     return findings;
   }
 
   MigrationReport done() {
     List<Finding> findings = new ArrayList<>(requireNonNull(state.outcome));
-    risks().writtenSince().ifPresent(findings::add);
+    about().writtenSince().ifPresent(findings::add);
     return report(Stage.DONE, state.records(), 0, findings);
   }
 
-  private Risks risks() {
-    return new Risks(context, situation, state);
+  private MigrationFindings about() {
+    return new MigrationFindings(context, situation, state);
   }
 
   private MigrationReport report(

@@ -48,7 +48,7 @@ record ResumeRules(Request request, State saved) {
                 .formatted(request.source(), p, start, end, next));
       }
     }
-    new Tombstones(request, now.source()).checkBeforeCopy(saved, now.ends().written());
+    new TombstoneClock(request, now.source()).checkBeforeCopy(saved, now.ends().written());
     now.committed().forEach(this::checkGroup);
     TopicInfo target = requireNonNull(now.target());
     if (Offsets.between(saved.ofTarget(p -> p.start), topics.starts(target)) > 0
@@ -135,7 +135,7 @@ record ResumeRules(Request request, State saved) {
         throw refusal(
             ("Group %s has moved from offset %s to %s of %s-%s, across records that are already"
                     + " copied; set its offsets back to resume.")
-                .formatted(Groups.shown(name), before[p], now, request.source(), p));
+                .formatted(NamedGroups.shown(name), before[p], now, request.source(), p));
       }
     }
   }

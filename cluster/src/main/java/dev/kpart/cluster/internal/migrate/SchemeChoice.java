@@ -55,7 +55,7 @@ final class SchemeChoice {
         sourceScheme.name(),
         windowSuffix(source),
         (target == null ? source : target).replicationFactor(),
-        Holds.finalSettings(source, target, request.partitions()),
+        HeldSettings.finalSettings(source, target, request.partitions()),
         now,
         notes(source, scheme, sourceScheme));
   }

@@ -1,18 +1,12 @@
 package dev.kpart.cluster.internal.migrate;
 
-import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.migrate.state.State;
-import dev.kpart.internal.BadInputException;
-import dev.kpart.internal.Words;
-import java.time.Duration;
-import java.util.Arrays;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a run finds before it reads any record. Making one refuses all that can be refused by then,
- * and writes nothing.
+ * What a run finds before it reads any record.
  *
  * @param target null if it does not exist yet
  * @param saved null on the first run
@@ -25,118 +19,8 @@ record Situation(
     Map<String, long[]> committed,
     SourceEnds ends) {
 
-  /** The markers of a transaction that was just committed take a moment to land. */
-  private static final Duration MARKER_TIME = Duration.ofSeconds(1);
-
-  static Situation inspect(Context context, @Nullable State saved) {
-    Request request = context.request();
-    Connection connection = context.connection();
-    TopicInfo source = connection.describe(request.source());
-    TopicInfo target = connection.describeIfExists(request.target()).orElse(null);
-    checkSource(request, source);
-    if (saved != null) {
-      new ResumeRules(request, saved).checkTopics(source, target);
-    }
-    if (target != null && (saved == null || saved.targetId == null)) {
-      checkUnused(context, target);
-    }
-    if (saved != null && saved.done()) {
-      return new Situation(
-          source, target, saved, Map.of(), SourceEnds.of(context.topics(), source));
-    }
-    Groups groups = new Groups(connection, request);
-    // Before the ends, so that no group seems to be past them.
-    Map<String, long[]> committed = groups.committed(source);
-    SourceEnds ends = SourceEnds.of(context.topics(), source);
-    committed.forEach((group, offsets) -> checkGroup(source, group, offsets, ends));
-    if (request.isFinalRun()) {
-      groups.requireStopped();
-    }
-    Situation situation =
-        new Situation(
-            source,
-            target,
-            saved,
-            committed,
-            request.isFinalRun() ? withoutOpenTransaction(context, source, ends) : ends);
-    if (saved != null) {
-      new ResumeRules(request, saved).checkOffsets(situation, context.topics());
-    }
-    return situation;
-  }
-
   /** Returns where the copy goes on from. */
   long[] from() {
     return saved == null || saved.records() == 0 ? ends.starts() : saved.ofSource(p -> p.next);
-  }
-
-  private static void checkSource(Request request, TopicInfo source) {
-    if (source.internal()) {
-      throw new BadInputException(
-          source.name() + " is an internal topic; migrate only your applications' topics.");
-    }
-    // Fails early for a principal that may not read the settings.
-    Topics.ownSettings(source);
-    // Generous: the JSON of one partition, and one offset for each group.
-    long stateBytes =
-        (long) (source.partitions() + request.partitions()) * (200 + 14 * request.groups().size());
-    if (stateBytes > StateTopic.MOST_STATE_BYTES) {
-      throw new BadInputException(
-          ("The progress of %s and %s would not fit in a record of %s; use fewer partitions or"
-                  + " groups.")
-              .formatted(
-                  Words.count(source.partitions() + request.partitions(), "partition"),
-                  Words.count(request.groups().size(), "group"),
-                  Words.bytes(StateTopic.MOST_STATE_BYTES)));
-    }
-  }
-
-  static void checkUnused(Context context, TopicInfo target) {
-    Topics topics = context.topics();
-    if (Offsets.between(topics.starts(target), topics.written(target)) > 0) {
-      throw new BadInputException(
-          "%s already has records from elsewhere; name a new or empty topic with --to-topic."
-              .formatted(target.name()));
-    }
-    if (target.partitions() != context.request().partitions()) {
-      throw new BadInputException(
-          "%s exists with %s, not %s; delete it, or name another topic with --to-topic."
-              .formatted(
-                  target.name(),
-                  Words.count(target.partitions(), "partition"),
-                  context.request().partitions()));
-    }
-  }
-
-  private static void checkGroup(TopicInfo source, String group, long[] offsets, SourceEnds ends) {
-    if (Arrays.stream(offsets).allMatch(offset -> offset == State.NONE)) {
-      throw new BadInputException(
-          "Group %s has no committed offsets on %s; check its name, or leave it out."
-              .formatted(Groups.shown(group), source.name()));
-    }
-    for (int p = 0; p < offsets.length; p++) {
-      if (offsets[p] > ends.written()[p]) {
-        throw new BadInputException(
-            ("Group %s is at offset %s of %s-%s, which ends at %s, so what it has read cannot be"
-                    + " told; reset its offsets first.")
-                .formatted(Groups.shown(group), offsets[p], source.name(), p, ends.written()[p]));
-      }
-    }
-  }
-
-  private static SourceEnds withoutOpenTransaction(
-      Context context, TopicInfo source, SourceEnds ends) {
-    if (!ends.hasOpenTransaction()) {
-      return ends;
-    }
-    Pause.of(MARKER_TIME);
-    SourceEnds later = SourceEnds.of(context.topics(), source);
-    if (later.hasOpenTransaction()) {
-      throw new BadInputException(
-          ("%s is still being written: it has an open transaction. Stop its producers, let the"
-                  + " transaction end or time out, and run this again.")
-              .formatted(source.name()));
-    }
-    return later;
   }
 }

@@ -46,7 +46,7 @@ final class Stillness {
                   + " while they run.")
               .formatted(context.request().source()));
     }
-    Groups groups = new Groups(context.connection(), context.request());
+    NamedGroups groups = context.groups();
     groups.requireStopped();
     // Consumers that assign themselves partitions are no members, but their commits show.
     groups
@@ -56,7 +56,7 @@ final class Stillness {
               if (!Arrays.equals(offsets, situation.committed().get(group))) {
                 throw new BadInputException(
                     "Group %s is still active: its offsets have moved. Stop it and run this again."
-                        .formatted(Groups.shown(group)));
+                        .formatted(NamedGroups.shown(group)));
               }
             });
   }

@@ -43,7 +43,7 @@ public final class Repair implements AutoCloseable {
     this.connection = connection;
     this.options = options;
     this.progress = progress;
-    this.scratch = new Scratch(options.tmpDir(), options.memoryBytes() / 6);
+    this.scratch = Scratch.of(options);
     this.listing = new Sorter<>(scratch, new EntryCodec(), Comparator.naturalOrder());
   }
 

@@ -5,16 +5,14 @@ import dev.kpart.internal.Words;
 import dev.kpart.internal.migrate.MigrationReport;
 import dev.kpart.internal.migrate.MigrationReport.Group;
 import dev.kpart.internal.migrate.MigrationReport.Stage;
-import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** A migration's plan or result. */
 public final class MigrationText {
   private MigrationText() {}
 
-  public static void text(MigrationReport report, Page page) {
+  public static void print(MigrationReport report, Page page) {
     verdict(report, page);
     if (report.stage() == Stage.PLAN || report.stage() == Stage.DONE) {
       groups(report, page);
@@ -35,38 +33,6 @@ public final class MigrationText {
                       + ".");
       case DONE -> cutOver(report, page);
       case FAILED -> {}
-    }
-  }
-
-  /** One row for each group, or one with no group if none was named. */
-  public static void csv(MigrationReport report, PrintWriter out) {
-    Csv csv =
-        new Csv(
-            out,
-            "stage",
-            "topic",
-            "toTopic",
-            "records",
-            "verified",
-            "doubtfulKeys",
-            "group",
-            "unread",
-            "replays");
-    List<@Nullable Group> groups = new ArrayList<>(report.groups());
-    if (groups.isEmpty()) {
-      groups.add(null);
-    }
-    for (Group group : groups) {
-      csv.row(
-          report.stage(),
-          report.topic(),
-          report.toTopic(),
-          report.records(),
-          report.verified(),
-          report.doubtfulKeys(),
-          group == null ? null : group.group(),
-          group == null ? null : group.unread(),
-          group == null ? null : group.replays());
     }
   }
 

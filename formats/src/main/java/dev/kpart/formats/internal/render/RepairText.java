@@ -4,7 +4,6 @@ import dev.kpart.formats.internal.render.Page.Tone;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.migrate.RepairReport;
 import dev.kpart.internal.migrate.RepairReport.Entry;
-import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -12,7 +11,7 @@ import java.util.List;
 public final class RepairText {
   private RepairText() {}
 
-  public static void text(RepairReport report, Page page) {
+  public static void print(RepairReport report, Page page) {
     String work =
         "%s to %s, for %s with a value left in another partition"
             .formatted(
@@ -44,26 +43,6 @@ public final class RepairText {
               "Stop the producers, and run this with --execute before the keys' own tombstones"
                   + " expire. --keys-out FILE lists every key.");
     }
-  }
-
-  public static void csv(RepairReport report, PrintWriter out) {
-    new Csv(
-            out,
-            "topic",
-            "executed",
-            "tombstones",
-            "repairedKeys",
-            "doubtfulKeys",
-            "staleTwins",
-            "recreatedKeys")
-        .row(
-            report.topic(),
-            report.executed(),
-            report.tombstones(),
-            report.repairedKeys(),
-            report.doubtfulKeys(),
-            report.staleTwins(),
-            report.recreatedKeys());
   }
 
   private static void examples(Page page, String heading, List<Entry> entries) {

@@ -3,6 +3,7 @@ package dev.kpart.cluster.internal.migrate.spill;
 import static java.util.Objects.requireNonNull;
 
 import dev.kpart.internal.TempDirectory;
+import dev.kpart.internal.table.TableOptions;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,11 @@ public final class Scratch implements AutoCloseable {
   public Scratch(Path parent, long sorterBytes) {
     this.parent = parent;
     this.sorterBytes = sorterBytes;
+  }
+
+  /** Leaves room for a key table beside the few sorters that are full at once. */
+  public static Scratch of(TableOptions options) {
+    return new Scratch(options.tmpDir(), options.memoryBytes() / 6);
   }
 
   long sorterBytes() {

@@ -11,11 +11,11 @@ import java.util.stream.LongStream;
  * the deleted key would live on in the target. A tombstone stays for at least delete.retention.ms
  * from when the value was last there, so the rest of the copy must follow within that time.
  */
-final class Tombstones {
+final class TombstoneClock {
   private final Request request;
   private final long retentionMillis;
 
-  Tombstones(Request request, TopicInfo source) {
+  TombstoneClock(Request request, TopicInfo source) {
     this.request = request;
     Long millis = source.tombstoneMillis();
     this.retentionMillis =

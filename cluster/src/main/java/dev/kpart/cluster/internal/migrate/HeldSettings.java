@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The target's settings that are overridden while it is filled, and what becomes of them after. */
-final class Holds {
+final class HeldSettings {
   private static final String RETENTION_MS = "retention.ms";
   private static final String RETENTION_BYTES = "retention.bytes";
   private static final String POLICY = "cleanup.policy";
@@ -23,7 +23,7 @@ final class Holds {
   /** The least time for which copied records must outlive the restoring of retention. */
   private static final Duration GRACE = Duration.ofMinutes(5);
 
-  private Holds() {}
+  private HeldSettings() {}
 
   /** Returns the settings that the target is to have: the source's own, then the target's own. */
   static Map<String, String> finalSettings(

@@ -21,8 +21,8 @@ import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
 
-/** The consumer groups that move with the topic, and those that do not. */
-record Groups(Connection connection, Request request) {
+/** The consumer groups that move with the topic. */
+record NamedGroups(Connection connection, Request request) {
 
   /** Returns each named group's offsets, with {@link State#NONE} where it has committed none. */
   Map<String, long[]> committed(TopicInfo topic) {
@@ -50,7 +50,7 @@ record Groups(Connection connection, Request request) {
 
   /** Returns the named groups that have a member, whatever topic it reads. */
   List<String> active() {
-    return request.groups().stream().filter(this::isActive).map(Groups::shown).toList();
+    return request.groups().stream().filter(this::isActive).map(NamedGroups::shown).toList();
   }
 
   /**

@@ -10,7 +10,7 @@ import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.TopicPartition;
 
 /** Lets a plan go through the whole copy, for exact counts, and write nothing. */
-record Rehearsal(Doubts doubts) implements Destination {
+record DryRun(Doubts doubts) implements Destination {
   private static final CompletableFuture<RecordMetadata> NOWHERE =
       CompletableFuture.completedFuture(
           new RecordMetadata(new TopicPartition("", 0), 0, 0, 0, 0, 0));

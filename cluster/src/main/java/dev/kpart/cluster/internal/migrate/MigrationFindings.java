@@ -14,14 +14,14 @@ import java.util.Map;
 import java.util.Optional;
 
 /** What the user must know about a migration. */
-record Risks(Context context, Situation situation, State state) {
+record MigrationFindings(Context context, Situation situation, State state) {
 
   /** Returns what would stop the run, or could. */
   List<Finding> beforeRunning() {
     List<Finding> findings = new ArrayList<>();
     TopicInfo source = situation.source();
     if (!context.request().precopy()) {
-      List<String> active = groups().active();
+      List<String> active = context.groups().active();
       if (!active.isEmpty()) {
         findings.add(
             Finding.warning(
@@ -79,14 +79,15 @@ record Risks(Context context, Situation situation, State state) {
                   .formatted(Words.count(doubtfulKeys, "key")),
               "Add --keys-out FILE to list them, and check their latest values."));
     }
-    List<String> unnamed = groups().unnamed(situation.source());
+    List<String> unnamed = context.groups().unnamed(situation.source());
     if (!unnamed.isEmpty()) {
       findings.add(
           Finding.warning(
               "unnamed-groups",
               ("Not named, so not moved: group %s. Without offsets on %s a group starts where"
                       + " auto.offset.reset says, by default at the end.")
-                  .formatted(Words.list(unnamed.stream().map(Groups::shown).toList(), 20), target),
+                  .formatted(
+                      Words.list(unnamed.stream().map(NamedGroups::shown).toList(), 20), target),
               situation.saved() == null && !context.request().execute()
                   ? "Add --group for each one that is still in use."
                   : "Let each read the source to its end, then start it at the target's end before"
@@ -130,7 +131,7 @@ record Risks(Context context, Situation situation, State state) {
   }
 
   Optional<Finding> tombstoneDeadline() {
-    long deadline = new Tombstones(context.request(), situation.source()).deadline(state);
+    long deadline = new TombstoneClock(context.request(), situation.source()).deadline(state);
     return deadline == Long.MAX_VALUE
         ? Optional.empty()
         : Optional.of(
@@ -154,9 +155,5 @@ record Risks(Context context, Situation situation, State state) {
                     .formatted(
                         Words.count(offsets, "record"), state.setup.source(), state.setup.target()),
                 "Find the producer that still writes there."));
-  }
-
-  private Groups groups() {
-    return new Groups(context.connection(), context.request());
   }
 }

@@ -8,7 +8,7 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /** Creates the target with its settings held back, and restores them at the end. */
-record Target(Context context, State state) {
+record TargetTopic(Context context, State state) {
 
   /**
    * Returns the settings that the target needs for the copy, and notes the held ones in the state.
@@ -16,7 +16,7 @@ record Target(Context context, State state) {
   Map<String, String> hold(Situation situation, int largestRecord) {
     TopicInfo existing = situation.target();
     TopicInfo model = existing == null ? situation.source() : existing;
-    return Holds.hold(state, Topics.settingsInEffect(model), largestRecord);
+    return HeldSettings.hold(state, Topics.settingsInEffect(model), largestRecord);
   }
 
   /** The state is saved first, or a crash would leave held settings that pass for the real ones. */
@@ -30,7 +30,7 @@ record Target(Context context, State state) {
       target = topics.create(state.setup.target(), state.target.size(), replicas, settings);
     }
     if (state.targetId == null) {
-      Situation.checkUnused(context, target);
+      Preflight.checkUnused(context, target);
       state.targetId = target.id().toString();
       long[] starts = topics.starts(target);
       for (int p = 0; p < starts.length; p++) {
@@ -50,7 +50,7 @@ record Target(Context context, State state) {
     Map<String, String> unsafe =
         state.records() == 0
             ? Map.of()
-            : Holds.unsafeToRestore(
+            : HeldSettings.unsafeToRestore(
                 state, System.currentTimeMillis(), () -> context.topics().largestPartition(target));
     Set<String> restored = new HashSet<>(state.held.keySet());
     restored.removeAll(unsafe.keySet());
