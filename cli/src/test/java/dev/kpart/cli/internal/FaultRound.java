@@ -200,13 +200,16 @@ final class FaultRound {
     }
   }
 
-  /** Runs until it succeeds. Only a failing cluster, exit 3, is a reason to run it again. */
+  /**
+   * Runs until it succeeds, in this JVM since nothing kills it. Only a failing cluster, exit 3, is
+   * a reason to run it again.
+   */
   private Run.Result finish(String... flags) {
-    Run.Result result = command(flags).finish();
+    Run.Result result = InProcess.run(argsWith(flags));
     for (int retry = 0; retry < MOST_RETRIES && result.exit() == 3; retry++) {
       count("runs repeated after exit 3");
       System.out.print(result.err());
-      result = command(flags).finish();
+      result = InProcess.run(argsWith(flags));
     }
     return result.expectExit(0);
   }
@@ -242,9 +245,12 @@ final class FaultRound {
     }
   }
 
+  private List<String> argsWith(String... flags) {
+    return Stream.concat(args.stream(), Stream.of(flags)).toList();
+  }
+
   private Run command(String... flags) {
-    List<String> all = new ArrayList<>(args);
-    all.addAll(List.of(flags));
+    List<String> all = argsWith(flags);
     String launcher = System.getProperty("kpart.faults.launcher");
     Run run =
         launcher == null

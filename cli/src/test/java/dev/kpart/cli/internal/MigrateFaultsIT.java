@@ -38,8 +38,8 @@ class MigrateFaultsIT {
     long last = Long.parseLong(seeds[seeds.length - 1]);
     int brokers = Integer.getInteger("kpart.faults.brokers", 1);
     assertThat(brokers).as("kpart.faults.brokers").isIn(1, 3);
-    Sandbox.Builder builder = brokers == 3 ? Sandbox.builder().threeBrokers() : Sandbox.builder();
-    try (Sandbox sandbox = builder.start()) {
+    try (Sandbox three = brokers == 3 ? Sandbox.builder().threeBrokers().start() : null) {
+      Sandbox sandbox = three == null ? SpareBroker.get() : three;
       for (long seed = first; seed <= last; seed++) {
         int turn = (int) (seed % AIMS.size());
         play(sandbox, brokers, seed, AIMS.get(turn), false, brokers == 3 || turn == 0);

@@ -27,35 +27,33 @@ class MigratePermissionsIT {
 
   @Test
   void theDocumentedPermissionsAreEnough() {
-    try (Sandbox sandbox = Sandbox.builder().secure().start()) {
-      sandbox.createTopic("orders", 2, Map.of("retention.bytes", "1000000"));
-      new Traffic(sandbox, "orders", 1).add(100, java(2)).send().commit("billing", 9, 9);
-      grant(
-          sandbox, ResourceType.TOPIC, "orders", AclOperation.READ, AclOperation.DESCRIBE_CONFIGS);
-      grant(sandbox, ResourceType.TOPIC, "copy", AclOperation.READ, AclOperation.DESCRIBE_CONFIGS);
-      grant(sandbox, ResourceType.TOPIC, STATE, AclOperation.READ);
-      grant(sandbox, ResourceType.GROUP, "billing", AclOperation.DESCRIBE);
+    Sandbox sandbox = SpareBroker.get();
+    sandbox.createTopic("orders", 2, Map.of("retention.bytes", "1000000"));
+    new Traffic(sandbox, "orders", 1).add(100, java(2)).send().commit("billing", 9, 9);
+    grant(sandbox, ResourceType.TOPIC, "orders", AclOperation.READ, AclOperation.DESCRIBE_CONFIGS);
+    grant(sandbox, ResourceType.TOPIC, "copy", AclOperation.READ, AclOperation.DESCRIBE_CONFIGS);
+    grant(sandbox, ResourceType.TOPIC, STATE, AclOperation.READ);
+    grant(sandbox, ResourceType.GROUP, "billing", AclOperation.DESCRIBE);
 
-      migrate(sandbox, "").expectExit(0);
-      assertThat(migrate(sandbox, " --execute").expectExit(3).err()).contains("permission denied");
+    migrate(sandbox, "").expectExit(0);
+    assertThat(migrate(sandbox, " --execute").expectExit(3).err()).contains("permission denied");
 
-      grant(
-          sandbox,
-          ResourceType.TOPIC,
-          "copy",
-          AclOperation.CREATE,
-          AclOperation.WRITE,
-          AclOperation.ALTER_CONFIGS);
-      grant(sandbox, ResourceType.TOPIC, STATE, AclOperation.CREATE, AclOperation.WRITE);
-      grant(sandbox, ResourceType.TRANSACTIONAL_ID, STATE, AclOperation.WRITE);
-      grant(sandbox, ResourceType.GROUP, "billing", AclOperation.READ);
+    grant(
+        sandbox,
+        ResourceType.TOPIC,
+        "copy",
+        AclOperation.CREATE,
+        AclOperation.WRITE,
+        AclOperation.ALTER_CONFIGS);
+    grant(sandbox, ResourceType.TOPIC, STATE, AclOperation.CREATE, AclOperation.WRITE);
+    grant(sandbox, ResourceType.TRANSACTIONAL_ID, STATE, AclOperation.WRITE);
+    grant(sandbox, ResourceType.GROUP, "billing", AclOperation.READ);
 
-      // Without Describe on the cluster, the target cannot be measured.
-      JsonNode result = InProcess.json(migrate(sandbox, " --execute").expectExit(0));
-      assertThat(InProcess.findings(result)).containsExactly("setting-left-off");
-      var checker = new MigrationChecker(sandbox, "orders", "copy").assertFaithful();
-      assertThat(checker.replaysWithoutSkips("billing")).isZero();
-    }
+    // Without Describe on the cluster, the target cannot be measured.
+    JsonNode result = InProcess.json(migrate(sandbox, " --execute").expectExit(0));
+    assertThat(InProcess.findings(result)).containsExactly("setting-left-off");
+    var checker = new MigrationChecker(sandbox, "orders", "copy").assertFaithful();
+    assertThat(checker.replaysWithoutSkips("billing")).isZero();
   }
 
   private static Run.Result migrate(Sandbox sandbox, String flags) {
