@@ -116,6 +116,11 @@ final class Residue implements Serializable {
     return staysPut && loads.length > 1 ? Pattern.CONSISTENT : Pattern.UNKNOWN;
   }
 
+  /** Whether keys are in so few partitions that a steady rule and some growths could explain it. */
+  boolean mayBeUntimedGrowths() {
+    return scattered > 0 && !span.isKnown() && widest <= MOST_LAYOUTS;
+  }
+
   /** With few pairs, split keys may as well come from hashes that there is too little to name. */
   private boolean wanders(int partitionsUsed) {
     if (3 * scattered < steadyOverTime || movedWithGrowth()) {
@@ -132,15 +137,19 @@ final class Residue implements Serializable {
         && (2 * confined <= scattered || 10 * scattered <= steady);
   }
 
-  /** A growth moves keys under any hash: they all began on the lowest partitions. */
+  /** A growth moves keys under any hash: most began on the lowest partitions, none on the last. */
   private boolean movedWithGrowth() {
     int before = firstPartitions.size();
+    long onLowest =
+        IntStream.range(0, before)
+            .mapToLong(firstPartitions::get)
+            .takeWhile(keys -> keys > 0)
+            .sum();
     // The lower of two partitions is never the last, whatever placed them.
     int unused = span.isKnown() ? 1 : 2;
     return widest <= (span.isKnown() ? MOST_LAYOUTS : 2)
-        && before > 0
         && before + unused <= recordsByPartition.size()
-        && IntStream.range(0, before).allMatch(p -> firstPartitions.get(p) > 0);
+        && 2 * onLowest > scattered;
   }
 
   /** No hash spreads a thousand unique keys to within one record; round-robin always does. */

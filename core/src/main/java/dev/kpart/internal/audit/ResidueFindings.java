@@ -39,7 +39,11 @@ final class ResidueFindings {
                   + ", and "
                   + (residue.scattered > 0
                       ? Words.number(residue.scattered) + " of them wander between partitions."
-                      : "they are spread more evenly than any hash would."),
+                      : "they are spread more evenly than any hash would.")
+                  + (residue.mayBeUntimedGrowths()
+                      ? " Without timestamps, a custom partitioner on a topic that was grown can"
+                          + " look the same."
+                      : ""),
 """
 Have that producer hash the key:
   partitioner.ignore.keys=false, and no partitioner.class  (Java)

@@ -77,6 +77,24 @@ class MisleadingTopicsTest {
   }
 
   @Test
+  void keysThatFirstAppearBetweenTwoGrowthsDoNotChangeThat() {
+    List<byte[]> later =
+        Stream.concat(
+                KEYS.stream(),
+                customers(1_000, 1_100).stream().filter(key -> UNKNOWN.applyAsInt(key, 9) == 8))
+            .toList();
+    topic
+        .write(KEYS, UNKNOWN, 6)
+        .pause(DAY)
+        .write(later, UNKNOWN, 9)
+        .pause(DAY)
+        .write(later, UNKNOWN, 16);
+    assertThat(codes(topic.audit(16))).containsExactly("error unexplained-keys");
+    assertThat(topic.auditDump(16, Source.KeyBytes.EXACT).findings().get(0).message())
+        .contains("can look the same");
+  }
+
+  @Test
   void nothingIsSafeWhileAnUnknownWriterIsAtWork() {
     SplittableRandom random = new SplittableRandom(1);
     topic
