@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import dev.kpart.Finding;
 import dev.kpart.plan.UnkeyedReport.Load;
 import dev.kpart.plan.UnkeyedReport.Run;
+import java.util.stream.Collectors;
 import org.assertj.core.data.Percentage;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -131,6 +132,13 @@ class UnkeyedModelTest {
         load[run.partition()] += run.records();
       }
       assertThat(sent).isEqualTo(5_000);
+      long[] finished =
+          report.timeline().stream()
+              .limit(Math.max(1, report.runs() - 1))
+              .mapToLong(Run::records)
+              .sorted()
+              .toArray();
+      assertThat(report.medianRun()).isEqualTo(finished[(finished.length - 1) / 2]);
       assertThat(report.load().stream().mapToLong(Load::records).toArray()).isEqualTo(load);
       assertThat(model.timelineLimit(3).run().timeline()).hasSize((int) Math.min(3, report.runs()));
     }
@@ -143,10 +151,56 @@ class UnkeyedModelTest {
         .isThrownBy(() -> UnkeyedModel.of(6, 100_000_001, 1))
         .withMessageContaining("100,000,000");
     assertThatIllegalArgumentException().isThrownBy(() -> UnkeyedModel.of(6, 1, -1));
+    assertThatIllegalArgumentException().isThrownBy(() -> UnkeyedModel.of(6, 1, 1).batchSize(-1));
+    assertThatIllegalArgumentException().isThrownBy(() -> UnkeyedModel.of(6, 1, 1).lingerMs(-1));
+    assertThatIllegalArgumentException().isThrownBy(() -> UnkeyedModel.of(6, 1, 1).brokers(0));
     assertThatIllegalArgumentException()
         .isThrownBy(() -> UnkeyedModel.of(6, 1, 1).rate(Double.NaN));
     assertThatIllegalArgumentException()
         .isThrownBy(() -> UnkeyedModel.of(6, 1, 1).producer("go"))
         .withMessageContaining("librdkafka");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "java, 30, few-runs",
+    "java, 100000, shared-requests",
+    "java-2.3, 100000, ''",
+    "roundrobin, 3, round-robin-skips",
+    "librdkafka, 30, few-runs assumed-rate"
+  })
+  void eachCaveatGoesToTheProducerThatItConcerns(String producer, long records, String codes) {
+    assertThat(
+            UnkeyedModel.of(6, records, 100).producer(producer).run().findings().stream()
+                .skip(1)
+                .map(Finding::code)
+                .collect(Collectors.joining(" ")))
+        .isEqualTo(codes);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"java, batch.size=0", "librdkafka, sticky.partitioning.linger.ms=0"})
+  void theSettingThatSpreadsRecordsIsTheProducersOwn(String producer, String setting) {
+    assertThat(UnkeyedModel.of(6, 30, 100).producer(producer).run().findings().get(1).fix())
+        .contains(setting);
+  }
+
+  /** A header of 61 bytes and two records of 109 make 279; librdkafka stops at 10,000 records. */
+  @ParameterizedTest
+  @CsvSource({
+    "java, 279, 10, 5",
+    "java, 278, 10, 10",
+    "java, 9000000, 20001, 1",
+    "librdkafka, 9000000, 20001, 3"
+  })
+  void aBatchTakesWhatFitsItsLimits(String producer, int batchSize, long records, long batches) {
+    assertThat(
+            UnkeyedModel.of(1, records, 100)
+                .producer(producer)
+                .batchSize(batchSize)
+                .lingerMs(1_000)
+                .run()
+                .batches())
+        .isEqualTo(batches);
   }
 }

@@ -286,4 +286,20 @@ class EvidenceTest {
 
     assertThat(codes(topic.audit(12))).startsWith(code);
   }
+
+  @Test
+  void theSampleIsNotTheLowestKeysOrPartitions() {
+    try (KeyTable table = new StagedTopic().write(customers(0, 8_000), JAVA, 2).table(2)) {
+      List<Pair> sample = table.summarize(Census::new).sample.items();
+
+      // A quarter of the pairs are of the upper keys on p1: 500 of 2,000, give or take 20.
+      assertThat(
+              sample.stream()
+                  .filter(
+                      pair ->
+                          pair.partition() == 1 && pair.key().text().compareTo("cust-04000") >= 0)
+                  .count())
+          .isBetween(400L, 600L);
+    }
+  }
 }
