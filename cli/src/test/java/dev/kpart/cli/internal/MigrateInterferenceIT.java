@@ -11,6 +11,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a run makes of topics that something else changes under it. */
 class MigrateInterferenceIT {
@@ -94,23 +96,23 @@ class MigrateInterferenceIT {
     assertThat(move.copies()).hasSize(1);
   }
 
-  @Test
-  void stopsForGoodIfATombstoneExpiresDuringTheRun() {
+  @ParameterizedTest
+  @ValueSource(strings = {"1", "86400000"})
+  void stopsForGoodIfATombstoneExpiresDuringTheRun(String retentionAtFirst) {
     Traffic source =
         withADeletedKey(
             Map.of(
                 "cleanup.policy", "compact",
-                "delete.retention.ms", "1",
+                "delete.retention.ms", retentionAtFirst,
                 "min.compaction.lag.ms", "86400000"));
     Move move = new Move(source, "-n 3 --scheme murmur2 --transaction-records 1");
+    Map<String, String> hasty = Map.of("delete.retention.ms", "1", "min.compaction.lag.ms", "0");
 
     Run.Result result =
         move.run(
             "--precopy --execute",
             "copying",
-            () ->
-                compactUntilGone(
-                    source.configure(Map.of("min.compaction.lag.ms", "0")), TOMBSTONE));
+            () -> compactUntilGone(source.configure(hasty), TOMBSTONE));
 
     assertThat(result.expectExit(2).err()).contains("may have dropped tombstones");
     move.assertRefused("may have dropped tombstones");

@@ -23,6 +23,8 @@ import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.Producer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RepairIT {
   private static final int KEYS = 400;
@@ -96,29 +98,9 @@ class RepairIT {
     assertThat(InProcess.run(plain).expectExit(2).err()).contains("not compacted");
   }
 
-  @Test
-  void namesAKeyThatIsCreatedAgainMeanwhile() {
-    stageGrowth();
-    topic.send();
-    int zombie = moved(0, 100).findFirst().orElseThrow();
-
-    Run.Result result =
-        InProcess.run(
-            args("--execute"),
-            line -> {
-              if (line.endsWith("writing tombstones")) {
-                write(zombie, java(8).applyAsInt(key(zombie)), new byte[1]);
-                write(KEYS, java(8).applyAsInt(key(KEYS)), new byte[1]);
-                topic.send();
-              }
-            });
-
-    assertThat(InProcess.json(result.expectExit(1)).get("recreated").findValuesAsText("key"))
-        .containsExactly("profile-" + zombie);
-  }
-
-  @Test
-  void namesAKeyThatIsCreatedAgainInATransactionThatIsStillOpen() {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void namesAKeyThatIsCreatedAgainMeanwhile(boolean inAnOpenTransaction) {
     stageGrowth();
     topic.send();
     int zombie = moved(0, 100).findFirst().orElseThrow();
@@ -130,12 +112,18 @@ class RepairIT {
             line -> {
               if (line.endsWith("writing tombstones")) {
                 write(zombie, java(8).applyAsInt(key(zombie)), new byte[1]);
-                open.add(topic.sendUncommitted());
+                write(KEYS, java(8).applyAsInt(key(KEYS)), new byte[1]);
+                if (inAnOpenTransaction) {
+                  open.add(topic.sendUncommitted());
+                } else {
+                  topic.send();
+                }
               }
             });
     open.forEach(Producer::close);
 
-    assertThat(InProcess.json(result.expectExit(1)).get("recreatedKeys").asLong()).isEqualTo(1);
+    assertThat(InProcess.json(result.expectExit(1)).get("recreated").findValuesAsText("key"))
+        .containsExactly("profile-" + zombie);
   }
 
   @Test

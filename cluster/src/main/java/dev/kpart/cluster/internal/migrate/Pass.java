@@ -88,7 +88,10 @@ final class Pass implements AutoCloseable {
       }
       stages.forEach(limits -> merge.copyBelow(limits, copier::copy, copier::doubt));
       copier.settle();
-      tombstones.finish(state, situation.ends(), copier.tombstones() >= surveyed().tombstones);
+      if (copier.tombstones() < surveyed().tombstones) {
+        tombstones.checkMissing(state, context.connection().describe(request.source()));
+      }
+      tombstones.advance(state, situation.ends());
     }
     if (request.precopy()) {
       state.precopied = state.records();

@@ -47,14 +47,19 @@ final class TombstoneClock {
   }
 
   /**
-   * Checks a pass before its last commit, and moves the clock on as far as the copy has come.
+   * Refuses a pass that copied fewer tombstones than were surveyed, unless none can have expired.
    *
-   * @param allCopied whether every tombstone that the survey saw was still there to be copied
+   * @param now the source after the pass, since its retention may have been lowered meanwhile
    */
-  void finish(State state, SourceEnds ends, boolean allCopied) {
-    if (!allCopied && state.records() > 0) {
+  void checkMissing(State state, TopicInfo now) {
+    if (state.records() > 0) {
       checkDeadline(state);
+      new TombstoneClock(request, now).checkDeadline(state);
     }
+  }
+
+  /** Moves the clock on as far as the copy has come. */
+  void advance(State state, SourceEnds ends) {
     if (hasPassedMark(state)) {
       restart(state);
       mark(state, ends);
