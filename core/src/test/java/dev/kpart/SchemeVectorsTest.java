@@ -45,6 +45,9 @@ class SchemeVectorsTest {
           .as(String.join(" ", row))
           .isEqualTo(expected);
     }
+    assertThat(Schemes.all().stream().filter(Scheme::scattersEmptyKey).map(Scheme::name))
+        .hasSameElementsAs(
+            rows.stream().filter(row -> row[3].equals("random")).map(row -> row[0]).toList());
     assertThat(rows).hasSize(13_580);
     assertThat(Schemes.all().stream().map(Scheme::name).filter(name -> !name.equals("jump")))
         .containsExactlyInAnyOrderElementsOf(rows.stream().map(row -> row[0]).distinct().toList());

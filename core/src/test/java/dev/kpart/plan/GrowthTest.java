@@ -79,7 +79,10 @@ class GrowthTest {
   @Test
   void pointsToTheCheapestNearbyCountAndAlwaysWarnsOfState() {
     assertThat(Growth.of(List.of(), MURMUR2, 12, 16).findings())
-        .anySatisfy(finding -> assertThat(finding.message()).contains("nearby is 24", "50.0%"))
+        .anySatisfy(
+            finding ->
+                assertThat(finding.message())
+                    .contains("nearby is 24", "50.0%", "only to the new partitions"))
         .extracting(Finding::code)
         .contains("stateful-processors");
     assertThat(Growth.of(List.of(), MURMUR2, 12, 24).findings())

@@ -19,6 +19,7 @@ import dev.kpart.internal.find.FindReport.Spelling;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.Source;
 import java.nio.ByteBuffer;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -46,13 +47,15 @@ class FindTest {
   void everyHashIsTriedAtEveryCount() {
     StagedTopic topic = java(KEYS).write(KEYS, JAVA, 7).write(KEYS, LIBRDKAFKA, 12);
 
-    assertThat(plan(topic, SOUGHT).partitions())
-        .hasSameElementsAs(
-            List.of(
-                JAVA.applyAsInt(SOUGHT, 7),
-                JAVA.applyAsInt(SOUGHT, 12),
-                LIBRDKAFKA.applyAsInt(SOUGHT, 7),
-                LIBRDKAFKA.applyAsInt(SOUGHT, 12)));
+    for (byte[] key : KEYS.subList(0, 4)) {
+      assertThat(plan(topic, key).partitions())
+          .hasSameElementsAs(
+              List.of(
+                  JAVA.applyAsInt(key, 7),
+                  JAVA.applyAsInt(key, 12),
+                  LIBRDKAFKA.applyAsInt(key, 7),
+                  LIBRDKAFKA.applyAsInt(key, 12)));
+    }
   }
 
   @Test
@@ -88,7 +91,7 @@ class FindTest {
           user-#             | ["user-7"]            | 12
           """)
   void aKeyLaidOutUnlikeTheTopicsMayBeAnywhere(String written, String sought, int partitions) {
-    StagedTopic topic = java(keys(0, 30, i -> written.replace("#", "" + i)));
+    StagedTopic topic = java(keys(0, 31, i -> written.replace("#", "" + i)));
 
     assertThat(plan(topic, sought.getBytes(UTF_8)).partitions()).hasSize(partitions);
   }
@@ -273,6 +276,43 @@ class FindTest {
                 .get(0)
                 .fix())
         .contains("--key-type avro");
+  }
+
+  @Test
+  void otherLetterCaseIsNotClaimedToBeTheSameKey() {
+    History history = new History(plan(new StagedTopic(), exhaustive(new byte[] {'k'})), 1 << 20);
+    history.add(found(new byte[] {'K'}, 1, 0, 10), Match.CASE_OR_SPACES);
+    history.add(found(new byte[] {'k'}, 2, 0, 20), Match.EXACT);
+
+    FindReport report = history.report(TOPIC);
+
+    assertThat(report.spellings())
+        .extracting(Spelling::match)
+        .containsExactly(Match.EXACT, Match.CASE_OR_SPACES);
+    assertThat(report.findings())
+        .extracting(Finding::message)
+        .singleElement()
+        .asString()
+        .contains("may be other entities");
+  }
+
+  @Test
+  void theNewestRecordIsListedHoweverLittleMemoryThereIs() {
+    History history = new History(plan(new StagedTopic(), SOUGHT), 0);
+    history.add(found(SOUGHT, 1, 0, 0), Match.EXACT);
+
+    assertThat(history.report(TOPIC).records())
+        .extracting(Found::time)
+        .containsExactly(Instant.EPOCH);
+    assertThat(found(SOUGHT, 1, 0, -1).time()).isNull();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"7,true", "'',true", "{\"id\":7},false"})
+  void aBareIdIsNotFoundAmongJsonKeys(String given, boolean advised) {
+    SearchPlan plan = plan(java(keys(0, 5, i -> "{\"id\":" + i + "}")), given.getBytes(UTF_8));
+
+    assertThat(new History(plan, 0).report(TOPIC).findings()).hasSize(advised ? 1 : 0);
   }
 
   private static StagedTopic java(List<byte[]> keys) {

@@ -183,6 +183,15 @@ class ForecastTest {
     }
   }
 
+  @Test
+  void growthMentionsUnkeyedRecordsOnlyIfThereAreNoOthers() {
+    Source source = Source.topic("t", 6, List.of());
+
+    assertThat(codes(grow(new StagedTopic().send(null, 0, false), source, 12).findings()))
+        .contains("null-keys");
+    assertThat(codes(grow(new StagedTopic(), source, 12).findings())).doesNotContain("null-keys");
+  }
+
   private static List<String> codes(List<Finding> findings) {
     return findings.stream().map(Finding::code).toList();
   }
