@@ -3,9 +3,10 @@ package dev.kpart.cli.internal;
 import dev.kpart.Client;
 import dev.kpart.Clients;
 import dev.kpart.Key;
-import dev.kpart.formats.internal.render.ClientsCsv;
-import dev.kpart.formats.internal.render.ClientsText;
+import dev.kpart.formats.internal.csv.ClientsCsv;
+import dev.kpart.formats.internal.text.ClientsText;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.locate.ClientTable;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -39,7 +40,7 @@ final class ClientsCommand implements Callable<Integer> {
     }
     format.print(
         kpart.terminal(),
-        new ClientsText.Table(clients),
+        new ClientTable(clients),
         name.isEmpty() ? ClientsText::overview : ClientsText::details,
         ClientsCsv::write);
     return ExitCode.OK;

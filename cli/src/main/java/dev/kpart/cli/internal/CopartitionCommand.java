@@ -3,8 +3,8 @@ package dev.kpart.cli.internal;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.scan.ScanRange;
 import dev.kpart.cluster.internal.scan.TopicScan;
-import dev.kpart.formats.internal.render.CopartitionCsv;
-import dev.kpart.formats.internal.render.CopartitionText;
+import dev.kpart.formats.internal.csv.CopartitionCsv;
+import dev.kpart.formats.internal.text.CopartitionText;
 import dev.kpart.internal.audit.Copartition;
 import dev.kpart.internal.audit.CopartitionReport;
 import dev.kpart.internal.audit.Verdict;
@@ -34,7 +34,7 @@ final class CopartitionCommand implements Callable<Integer> {
 
   @Mixin private ClusterOptions cluster;
   @Mixin private RangeOptions range;
-  @Mixin private TableFlags table;
+  @Mixin private ResourceOptions table;
   @Mixin private FormatOption format;
 
   @Override

@@ -8,7 +8,7 @@ import static dev.kpart.cli.internal.DemoTopics.JOINED;
 import static dev.kpart.cli.internal.DemoTopics.MIXED;
 import static dev.kpart.cli.internal.DemoTopics.SKEWED;
 
-import dev.kpart.formats.internal.render.Page;
+import dev.kpart.formats.internal.text.Page;
 import dev.kpart.internal.IncompleteException;
 import dev.kpart.sandbox.internal.Sandbox;
 import dev.kpart.sandbox.internal.SandboxException;

@@ -4,8 +4,8 @@ import dev.kpart.Finding;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.find.Finder;
 import dev.kpart.cluster.internal.scan.ScanRange;
-import dev.kpart.formats.internal.render.FindCsv;
-import dev.kpart.formats.internal.render.FindText;
+import dev.kpart.formats.internal.csv.FindCsv;
+import dev.kpart.formats.internal.text.FindText;
 import dev.kpart.internal.find.FindReport;
 import dev.kpart.internal.find.Query;
 import dev.kpart.internal.table.TableOptions;
@@ -52,7 +52,7 @@ final class FindCommand implements Callable<Integer> {
   @Mixin private KeyOptions keyOptions;
   @Mixin private ClusterOptions cluster;
   @Mixin private RangeOptions rangeOptions;
-  @Mixin private TableFlags tableFlags;
+  @Mixin private ResourceOptions tableFlags;
   @Mixin private FormatOption format;
 
   @Override

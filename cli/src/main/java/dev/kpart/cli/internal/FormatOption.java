@@ -1,7 +1,7 @@
 package dev.kpart.cli.internal;
 
-import dev.kpart.formats.internal.render.Json;
-import dev.kpart.formats.internal.render.Page;
+import dev.kpart.formats.internal.json.Json;
+import dev.kpart.formats.internal.text.Page;
 import java.io.PrintWriter;
 import java.util.function.BiConsumer;
 import picocli.CommandLine.Option;

@@ -4,8 +4,8 @@ import dev.kpart.Schemes;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.migrate.Migration;
 import dev.kpart.cluster.internal.migrate.Request;
-import dev.kpart.formats.internal.render.MigrationCsv;
-import dev.kpart.formats.internal.render.MigrationText;
+import dev.kpart.formats.internal.csv.MigrationCsv;
+import dev.kpart.formats.internal.text.MigrationText;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.migrate.MigrationReport;
 import dev.kpart.internal.table.TableOptions;
@@ -105,7 +105,7 @@ final class MigrateCommand implements Callable<Integer> {
   private int transactionRecords = 2_000_000;
 
   @Mixin private ClusterOptions cluster;
-  @Mixin private TableFlags table;
+  @Mixin private ResourceOptions table;
   @Mixin private FormatOption format;
 
   @Override

@@ -2,8 +2,8 @@ package dev.kpart.cli.internal;
 
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.repair.Repair;
-import dev.kpart.formats.internal.render.RepairCsv;
-import dev.kpart.formats.internal.render.RepairText;
+import dev.kpart.formats.internal.csv.RepairCsv;
+import dev.kpart.formats.internal.text.RepairText;
 import dev.kpart.internal.migrate.RepairReport;
 import dev.kpart.internal.table.TableOptions;
 import java.nio.file.Path;
@@ -38,7 +38,7 @@ final class RepairCommand implements Callable<Integer> {
   private @Nullable Path keysOut;
 
   @Mixin private ClusterOptions cluster;
-  @Mixin private TableFlags table;
+  @Mixin private ResourceOptions table;
   @Mixin private FormatOption format;
 
   @Override

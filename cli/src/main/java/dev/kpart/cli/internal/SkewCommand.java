@@ -1,9 +1,9 @@
 package dev.kpart.cli.internal;
 
 import dev.kpart.Scheme;
+import dev.kpart.formats.internal.csv.SkewCsv;
 import dev.kpart.formats.internal.html.SkewHtml;
-import dev.kpart.formats.internal.render.SkewCsv;
-import dev.kpart.formats.internal.render.SkewText;
+import dev.kpart.formats.internal.text.SkewText;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.plan.Counts;
 import dev.kpart.internal.plan.KeyComparison;

@@ -27,7 +27,7 @@ final class SourceOptions {
   @Mixin RangeOptions range;
   @Mixin InputOptions input;
   @Mixin KeyOptions keys;
-  @Mixin TableFlags table;
+  @Mixin ResourceOptions table;
 
   /**
    * Returns the topic, or null if a file or nothing was named. Refuses flags that do not go with

@@ -3,7 +3,7 @@ package dev.kpart.cli.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.kpart.Finding;
-import dev.kpart.formats.internal.render.Page;
+import dev.kpart.formats.internal.text.Page;
 import dev.kpart.internal.Progress;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;

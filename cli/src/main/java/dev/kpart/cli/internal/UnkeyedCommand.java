@@ -1,7 +1,8 @@
 package dev.kpart.cli.internal;
 
-import dev.kpart.formats.internal.render.UnkeyedCsv;
-import dev.kpart.formats.internal.render.UnkeyedText;
+import dev.kpart.formats.internal.csv.UnkeyedCsv;
+import dev.kpart.formats.internal.text.UnkeyedText;
+import dev.kpart.internal.unkeyed.AllProducers;
 import dev.kpart.plan.UnkeyedModel;
 import dev.kpart.plan.UnkeyedReport;
 import java.util.List;
@@ -95,10 +96,7 @@ final class UnkeyedCommand implements Callable<Integer> {
       List<UnkeyedReport> reports =
           UnkeyedModel.producers().stream().map(name -> model.producer(name).run()).toList();
       format.print(
-          kpart.terminal(),
-          new UnkeyedText.AllProducers(reports),
-          UnkeyedText::compare,
-          UnkeyedCsv::write);
+          kpart.terminal(), new AllProducers(reports), UnkeyedText::compare, UnkeyedCsv::write);
     } else {
       format.print(
           kpart.terminal(), model.producer(producer).run(), UnkeyedText::print, UnkeyedCsv::write);

@@ -1,8 +1,8 @@
 package dev.kpart.cli.internal;
 
 import dev.kpart.Schemes;
-import dev.kpart.formats.internal.render.VectorsCsv;
-import dev.kpart.formats.internal.render.VectorsText;
+import dev.kpart.formats.internal.csv.VectorsCsv;
+import dev.kpart.formats.internal.text.VectorsText;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.vectors.Vectors;
 import java.util.List;

@@ -66,6 +66,45 @@ class MigrateIT {
   @TempDir Path directory;
 
   @Test
+  void aPlanCountsTheKeysBytesAndNamesSpellingsThatStayApart() {
+    Traffic source = new Traffic(4, Map.of()).add(300, java(4));
+    source
+        .add(0, source.clock(), "\"id\"".getBytes(UTF_8), new byte[1])
+        .add(1, source.clock(), "id".getBytes(UTF_8), new byte[1])
+        .send();
+    Move move = new Move(source, "-n 6 --scheme java");
+
+    JsonNode plan = move.plan();
+
+    assertThat(plan.get("bytes")).isEqualTo(move.execute().get("bytes"));
+    assertThat(findings(plan)).contains("lookalike-keys");
+    assertThat(
+            InProcess.each(
+                InProcess.askJson(
+                    0, "audit", "-t", ".*" + move.target + "$", "--until", "2000-01-01"),
+                "topics",
+                "topic"))
+        .containsExactly(move.target);
+  }
+
+  @Test
+  void warnsOfAGroupThatHasAlreadyReadOutOfOrder() {
+    Traffic source = new Traffic(2, Map.of());
+    long time = source.clock();
+    source.add(0, time, "k").add(1, time + 1_000, "k").send();
+    String ahead = SharedBroker.uniqueName("ahead");
+    String behind = SharedBroker.uniqueName("behind");
+    source.commit(ahead, 0, 1).commit(behind, 1, 0);
+    Move move = new Move(source, "-n 3 --scheme java --group " + ahead + " --group " + behind);
+
+    for (JsonNode report : List.of(move.plan(), move.execute())) {
+      assertThat(report.get("findings").toString())
+          .contains("already-reordered", ahead, "at least 1 key")
+          .doesNotContain(behind);
+    }
+  }
+
+  @Test
   void plansWithoutWritingThenCopiesOnceAndRepeatsTheResult() {
     Traffic source = new Traffic(4, Map.of()).add(1500, java(4)).send();
     try (var aborted = source.add(100, java(4)).sendUncommitted()) {

@@ -78,6 +78,9 @@ class RepairIT {
     JsonNode result = InProcess.json(repair("--execute").expectExit(0));
 
     assertThat(result.get("doubtfulKeys").asLong()).isGreaterThan(KEYS / 2);
+    assertThat(InProcess.ask("repair", "-t", topic.topic).out())
+        .startsWith("INCONCLUSIVE")
+        .contains("kpart migrate");
     assertThat(topic.ends()).isEqualTo(before);
   }
 

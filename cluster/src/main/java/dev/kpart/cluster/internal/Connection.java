@@ -206,6 +206,7 @@ public final class Connection implements AutoCloseable {
     List<String> topics =
         await("list the topics", admin.listTopics().names()).stream()
             .filter(pattern.asMatchPredicate())
+            .filter(name -> !name.startsWith(TopicInfo.STATE_PREFIX))
             .sorted()
             .toList();
     if (topics.isEmpty()) {

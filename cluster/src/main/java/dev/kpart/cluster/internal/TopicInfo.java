@@ -25,6 +25,9 @@ public record TopicInfo(
     boolean internal,
     @Nullable Config configs) {
 
+  /** Starts the name of each topic in which a migration keeps its state. */
+  public static final String STATE_PREFIX = "_kpart-migrate-";
+
   public List<TopicPartition> topicPartitions() {
     return IntStream.range(0, partitions).mapToObj(p -> new TopicPartition(name, p)).toList();
   }

@@ -70,6 +70,10 @@ public final class Audit {
     return new Audit(shards);
   }
 
+  public Writers writers() {
+    return writers;
+  }
+
   public TopicAudit report() {
     return report;
   }

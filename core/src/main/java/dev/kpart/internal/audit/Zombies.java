@@ -34,21 +34,24 @@ public final class Zombies {
     return home >= 0 && hasValueOutside(key, home);
   }
 
-  /** Returns the row with the newest record, the home row where times tie or are missing, or -1. */
+  /**
+   * Returns the row with the newest record, or -1 if that cannot be told. The home row wins a tie,
+   * and also if it has no time. A tombstone without one, as a repair writes, never does elsewhere.
+   */
   public static int newestRow(KeyRows key, int home) {
     long newestTime = Long.MIN_VALUE;
-    boolean untimed = false;
     for (int row = 0; row < key.size(); row++) {
       newestTime = Math.max(newestTime, key.lastTime(row));
-      untimed |= key.lastTime(row) == KeyRows.NO_TIME;
     }
     int newest = -1;
     int tied = 0;
     for (int row = 0; row < key.size(); row++) {
-      if (untimed || key.lastTime(row) == newestTime) {
-        if (key.partition(row) == home) {
-          return row;
-        }
+      boolean untimed = key.lastTime(row) == KeyRows.NO_TIME;
+      boolean latest = key.lastTime(row) == newestTime;
+      if (key.partition(row) == home && (untimed || latest)) {
+        return row;
+      }
+      if (latest || (untimed && !key.endsInTombstone(row))) {
         newest = row;
         tied++;
       }

@@ -122,6 +122,15 @@ class MisleadingTopicsTest {
   }
 
   @Test
+  void aRepairedKeyWithANewerValueElsewhereIsNoZombie() {
+    byte[] key = KEYS.get(0);
+    int home = JAVA.applyAsInt(key, 8);
+    topic.write(KEYS, JAVA, 8).delete(List.of(key), 8).send(key, (home + 1) % 8, false);
+    topic.stamp(time -> KeyRows.NO_TIME).send(key, (home + 2) % 8, true);
+    assertThat(topic.auditCompacted(8).zombieKeys()).isZero();
+  }
+
+  @Test
   void aJoinComparesEverySchemaId() {
     topic.write(framed(41), JAVA, 12);
     CopartitionReport report =

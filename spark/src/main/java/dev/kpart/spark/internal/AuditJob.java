@@ -2,9 +2,9 @@ package dev.kpart.spark.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.kpart.formats.internal.render.AuditText;
-import dev.kpart.formats.internal.render.Json;
-import dev.kpart.formats.internal.render.Page;
+import dev.kpart.formats.internal.json.Json;
+import dev.kpart.formats.internal.text.AuditText;
+import dev.kpart.formats.internal.text.Page;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.ClientProperties;
 import dev.kpart.internal.IncompleteException;

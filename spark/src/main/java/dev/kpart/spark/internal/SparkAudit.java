@@ -2,8 +2,8 @@ package dev.kpart.spark.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kpart.formats.internal.json.Json;
 import dev.kpart.formats.internal.keys.JacksonKeys;
-import dev.kpart.formats.internal.render.Json;
 import dev.kpart.internal.audit.Audit;
 import dev.kpart.internal.audit.TopicAudit;
 import dev.kpart.internal.keys.Canonicalizer;

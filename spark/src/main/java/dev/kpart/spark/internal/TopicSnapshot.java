@@ -3,7 +3,7 @@ package dev.kpart.spark.internal;
 import static java.util.Objects.requireNonNull;
 
 import dev.kpart.Finding;
-import dev.kpart.formats.internal.render.Json;
+import dev.kpart.formats.internal.json.Json;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.table.GroupOffsets;

@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.kpart.Key;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.Groups;
+import dev.kpart.cluster.internal.Pause;
 import dev.kpart.cluster.internal.Retained;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.IncompleteException;
 import dev.kpart.plan.AssignReport;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -41,7 +43,7 @@ record LiveGroup(
     Lag lag,
     List<String> formerTopics,
     int uncommitted) {
-  private static final long POLL_MILLIS = 200;
+  private static final Duration POLL = Duration.ofMillis(200);
 
   /** Reads a group; if its owners are needed, waits for a rebalance in progress to end. */
   static LiveGroup read(Connection connection, String group, boolean needsOwners) {
@@ -170,11 +172,7 @@ record LiveGroup(
                 + description.members().size()
                 + " to simulate it.");
       }
-      try {
-        Thread.sleep(POLL_MILLIS);
-      } catch (InterruptedException e) {
-        throw connection.explain("wait for group " + Key.of(group).quoted(), e);
-      }
+      Pause.of(POLL);
     }
   }
 

@@ -10,7 +10,8 @@ interface KeysOnly extends RecordSink {
   @Override
   default ByteBuffer retainKey(ByteBuffer key) {
     byte[] copy = new byte[key.remaining()];
-    key.get(copy);
+    // Not a relative get: Kafka takes what remains afterwards as the key's size.
+    key.get(key.position(), copy);
     return ByteBuffer.wrap(copy);
   }
 

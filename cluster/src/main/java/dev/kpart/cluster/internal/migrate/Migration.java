@@ -99,7 +99,7 @@ public final class Migration implements AutoCloseable {
         remaining = state.records() - before;
       }
       new TargetTopic(context, state).hold(situation, pass.surveyed().largestRecord);
-      return reports(situation, state, doubts, false).plan(before, remaining);
+      return reports(situation, state, doubts, false).plan(before, remaining, pass.readers());
     }
   }
 
@@ -176,7 +176,7 @@ public final class Migration implements AutoCloseable {
     Stillness stillness = new Stillness(context, situation);
     stillness.await();
     Step.RESTORING_SETTINGS.start(context.progress());
-    List<Finding> outcome = reports.outcome(target.restore());
+    List<Finding> outcome = reports.outcome(target.restore(), pass.readers());
     Step.MOVING_GROUPS.start(context.progress());
     stillness.await();
     context.groups().move(state, transactions);

@@ -6,6 +6,7 @@ import dev.kpart.Finding;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.audit.TopicAudit;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -111,6 +112,23 @@ record MigrationFindings(Context context, Situation situation, State state) {
               null));
     }
     return findings;
+  }
+
+  List<Finding> ofReaders(List<TopicAudit.Group> readers) {
+    return readers.stream()
+        .filter(group -> group.reorderedKeys() > 0)
+        .map(
+            group ->
+                Finding.warning(
+                    "already-reordered",
+                    "Group %s has already read at least %s out of order in %s. It does not get all that it has read again, so state built from those records can stay wrong."
+                        .formatted(
+                            NamedGroups.shown(group.group()),
+                            Words.count(group.reorderedKeys(), "key"),
+                            state.setup.source()),
+                    "If it keeps state, reset it to the start of %s before it runs there."
+                        .formatted(state.setup.target())))
+        .toList();
   }
 
   List<Finding> ofSettingsLeftOff(Map<String, String> reasons) {

@@ -2,12 +2,15 @@ package dev.kpart.cluster.internal.migrate;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kpart.cluster.internal.Pause;
 import dev.kpart.cluster.internal.migrate.order.Doubts;
 import dev.kpart.cluster.internal.migrate.order.Merge;
 import dev.kpart.cluster.internal.migrate.order.Wait;
 import dev.kpart.cluster.internal.migrate.spill.PartitionSpools;
 import dev.kpart.cluster.internal.migrate.state.Setup;
 import dev.kpart.cluster.internal.migrate.state.State;
+import dev.kpart.internal.audit.Audit;
+import dev.kpart.internal.audit.TopicAudit;
 import dev.kpart.internal.table.KeyTable;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +24,7 @@ final class Pass implements AutoCloseable {
   private final State state;
   private final PartitionSpools<Wait> waits;
   private final TombstoneClock tombstones;
+  private final List<TopicAudit.Group> readers;
 
   /** Surveys the source, and refuses whatever only its records can show. */
   Pass(Context context, Situation situation) {
@@ -32,9 +36,11 @@ final class Pass implements AutoCloseable {
     this.tombstones = new TombstoneClock(request, situation.source());
     Stillness stillness = new Stillness(context, situation);
     SplitKeys split;
-    try (KeyTable table = new KeyTable(context.options())) {
+    try (KeyTable table = new KeyTable(context.options(), situation.groupOffsets())) {
       survey.readKeys(table, request.isFinalRun() ? stillness::checkWhenSettled : () -> {});
-      SchemeChoice choice = new SchemeChoice(request, table);
+      Audit audit = Audit.of(table);
+      readers = audit.report().groups();
+      SchemeChoice choice = new SchemeChoice(request, table, audit);
       State saved = situation.saved();
       state = saved != null ? saved : begin(request, situation, choice);
       choice.check(state);
@@ -55,6 +61,11 @@ final class Pass implements AutoCloseable {
 
   Totals surveyed() {
     return survey.totals();
+  }
+
+  /** Returns how the named groups stand in the records that were surveyed. */
+  List<TopicAudit.Group> readers() {
+    return readers;
   }
 
   /** Returns the keys that the survey found doubtful. A copy hands them on. */

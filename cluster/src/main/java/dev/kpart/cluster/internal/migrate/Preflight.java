@@ -1,6 +1,7 @@
 package dev.kpart.cluster.internal.migrate;
 
 import dev.kpart.cluster.internal.Connection;
+import dev.kpart.cluster.internal.Pause;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.internal.BadInputException;

@@ -7,6 +7,7 @@ import dev.kpart.Schemes;
 import dev.kpart.cluster.internal.migrate.state.Setup;
 import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.audit.TopicAudit;
 import dev.kpart.internal.migrate.MigrationReport;
 import dev.kpart.internal.migrate.MigrationReport.Stage;
 import java.util.ArrayList;
@@ -16,9 +17,10 @@ import java.util.Map;
 /** Makes the report of a run, however far it came. */
 record Reports(Context context, Situation situation, State state, long doubtfulKeys) {
 
-  MigrationReport plan(long copied, long remaining) {
+  MigrationReport plan(long copied, long remaining, List<TopicAudit.Group> readers) {
     List<Finding> findings = new ArrayList<>(about().beforeRunning());
     findings.addAll(about().ofTheCopy(doubtfulKeys));
+    findings.addAll(about().ofReaders(readers));
     // How large the partitions will be is not known until they are written.
     findings.addAll(
         about()
@@ -48,8 +50,9 @@ record Reports(Context context, Situation situation, State state, long doubtfulK
   }
 
   /** Returns what a finished migration has to say, now and on every later run. */
-  List<Finding> outcome(Map<String, String> settingsLeftOff) {
+  List<Finding> outcome(Map<String, String> settingsLeftOff, List<TopicAudit.Group> readers) {
     List<Finding> findings = new ArrayList<>(about().ofTheCopy(doubtfulKeys));
+    findings.addAll(about().ofReaders(readers));
     findings.addAll(about().ofSettingsLeftOff(settingsLeftOff));
     return findings;
   }

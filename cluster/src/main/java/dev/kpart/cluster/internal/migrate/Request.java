@@ -1,5 +1,7 @@
 package dev.kpart.cluster.internal.migrate;
 
+import static dev.kpart.cluster.internal.TopicInfo.STATE_PREFIX;
+
 import dev.kpart.Key;
 import dev.kpart.Scheme;
 import dev.kpart.internal.BadInputException;
@@ -31,8 +33,6 @@ public record Request(
     Duration settle,
     int transactionRecords,
     String compression) {
-
-  static final String STATE_PREFIX = "_kpart-migrate-";
 
   private static final int LONGEST_TARGET = 249 - STATE_PREFIX.length();
   private static final Pattern TOPIC =

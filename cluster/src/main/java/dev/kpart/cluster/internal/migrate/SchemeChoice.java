@@ -11,6 +11,7 @@ import dev.kpart.cluster.internal.migrate.state.Setup;
 import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.audit.Audit;
 import dev.kpart.internal.audit.Writer;
 import dev.kpart.internal.audit.Writers;
 import dev.kpart.internal.table.KeyRows;
@@ -31,11 +32,13 @@ final class SchemeChoice {
   private final KeyTable table;
   private final Writers inference;
   private final List<Writer> writers;
+  private final long lookalikeKeys;
 
-  SchemeChoice(Request request, KeyTable table) {
+  SchemeChoice(Request request, KeyTable table, Audit audit) {
     this.request = request;
     this.table = table;
-    this.inference = Writers.infer(table);
+    this.inference = audit.writers();
+    this.lookalikeKeys = audit.report().lookalikeKeys();
     this.writers = inference.list().stream().filter(writer -> !writer.tentative()).toList();
   }
 
@@ -116,9 +119,14 @@ final class SchemeChoice {
                   source.name(),
                   Words.count(source.partitions(), "partition"),
                   Words.list(named, 4),
-                  NAME_IT));
+                  NAME_IT + suggestion()));
     }
     return writers.get(0);
+  }
+
+  private String suggestion() {
+    Writer current = inference.current();
+    return current == null ? "" : " The latest records fit --scheme " + current.scheme() + ".";
   }
 
   private int windowSuffix(TopicInfo source) {
@@ -167,6 +175,15 @@ final class SchemeChoice {
               ("No hash could be shown to have placed %s. Producers that choose partitions"
                       + " themselves will not agree with %s in the target.")
                   .formatted(Words.count(inference.unexplainedKeys(), "key"), scheme),
+              "Look at them with: kpart audit -t " + source.name()));
+    }
+    if (lookalikeKeys > 0) {
+      notes.add(
+          Finding.warning(
+              "lookalike-keys",
+              Words.count(lookalikeKeys, "key", "is", "are")
+                  + " spelled in several ways. The copy keeps each key's bytes, so the spellings"
+                  + " stay in different partitions, with no order between them.",
               "Look at them with: kpart audit -t " + source.name()));
     }
     boolean moved =

@@ -2,7 +2,11 @@ package dev.kpart.cluster.internal.migrate;
 
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.migrate.state.State;
+import dev.kpart.internal.table.GroupOffsets;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,8 +23,21 @@ record Situation(
     Map<String, long[]> committed,
     SourceEnds ends) {
 
+  List<GroupOffsets> groupOffsets() {
+    return committed.entrySet().stream()
+        .map(group -> new GroupOffsets(group.getKey(), byPartition(group.getValue())))
+        .toList();
+  }
+
   /** Returns where the copy goes on from. */
   long[] from() {
     return saved == null || saved.records() == 0 ? ends.starts() : saved.ofSource(p -> p.next);
+  }
+
+  private static Map<Integer, Long> byPartition(long[] offsets) {
+    return IntStream.range(0, offsets.length)
+        .filter(p -> offsets[p] != State.NONE)
+        .boxed()
+        .collect(Collectors.toMap(p -> p, p -> offsets[p]));
   }
 }

@@ -1,5 +1,6 @@
 package dev.kpart.cluster.internal.migrate;
 
+import dev.kpart.cluster.internal.Pause;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.internal.BadInputException;
 import java.time.Duration;

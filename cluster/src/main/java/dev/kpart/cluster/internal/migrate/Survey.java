@@ -17,7 +17,6 @@ import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.Source;
 import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.util.List;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.IsolationLevel;
@@ -95,7 +94,7 @@ final class Survey {
           };
         });
     TopicInfo source = situation.source();
-    table.seal(Source.topic(source.name(), source.partitions(), List.of()));
+    table.seal(Source.topic(source.name(), source.partitions(), situation.groupOffsets()));
     if (totals.largestRecord > Transactions.LARGEST_RECORD) {
       throw new BadInputException(
           "%s has a record of %s, and the most that can be copied is %s; delete it first."

@@ -55,7 +55,7 @@ final class Diagnoses implements KeyVisitor {
     return Zombies.isZombie(key, home) && isNewestAtHome(key, home) && !hasLaterValue(key, home);
   }
 
-  /** One row without a time, such as an earlier repair's, lets the home row pass for the newest. */
+  /** A home row passes for the newest if it has no time, as after an earlier repair. */
   private static boolean hasLaterValue(KeyRows key, int home) {
     int tombstone = Zombies.newestRow(key, home);
     return IntStream.range(0, key.size())

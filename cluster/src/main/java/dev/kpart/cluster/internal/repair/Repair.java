@@ -1,8 +1,8 @@
 package dev.kpart.cluster.internal.repair;
 
 import dev.kpart.cluster.internal.Connection;
+import dev.kpart.cluster.internal.Pause;
 import dev.kpart.cluster.internal.TopicInfo;
-import dev.kpart.cluster.internal.migrate.Pause;
 import dev.kpart.cluster.internal.migrate.SerialReader;
 import dev.kpart.cluster.internal.migrate.spill.Scratch;
 import dev.kpart.cluster.internal.migrate.spill.Sorter;

@@ -13,6 +13,12 @@ final class RepairFindings {
 
   static List<Finding> of(TopicInfo topic, Source source, Diagnoses found, long recreated) {
     List<Finding> findings = new ArrayList<>();
+    String migrate =
+        "\n  kpart migrate -t %s --to-topic NEW -n %s --scheme %s"
+            .formatted(
+                topic.name(),
+                topic.partitions(),
+                found.current == null ? "SCHEME" : found.current.scheme());
     if (recreated > 0) {
       findings.add(
           Finding.error(
@@ -31,8 +37,9 @@ final class RepairFindings {
                   + (found.current != null
                       ? "the newest record is not in the current writer's partition."
                       : "no single current writer could be named."),
-              "Nothing is written for them. To see who writes here:\n kpart audit -t "
-                  + topic.name()));
+              "Nothing is written for them. A copy puts each key's records together in time order,"
+                  + " where compaction settles them:"
+                  + migrate));
     }
     if (found.staleTwins > 0) {
       findings.add(
@@ -41,8 +48,7 @@ final class RepairFindings {
               Words.count(found.staleTwins, "live key", "has", "have")
                   + " an older value in another partition. A tombstone there would make readers"
                   + " delete the key.",
-              "Merge each key's records in a new topic:\n kpart migrate -t %s --to-topic NEW -n %s --scheme SCHEME"
-                  .formatted(topic.name(), topic.partitions())));
+              "Merge each key's records in a new topic:" + migrate));
     }
     findings.addAll(source.notes());
     return findings;

@@ -1,0 +1,19 @@
+package dev.kpart.cluster.internal;
+
+import dev.kpart.internal.IncompleteException;
+import java.time.Duration;
+
+/** A wait that an interruption ends with an error. */
+public final class Pause {
+  private Pause() {}
+
+  /** Waits for so long; not at all if that is negative. */
+  public static void of(Duration time) {
+    try {
+      Thread.sleep(Math.max(0, time.toMillis()));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new IncompleteException("Interrupted; run the same command again.", e);
+    }
+  }
+}

@@ -1,0 +1,7 @@
+package dev.kpart.internal.locate;
+
+import dev.kpart.Client;
+import java.util.List;
+
+/** Some rows of the client table, as a report. */
+public record ClientTable(List<Client> clients) {}

@@ -1,0 +1,7 @@
+package dev.kpart.internal.unkeyed;
+
+import dev.kpart.plan.UnkeyedReport;
+import java.util.List;
+
+/** The same traffic from every producer that is modelled. */
+public record AllProducers(List<UnkeyedReport> producers) {}

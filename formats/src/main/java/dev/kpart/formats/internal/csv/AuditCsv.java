@@ -1,0 +1,47 @@
+package dev.kpart.formats.internal.csv;
+
+import dev.kpart.Finding;
+import dev.kpart.internal.audit.AuditReport;
+import dev.kpart.internal.audit.TopicAudit;
+import java.io.Writer;
+import java.util.stream.Collectors;
+
+/** Audits as CSV, a row for each topic. */
+public final class AuditCsv {
+  private AuditCsv() {}
+
+  public static void write(AuditReport report, Writer out) {
+    Csv csv =
+        new Csv(
+            out,
+            "topic",
+            "verdict",
+            "partitions",
+            "records",
+            "keys",
+            "nullKeys",
+            "splitKeys",
+            "unexplainedKeys",
+            "lookalikeKeys",
+            "zombieKeys",
+            "writers",
+            "findings");
+    for (TopicAudit t : report.topics()) {
+      csv.row(
+          t.topic(),
+          t.verdict(),
+          t.partitions(),
+          t.records(),
+          t.keys(),
+          t.nullKeys(),
+          t.splitKeys(),
+          t.unexplainedKeys(),
+          t.lookalikeKeys(),
+          t.zombieKeys(),
+          t.writers().stream()
+              .map(writer -> writer.scheme() + ":" + writer.partitions())
+              .collect(Collectors.joining(" ")),
+          t.findings().stream().map(Finding::code).distinct().collect(Collectors.joining(" ")));
+    }
+  }
+}

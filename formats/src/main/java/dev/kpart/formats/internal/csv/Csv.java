@@ -1,0 +1,49 @@
+package dev.kpart.formats.internal.csv;
+
+import de.siegmar.fastcsv.writer.CsvWriter;
+import de.siegmar.fastcsv.writer.LineDelimiter;
+import dev.kpart.Key;
+import dev.kpart.internal.Words;
+import java.io.Writer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes CSV whose text stays text in a spreadsheet and a terminal. A {@link Key} fills two cells,
+ * its text and its hex; the hex is the exact one.
+ */
+public final class Csv {
+  private final CsvWriter writer;
+
+  /** Starts a table. The caller flushes and closes {@code out}. */
+  public Csv(Writer out, String... header) {
+    writer = CsvWriter.builder().lineDelimiter(LineDelimiter.LF).bufferSize(0).build(out);
+    writer.writeRecord(header);
+  }
+
+  public void row(@Nullable Object... values) {
+    List<String> cells = new ArrayList<>();
+    for (Object value : values) {
+      if (value instanceof Key key) {
+        cells.add(inert(key.text()));
+        cells.add(key.hex());
+      } else if (value instanceof Number) {
+        cells.add(value.toString());
+      } else if (value instanceof Enum<?> constant) {
+        cells.add(Words.of(constant));
+      } else {
+        cells.add(inert(Objects.toString(value, "")));
+      }
+    }
+    writer.writeRecord(cells);
+  }
+
+  /** A leading apostrophe stops a spreadsheet from running the cell as a formula. */
+  private static String inert(String text) {
+    String escaped = Words.escape(text);
+    String start = escaped.stripLeading();
+    return !start.isEmpty() && "=+-@".indexOf(start.charAt(0)) >= 0 ? "'" + escaped : escaped;
+  }
+}

@@ -1,0 +1,37 @@
+package dev.kpart.formats.internal.csv;
+
+import dev.kpart.internal.migrate.RepairReport;
+import dev.kpart.internal.migrate.RepairReport.Entry;
+import java.io.Writer;
+import java.util.function.Consumer;
+
+/** A repair and its keys as CSV. */
+public final class RepairCsv {
+  private RepairCsv() {}
+
+  public static void write(RepairReport report, Writer out) {
+    new Csv(
+            out,
+            "topic",
+            "executed",
+            "tombstones",
+            "repairedKeys",
+            "doubtfulKeys",
+            "staleTwins",
+            "recreatedKeys")
+        .row(
+            report.topic(),
+            report.executed(),
+            report.tombstones(),
+            report.repairedKeys(),
+            report.doubtfulKeys(),
+            report.staleTwins(),
+            report.recreatedKeys());
+  }
+
+  /** Starts the table of keys, and returns what writes a row. */
+  public static Consumer<Entry> keys(Writer out) {
+    Csv csv = new Csv(out, "key", "keyHex", "partition", "action");
+    return entry -> csv.row(entry.key(), entry.partition(), entry.action());
+  }
+}

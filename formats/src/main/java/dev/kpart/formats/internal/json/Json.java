@@ -1,0 +1,84 @@
+package dev.kpart.formats.internal.json;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.databind.JsonSerializer;
+import com.fasterxml.jackson.databind.MapperFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.SerializerProvider;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
+import dev.kpart.Key;
+import dev.kpart.Scheme;
+import dev.kpart.internal.Words;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.time.Instant;
+
+/**
+ * Writes a report record as JSON: its components under their own names, enums as "at-risk", times
+ * as ISO text, schemes by name, and a {@link Key} component {@code x} as {@code x} and {@code
+ * xHex}.
+ */
+public final class Json {
+  private static final ObjectMapper MAPPER =
+      JsonMapper.builder()
+          .disable(MapperFeature.AUTO_DETECT_IS_GETTERS)
+          .enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
+          .addModule(
+              new SimpleModule()
+                  .addSerializer(Instant.class, ToStringSerializer.instance)
+                  .addSerializer(Scheme.class, ToStringSerializer.instance)
+                  .addSerializer(Enum.class, new EnumSerializer())
+                  .addSerializer(Key.class, new KeySerializer()))
+          .build();
+
+  private Json() {}
+
+  public static void write(Object report, Writer out) {
+    try {
+      try (JsonGenerator generator = JsonOutput.open(out)) {
+        MAPPER.writeValue(generator, report);
+      }
+      out.write('\n');
+      out.flush();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public static String toString(Object report) {
+    StringWriter out = new StringWriter();
+    write(report, out);
+    return out.toString();
+  }
+
+  private static final class EnumSerializer extends JsonSerializer<Object> {
+    @Override
+    public void serialize(Object constant, JsonGenerator json, SerializerProvider provider)
+        throws IOException {
+      json.writeString(Words.of((Enum<?>) constant));
+    }
+  }
+
+  private static final class KeySerializer extends JsonSerializer<Key> {
+    @Override
+    public void serialize(Key key, JsonGenerator json, SerializerProvider provider)
+        throws IOException {
+      boolean inList = !json.getOutputContext().inObject();
+      if (inList) {
+        json.writeStartObject();
+        json.writeFieldName("key");
+      }
+      String name = json.getOutputContext().getCurrentName();
+      json.writeString(key.text());
+      json.writeStringField(name + "Hex", key.hex());
+      if (inList) {
+        json.writeEndObject();
+      }
+    }
+  }
+}

@@ -1,0 +1,88 @@
+package dev.kpart.formats.internal.json;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.kpart.Key;
+import dev.kpart.Placement;
+import dev.kpart.Scheme;
+import dev.kpart.internal.locate.Location;
+import dev.kpart.internal.locate.LocationPrinter;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Placements as one JSON object, written as they come and without the data binder. */
+public final class LocationJson implements LocationPrinter {
+  private final JsonGenerator json;
+  private final boolean explain;
+
+  public LocationJson(PrintWriter out, boolean explain) {
+    this.explain = explain;
+    try {
+      json = JsonOutput.open(out).disable(JsonGenerator.Feature.FLUSH_PASSED_TO_STREAM);
+      json.writeStartObject();
+      json.writeArrayFieldStart("placements");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Override
+  public void print(Location location) {
+    try {
+      for (Placement placement : location.placements()) {
+        start(location.key(), placement.scheme(), location.partitions());
+        json.writeNumberField("hash", placement.hash());
+        json.writeObjectField("partition", placement.partition());
+        json.writeBooleanField("agreesWithJava", location.agreesWithJava(placement));
+        if (explain) {
+          json.writeStringField("hashFunction", placement.hashFunction());
+          json.writeStringField("signRule", placement.signRule());
+          json.writeNumberField("masked", placement.masked());
+          json.writeStringField("formula", placement.formula());
+        }
+        json.writeEndObject();
+      }
+      json.flush();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Override
+  public void printNullKey(List<Scheme> schemes, int partitions) {
+    try {
+      for (Scheme scheme : schemes) {
+        start(null, scheme, partitions);
+        json.writeNullField("hash");
+        json.writeNullField("partition");
+        json.writeNullField("agreesWithJava");
+        json.writeEndObject();
+      }
+      json.flush();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Override
+  public void finish() {
+    try {
+      json.writeEndArray();
+      json.writeEndObject();
+      json.writeRaw('\n');
+      json.close();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private void start(@Nullable Key key, Scheme scheme, int partitions) throws IOException {
+    json.writeStartObject();
+    json.writeStringField("key", key == null ? null : key.text());
+    json.writeStringField("keyHex", key == null ? null : key.hex());
+    json.writeStringField("scheme", scheme.name());
+    json.writeNumberField("partitions", partitions);
+  }
+}

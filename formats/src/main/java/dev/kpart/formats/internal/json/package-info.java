@@ -1,0 +1,5 @@
+/** Reports as JSON. */
+@NullMarked
+package dev.kpart.formats.internal.json;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,228 @@
+package dev.kpart.formats.internal.text;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kpart.Finding;
+import dev.kpart.internal.Words;
+import dev.kpart.plan.AssignReport;
+import dev.kpart.plan.AssignReport.Member;
+import dev.kpart.plan.AssignReport.Outcome;
+import dev.kpart.plan.AssignReport.Promise;
+import dev.kpart.plan.AssignReport.Step;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Prints assignors side by side, then who owns what or what each step costs. */
+public final class AssignText {
+  /** Members or steps listed for each assignor when there are several. */
+  private static final int ROWS_SHOWN = 12;
+
+  private static final int EVENT_WIDTH = 30;
+
+  private AssignText() {}
+
+  public static void print(AssignReport report, Page page) {
+    List<Outcome> outcomes = report.assignors();
+    page.text(verdict(report)).blank();
+    sideBySide(outcomes, page);
+    List<Outcome> played = outcomes.stream().filter(outcome -> !outcome.steps().isEmpty()).toList();
+    if (!played.isEmpty()) {
+      scenarioTotals(played, page.blank());
+    }
+    if (!report.findings().isEmpty()) {
+      page.blank();
+      report.findings().forEach(finding -> finding(finding, page));
+    }
+    // A live group's real assignment always comes along, so it does not count as a choice.
+    boolean inFull = outcomes.stream().filter(outcome -> !outcome.current()).count() <= 1;
+    int limit = inFull ? Integer.MAX_VALUE : ROWS_SHOWN;
+    if (inFull || played.isEmpty()) {
+      Map<List<Member>, List<String>> alike = new LinkedHashMap<>();
+      outcomes.stream()
+          .filter(outcome -> inFull || outcome.current() || !outcomes.get(0).current())
+          .forEach(
+              outcome ->
+                  alike
+                      .computeIfAbsent(outcome.members(), unused -> new ArrayList<>())
+                      .add(name(outcome)));
+      alike.forEach(
+          (members, names) ->
+              OwnersText.print(
+                  Words.list(names),
+                  members,
+                  outcomes.get(0).current() ? Integer.MAX_VALUE : limit,
+                  page));
+    }
+    for (Outcome outcome : played) {
+      steps(outcome, limit, page);
+      if (inFull) {
+        OwnersText.print(
+            name(outcome) + ", afterwards",
+            outcome.steps().get(outcome.steps().size() - 1).members(),
+            limit,
+            page);
+      }
+    }
+    if (!inFull) {
+      page.blank().text("--assignor NAME shows one assignor in full.");
+    }
+  }
+
+  private static String verdict(AssignReport report) {
+    String size =
+        Words.count(report.consumers(), "member")
+            + ", "
+            + Words.count(report.partitions(), "partition");
+    AssignReport.Group group = report.group();
+    Outcome first = report.assignors().get(0);
+    String start =
+        group == null ? size : group.group() + ": " + size + ", lag " + Words.number(group.lag());
+    if (group != null && first.current()) {
+      return start
+          + "\n"
+          + group.protocol()
+          + " protocol, assignor "
+          + first.assignor()
+          + ": "
+          + (first.idle() == 0 ? "none idle" : first.idle() + " IDLE");
+    }
+    Map<Integer, List<String>> byIdle = new TreeMap<>(Comparator.reverseOrder());
+    report
+        .assignors()
+        .forEach(
+            outcome ->
+                byIdle
+                    .computeIfAbsent(outcome.idle(), unused -> new ArrayList<>())
+                    .add(outcome.assignor()));
+    List<String> parts = new ArrayList<>();
+    byIdle.forEach(
+        (idle, names) ->
+            parts.add(
+                (idle == 0 ? "none" : Words.number(idle))
+                    + " idle under "
+                    + (names.size() <= 2 || parts.size() < byIdle.size() - 1
+                        ? Words.list(names)
+                        : parts.isEmpty() ? "any assignor" : "the others")));
+    return start + ": " + String.join("; ", parts);
+  }
+
+  private static void sideBySide(List<Outcome> outcomes, Page page) {
+    boolean lag = outcomes.get(0).worstLag() != null;
+    boolean together =
+        outcomes.stream().anyMatch(outcome -> outcome.keepsNumbersTogether() != null);
+    List<List<String>> rows = new ArrayList<>();
+    rows.add(
+        cells(
+            "assignor",
+            "idle",
+            lag ? "most" : "most partitions",
+            lag ? "worst lag" : null,
+            together ? "partition N together" : null));
+    for (Outcome outcome : outcomes) {
+      rows.add(
+          cells(
+              name(outcome),
+              Words.number(outcome.idle()),
+              Words.number(outcome.mostPartitions()),
+              worstLag(outcome),
+              together ? promise(outcome.keepsNumbersTogether()) : null));
+    }
+    page.table(lag ? "lrrrl" : "lrrl", rows);
+  }
+
+  private static @Nullable String worstLag(Outcome outcome) {
+    Long atMost = outcome.worstLagAtMost();
+    return atMost == null
+        ? null
+        : (atMost.equals(outcome.worstLag()) ? "" : "up to ") + Words.number(atMost);
+  }
+
+  private static void scenarioTotals(List<Outcome> outcomes, Page page) {
+    boolean restarts = outcomes.get(0).restartsGetPartitionsBack() != null;
+    List<List<String>> rows = new ArrayList<>();
+    rows.add(
+        cells(
+            "over " + Words.count(outcomes.get(0).steps().size(), "step"),
+            "rebalances",
+            "moved",
+            "paused",
+            restarts ? "gets its partitions back" : null));
+    for (Outcome outcome : outcomes) {
+      rows.add(
+          cells(
+              name(outcome),
+              Words.number(outcome.rebalances()),
+              Words.number(outcome.moved()),
+              Words.number(outcome.paused()),
+              restarts ? promise(outcome.restartsGetPartitionsBack()) : null));
+    }
+    page.table("lrrrl", rows);
+  }
+
+  private static void steps(Outcome outcome, int limit, Page page) {
+    List<List<String>> rows = new ArrayList<>();
+    rows.add(
+        cells(
+            "step",
+            "rebalances",
+            "moved",
+            "paused",
+            "unread",
+            "idle",
+            outcome.restartsGetPartitionsBack() == null ? null : "back"));
+    for (Step step : outcome.steps().subList(0, Math.min(limit, outcome.steps().size()))) {
+      Boolean back = step.gotPartitionsBack();
+      rows.add(
+          cells(
+              event(step),
+              Words.number(step.rebalances()),
+              Words.number(step.moved()),
+              Words.number(step.paused()),
+              Words.number(step.unread()),
+              Words.number(step.idle()),
+              back == null ? null : back ? "yes" : "no"));
+    }
+    page.blank().text(name(outcome) + ", step by step").table("lrrrrrl", rows);
+    if (outcome.steps().size() > limit) {
+      page.indented(2, "and " + Words.count(outcome.steps().size() - limit, "more step"));
+    }
+  }
+
+  /** Keeps the end: that is where members' names differ, and what happened is told. */
+  private static String event(Step step) {
+    String event = step.event();
+    return event.length() <= EVENT_WIDTH
+        ? event
+        : "..." + event.substring(event.length() - EVENT_WIDTH + 3);
+  }
+
+  private static void finding(Finding finding, Page page) {
+    switch (finding.code()) {
+      case "idle-members" -> page.labelled("CAUSE", Page.Tone.WARN, finding.message());
+      case "floor" -> page.labelled("FLOOR", finding.message());
+      case "better-assignor" ->
+          page.labelled("BEST", finding.message()).labelled("FIX", requireNonNull(finding.fix()));
+      default -> page.finding(finding);
+    }
+  }
+
+  private static String name(Outcome outcome) {
+    return Words.shorten(outcome.assignor(), 24) + (outcome.current() ? " (now)" : "");
+  }
+
+  private static String promise(@Nullable Promise promise) {
+    return promise == null ? "" : Words.of(promise).replace('-', ' ');
+  }
+
+  /** A table row without the columns that do not apply. */
+  private static List<String> cells(@Nullable String... cells) {
+    return Arrays.stream(cells).filter(Objects::nonNull).toList();
+  }
+}

@@ -1,0 +1,134 @@
+package dev.kpart.formats.internal.text;
+
+import dev.kpart.Key;
+import dev.kpart.formats.internal.text.Page.Tone;
+import dev.kpart.internal.Utf8;
+import dev.kpart.internal.Words;
+import dev.kpart.internal.find.FindReport;
+import dev.kpart.internal.find.FindReport.Found;
+import dev.kpart.internal.find.FindReport.Header;
+import dev.kpart.internal.find.FindReport.Match;
+import dev.kpart.internal.find.FindReport.Spelling;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** One key's history as text. */
+public final class FindText {
+  private static final DateTimeFormatter TIME =
+      DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSS'Z'").withZone(ZoneOffset.UTC);
+  private static final Pattern LINE = Pattern.compile(".{1,70}");
+  private static final int SHOWN_CHARACTERS = 280;
+  private static final int SHOWN_SPELLINGS = 12;
+
+  private FindText() {}
+
+  public static void print(FindReport report, Page page) {
+    String subject = " of key " + report.key() + " in " + report.topic();
+    subject += report.partial() == null ? "" : " (" + report.partial() + ")";
+    if (report.matched() == 0) {
+      page.labelled("NONE", Tone.WARN, "found no record" + subject);
+    } else {
+      page.labelled("FOUND", Tone.GOOD, Words.count(report.matched(), "record") + subject);
+    }
+    List<Spelling> spellings = report.spellings();
+    boolean inexact = spellings.stream().anyMatch(spelling -> spelling.match() != Match.EXACT);
+    if (inexact || spellings.size() > 1) {
+      spellings(spellings, page);
+    }
+    report.findings().forEach(page::finding);
+    if (report.matched() > 0) {
+      page.blank();
+      report.records().forEach(record -> record(record, inexact, page));
+      page.blank();
+    }
+    page.text(coverage(report));
+  }
+
+  /** Which partitions were read, why those, and how to look further. */
+  public static String coverage(FindReport report) {
+    List<Integer> read = report.partitionsRead();
+    boolean all = read.size() == report.partitions();
+    return "Read "
+        + read.size()
+        + " of "
+        + Words.count(report.partitions(), "partition")
+        + (all ? "" : ": " + Words.list(read.stream().map(p -> "p" + p).toList(), 12))
+        + ". "
+        + report.basis()
+        + (report.exhaustive()
+            ? ""
+            : all
+                ? " --all-partitions also matches other letter case and spacing."
+                : " A writer or spelling that it lacks would be missed: --all-partitions is the"
+                    + " exhaustive search.");
+  }
+
+  private static void spellings(List<Spelling> spellings, Page page) {
+    List<List<String>> rows = new ArrayList<>();
+    rows.add(List.of("key", "partition", "records", ""));
+    for (Spelling spelling : spellings.subList(0, Math.min(SHOWN_SPELLINGS, spellings.size()))) {
+      rows.add(
+          List.of(
+              Words.shorten(spelling.key().toString(), 40),
+              "p" + spelling.partition(),
+              Words.number(spelling.records()),
+              spelling.schemaId() != null
+                  ? "schema " + spelling.schemaId()
+                  : kind(spelling.match())));
+    }
+    page.table("llrl", rows);
+    if (spellings.size() > SHOWN_SPELLINGS) {
+      page.indented(2, "and " + (spellings.size() - SHOWN_SPELLINGS) + " more");
+    }
+  }
+
+  private static String kind(Match match) {
+    return switch (match) {
+      case EXACT -> "";
+      case ENCODING -> "other encoding";
+      case CASE_OR_SPACES -> "case or spaces";
+      case WINDOW -> "with a window";
+    };
+  }
+
+  private static void record(Found record, boolean withKey, Page page) {
+    page.line(
+        (record.time() == null ? "no timestamp" : TIME.format(record.time()))
+            + "  p"
+            + record.partition()
+            + " offset "
+            + record.offset());
+    if (withKey) {
+      field("key", record.key().toString(), page);
+    }
+    for (Header header : record.headers()) {
+      field("header", Words.escape(header.key()) + "=" + shown(header.valueHex()), page);
+    }
+    field("value", record.value() == null ? "(null: a tombstone)" : shown(record.valueHex()), page);
+  }
+
+  private static void field(String name, String text, Page page) {
+    List<String> lines = LINE.matcher(text).results().map(line -> line.group()).toList();
+    for (int i = 0; i < lines.size(); i++) {
+      page.line(String.format("  %-7s %s", i == 0 ? name : "", lines.get(i)));
+    }
+  }
+
+  private static String shown(@Nullable String hex) {
+    if (hex == null || hex.isEmpty()) {
+      return hex == null ? "(null)" : "(empty)";
+    }
+    byte[] bytes = HexFormat.of().parseHex(hex);
+    String text = Utf8.isText(bytes, 0, bytes.length) ? Key.of(bytes).text() : "0x" + hex;
+    String shortened = Words.shorten(text, SHOWN_CHARACTERS);
+    return Words.escape(shortened)
+        + (shortened.equals(text)
+            ? ""
+            : " (" + Words.bytes(bytes.length) + "; whole in --format json)");
+  }
+}
