@@ -174,4 +174,15 @@ class CopartitionTest {
     assertThat(compare(first, 3, second, 3).example())
         .isEqualTo(new CopartitionReport.Example(Key.of(KEYS.get(0)), List.of(2), List.of(0)));
   }
+
+  @ParameterizedTest
+  @CsvSource({"true,true,51", "true,false,50", "false,true,50"})
+  void theEmptyKeyIsSharedOnlyIfBothSidesHashIt(
+      boolean firstIsJava, boolean secondIsJava, long shared) {
+    List<byte[]> few = keys(0, 51, "k"::repeat);
+    StagedTopic first = new StagedTopic().write(few, firstIsJava ? JAVA : LIBRDKAFKA, 12);
+    StagedTopic second = new StagedTopic().write(few, secondIsJava ? JAVA : LIBRDKAFKA, 12);
+
+    assertThat(compare(first, 12, second, 12).sharedKeys()).isEqualTo(shared);
+  }
 }

@@ -15,6 +15,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -186,5 +187,17 @@ class LookalikesTest {
         inTurn(spelled("ab#"), spelled("AB#")).write(spelled("\1binary-key-#"), JAVA, 4);
 
     assertThat(topic.audit(4).lookalikeKeys()).isEqualTo(apart(spelled("ab#"), spelled("AB#")));
+  }
+
+  @Test
+  void aSchemaChangeShowsOnBodiesOfSeveralFieldsToo() {
+    IntFunction<List<byte[]>> twoNumbers =
+        id ->
+            IntStream.range(0, KEYS)
+                .mapToObj(i -> new byte[] {0, 0, 0, 0, (byte) id, 1, (byte) (2 * i)})
+                .toList();
+
+    assertThat(codes(inTurn(twoNumbers.apply(7), twoNumbers.apply(9)).audit(4)))
+        .containsExactly("error lookalike-keys");
   }
 }
