@@ -12,6 +12,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kpart.KeyType;
+import dev.kpart.Schemes;
 import dev.kpart.internal.keys.JsonKeys;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.Source;
@@ -301,5 +302,18 @@ class EvidenceTest {
                   .count())
           .isBetween(400L, 600L);
     }
+  }
+
+  /**
+   * On two partitions, whatever FNV-1a leaves unexplained is where String.hashCode would put it.
+   */
+  @Test
+  void theOtherPartitionOfTwoIsNoSignOfASecondHash() {
+    StagedTopic topic =
+        new StagedTopic()
+            .write(KEYS.subList(0, 200), Schemes.FNV1A_ABS::partition, 2)
+            .write(KEYS.subList(0, 200), UNKNOWN, 2);
+
+    assertThat(writers(topic.audit(2))).containsExactly("fnv1a-abs@2");
   }
 }
