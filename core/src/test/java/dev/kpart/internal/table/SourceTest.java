@@ -28,6 +28,6 @@ class SourceTest {
 
     assertThat(ReadNotes.openTransactions(committed, committed)).isEmpty();
     assertThat(ReadNotes.openTransactions(committed, new long[] {12, 20, 35}).get(0).message())
-        .contains("7 records", "p0 and p2");
+        .contains(" 7 records", "p0 and p2");
   }
 }
