@@ -72,13 +72,18 @@ public final class Key implements Comparable<Key>, Serializable {
    */
   @Override
   public String toString() {
-    String text = isBinary() ? "0x" + hex() : text();
+    String text = isBinary() ? "0x" + hex() : new String(bytes, UTF_8);
     String shown = Words.escape(Words.shorten(text, SHOWN_CHARACTERS));
     return needsQuotes(text) ? '"' + shown + '"' : shown;
   }
 
   private boolean isBinary() {
-    return !Utf8.isValid(bytes, 0, bytes.length) || text().indexOf(0) >= 0;
+    for (byte b : bytes) {
+      if (b == 0) {
+        return true;
+      }
+    }
+    return !Utf8.isValid(bytes, 0, bytes.length);
   }
 
   private static boolean needsQuotes(String text) {

@@ -52,14 +52,14 @@ final class FindCommand implements Callable<Integer> {
   @Mixin private KeyOptions keyOptions;
   @Mixin private ClusterOptions cluster;
   @Mixin private RangeOptions rangeOptions;
-  @Mixin private ResourceOptions tableFlags;
+  @Mixin private ResourceOptions resources;
   @Mixin private FormatOption format;
 
   @Override
   public Integer call() {
     Query query = new Query(keyOptions.encode(key), encoding(), allPartitions, limit);
     ScanRange range = rangeOptions.range();
-    TableOptions options = tableFlags.options();
+    TableOptions options = resources.options();
     Terminal terminal = kpart.terminal();
     FindReport report;
     try (Connection connection = cluster.connect()) {

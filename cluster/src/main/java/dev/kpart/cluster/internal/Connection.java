@@ -53,9 +53,12 @@ public final class Connection implements AutoCloseable {
     admin = create(() -> Admin.create(settings.admin()));
     try {
       brokers = new Greeting(diagnosis, timeout()).await(admin.describeCluster().nodes()).size();
-    } catch (ExecutionException | InterruptedException | IncompleteException e) {
+    } catch (ExecutionException | InterruptedException e) {
       admin.close(Duration.ZERO);
       throw explain("connect to " + bootstrapServers(), e);
+    } catch (RuntimeException e) {
+      admin.close(Duration.ZERO);
+      throw e;
     }
   }
 

@@ -1,7 +1,5 @@
 package dev.kpart.internal.audit;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.kpart.Scheme;
 import dev.kpart.Schemes;
 import dev.kpart.internal.audit.Attribution.Candidate;
@@ -78,24 +76,32 @@ final class Inference {
         result.shares.stream().map(Share::scheme).filter(Objects::nonNull).distinct().toList();
     for (Scheme replaced : named) {
       for (Scheme kept : named) {
-        if (!kept.equals(replaced)
-            && result.shares.stream()
-                .filter(share -> replaced.equals(share.scheme()))
-                .allMatch(share -> share.equalRival(kept) != null)) {
-          return withFewestSchemes(
-              attribute(
-                  result.shares.stream()
-                      .map(
-                          share ->
-                              replaced.equals(share.scheme())
-                                  ? share.candidate.preferring(
-                                      requireNonNull(share.equalRival(kept)))
-                                  : share.candidate)
-                      .toList()));
+        List<Candidate> renamed =
+            kept.equals(replaced) ? null : replacing(replaced, kept, result.shares);
+        if (renamed != null) {
+          return withFewestSchemes(attribute(renamed));
         }
       }
     }
     return result;
+  }
+
+  /** Returns null unless the kept scheme fits wherever the replaced one is named. */
+  private static @Nullable List<Candidate> replacing(
+      Scheme replaced, Scheme kept, List<Share> shares) {
+    List<Candidate> candidates = new ArrayList<>();
+    for (Share share : shares) {
+      if (!replaced.equals(share.scheme())) {
+        candidates.add(share.candidate);
+        continue;
+      }
+      Rule rival = share.equalRival(kept);
+      if (rival == null) {
+        return null;
+      }
+      candidates.add(share.candidate.preferring(rival));
+    }
+    return candidates;
   }
 
   static boolean leavesTooMuch(Attribution result, Census census) {

@@ -12,14 +12,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kpart.Finding;
 import dev.kpart.Schemes;
-import dev.kpart.internal.keys.JsonKeys;
 import dev.kpart.internal.plan.Basis;
 import dev.kpart.internal.plan.GrowthAnalysis;
 import dev.kpart.internal.plan.SkewAnalysis;
 import dev.kpart.internal.table.KeyRows;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.Source;
-import dev.kpart.internal.table.TableOptions;
 import dev.kpart.plan.GrowthReport;
 import dev.kpart.plan.SkewReport;
 import java.nio.ByteBuffer;
@@ -36,7 +34,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class MisleadingTopicsTest {
   private static final List<byte[]> KEYS = customers(0, 1_000);
   private static final Duration DAY = Duration.ofDays(1);
-  private static final TableOptions OPTIONS = TableOptions.defaults(JsonKeys.NONE);
+
   private final StagedTopic topic = new StagedTopic();
 
   @Test
@@ -48,8 +46,7 @@ class MisleadingTopicsTest {
           UNKNOWN,
           12);
     }
-    TopicAudit audit =
-        topic.audit(Source.topic("t", 12, setting -> null, "a sample", List.of(), List.of()));
+    TopicAudit audit = topic.audit(topic.sampled(12));
     assertThat(codes(audit)).containsExactly("warning unexplained-keys", "info partial");
   }
 
@@ -239,25 +236,21 @@ class MisleadingTopicsTest {
   }
 
   private GrowthReport shrink() {
-    try (KeyTable table = table(topic)) {
+    try (KeyTable table = topic.table(12)) {
       return GrowthAnalysis.run(table, Basis.of(table, null), 5, List.of(), List.of());
     }
   }
 
   private SkewReport skew() {
-    try (KeyTable table = table(topic)) {
+    try (KeyTable table = topic.table(12)) {
       return SkewAnalysis.run(new InPieces(table), Basis.of(table, null), List.of());
     }
   }
 
   private CopartitionReport beside(StagedTopic other) {
-    try (KeyTable first = table(topic);
-        KeyTable second = table(other)) {
+    try (KeyTable first = topic.table(12);
+        KeyTable second = other.table(12)) {
       return Copartition.compare(first, second);
     }
-  }
-
-  private static KeyTable table(StagedTopic staged) {
-    return staged.table(Source.topic("t", 12, List.of()), OPTIONS);
   }
 }

@@ -15,7 +15,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -127,32 +126,16 @@ public final class StagedTopic {
   }
 
   public Source compacted(int partitions) {
-    return new Source(
-        "t",
-        Source.Kind.TOPIC,
-        partitions,
-        EnumSet.allOf(Source.Column.class),
-        Source.KeyBytes.EXACT,
-        true,
-        86_400_000L,
-        null,
-        groups,
-        List.of());
+    Map<String, String> settings =
+        Map.of("cleanup.policy", "compact", "delete.retention.ms", "86400000");
+    return Source.topic("t", partitions, settings::get, null, groups, List.of());
   }
 
   /** Describes a read of only the newest records of a topic that is known not to be compacted. */
   public Source sampled(int partitions) {
-    return new Source(
-        "t",
-        Source.Kind.TOPIC,
-        partitions,
-        EnumSet.allOf(Source.Column.class),
-        Source.KeyBytes.EXACT,
-        false,
-        null,
-        "the newest of each partition",
-        groups,
-        List.of());
+    Map<String, String> settings = Map.of("cleanup.policy", "delete");
+    return Source.topic(
+        "t", partitions, settings::get, "the newest of each partition", groups, List.of());
   }
 
   /** Audits what a dump of partitions and keys alone would hold. */
