@@ -21,6 +21,7 @@
   <modules>
     <module>core</module>
     <module>sandbox</module>
+    <module>testkit/brokers</module>
     <module>testkit</module>
     <module>formats</module>
     <module>cluster</module>
@@ -190,6 +191,10 @@
         <plugin>
           <artifactId>maven-assembly-plugin</artifactId>
           <version>3.8.0</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-dependency-plugin</artifactId>
+          <version>3.9.0</version>
         </plugin>
         <plugin>
           <artifactId>maven-enforcer-plugin</artifactId>

@@ -15,7 +15,9 @@ final class Broker {
   private final Path home;
   private final String clusterId;
   private final boolean fullSpeed;
+  private final String classPath;
   private volatile @Nullable Process process;
+  private volatile @Nullable Freeze freeze;
 
   /** Another program took a port between choosing and binding it. */
   static final class PortTaken extends IOException {
@@ -24,7 +26,9 @@ final class Broker {
     }
   }
 
-  Broker(Path home, String clusterId, Properties settings, boolean fullSpeed) throws IOException {
+  Broker(Path home, String clusterId, Properties settings, boolean fullSpeed, String classPath)
+      throws IOException {
+    this.classPath = classPath;
     this.fullSpeed = fullSpeed;
     this.home = Files.createDirectories(home);
     this.clusterId = clusterId;
@@ -46,7 +50,7 @@ final class Broker {
                 "-XX:-UsePerfData",
                 "-Djava.io.tmpdir=" + home,
                 "-cp",
-                System.getProperty("java.class.path"),
+                classPath,
                 BrokerMain.class.getName(),
                 home.toString(),
                 clusterId)
@@ -67,7 +71,26 @@ final class Broker {
     return Files.exists(home.resolve(BrokerMain.READY));
   }
 
+  void freeze() throws IOException {
+    Process child = process;
+    if (child == null || !child.isAlive()) {
+      throw new IOException("it is not running");
+    }
+    if (freeze == null) {
+      freeze = new Freeze(child);
+    }
+  }
+
+  void thaw() throws IOException {
+    Freeze held = freeze;
+    if (held != null) {
+      freeze = null;
+      held.thaw();
+    }
+  }
+
   void stop() throws IOException, InterruptedException {
+    thaw();
     Process child = process;
     if (child != null && child.isAlive()) {
       child.getOutputStream().write('\n');
@@ -83,6 +106,11 @@ final class Broker {
       // Process.destroyForcibly would also close the child's input, its sign to remove the files.
       child.toHandle().destroyForcibly();
       child.onExit().join();
+    }
+    Freeze held = freeze;
+    if (held != null) {
+      freeze = null;
+      held.abandon();
     }
   }
 }

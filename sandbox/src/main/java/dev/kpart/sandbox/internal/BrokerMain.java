@@ -1,7 +1,6 @@
 package dev.kpart.sandbox.internal;
 
 import java.io.File;
-import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Files;
@@ -15,7 +14,10 @@ import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.metadata.storage.Formatter;
 
-/** The child process: one broker, which lives as long as its standard input stays open. */
+/**
+ * The child process: one broker, which lives as long as its standard input stays open. It also runs
+ * on the jars of older releases, so it may use only what they have too.
+ */
 final class BrokerMain {
   static final String SETTINGS = "server.properties";
   static final String READY = "ready";
@@ -25,19 +27,27 @@ final class BrokerMain {
   /** Takes the broker's directory and the cluster id. */
   public static void main(String[] args) {
     Path home = Path.of(args[0]);
-    CompletableFuture<KafkaRaftServer> started = new CompletableFuture<>();
+    CompletableFuture<AutoCloseable> started = new CompletableFuture<>();
     new Thread(() -> obeyParent(home, started)).start();
     try {
       Properties settings = Utils.loadProps(home.resolve(SETTINGS).toString());
-      format(settings, args[1]);
-      KafkaRaftServer server = new KafkaRaftServer(KafkaConfig.fromProps(settings), Time.SYSTEM);
-      server.startup();
-      started.complete(server);
+      started.complete(
+          settings.containsKey(ZooKeeperMode.CONNECT)
+              ? ZooKeeperMode.start(settings, home)
+              : startInKraftMode(settings, args[1]));
       Files.createFile(home.resolve(READY));
     } catch (Exception | Error e) {
       e.printStackTrace(System.err);
       Runtime.getRuntime().halt(1);
     }
+  }
+
+  private static AutoCloseable startInKraftMode(Properties settings, String clusterId)
+      throws Exception {
+    format(settings, clusterId);
+    KafkaRaftServer server = new KafkaRaftServer(KafkaConfig.fromProps(settings), Time.SYSTEM);
+    server.startup();
+    return server::shutdown;
   }
 
   private static void format(Properties settings, String clusterId) throws Exception {
@@ -55,16 +65,16 @@ final class BrokerMain {
   }
 
   /** A byte asks for a clean shutdown. The end of the input means that the parent has died. */
-  private static void obeyParent(Path home, CompletableFuture<KafkaRaftServer> started) {
+  private static void obeyParent(Path home, CompletableFuture<AutoCloseable> started) {
     try {
       if (System.in.read() >= 0) {
-        started.join().shutdown();
+        started.join().close();
       } else {
         File sandbox = home.resolve("..").normalize().toFile();
         Utils.delete(sandbox);
       }
-    } catch (IOException e) {
-      // Another broker is removing the same files.
+    } catch (Exception e) {
+      // Another broker is removing the same files, or the shutdown failed. Either way, halt.
     } finally {
       Runtime.getRuntime().halt(0);
     }

@@ -80,6 +80,21 @@ final class BrokerSettings {
     return settings;
   }
 
+  /** Turns a lone broker's properties into those for ZooKeeper, on the controller's port. */
+  void useZooKeeper(Properties settings) {
+    String controller = addresses(CONTROLLER);
+    settings.put(ZooKeeperMode.CONNECT, controller);
+    settings.put("broker.id", settings.remove("node.id"));
+    settings.put(
+        "listeners",
+        settings.getProperty("listeners").replace(CONTROLLER + "://" + controller + ",", ""));
+    List.of("process.roles", "controller.listener.names", "controller.quorum.voters")
+        .forEach(settings::remove);
+    if (keyStore != null) {
+      settings.put("authorizer.class.name", "kafka.security.authorizer.AclAuthorizer");
+    }
+  }
+
   /** Below the ephemeral range, where a client could take the port while its broker restarts. */
   private static int freePort(Set<Integer> taken) {
     IOException last = null;

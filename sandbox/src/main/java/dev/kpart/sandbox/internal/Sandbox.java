@@ -5,7 +5,10 @@ import static dev.kpart.sandbox.internal.Waiting.failure;
 import static dev.kpart.sandbox.internal.Waiting.poll;
 import static java.util.Objects.requireNonNull;
 
+import java.io.File;
 import java.io.IOException;
+import java.net.URI;
+import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -55,6 +58,8 @@ public final class Sandbox implements AutoCloseable {
     private int brokers = 1;
     private boolean secure;
     private boolean fullSpeed;
+    private boolean zooKeeper;
+    private String classPath = System.getProperty("java.class.path");
 
     private Builder() {}
 
@@ -81,7 +86,24 @@ public final class Sandbox implements AutoCloseable {
       return this;
     }
 
+    /** Runs the brokers on another release's jars, given as a class path, and not on this JVM's. */
+    public Builder release(String jars) {
+      URL sandbox = BrokerMain.class.getProtectionDomain().getCodeSource().getLocation();
+      classPath = jars + File.pathSeparator + Path.of(URI.create(sandbox.toString()));
+      return this;
+    }
+
+    /** For a release before 4.0. ZooKeeper shares the process of the one broker, and its fate. */
+    public Builder zooKeeper() {
+      zooKeeper = true;
+      return this;
+    }
+
     public Sandbox start() {
+      if (zooKeeper && brokers > 1) {
+        throw new IllegalStateException(
+            "A sandbox with ZooKeeper has one broker, not " + brokers + ".");
+      }
       for (int attempt = 1; ; attempt++) {
         Sandbox sandbox = new Sandbox();
         try {
@@ -122,6 +144,16 @@ public final class Sandbox implements AutoCloseable {
   /** Ends a broker with SIGKILL. */
   public void kill(int broker) {
     brokers.get(broker).kill();
+  }
+
+  /** Suspends a broker with SIGSTOP: its connections stay open, and nothing answers on them. */
+  public void freeze(int broker) {
+    attempt("freeze broker " + broker, brokers.get(broker)::freeze);
+  }
+
+  /** Lets a frozen broker go on, with SIGCONT. */
+  public void thaw(int broker) {
+    attempt("thaw broker " + broker, brokers.get(broker)::thaw);
   }
 
   /** Shuts a broker down cleanly. */
@@ -207,9 +239,12 @@ public final class Sandbox implements AutoCloseable {
     String clusterId = Uuid.randomUuid().toString();
     for (int id = 0; id < options.brokers; id++) {
       Properties properties = chosen.of(id);
+      if (options.zooKeeper) {
+        chosen.useZooKeeper(properties);
+      }
       properties.putAll(options.properties);
-      brokers.add(
-          new Broker(directory.resolve("broker-" + id), clusterId, properties, options.fullSpeed));
+      Path home = directory.resolve("broker-" + id);
+      brokers.add(new Broker(home, clusterId, properties, options.fullSpeed, options.classPath));
     }
     launch(brokers);
   }
