@@ -40,6 +40,8 @@
     <kafka.version>4.3.1</kafka.version>
     <jackson.version>2.21.4</jackson.version>
     <slf4j.version>2.0.17</slf4j.version>
+    <!-- Where a module's API is. A jar that bundles other modules narrows this to its own. -->
+    <api.package>dev.kpart</api.package>
   </properties>
 
   <dependencyManagement>
@@ -304,6 +306,49 @@
               <execution>
                 <goals>
                   <goal>check</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- For .ci/api-check, which builds the last release in release.root. -->
+    <profile>
+      <id>api-check</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.github.siom79.japicmp</groupId>
+            <artifactId>japicmp-maven-plugin</artifactId>
+            <version>0.27.0</version>
+            <configuration>
+              <oldVersion>
+                <file>
+                  <path>${release.root}/${project.basedir.name}/target/${project.artifactId}-${release.version}.jar</path>
+                </file>
+              </oldVersion>
+              <parameter>
+                <includeModules>
+                  <includeModule>kpart-(core|cluster|producer|spark)</includeModule>
+                </includeModules>
+                <includes>
+                  <include>${api.package}</include>
+                </includes>
+                <excludes>
+                  <exclude>*.internal</exclude>
+                </excludes>
+                <onlyModified>true</onlyModified>
+                <ignoreMissingOldVersion>false</ignoreMissingOldVersion>
+                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+              </parameter>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>cmp</goal>
                 </goals>
               </execution>
             </executions>

@@ -13,6 +13,10 @@
   <artifactId>kpart-producer</artifactId>
   <description>A Partitioner that makes a Java producer place keys as any other client does.</description>
 
+  <properties>
+    <api.package>dev.kpart.producer</api.package>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.kpart</groupId>

@@ -16,6 +16,7 @@
   <properties>
     <spark.version>4.1.2</spark.version>
     <spark-kafka.version>4.1.1</spark-kafka.version>
+    <api.package>dev.kpart.spark</api.package>
   </properties>
 
   <dependencies>
