@@ -1,6 +1,8 @@
 package dev.kpart.internal;
 
 import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -42,6 +44,17 @@ public final class Words {
   /** "2026-12-19T11:22:40Z", which --since and --until accept. */
   public static String time(Instant time) {
     return Instant.ofEpochSecond(time.getEpochSecond()).toString();
+  }
+
+  /** "2026-12-19T11:22:40.050Z". */
+  public static String exactTime(Instant time) {
+    return ExactTime.FORMAT.format(time);
+  }
+
+  /** Apart, since a formatter takes time to load and most commands need none. */
+  private static final class ExactTime {
+    static final DateTimeFormatter FORMAT =
+        DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSS'Z'").withZone(ZoneOffset.UTC);
   }
 
   /** "340 ms", "18 s", "5 min", "26 h", "7 days". */

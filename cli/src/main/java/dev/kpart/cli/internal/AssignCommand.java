@@ -112,11 +112,11 @@ final class AssignCommand implements Callable<Integer> {
     if (group == null) {
       report = Comparison.ofDescribed(partitionCounts(), roster, chosen, steps);
     } else {
-      try (Connection connection = cluster.connect()) {
+      try (Connection connection = cluster.connect(kpart.terminal())) {
         report = LiveComparison.of(connection, group, roster, chosen, steps);
       }
     }
-    format.print(kpart.terminal(), report, AssignText::print, AssignCsv::write);
+    format.print(kpart.terminal(), cluster.stamp(), report, AssignText::print, AssignCsv::write);
     return ExitCode.OK;
   }
 
@@ -146,7 +146,7 @@ final class AssignCommand implements Callable<Integer> {
 
   private Connection connectFor(String topic) {
     try {
-      return cluster.connect();
+      return cluster.connect(kpart.terminal());
     } catch (BadInputException e) {
       throw new BadInputException(
           "Topic "

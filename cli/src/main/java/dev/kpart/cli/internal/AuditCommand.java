@@ -2,6 +2,8 @@ package dev.kpart.cli.internal;
 
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.scan.GroupChoice;
+import dev.kpart.cluster.internal.scan.StalledTopics;
+import dev.kpart.cluster.internal.scan.TopicPattern;
 import dev.kpart.cluster.internal.scan.TopicScan;
 import dev.kpart.formats.internal.csv.AuditCsv;
 import dev.kpart.formats.internal.csv.AuditKeysCsv;
@@ -74,8 +76,9 @@ final class AuditCommand implements Callable<Integer> {
       OutputFile.write(keysOut, out -> auditAll(new AuditKeysCsv(out)::list));
     }
     AuditReport report = new AuditReport(audits);
-    html.write("audit", () -> AuditHtml.of(report));
-    format.print(kpart.terminal(), report, AuditText::print, AuditCsv::write);
+    html.write("audit", source.cluster.stamp(), () -> AuditHtml.of(report));
+    format.print(
+        kpart.terminal(), source.cluster.stamp(), report, AuditText::print, AuditCsv::write);
     if (audits.stream().anyMatch(TopicAudit::isUnreadable)) {
       return ExitCode.INCOMPLETE;
     }
@@ -99,14 +102,15 @@ final class AuditCommand implements Callable<Integer> {
       throw new BadInputException(
           "A topic's partition count comes from the cluster; leave out -n.");
     }
-    try (Connection connection = source.connect()) {
+    try (Connection connection = source.connect(kpart.terminal())) {
       TopicScan scan =
           source.scan(kpart.terminal(), connection).groups(new GroupChoice(groups, allGroups));
-      List<String> topics = connection.topics(nameOrPattern);
+      List<String> topics = TopicPattern.topics(connection, nameOrPattern);
+      StalledTopics stalled = new StalledTopics(connection, topics);
       for (String topic : topics) {
         KeyTable table;
         try {
-          table = scan.read(topic);
+          table = stalled.read(topic, scan::read);
         } catch (IncompleteException | BadInputException e) {
           if (topics.size() == 1) {
             throw e;

@@ -2,30 +2,29 @@ package dev.kpart.cli.internal;
 
 import dev.kpart.Key;
 import dev.kpart.cluster.internal.Connection;
+import dev.kpart.cluster.internal.RateLimit;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.ClientProperties;
+import dev.kpart.internal.ClusterStamp;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The flags that say how to reach a cluster. */
 final class ClusterOptions {
-  private static final String VARIABLE = "KPART_BOOTSTRAP_SERVER";
-
-  private static final Pattern ADDRESS =
-      Pattern.compile("(?:\\w+://)?(?:[\\w.-]+|\\[[\\w:.%]+]):(\\d{1,5})");
 
   @Option(
       names = {"-b", "--bootstrap-server"},
       paramLabel = "HOST:PORT",
-      description = "The cluster (default: $" + VARIABLE + ").")
+      description =
+          "The cluster (default: $"
+              + BootstrapServers.VARIABLE
+              + ", or else bootstrap.servers among the client properties).")
   private @Nullable String bootstrapServers;
 
   @Option(
@@ -46,26 +45,31 @@ final class ClusterOptions {
       description = "Give up on a cluster that makes no progress for this long (default: 15s).")
   private String timeout = "15s";
 
+  private @Nullable Connection connection;
+
   /** Connects; the caller closes the connection. */
-  Connection connect() {
-    return Connection.open(servers(), properties(), timeout());
+  Connection connect(Terminal terminal) {
+    return connect(terminal, RateLimit.NONE);
   }
 
-  private String servers() {
-    String servers = bootstrapServers != null ? bootstrapServers : System.getenv(VARIABLE);
-    if (servers == null || servers.isBlank()) {
-      throw new BadInputException("Name the cluster with -b HOST:PORT, or set " + VARIABLE + ".");
-    }
-    for (String server : servers.split(",", -1)) {
-      Matcher address = ADDRESS.matcher(server.strip());
-      // Not repeated in the message: a URL may hold a password.
-      if (!address.matches() || Integer.parseInt(address.group(1)) > 65_535) {
-        throw new BadInputException(
-            "The bootstrap server must be HOST:PORT, such as localhost:9092, or several of those"
-                + " with commas between.");
-      }
-    }
-    return servers.strip();
+  /** The same, to read and to write at most so many bytes a second. */
+  Connection connect(Terminal terminal, long maxRate) {
+    Map<String, String> properties = properties();
+    String servers =
+        BootstrapServers.choose(
+            bootstrapServers,
+            System.getenv(BootstrapServers.VARIABLE),
+            properties.get("bootstrap.servers"),
+            terminal::warn);
+    connection = Connection.open(servers, properties, timeout(), maxRate);
+    connection.onThrottled(
+        () -> terminal.log("A broker's quota is throttling kpart; it goes on at that pace."));
+    return connection;
+  }
+
+  /** Names the cluster for a report; null if none was read. */
+  @Nullable ClusterStamp stamp() {
+    return connection == null ? null : connection.stamp();
   }
 
   private Duration timeout() {

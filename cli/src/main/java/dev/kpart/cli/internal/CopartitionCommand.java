@@ -42,7 +42,7 @@ final class CopartitionCommand implements Callable<Integer> {
     Terminal terminal = kpart.terminal();
     TableOptions whole = table.options();
     ScanRange part = range.range();
-    try (Connection connection = cluster.connect()) {
+    try (Connection connection = cluster.connect(terminal, table.maxRate())) {
       // A typo in the second name should not cost a read of the first topic.
       connection.describe(second);
       TopicScan scan =
@@ -52,7 +52,8 @@ final class CopartitionCommand implements Callable<Integer> {
       try (KeyTable a = scan.read(first);
           KeyTable b = scan.read(second)) {
         CopartitionReport report = Copartition.compare(a, b);
-        format.print(terminal, report, CopartitionText::print, CopartitionCsv::write);
+        format.print(
+            terminal, cluster.stamp(), report, CopartitionText::print, CopartitionCsv::write);
         return report.verdict() == Verdict.PROBLEMS ? ExitCode.PROBLEMS : ExitCode.OK;
       }
     }

@@ -1,6 +1,7 @@
 package dev.kpart.cli.internal;
 
 import dev.kpart.Key;
+import dev.kpart.cluster.internal.CodecLibraries;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.Words;
@@ -99,9 +100,12 @@ final class Failures {
     }
     return fail(
         ExitCode.INCOMPLETE,
-        "Stopped by an unexpected "
-            + e.getClass().getSimpleName()
-            + ", which is a bug; KPART_DEBUG=1 shows where.");
+        CodecLibraries.whyUnusable(e)
+            .map(reason -> "Cannot go on: " + reason)
+            .orElse(
+                "Stopped by an unexpected "
+                    + e.getClass().getSimpleName()
+                    + ", which is a bug; KPART_DEBUG=1 shows where."));
   }
 
   private int fail(int exitCode, String message) {

@@ -62,10 +62,10 @@ final class FindCommand implements Callable<Integer> {
     TableOptions options = resources.options();
     Terminal terminal = kpart.terminal();
     FindReport report;
-    try (Connection connection = cluster.connect()) {
+    try (Connection connection = cluster.connect(terminal, resources.maxRate())) {
       report = new Finder(connection, options, terminal.progress()).find(topic, query, range);
     }
-    format.print(terminal, report, FindText::print, FindCsv::write);
+    format.print(terminal, cluster.stamp(), report, FindText::print, FindCsv::write);
     if (format.format() == FormatOption.Format.CSV) {
       report.findings().forEach(terminal::warn);
       terminal.warn(Finding.info("partitions-read", FindText.coverage(report), null));

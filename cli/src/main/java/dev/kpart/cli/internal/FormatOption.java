@@ -2,8 +2,10 @@ package dev.kpart.cli.internal;
 
 import dev.kpart.formats.internal.json.Json;
 import dev.kpart.formats.internal.text.Page;
+import dev.kpart.internal.ClusterStamp;
 import java.io.PrintWriter;
 import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The --format flag, and printing a report in the format chosen. */
@@ -23,11 +25,27 @@ final class FormatOption {
 
   <R> void print(
       Terminal terminal, R report, BiConsumer<R, Page> text, BiConsumer<R, PrintWriter> csv) {
+    print(terminal, null, report, text, csv);
+  }
+
+  /** The same for a report that may come from a cluster, which it then names. */
+  <R> void print(
+      Terminal terminal,
+      @Nullable ClusterStamp stamp,
+      R report,
+      BiConsumer<R, Page> text,
+      BiConsumer<R, PrintWriter> csv) {
     switch (format) {
       case TEXT -> text.accept(report, terminal.page());
-      case JSON -> Json.write(report, terminal.out());
+      case JSON -> Json.write(stamp, report, terminal.out());
       case CSV -> csv.accept(report, terminal.out());
     }
+    if (stamp != null && format == Format.TEXT) {
+      terminal.page().text(stamp.sentence());
+    }
     terminal.out().flush();
+    if (stamp != null && format == Format.CSV) {
+      terminal.log(stamp.sentence());
+    }
   }
 }

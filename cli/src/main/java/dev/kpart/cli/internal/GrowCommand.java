@@ -76,8 +76,13 @@ final class GrowCommand implements Callable<Integer> {
             keysOut,
             out -> GrowthAnalysis.eachMovedKey(table, basis, to, GrowthCsv.movedKeys(out)));
       }
-      html.write("grow", () -> GrowthHtml.of(report));
-      format.print(kpart.terminal(), report, GrowthText::print, GrowthCsv::write);
+      html.write("grow", forecast.source.cluster.stamp(), () -> GrowthHtml.of(report));
+      format.print(
+          kpart.terminal(),
+          forecast.source.cluster.stamp(),
+          report,
+          GrowthText::print,
+          GrowthCsv::write);
     }
     return ExitCode.OK;
   }
@@ -85,7 +90,7 @@ final class GrowCommand implements Callable<Integer> {
   private KeyTable read(SourceOptions source, List<Finding> checks) {
     String topic = source.topic();
     if (topic != null) {
-      try (Connection connection = source.connect()) {
+      try (Connection connection = source.connect(kpart.terminal())) {
         checks.addAll(GrowthChecks.run(connection, topic));
         return source.scan(kpart.terminal(), connection).read(topic);
       }

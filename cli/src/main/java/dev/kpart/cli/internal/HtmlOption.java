@@ -3,6 +3,7 @@ package dev.kpart.cli.internal;
 import dev.kpart.formats.internal.html.Element;
 import dev.kpart.formats.internal.html.HtmlReport;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.ClusterStamp;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -26,11 +27,14 @@ final class HtmlOption {
     }
   }
 
-  void write(String command, Supplier<Element> report) {
+  void write(String command, @Nullable ClusterStamp stamp, Supplier<Element> report) {
     if (file == null) {
       return;
     }
-    String html = HtmlReport.of("kpart " + command, report.get());
+    String html =
+        HtmlReport.of(
+            "kpart " + command,
+            stamp == null ? report.get() : HtmlReport.stamped(report.get(), stamp));
     OutputFile.write(
         file,
         out -> {

@@ -11,6 +11,7 @@ import dev.kpart.formats.internal.json.LocationJson;
 import dev.kpart.formats.internal.text.LocationText;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Checks;
+import dev.kpart.internal.ClusterStamp;
 import dev.kpart.internal.locate.Location;
 import dev.kpart.internal.locate.LocationPrinter;
 import java.util.ArrayList;
@@ -95,6 +96,11 @@ final class LocateCommand implements Callable<Integer> {
     }
     output.printer().finish();
     output.caughtUp();
+    ClusterStamp stamp = cluster.stamp();
+    // Scripts read the text as a table too, so it has no room for this line.
+    if (stamp != null && format.format() != FormatOption.Format.JSON) {
+      kpart.terminal().log(stamp.sentence());
+    }
     if (keyOptions.isAvro() && keyOptions.schemaId() == null) {
       notes.add(
           Finding.warning(
@@ -149,7 +155,7 @@ final class LocateCommand implements Callable<Integer> {
               ? "Give the partition count with -n, or a topic to take it from with -t."
               : "Give -n or -t, not both; " + DASH_HINT);
     }
-    try (Connection connection = cluster.connect()) {
+    try (Connection connection = cluster.connect(kpart.terminal())) {
       return connection.describe(topic).partitions();
     }
   }
@@ -185,7 +191,7 @@ final class LocateCommand implements Callable<Integer> {
         printer =
             switch (format.format()) {
               case TEXT -> new LocationText(terminal.out(), terminal.page(), explain);
-              case JSON -> new LocationJson(terminal.out(), explain);
+              case JSON -> new LocationJson(terminal.out(), explain, cluster.stamp());
               case CSV -> new LocationCsv(terminal.out(), explain);
             };
       }

@@ -2,6 +2,7 @@ package dev.kpart.cli.internal;
 
 import dev.kpart.Schemes;
 import dev.kpart.cluster.internal.Connection;
+import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.migrate.Migration;
 import dev.kpart.cluster.internal.migrate.Request;
 import dev.kpart.formats.internal.csv.MigrationCsv;
@@ -122,20 +123,24 @@ final class MigrateCommand implements Callable<Integer> {
             write.execute(),
             write.settle(),
             transactionRecords,
-            Words.of(compression));
+            Words.of(compression),
+            TopicInfo.STATE_PREFIX + toTopic);
     TableOptions options = table.options();
     OutputFile.check(keysOut, null);
     Terminal terminal = kpart.terminal();
 
-    try (Connection connection = cluster.connect();
+    try (Connection connection = cluster.connect(terminal, table.maxRate());
         Migration migration =
             new Migration(connection, request, options, write.progress(terminal))) {
       MigrationReport report = migration.run();
-      format.print(terminal, report, MigrationText::print, MigrationCsv::write);
+      format.print(terminal, cluster.stamp(), report, MigrationText::print, MigrationCsv::write);
+      if (format.format() == FormatOption.Format.CSV) {
+        report.findings().forEach(terminal::warn);
+      }
       if (keysOut != null) {
         OutputFile.write(keysOut, out -> migration.listDoubtfulKeys(MigrationCsv.keys(out)));
       }
-      return report.stage() == MigrationReport.Stage.FAILED ? ExitCode.PROBLEMS : ExitCode.OK;
+      return report.hasProblems() ? ExitCode.PROBLEMS : ExitCode.OK;
     }
   }
 }

@@ -47,10 +47,10 @@ final class RepairCommand implements Callable<Integer> {
     TableOptions options = table.options();
     OutputFile.check(keysOut, null);
     Terminal terminal = kpart.terminal();
-    try (Connection connection = cluster.connect();
+    try (Connection connection = cluster.connect(terminal, table.maxRate());
         Repair repair = new Repair(connection, options, write.progress(terminal))) {
       RepairReport report = repair.run(topic, write.execute(), settle);
-      format.print(terminal, report, RepairText::print, RepairCsv::write);
+      format.print(terminal, cluster.stamp(), report, RepairText::print, RepairCsv::write);
       if (keysOut != null) {
         OutputFile.write(keysOut, out -> repair.listKeys(RepairCsv.keys(out)));
       }

@@ -59,14 +59,15 @@ final class SkewCommand implements Callable<Integer> {
     html.check(source.input.file(), null);
     if (source.input.keyColumns().size() > 1) {
       KeyComparison comparison = compare(source, scheme, counts);
-      html.write("skew", () -> SkewHtml.of(comparison));
+      html.write("skew", source.cluster.stamp(), () -> SkewHtml.of(comparison));
       format.print(kpart.terminal(), comparison, SkewText::print, SkewCsv::write);
       return ExitCode.OK;
     }
     try (KeyTable table = source.read(kpart.terminal())) {
       SkewReport report = SkewAnalysis.run(table, forecast.basis(table, scheme), counts);
-      html.write("skew", () -> SkewHtml.of(report));
-      format.print(kpart.terminal(), report, SkewText::print, SkewCsv::write);
+      html.write("skew", source.cluster.stamp(), () -> SkewHtml.of(report));
+      format.print(
+          kpart.terminal(), source.cluster.stamp(), report, SkewText::print, SkewCsv::write);
     }
     return ExitCode.OK;
   }

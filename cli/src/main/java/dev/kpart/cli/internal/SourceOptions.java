@@ -1,6 +1,7 @@
 package dev.kpart.cli.internal;
 
 import dev.kpart.cluster.internal.Connection;
+import dev.kpart.cluster.internal.RateLimit;
 import dev.kpart.cluster.internal.scan.TopicScan;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Checks;
@@ -37,6 +38,9 @@ final class SourceOptions {
     if (input.isGiven() && topic != null) {
       throw new BadInputException("Give either a topic (-t) or a file (-i), not both.");
     }
+    if (topic == null && table.maxRate() != RateLimit.NONE) {
+      throw new BadInputException("--max-rate limits what is read from a cluster; it needs -t.");
+    }
     if (topic == null && range.isGiven()) {
       throw new BadInputException(
           "--since, --until and --sample choose part of a topic; they need -t.");
@@ -67,17 +71,17 @@ final class SourceOptions {
     if (name == null) {
       return input.table(terminal, keys, partitions(), table.options());
     }
-    try (Connection connection = connect()) {
+    try (Connection connection = connect(terminal)) {
       return scan(terminal, connection).read(name);
     }
   }
 
   /** Checks the other flags first, so that a typo does not wait for the cluster. */
-  Connection connect() {
+  Connection connect(Terminal terminal) {
     partitions();
     table.options();
     range.range();
-    return cluster.connect();
+    return cluster.connect(terminal, table.maxRate());
   }
 
   TopicScan scan(Terminal terminal, Connection connection) {

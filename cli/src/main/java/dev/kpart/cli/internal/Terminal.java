@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.kpart.Finding;
 import dev.kpart.formats.internal.text.Page;
 import dev.kpart.internal.Progress;
+import dev.kpart.internal.Words;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.FilterOutputStream;
@@ -62,8 +63,14 @@ record Terminal(
 
   /** Prints a warning that is no part of the result. */
   void warn(Finding finding) {
+
     new Page(err, false).finding(finding);
     err.flush();
+  }
+
+  /** Prints a line about the run, from any thread, over any progress line. */
+  void log(String line) {
+    err.println((showsProgress ? ProgressLine.ERASE : "") + Words.escape(line));
   }
 
   Progress progress() {

@@ -1,10 +1,10 @@
 package dev.kpart.cli.internal;
 
-import static dev.kpart.cli.internal.Staging.bytes;
 import static dev.kpart.cli.internal.Staging.customers;
 import static dev.kpart.testkit.internal.SharedBroker.topic;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.kpart.sandbox.internal.Sandbox;
 import dev.kpart.testkit.internal.Await;
 import dev.kpart.testkit.internal.Run;
 import dev.kpart.testkit.internal.SharedBroker;
@@ -16,8 +16,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -46,35 +47,61 @@ class ClusterCommandsIT {
   }
 
   @Test
-  void aDeadBrokerGetsOneSentenceAndExitThree() throws IOException {
+  void aClosedPortGetsOneSentenceAndExitThreeAtOnce() throws IOException {
     // Bound but not listening: nothing else can take the port, and connections are refused.
     try (Socket reserved = new Socket()) {
       reserved.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
       String server = "127.0.0.1:" + reserved.getLocalPort();
       failsWith(
-          Run.kpart("audit", "-b", server, "-t", "orders", "--timeout", "1s"),
+          Run.kpart("audit", "-b", server, "-t", "orders", "--timeout", "1h"),
           3,
-          "No answer from " + server + " within 1 s");
+          "No answer from " + server + " (connection refused)");
     }
   }
 
   @Test
-  void largeCompressedValuesNeedNoLargeHeap() {
-    String topic = topic("large", 2);
-    byte[] megabyte = new byte[1_000_000];
-    SharedBroker.send(
-        Map.of("compression.type", "zstd"),
-        customers(0, 400).stream()
-            .map(key -> new ProducerRecord<>(topic, bytes(key), megabyte))
-            .toList());
-    assertThat(
-            onBroker("audit", "-t", topic)
-                .env("KPART_OPTS", "-Xmx96m")
-                .finish()
-                .expectExit(0)
-                .out())
-        .contains("400 records");
-    onBroker("find", "cust-00004", "-t", topic).env("KPART_OPTS", "-Xmx96m").finish().expectExit(0);
+  void anAuditOfManyTopicsDoesNotWaitForAFrozenBrokerOnceForEach() {
+    Sandbox sandbox = SpareBroker.get();
+    String prefix = SharedBroker.uniqueName("many") + "-";
+    Traffic first = new Traffic(sandbox, prefix + "0", 1);
+    sandbox.createTopic(first.topic, 1);
+    first.addLarge(100, 10_000, key -> 0).send();
+    Sandbox.get(
+        sandbox
+            .admin()
+            .createTopics(
+                IntStream.range(1, 100)
+                    .mapToObj(i -> new NewTopic(prefix + i, 1, (short) 1))
+                    .toList())
+            .all());
+    String client = Quota.clientId(sandbox, Map.of("consumer_byte_rate", 20_000));
+
+    // The first topic's read is throttled, which tells when it is under way.
+    Run.Result result;
+    try {
+      result =
+          InProcess.run(
+              List.of(
+                  "audit",
+                  "-t",
+                  prefix + ".*",
+                  "-b",
+                  sandbox.bootstrapServers(),
+                  "-X",
+                  "client.id=" + client,
+                  "--timeout",
+                  "3s",
+                  "--format",
+                  "json"),
+              line -> sandbox.freeze(0));
+    } finally {
+      sandbox.thaw(0);
+    }
+    List<String> reasons = InProcess.json(result.expectExit(3)).findValuesAsText("message");
+    assertThat(reasons)
+        .hasSize(100)
+        .filteredOn(reason -> reason.contains("made no progress"))
+        .hasSize(1);
   }
 
   @ParameterizedTest

@@ -12,9 +12,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
@@ -24,35 +24,6 @@ import org.apache.kafka.common.TopicPartition;
 
 /** One seeded round of the fault test: a source, a migration that keeps dying, and the checker. */
 final class FaultRound {
-  /** The steps as the command logs them, with about how long each takes here. */
-  enum Phase {
-    CHECKING(300),
-    SURVEYING(150),
-    ORDERING(80),
-    PREPARING(400),
-    COPYING(700),
-    VERIFYING(60),
-    RESTORING_SETTINGS(15),
-    MOVING_GROUPS(40);
-
-    private final int millis;
-
-    Phase(int millis) {
-      this.millis = millis;
-    }
-
-    /** Returns the last phase that a log names, or null. */
-    static Phase last(String log) {
-      return log.lines()
-          .flatMap(line -> Stream.of(values()).filter(phase -> phase.isNamedBy(line)))
-          .reduce((first, second) -> second)
-          .orElse(null);
-    }
-
-    private boolean isNamedBy(String line) {
-      return line.endsWith("Z " + name().toLowerCase(Locale.ROOT).replace('_', ' '));
-    }
-  }
 
   private static final List<Phase> PRECOPY_AIMS =
       List.of(Phase.PREPARING, Phase.COPYING, Phase.VERIFYING);
@@ -68,6 +39,7 @@ final class FaultRound {
   private final int partitions;
   private final List<String> groups;
   private final List<String> args;
+  private final boolean leavesOffsetsPending;
 
   /** Counts what happened in {@code tally}: a kill under its phase's name. */
   FaultRound(Sandbox sandbox, int brokers, long seed, Path tmp, Map<String, Integer> tally) {
@@ -97,6 +69,13 @@ final class FaultRound {
             String.join(" --group ", groups));
     args = new ArrayList<>(List.of(filled.split(" ", -1)));
     args.addAll(List.of("--tmp-dir", tmp.toString()));
+    leavesOffsetsPending = Math.floorMod(seed, 4) == 2;
+    if (Math.floorMod(seed, 5) == 1) {
+      String client =
+          Quota.clientId(
+              sandbox, Map.of("producer_byte_rate", 10_000, "consumer_byte_rate", 100_000));
+      args.addAll(List.of("-X", "client.id=" + client));
+    }
   }
 
   /**
@@ -118,10 +97,13 @@ final class FaultRound {
       advanceGroups();
       count("rounds with a precopy");
     }
+    CompletableFuture<Void> pending =
+        leavesOffsetsPending ? leaveOffsetsPending() : CompletableFuture.completedFuture(null);
     // The run that loses a broker must have something left to copy, and may well finish.
     aims.stream()
         .filter(aim -> !disturbBroker || aim.compareTo(Phase.COPYING) <= 0)
         .forEach(aim -> kill(aim, atOnce));
+    pending.join();
     int stopped = disturbBroker ? disturbBroker() : -1;
     check(InProcess.json(finish()));
     if (stopped >= 0) {
@@ -160,16 +142,31 @@ final class FaultRound {
     }
   }
 
+  /** One run must refuse them. Their transaction then ends while the next run starts. */
+  private CompletableFuture<Void> leaveOffsetsPending() {
+    int partition = random.nextInt(partitions);
+    var transaction =
+        source.commitInTransaction(groups.get(0), partition, source.ends()[partition]);
+    assertThat(InProcess.run(args).expectExit(2).err()).contains(groups.get(0), "pending");
+    count("rounds with pending offsets");
+    Runnable end =
+        random.nextBoolean() ? transaction::commitTransaction : transaction::abortTransaction;
+    return CompletableFuture.runAsync(
+            end, CompletableFuture.delayedExecutor(random.nextInt(3000), TimeUnit.MILLISECONDS))
+        .thenRun(transaction::close);
+  }
+
   private void kill(Phase aim, boolean atOnce, String... flags) {
     long delay = TimeUnit.MILLISECONDS.toNanos(random.nextInt(aim.millis));
     try (Run.Running running = command(flags).start()) {
-      awaitPhase(running, aim);
+      aim.await(running);
       LockSupport.parkNanos(atOnce ? 0 : delay);
       running.process().destroyForcibly();
       Run.Result result = running.finish();
       if (result.exit() != KILLED) {
         assertThat(result.exit()).as(result.err()).isIn(0, 3);
       }
+      countThrottling(result);
       boolean landed = result.exit() == KILLED && result.out().isEmpty();
       count(landed ? String.valueOf(Phase.last(result.err())) : "kills that came too late");
     }
@@ -180,7 +177,7 @@ final class FaultRound {
     long delay = TimeUnit.MILLISECONDS.toNanos(random.nextInt(200));
     boolean cleanly = brokers > 1 && random.nextBoolean();
     try (Run.Running running = command().start()) {
-      awaitPhase(running, Phase.COPYING);
+      Phase.COPYING.await(running);
       var described = Sandbox.get(sandbox.admin().describeTopics(List.of(target)).allTopicNames());
       int leader = described.get(target).partitions().get(0).leader().id();
       LockSupport.parkNanos(delay);
@@ -211,7 +208,14 @@ final class FaultRound {
       System.out.print(result.err());
       result = InProcess.run(argsWith(flags));
     }
+    countThrottling(result);
     return result.expectExit(0);
+  }
+
+  private void countThrottling(Run.Result result) {
+    if (result.err().contains("throttling")) {
+      count("runs that were throttled");
+    }
   }
 
   private void check(JsonNode report) {
@@ -232,25 +236,15 @@ final class FaultRound {
     }
   }
 
-  /** Polls closely, since some phases last only milliseconds. */
-  private static void awaitPhase(Run.Running running, Phase aim) {
-    long deadline = System.nanoTime() + Duration.ofMinutes(5).toNanos();
-    while (running.process().isAlive()) {
-      Phase now = Phase.last(running.err());
-      if (now != null && now.compareTo(aim) >= 0) {
-        return;
-      }
-      assertThat(deadline - System.nanoTime()).as("time left to reach %s", aim).isPositive();
-      LockSupport.parkNanos(2_000_000);
-    }
-  }
-
   private List<String> argsWith(String... flags) {
     return Stream.concat(args.stream(), Stream.of(flags)).toList();
   }
 
   private Run command(String... flags) {
-    List<String> all = argsWith(flags);
+    return packaged(argsWith(flags));
+  }
+
+  static Run packaged(List<String> all) {
     String launcher = System.getProperty("kpart.faults.launcher");
     Run run =
         launcher == null

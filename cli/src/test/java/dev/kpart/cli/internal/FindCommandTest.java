@@ -15,6 +15,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.kpart.testkit.internal.SharedBroker;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
@@ -166,5 +167,27 @@ class FindCommandTest {
     assertThat(ask("find", key, "-t", topic, "--format", "csv").out())
         .doesNotContain("\033")
         .contains(",'=cmd", ",'+");
+  }
+
+  @Test
+  void saysWhenConsumersGetAnotherOrderThanTheTimestamps() {
+    Traffic source = new Traffic(1, Map.of());
+    long time = source.clock();
+    source
+        .add(0, time + 1, "late")
+        .add(0, time + 5, "fine")
+        .add(0, time + 3, "late")
+        .add(0, time + 2, "late")
+        .add(0, time + 5, "fine")
+        .send();
+
+    JsonNode late = InProcess.askJson(0, "find", "late", "-t", source.topic);
+    assertThat(InProcess.each(late, "records", "offset")).containsExactly("0", "3", "2");
+    assertThat(InProcess.message(late, "reordered-in-partition"))
+        .containsSubsequence("1 record is", "p0", "offset 0", "offset 2", "offset 3");
+    assertThat(InProcess.finding(late, "reordered-in-partition").get("fix").asText())
+        .contains("idempotence", "several writers");
+    assertThat(InProcess.findings(InProcess.askJson(0, "find", "fine", "-t", source.topic)))
+        .isEmpty();
   }
 }

@@ -103,6 +103,22 @@ final class InProcess {
     return each(report, "findings", "code");
   }
 
+  /** The one finding that has this code. */
+  static JsonNode finding(JsonNode report, String code) {
+    List<JsonNode> matching =
+        report
+            .get("findings")
+            .valueStream()
+            .filter(finding -> finding.get("code").asText().equals(code))
+            .toList();
+    assertThat(matching).as("%s in %s", code, report.get("findings")).hasSize(1);
+    return matching.get(0);
+  }
+
+  static String message(JsonNode report, String code) {
+    return finding(report, code).get("message").asText();
+  }
+
   /** Each as "murmur2:12". */
   static List<String> writers(JsonNode audit) {
     return audit

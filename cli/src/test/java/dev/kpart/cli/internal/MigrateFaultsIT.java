@@ -2,7 +2,6 @@ package dev.kpart.cli.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.kpart.cli.internal.FaultRound.Phase;
 import dev.kpart.sandbox.internal.Sandbox;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -14,8 +13,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Kills the packaged command with SIGKILL in every phase, and takes brokers away under it. The
- * system properties are in docs/migration.md.
+ * Kills the packaged command with SIGKILL in every phase, and under it takes brokers away, changes
+ * topics, throttles it and leaves offsets pending. The system properties are in docs/migration.md.
  */
 class MigrateFaultsIT {
   /** Seeds take turns. On one broker, only the first turn also restarts it. */
@@ -33,7 +32,7 @@ class MigrateFaultsIT {
 
   @Test
   void survivesKillsAndBrokerFailures() {
-    String[] seeds = System.getProperty("kpart.faults.seeds", "1-3").split("-", -1);
+    String[] seeds = System.getProperty("kpart.faults.seeds", "1-4").split("-", -1);
     long first = Long.parseLong(seeds[0]);
     long last = Long.parseLong(seeds[seeds.length - 1]);
     int brokers = Integer.getInteger("kpart.faults.brokers", 1);
@@ -64,6 +63,7 @@ class MigrateFaultsIT {
     long started = System.nanoTime();
     try {
       new FaultRound(sandbox, brokers, seed, tmp, tally).play(aims, atOnce, disturb);
+      tally.merge(new TopicFaultRound(sandbox, seed, tmp).play(), 1, Integer::sum);
     } catch (AssertionError | RuntimeException e) {
       throw new AssertionError("Seed " + seed + " failed: " + e.getMessage(), e);
     }

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.kpart.sandbox.internal.Sandbox;
 import dev.kpart.testkit.internal.Await;
 import dev.kpart.testkit.internal.SharedBroker;
@@ -137,7 +138,8 @@ class MigrateIT {
     assertThat(source.ends()).isEqualTo(sourceEnds);
 
     List<?> written = move.written();
-    assertThat(move.execute()).isEqualTo(result);
+    JsonNode again = ((ObjectNode) move.execute()).set("time", result.get("time"));
+    assertThat(again).isEqualTo(result);
     assertThat(move.written()).isEqualTo(written);
     assertThat(move.run("--format csv").out()).contains(",3001,true,0," + drained + ",0,0");
     String text = move.run("--execute").out();

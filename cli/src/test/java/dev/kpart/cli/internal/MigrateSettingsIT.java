@@ -30,11 +30,47 @@ class MigrateSettingsIT {
     Move move = new Move(new Traffic(3, throttled).add(300, java(3)).send(), FLAGS);
 
     assertThat(findings(move.precopy())).containsExactly("tombstone-deadline");
-    assertThat(move.targetSettings()).containsEntry("cleanup.policy", "delete");
+    assertThat(move.targetSettings())
+        .containsEntry("cleanup.policy", "compact")
+        .containsEntry("min.compaction.lag.ms", "9223372036854");
     move.execute();
 
     assertThat(move.targetSettings()).isEqualTo(own);
     move.check().assertFaithful();
+  }
+
+  @Test
+  void theCleanerLeavesAPrecopyAloneAndThenCompactsTheTarget() {
+    Map<String, String> eager =
+        Map.of(
+            "cleanup.policy",
+            "compact",
+            "segment.ms",
+            "1",
+            "min.cleanable.dirty.ratio",
+            "0.0",
+            "max.compaction.lag.ms",
+            "1000");
+    Move move =
+        new Move(
+            new Traffic(1, Map.of()).keys(5).add(300, java(1)).send(),
+            FLAGS + " --transaction-records 30");
+    SharedBroker.get().createTopic(move.target, 2, eager);
+    move.precopy();
+    Traffic canary = new Traffic(1, eager).keys(1).add(10, java(1)).send();
+    Await.until(
+        "the cleaner has run",
+        () ->
+            MigrationChecker.read(
+                        canary.sandbox, canary.add(1, java(1)).send().topic, "read_committed")
+                    .get(0)
+                    .offset()
+                > 0);
+    move.check().assertFaithful();
+
+    move.execute();
+    assertThat(move.targetSettings()).isEqualTo(eager);
+    Await.until("the target is compacted", () -> move.copies().size() < 300);
   }
 
   @Test

@@ -41,10 +41,19 @@ final class MigrationChecker {
   private final List<ConsumerRecord<byte[], byte[]>> copies;
 
   MigrationChecker(Sandbox sandbox, String source, String target) {
+    this(sandbox, source, read(sandbox, source, "read_committed"), target);
+  }
+
+  /** Judges by what the source held when these records were read from it. */
+  MigrationChecker(
+      Sandbox sandbox,
+      String source,
+      List<ConsumerRecord<byte[], byte[]>> originals,
+      String target) {
     this.sandbox = sandbox;
     this.source = source;
     this.target = target;
-    this.originals = read(sandbox, source, "read_committed");
+    this.originals = originals;
     this.copies = read(sandbox, target, "read_committed");
   }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.kpart.sandbox.internal.Sandbox;
+import dev.kpart.sandbox.internal.SandboxException;
 import dev.kpart.testkit.internal.Await;
 import dev.kpart.testkit.internal.Run;
 import dev.kpart.testkit.internal.SharedBroker;
@@ -17,22 +18,32 @@ import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 
-/** One migration on the shared broker, run in this JVM. */
+/** One migration on its source's broker, run in this JVM. */
 final class Move {
   final Traffic source;
-  final String target = SharedBroker.uniqueName("target");
-  final String stateTopic = "_kpart-migrate-" + target;
+  final String target;
+  final String stateTopic;
 
   private final String flags;
 
   /** The flags are those of every run, such as "-n 6 --group a". */
   Move(Traffic source, String flags) {
+    this(source, SharedBroker.uniqueName("target"), flags);
+  }
+
+  Move(Traffic source, String target, String flags) {
     this.source = source;
+    this.target = target;
+    this.stateTopic = "_kpart-migrate-" + target;
     this.flags = flags;
   }
 
   static boolean exists(String topic) {
-    return Sandbox.get(admin().listTopics().names()).contains(topic);
+    return exists(SharedBroker.get(), topic);
+  }
+
+  static boolean exists(Sandbox sandbox, String topic) {
+    return Sandbox.get(sandbox.admin().listTopics().names()).contains(topic);
   }
 
   static Admin admin() {
@@ -40,8 +51,29 @@ final class Move {
   }
 
   static void delete(String topic) {
-    Sandbox.get(admin().deleteTopics(List.of(topic)).all());
-    Await.until(topic + " is gone", () -> !exists(topic));
+    delete(SharedBroker.get(), topic);
+  }
+
+  static void delete(Sandbox sandbox, String topic) {
+    Sandbox.get(sandbox.admin().deleteTopics(List.of(topic)).all());
+    Await.until(topic + " is gone", () -> !exists(sandbox, topic));
+  }
+
+  /** A running producer can make a broker create the topic first, with one partition. */
+  static void recreate(Sandbox sandbox, String topic, int partitions) {
+    Await.until(
+        topic + " is created again",
+        () -> {
+          try {
+            if (exists(sandbox, topic)) {
+              Sandbox.get(sandbox.admin().deleteTopics(List.of(topic)).all());
+            }
+            sandbox.createTopic(topic, partitions);
+            return true;
+          } catch (SandboxException e) {
+            return false;
+          }
+        });
   }
 
   /** Drops every record that the topic has now, as retention would. */
@@ -53,10 +85,12 @@ final class Move {
   }
 
   List<String> argsWith(String allFlags) {
-    String line = "migrate -b %s --timeout 2m -t %s --to-topic %s %s";
+    String line =
+        "migrate -b %s -t %s --to-topic %s %s"
+            + (allFlags.contains("--timeout") ? "" : " --timeout 2m");
     String settle = allFlags.contains("--settle") ? "" : " --settle 0s";
     return List.of(
-        (line.formatted(SharedBroker.bootstrapServers(), source.topic, target, allFlags) + settle)
+        (line.formatted(source.sandbox.bootstrapServers(), source.topic, target, allFlags) + settle)
             .split(" +", -1));
   }
 
@@ -74,6 +108,24 @@ final class Move {
             action.run();
           }
         });
+  }
+
+  /** Starts the packaged command, and returns once it has come to this step. */
+  Run.Running start(String more, String step) {
+    Run.Running running = Run.kpart(argsWith(flags + " " + more)).start();
+    Await.until(
+        "it is " + step, () -> running.err().contains("Z " + step) || !running.process().isAlive());
+    assertThat(running.process().isAlive()).as(running.err()).isTrue();
+    return running;
+  }
+
+  /** Waits until the target has been written to. */
+  void awaitCopies() {
+    Await.until(
+        "records are copied",
+        () ->
+            MigrationChecker.ends(source.sandbox, target).values().stream()
+                .anyMatch(end -> end > 0));
   }
 
   JsonNode plan() {
@@ -103,21 +155,21 @@ final class Move {
   /** Returns the end offsets of the target and the state topic, where they exist. */
   List<?> written() {
     return Stream.of(target, stateTopic)
-        .filter(Move::exists)
-        .map(topic -> MigrationChecker.ends(SharedBroker.get(), topic))
+        .filter(topic -> exists(source.sandbox, topic))
+        .map(topic -> MigrationChecker.ends(source.sandbox, topic))
         .toList();
   }
 
   MigrationChecker check() {
-    return new MigrationChecker(SharedBroker.get(), source.topic, target);
+    return new MigrationChecker(source.sandbox, source.topic, target);
   }
 
   List<ConsumerRecord<byte[], byte[]>> copies() {
-    return MigrationChecker.read(SharedBroker.get(), target, "read_committed");
+    return MigrationChecker.read(source.sandbox, target, "read_committed");
   }
 
   Map<String, String> targetSettings() {
-    return MigrationChecker.ownSettings(SharedBroker.get(), target);
+    return MigrationChecker.ownSettings(source.sandbox, target);
   }
 
   static long replays(JsonNode report, String group) {

@@ -20,17 +20,19 @@ import java.util.stream.Collectors;
 import java.util.zip.CRC32;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
 /** Writes a source topic for {@link MigrationChecker}: numbered records, one millisecond apart. */
 final class Traffic {
   final String topic;
 
-  private final Sandbox sandbox;
+  final Sandbox sandbox;
   private final SplittableRandom random;
   private final List<ProducerRecord<byte[], byte[]>> queued = new ArrayList<>();
   private long clock = System.currentTimeMillis() - Duration.ofHours(1).toMillis();
@@ -40,6 +42,13 @@ final class Traffic {
   /** Creates a topic on the shared broker. */
   Traffic(int partitions, Map<String, String> settings) {
     this(SharedBroker.get(), SharedBroker.topic("source", partitions, settings), 1);
+  }
+
+  /** Creates a topic on this broker. */
+  static Traffic on(Sandbox sandbox, int partitions, Map<String, String> settings) {
+    Traffic traffic = new Traffic(sandbox, SharedBroker.uniqueName("source"), 1);
+    sandbox.createTopic(traffic.topic, partitions, settings);
+    return traffic;
   }
 
   Traffic(Sandbox sandbox, String topic, long seed) {
@@ -81,6 +90,17 @@ final class Traffic {
       byte[] value = new byte[random.nextInt(40)];
       random.nextBytes(value);
       add(writer.applyAsInt(key), clock++, key, random.nextInt(10) == 0 ? null : value);
+    }
+    return this;
+  }
+
+  /** Queues records with values of this size, which do not compress. */
+  Traffic addLarge(int records, int bytes, ToIntFunction<byte[]> writer) {
+    for (int i = 0; i < records; i++) {
+      byte[] key = ("customer-" + random.nextInt(keys)).getBytes(UTF_8);
+      byte[] value = new byte[bytes];
+      random.nextBytes(value);
+      add(writer.applyAsInt(key), clock++, key, value);
     }
     return this;
   }
@@ -130,6 +150,20 @@ final class Traffic {
     producer.initTransactions();
     producer.beginTransaction();
     send(producer);
+    return producer;
+  }
+
+  /** Adds a group's offset on one partition to a transaction, which the caller ends. */
+  Producer<byte[], byte[]> commitInTransaction(String group, int partition, long offset) {
+    Producer<byte[], byte[]> producer = sendUncommitted();
+    Map<String, Object> settings =
+        Map.of("bootstrap.servers", sandbox.bootstrapServers(), "group.id", group);
+    try (var consumer =
+        new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer())) {
+      producer.sendOffsetsToTransaction(
+          Map.of(new TopicPartition(topic, partition), new OffsetAndMetadata(offset)),
+          consumer.groupMetadata());
+    }
     return producer;
   }
 

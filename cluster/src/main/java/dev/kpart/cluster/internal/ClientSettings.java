@@ -51,20 +51,23 @@ record ClientSettings(String bootstrapServers, Map<String, String> user, Duratio
     properties.put("bootstrap.servers", bootstrapServers);
     properties.put("enable.metrics.push", false);
     properties.putIfAbsent("metric.reporters", "");
+    properties.putAll(Throttling.METRIC_SETTINGS);
     properties.put("default.api.timeout.ms", millis());
     properties.put("request.timeout.ms", millis());
     return properties;
   }
 
-  Map<String, Object> consumer(Map<String, ?> overrides) {
+  Map<String, Object> consumer(TopicInfo topic, Map<String, ?> overrides) {
     Map<String, Object> properties = admin();
     properties.putIfAbsent("receive.buffer.bytes", -1);
     properties.put("enable.auto.commit", false);
     properties.put("allow.auto.create.topics", false);
     properties.put("auto.offset.reset", "none");
     properties.put("isolation.level", "read_committed");
-    // A fetch at the end of one partition holds up the next fetch from that broker.
-    properties.put("fetch.max.wait.ms", 10);
+    // A fetch at the end of one partition holds up the next fetch from that broker, so the wait is
+    // short. But before Kafka 3.8 it is also all the time that a read from tiered storage gets.
+    properties.putIfAbsent("fetch.max.wait.ms", topic.mayBeTiered() ? 500 : 10);
+
     properties.putAll(overrides);
     return properties;
   }
@@ -76,9 +79,14 @@ record ClientSettings(String bootstrapServers, Map<String, String> user, Duratio
     properties.put("max.block.ms", millis());
     // Half, so that a lost request is tried again before its records expire.
     properties.put("request.timeout.ms", millis() / 2);
-    properties.put("delivery.timeout.ms", millis());
+    // Records may wait out a quota. A Deadline ends the wait for a broker that is down.
+    properties.put("delivery.timeout.ms", Integer.MAX_VALUE);
     properties.putAll(overrides);
     return properties;
+  }
+
+  List<String> addresses() {
+    return Arrays.stream(bootstrapServers.split(",", -1)).map(String::strip).toList();
   }
 
   String protocol() {

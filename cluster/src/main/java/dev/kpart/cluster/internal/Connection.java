@@ -2,21 +2,27 @@ package dev.kpart.cluster.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kpart.Finding;
 import dev.kpart.Key;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.ClusterStamp;
 import dev.kpart.internal.IncompleteException;
+import dev.kpart.internal.table.CommittedEnds;
+import dev.kpart.internal.table.ReadNotes;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
-import java.util.regex.PatternSyntaxException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.Config;
+import org.apache.kafka.clients.admin.DescribeClusterResult;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
@@ -28,9 +34,10 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.errors.UnsupportedVersionException;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.Deserializer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A cluster that has answered once. It makes clients, and turns their failures into a {@link
@@ -39,20 +46,26 @@ import org.apache.kafka.common.serialization.Deserializer;
  * <p>Each {@code what} parameter completes "Cannot ...", as in "describe group billing".
  */
 public final class Connection implements AutoCloseable {
-  private static final Pattern TOPIC_NAME = Pattern.compile("[\\w.-]+");
 
   private final ClientSettings settings;
   private final Diagnosis diagnosis;
   private final Admin admin;
   private final int brokers;
+  private final @Nullable String clusterId;
+  private final Throttling throttling;
+  private final AtomicLong lastProgress = new AtomicLong();
+  private final RateLimit readLimit;
+  private final RateLimit writeLimit;
 
-  private Connection(ClientSettings settings) {
+  private Connection(ClientSettings settings, long maxRate) {
     settings.requireMatchingLogin();
     this.settings = settings;
     diagnosis = new Diagnosis(settings);
     admin = create(() -> Admin.create(settings.admin()));
     try {
-      brokers = new Greeting(diagnosis, timeout()).await(admin.describeCluster().nodes()).size();
+      DescribeClusterResult cluster = admin.describeCluster();
+      brokers = new FirstContact(diagnosis, settings).await(cluster.nodes()).size();
+      clusterId = cluster.clusterId().get();
     } catch (ExecutionException | InterruptedException e) {
       admin.close(Duration.ZERO);
       throw explain("connect to " + bootstrapServers(), e);
@@ -60,6 +73,9 @@ public final class Connection implements AutoCloseable {
       admin.close(Duration.ZERO);
       throw e;
     }
+    throttling = new Throttling();
+    readLimit = new RateLimit(maxRate);
+    writeLimit = new RateLimit(maxRate);
   }
 
   /** Connects with no client properties, and patience enough for a sandbox on a busy machine. */
@@ -70,7 +86,18 @@ public final class Connection implements AutoCloseable {
   /** Connects, or says why not within the timeout. */
   public static Connection open(
       String bootstrapServers, Map<String, String> properties, Duration timeout) {
-    return new Connection(new ClientSettings(bootstrapServers, properties, timeout));
+    return open(bootstrapServers, properties, timeout, RateLimit.NONE);
+  }
+
+  /** The same, to read at most {@code maxRate} bytes a second, and to write at most as many. */
+  public static Connection open(
+      String bootstrapServers, Map<String, String> properties, Duration timeout, long maxRate) {
+    return new Connection(new ClientSettings(bootstrapServers, properties, timeout), maxRate);
+  }
+
+  /** Names this cluster for a report that is made now. */
+  public ClusterStamp stamp() {
+    return ClusterStamp.now(clusterId, bootstrapServers());
   }
 
   public String bootstrapServers() {
@@ -79,6 +106,46 @@ public final class Connection implements AutoCloseable {
 
   public Duration timeout() {
     return settings.timeout();
+  }
+
+  /** Starts the clock of a wait on one of this connection's clients. */
+  public Deadline deadline() {
+    return new Deadline(timeout(), throttling, lastProgress);
+  }
+
+  /** How long to wait for another client's transaction to end. */
+  public Duration transactionWait() {
+    return Collections.min(List.of(CommittedEnds.TRANSACTION_WAIT, timeout()));
+  }
+
+  public RateLimit readLimit() {
+    return readLimit;
+  }
+
+  public RateLimit writeLimit() {
+    return writeLimit;
+  }
+
+  /** Acts, on another thread, when a broker first throttles a client. */
+  public void onThrottled(Runnable action) {
+    throttling.onFirst(action);
+  }
+
+  /** Returns what a report must say of this connection so far. */
+  public List<Finding> notes() {
+    return throttling.seen() ? List.of(ReadNotes.throttled()) : List.of();
+  }
+
+  /** Returns whether the cluster answers promptly: ask before more calls that follow a timeout. */
+  public boolean answers() {
+    try {
+      admin.describeCluster().nodes().get(timeout().toMillis() / 8, TimeUnit.MILLISECONDS);
+      return true;
+    } catch (ExecutionException | java.util.concurrent.TimeoutException e) {
+      return false;
+    } catch (InterruptedException e) {
+      throw explain("reach " + bootstrapServers(), e);
+    }
   }
 
   /** How many brokers were up at the start. */
@@ -91,27 +158,29 @@ public final class Connection implements AutoCloseable {
     return admin;
   }
 
-  public KafkaConsumer<byte[], byte[]> consumer(Map<String, ?> overrides) {
-    return consumer(new ByteArrayDeserializer(), new ByteArrayDeserializer(), overrides);
-  }
-
   /**
-   * Makes a consumer of committed records that has no group, creates no topic and never resets its
-   * position, whatever the user's properties say. Only the overrides can change that.
+   * Makes a consumer of a topic's committed records that has no group, creates no topic and never
+   * resets its position, whatever the user's properties say. Only the overrides can change that.
    */
   public <K, V> KafkaConsumer<K, V> consumer(
-      Deserializer<K> keys, Deserializer<V> values, Map<String, ?> overrides) {
-    return create(() -> new KafkaConsumer<>(settings.consumer(overrides), keys, values));
+      TopicInfo topic, Deserializer<K> keys, Deserializer<V> values, Map<String, ?> overrides) {
+    Map<String, Object> properties = settings.consumer(topic, overrides);
+    KafkaConsumer<K, V> consumer = create(() -> new KafkaConsumer<>(properties, keys, values));
+    throttling.follow(ClientMetrics.named(consumer.metrics(), "fetch-throttle-time-max"));
+    return consumer;
   }
 
   /** Makes an idempotent producer. It creates a missing topic where the broker allows that. */
   public KafkaProducer<byte[], byte[]> producer(Map<String, ?> overrides) {
-    return create(
-        () ->
-            new KafkaProducer<>(
-                settings.producer(overrides),
-                new ByteArraySerializer(),
-                new ByteArraySerializer()));
+    KafkaProducer<byte[], byte[]> producer =
+        create(
+            () ->
+                new KafkaProducer<>(
+                    settings.producer(overrides),
+                    new ByteArraySerializer(),
+                    new ByteArraySerializer()));
+    throttling.follow(ClientMetrics.named(producer.metrics(), "produce-throttle-time-max"));
+    return producer;
   }
 
   public <T> T await(String what, Future<T> future) {
@@ -133,6 +202,11 @@ public final class Connection implements AutoCloseable {
       }
       throw explain(what, e);
     }
+  }
+
+  /** Returns the first line of what a Kafka client said, without any secret. */
+  public String quote(Throwable failure) {
+    return diagnosis.quote(failure);
   }
 
   /** The exception to throw in place of one from a Kafka client. */
@@ -184,43 +258,6 @@ public final class Connection implements AutoCloseable {
     }
   }
 
-  /** Whether {@link #topics} takes this as a regular expression: no topic can have that name. */
-  public static boolean isPattern(String nameOrPattern) {
-    return !TOPIC_NAME.matcher(nameOrPattern).matches();
-  }
-
-  /** The one topic named, or in order all but internal ones whose whole name matches. Not empty. */
-  public List<String> topics(String nameOrPattern) {
-    if (!isPattern(nameOrPattern)) {
-      return List.of(nameOrPattern);
-    }
-    String shown = Key.of(nameOrPattern).quoted();
-    Pattern pattern;
-    try {
-      pattern = Pattern.compile(nameOrPattern);
-    } catch (PatternSyntaxException e) {
-      throw new BadInputException(
-          shown
-              + " is neither a topic's name nor a regular expression ("
-              + e.getDescription()
-              + "); '.*' matches every topic.",
-          e);
-    }
-    List<String> topics =
-        await("list the topics", admin.listTopics().names()).stream()
-            .filter(pattern.asMatchPredicate())
-            .filter(name -> !name.startsWith(TopicInfo.STATE_PREFIX))
-            .sorted()
-            .toList();
-    if (topics.isEmpty()) {
-      throw new BadInputException(
-          "No topic that this principal may see matches "
-              + shown
-              + "; the expression must match the whole name, as in 'orders.*'.");
-    }
-    return topics;
-  }
-
   /** One offset for each partition; -1 where no record is as late as the time asked for. */
   public long[] offsets(TopicInfo topic, OffsetSpec spec, IsolationLevel isolation) {
     Map<TopicPartition, OffsetSpec> request = new HashMap<>();
@@ -234,8 +271,17 @@ public final class Connection implements AutoCloseable {
         .toArray();
   }
 
+  /** Returns where the topic ends, after a wait for the transactions that are open now. */
+  public CommittedEnds ends(TopicInfo topic) {
+    return CommittedEnds.await(
+        offsets(topic, OffsetSpec.latest(), IsolationLevel.READ_UNCOMMITTED),
+        () -> offsets(topic, OffsetSpec.latest(), IsolationLevel.READ_COMMITTED),
+        transactionWait());
+  }
+
   @Override
   public void close() {
+    throttling.close();
     admin.close(Duration.ZERO);
   }
 
@@ -249,11 +295,16 @@ public final class Connection implements AutoCloseable {
 
   private Optional<Config> configs(String topic) {
     ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
-    return awaitUnless(
-            AuthorizationException.class,
-            "describe the settings of " + topic,
-            admin.describeConfigs(List.of(resource)).all())
-        .map(all -> all.get(resource));
+    try {
+      return Optional.ofNullable(
+          admin.describeConfigs(List.of(resource)).all().get().get(resource));
+    } catch (ExecutionException | InterruptedException e) {
+      if (e.getCause() instanceof AuthorizationException
+          || e.getCause() instanceof UnsupportedVersionException) {
+        return Optional.empty();
+      }
+      throw explain("describe the settings of " + topic, e);
+    }
   }
 
   private <T> T create(Supplier<T> client) {

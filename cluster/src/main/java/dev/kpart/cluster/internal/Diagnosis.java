@@ -16,6 +16,7 @@ import org.apache.kafka.common.errors.IllegalSaslStateException;
 import org.apache.kafka.common.errors.InvalidTopicException;
 import org.apache.kafka.common.errors.SaslAuthenticationException;
 import org.apache.kafka.common.errors.SslAuthenticationException;
+import org.apache.kafka.common.errors.ThrottlingQuotaExceededException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.errors.UnsupportedSaslMechanismException;
@@ -111,7 +112,9 @@ final class Diagnosis {
     return switch (answer) {
       case UNKNOWN_HOST -> "Cannot resolve the host of " + port + "; check the address.";
       case REFUSED ->
-          silence + " (connection refused); check the address and that the broker is up.";
+          "No answer from "
+              + settings.bootstrapServers()
+              + " (connection refused); check the address and that the broker is up.";
       case SILENT -> silence + "; check the address, the network and security.protocol.";
       case NOT_KAFKA -> port + " answers, but not as a Kafka broker; check the port.";
       case TLS ->
@@ -124,7 +127,7 @@ final class Diagnosis {
   }
 
   String firstAddress() {
-    return settings.bootstrapServers().split(",", -1)[0].strip();
+    return settings.addresses().get(0);
   }
 
   private Optional<String> reason(Throwable e) {
@@ -153,6 +156,11 @@ final class Diagnosis {
     if (e instanceof AuthorizationException) {
       return Optional.of("permission denied (" + quote(e) + "); check this principal's ACLs.");
     }
+    if (e instanceof ThrottlingQuotaExceededException) {
+      return Optional.of(
+          quote(e) + "; raise this client's quota, or use another with -X client.id=NAME.");
+    }
+
     if (e instanceof OffsetOutOfRangeException range) {
       return Optional.of(
           "records of "
@@ -166,7 +174,7 @@ final class Diagnosis {
               + timeout()
               + "; check that its brokers are up and reachable, or raise --timeout.");
     }
-    return Optional.empty();
+    return CodecLibraries.whyUnusable(e);
   }
 
   private String tlsReason(Throwable e) {
@@ -187,7 +195,7 @@ final class Diagnosis {
     return Words.duration(settings.timeout().toMillis());
   }
 
-  private String quote(Throwable e) {
+  String quote(Throwable e) {
     String message = e.getMessage() == null ? e.getClass().getSimpleName() : e.getMessage();
     return settings.redact(message).lines().findFirst().orElse("").replaceFirst("[.\\s]+$", "");
   }

@@ -2,10 +2,12 @@ package dev.kpart.cluster.internal;
 
 import java.io.IOException;
 import java.net.ConnectException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.UnknownHostException;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import org.apache.kafka.common.protocol.ApiKeys;
 import org.apache.kafka.common.protocol.Errors;
 import org.apache.kafka.common.utils.Utils;
@@ -61,6 +63,24 @@ final class PortProbe {
       return Answer.REFUSED;
     } catch (IOException e) {
       return Answer.SILENT;
+    }
+  }
+
+  /** Returns whether every address of the host refuses a connection to the port. */
+  static boolean isClosed(String address, Duration timeout) {
+    try {
+      for (InetAddress host : InetAddress.getAllByName(Utils.getHost(address))) {
+        try (Socket socket = new Socket()) {
+          socket.connect(
+              new InetSocketAddress(host, Utils.getPort(address)), (int) timeout.toMillis());
+          return false;
+        } catch (ConnectException refused) {
+          // The host's next address may still answer.
+        }
+      }
+      return true;
+    } catch (IOException e) {
+      return false;
     }
   }
 }

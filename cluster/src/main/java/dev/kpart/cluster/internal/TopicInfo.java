@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * What a cluster says of one topic.
  *
  * @param id changes when the topic is deleted and created again
- * @param configs null without the DescribeConfigs permission
+ * @param configs null without the DescribeConfigs permission, or where the cluster lacks that call
  */
 public record TopicInfo(
     String name,
@@ -28,6 +28,9 @@ public record TopicInfo(
   /** Starts the name of each topic in which a migration keeps its state. */
   public static final String STATE_PREFIX = "_kpart-migrate-";
 
+  /** The same, on a cluster whose topics' names must start with a letter or a digit. */
+  public static final String PLAIN_STATE_PREFIX = "kpart-migrate-";
+
   public List<TopicPartition> topicPartitions() {
     return IntStream.range(0, partitions).mapToObj(p -> new TopicPartition(name, p)).toList();
   }
@@ -36,6 +39,18 @@ public record TopicInfo(
   public @Nullable String config(String setting) {
     ConfigEntry entry = configs == null ? null : configs.get(setting);
     return entry == null ? null : entry.value();
+  }
+
+  /** Returns whether some of its records could be in tiered storage. */
+  public boolean mayBeTiered() {
+    return configs == null || "true".equals(config("remote.storage.enable"));
+  }
+
+  /**
+   * Returns whether the cluster gives topics ids. Without one, a re-created topic looks the same.
+   */
+  public boolean hasId() {
+    return !id.equals(Uuid.ZERO_UUID);
   }
 
   /** Describes a key table that holds this topic, or the part of it that {@code partial} names. */

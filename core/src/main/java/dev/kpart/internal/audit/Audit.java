@@ -134,7 +134,9 @@ public final class Audit {
     Source source = writers.source;
     Census census = writers.census;
     boolean judged = Writers.canBeJudged(source);
-    Verdict verdict = Verdict.of(findings, judged && PlacementFindings.isUnderstood(writers));
+    Verdict verdict =
+        Verdict.of(
+            findings, judged && PlacementFindings.isUnderstood(writers) && !source.hidesRecords());
     Integer partitions = writers.partitions();
     int shown =
         source.has(Source.Column.PARTITION)
@@ -185,7 +187,7 @@ public final class Audit {
     if (!Writers.canBeJudged(writers.source)) {
       return "cannot tell from this input";
     }
-    if (keys == 0) {
+    if (keys == 0 && !writers.source.hidesRecords()) {
       return writers.census.nullKeys == 0 ? "there are no records to judge" : "no record has a key";
     }
     if (split > 0) {
@@ -200,6 +202,9 @@ public final class Audit {
           ? Words.count(lookalikeKeys, "key", "is", "are")
               + " in more than one partition under different spellings"
           : "no key is split yet, but keys are not placed by one hash";
+    }
+    if (writers.source.hidesRecords()) {
+      return "no key that was read is split, but an open transaction hides records";
     }
     return verdict == Verdict.OK
         ? (keys == 1 ? "its one key is" : "each of " + Words.count(keys, "key") + " is")

@@ -21,7 +21,7 @@ final class Census implements Summary<Census> {
   final Tally keysByPartition = new Tally();
   final Tally bytes = new Tally();
   final TimeSpan span = new TimeSpan();
-  final Smallest<Pair> sample = new Smallest<>(Pair.SAMPLE_SIZE);
+  final Smallest<Pair> sample = Pair.newSample();
   final Smallest<HotKey> busiest = new Smallest<>(3);
   long keys;
   long nullKeys;

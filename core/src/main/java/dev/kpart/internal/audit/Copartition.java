@@ -113,20 +113,28 @@ public final class Copartition {
     for (Side side : List.of(first, second)) {
       findings.addAll(side.writers().source.notes());
     }
-    String partial = first.writers().source.partial();
-    if (partial != null) {
-      findings.add(
-          Finding.info("partial", "Only part of each topic was read (" + partial + ").", null));
-    }
+    Stream.of(first, second)
+        .filter(side -> side.writers().source.partial() != null)
+        .map(
+            side ->
+                Finding.info(
+                    "partial",
+                    "Only part of "
+                        + side.name()
+                        + " was read ("
+                        + side.writers().source.partial()
+                        + ").",
+                    null))
+        .forEach(findings::add);
     findings.sort(Comparator.comparing(Finding::severity));
     boolean agreeBeyondLuck =
         Math.pow(first.partitions(), (double) -keys.shared) < RuleSearch.FALSE_NAME_RISK
             || (first.partitions() == 1 && keys.shared > 0);
-    Verdict verdict =
-        Verdict.of(
-            findings,
-            agreeBeyondLuck
-                || checks.stream().allMatch(check -> Boolean.TRUE.equals(check.same())));
+    boolean agree =
+        agreeBeyondLuck || checks.stream().allMatch(check -> Boolean.TRUE.equals(check.same()));
+    boolean hidden =
+        first.writers().source.hidesRecords() || second.writers().source.hidesRecords();
+    Verdict verdict = Verdict.of(findings, agree && !hidden);
     return new CopartitionReport(
         verdict,
         summary(verdict),

@@ -24,11 +24,14 @@ final class GroupFindings {
   }
 
   /**
-   * Empty unless one writer is left and the offsets are real. A partition not listed is safe
-   * throughout.
+   * Empty unless one writer is left, the offsets are real and no record is hidden. A partition not
+   * listed is safe throughout.
    */
   List<Offset> safeOffsets() {
-    int partitions = writers.source.has(Source.Column.OFFSET) ? damage.safeOffsets.size() : 0;
+    int partitions =
+        writers.source.has(Source.Column.OFFSET) && !writers.source.hidesRecords()
+            ? damage.safeOffsets.size()
+            : 0;
     return IntStream.range(0, partitions)
         .mapToObj(p -> new Offset(p, damage.safeOffsets.get(p)))
         .filter(safe -> safe.offset() > 0)
@@ -115,7 +118,8 @@ final class GroupFindings {
                   ? Words.count(exposure.atRisk, "key", "has", "have") + pending + example
                   : "new records are still being split";
           case CLEAR ->
-              "no key has"
+              (writers.source.hidesRecords() ? "in the part that was read, " : "")
+                  + "no key has"
                   + pending
                   + (writers.splitKeys() > 0
                       ? " now; offsets cannot show the order it read in"

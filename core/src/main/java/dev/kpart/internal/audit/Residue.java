@@ -21,7 +21,7 @@ final class Residue implements Serializable {
     UNKNOWN
   }
 
-  final Smallest<Pair> sample = new Smallest<>(Pair.SAMPLE_SIZE);
+  final Smallest<Pair> sample = Pair.newSample();
   final Tally recordsByPartition = new Tally();
   final TimeSpan span = new TimeSpan();
   long pairs;

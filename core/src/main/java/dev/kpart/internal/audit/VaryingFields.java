@@ -27,6 +27,10 @@ import java.util.regex.Pattern;
  */
 final class VaryingFields implements Summary<VaryingFields> {
   private static final int ENTITIES = 1_000;
+
+  /** Bounds the memory of the entities that are followed. */
+  private static final int LONGEST_KEY = 4_096;
+
   private static final Pattern INCIDENTAL_NAME =
       Pattern.compile(
           "(.*[._-])?(ts|time|timestamp|datetime|host|hostname|pod|node|instance|server|nonce|seq|sequence|(trace|span|request|correlation)_?id|[a-z]+ed_at)");
@@ -170,7 +174,7 @@ final class VaryingFields implements Summary<VaryingFields> {
   }
 
   private static Map<String, String> fields(JsonKeys json, Key key) {
-    String text = key.text();
+    String text = key.length() > LONGEST_KEY ? "" : key.text();
     JsonKeys.Parsed parsed = text.startsWith("{") ? json.parse(text) : null;
     return parsed == null ? Map.of() : parsed.fields();
   }

@@ -8,9 +8,11 @@ import dev.kpart.internal.find.FindReport.Match;
 import dev.kpart.internal.find.FindReport.Spelling;
 import dev.kpart.internal.keys.Canonicalizer;
 import dev.kpart.internal.keys.WireFormat;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** What to say of the places and spellings in which a key was found, or of finding none. */
 final class FindFindings {
@@ -55,6 +57,27 @@ final class FindFindings {
               null));
     }
     return findings;
+  }
+
+  static Finding reordered(long records, int partition, List<TimeReversal.Stamp> example) {
+    return Finding.warning(
+        "reordered-in-partition",
+        Words.count(records, "record", "is", "are")
+            + " stamped earlier than one that came before in the same partition. The list here is"
+            + " in time order, but consumers of p"
+            + partition
+            + " get this order:"
+            + example.stream()
+                .map(
+                    stamp ->
+                        "\n  offset "
+                            + stamp.offset()
+                            + "  "
+                            + Words.exactTime(Instant.ofEpochMilli(stamp.timestamp())))
+                .collect(Collectors.joining()),
+        "The likely causes are retries without idempotence (set enable.idempotence=true), and"
+            + " several writers of one key (let one send it). If the timestamps are event times or"
+            + " come from different clocks, the order may be right.");
   }
 
   /** Text never matches a binary key, and the search alone would not say so. */

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param spellings each distinct key among those found, on each partition
  * @param partitionsRead the partitions searched in full
  * @param basis why those partitions, as a sentence
- * @param exhaustive whether every partition was searched for every lookalike
+ * @param exhaustive whether every partition was searched for every lookalike, with no record hidden
  * @param partial which part of each partition was read; null for all of it
  */
 public record FindReport(

@@ -2,6 +2,7 @@ package dev.kpart.internal.find;
 
 import static java.util.Comparator.comparing;
 import static java.util.Comparator.comparingLong;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.kpart.Finding;
@@ -31,6 +32,7 @@ public final class History {
 
   private final SearchPlan plan;
   private final Map<Place, Long> counts = new HashMap<>();
+  private final Map<Place, TimeReversal> reversals = new HashMap<>();
   private final PriorityQueue<Found> kept = new PriorityQueue<>(BY_TIME);
   private long freeBytes;
   private @Nullable Found newestDropped;
@@ -40,10 +42,18 @@ public final class History {
     this.freeBytes = memoryBytes;
   }
 
+  /** Takes each partition's records in offset order. */
   public synchronized void add(Found record, Match match) {
     // Windows are many, and all one spelling.
     Key spelling = match == Match.WINDOW ? plan.query().key() : record.key();
-    counts.merge(new Place(spelling, match, record.partition()), 1L, Long::sum);
+    Place place = new Place(spelling, match, record.partition());
+    counts.merge(place, 1L, Long::sum);
+    // Each window is a key of its own, with its own times.
+    if (match != Match.WINDOW) {
+      reversals
+          .computeIfAbsent(place, unused -> new TimeReversal())
+          .add(record.offset(), record.timestamp());
+    }
     if (newestDropped != null && BY_TIME.compare(record, newestDropped) < 0) {
       return;
     }
@@ -67,6 +77,18 @@ public final class History {
         comparing(Spelling::match).thenComparing(Spelling::key).thenComparing(Spelling::partition));
     long matched = spellings.stream().mapToLong(Spelling::records).sum();
     List<Finding> findings = new ArrayList<>(FindFindings.of(plan, source.name(), spellings));
+    long reversed = reversals.values().stream().mapToLong(TimeReversal::records).sum();
+    spellings.stream()
+        .map(s -> new Place(s.key(), s.match(), s.partition()))
+        .filter(place -> reversals.containsKey(place) && reversals.get(place).records() > 0)
+        .findFirst()
+        .ifPresent(
+            place ->
+                findings.add(
+                    FindFindings.reordered(
+                        reversed,
+                        place.partition,
+                        requireNonNull(reversals.get(place)).example())));
     if (matched > kept.size()) {
       findings.add(truncated(matched));
     }
@@ -80,7 +102,7 @@ public final class History {
         List.copyOf(spellings),
         plan.partitions(),
         plan.basis(),
-        plan.query().exhaustive(),
+        plan.query().exhaustive() && !source.hidesRecords(),
         source.partial(),
         List.copyOf(findings));
   }

@@ -13,6 +13,8 @@ import java.util.Map;
  * @param bytes the size of those records, uncompressed
  * @param precopied how many of them were copied by precopy runs
  * @param remaining in a plan, the records that this run would copy; after a precopy, those it left
+ * @param heldBy the groups at whose offsets a precopy stops
+ * @param lateRecords the committed records that reached the source after it was done
  * @param verified whether everything in the target was read back and found right
  * @param abortedRecords whether an interrupted run left aborted records in the target
  * @param settings the target's own settings once the migration is done
@@ -30,6 +32,8 @@ public record MigrationReport(
     long bytes,
     long precopied,
     long remaining,
+    List<String> heldBy,
+    long lateRecords,
     boolean verified,
     long doubtfulKeys,
     boolean abortedRecords,
@@ -40,12 +44,17 @@ public record MigrationReport(
     String stateTopic,
     List<Finding> findings) {
 
+  /** Returns whether the target is wrong, or lacks records that the source has. */
+  public boolean hasProblems() {
+    return findings.stream().anyMatch(finding -> finding.severity() == Finding.Severity.ERROR);
+  }
+
   public enum Stage {
     PLAN,
     PRECOPY_PLAN,
     PRECOPIED,
     DONE,
-    /** Verification failed, and no group was moved. */
+    /** The target does not hold what was copied to it. */
     FAILED
   }
 

@@ -101,6 +101,11 @@ public record Source(
         name, Kind.FILE, partitions, columns, keyBytes, null, null, null, List.of(), notes);
   }
 
+  /** Returns whether an open transaction kept records from the read, so that any may be wrong. */
+  public boolean hidesRecords() {
+    return notes.stream().anyMatch(CommittedEnds::isOpenTransaction);
+  }
+
   public boolean has(Column column) {
     return columns.contains(column);
   }

@@ -211,6 +211,7 @@ class FindTest {
     assertThat(report.matched()).isEqualTo(7);
     assertThat(report.records()).extracting(Found::timestamp).containsExactly(40L, 50L, 60L);
     assertThat(report.findings())
+        .filteredOn(finding -> finding.code().equals("truncated"))
         .extracting(Finding::fix)
         .singleElement()
         .asString()
@@ -231,6 +232,7 @@ class FindTest {
 
     assertThat(report.records()).extracting(Found::offset).containsExactly(3L, 4L);
     assertThat(report.findings())
+        .filteredOn(finding -> finding.code().equals("truncated"))
         .extracting(Finding::fix)
         .singleElement()
         .asString()

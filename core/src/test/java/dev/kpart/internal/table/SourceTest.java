@@ -26,8 +26,8 @@ class SourceTest {
   void anOpenTransactionIsReportedWithWhatItHides() {
     long[] committed = {10, 20, 30};
 
-    assertThat(ReadNotes.openTransactions(committed, committed)).isEmpty();
-    assertThat(ReadNotes.openTransactions(committed, new long[] {12, 20, 35}).get(0).message())
+    assertThat(new CommittedEnds(committed, committed).notes()).isEmpty();
+    assertThat(new CommittedEnds(new long[] {12, 20, 35}, committed).notes().get(0).message())
         .contains(" 7 records", "p0 and p2");
   }
 }

@@ -7,9 +7,11 @@ import dev.kpart.Key;
 import dev.kpart.internal.audit.StagedTopic;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
@@ -95,5 +97,19 @@ class TablePartsTest {
     }
 
     assertThat(smallest.items()).containsExactly("z1", "a2");
+  }
+
+  @Test
+  void aSampleThatIsLimitedInBytesDoesNotDependOnTheOrderOfArrival() {
+    Random random = new Random(1);
+    List<Integer> sizes = List.of(1, 2, 3, 90, 1, 1, 1, 1);
+    for (int round = 0; round < 200; round++) {
+      List<Integer> ranks = new ArrayList<>(List.of(0, 1, 2, 3, 4, 5, 6, 7));
+      Collections.shuffle(ranks, random);
+      List<Smallest<Integer>> halves = List.of(new Smallest<>(100, 50), new Smallest<>(100, 50));
+      ranks.forEach(rank -> halves.get(random.nextInt(2)).add(rank, rank, sizes.get(rank)));
+      halves.get(0).merge(halves.get(1));
+      assertThat(halves.get(0).items()).containsExactly(0, 1, 2);
+    }
   }
 }

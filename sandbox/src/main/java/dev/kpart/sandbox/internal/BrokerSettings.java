@@ -69,6 +69,8 @@ final class BrokerSettings {
     settings.put("offsets.topic.replication.factor", String.valueOf(copies));
     settings.put("transaction.state.log.replication.factor", String.valueOf(copies));
     settings.put("transaction.state.log.min.isr", String.valueOf(copies / 2 + 1));
+    settings.put("share.coordinator.state.topic.replication.factor", String.valueOf(copies));
+    settings.put("share.coordinator.state.topic.min.isr", String.valueOf(copies / 2 + 1));
     settings.put("min.insync.replicas", String.valueOf(copies / 2 + 1));
     if (copies == 1) {
       // Nobody can take over, so asking the controller for leave only delays a stop.

@@ -7,6 +7,7 @@ import dev.kpart.formats.internal.text.AuditText;
 import dev.kpart.formats.internal.text.Page;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.ClientProperties;
+import dev.kpart.internal.ClusterStamp;
 import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.audit.AuditReport;
@@ -101,15 +102,21 @@ public final class AuditJob implements Callable<Integer> {
     Map<String, String> client = clientProperties();
     SparkSession spark = SparkSession.builder().appName("kpart audit " + topic).getOrCreate();
     AuditReport report;
+    ClusterStamp stamp;
     try {
       report = new AuditReport(List.of(SparkAudit.run(spark, client, topic, groups)));
+      stamp = SparkAudit.stamp(client);
     } finally {
       spark.stop();
     }
     PrintWriter out = new PrintWriter(System.out, false, UTF_8);
     switch (format) {
-      case TEXT -> AuditText.print(report, new Page(out, false));
-      case JSON -> Json.write(report, out);
+      case TEXT -> {
+        Page page = new Page(out, false);
+        AuditText.print(report, page);
+        page.text(stamp.sentence());
+      }
+      case JSON -> Json.write(stamp, report, out);
     }
     out.flush();
     return report.hasProblems() ? PROBLEMS : 0;

@@ -4,12 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import dev.kpart.formats.internal.json.Json;
 import dev.kpart.formats.internal.keys.JacksonKeys;
+import dev.kpart.internal.ClusterStamp;
+import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.audit.Audit;
 import dev.kpart.internal.audit.TopicAudit;
 import dev.kpart.internal.keys.Canonicalizer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ExecutionException;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.spark.sql.DataFrameReader;
@@ -52,6 +55,16 @@ final class SparkAudit {
             new Canonicalizer(JacksonKeys.INSTANCE),
             tasks)) {
       return Audit.of(shards).report();
+    }
+  }
+
+  static ClusterStamp stamp(Map<String, String> client) throws InterruptedException {
+    String servers = requireNonNull(client.get("bootstrap.servers"));
+    try (Admin admin = Admin.create(new HashMap<String, Object>(client))) {
+      return ClusterStamp.now(admin.describeCluster().clusterId().get(), servers);
+    } catch (ExecutionException e) {
+      throw new IncompleteException(
+          "Cannot describe the cluster at " + servers + "; run this again.", e);
     }
   }
 }

@@ -1,11 +1,14 @@
 package dev.kpart.spark.internal;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.kpart.Finding;
 import dev.kpart.formats.internal.json.Json;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.IncompleteException;
+import dev.kpart.internal.Retry;
+import dev.kpart.internal.table.CommittedEnds;
 import dev.kpart.internal.table.GroupOffsets;
 import dev.kpart.internal.table.ReadNotes;
 import dev.kpart.internal.table.Source;
@@ -14,12 +17,16 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.Config;
+import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsOptions;
+import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsSpec;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
@@ -46,16 +53,21 @@ record TopicSnapshot(Source source, String startingOffsets, String endingOffsets
           IntStream.range(0, count).mapToObj(p -> new TopicPartition(topic, p)).toList();
       // Before the end offsets, so that no group seems to have read more than the table holds.
       List<GroupOffsets> positions = new ArrayList<>();
+      List<Finding> notes = new ArrayList<>();
       for (String group : groups) {
-        positions.add(position(admin, group, topic));
+        positions.add(position(admin, group, partitions, notes));
       }
       long[] written =
           offsets(admin, partitions, OffsetSpec.latest(), IsolationLevel.READ_UNCOMMITTED);
-      long[] ends = offsets(admin, partitions, OffsetSpec.latest(), IsolationLevel.READ_COMMITTED);
+      CommittedEnds ends =
+          CommittedEnds.await(
+              written,
+              () -> offsets(admin, partitions, OffsetSpec.latest(), IsolationLevel.READ_COMMITTED),
+              CommittedEnds.TRANSACTION_WAIT);
       long[] starts =
           offsets(admin, partitions, OffsetSpec.earliest(), IsolationLevel.READ_COMMITTED);
       Config config = config(admin, topic);
-      List<Finding> notes = new ArrayList<>(ReadNotes.openTransactions(ends, written));
+      notes.addAll(ends.notes());
       if (config == null) {
         notes.add(ReadNotes.settingsHidden(topic));
       }
@@ -64,21 +76,33 @@ record TopicSnapshot(Source source, String startingOffsets, String endingOffsets
               topic,
               count,
               name -> config == null ? null : config.get(name).value(),
-              null,
+              ends.partial(null),
               positions,
               notes);
-      return new TopicSnapshot(source, json(topic, starts), json(topic, ends));
+      return new TopicSnapshot(source, json(topic, starts), json(topic, ends.committed()));
     } catch (ExecutionException e) {
       if (e.getCause() instanceof UnknownTopicOrPartitionException) {
         throw new BadInputException("Topic " + topic + " does not exist; check its name.", e);
       }
-      throw new IncompleteException(
-          "Cannot describe "
-              + topic
-              + " ("
-              + requireNonNull(e.getCause()).getClass().getSimpleName()
-              + "); 'kpart audit --sample 1' with the same flags names the cause.",
-          e);
+      throw failure(topic, e);
+    }
+  }
+
+  private static IncompleteException failure(String topic, Exception e) {
+    return new IncompleteException(
+        "Cannot describe "
+            + topic
+            + " ("
+            + requireNonNullElse(e.getCause(), e).getClass().getSimpleName()
+            + "); 'kpart audit --sample 1' with the same flags names the cause.",
+        e);
+  }
+
+  private static <T> T await(List<TopicPartition> partitions, Future<T> answer) {
+    try {
+      return answer.get();
+    } catch (ExecutionException | InterruptedException e) {
+      throw failure(partitions.get(0).topic(), e);
     }
   }
 
@@ -96,36 +120,60 @@ record TopicSnapshot(Source source, String startingOffsets, String endingOffsets
     }
   }
 
-  private static GroupOffsets position(Admin admin, String group, String topic)
-      throws ExecutionException, InterruptedException {
+  /** Kafka leaves a partition whose commit is pending out of a stable answer. */
+  private static GroupOffsets position(
+      Admin admin, String group, List<TopicPartition> partitions, List<Finding> notes) {
+    List<TopicPartition> pending = new ArrayList<>(partitions);
+    Retry.until(
+        CommittedEnds.TRANSACTION_WAIT,
+        () -> {
+          pending.removeAll(commits(admin, group, partitions, true).keySet());
+          return pending;
+        },
+        List::isEmpty);
+    if (!pending.isEmpty()) {
+      notes.add(ReadNotes.pendingOffsets(group, pending));
+    }
     Map<Integer, Long> committed = new HashMap<>();
-    admin
-        .listConsumerGroupOffsets(group)
-        .partitionsToOffsetAndMetadata()
-        .get()
+    commits(admin, group, partitions, false)
         .forEach(
             (partition, offset) -> {
-              if (partition.topic().equals(topic) && offset != null) {
+              if (offset != null) {
                 committed.put(partition.partition(), offset.offset());
               }
             });
-    if (committed.isEmpty()) {
+    if (committed.isEmpty() && pending.isEmpty()) {
       throw new BadInputException(
-          "Group " + group + " has no committed offset on " + topic + "; check its name.");
+          "Group "
+              + group
+              + " has no committed offset on "
+              + partitions.get(0).topic()
+              + "; check its name.");
     }
     return new GroupOffsets(group, committed);
   }
 
+  private static Map<TopicPartition, OffsetAndMetadata> commits(
+      Admin admin, String group, List<TopicPartition> partitions, boolean stable) {
+    return await(
+        partitions,
+        admin
+            .listConsumerGroupOffsets(
+                Map.of(group, new ListConsumerGroupOffsetsSpec().topicPartitions(partitions)),
+                new ListConsumerGroupOffsetsOptions().requireStable(stable))
+            .partitionsToOffsetAndMetadata(group));
+  }
+
   private static long[] offsets(
-      Admin admin, List<TopicPartition> partitions, OffsetSpec spec, IsolationLevel isolation)
-      throws ExecutionException, InterruptedException {
+      Admin admin, List<TopicPartition> partitions, OffsetSpec spec, IsolationLevel isolation) {
     long[] offsets = new long[partitions.size()];
-    admin
-        .listOffsets(
-            partitions.stream().collect(Collectors.toMap(p -> p, p -> spec)),
-            new ListOffsetsOptions(isolation))
-        .all()
-        .get()
+    await(
+            partitions,
+            admin
+                .listOffsets(
+                    partitions.stream().collect(Collectors.toMap(p -> p, p -> spec)),
+                    new ListOffsetsOptions(isolation))
+                .all())
         .forEach((partition, found) -> offsets[partition.partition()] = found.offset());
     return offsets;
   }

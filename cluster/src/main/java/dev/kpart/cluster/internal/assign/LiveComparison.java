@@ -54,6 +54,7 @@ public final class LiveComparison {
                   + " has left.",
               "To choose the topics, give --topics in place of --group."));
     }
+    live.findings.addAll(group.notes());
     if (group.uncommitted() > 0) {
       live.findings.add(
           Finding.info(

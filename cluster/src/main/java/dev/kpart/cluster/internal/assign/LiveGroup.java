@@ -2,16 +2,18 @@ package dev.kpart.cluster.internal.assign;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kpart.Finding;
 import dev.kpart.Key;
 import dev.kpart.cluster.internal.Connection;
-import dev.kpart.cluster.internal.Groups;
-import dev.kpart.cluster.internal.Pause;
 import dev.kpart.cluster.internal.Retained;
 import dev.kpart.cluster.internal.TopicInfo;
+import dev.kpart.cluster.internal.groups.Groups;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.IncompleteException;
+import dev.kpart.internal.Pause;
 import dev.kpart.plan.AssignReport;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -42,14 +44,15 @@ record LiveGroup(
     Map<String, Integer> topics,
     Lag lag,
     List<String> formerTopics,
-    int uncommitted) {
+    int uncommitted,
+    List<Finding> notes) {
   private static final Duration POLL = Duration.ofMillis(200);
 
   /** Reads a group; if its owners are needed, waits for a rebalance in progress to end. */
   static LiveGroup read(Connection connection, String group, boolean needsOwners) {
     ConsumerGroupDescription description =
         needsOwners ? settled(connection, group) : describe(connection, group);
-    Map<TopicPartition, Long> committed = new Groups(connection).offsets(group);
+    Groups groups = new Groups(connection);
     Set<String> names = new TreeSet<>();
     description
         .members()
@@ -58,15 +61,24 @@ record LiveGroup(
     Set<String> assigned = Set.copyOf(names);
     // Offsets outlive a subscription, so they name the topics only when no assignment does.
     if (names.isEmpty() || description.groupState() != GroupState.STABLE) {
-      committed.keySet().forEach(partition -> names.add(partition.topic()));
+      groups.committedTopics(List.of(group), groups::failForbidden).values().forEach(names::addAll);
     }
     Map<String, Integer> topics = new TreeMap<>();
     Map<TopicPartition, Long> lag = new HashMap<>();
     int uncommitted = 0;
-    for (TopicInfo topic :
-        names.stream().map(connection::describeIfExists).flatMap(Optional::stream).toList()) {
-      topics.put(topic.name(), topic.partitions());
-      Limits.checkTopics(topics);
+    List<TopicInfo> existing =
+        names.stream().map(connection::describeIfExists).flatMap(Optional::stream).toList();
+    existing.forEach(topic -> topics.put(topic.name(), topic.partitions()));
+    Limits.checkTopics(topics);
+    List<TopicPartition> partitions =
+        existing.stream().flatMap(topic -> topic.topicPartitions().stream()).toList();
+    List<Finding> notes = new ArrayList<>();
+    Map<TopicPartition, Long> committed = new HashMap<>();
+    groups
+        .commits(List.of(group), partitions, notes)
+        .values()
+        .forEach(commits -> committed.putAll(commits.positions()));
+    for (TopicInfo topic : existing) {
       Retained retained = new Retained(connection, topic);
       for (TopicPartition partition : topic.topicPartitions()) {
         long unread = retained.lag(partition, committed);
@@ -86,7 +98,8 @@ record LiveGroup(
         topics,
         new Lag(lag),
         topics.keySet().stream().filter(name -> !assigned.contains(name)).toList(),
-        uncommitted);
+        uncommitted,
+        notes);
   }
 
   /** Null for an assignor that Kafka does not ship. The broker's range is also called "range". */

@@ -1,5 +1,6 @@
 package dev.kpart.cluster.internal.find;
 
+import dev.kpart.Finding;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.scan.Extent;
@@ -14,8 +15,8 @@ import dev.kpart.internal.find.History;
 import dev.kpart.internal.find.Query;
 import dev.kpart.internal.find.SearchPlan;
 import dev.kpart.internal.table.KeyTable;
-import dev.kpart.internal.table.Source;
 import dev.kpart.internal.table.TableOptions;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -29,26 +30,30 @@ public record Finder(Connection connection, TableOptions options, Progress progr
   public FindReport find(String name, Query query, ScanRange range) {
     TopicInfo topic = connection.describe(name);
     Extent extent = Extent.of(connection, topic, range);
-    Source source = topic.source(range.description(), List.of(), extent.notes());
+
     SearchPlan plan;
     try (KeyTable sample = new KeyTable(options.withThreads(1))) {
-      sampleEnds(name, extent.ranges(), () -> new TableSink(sample.newWriter(), ScanRange.ALL));
-      plan = SearchPlan.of(query, sample.seal(source));
+      sampleEnds(topic, extent.ranges(), () -> new TableSink(sample.newWriter(), ScanRange.ALL));
+      plan =
+          SearchPlan.of(
+              query, sample.seal(topic.source(extent.partial(), List.of(), extent.notes())));
     }
     History history = new History(plan, options.memoryBytes() / 2);
     new RangeReader(connection)
         .threads(options.threads())
         .progress(progress)
         .read(
-            name,
+            topic,
             plan.partitions().stream().map(extent.ranges()::get).toList(),
             () -> new MatchSink(plan.matcher(), range, history));
     connection.requireUnchanged(topic);
-    return history.report(source);
+    List<Finding> notes = new ArrayList<>(extent.notes());
+    notes.addAll(connection.notes());
+    return history.report(topic.source(extent.partial(), List.of(), notes));
   }
 
   /** Each partition count that the topic ever had shows at the start of the partitions it added. */
-  private void sampleEnds(String name, List<OffsetRange> ranges, Supplier<RecordSink> sinks) {
+  private void sampleEnds(TopicInfo topic, List<OffsetRange> ranges, Supplier<RecordSink> sinks) {
     int each =
         Math.max(
             LEAST_OF_A_PARTITION,
@@ -57,7 +62,7 @@ public record Finder(Connection connection, TableOptions options, Progress progr
         new RangeReader(connection).threads(1).partitionFetchBytes(SAMPLE_FETCH_BYTES).first(each);
     // By records, not offsets: compaction may have emptied any number of the oldest offsets.
     reader.read(
-        name, ranges.stream().map(r -> r.oldest(Math.max(0, r.size() - each))).toList(), sinks);
-    reader.read(name, ranges.stream().map(r -> r.newest(each)).toList(), sinks);
+        topic, ranges.stream().map(r -> r.oldest(Math.max(0, r.size() - each))).toList(), sinks);
+    reader.read(topic, ranges.stream().map(r -> r.newest(each)).toList(), sinks);
   }
 }

@@ -1,6 +1,7 @@
 package dev.kpart.cluster.internal.find;
 
 import dev.kpart.Key;
+import dev.kpart.cluster.internal.scan.RecordBytes;
 import dev.kpart.cluster.internal.scan.RecordSink;
 import dev.kpart.cluster.internal.scan.ScanRange;
 import dev.kpart.internal.find.FindReport.Found;
@@ -13,31 +14,17 @@ import java.util.Arrays;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
-/** Passes on the records of one key, and lets go of all others as they are parsed. */
+/** Passes on the records of one key. */
 final class MatchSink implements RecordSink {
   private final KeyMatcher matcher;
   private final ScanRange range;
   private final History history;
   private final byte[] scratch = new byte[1024];
-  private boolean wanted;
 
   MatchSink(KeyMatcher matcher, ScanRange range, History history) {
     this.matcher = matcher;
     this.range = range;
     this.history = history;
-  }
-
-  @Override
-  public @Nullable ByteBuffer retainKey(ByteBuffer key) {
-    wanted = match(key) != null;
-    return wanted ? key : null;
-  }
-
-  @Override
-  public @Nullable ByteBuffer retainValue(ByteBuffer value) {
-    boolean keep = wanted;
-    wanted = false;
-    return keep ? value : null;
   }
 
   @Override
@@ -52,7 +39,7 @@ final class MatchSink implements RecordSink {
               copy(record.key()),
               record.value() == null ? null : copy(record.value()),
               Arrays.stream(record.headers().toArray())
-                  .map(header -> Header.of(header.key(), header.value()))
+                  .map(header -> Header.of(Key.of(RecordBytes.name(header)).text(), header.value()))
                   .toList()),
           match);
     }

@@ -6,6 +6,8 @@ import dev.kpart.Finding;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.Retained;
 import dev.kpart.cluster.internal.TopicInfo;
+import dev.kpart.cluster.internal.groups.ReadingGroup;
+import dev.kpart.cluster.internal.groups.ReadingGroups;
 import dev.kpart.internal.Words;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -43,7 +45,8 @@ public final class GrowthChecks {
               + " its partition count.",
           "Do not change it.");
     }
-    List<ReadingGroup> readers = ReadingGroup.of(connection, topic.name(), findings);
+    List<ReadingGroup> readers =
+        ReadingGroups.of(connection, topic, connection.transactionWait(), findings);
     if (readers.isEmpty()) {
       findings.add(
           Finding.info(
@@ -54,16 +57,15 @@ public final class GrowthChecks {
     } else {
       lag(readers);
       skipping(readers);
-      Set<String> existing =
-          connection.await("list the topics", connection.admin().listTopics().names());
+
       Map<List<String>, List<String>> groupsByTopics = new LinkedHashMap<>();
       for (ReadingGroup reader : readers) {
         groupsByTopics
-            .computeIfAbsent(otherTopics(reader, existing), unused -> new ArrayList<>())
-            .add(reader.quoted());
+            .computeIfAbsent(reader.otherTopics(), unused -> new ArrayList<>())
+            .add(reader.shown());
       }
       groupsByTopics.forEach(this::joins);
-      readers.forEach(reader -> streamsState(reader, existing));
+      readers.forEach(reader -> reader.streamsWarning().ifPresent(findings::add));
     }
     producers();
     return findings;
@@ -75,10 +77,10 @@ public final class GrowthChecks {
     for (ReadingGroup reader : readers) {
       long lag =
           topic.topicPartitions().stream()
-              .mapToLong(p -> retained.lag(p, reader.committed()))
+              .mapToLong(p -> retained.lag(p, reader.positions()))
               .sum();
       if (lag > 0) {
-        behind.add(reader.quoted() + " by " + count(lag, "offset"));
+        behind.add(reader.shown() + " by " + count(lag, "offset"));
       }
     }
     if (behind.isEmpty()) {
@@ -99,16 +101,14 @@ public final class GrowthChecks {
         "group-may-skip",
         "%s could skip the new partitions' first records: with auto.offset.reset=latest, the"
                 .formatted(
-                    Words.list(readers.stream().map(ReadingGroup::quoted).toList(), MOST_NAMED))
+                    Words.list(readers.stream().map(ReadingGroup::shown).toList(), MOST_NAMED))
             + " default, a consumer starts at the end once it notices them, up to 5 min later."
             + " Brokers cannot see that setting.",
-        "Set auto.offset.reset=earliest in those consumers first.");
-  }
-
-  private static List<String> otherTopics(ReadingGroup reader, Set<String> existing) {
-    return reader.otherTopics().stream()
-        .filter(other -> existing.contains(other) && !isStreamsTopic(reader, other))
-        .toList();
+        "Set auto.offset.reset=earliest in those consumers first."
+            + (readers.stream().anyMatch(ReadingGroup::isShareGroup)
+                ? " For a share group, set the group's own share.auto.offset.reset=earliest with"
+                    + " kafka-configs."
+                : ""));
   }
 
   /** Only topics of the same count can be joined partition by partition. */
@@ -145,24 +145,6 @@ public final class GrowthChecks {
                   .formatted(alsoRead, Words.list(others, MOST_NAMED)),
               null));
     }
-  }
-
-  private void streamsState(ReadingGroup reader, Set<String> existing) {
-    List<String> internal =
-        existing.stream().filter(name -> isStreamsTopic(reader, name)).sorted().toList();
-    if (!internal.isEmpty()) {
-      warn(
-          "streams-application",
-          "Group %s looks like a Kafka Streams application (it has %s). Streams refuses to run once"
-                  .formatted(reader.quoted(), Words.list(internal, 2))
-              + " such a topic's count no longer matches its input's.",
-          "Plan to reset the application and rebuild its state.");
-    }
-  }
-
-  private static boolean isStreamsTopic(ReadingGroup reader, String name) {
-    return name.startsWith(reader.group() + "-")
-        && (name.endsWith("-changelog") || name.endsWith("-repartition"));
   }
 
   private void producers() {

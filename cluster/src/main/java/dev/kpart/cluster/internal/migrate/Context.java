@@ -14,6 +14,11 @@ record Context(
     Scratch scratch,
     Progress progress) {
 
+  /** A run that may write must be allowed to; a plan need not be. */
+  ValidateOnly validateOnly() {
+    return new ValidateOnly(connection, request.execute());
+  }
+
   Topics topics() {
     return new Topics(connection);
   }

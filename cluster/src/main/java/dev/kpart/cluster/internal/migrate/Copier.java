@@ -6,6 +6,7 @@ import dev.kpart.cluster.internal.migrate.order.RecordSize;
 import dev.kpart.cluster.internal.migrate.state.Placer;
 import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.internal.IncompleteException;
+import dev.kpart.internal.Pause;
 import dev.kpart.internal.Progress;
 import dev.kpart.internal.migrate.Doubt;
 import java.time.Duration;
@@ -44,7 +45,8 @@ final class Copier {
   private long tombstones;
   private int pendingRecords;
   private long pendingBytes;
-  private long pendingSince = System.nanoTime();
+  private long pendingSince;
+  private long copied;
 
   Copier(Context context, State state, Merge merge, RollCall rollCall, Destination destination) {
     this.state = state;
@@ -69,14 +71,14 @@ final class Copier {
     }
     // The producer refuses a record without a timestamp.
     long time = record.timestamp() < 0 ? startedAt : record.timestamp();
-    Future<RecordMetadata> write = destination.write(partition, record, time);
+    Future<RecordMetadata> write = destination.write(partition, record, time, size);
     lastWrites.set(partition, write);
     state.target.get(partition).copied.add(record, time);
     for (State.Group group : groups) {
       follow(group, record, partition, write);
     }
     count(record, size);
-    if (pendingRecords % 1024 == 0) {
+    if (++copied % 1024 == 0) {
       progress.advance(1024);
     }
   }
@@ -84,6 +86,13 @@ final class Copier {
   void doubt(Doubt doubt) {
     makeRoomFor(doubt.key().length());
     destination.doubt(doubt);
+  }
+
+  /** Keeps a transaction from timing out while no record comes. */
+  void commitIfDue() {
+    if (isDue(Duration.ZERO)) {
+      commit();
+    }
   }
 
   /** Returns how many tombstones this run has copied. */
@@ -111,17 +120,30 @@ final class Copier {
 
   /** Commits before a write rather than after, so the last commit is always the caller's. */
   private void makeRoomFor(int bytes) {
-    if (pendingRecords >= transactionRecords
-        || pendingBytes >= TRANSACTION_BYTES
-        || (pendingRecords % 16 == 15 && System.nanoTime() - pendingSince > TRANSACTION_NANOS)) {
-      settle();
-      destination.commit(state);
-      pendingRecords = 0;
-      pendingBytes = 0;
+    Duration pause = destination.pause();
+    if (pendingRecords >= transactionRecords || pendingBytes >= TRANSACTION_BYTES || isDue(pause)) {
+      commit();
+    }
+    if (!pause.isZero()) {
+      Pause.of(destination.pause());
+    }
+    if (pendingRecords++ == 0) {
       pendingSince = System.nanoTime();
     }
-    pendingRecords++;
     pendingBytes += bytes;
+  }
+
+  /** Returns whether the open transaction would be too old after this pause. */
+  private boolean isDue(Duration pause) {
+    return pendingRecords > 0
+        && System.nanoTime() + pause.toNanos() - pendingSince > TRANSACTION_NANOS;
+  }
+
+  private void commit() {
+    settle();
+    destination.commit(state);
+    pendingRecords = 0;
+    pendingBytes = 0;
   }
 
   /**

@@ -3,6 +3,7 @@ package dev.kpart.cluster.internal.migrate;
 import dev.kpart.cluster.internal.migrate.order.Doubts;
 import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.internal.migrate.Doubt;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -17,8 +18,13 @@ record DryRun(Doubts doubts) implements Destination {
 
   @Override
   public Future<RecordMetadata> write(
-      int partition, ConsumerRecord<byte[], byte[]> record, long time) {
+      int partition, ConsumerRecord<byte[], byte[]> record, long time, int bytes) {
     return NOWHERE;
+  }
+
+  @Override
+  public Duration pause() {
+    return Duration.ZERO;
   }
 
   @Override

@@ -4,6 +4,7 @@ import dev.kpart.Key;
 import dev.kpart.cluster.internal.migrate.order.Doubts;
 import dev.kpart.cluster.internal.migrate.state.Placer;
 import dev.kpart.cluster.internal.migrate.state.State;
+import dev.kpart.cluster.internal.scan.RecordBytes;
 import dev.kpart.internal.migrate.Doubt;
 import java.nio.ByteBuffer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -26,7 +27,7 @@ final class LateArrivals {
   }
 
   void check(ConsumerRecord<ByteBuffer, ByteBuffer> record) {
-    byte[] key = KeysOnly.key(record);
+    byte[] key = RecordBytes.copy(record.key());
     long time = record.timestamp();
     if (key == null || record.offset() < surveyedTo[record.partition()]) {
       return;

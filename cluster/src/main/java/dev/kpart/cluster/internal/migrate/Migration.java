@@ -2,7 +2,6 @@ package dev.kpart.cluster.internal.migrate;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.kpart.Finding;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.migrate.order.Doubts;
@@ -10,6 +9,7 @@ import dev.kpart.cluster.internal.migrate.spill.Scratch;
 import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.cluster.internal.migrate.state.StateJson;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.Progress;
 import dev.kpart.internal.migrate.Doubt;
 import dev.kpart.internal.migrate.MigrationReport;
@@ -32,28 +32,34 @@ public final class Migration implements AutoCloseable {
   private final Request request;
   private final StateTopic stateTopic;
   private final Doubts doubtfulKeys;
+  private final TopicChanges topicChanges;
 
   public Migration(
       Connection connection, Request request, TableOptions options, Progress progress) {
     Scratch scratch = Scratch.of(options);
-    this.context = new Context(connection, request, options, scratch, progress);
-    this.request = request;
+    Step.CHECKING.start(progress);
+    this.request = request.withStateTopic(StateTopic.chooseName(connection, request));
+    this.context = new Context(connection, this.request, options, scratch, progress);
     this.stateTopic = new StateTopic(context);
+    this.topicChanges = new TopicChanges(context);
     this.doubtfulKeys = new Doubts(scratch);
   }
 
   public MigrationReport run() {
-    Step.CHECKING.start(context.progress());
+
     try {
       Situation situation = look();
       State saved = situation.saved();
       if (saved != null && saved.done()) {
         return done(situation, saved, false);
       }
+      topicChanges.follow(situation.source());
       if (!request.execute()) {
         return plan(situation);
       }
       return saved == null ? begin(situation) : resume(situation.source());
+    } catch (BadInputException | IncompleteException e) {
+      throw topicChanges.explain(e);
     } finally {
       context.progress().finish();
     }
@@ -86,6 +92,7 @@ public final class Migration implements AutoCloseable {
   private MigrationReport plan(Situation situation) {
     try (Pass pass = new Pass(context, situation)) {
       State state = pass.state();
+      TargetTopic target = new TargetTopic(context, situation, state, pass.surveyed());
       long before = state.records();
       long remaining = pass.surveyed().records;
       Doubts doubts = pass.doubts();
@@ -98,24 +105,24 @@ public final class Migration implements AutoCloseable {
         pass.copy(Step.REHEARSING, new DryRun(doubts));
         remaining = state.records() - before;
       }
-      new TargetTopic(context, state).hold(situation, pass.surveyed().largestRecord);
-      return reports(situation, state, doubts, false).plan(before, remaining, pass.readers());
+
+      return reports(situation, state, doubts, false).plan(before, remaining, pass, target);
     }
   }
 
   /** Surveys before it fences, so that a refused first run leaves no trace at all. */
   private MigrationReport begin(Situation situation) {
-    try (Pass pass = new Pass(context, situation);
-        Transactions transactions = fenceToBegin(situation)) {
-      stateTopic.create(situation.source());
-      boolean begunMeanwhile = stateTopic.read() != null;
-      return begunMeanwhile ? takeOver(transactions) : execute(situation, pass, transactions);
+    try (Pass pass = new Pass(context, situation)) {
+      Step.PREPARING.start(context.progress());
+      TargetTopic target = new TargetTopic(context, situation, pass.state(), pass.surveyed());
+      try (Transactions transactions = new Transactions(context, situation.source())) {
+        stateTopic.create(situation.source());
+        boolean begunMeanwhile = stateTopic.read() != null;
+        return begunMeanwhile
+            ? takeOver(transactions)
+            : execute(situation, pass, target, transactions);
+      }
     }
-  }
-
-  private Transactions fenceToBegin(Situation situation) {
-    Step.PREPARING.start(context.progress());
-    return new Transactions(context, situation.source());
   }
 
   private MigrationReport resume(TopicInfo source) {
@@ -137,7 +144,11 @@ public final class Migration implements AutoCloseable {
     checkLeftovers(situation, saved);
     try (Pass pass = new Pass(context, situation)) {
       Step.PREPARING.start(context.progress());
-      return execute(situation, pass, transactions);
+      return execute(
+          situation,
+          pass,
+          new TargetTopic(context, situation, saved, pass.surveyed()),
+          transactions);
     }
   }
 
@@ -157,35 +168,31 @@ public final class Migration implements AutoCloseable {
     }
   }
 
-  private MigrationReport execute(Situation situation, Pass pass, Transactions transactions) {
+  private MigrationReport execute(
+      Situation situation, Pass pass, TargetTopic target, Transactions transactions) {
     State state = pass.state();
-    TargetTopic target = new TargetTopic(context, state);
     long before = state.records();
-    target.prepare(situation, pass.surveyed().largestRecord, transactions);
+    topicChanges.follow(state);
+    target.prepare(transactions);
     pass.copy(Step.COPYING, transactions);
-    List<String> faults = new Verifier(context, state).verify();
+    Verifier verifier = new Verifier(context, state);
+    List<String> faults = verifier.verify();
     // Also the proof that no other run has taken over, whose records would look like faults.
     transactions.commit(state);
     Reports reports = reports(situation, state, pass.doubts(), true);
+    CutOver cutOver = new CutOver(context, situation, state, verifier, transactions);
+    if (faults.isEmpty()) {
+      faults =
+          request.precopy()
+              ? cutOver.targetChanges()
+              : cutOver.run(target, leftOff -> reports.outcome(pass, target, leftOff));
+    }
     if (!faults.isEmpty()) {
-      return reports.failed(faults);
+      return reports.failed(faults, cutOver.groupsMoved(), target);
     }
-    if (request.precopy()) {
-      return reports.precopied(pass.surveyed().records - (state.records() - before));
-    }
-    Stillness stillness = new Stillness(context, situation);
-    stillness.await();
-    Step.RESTORING_SETTINGS.start(context.progress());
-    List<Finding> outcome = reports.outcome(target.restore(), pass.readers());
-    Step.MOVING_GROUPS.start(context.progress());
-    stillness.await();
-    context.groups().move(state, transactions);
-    state.outcome = outcome;
-    transactions.commit(state);
-    // Both wait for the commit's markers, so that what is reported can be relied on at once.
-    context.groups().committed(context.connection().describe(request.target()));
-    stateTopic.read();
-    return reports.done();
+    return request.precopy()
+        ? reports.precopied(pass.surveyed().records - (state.records() - before), pass, target)
+        : reports.done();
   }
 
   private MigrationReport done(Situation situation, State state, boolean fenced) {

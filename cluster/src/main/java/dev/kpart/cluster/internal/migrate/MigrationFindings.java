@@ -6,7 +6,6 @@ import dev.kpart.Finding;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.audit.TopicAudit;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -27,7 +26,7 @@ record MigrationFindings(Context context, Situation situation, State state) {
         findings.add(
             Finding.warning(
                 "group-active",
-                "Group " + Words.list(active, 5) + " is active, so its counts will change.",
+                "Group " + NamedGroups.shown(active) + " is active, so its counts will change.",
                 "Stop it before the final run."));
       }
       if (situation.ends().hasOpenTransaction() || new Stillness(context, situation).sourceGrew()) {
@@ -38,7 +37,9 @@ record MigrationFindings(Context context, Situation situation, State state) {
                 "Stop its producers before the final run; --precopy copies while they run."));
       }
     }
-    if (Boolean.TRUE.equals(source.compacted()) && context.request().precopy()) {
+    if (Boolean.TRUE.equals(source.compacted())
+        && source.tombstoneMillis() != null
+        && context.request().precopy()) {
       findings.add(
           Finding.info(
               "tombstone-deadline",
@@ -80,19 +81,22 @@ record MigrationFindings(Context context, Situation situation, State state) {
                   .formatted(Words.count(doubtfulKeys, "key")),
               "Add --keys-out FILE to list them, and check their latest values."));
     }
-    List<String> unnamed = context.groups().unnamed(situation.source());
-    if (!unnamed.isEmpty()) {
+    findings.addAll(new GroupFindings(context, situation, state).ofReaders());
+    if (!situation.source().hasId()) {
       findings.add(
           Finding.warning(
-              "unnamed-groups",
-              ("Not named, so not moved: group %s. Without offsets on %s a group starts where"
-                      + " auto.offset.reset says, by default at the end.")
-                  .formatted(
-                      Words.list(unnamed.stream().map(NamedGroups::shown).toList(), 20), target),
-              situation.saved() == null && !context.request().execute()
-                  ? "Add --group for each one that is still in use."
-                  : "Let each read the source to its end, then start it at the target's end before"
-                      + " any producer writes there."));
+              "no-topic-ids",
+              "This cluster gives topics no ids, so one that is deleted, created again and refilled"
+                  + " during the migration can pass for the same.",
+              "Let nothing else manage the two topics until it is done."));
+    }
+    if (!MessageFormat.forTransactions(situation.source()).isEmpty()) {
+      findings.add(
+          Finding.info(
+              "message-format",
+              "The message format of %s is too old for transactions, so %s has a newer one. Brokers convert it for clients from before Kafka 0.11."
+                  .formatted(state.setup.source(), target),
+              null));
     }
     if (state.nullKeys > 0) {
       findings.add(
@@ -114,21 +118,28 @@ record MigrationFindings(Context context, Situation situation, State state) {
     return findings;
   }
 
-  List<Finding> ofReaders(List<TopicAudit.Group> readers) {
-    return readers.stream()
-        .filter(group -> group.reorderedKeys() > 0)
-        .map(
-            group ->
-                Finding.warning(
-                    "already-reordered",
-                    "Group %s has already read at least %s out of order in %s. It does not get all that it has read again, so state built from those records can stay wrong."
-                        .formatted(
-                            NamedGroups.shown(group.group()),
-                            Words.count(group.reorderedKeys(), "key"),
-                            state.setup.source()),
-                    "If it keeps state, reset it to the start of %s before it runs there."
-                        .formatted(state.setup.target())))
-        .toList();
+  List<Finding> ofSettingsNotHeld(Map<String, String> reasons) {
+    if (reasons.isEmpty()) {
+      return List.of();
+    }
+    boolean compaction = reasons.keySet().stream().anyMatch(name -> name.contains("compaction"));
+    String message =
+        "The cluster does not let kpart override %s on %s (%s)."
+            .formatted(
+                Words.list(List.copyOf(reasons.keySet())),
+                state.setup.target(),
+                reasons.values().iterator().next());
+    return List.of(
+        compaction
+            ? Finding.warning(
+                "setting-not-held",
+                message
+                    + " If the target is compacted before it is read back, its verification fails.",
+                "Copy it in one go, or in precopies that follow each other closely.")
+            : Finding.info(
+                "setting-not-held",
+                message + " The copy goes without, and is verified as always.",
+                null));
   }
 
   List<Finding> ofSettingsLeftOff(Map<String, String> reasons) {
@@ -158,20 +169,5 @@ record MigrationFindings(Context context, Situation situation, State state) {
                 "Tombstones that are not yet copied may expire from %s after %s."
                     .formatted(state.setup.source(), Words.time(Instant.ofEpochMilli(deadline))),
                 "Run the next precopy or the final run well before then."));
-  }
-
-  Optional<Finding> writtenSince() {
-    long[] next = state.ofSource(partition -> partition.next);
-    long[] ends = situation.ends().written();
-    long offsets = Offsets.between(Arrays.copyOf(next, ends.length), ends);
-    return offsets == 0
-        ? Optional.empty()
-        : Optional.of(
-            Finding.warning(
-                "written-since",
-                "Up to %s reached %s after the migration, and not %s."
-                    .formatted(
-                        Words.count(offsets, "record"), state.setup.source(), state.setup.target()),
-                "Find the producer that still writes there."));
   }
 }

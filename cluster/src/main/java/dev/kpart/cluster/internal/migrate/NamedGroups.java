@@ -2,55 +2,74 @@ package dev.kpart.cluster.internal.migrate;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.kpart.Key;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.TopicInfo;
+import dev.kpart.cluster.internal.groups.Commits;
+import dev.kpart.cluster.internal.groups.Groups;
 import dev.kpart.cluster.internal.migrate.state.State;
-import dev.kpart.cluster.internal.scan.GroupChoice;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.table.GroupOffsets;
-import java.util.ArrayList;
+import java.time.Duration;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
-import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsOptions;
-import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsSpec;
+import org.apache.kafka.clients.admin.ConsumerGroupDescription;
+import org.apache.kafka.clients.admin.GroupListing;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.GroupType;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.errors.GroupIdNotFoundException;
+import org.apache.kafka.common.errors.TimeoutException;
 
-/** The consumer groups that move with the topic. */
+/** The consumer groups that move with the topic. Each call to the cluster is for all of them. */
 record NamedGroups(Connection connection, Request request) {
-
-  /** Returns each named group's offsets, with {@link State#NONE} where it has committed none. */
-  Map<String, long[]> committed(TopicInfo topic) {
-    Map<String, long[]> committed = new TreeMap<>();
-    for (String group : request.groups()) {
-      var spec = new ListConsumerGroupOffsetsSpec().topicPartitions(topic.topicPartitions());
-      // Without this, offsets that were just committed in a transaction may be missed.
-      var stable = new ListConsumerGroupOffsetsOptions().requireStable(true);
-      Map<TopicPartition, OffsetAndMetadata> offsets =
-          connection.await(
-              "fetch the offsets of group " + shown(group),
-              connection
-                  .admin()
-                  .listConsumerGroupOffsets(Map.of(group, spec), stable)
-                  .partitionsToOffsetAndMetadata(group));
-      committed.put(
-          group,
-          topic.topicPartitions().stream()
-              .map(offsets::get)
-              .mapToLong(offset -> offset == null ? State.NONE : offset.offset())
-              .toArray());
+  /** Refuses a kind of group whose offsets cannot be set in a transaction from outside. */
+  void requireMovable() {
+    if (request.groups().isEmpty()) {
+      return;
     }
-    return committed;
+    for (GroupListing group : new Groups(connection).list()) {
+      GroupType type = Groups.type(group);
+      if ((type == GroupType.SHARE || type == GroupType.STREAMS)
+          && request.groups().contains(group.groupId())) {
+        throw new BadInputException(
+            "%s is not a consumer group but a %s group, which cannot be moved; leave it out."
+                .formatted(
+                    Groups.shown(group.groupId()),
+                    type == GroupType.SHARE ? "share" : "Streams-protocol"));
+      }
+    }
+  }
+
+  /** Returns each group's commits on the source, and refuses one whose offsets stay pending. */
+  Map<String, Commits> commits(TopicInfo source) {
+    Map<String, Commits> commits = commits(source, connection.transactionWait());
+    commits.forEach(
+        (group, committed) -> {
+          if (!committed.pending().isEmpty()) {
+            throw new BadInputException(
+                "Group %s has offsets pending in an open transaction, on %s, so what it has read cannot be told; let that transaction end or time out, and run this again."
+                    .formatted(Groups.shown(group), Words.list(committed.pending(), 5)));
+          }
+        });
+    return commits;
+  }
+
+  /** Waits until consumers can fetch the offsets that were just committed on the target. */
+  void awaitMoved(TopicInfo target) {
+    if (commits(target, connection.timeout()).values().stream()
+        .anyMatch(group -> !group.pending().isEmpty())) {
+      throw connection.explain(
+          "see the groups' offsets on " + target.name(), new TimeoutException());
+    }
   }
 
   /** Returns the named groups that have a member, whatever topic it reads. */
   List<String> active() {
-    return request.groups().stream().filter(this::isActive).map(NamedGroups::shown).toList();
+    return describe().stream()
+        .filter(group -> !group.members().isEmpty())
+        .map(ConsumerGroupDescription::groupId)
+        .toList();
   }
 
   /**
@@ -60,58 +79,55 @@ record NamedGroups(Connection connection, Request request) {
     List<String> active = active();
     if (!active.isEmpty()) {
       throw new BadInputException(
-          ("Group %s is still active; stop its consumers, wait for any static member's session to"
-                  + " time out, and run this again. --precopy copies while they run.")
-              .formatted(Words.list(active, 5)));
+          "Group %s is still active; stop its consumers, wait for any static member's session to time out, and run this again. --precopy copies while they run."
+              .formatted(shown(active)));
     }
-  }
-
-  /** Returns the groups with offsets on the source that were not named. */
-  List<String> unnamed(TopicInfo source) {
-    return new GroupChoice(List.of(), true)
-        .fetch(connection, source, new ArrayList<>()).stream()
-            .map(GroupOffsets::group)
-            .filter(group -> !request.groups().contains(group))
-            .toList();
   }
 
   /**
    * Adds every group's offsets to the transaction, on every partition: where one is missing, a
    * consumer skips to the end. They carry no leader epoch, since the source's would stall it.
    */
-  void move(State state, Transactions transactions) {
-    state.groups.forEach(
-        (name, group) -> {
-          Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
-          for (int p = 0; p < state.target.size(); p++) {
-            long offset =
-                group.resumeAt[p] == State.NONE
-                    ? state.target.get(p).verifiedTo
-                    : group.resumeAt[p];
-            offsets.put(new TopicPartition(request.target(), p), new OffsetAndMetadata(offset));
-          }
-          try (var outsider = connection.consumer(Map.of("group.id", name))) {
-            transactions.move(outsider.groupMetadata(), offsets);
-          }
-        });
+  void move(State state, Map<String, Commits> commits, Transactions transactions) {
+    // The producer remembers one coordinator, and pays a retry for each change.
+    describe().stream()
+        .sorted(Comparator.comparingInt(group -> group.coordinator().id()))
+        .map(ConsumerGroupDescription::groupId)
+        .forEach(
+            name -> {
+              State.Group group = requireNonNull(state.groups.get(name));
+              CommitMetadata metadata =
+                  CommitMetadata.of(requireNonNull(commits.get(name)), state.source.size());
+              Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
+              for (int p = 0; p < state.target.size(); p++) {
+                long offset =
+                    group.resumeAt[p] == State.NONE
+                        ? state.target.get(p).verifiedTo
+                        : group.resumeAt[p];
+                offsets.put(
+                    new TopicPartition(request.target(), p),
+                    new OffsetAndMetadata(offset, metadata.forTarget(p)));
+              }
+              transactions.move(name, offsets);
+            });
   }
 
-  static String shown(String group) {
-    return Key.of(group).quoted();
+  static String shown(List<String> groups) {
+    return Words.list(groups.stream().map(Groups::shown).toList(), 5);
   }
 
-  private boolean isActive(String group) {
-    return connection
-        .awaitUnless(
-            GroupIdNotFoundException.class,
-            "describe group " + shown(group),
-            connection.admin().describeConsumerGroups(List.of(group)).all())
-        .map(described -> !requireNonNull(described.get(group)).members().isEmpty())
-        .orElseThrow(
-            () ->
-                new BadInputException(
-                    ("%s is not a consumer group; a share group or a Streams-protocol group cannot"
-                            + " be moved, so leave it out.")
-                        .formatted(shown(group))));
+  private Map<String, Commits> commits(TopicInfo topic, Duration wait) {
+    Groups groups = new Groups(connection);
+    return groups.commits(request.groups(), topic.topicPartitions(), wait, groups::failForbidden);
+  }
+
+  private List<ConsumerGroupDescription> describe() {
+    var described = connection.admin().describeConsumerGroups(request.groups()).describedGroups();
+    return request.groups().stream()
+        .map(
+            group ->
+                connection.await(
+                    "describe group " + Groups.shown(group), requireNonNull(described.get(group))))
+        .toList();
   }
 }

@@ -1,9 +1,6 @@
 package dev.kpart.cluster.internal.migrate;
 
-import dev.kpart.cluster.internal.scan.OffsetRange;
-import java.util.List;
 import java.util.stream.IntStream;
-import org.apache.kafka.common.TopicPartition;
 
 /** Arithmetic on one offset for each partition. */
 final class Offsets {
@@ -15,12 +12,6 @@ final class Offsets {
 
   static long[] max(long[] a, long[] b) {
     return IntStream.range(0, a.length).mapToLong(p -> Math.max(a[p], b[p])).toArray();
-  }
-
-  static List<OffsetRange> ranges(String topic, long[] from, long[] to) {
-    return IntStream.range(0, from.length)
-        .mapToObj(p -> new OffsetRange(new TopicPartition(topic, p), from[p], to[p]))
-        .toList();
   }
 
   /** Returns how many offsets lie from the first up to the second. */

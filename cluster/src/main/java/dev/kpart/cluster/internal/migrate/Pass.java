@@ -1,19 +1,18 @@
 package dev.kpart.cluster.internal.migrate;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.kpart.cluster.internal.Pause;
 import dev.kpart.cluster.internal.migrate.order.Doubts;
 import dev.kpart.cluster.internal.migrate.order.Merge;
 import dev.kpart.cluster.internal.migrate.order.Wait;
 import dev.kpart.cluster.internal.migrate.spill.PartitionSpools;
 import dev.kpart.cluster.internal.migrate.state.Setup;
 import dev.kpart.cluster.internal.migrate.state.State;
+import dev.kpart.internal.Pause;
 import dev.kpart.internal.audit.Audit;
 import dev.kpart.internal.audit.TopicAudit;
 import dev.kpart.internal.table.KeyTable;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /** One run's share of the copy: worked out with no write of any kind, then carried out. */
 final class Pass implements AutoCloseable {
@@ -38,6 +37,7 @@ final class Pass implements AutoCloseable {
     SplitKeys split;
     try (KeyTable table = new KeyTable(context.options(), situation.groupOffsets())) {
       survey.readKeys(table, request.isFinalRun() ? stillness::checkWhenSettled : () -> {});
+      context.connection().requireUnchanged(situation.source());
       Audit audit = Audit.of(table);
       readers = audit.report().groups();
       SchemeChoice choice = new SchemeChoice(request, table, audit);
@@ -78,6 +78,23 @@ final class Pass implements AutoCloseable {
     return waits.isEmpty() && state.groups.isEmpty();
   }
 
+  /** Returns the groups at whose offsets a precopy stops, short of records that it could copy. */
+  List<String> heldBy() {
+    if (!context.request().precopy()) {
+      return List.of();
+    }
+    long[] ends = Offsets.min(situation.ends().committed(), surveyed().ends);
+    long[] limits = Stages.of(state, ends, true).get(0);
+    return state.groups.entrySet().stream()
+        .filter(
+            group ->
+                IntStream.range(0, ends.length)
+                    .anyMatch(
+                        p -> group.getValue().committed[p] == limits[p] && limits[p] < ends[p]))
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
   /** Copies, and commits all of it. */
   void copy(Step step, Destination destination) {
     Request request = context.request();
@@ -86,8 +103,7 @@ final class Pass implements AutoCloseable {
     step.start(context.progress(), Offsets.between(from, stages.get(stages.size() - 1)));
     tombstones.begin(state, situation.ends(), surveyed().tombstones);
     long memory = context.options().memoryBytes() / 4;
-    try (TopicFeed feed =
-            new TopicFeed(context.connection(), fetchSettings(memory), request.source(), from);
+    try (TopicFeed feed = new TopicFeed(context.connection(), situation.source(), from, memory);
         RollCall rollCall = survey.rollCall()) {
       Merge merge = new Merge(from, waits, feed, memory);
       Copier copier = new Copier(context, state, merge, rollCall, destination);
@@ -97,8 +113,10 @@ final class Pass implements AutoCloseable {
       for (int p = 0; p < from.length; p++) {
         state.source.get(p).surveyedTo = surveyedTo[p];
       }
+      feed.beforeFetch(copier::commitIfDue);
       stages.forEach(limits -> merge.copyBelow(limits, copier::copy, copier::doubt));
       copier.settle();
+      context.connection().requireUnchanged(situation.source());
       if (copier.tombstones() < surveyed().tombstones) {
         tombstones.checkMissing(state, context.connection().describe(request.source()));
       }
@@ -143,17 +161,6 @@ final class Pass implements AutoCloseable {
     }
     long[] starts = state.ofSource(partition -> partition.start);
     state.groups.forEach(
-        (name, group) ->
-            group.committed = Offsets.max(requireNonNull(situation.committed().get(name)), starts));
-  }
-
-  /** The consumer may keep one fetch for each paused partition, and a poll is held decompressed. */
-  private Map<String, ?> fetchSettings(long memory) {
-    long partitionBytes = Math.min(4 << 20, Math.max(64 << 10, memory / state.source.size()));
-    long pollRecords = Math.min(10_000, 1 + memory / 2 / (surveyed().largestRecord + 200));
-    return Map.of(
-        "max.partition.fetch.bytes", (int) partitionBytes,
-        "fetch.max.bytes", 8 << 20,
-        "max.poll.records", (int) pollRecords);
+        (name, group) -> group.committed = Offsets.max(situation.committed(name), starts));
   }
 }

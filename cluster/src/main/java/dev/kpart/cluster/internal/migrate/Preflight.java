@@ -1,20 +1,19 @@
 package dev.kpart.cluster.internal.migrate;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.kpart.cluster.internal.Connection;
-import dev.kpart.cluster.internal.Pause;
 import dev.kpart.cluster.internal.TopicInfo;
+import dev.kpart.cluster.internal.groups.Commits;
+import dev.kpart.cluster.internal.groups.Groups;
 import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Words;
-import java.time.Duration;
-import java.util.Arrays;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Looks at the topics and groups, and refuses all that can be refused unread. Writes nothing. */
 final class Preflight {
-  /** The markers of a transaction that was just committed take a moment to land. */
-  private static final Duration MARKER_TIME = Duration.ofSeconds(1);
 
   private Preflight() {}
 
@@ -31,14 +30,20 @@ final class Preflight {
       checkUnused(context, target);
     }
     if (saved != null && saved.done()) {
+      new ResumeRules(request, saved).checkTargetEnds(requireNonNull(target), context.topics());
       return new Situation(
           source, target, saved, Map.of(), SourceEnds.of(context.topics(), source));
     }
+    if (saved == null || saved.targetId == null) {
+      new StateTopic(context).validate(source);
+      TargetTopic.validate(context, source, target, saved);
+    }
     NamedGroups groups = context.groups();
+    groups.requireMovable();
     // Before the ends, so that no group seems to be past them.
-    Map<String, long[]> committed = groups.committed(source);
+    Map<String, Commits> commits = groups.commits(source);
     SourceEnds ends = SourceEnds.of(context.topics(), source);
-    committed.forEach((group, offsets) -> checkGroup(source, group, offsets, ends));
+    commits.forEach((group, committed) -> checkGroup(source, group, committed.byNumber(), ends));
     if (request.isFinalRun()) {
       groups.requireStopped();
     }
@@ -47,7 +52,7 @@ final class Preflight {
             source,
             target,
             saved,
-            committed,
+            commits,
             request.isFinalRun() ? withoutOpenTransaction(context, source, ends) : ends);
     if (saved != null) {
       new ResumeRules(request, saved).checkOffsets(situation, context.topics());
@@ -93,19 +98,20 @@ final class Preflight {
     }
   }
 
-  private static void checkGroup(TopicInfo source, String group, long[] offsets, SourceEnds ends) {
-    if (Arrays.stream(offsets).allMatch(offset -> offset == State.NONE)) {
+  private static void checkGroup(
+      TopicInfo source, String group, Map<Integer, Long> offsets, SourceEnds ends) {
+    if (offsets.isEmpty()) {
       throw new BadInputException(
           "Group %s has no committed offsets on %s; check its name, or leave it out."
-              .formatted(NamedGroups.shown(group), source.name()));
+              .formatted(Groups.shown(group), source.name()));
     }
-    for (int p = 0; p < offsets.length; p++) {
-      if (offsets[p] > ends.written()[p]) {
+    for (int p = 0; p < source.partitions(); p++) {
+      if (offsets.getOrDefault(p, 0L) > ends.written()[p]) {
         throw new BadInputException(
             ("Group %s is at offset %s of %s-%s, which ends at %s, so what it has read cannot be"
                     + " told; reset its offsets first.")
                 .formatted(
-                    NamedGroups.shown(group), offsets[p], source.name(), p, ends.written()[p]));
+                    Groups.shown(group), offsets.get(p), source.name(), p, ends.written()[p]));
       }
     }
   }
@@ -115,7 +121,8 @@ final class Preflight {
     if (!ends.hasOpenTransaction()) {
       return ends;
     }
-    Pause.of(MARKER_TIME);
+    // The markers of a transaction that was just committed take a moment to land.
+    context.connection().ends(source);
     SourceEnds later = SourceEnds.of(context.topics(), source);
     if (later.hasOpenTransaction()) {
       throw new BadInputException(

@@ -7,7 +7,6 @@ import dev.kpart.Schemes;
 import dev.kpart.cluster.internal.migrate.state.Setup;
 import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.audit.TopicAudit;
 import dev.kpart.internal.migrate.MigrationReport;
 import dev.kpart.internal.migrate.MigrationReport.Stage;
 import java.util.ArrayList;
@@ -16,63 +15,79 @@ import java.util.Map;
 
 /** Makes the report of a run, however far it came. */
 record Reports(Context context, Situation situation, State state, long doubtfulKeys) {
-
-  MigrationReport plan(long copied, long remaining, List<TopicAudit.Group> readers) {
+  MigrationReport plan(long copied, long remaining, Pass pass, TargetTopic target) {
     List<Finding> findings = new ArrayList<>(about().beforeRunning());
-    findings.addAll(about().ofTheCopy(doubtfulKeys));
-    findings.addAll(about().ofReaders(readers));
-    // How large the partitions will be is not known until they are written.
-    findings.addAll(
-        about()
-            .ofSettingsLeftOff(
-                HeldSettings.unsafeToRestore(state, System.currentTimeMillis(), () -> 0L)));
+    findings.addAll(outcome(pass, target, target.likelyLeftOff()));
     Stage stage = context.request().precopy() ? Stage.PRECOPY_PLAN : Stage.PLAN;
-    return report(stage, copied + remaining, remaining, findings);
+    return report(stage, copied + remaining, remaining, 0, pass.heldBy(), findings);
   }
 
-  MigrationReport precopied(long remaining) {
+  MigrationReport precopied(long remaining, Pass pass, TargetTopic target) {
     List<Finding> findings = new ArrayList<>(about().ofTheCopy(doubtfulKeys));
+    findings.addAll(about().ofSettingsNotHeld(target.notHeld()));
     about().tombstoneDeadline().ifPresent(findings::add);
-    return report(Stage.PRECOPIED, state.records(), Math.max(0, remaining), findings);
+    return report(
+        Stage.PRECOPIED, state.records(), Math.max(0, remaining), 0, pass.heldBy(), findings);
   }
 
-  MigrationReport failed(List<String> faults) {
+  MigrationReport failed(List<String> faults, boolean groupsMoved, TargetTopic target) {
     Request request = context.request();
-    Finding failure =
+    List<Finding> findings = new ArrayList<>();
+    findings.add(
         Finding.error(
             "verification-failed",
-            "%s does not hold what was copied to it: %s."
-                .formatted(request.target(), Words.list(faults, 3)),
-            ("Keep using %s. Find out what else wrote to the target or changed its settings, delete"
-                    + " the topics %s and %s, and start again.")
-                .formatted(request.source(), request.target(), request.stateTopic()));
-    return report(Stage.FAILED, state.records(), 0, List.of(failure));
+            "%s does not hold what was copied to it: %s. %s"
+                .formatted(
+                    request.target(),
+                    Words.list(faults, 3),
+                    groupsMoved && !state.groups.isEmpty()
+                        ? "The groups had just got offsets there; those on the source are"
+                            + " unchanged."
+                        : "No group was moved."),
+            "Keep using %s. Find out what else wrote to the target or changed its settings, delete the topics %s and %s, and start again."
+                .formatted(request.source(), request.target(), request.stateTopic())));
+    findings.addAll(about().ofSettingsNotHeld(target.notHeld()));
+    return report(Stage.FAILED, state.records(), 0, 0, List.of(), findings);
   }
 
   /** Returns what a finished migration has to say, now and on every later run. */
-  List<Finding> outcome(Map<String, String> settingsLeftOff, List<TopicAudit.Group> readers) {
+  List<Finding> outcome(Pass pass, TargetTopic target, Map<String, String> settingsLeftOff) {
     List<Finding> findings = new ArrayList<>(about().ofTheCopy(doubtfulKeys));
-    findings.addAll(about().ofReaders(readers));
+    findings.addAll(groups().ofEarlierDamage(pass.readers()));
     findings.addAll(about().ofSettingsLeftOff(settingsLeftOff));
+    findings.addAll(about().ofSettingsNotHeld(target.notHeld()));
     return findings;
   }
 
   MigrationReport done() {
-    List<Finding> findings = new ArrayList<>(requireNonNull(state.outcome));
-    about().writtenSince().ifPresent(findings::add);
-    return report(Stage.DONE, state.records(), 0, findings);
+    LateRecords late = LateRecords.count(context, state);
+    List<Finding> findings = new ArrayList<>(late.findings(state.setup));
+    findings.addAll(requireNonNull(state.outcome));
+    return report(Stage.DONE, state.records(), 0, late.records(), List.of(), findings);
   }
 
   private MigrationFindings about() {
     return new MigrationFindings(context, situation, state);
   }
 
+  private GroupFindings groups() {
+    return new GroupFindings(context, situation, state);
+  }
+
   private MigrationReport report(
-      Stage stage, long records, long remaining, List<Finding> findings) {
+      Stage stage,
+      long records,
+      long remaining,
+      long lateRecords,
+      List<String> heldBy,
+      List<Finding> findings) {
     Setup setup = state.setup;
     List<MigrationReport.Group> groups = new ArrayList<>();
     state.groups.forEach(
         (name, group) -> groups.add(new MigrationReport.Group(name, group.unread, group.replays)));
+    List<Finding> all = new ArrayList<>(findings);
+    all.addAll(groups().ofPrecopyHeldBy(heldBy));
+    all.addAll(context.connection().notes());
     return new MigrationReport(
         stage,
         setup.source(),
@@ -85,6 +100,8 @@ record Reports(Context context, Situation situation, State state, long doubtfulK
         state.bytes,
         state.precopied,
         remaining,
+        heldBy,
+        lateRecords,
         stage == Stage.PRECOPIED || stage == Stage.DONE,
         doubtfulKeys,
         state.abortedRecords,
@@ -93,6 +110,6 @@ record Reports(Context context, Situation situation, State state, long doubtfulK
         setup.settings(),
         stage == Stage.DONE ? List.of() : List.copyOf(state.held.keySet()),
         context.request().stateTopic(),
-        findings);
+        all);
   }
 }

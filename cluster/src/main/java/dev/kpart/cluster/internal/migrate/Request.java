@@ -32,7 +32,8 @@ public record Request(
     boolean execute,
     Duration settle,
     int transactionRecords,
-    String compression) {
+    String compression,
+    String stateTopic) {
 
   private static final int LONGEST_TARGET = 249 - STATE_PREFIX.length();
   private static final Pattern TOPIC =
@@ -72,9 +73,25 @@ public record Request(
     return execute && !precopy;
   }
 
-  /** Returns the name of the state topic, which is also the transactional id. */
-  String stateTopic() {
+  /** The same whatever the state topic is called, so that every run fences every other. */
+  String transactionalId() {
     return STATE_PREFIX + target;
+  }
+
+  Request withStateTopic(String name) {
+    return new Request(
+        source,
+        target,
+        partitions,
+        scheme,
+        windowSuffix,
+        groups,
+        precopy,
+        execute,
+        settle,
+        transactionRecords,
+        compression,
+        name);
   }
 
   /** Refuses to go on with a migration that can no longer be right. */

@@ -4,14 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import dev.kpart.Scheme;
 import dev.kpart.cluster.internal.TopicInfo;
+import dev.kpart.cluster.internal.groups.Groups;
 import dev.kpart.cluster.internal.migrate.state.Setup;
 import dev.kpart.cluster.internal.migrate.state.State;
+import dev.kpart.cluster.internal.scan.RangeReader;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Words;
+import java.util.Arrays;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
-import org.apache.kafka.common.IsolationLevel;
 import org.jspecify.annotations.Nullable;
 
 /** When a saved migration may not go on. */
@@ -49,11 +51,20 @@ record ResumeRules(Request request, State saved) {
       }
     }
     new TombstoneClock(request, now.source()).checkBeforeCopy(saved, now.ends().written());
-    now.committed().forEach(this::checkGroup);
+    request.groups().forEach(group -> checkGroup(group, now.committed(group)));
     TopicInfo target = requireNonNull(now.target());
-    if (Offsets.between(saved.ofTarget(p -> p.start), topics.starts(target)) > 0
-        || Offsets.between(topics.written(target), saved.ofTarget(p -> p.end)) > 0) {
+    if (Offsets.between(saved.ofTarget(p -> p.start), topics.starts(target)) > 0) {
       throw refusal(target.name() + " has dropped records that were copied to it.");
+    }
+    checkTargetEnds(target, topics);
+  }
+
+  /** On a cluster without topic ids, only this shows a target that was created again. */
+  void checkTargetEnds(TopicInfo target, Topics topics) {
+    long[] ends = Arrays.copyOf(topics.written(target), saved.target.size());
+    if (Offsets.between(ends, saved.ofTarget(p -> p.end)) > 0) {
+      throw refusal(
+          target.name() + " has dropped records that were copied to it, or was re-created.");
     }
   }
 
@@ -65,12 +76,13 @@ record ResumeRules(Request request, State saved) {
     long[] from = Offsets.max(saved.ofTarget(p -> p.end), topics.starts(target));
     long[] to = topics.written(target);
     AtomicBoolean any = new AtomicBoolean();
-    new SerialReader(topics.connection(), IsolationLevel.READ_UNCOMMITTED)
-        .read(target.name(), from, to, record -> any.set(true));
+    new RangeReader(topics.connection())
+        .uncommitted()
+        .readInOrder(target, from, to, record -> any.set(true));
     if (any.get()) {
-      new SerialReader(topics.connection(), IsolationLevel.READ_COMMITTED)
-          .read(
-              target.name(),
+      new RangeReader(topics.connection())
+          .readInOrder(
+              target,
               from,
               to,
               record -> {
@@ -135,7 +147,7 @@ record ResumeRules(Request request, State saved) {
         throw refusal(
             ("Group %s has moved from offset %s to %s of %s-%s, across records that are already"
                     + " copied; set its offsets back to resume.")
-                .formatted(NamedGroups.shown(name), before[p], now, request.source(), p));
+                .formatted(Groups.shown(name), before[p], now, request.source(), p));
       }
     }
   }

@@ -1,12 +1,14 @@
 package dev.kpart.cluster.internal.migrate;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.kpart.cluster.internal.TopicInfo;
+import dev.kpart.cluster.internal.groups.Commits;
 import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.internal.table.GroupOffsets;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,30 +16,30 @@ import org.jspecify.annotations.Nullable;
  *
  * @param target null if it does not exist yet
  * @param saved null on the first run
- * @param committed each named group's offsets on the source
+ * @param commits what each named group has committed on the source
  */
 record Situation(
     TopicInfo source,
     @Nullable TopicInfo target,
     @Nullable State saved,
-    Map<String, long[]> committed,
+    Map<String, Commits> commits,
     SourceEnds ends) {
+  /** Returns a group's offsets, with {@link State#NONE} where it has committed none. */
+  long[] committed(String group) {
+    Map<TopicPartition, Long> positions = requireNonNull(commits.get(group)).positions();
+    return source.topicPartitions().stream()
+        .mapToLong(p -> positions.getOrDefault(p, State.NONE))
+        .toArray();
+  }
 
   List<GroupOffsets> groupOffsets() {
-    return committed.entrySet().stream()
-        .map(group -> new GroupOffsets(group.getKey(), byPartition(group.getValue())))
+    return commits.entrySet().stream()
+        .map(group -> new GroupOffsets(group.getKey(), group.getValue().byNumber()))
         .toList();
   }
 
   /** Returns where the copy goes on from. */
   long[] from() {
     return saved == null || saved.records() == 0 ? ends.starts() : saved.ofSource(p -> p.next);
-  }
-
-  private static Map<Integer, Long> byPartition(long[] offsets) {
-    return IntStream.range(0, offsets.length)
-        .filter(p -> offsets[p] != State.NONE)
-        .boxed()
-        .collect(Collectors.toMap(p -> p, p -> offsets[p]));
   }
 }

@@ -8,15 +8,22 @@ import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.migrate.order.Doubts;
 import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.cluster.internal.migrate.state.StateJson;
+import dev.kpart.cluster.internal.scan.RangeReader;
+import dev.kpart.cluster.internal.scan.RecordSink;
+import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.migrate.Doubt;
+import java.nio.ByteBuffer;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,22 +40,57 @@ final class StateTopic {
 
   private final Connection connection;
   private final Topics topics;
+  private final ValidateOnly validateOnly;
   private final String name;
 
   StateTopic(Context context) {
     this.connection = context.connection();
     this.topics = context.topics();
+    this.validateOnly = context.validateOnly();
     this.name = context.request().stateTopic();
   }
 
-  /** Creates it as durable as the source. */
+  /**
+   * Returns the name that it has, or else the usual one unless the cluster takes only the other.
+   */
+  static String chooseName(Connection connection, Request request) {
+    String usual = TopicInfo.STATE_PREFIX + request.target();
+    String plain = TopicInfo.PLAIN_STATE_PREFIX + request.target();
+    Set<String> existing =
+        connection.await("list the topics", connection.admin().listTopics().names());
+    if (existing.contains(usual)) {
+      return usual;
+    }
+    if (existing.contains(plain)) {
+      return plain;
+    }
+    TopicInfo source = connection.describe(request.source());
+    ValidateOnly validateOnly = new ValidateOnly(connection, false);
+    Predicate<String> isRefused =
+        name ->
+            validateOnly
+                .create(name, PARTITIONS, source.replicationFactor(), neededSettings(source))
+                .isPresent();
+    return isRefused.test(usual) && !isRefused.test(plain) ? plain : usual;
+  }
+
+  /** Refuses a migration whose state the cluster would not keep. */
+  void validate(TopicInfo source) {
+    if (connection.describeIfExists(name).isEmpty()) {
+      trial(source, settings(source))
+          .ifPresent(
+              reason -> {
+                throw new BadInputException(
+                    "The cluster refuses to create %s, in which the migration keeps its progress: %s."
+                        .formatted(name, reason));
+              });
+    }
+  }
+
   void create(TopicInfo source) {
-    Map<String, String> settings = Topics.ownSettings(source);
-    settings.keySet().retainAll(Set.of("min.insync.replicas"));
-    settings.put("cleanup.policy", "compact");
-    settings.put("message.timestamp.type", "LogAppendTime");
-    settings.put("max.message.bytes", String.valueOf(MOST_STATE_BYTES));
-    topics.create(name, PARTITIONS, source.replicationFactor(), settings);
+    if (connection.describeIfExists(name).isEmpty()) {
+      topics.create(name, PARTITIONS, source.replicationFactor(), settings(source));
+    }
   }
 
   /** Returns a number that changes whenever a run commits. */
@@ -78,8 +120,8 @@ final class StateTopic {
         record ->
             doubts.add(
                 new Doubt(
-                    Key.of(record.key()),
-                    Doubt.Reason.valueOf(new String(record.value(), UTF_8)))));
+                    Key.of(Utils.toArray(record.key())),
+                    Doubt.Reason.valueOf(Utils.utf8(record.value())))));
   }
 
   ProducerRecord<byte[], byte[]> record(State state) {
@@ -91,23 +133,50 @@ final class StateTopic {
     return new ProducerRecord<>(name, DOUBTS, doubt.key().bytes(), reason);
   }
 
+  /** As durable as the source and with room for a large state, as far as the cluster allows. */
+  private Map<String, String> settings(TopicInfo source) {
+    Map<String, String> wanted = Topics.ownSettings(source);
+    wanted.keySet().retainAll(Set.of("min.insync.replicas"));
+    wanted.put("message.timestamp.type", "LogAppendTime");
+    wanted.put("max.message.bytes", String.valueOf(MOST_STATE_BYTES));
+    Function<Set<String>, Map<String, String>> with =
+        names -> {
+          Map<String, String> settings = new TreeMap<>(wanted);
+          settings.keySet().retainAll(names);
+          settings.putAll(neededSettings(source));
+          return settings;
+        };
+    Set<String> taken = new HashSet<>(wanted.keySet());
+    taken.removeAll(
+        ValidateOnly.refusedAmong(wanted.keySet(), names -> trial(source, with.apply(names)))
+            .keySet());
+    return with.apply(taken);
+  }
+
+  private static Map<String, String> neededSettings(TopicInfo source) {
+    Map<String, String> settings = new TreeMap<>(MessageFormat.forTransactions(source));
+    settings.put("cleanup.policy", "compact");
+    return settings;
+  }
+
+  private Optional<String> trial(TopicInfo source, Map<String, String> settings) {
+    return validateOnly.create(name, PARTITIONS, source.replicationFactor(), settings);
+  }
+
   private @Nullable State state(Function<TopicInfo, long[]> ends) {
-    AtomicReference<ConsumerRecord<byte[], byte[]>> last = new AtomicReference<>();
+    AtomicReference<ConsumerRecord<ByteBuffer, ByteBuffer>> last = new AtomicReference<>();
     read(STATE, ends, last::set);
-    ConsumerRecord<byte[], byte[]> record = last.get();
+    ConsumerRecord<ByteBuffer, ByteBuffer> record = last.get();
     if (record == null) {
       return null;
     }
     if (record.value() == null) {
       throw StateJson.unreadable(name, null);
     }
-    return StateJson.read(record.value(), name);
+    return StateJson.read(Utils.toArray(record.value()), name);
   }
 
-  private void read(
-      int partition,
-      Function<TopicInfo, long[]> ends,
-      Consumer<ConsumerRecord<byte[], byte[]>> sink) {
+  private void read(int partition, Function<TopicInfo, long[]> ends, RecordSink sink) {
     TopicInfo topic = connection.describeIfExists(name).orElse(null);
     if (topic == null) {
       return;
@@ -118,6 +187,6 @@ final class StateTopic {
     long[] from = topics.starts(topic);
     long[] to = from.clone();
     to[partition] = ends.apply(topic)[partition];
-    new SerialReader(connection, IsolationLevel.READ_COMMITTED).read(name, from, to, sink);
+    new RangeReader(connection).readInOrder(topic, from, to, sink);
   }
 }

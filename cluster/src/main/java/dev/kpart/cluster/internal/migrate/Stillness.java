@@ -1,8 +1,8 @@
 package dev.kpart.cluster.internal.migrate;
 
-import dev.kpart.cluster.internal.Pause;
-import dev.kpart.cluster.internal.TopicInfo;
+import dev.kpart.cluster.internal.groups.Groups;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Pause;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -35,9 +35,8 @@ final class Stillness {
 
   /** Returns whether the source has been written to since the run began. */
   boolean sourceGrew() {
-    TopicInfo now = context.connection().describe(context.request().source());
-    return !now.id().equals(situation.source().id())
-        || !Arrays.equals(context.topics().written(now), situation.ends().written());
+    context.connection().requireUnchanged(situation.source());
+    return !Arrays.equals(context.topics().written(situation.source()), situation.ends().written());
   }
 
   private void check() {
@@ -51,13 +50,13 @@ final class Stillness {
     groups.requireStopped();
     // Consumers that assign themselves partitions are no members, but their commits show.
     groups
-        .committed(situation.source())
+        .commits(situation.source())
         .forEach(
-            (group, offsets) -> {
-              if (!Arrays.equals(offsets, situation.committed().get(group))) {
+            (group, commits) -> {
+              if (!commits.equals(situation.commits().get(group))) {
                 throw new BadInputException(
                     "Group %s is still active: its offsets have moved. Stop it and run this again."
-                        .formatted(NamedGroups.shown(group)));
+                        .formatted(Groups.shown(group)));
               }
             });
   }

@@ -8,18 +8,22 @@ import dev.kpart.cluster.internal.migrate.order.Wait;
 import dev.kpart.cluster.internal.migrate.spill.PartitionSpools;
 import dev.kpart.cluster.internal.migrate.state.Placer;
 import dev.kpart.cluster.internal.migrate.state.State;
+import dev.kpart.cluster.internal.scan.OffsetRange;
+import dev.kpart.cluster.internal.scan.RecordBytes;
 import dev.kpart.cluster.internal.scan.RecordSink;
 import dev.kpart.cluster.internal.scan.ScanRange;
 import dev.kpart.cluster.internal.scan.TableSink;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Utf8;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.Source;
+import java.io.Writer;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.header.Header;
 
 /**
  * Reads the part of the source that is not yet copied: once for its keys, and, if some are split,
@@ -34,7 +38,7 @@ final class Survey {
   private final Situation situation;
   private final SourceEnds horizon;
   private final Doubts doubts;
-  private final Totals totals = new Totals();
+  private final Totals totals;
   private final Roll roll;
 
   /** Prepares to read up to the horizon. Only a precopy looks past its open transactions. */
@@ -43,6 +47,7 @@ final class Survey {
     this.situation = situation;
     this.horizon = horizon;
     this.doubts = doubts;
+    this.totals = new Totals(situation.source().partitions());
     // Compaction may take a record at any time, so such a source has nothing to be held to.
     boolean compacted = Boolean.TRUE.equals(situation.source().compacted());
     long[] from = situation.from();
@@ -72,11 +77,12 @@ final class Survey {
         check,
         () -> {
           TableSink rows = new TableSink(table.newWriter(), ScanRange.ALL);
-          Totals own = new Totals();
+          Totals own = new Totals(situation.source().partitions());
           Roll.Writer offsets = roll.new Writer();
-          return new KeysOnly() {
+          return new RecordSink() {
             @Override
             public void accept(ConsumerRecord<ByteBuffer, ByteBuffer> record) {
+              requireCopyableHeaders(record);
               own.add(record);
               offsets.add(record.partition(), record.offset());
               if (late != null) {
@@ -117,31 +123,38 @@ final class Survey {
         split.to(),
         () -> {},
         () ->
-            (KeysOnly)
-                record -> {
-                  byte[] key = KeysOnly.key(record);
-                  int partition = record.partition();
-                  if (key == null || !split.mayContain(key)) {
-                    histories.pass(partition, record.timestamp());
-                  } else {
-                    boolean atHome = home.partition(key) == partition;
-                    histories.add(
-                        Key.of(key), partition, record.offset(), record.timestamp(), atHome);
-                  }
-                });
+            record -> {
+              byte[] key = RecordBytes.copy(record.key());
+              int partition = record.partition();
+              if (key == null || !split.mayContain(key)) {
+                histories.pass(partition, record.timestamp());
+              } else {
+                boolean atHome = home.partition(key) == partition;
+                histories.add(Key.of(key), partition, record.offset(), record.timestamp(), atHome);
+              }
+            });
     return histories.finish(System.currentTimeMillis() + CLOCK_SKEW.toMillis(), doubts::add);
   }
 
   private void read(Step step, long[] from, long[] to, Runnable check, Supplier<RecordSink> sinks) {
-    String topic = situation.source().name();
+    TopicInfo topic = situation.source();
     step.start(context.progress(), Offsets.between(from, to));
     long[] committed = Offsets.min(to, horizon.committed());
-    context.reader(check).read(topic, Offsets.ranges(topic, from, committed), sinks);
-    long[] hiddenFrom = Offsets.max(from, committed);
-    if (Offsets.between(hiddenFrom, to) > 0) {
-      try (RecordSink sink = sinks.get()) {
-        new SerialReader(context.connection(), IsolationLevel.READ_UNCOMMITTED)
-            .read(topic, hiddenFrom, to, record -> sink.accept(KeysOnly.view(record)));
+    context.reader(check).read(topic, OffsetRange.between(topic, from, committed), sinks);
+    context
+        .reader(check)
+        .uncommitted()
+        .read(topic, OffsetRange.between(topic, Offsets.max(from, committed), to), sinks);
+  }
+
+  /** Kafka's producer takes a header's name as text, so it would write other bytes for this one. */
+  private static void requireCopyableHeaders(ConsumerRecord<?, ?> record) {
+    for (Header header : record.headers().toArray()) {
+      byte[] name = RecordBytes.name(header);
+      if (!Utf8.isValid(name, 0, name.length)) {
+        throw new BadInputException(
+            "The record at offset %s of %s-%s has a header whose name is not UTF-8 (%s), which Kafka's Java client cannot write unchanged. Correct its producer, and run this again once such records have expired or been deleted."
+                .formatted(record.offset(), record.topic(), record.partition(), Key.of(name)));
       }
     }
   }

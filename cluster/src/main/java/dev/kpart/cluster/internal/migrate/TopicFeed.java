@@ -1,15 +1,16 @@
 package dev.kpart.cluster.internal.migrate;
 
 import dev.kpart.cluster.internal.Connection;
+import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.migrate.order.Lane;
 import dev.kpart.cluster.internal.migrate.order.Merge;
+import dev.kpart.cluster.internal.scan.Fetcher;
+import dev.kpart.cluster.internal.scan.RecordBytes;
 import dev.kpart.internal.IncompleteException;
-import java.time.Duration;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeoutException;
-import java.util.stream.IntStream;
-import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
@@ -18,46 +19,56 @@ import org.apache.kafka.common.TopicPartition;
 
 /** Fetches records for the lanes that want them, and leaves the other partitions paused. */
 final class TopicFeed implements Merge.Feed, AutoCloseable {
-  private static final Duration POLL = Duration.ofMillis(200);
-
   private final Connection connection;
-  private final KafkaConsumer<byte[], byte[]> consumer;
+  private final Fetcher fetcher;
+  private final KafkaConsumer<ByteBuffer, ByteBuffer> consumer;
   private final String topic;
   private final List<TopicPartition> partitions;
-  private long idleNanos;
+  private Runnable beforeFetch = () -> {};
 
-  TopicFeed(Connection connection, Map<String, ?> settings, String topic, long[] from) {
+  /** The consumer may keep one fetch for each paused partition, and a poll is held decompressed. */
+  TopicFeed(Connection connection, TopicInfo topic, long[] from, long memoryBytes) {
     this.connection = connection;
-    this.topic = topic;
-    this.partitions =
-        IntStream.range(0, from.length).mapToObj(p -> new TopicPartition(topic, p)).toList();
-    this.consumer = connection.consumer(settings);
+    this.topic = topic.name();
+    this.partitions = topic.topicPartitions();
+    long partitionBytes = Math.min(4 << 20, Math.max(64 << 10, memoryBytes / from.length));
+    Map<String, ?> settings =
+        Map.of(
+            "max.partition.fetch.bytes",
+            (int) partitionBytes,
+            "fetch.max.bytes",
+            connection.readLimit().burstBytes(8 << 20),
+            "max.poll.records",
+            10_000);
+    this.fetcher = new Fetcher(connection, topic, settings, memoryBytes / 4);
+    this.consumer = fetcher.consumer();
     consumer.assign(partitions);
     partitions.forEach(partition -> consumer.seek(partition, from[partition.partition()]));
   }
 
+  /** Sets what to do between fetches, which a quota can keep empty for minutes. */
+  void beforeFetch(Runnable action) {
+    beforeFetch = action;
+  }
+
   @Override
   public void fetch(List<Lane> hungry) {
+    beforeFetch.run();
     try {
       poll(hungry);
     } catch (OffsetOutOfRangeException e) {
       throw new IncompleteException(
-          ("Records of %s were deleted before they were read; raise its retention for the time of"
-                  + " the migration, and run the same command again.")
+          "Records of %s were deleted before they were read; raise its retention for the time of the migration, and run the same command again."
               .formatted(topic),
           e);
     } catch (KafkaException e) {
       throw connection.explain("read " + topic, e);
     }
-    // A poll never fails for a broker that is down.
-    if (idleNanos > connection.timeout().toNanos()) {
-      throw connection.explain("read " + topic, new TimeoutException());
-    }
   }
 
   @Override
   public void close() {
-    consumer.close(CloseOptions.timeout(Duration.ZERO));
+    fetcher.close();
   }
 
   private void poll(List<Lane> hungry) {
@@ -68,16 +79,33 @@ final class TopicFeed implements Merge.Feed, AutoCloseable {
         consumer.seek(partitionOf(lane), lane.fetchedTo());
       }
     }
-    long started = System.nanoTime();
-    ConsumerRecords<byte[], byte[]> records = consumer.poll(POLL);
-    idleNanos += System.nanoTime() - started;
+    ConsumerRecords<ByteBuffer, ByteBuffer> records = fetcher.poll();
     for (Lane lane : hungry) {
       long position = consumer.position(partitionOf(lane));
       if (position > lane.fetchedTo()) {
-        idleNanos = 0;
-        lane.fill(records.records(partitionOf(lane)), position);
+        fetcher.progressed();
+        lane.fill(
+            records.records(partitionOf(lane)).stream().map(TopicFeed::detached).toList(),
+            position);
       }
     }
+  }
+
+  /** A lane may hold a record for long, and a view of its key would hold the whole fetch. */
+  private static ConsumerRecord<byte[], byte[]> detached(
+      ConsumerRecord<ByteBuffer, ByteBuffer> record) {
+    return new ConsumerRecord<>(
+        record.topic(),
+        record.partition(),
+        record.offset(),
+        record.timestamp(),
+        record.timestampType(),
+        record.serializedKeySize(),
+        record.serializedValueSize(),
+        RecordBytes.copy(record.key()),
+        RecordBytes.copy(record.value()),
+        record.headers(),
+        record.leaderEpoch());
   }
 
   private TopicPartition partitionOf(Lane lane) {

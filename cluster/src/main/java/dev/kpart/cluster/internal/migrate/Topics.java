@@ -1,10 +1,10 @@
 package dev.kpart.cluster.internal.migrate;
 
 import dev.kpart.cluster.internal.Connection;
-import dev.kpart.cluster.internal.Pause;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.internal.IncompleteException;
-import java.time.Duration;
+import dev.kpart.internal.Retry;
+import dev.kpart.internal.Words;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -15,6 +15,7 @@ import java.util.TreeMap;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.Config;
@@ -22,6 +23,7 @@ import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.Node;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
@@ -32,7 +34,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Creating, configuring and measuring topics. */
 record Topics(Connection connection) {
-  private static final Duration RETRY = Duration.ofMillis(50);
 
   /** Returns the settings made on the topic itself. Inherited ones are "not default" too. */
   static Map<String, String> ownSettings(TopicInfo topic) {
@@ -66,21 +67,21 @@ record Topics(Connection connection) {
         });
   }
 
-  /** Makes these the topic's own settings, in one step, and waits until a broker shows them. */
+  /** Deletes topics that this run has created and not used. Returns false if it may not. */
+  boolean delete(List<String> names) {
+    KafkaFuture<Boolean> deleted =
+        connection.admin().deleteTopics(names).all().thenApply(unused -> true);
+    return connection
+        .awaitUnless(ApiException.class, "delete " + Words.list(names), deleted)
+        .isPresent();
+  }
+
+  /**
+   * Makes these the topic's own settings, in one step, and waits until a broker shows the change.
+   */
   void configure(TopicInfo topic, Map<String, String> settings) {
-    Map<String, String> now = ownSettings(topic);
-    List<AlterConfigOp> changes = new ArrayList<>();
-    settings.forEach(
-        (name, value) -> {
-          if (!value.equals(now.get(name))) {
-            changes.add(new AlterConfigOp(new ConfigEntry(name, value), AlterConfigOp.OpType.SET));
-          }
-        });
-    for (String name : now.keySet()) {
-      if (!settings.containsKey(name)) {
-        changes.add(new AlterConfigOp(new ConfigEntry(name, null), AlterConfigOp.OpType.DELETE));
-      }
-    }
+    Map<String, String> before = ownSettings(topic);
+    List<AlterConfigOp> changes = changes(before, settings);
     if (changes.isEmpty()) {
       return;
     }
@@ -88,14 +89,53 @@ record Topics(Connection connection) {
     ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic.name());
     connection.await(
         what, connection.admin().incrementalAlterConfigs(Map.of(resource, changes)).all());
+    // Not the very values: a service may clamp one, or ignore a setting that it does not have.
     eventually(
         what,
-        () -> Optional.of(ownSettings(connection.describe(topic.name()))).filter(settings::equals));
+        () ->
+            Optional.of(ownSettings(connection.describe(topic.name())))
+                .filter(
+                    now ->
+                        !now.equals(before)
+                            || changes.stream()
+                                .allMatch(
+                                    change -> topic.config(change.configEntry().name()) == null)));
+  }
+
+  static List<AlterConfigOp> changes(Map<String, String> own, Map<String, String> wanted) {
+    List<AlterConfigOp> changes = new ArrayList<>();
+    wanted.forEach(
+        (name, value) -> {
+          if (!value.equals(own.get(name))) {
+            changes.add(new AlterConfigOp(new ConfigEntry(name, value), AlterConfigOp.OpType.SET));
+          }
+        });
+    for (String name : own.keySet()) {
+      if (!wanted.containsKey(name)) {
+        changes.add(new AlterConfigOp(new ConfigEntry(name, null), AlterConfigOp.OpType.DELETE));
+      }
+    }
+    return changes;
+  }
+
+  /** Returns the earliest timestamp among the partitions' first records. */
+  long firstTimestamp(TopicInfo topic) {
+    Map<TopicPartition, OffsetSpec> firsts =
+        topic.topicPartitions().stream()
+            .collect(Collectors.toMap(p -> p, p -> OffsetSpec.forTimestamp(0)));
+    return connection
+        .await("list the offsets of " + topic.name(), connection.admin().listOffsets(firsts).all())
+        .values()
+        .stream()
+        .filter(first -> first.offset() >= 0)
+        .mapToLong(first -> first.timestamp())
+        .min()
+        .orElse(Long.MAX_VALUE);
   }
 
   /** Returns the size on disk of the largest partition, or null if the cluster does not tell. */
   @Nullable Long largestPartition(TopicInfo topic) {
-    if ("true".equals(topic.config("remote.storage.enable"))) {
+    if (topic.mayBeTiered()) {
       return null;
     }
     String what = "measure " + topic.name();
@@ -129,23 +169,15 @@ record Topics(Connection connection) {
   }
 
   private <T> T eventually(String what, Supplier<Optional<T>> attempt) {
-    long deadline = System.nanoTime() + connection.timeout().toNanos();
-    for (Optional<T> result = attempt.get(); ; result = attempt.get()) {
-      if (result.isPresent()) {
-        return result.get();
-      }
-      if (System.nanoTime() - deadline > 0) {
-        throw connection.explain(what, new TimeoutException());
-      }
-      Pause.of(RETRY);
-    }
+    return Retry.until(connection.timeout(), attempt, Optional::isPresent)
+        .orElseThrow(() -> connection.explain(what, new TimeoutException()));
   }
 
   private static Map<String, String> settings(TopicInfo topic, Predicate<ConfigEntry> wanted) {
     Config configs = topic.configs();
     if (configs == null) {
       throw new IncompleteException(
-          "Cannot read the settings of %s; grant this principal DescribeConfigs on it."
+          "Cannot read the settings of %s; grant this principal DescribeConfigs on it. On a cluster that does not offer that call, kpart cannot migrate."
               .formatted(topic.name()));
     }
     Map<String, String> settings = new TreeMap<>();

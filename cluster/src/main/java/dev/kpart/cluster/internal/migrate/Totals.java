@@ -1,6 +1,7 @@
 package dev.kpart.cluster.internal.migrate;
 
 import dev.kpart.cluster.internal.migrate.order.RecordSize;
+import java.util.Arrays;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** What the surveyed records add up to. */
@@ -11,6 +12,15 @@ final class Totals {
   long untimedRecords;
   long tombstones;
   int largestRecord;
+  long earliestTime = Long.MAX_VALUE;
+  long latestTime;
+
+  /** For each partition, just past its last record. */
+  final long[] ends;
+
+  Totals(int partitions) {
+    ends = new long[partitions];
+  }
 
   void add(ConsumerRecord<?, ?> record) {
     int size = RecordSize.of(record);
@@ -18,6 +28,10 @@ final class Totals {
     bytes += size;
     untimedRecords += record.timestamp() < 0 ? 1 : 0;
     largestRecord = Math.max(largestRecord, size);
+    earliestTime =
+        record.timestamp() < 0 ? earliestTime : Math.min(earliestTime, record.timestamp());
+    latestTime = Math.max(latestTime, record.timestamp());
+    ends[record.partition()] = record.offset() + 1;
     if (record.key() == null) {
       nullKeys++;
     } else if (record.serializedValueSize() < 0) {
@@ -32,5 +46,8 @@ final class Totals {
     untimedRecords += other.untimedRecords;
     tombstones += other.tombstones;
     largestRecord = Math.max(largestRecord, other.largestRecord);
+    earliestTime = Math.min(earliestTime, other.earliestTime);
+    latestTime = Math.max(latestTime, other.latestTime);
+    Arrays.setAll(ends, p -> Math.max(ends[p], other.ends[p]));
   }
 }

@@ -1,9 +1,10 @@
 package dev.kpart.cluster.internal.migrate;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.kpart.cluster.internal.Connection;
+import dev.kpart.cluster.internal.Deadline;
+import dev.kpart.cluster.internal.RateLimit;
 import dev.kpart.cluster.internal.TopicInfo;
+import dev.kpart.cluster.internal.UnacknowledgedWrites;
 import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.migrate.Doubt;
@@ -21,6 +22,7 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.InvalidProducerEpochException;
 import org.apache.kafka.common.errors.ProducerFencedException;
+import org.apache.kafka.common.errors.TimeoutException;
 
 /**
  * The one writer of a migration. Records, doubts, group offsets and state all go through it, so a
@@ -37,6 +39,8 @@ final class Transactions implements Destination, AutoCloseable {
   private final Request request;
   private final StateTopic stateTopic;
   private final KafkaProducer<byte[], byte[]> producer;
+  private final UnacknowledgedWrites unacknowledged;
+  private final RateLimit.Meter rate;
   private boolean open;
   private boolean broken;
 
@@ -45,14 +49,16 @@ final class Transactions implements Destination, AutoCloseable {
     this.connection = context.connection();
     this.request = context.request();
     this.stateTopic = new StateTopic(context);
-    // Every partition needs room for an open batch, and each batch must fit the topic.
-    int batchBytes = Math.min(LARGEST_BATCH, BUFFER_BYTES / 4 / request.partitions());
-    int topicLimit = Integer.parseInt(requireNonNull(source.config("max.message.bytes")));
+    // Every partition needs room for an open batch and five on their way, and each must fit the
+    // topic.
+    int batchBytes = Math.min(LARGEST_BATCH, BUFFER_BYTES / 8 / request.partitions());
+    String limit = source.config("max.message.bytes");
+    int topicLimit = limit == null ? Integer.MAX_VALUE : Integer.parseInt(limit);
     this.producer =
         connection.producer(
             Map.of(
                 "transactional.id",
-                request.stateTopic(),
+                request.transactionalId(),
                 "transaction.timeout.ms",
                 120_000,
                 "compression.type",
@@ -68,43 +74,50 @@ final class Transactions implements Destination, AutoCloseable {
                 "buffer.memory",
                 BUFFER_BYTES,
                 "max.request.size",
-                BUFFER_BYTES,
-                "delivery.timeout.ms",
-                (int) connection.timeout().toMillis() + 20));
+                BUFFER_BYTES));
+    this.unacknowledged = new UnacknowledgedWrites(connection);
+    this.rate = connection.writeLimit().writing(producer);
     try {
       producer.initTransactions();
     } catch (KafkaException e) {
       producer.close(Duration.ZERO);
-      throw connection.explain("start transactions as " + request.stateTopic(), e);
+      throw connection.explain("start transactions as " + request.transactionalId(), e);
     }
   }
 
   @Override
   public Future<RecordMetadata> write(
-      int partition, ConsumerRecord<byte[], byte[]> record, long time) {
+      int partition, ConsumerRecord<byte[], byte[]> record, long time, int bytes) {
     return send(
         new ProducerRecord<>(
-            request.target(), partition, time, record.key(), record.value(), record.headers()));
+            request.target(), partition, time, record.key(), record.value(), record.headers()),
+        bytes);
+  }
+
+  @Override
+  public Duration pause() {
+    return rate.pause();
   }
 
   @Override
   public void doubt(Doubt doubt) {
     // A failed send fails the commit.
-    var unused = send(stateTopic.record(doubt));
+    var unused = send(stateTopic.record(doubt), doubt.key().length());
   }
 
   /** Adds a group's offsets to the transaction. */
-  void move(ConsumerGroupMetadata group, Map<TopicPartition, OffsetAndMetadata> offsets) {
+  @SuppressWarnings("removal") // The other way to name a group takes a whole consumer for each.
+  void move(String group, Map<TopicPartition, OffsetAndMetadata> offsets) {
     attempt(
         () -> {
           begin();
-          producer.sendOffsetsToTransaction(offsets, group);
+          producer.sendOffsetsToTransaction(offsets, new ConsumerGroupMetadata(group));
         });
   }
 
   @Override
   public void flush() {
-    attempt(producer::flush);
+    attempt(unacknowledged::awaitAll);
   }
 
   @Override
@@ -118,15 +131,24 @@ final class Transactions implements Destination, AutoCloseable {
 
   @Override
   public void commit(State state) {
-    var unused = send(stateTopic.record(state));
-    attempt(producer::commitTransaction);
+    ProducerRecord<byte[], byte[]> record = stateTopic.record(state);
+    var unused = send(record, record.value().length);
+    attempt(this::commitOrTimeOut);
     open = false;
+  }
+
+  /** Drops what was added since the last commit. */
+  void abort() {
+    if (open) {
+      attempt(producer::abortTransaction);
+      open = false;
+    }
   }
 
   @Override
   public void close() {
     try {
-      if (open && !broken) {
+      if (open && !broken && connection.answers()) {
         producer.abortTransaction();
       }
     } catch (KafkaException | IllegalStateException e) {
@@ -145,10 +167,23 @@ final class Transactions implements Destination, AutoCloseable {
         cause);
   }
 
-  private Future<RecordMetadata> send(ProducerRecord<byte[], byte[]> record) {
+  /** A commit that times out may be asked for again, as it must be while a quota holds it up. */
+  private void commitOrTimeOut() {
+    Deadline deadline = connection.deadline();
+    while (true) {
+      try {
+        producer.commitTransaction();
+        return;
+      } catch (TimeoutException e) {
+        deadline.check();
+      }
+    }
+  }
+
+  private Future<RecordMetadata> send(ProducerRecord<byte[], byte[]> record, int bytes) {
     try {
       begin();
-      return producer.send(record);
+      return producer.send(record, unacknowledged.add(bytes));
     } catch (KafkaException | IllegalStateException e) {
       throw failure(e);
     }

@@ -5,8 +5,12 @@ import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.migrate.state.Checksum;
 import dev.kpart.cluster.internal.migrate.state.Placer;
 import dev.kpart.cluster.internal.migrate.state.State;
+import dev.kpart.cluster.internal.scan.OffsetRange;
+import dev.kpart.cluster.internal.scan.RangeReader;
+import dev.kpart.cluster.internal.scan.RecordBytes;
 import dev.kpart.internal.Words;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -18,11 +22,14 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
  * it. A key is in one partition, so this is also its order.
  */
 final class Verifier {
+  private static final String REPLACED = "it was deleted, re-created or grown during the run";
+
   private final Context context;
   private final State state;
   private final Placer placer;
   private final List<Checksum> found;
   private final long[] misplaced;
+  private long[] checkedTo;
 
   Verifier(Context context, State state) {
     this.context = context;
@@ -30,21 +37,20 @@ final class Verifier {
     this.placer = state.targetPlacer();
     this.found = state.target.stream().map(partition -> partition.verified.copy()).toList();
     this.misplaced = new long[found.size()];
+    this.checkedTo = state.ofTarget(partition -> partition.verifiedTo);
   }
 
   /** Returns what is wrong. If nothing is, the state notes how far the target is verified. */
   List<String> verify() {
-    TopicInfo target = context.connection().describe(state.setup.target());
-    if (!target.id().toString().equals(state.targetId) || target.partitions() != found.size()) {
-      return List.of("it was re-created or grown during the copy");
+    TopicInfo target = target().orElse(null);
+    if (target == null) {
+      return List.of(REPLACED);
     }
     long[] from = state.ofTarget(partition -> partition.verifiedTo);
     // Not the committed end, which lags behind a commit until its markers land.
     long[] to = Offsets.max(context.topics().written(target), state.ofTarget(p -> p.end));
     Step.VERIFYING.start(context.progress(), Offsets.between(from, to));
-    context
-        .reader(() -> {})
-        .read(target.name(), Offsets.ranges(target.name(), from, to), Sink::new);
+    context.reader(() -> {}).read(target, OffsetRange.between(target, from, to), () -> this::add);
     long[] starts = context.topics().starts(target);
     List<String> faults =
         IntStream.range(0, to.length)
@@ -55,7 +61,39 @@ final class Verifier {
       state.target.get(p).verified = found.get(p);
       state.target.get(p).verifiedTo = to[p];
     }
+    checkedTo = to;
     return faults;
+  }
+
+  /**
+   * Returns what has changed since {@link #verify}. Only the markers of this run's commits may have
+   * been added, and a read shows no record for those.
+   */
+  List<String> changes() {
+    TopicInfo target = target().orElse(null);
+    if (target == null) {
+      return List.of(REPLACED);
+    }
+    long[] starts = context.topics().starts(target);
+    long[] ends = context.topics().written(target);
+    long[] added = new long[ends.length];
+    new RangeReader(context.connection())
+        .uncommitted()
+        .readInOrder(
+            target, Offsets.max(checkedTo, starts), ends, record -> added[record.partition()]++);
+    List<String> changes = new ArrayList<>();
+    for (int p = 0; p < ends.length; p++) {
+      if (starts[p] > state.target.get(p).start || ends[p] < state.target.get(p).end) {
+        changes.add("p%s has dropped records since it was verified".formatted(p));
+      } else if (added[p] > 0) {
+        changes.add(
+            "p%s got %s from elsewhere after it was verified"
+                .formatted(p, Words.count(added[p], "record")));
+      }
+    }
+    checkedTo = ends;
+    // Asked again, since those offsets are of whichever topic had the name.
+    return changes.isEmpty() && target().isEmpty() ? List.of(REPLACED) : changes;
   }
 
   private Optional<String> fault(int p, long start) {
@@ -79,23 +117,29 @@ final class Verifier {
   }
 
   /** One thread reads the whole of a partition, so each checksum has one writer. */
-  private final class Sink implements KeysOnly {
-    @Override
-    public ByteBuffer retainValue(ByteBuffer value) {
-      int offset = value.arrayOffset() + value.position();
-      long digest = Checksum.digest(value.array(), offset, value.remaining());
-      return ByteBuffer.allocate(Long.BYTES).putLong(0, digest);
+  private void add(ConsumerRecord<ByteBuffer, ByteBuffer> record) {
+    byte[] key = RecordBytes.copy(record.key());
+    ByteBuffer value = record.value();
+    long digest =
+        value == null
+            ? Checksum.digest(null)
+            : Checksum.digest(
+                value.array(), value.arrayOffset() + value.position(), value.remaining());
+    found.get(record.partition()).add(record.timestamp(), key, digest, record.headers());
+    int place = placer.partition(key);
+    if (place != Scheme.RANDOM && place != record.partition()) {
+      misplaced[record.partition()]++;
     }
+  }
 
-    @Override
-    public void accept(ConsumerRecord<ByteBuffer, ByteBuffer> record) {
-      byte[] key = KeysOnly.key(record);
-      long value = record.value() == null ? Checksum.digest(null) : record.value().getLong(0);
-      found.get(record.partition()).add(record.timestamp(), key, value, record.headers());
-      int place = placer.partition(key);
-      if (place != Scheme.RANDOM && place != record.partition()) {
-        misplaced[record.partition()]++;
-      }
-    }
+  /** Returns the target as it is now, unless it is no longer the topic that was copied to. */
+  private Optional<TopicInfo> target() {
+    return context
+        .connection()
+        .describeIfExists(state.setup.target())
+        .filter(
+            target ->
+                target.id().toString().equals(state.targetId)
+                    && target.partitions() == found.size());
   }
 }

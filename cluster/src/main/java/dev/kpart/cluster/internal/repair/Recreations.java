@@ -5,9 +5,11 @@ import dev.kpart.cluster.internal.migrate.spill.Scratch;
 import dev.kpart.cluster.internal.migrate.spill.Sorter;
 import dev.kpart.internal.migrate.RepairReport.Action;
 import dev.kpart.internal.migrate.RepairReport.Entry;
+import java.nio.ByteBuffer;
 import java.util.Comparator;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the repaired keys that got a value during the repair, however many keys there are. */
@@ -29,9 +31,10 @@ final class Recreations {
   }
 
   /** Takes a record that was written after the topic was diagnosed. */
-  void gained(ConsumerRecord<byte[], byte[]> record) {
+  void gained(ConsumerRecord<ByteBuffer, ByteBuffer> record) {
     if (record.key() != null && record.value() != null) {
-      entries.add(new Entry(Key.of(record.key()), record.partition(), Action.RECREATED));
+      entries.add(
+          new Entry(Key.of(Utils.toArray(record.key())), record.partition(), Action.RECREATED));
     }
   }
 

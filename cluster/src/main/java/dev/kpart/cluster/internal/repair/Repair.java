@@ -1,14 +1,14 @@
 package dev.kpart.cluster.internal.repair;
 
 import dev.kpart.cluster.internal.Connection;
-import dev.kpart.cluster.internal.Pause;
 import dev.kpart.cluster.internal.TopicInfo;
-import dev.kpart.cluster.internal.migrate.SerialReader;
 import dev.kpart.cluster.internal.migrate.spill.Scratch;
 import dev.kpart.cluster.internal.migrate.spill.Sorter;
+import dev.kpart.cluster.internal.scan.RangeReader;
 import dev.kpart.cluster.internal.scan.TopicScan;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.IncompleteException;
+import dev.kpart.internal.Pause;
 import dev.kpart.internal.Progress;
 import dev.kpart.internal.audit.Writer;
 import dev.kpart.internal.audit.Writers;
@@ -113,9 +113,8 @@ public final class Repair implements AutoCloseable {
   }
 
   private void requireStill(TopicInfo topic, long[] ends, KeyTable table) {
-    boolean hidden =
-        table.source().notes().stream().anyMatch(note -> note.code().equals("open-transaction"));
-    if (hidden || !Arrays.equals(ends, ends(topic))) {
+    connection.requireUnchanged(topic);
+    if (table.source().hidesRecords() || !Arrays.equals(ends, ends(topic))) {
       throw new BadInputException(
           ("%s is being written, and a tombstone could delete a key that is created again"
                   + " meanwhile; stop its producers and run this again.")
@@ -142,8 +141,10 @@ public final class Repair implements AutoCloseable {
       progress.finish();
     }
     // A transaction that is still open may yet commit, and no later run could tell.
-    new SerialReader(connection, IsolationLevel.READ_UNCOMMITTED)
-        .read(topic.name(), ends, ends(topic), recreations::gained);
+    new RangeReader(connection)
+        .uncommitted()
+        .readInOrder(topic, ends, ends(topic), recreations::gained);
+    connection.requireUnchanged(topic);
     return recreations.list(this::list);
   }
 

@@ -3,17 +3,14 @@ package dev.kpart.cluster.internal.scan;
 import dev.kpart.Finding;
 import dev.kpart.Key;
 import dev.kpart.cluster.internal.Connection;
-import dev.kpart.cluster.internal.Groups;
 import dev.kpart.cluster.internal.TopicInfo;
+import dev.kpart.cluster.internal.groups.Groups;
 import dev.kpart.internal.table.GroupOffsets;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
-import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsSpec;
-import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.GroupType;
 
 /**
  * The consumer groups that a scan should track.
@@ -32,16 +29,18 @@ public record GroupChoice(List<String> named, boolean all) {
     Set<String> groups = new LinkedHashSet<>(named);
     Groups cluster = new Groups(connection);
     if (all) {
-      cluster.list().forEach(group -> groups.add(group.groupId()));
+      cluster.list().stream()
+          .filter(group -> Groups.type(group) != GroupType.SHARE)
+          .forEach(group -> groups.add(group.groupId()));
     }
-    var partitions = new ListConsumerGroupOffsetsSpec().topicPartitions(topic.topicPartitions());
+
     List<GroupOffsets> found = new ArrayList<>();
     cluster
-        .offsets(groups, partitions, notes)
+        .commits(groups, topic.topicPartitions(), notes)
         .forEach(
             (group, committed) -> {
               if (!committed.isEmpty()) {
-                found.add(new GroupOffsets(group, byNumber(committed)));
+                found.add(new GroupOffsets(group, committed.byNumber()));
               } else if (named.contains(group)) {
                 notes.add(withoutOffsets(group, topic));
               }
@@ -56,11 +55,6 @@ public record GroupChoice(List<String> named, boolean all) {
               null));
     }
     return found;
-  }
-
-  private static Map<Integer, Long> byNumber(Map<TopicPartition, Long> committed) {
-    return committed.entrySet().stream()
-        .collect(Collectors.toMap(entry -> entry.getKey().partition(), Map.Entry::getValue));
   }
 
   private static Finding withoutOffsets(String group, TopicInfo topic) {

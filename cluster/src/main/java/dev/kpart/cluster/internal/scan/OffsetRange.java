@@ -1,9 +1,19 @@
 package dev.kpart.cluster.internal.scan;
 
+import dev.kpart.cluster.internal.TopicInfo;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.kafka.common.TopicPartition;
 
 /** The offsets of one partition from {@code from} up to, but not including, {@code to}. */
 public record OffsetRange(TopicPartition partition, long from, long to) {
+  /** Returns a range for each partition, from one offset up to another. */
+  public static List<OffsetRange> between(TopicInfo topic, long[] from, long[] to) {
+    return IntStream.range(0, from.length)
+        .mapToObj(p -> new OffsetRange(new TopicPartition(topic.name(), p), from[p], to[p]))
+        .toList();
+  }
+
   /** An upper bound on its records: transaction markers and compaction leave gaps. */
   public long size() {
     return Math.max(0, to - from);

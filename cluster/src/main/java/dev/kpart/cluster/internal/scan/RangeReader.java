@@ -3,34 +3,29 @@ package dev.kpart.cluster.internal.scan;
 import static java.util.Comparator.comparingLong;
 
 import dev.kpart.cluster.internal.Connection;
+import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.internal.Parallel;
 import dev.kpart.internal.Progress;
 import java.nio.ByteBuffer;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Function;
 import java.util.function.Supplier;
-import org.apache.kafka.clients.consumer.CloseOptions;
-import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.errors.TimeoutException;
-import org.apache.kafka.common.header.Headers;
-import org.apache.kafka.common.serialization.Deserializer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Reads every committed record in some offset ranges, with no side effects, or throws. One thread
  * reads the whole of a partition.
  */
 public final class RangeReader {
-  private static final Duration POLL = Duration.ofMillis(100);
+
   private static final int OFFSETS_WORTH_A_THREAD = 2_000;
   private static final int LEAST_FETCH_BYTES = 256 << 10;
   private static final int MOST_FETCH_BYTES = 8 << 20;
@@ -40,6 +35,7 @@ public final class RangeReader {
   private Progress progress = Progress.NONE;
   private int partitionFetchBytes = MOST_FETCH_BYTES;
   private long recordLimit = Long.MAX_VALUE;
+  private IsolationLevel isolation = IsolationLevel.READ_COMMITTED;
 
   public RangeReader(Connection connection) {
     this.connection = connection;
@@ -62,25 +58,38 @@ public final class RangeReader {
     return this;
   }
 
+  /** Also reads the records of open and aborted transactions, up to any offset that is written. */
+  public RangeReader uncommitted() {
+    isolation = IsolationLevel.READ_UNCOMMITTED;
+    return this;
+  }
+
   /** Reads only so many records from the start of each range. */
   public RangeReader first(long records) {
     recordLimit = records;
     return this;
   }
 
+  /** Reads from one offset for each partition up to another, on the caller's thread. */
+  public void readInOrder(TopicInfo topic, long[] from, long[] to, RecordSink sink) {
+    threads(1).read(topic, OffsetRange.between(topic, from, to), () -> sink);
+  }
+
   /**
    * Reads the ranges, at most one for each partition. A range must not end past the partition's
    * committed end, or it waits there.
    *
-   * @param name what is read, for the progress line and for errors
    * @param sinks called once on each thread
    */
-  public void read(String name, List<OffsetRange> ranges, Supplier<? extends RecordSink> sinks) {
+  public void read(
+      TopicInfo topic, List<OffsetRange> ranges, Supplier<? extends RecordSink> sinks) {
+    String name = topic.name();
     List<List<OffsetRange>> shares = share(ranges);
     if (shares.isEmpty()) {
       return;
     }
     Map<String, Object> tuning = tuning(shares.size());
+    long pollBytes = Runtime.getRuntime().maxMemory() / 16 / shares.size();
     AtomicReference<Throwable> failure = new AtomicReference<>();
     progress.start(
         "reading " + name, ranges.stream().mapToLong(OffsetRange::size).sum(), "records");
@@ -88,8 +97,9 @@ public final class RangeReader {
     Parallel.run(
         shares.size(),
         thread -> {
-          try (RecordSink sink = sinks.get()) {
-            read(shares.get(thread), sink, tuning, failure);
+          try (RecordSink sink = sinks.get();
+              Fetcher fetcher = new Fetcher(connection, topic, tuning, pollBytes)) {
+            read(shares.get(thread), sink, fetcher, failure);
           } catch (RuntimeException | Error e) {
             failure.compareAndSet(null, e);
           }
@@ -108,33 +118,24 @@ public final class RangeReader {
   private void read(
       List<OffsetRange> ranges,
       RecordSink sink,
-      Map<String, Object> tuning,
+      Fetcher fetcher,
       AtomicReference<Throwable> failure) {
-    Consumer<ByteBuffer, ByteBuffer> consumer =
-        connection.consumer(new View(sink::retainKey), new View(sink::retainValue), tuning);
-    try {
-      Map<TopicPartition, Cursor> unread = new HashMap<>();
-      ranges.forEach(range -> unread.put(range.partition(), new Cursor(range, recordLimit)));
-      consumer.assign(unread.keySet());
-      ranges.forEach(range -> consumer.seek(range.partition(), range.from()));
-      long lastProgress = System.nanoTime();
-      while (!unread.isEmpty() && failure.get() == null) {
-        int open = unread.size();
-        long advanced = deliver(consumer.poll(POLL), unread, sink);
-        if (advanced > 0) {
-          progress.advance(advanced);
-          lastProgress = System.nanoTime();
-        } else if (System.nanoTime() - lastProgress > connection.timeout().toNanos()) {
-          // A poll never fails for a broker that is down.
-          throw new TimeoutException();
-        }
-        if (unread.size() < open && !unread.isEmpty()) {
-          // Pausing would keep what was already fetched for a finished partition in memory.
-          consumer.assign(unread.keySet());
-        }
+    KafkaConsumer<ByteBuffer, ByteBuffer> consumer = fetcher.consumer();
+    Map<TopicPartition, Cursor> unread = new HashMap<>();
+    ranges.forEach(range -> unread.put(range.partition(), new Cursor(range, recordLimit)));
+    consumer.assign(unread.keySet());
+    ranges.forEach(range -> consumer.seek(range.partition(), range.from()));
+    while (!unread.isEmpty() && failure.get() == null) {
+      int open = unread.size();
+      long advanced = deliver(fetcher.poll(), unread, sink);
+      if (advanced > 0) {
+        progress.advance(advanced);
+        fetcher.progressed();
       }
-    } finally {
-      consumer.close(CloseOptions.timeout(POLL));
+      if (unread.size() < open && !unread.isEmpty()) {
+        // Pausing would keep what was already fetched for a finished partition in memory.
+        consumer.assign(unread.keySet());
+      }
     }
   }
 
@@ -188,8 +189,11 @@ public final class RangeReader {
   private Map<String, Object> tuning(int consumers) {
     long each =
         Runtime.getRuntime().maxMemory() / 8 / (2L * consumers * Math.max(1, connection.brokers()));
-    int fetchBytes = (int) Math.max(LEAST_FETCH_BYTES, Math.min(MOST_FETCH_BYTES, each));
+    long fits = Math.max(LEAST_FETCH_BYTES, Math.min(MOST_FETCH_BYTES, each));
+    int fetchBytes = Math.max(1, connection.readLimit().burstBytes(fits * consumers) / consumers);
     return Map.of(
+        "isolation.level",
+        isolation.toString(),
         "max.poll.records",
         10_000,
         "fetch.max.bytes",
@@ -224,20 +228,6 @@ public final class RangeReader {
 
     boolean isDone() {
       return position == end || recordsLeft <= 0;
-    }
-  }
-
-  /** Hands over the fetched bytes themselves. */
-  private record View(Function<ByteBuffer, @Nullable ByteBuffer> retain)
-      implements Deserializer<ByteBuffer> {
-    @Override
-    public @Nullable ByteBuffer deserialize(String topic, Headers headers, ByteBuffer data) {
-      return retain.apply(data);
-    }
-
-    @Override
-    public @Nullable ByteBuffer deserialize(String topic, byte[] data) {
-      return retain.apply(ByteBuffer.wrap(data));
     }
   }
 }

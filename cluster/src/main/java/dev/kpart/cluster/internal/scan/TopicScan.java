@@ -55,9 +55,10 @@ public final class TopicScan {
       new RangeReader(connection)
           .threads(options.threads())
           .progress(progress)
-          .read(name, extent.ranges(), () -> new TableSink(table.newWriter(), range));
+          .read(topic, extent.ranges(), () -> new TableSink(table.newWriter(), range));
       connection.requireUnchanged(topic);
-      return table.seal(topic.source(range.description(), offsets, notes));
+      notes.addAll(connection.notes());
+      return table.seal(topic.source(extent.partial(), offsets, notes));
     } catch (RuntimeException | Error e) {
       table.close();
       throw e;

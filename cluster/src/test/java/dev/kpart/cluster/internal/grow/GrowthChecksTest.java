@@ -18,6 +18,7 @@ import org.apache.kafka.common.resource.PatternType;
 import org.apache.kafka.common.resource.ResourcePattern;
 import org.apache.kafka.common.resource.ResourceType;
 import org.apache.kafka.common.security.auth.SecurityProtocol;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 
@@ -71,7 +72,11 @@ class GrowthChecksTest {
 
     String group = SharedBroker.uniqueName("fresh");
     try (var consumer =
-        CONNECTION.consumer(Map.of("group.id", group, "auto.offset.reset", "latest"))) {
+        CONNECTION.consumer(
+            CONNECTION.describe(topic),
+            new ByteArrayDeserializer(),
+            new ByteArrayDeserializer(),
+            Map.of("group.id", group, "auto.offset.reset", "latest"))) {
       consumer.subscribe(List.of(topic));
       Await.until(
           "the consumer has partitions",

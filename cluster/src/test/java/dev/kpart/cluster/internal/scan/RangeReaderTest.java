@@ -25,7 +25,10 @@ class RangeReaderTest {
       SharedBroker.write(topic, List.of("late-1", "late-2"));
       new RangeReader(connection)
           .threads(threads)
-          .read(topic, extent.ranges(), () -> r -> seen.add(UTF_8.decode(r.key()).toString()));
+          .read(
+              connection.describe(topic),
+              extent.ranges(),
+              () -> r -> seen.add(UTF_8.decode(r.key()).toString()));
     }
     assertThat(seen.stream().sorted().toList()).isEqualTo(keys.stream().sorted().toList());
   }

@@ -2,6 +2,7 @@ package dev.kpart.formats.internal.html;
 
 import static dev.kpart.formats.internal.html.Element.el;
 
+import dev.kpart.internal.ClusterStamp;
 import dev.kpart.internal.Resources;
 
 /** Wraps a report in one file that has no script and may load nothing. */
@@ -28,6 +29,11 @@ public final class HtmlReport {
   public static String of(String title, Element report) {
     Element body = el("body.report", el("h1.brand", title), el("main", report));
     return TEMPLATE.formatted(el("title", title).html(), stylesheet(), body.html());
+  }
+
+  /** Returns a report with a last line that names its cluster. */
+  public static Element stamped(Element report, ClusterStamp stamp) {
+    return el("div", report, el("p", stamp.sentence()));
   }
 
   /** Returns the look that the lab's page shares. */

@@ -1,5 +1,6 @@
 package dev.kpart.formats.internal.json;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.MapperFeature;
@@ -11,12 +12,14 @@ import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
 import dev.kpart.Key;
 import dev.kpart.Scheme;
+import dev.kpart.internal.ClusterStamp;
 import dev.kpart.internal.Words;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes a report record as JSON: its components under their own names, enums as "at-risk", times
@@ -36,6 +39,8 @@ public final class Json {
                   .addSerializer(Key.class, new KeySerializer()))
           .build();
 
+  record Stamped(@JsonUnwrapped ClusterStamp stamp, @JsonUnwrapped Object report) {}
+
   private Json() {}
 
   public static void write(Object report, Writer out) {
@@ -48,6 +53,11 @@ public final class Json {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** Writes a report after the fields that name its cluster, if it has one. */
+  public static void write(@Nullable ClusterStamp stamp, Object report, Writer out) {
+    write(stamp == null ? report : new Stamped(stamp, report), out);
   }
 
   public static String toString(Object report) {

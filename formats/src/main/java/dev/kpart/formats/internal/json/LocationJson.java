@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import dev.kpart.Key;
 import dev.kpart.Placement;
 import dev.kpart.Scheme;
+import dev.kpart.internal.ClusterStamp;
 import dev.kpart.internal.locate.Location;
 import dev.kpart.internal.locate.LocationPrinter;
 import java.io.IOException;
@@ -17,11 +18,18 @@ public final class LocationJson implements LocationPrinter {
   private final JsonGenerator json;
   private final boolean explain;
 
-  public LocationJson(PrintWriter out, boolean explain) {
+  public LocationJson(PrintWriter out, boolean explain, @Nullable ClusterStamp stamp) {
     this.explain = explain;
     try {
       json = JsonOutput.open(out).disable(JsonGenerator.Feature.FLUSH_PASSED_TO_STREAM);
       json.writeStartObject();
+      if (stamp != null) {
+        json.writeObjectFieldStart("cluster");
+        json.writeStringField("id", stamp.cluster().id());
+        json.writeStringField("bootstrap", stamp.cluster().bootstrap());
+        json.writeEndObject();
+        json.writeStringField("time", stamp.time().toString());
+      }
       json.writeArrayFieldStart("placements");
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -9,8 +9,7 @@ import dev.kpart.internal.find.FindReport.Found;
 import dev.kpart.internal.find.FindReport.Header;
 import dev.kpart.internal.find.FindReport.Match;
 import dev.kpart.internal.find.FindReport.Spelling;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
+import dev.kpart.internal.table.CommittedEnds;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -19,8 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One key's history as text. */
 public final class FindText {
-  private static final DateTimeFormatter TIME =
-      DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSS'Z'").withZone(ZoneOffset.UTC);
+
   private static final Pattern LINE = Pattern.compile(".{1,70}");
   private static final int SHOWN_CHARACTERS = 280;
   private static final int SHOWN_SPELLINGS = 12;
@@ -62,10 +60,12 @@ public final class FindText {
         + report.basis()
         + (report.exhaustive()
             ? ""
-            : all
-                ? " --all-partitions also matches other letter case and spacing."
-                : " A writer or spelling that it lacks would be missed: --all-partitions is the"
-                    + " exhaustive search.");
+            : hidesRecords(report)
+                ? " Records behind the open transaction were not searched."
+                : all
+                    ? " --all-partitions also matches other letter case and spacing."
+                    : " A writer or spelling that it lacks would be missed: --all-partitions is the"
+                        + " exhaustive search.");
   }
 
   private static void spellings(List<Spelling> spellings, Page page) {
@@ -98,7 +98,7 @@ public final class FindText {
 
   private static void record(Found record, boolean withKey, Page page) {
     page.line(
-        (record.time() == null ? "no timestamp" : TIME.format(record.time()))
+        (record.time() == null ? "no timestamp" : Words.exactTime(record.time()))
             + "  p"
             + record.partition()
             + " offset "
@@ -130,5 +130,9 @@ public final class FindText {
         + (shortened.equals(text)
             ? ""
             : " (" + Words.bytes(bytes.length) + "; whole in --format json)");
+  }
+
+  private static boolean hidesRecords(FindReport report) {
+    return report.findings().stream().anyMatch(CommittedEnds::isOpenTransaction);
   }
 }

@@ -1,5 +1,6 @@
 package dev.kpart.formats.internal.text;
 
+import dev.kpart.Key;
 import dev.kpart.formats.internal.text.Page.Tone;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.migrate.MigrationReport;
@@ -27,11 +28,24 @@ public final class MigrationText {
           page.blank()
               .labelled(
                   "NEXT",
-                  "Repeat this to catch up. To cut over, stop the producers and the groups, and run"
+                  (report.heldBy().isEmpty()
+                          ? "Repeat this to catch up."
+                          : "Repeat this once group "
+                              + Words.list(
+                                  report.heldBy().stream()
+                                      .map(group -> Key.of(group).quoted())
+                                      .toList(),
+                                  5)
+                              + " has read on.")
+                      + " To cut over, stop the producers and the groups, and run"
                       + " it without --precopy. Until then, do not use "
                       + report.toTopic()
                       + ".");
-      case DONE -> cutOver(report, page);
+      case DONE -> {
+        if (!report.hasProblems()) {
+          cutOver(report, page);
+        }
+      }
       case FAILED -> {}
     }
   }
@@ -76,8 +90,8 @@ public final class MigrationText {
                       placed));
       case DONE ->
           page.labelled(
-              "DONE",
-              Tone.GOOD,
+              report.hasProblems() ? "FAIL" : "DONE",
+              report.hasProblems() ? Tone.BAD : Tone.GOOD,
               "Copied and verified %s %s%s. %s"
                   .formatted(
                       records,
@@ -85,12 +99,11 @@ public final class MigrationText {
                       report.precopied() == 0
                           ? ""
                           : ", " + Words.number(report.precopied()) + " of them by precopy",
-                      placed));
+                      report.hasProblems()
+                          ? "But " + report.topic() + " has been written to since."
+                          : placed));
       case FAILED ->
-          page.labelled(
-              "FAILED",
-              Tone.BAD,
-              "The copy " + route + " failed verification. No group was moved.");
+          page.labelled("FAILED", Tone.BAD, "The copy " + route + " failed verification.");
     }
   }
 

@@ -4,6 +4,7 @@ import dev.kpart.formats.internal.text.Page.Tone;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.migrate.RepairReport;
 import dev.kpart.internal.migrate.RepairReport.Entry;
+import dev.kpart.internal.table.CommittedEnds;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -20,7 +21,10 @@ public final class RepairText {
                 Words.count(report.repairedKeys(), "deleted key"));
     if (report.tombstones() == 0) {
       page.labelled(
-          report.doubtfulKeys() > 0 ? "INCONCLUSIVE" : "OK",
+          report.doubtfulKeys() > 0
+                  || report.findings().stream().anyMatch(CommittedEnds::isOpenTransaction)
+              ? "INCONCLUSIVE"
+              : "OK",
           report.findings().isEmpty() ? Tone.GOOD : Tone.WARN,
           report.topic() + " has no zombie key that a tombstone can safely remove.");
     } else if (report.executed()) {

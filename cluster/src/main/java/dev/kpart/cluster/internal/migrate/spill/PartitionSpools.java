@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 public final class PartitionSpools<T> implements AutoCloseable {
   private final Map<Integer, Spool<T>> spools = new HashMap<>();
 
+  private @Nullable Spool<T> last;
+
   private PartitionSpools() {}
 
   public static <T> PartitionSpools<T> none() {
@@ -21,12 +23,9 @@ public final class PartitionSpools<T> implements AutoCloseable {
     sorter.drain(
         item -> {
           int partition = partitionOf.applyAsInt(item);
-          if (!all.spools.containsKey(partition)) {
-            all.spools.values().forEach(Spool::seal);
-          }
-          all.spools.computeIfAbsent(partition, unused -> sorter.newSpool()).add(item);
+          all.spool(partition, sorter).add(item);
         });
-    all.spools.values().forEach(Spool::seal);
+    all.sealLast();
     return all;
   }
 
@@ -43,5 +42,22 @@ public final class PartitionSpools<T> implements AutoCloseable {
   @Override
   public void close() {
     spools.values().forEach(Spool::close);
+  }
+
+  private Spool<T> spool(int partition, Sorter<T> sorter) {
+    Spool<T> spool = spools.get(partition);
+    if (spool == null) {
+      sealLast();
+      spool = sorter.newSpool();
+      spools.put(partition, spool);
+      last = spool;
+    }
+    return spool;
+  }
+
+  private void sealLast() {
+    if (last != null) {
+      last.seal();
+    }
   }
 }

@@ -1,6 +1,5 @@
-package dev.kpart.cluster.internal;
+package dev.kpart.internal;
 
-import dev.kpart.internal.IncompleteException;
 import java.time.Duration;
 
 /** A wait that an interruption ends with an error. */
@@ -9,6 +8,9 @@ public final class Pause {
 
   /** Waits for so long; not at all if that is negative. */
   public static void of(Duration time) {
+    if (time.isZero()) {
+      return;
+    }
     try {
       Thread.sleep(Math.max(0, time.toMillis()));
     } catch (InterruptedException e) {

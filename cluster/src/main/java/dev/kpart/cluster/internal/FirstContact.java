@@ -15,13 +15,25 @@ import org.apache.kafka.common.Node;
  * The first contact with a cluster. If the answer is slow to come, looks at the port for the
  * reason.
  */
-record Greeting(Diagnosis diagnosis, Duration timeout) {
+record FirstContact(Diagnosis diagnosis, ClientSettings settings) {
+  private static final Duration CLOSED_PORT_WAIT = Duration.ofMillis(300);
   private static final Duration PROBE_AFTER = Duration.ofSeconds(3);
 
   Collection<Node> await(Future<Collection<Node>> nodes)
       throws ExecutionException, InterruptedException {
+    Duration timeout = settings.timeout();
     long deadline = System.nanoTime() + timeout.toNanos();
     long pause = Math.min(PROBE_AFTER.toNanos(), timeout.toNanos() / 3);
+    try {
+      return nodes.get(Math.min(CLOSED_PORT_WAIT.toNanos(), pause / 2), NANOSECONDS);
+    } catch (TimeoutException slow) {
+      // Kafka's client would try a closed port again and again.
+      if (settings.addresses().stream()
+          .allMatch(address -> PortProbe.isClosed(address, CLOSED_PORT_WAIT))) {
+        throw new IncompleteException(diagnosis.unreachable(PortProbe.Answer.REFUSED), slow);
+      }
+    }
+
     try {
       return nodes.get(pause, NANOSECONDS);
     } catch (TimeoutException slow) {

@@ -1,0 +1,99 @@
+package dev.kpart.cluster.internal.migrate;
+
+import dev.kpart.Finding;
+import dev.kpart.cluster.internal.TopicInfo;
+import dev.kpart.cluster.internal.migrate.state.State;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/**
+ * The end of a final run: restores the target's settings and moves the groups. Neither is done, and
+ * the migration is not done, unless the target is still the topic that was verified, with the same
+ * records.
+ */
+final class CutOver {
+  private final Context context;
+  private final Situation situation;
+  private final State state;
+  private final Verifier verifier;
+  private final Transactions transactions;
+  private boolean groupsMoved;
+
+  CutOver(
+      Context context,
+      Situation situation,
+      State state,
+      Verifier verifier,
+      Transactions transactions) {
+    this.context = context;
+    this.situation = situation;
+    this.state = state;
+    this.verifier = verifier;
+    this.transactions = transactions;
+  }
+
+  /**
+   * Returns what has changed in the target since it was verified; if nothing, the migration is
+   * done.
+   *
+   * @param outcome gives the findings to save, from the settings that were left off
+   */
+  List<String> run(TargetTopic settings, Function<Map<String, String>, List<Finding>> outcome) {
+    Stillness stillness = new Stillness(context, situation);
+    stillness.await();
+    Step.RESTORING_SETTINGS.start(context.progress());
+    List<String> changes = targetChanges();
+    if (!changes.isEmpty()) {
+      return changes;
+    }
+    TopicInfo target = context.connection().describe(state.setup.target());
+    List<Finding> findings = outcome.apply(settings.restore(target));
+
+    Step.MOVING_GROUPS.start(context.progress());
+    changes = targetChanges();
+    if (!changes.isEmpty()) {
+      return changes;
+    }
+    context.groups().move(state, situation.commits(), transactions);
+    // As late as can be: up to the commit, the groups' offsets can still be aborted.
+    stillness.await();
+    changes = targetChanges();
+    if (!changes.isEmpty()) {
+      return changes;
+    }
+    state.outcome = findings;
+    transactions.commit(state);
+    groupsMoved = true;
+    return confirm(target);
+  }
+
+  boolean groupsMoved() {
+    return groupsMoved;
+  }
+
+  /**
+   * On a change it saves the state as not done, which also fails if the records are a newer run's.
+   */
+  List<String> targetChanges() {
+    List<String> changes = verifier.changes();
+    if (!changes.isEmpty()) {
+      transactions.abort();
+      state.outcome = null;
+      transactions.commit(state);
+    }
+    return changes;
+  }
+
+  /** Kafka cannot make a commit depend on a topic's ends, so they are checked after it too. */
+  private List<String> confirm(TopicInfo target) {
+    List<String> changes = targetChanges();
+    if (changes.isEmpty()) {
+      // Both wait for the commit's markers, so that what is reported can be relied on at once.
+      context.groups().awaitMoved(target);
+      new StateTopic(context).read();
+      context.connection().requireUnchanged(target);
+    }
+    return changes;
+  }
+}

@@ -1,0 +1,124 @@
+package dev.kpart.cluster.internal.migrate;
+
+import dev.kpart.Finding;
+import dev.kpart.cluster.internal.groups.Groups;
+import dev.kpart.cluster.internal.groups.ReadingGroup;
+import dev.kpart.cluster.internal.groups.ReadingGroups;
+import dev.kpart.cluster.internal.migrate.state.State;
+import dev.kpart.internal.Words;
+import dev.kpart.internal.audit.TopicAudit;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.common.GroupType;
+
+/** What the user must know about the groups that read a migration's source. */
+record GroupFindings(Context context, Situation situation, State state) {
+  /** Returns what there is to say of the groups that move, and of those that stay behind. */
+  List<Finding> ofReaders() {
+    List<Finding> findings = new ArrayList<>();
+    // Without a wait: a group whose commit is pending reads the topic either way.
+    List<ReadingGroup> readers =
+        ReadingGroups.of(
+            context.connection(), situation.source(), Duration.ZERO, new ArrayList<>());
+    List<String> unnamed =
+        readers.stream()
+            .filter(reader -> !state.groups.containsKey(reader.group()) && canMove(reader))
+            .map(ReadingGroup::shown)
+            .toList();
+    List<String> unmovable =
+        readers.stream().filter(reader -> !canMove(reader)).map(ReadingGroup::shown).toList();
+    String target = state.setup.target();
+    String drain =
+        "Let each read the source to its end, then start it at the target's end before any producer"
+            + " writes there.";
+    if (!unnamed.isEmpty()) {
+      findings.add(
+          Finding.warning(
+              "unnamed-groups",
+              "Not named, so not moved: group %s. Without offsets on %s a group starts where auto.offset.reset says, by default at the end."
+                  .formatted(Words.list(unnamed, 20), target),
+              situation.saved() == null && !context.request().execute()
+                  ? "Add --group for each one that is still in use."
+                  : drain));
+    }
+    if (!unmovable.isEmpty()) {
+      findings.add(
+          Finding.warning(
+              "unmovable-groups",
+              "kpart cannot move this kind of group, so it gets no offsets on %s: %s."
+                  .formatted(target, Words.list(unmovable, 20)),
+              drain));
+    }
+    readers.forEach(reader -> reader.streamsWarning().ifPresent(findings::add));
+    findings.addAll(ofMetadata());
+    return findings;
+  }
+
+  List<Finding> ofEarlierDamage(List<TopicAudit.Group> readers) {
+    return readers.stream()
+        .filter(group -> group.reorderedKeys() > 0)
+        .map(
+            group ->
+                Finding.warning(
+                    "already-reordered",
+                    "Group %s has already read at least %s out of order in %s. It does not get all that it has read again, so state built from those records can stay wrong."
+                        .formatted(
+                            Groups.shown(group.group()),
+                            Words.count(group.reorderedKeys(), "key"),
+                            state.setup.source()),
+                    "If it keeps state, reset it to the start of %s before it runs there."
+                        .formatted(state.setup.target())))
+        .toList();
+  }
+
+  /** Returns why a precopy stops short, and whether to repeat it can help. */
+  List<Finding> ofPrecopyHeldBy(List<String> groups) {
+    if (groups.isEmpty()) {
+      return List.of();
+    }
+    List<String> active = context.groups().active();
+    List<String> idle = groups.stream().filter(group -> !active.contains(group)).toList();
+    String message =
+        "A precopy stops at the offsets of group %s, so that it need not replay."
+            .formatted(NamedGroups.shown(groups));
+    return List.of(
+        idle.isEmpty()
+            ? Finding.info(
+                "precopy-held",
+                message + " The next one copies more only if that has read on.",
+                null)
+            : Finding.warning(
+                "precopy-held",
+                message
+                    + " Group %s has no members, and until it reads on, another precopy gets no further."
+                        .formatted(NamedGroups.shown(idle)),
+                "Start its consumers, or leave the rest to the final run, which then takes"
+                    + " longer."));
+  }
+
+  private List<Finding> ofMetadata() {
+    List<String> differing =
+        situation.commits().entrySet().stream()
+            .filter(
+                group ->
+                    CommitMetadata.of(group.getValue(), state.source.size()).texts().size() > 1)
+            .map(Map.Entry::getKey)
+            .toList();
+    return differing.isEmpty()
+        ? List.of()
+        : List.of(
+            Finding.warning(
+                "commit-metadata",
+                "The commit metadata of group %s differs between partitions. Partition p of %s gets that of partition p mod %s, unchanged."
+                    .formatted(
+                        NamedGroups.shown(differing), state.setup.target(), state.source.size()),
+                "If it holds offsets, as a parallel consumer's does, let the group drain the source"
+                    + " first."));
+  }
+
+  private static boolean canMove(ReadingGroup reader) {
+    return reader.type() != GroupType.SHARE && reader.type() != GroupType.STREAMS;
+  }
+}

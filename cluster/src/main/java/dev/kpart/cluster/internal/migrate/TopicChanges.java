@@ -1,0 +1,78 @@
+package dev.kpart.cluster.internal.migrate;
+
+import dev.kpart.cluster.internal.TopicInfo;
+import dev.kpart.cluster.internal.migrate.state.State;
+import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.IncompleteException;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Looks behind a failure for a topic that was deleted, re-created or grown under the run. Kafka's
+ * clients report that as a timeout, as offsets out of range, or not at all.
+ */
+final class TopicChanges {
+  private final Context context;
+  private @Nullable TopicInfo source;
+  private @Nullable State state;
+
+  TopicChanges(Context context) {
+    this.context = context;
+  }
+
+  void follow(TopicInfo readSource) {
+    source = readSource;
+  }
+
+  /** From here on the run may have written something. */
+  void follow(State saved) {
+    state = saved;
+  }
+
+  /** Returns a failure of the same kind that names such a change, or else this one. */
+  RuntimeException explain(RuntimeException failure) {
+    Optional<String> change;
+    try {
+      // The target of a finished migration may be in use, so never advise deleting it.
+      boolean done = state != null && state.done();
+      change =
+          source != null && !done && context.connection().answers()
+              ? change(source)
+              : Optional.empty();
+    } catch (IncompleteException cannotLook) {
+      return failure;
+    }
+    if (change.isEmpty()) {
+      return failure;
+    }
+    String message =
+        state == null
+            ? change.get() + " Run this again."
+            : String.valueOf(context.request().startAgain(change.get()).getMessage());
+    return failure instanceof BadInputException
+        ? new BadInputException(message, failure)
+        : new IncompleteException(message, failure);
+  }
+
+  private Optional<String> change(TopicInfo before) {
+    Optional<String> change = change(before.name(), before.id().toString(), before.partitions());
+    return change.isPresent() || state == null || state.targetId == null
+        ? change
+        : change(state.setup.target(), state.targetId, state.target.size());
+  }
+
+  private Optional<String> change(String name, String id, int partitions) {
+    TopicInfo now = context.connection().describeIfExists(name).orElse(null);
+    if (now == null || !now.id().toString().equals(id)) {
+      return Optional.of(
+          name
+              + (now == null ? " was deleted" : " was deleted and re-created")
+              + " during this run.");
+    }
+    return now.partitions() == partitions
+        ? Optional.empty()
+        : Optional.of(
+            "%s went from %s to %s partitions during this run."
+                .formatted(name, partitions, now.partitions()));
+  }
+}
