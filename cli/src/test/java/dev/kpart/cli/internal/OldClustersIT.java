@@ -65,4 +65,19 @@ class OldClustersIT {
     Move.recreate(SANDBOX, after.target, 3);
     after.assertRefused("or was re-created");
   }
+
+  @Test
+  void withoutTopicIdsASourceThatIsRecreatedAfterwardsShowsInItsOffsets() {
+    Traffic source = Traffic.on(SANDBOX, 2, Map.of()).add(100, java(2)).send();
+    Move move = new Move(source, FLAGS);
+    move.execute();
+
+    Move.recreate(SANDBOX, source.topic, 2);
+    source.add(20, java(2)).send();
+    move.assertRefused("is shorter than what was copied from it");
+
+    Move.recreate(SANDBOX, source.topic, 1);
+    source.add(20, key -> 0).send();
+    move.assertRefused("is shorter than what was copied from it");
+  }
 }

@@ -30,9 +30,11 @@ final class Preflight {
       checkUnused(context, target);
     }
     if (saved != null && saved.done()) {
-      new ResumeRules(request, saved).checkTargetEnds(requireNonNull(target), context.topics());
-      return new Situation(
-          source, target, saved, Map.of(), SourceEnds.of(context.topics(), source));
+      ResumeRules rules = new ResumeRules(request, saved);
+      SourceEnds ends = SourceEnds.of(context.topics(), source);
+      rules.checkSourceEnds(ends);
+      rules.checkTargetEnds(requireNonNull(target), context.topics());
+      return new Situation(source, target, saved, Map.of(), ends);
     }
     if (saved == null || saved.targetId == null) {
       new StateTopic(context).validate(source);

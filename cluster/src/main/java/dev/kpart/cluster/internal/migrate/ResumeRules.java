@@ -59,6 +59,16 @@ record ResumeRules(Request request, State saved) {
     checkTargetEnds(target, topics);
   }
 
+  /** Late records are counted from where the copy ended, which a shorter source no longer has. */
+  void checkSourceEnds(SourceEnds now) {
+    long[] ends = Arrays.copyOf(now.written(), saved.source.size());
+    if (Offsets.between(ends, saved.ofSource(p -> p.next)) > 0) {
+      throw refusal(
+          "%s is shorter than what was copied from it: it was truncated or re-created, and may have records that %s lacks."
+              .formatted(request.source(), request.target()));
+    }
+  }
+
   /** On a cluster without topic ids, only this shows a target that was created again. */
   void checkTargetEnds(TopicInfo target, Topics topics) {
     long[] ends = Arrays.copyOf(topics.written(target), saved.target.size());
