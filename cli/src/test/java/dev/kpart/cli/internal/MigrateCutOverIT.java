@@ -73,6 +73,14 @@ class MigrateCutOverIT {
   }
 
   @Test
+  void warnsOfCopiesThatTheTargetDropsAfterwards() {
+    move.execute();
+    Move.dropRecords(move.target);
+
+    assertThat(message(move.execute(), "copies-dropped")).contains("up to 200 records");
+  }
+
+  @Test
   void countsTheCommittedRecordsThatReachTheSourceAfterwards() {
     assertThat(move.execute().get("lateRecords").asLong()).isZero();
     try (var aborted = source.add(40, java(2)).sendUncommitted()) {

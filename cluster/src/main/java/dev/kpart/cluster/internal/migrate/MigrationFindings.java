@@ -118,6 +118,26 @@ record MigrationFindings(Context context, Situation situation, State state) {
     return findings;
   }
 
+  /** Only a warning, since the target's own retention does this in time. */
+  Optional<Finding> droppedCopies() {
+    TopicInfo target = situation.target();
+    if (target == null) {
+      return Optional.empty();
+    }
+    long dropped =
+        Offsets.between(
+            state.ofTarget(p -> p.start),
+            Offsets.min(state.ofTarget(p -> p.end), context.topics().starts(target)));
+    return dropped == 0
+        ? Optional.empty()
+        : Optional.of(
+            Finding.warning(
+                "copies-dropped",
+                "Since it was verified, %s has dropped up to %s of those copied to it, by retention or by deletion."
+                    .formatted(target.name(), Words.count(Math.min(dropped, state.records()), "record")),
+                "If they are still needed, do not delete %s.".formatted(state.setup.source())));
+  }
+
   List<Finding> ofSettingsNotHeld(Map<String, String> reasons) {
     if (reasons.isEmpty()) {
       return List.of();

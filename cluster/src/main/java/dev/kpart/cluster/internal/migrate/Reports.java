@@ -62,6 +62,7 @@ record Reports(Context context, Situation situation, State state, long doubtfulK
   MigrationReport done() {
     LateRecords late = LateRecords.count(context, state);
     List<Finding> findings = new ArrayList<>(late.findings(state.setup));
+    about().droppedCopies().ifPresent(findings::add);
     findings.addAll(requireNonNull(state.outcome));
     return report(Stage.DONE, state.records(), 0, late.records(), List.of(), findings);
   }
