@@ -97,6 +97,18 @@ class SupportedBrokersIT {
   }
 
   @Test
+  void readsTheOffsetsOfHundredsOfGroups() {
+    Traffic source = Traffic.on(sandbox, 2, Map.of()).add(100, java(2)).send();
+    String prefix = SharedBroker.uniqueName("group");
+    for (int group = 0; group < 210; group++) {
+      source.commit(prefix + "-" + group, 5, 5);
+    }
+
+    JsonNode audit = run(0, "audit --all-groups -t " + source.topic).at("/topics/0");
+    assertThat(each(audit, "groups", "group")).hasSize(210);
+  }
+
+  @Test
   void refusesPendingOffsets() {
     String group = SharedBroker.uniqueName("group");
     Traffic source = Traffic.on(sandbox, 2, Map.of()).add(100, java(2)).send().commit(group, 5, 5);

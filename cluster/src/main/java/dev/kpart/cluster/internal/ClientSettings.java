@@ -44,6 +44,15 @@ record ClientSettings(String bootstrapServers, Map<String, String> user, Duratio
   }
 
   Map<String, Object> admin() {
+    Map<String, Object> properties = common();
+    // Before Kafka 3.0 a broker is asked for one group's offsets at a time, and the client takes
+    // each request for a retry, before which it would back off for up to a second.
+    properties.put("retry.backoff.ms", 1);
+    properties.put("retry.backoff.max.ms", 1);
+    return properties;
+  }
+
+  private Map<String, Object> common() {
     Map<String, Object> properties = new HashMap<>();
     properties.put("client.id", "kpart");
     properties.put("reconnect.backoff.max.ms", 500);
@@ -58,7 +67,7 @@ record ClientSettings(String bootstrapServers, Map<String, String> user, Duratio
   }
 
   Map<String, Object> consumer(TopicInfo topic, Map<String, ?> overrides) {
-    Map<String, Object> properties = admin();
+    Map<String, Object> properties = common();
     properties.putIfAbsent("receive.buffer.bytes", -1);
     properties.put("enable.auto.commit", false);
     properties.put("allow.auto.create.topics", false);
@@ -73,7 +82,7 @@ record ClientSettings(String bootstrapServers, Map<String, String> user, Duratio
   }
 
   Map<String, Object> producer(Map<String, ?> overrides) {
-    Map<String, Object> properties = admin();
+    Map<String, Object> properties = common();
     properties.put("acks", "all");
     properties.put("enable.idempotence", true);
     properties.put("max.block.ms", millis());

@@ -31,6 +31,9 @@ import org.apache.kafka.common.errors.GroupAuthorizationException;
 
 /** Lists groups and fetches their committed offsets, for any number of groups at once. */
 public record Groups(Connection connection) {
+  /** A call has one timeout for all its groups, and before Kafka 3.0 two requests for each. */
+  private static final int GROUPS_IN_A_CALL = 200;
+
   /** Returns the groups of every kind that this principal may see, by name. */
   public List<GroupListing> list() {
     return connection.await("list the groups", connection.admin().listGroups().all()).stream()
@@ -148,29 +151,30 @@ public record Groups(Connection connection) {
   /** An empty list of partitions stands for all on which the group has committed. */
   private Map<String, Map<TopicPartition, OffsetAndMetadata>> fetch(
       Map<String, List<TopicPartition>> partitions, boolean stable, Consumer<String> forbidden) {
-    if (partitions.isEmpty()) {
-      return Map.of();
-    }
-    Map<String, ListConsumerGroupOffsetsSpec> request = new HashMap<>();
-    partitions.forEach(
-        (group, asked) ->
-            request.put(
-                group,
-                new ListConsumerGroupOffsetsSpec()
-                    .topicPartitions(asked.isEmpty() ? null : asked)));
-    var result =
-        connection
-            .admin()
-            .listConsumerGroupOffsets(
-                request, new ListConsumerGroupOffsetsOptions().requireStable(stable));
+    List<String> groups = List.copyOf(partitions.keySet());
     Map<String, Map<TopicPartition, OffsetAndMetadata>> answers = new LinkedHashMap<>();
-    for (String group : partitions.keySet()) {
-      connection
-          .awaitUnless(
-              AuthorizationException.class,
-              "fetch the offsets of group " + shown(group),
-              result.partitionsToOffsetAndMetadata(group))
-          .ifPresentOrElse(answer -> answers.put(group, answer), () -> forbidden.accept(group));
+    for (int from = 0; from < groups.size(); from += GROUPS_IN_A_CALL) {
+      List<String> some = groups.subList(from, Math.min(groups.size(), from + GROUPS_IN_A_CALL));
+      Map<String, ListConsumerGroupOffsetsSpec> request = new HashMap<>();
+      for (String group : some) {
+        List<TopicPartition> asked = requireNonNull(partitions.get(group));
+        request.put(
+            group,
+            new ListConsumerGroupOffsetsSpec().topicPartitions(asked.isEmpty() ? null : asked));
+      }
+      var result =
+          connection
+              .admin()
+              .listConsumerGroupOffsets(
+                  request, new ListConsumerGroupOffsetsOptions().requireStable(stable));
+      for (String group : some) {
+        connection
+            .awaitUnless(
+                AuthorizationException.class,
+                "fetch the offsets of group " + shown(group),
+                result.partitionsToOffsetAndMetadata(group))
+            .ifPresentOrElse(answer -> answers.put(group, answer), () -> forbidden.accept(group));
+      }
     }
     return answers;
   }
