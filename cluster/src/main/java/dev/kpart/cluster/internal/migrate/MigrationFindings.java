@@ -134,7 +134,8 @@ record MigrationFindings(Context context, Situation situation, State state) {
             Finding.warning(
                 "copies-dropped",
                 "Since it was verified, %s has dropped up to %s of those copied to it, by retention or by deletion."
-                    .formatted(target.name(), Words.count(Math.min(dropped, state.records()), "record")),
+                    .formatted(
+                        target.name(), Words.count(Math.min(dropped, state.records()), "record")),
                 "If they are still needed, do not delete %s.".formatted(state.setup.source())));
   }
 
