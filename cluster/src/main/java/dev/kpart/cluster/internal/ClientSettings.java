@@ -49,6 +49,10 @@ record ClientSettings(String bootstrapServers, Map<String, String> user, Duratio
     // each request for a retry, before which it would back off for up to a second.
     properties.put("retry.backoff.ms", 1);
     properties.put("retry.backoff.max.ms", 1);
+    // Half, so that a request to a broker that has gone silent is tried again on another.
+    properties.put("request.timeout.ms", millis() / 2);
+    // The client notices a request's timeout only when something wakes it, as this refresh does.
+    properties.put("metadata.max.age.ms", millis() / 8);
     return properties;
   }
 

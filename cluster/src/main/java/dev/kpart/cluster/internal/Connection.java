@@ -136,15 +136,20 @@ public final class Connection implements AutoCloseable {
     return throttling.seen() ? List.of(ReadNotes.throttled()) : List.of();
   }
 
-  /** Returns whether the cluster answers promptly: ask before more calls that follow a timeout. */
-  public boolean answers() {
+  /**
+   * Describes a topic, if it exists, with little patience: for a look after a failure, which may
+   * have been a timeout.
+   */
+  public Optional<TopicDescription> glance(String topic) {
+    var answer = admin.describeTopics(List.of(topic)).allTopicNames();
     try {
-      admin.describeCluster().nodes().get(timeout().toMillis() / 8, TimeUnit.MILLISECONDS);
-      return true;
-    } catch (ExecutionException | java.util.concurrent.TimeoutException e) {
-      return false;
-    } catch (InterruptedException e) {
-      throw explain("reach " + bootstrapServers(), e);
+      return Optional.ofNullable(
+          answer.get(timeout().toMillis() / 8, TimeUnit.MILLISECONDS).get(topic));
+    } catch (ExecutionException | InterruptedException | java.util.concurrent.TimeoutException e) {
+      if (e.getCause() instanceof UnknownTopicOrPartitionException) {
+        return Optional.empty();
+      }
+      throw explain("describe topic " + Key.of(topic).quoted(), e);
     }
   }
 

@@ -5,6 +5,7 @@ import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.IncompleteException;
 import java.util.Optional;
+import org.apache.kafka.clients.admin.TopicDescription;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,10 +36,7 @@ final class TopicChanges {
     try {
       // The target of a finished migration may be in use, so never advise deleting it.
       boolean done = state != null && state.done();
-      change =
-          source != null && !done && context.connection().answers()
-              ? change(source)
-              : Optional.empty();
+      change = source != null && !done ? change(source) : Optional.empty();
     } catch (IncompleteException cannotLook) {
       return failure;
     }
@@ -62,17 +60,17 @@ final class TopicChanges {
   }
 
   private Optional<String> change(String name, String id, int partitions) {
-    TopicInfo now = context.connection().describeIfExists(name).orElse(null);
-    if (now == null || !now.id().toString().equals(id)) {
+    TopicDescription now = context.connection().glance(name).orElse(null);
+    if (now == null || !now.topicId().toString().equals(id)) {
       return Optional.of(
           name
               + (now == null ? " was deleted" : " was deleted and re-created")
               + " during this run.");
     }
-    return now.partitions() == partitions
+    return now.partitions().size() == partitions
         ? Optional.empty()
         : Optional.of(
             "%s went from %s to %s partitions during this run."
-                .formatted(name, partitions, now.partitions()));
+                .formatted(name, partitions, now.partitions().size()));
   }
 }

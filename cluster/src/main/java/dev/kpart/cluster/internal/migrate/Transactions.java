@@ -147,15 +147,8 @@ final class Transactions implements Destination, AutoCloseable {
 
   @Override
   public void close() {
-    try {
-      if (open && !broken && connection.answers()) {
-        producer.abortTransaction();
-      }
-    } catch (KafkaException | IllegalStateException e) {
-      // The next run aborts it, or else the broker does.
-    } finally {
-      producer.close(Duration.ZERO);
-    }
+    // Given time, the producer aborts its transaction. Otherwise the next run or the broker does.
+    producer.close(open && !broken ? connection.timeout().dividedBy(4) : Duration.ZERO);
   }
 
   static IncompleteException fenced(Request request, Exception cause) {
