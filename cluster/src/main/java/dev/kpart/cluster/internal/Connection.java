@@ -7,6 +7,7 @@ import dev.kpart.Key;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.ClusterStamp;
 import dev.kpart.internal.IncompleteException;
+import dev.kpart.internal.Retry;
 import dev.kpart.internal.table.CommittedEnds;
 import dev.kpart.internal.table.ReadNotes;
 import java.time.Duration;
@@ -46,6 +47,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Each {@code what} parameter completes "Cannot ...", as in "describe group billing".
  */
 public final class Connection implements AutoCloseable {
+  /** Brokers learn of a new topic one by one, and Kafka's client gives up on one that has not. */
+  private static final Duration NEW_TOPIC_WAIT = Duration.ofSeconds(3);
 
   private final ClientSettings settings;
   private final Diagnosis diagnosis;
@@ -267,10 +270,15 @@ public final class Connection implements AutoCloseable {
   public long[] offsets(TopicInfo topic, OffsetSpec spec, IsolationLevel isolation) {
     Map<TopicPartition, OffsetSpec> request = new HashMap<>();
     topic.topicPartitions().forEach(partition -> request.put(partition, spec));
+    String what = "list the offsets of " + topic.name();
     var answers =
         await(
-            "list the offsets of " + topic.name(),
-            admin.listOffsets(request, new ListOffsetsOptions(isolation)).all());
+            what,
+            Retry.until(
+                NEW_TOPIC_WAIT,
+                () -> admin.listOffsets(request, new ListOffsetsOptions(isolation)).all(),
+                answer ->
+                    awaitUnless(UnknownTopicOrPartitionException.class, what, answer).isPresent()));
     return topic.topicPartitions().stream()
         .mapToLong(partition -> requireNonNull(answers.get(partition)).offset())
         .toArray();
