@@ -23,6 +23,7 @@
     <module>sandbox</module>
     <module>testkit/brokers</module>
     <module>testkit</module>
+    <module>codecs</module>
     <module>formats</module>
     <module>cluster</module>
     <module>producer</module>
@@ -40,6 +41,8 @@
     <kafka.version>4.3.1</kafka.version>
     <jackson.version>2.21.4</jackson.version>
     <slf4j.version>2.0.17</slf4j.version>
+    <!-- Tests are short, so a quick start counts for more than the optimising compiler. -->
+    <test.jvm.options>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.jvm.options>
     <!-- Where a module's API is. A jar that bundles other modules narrows this to its own. -->
     <api.package>dev.kpart</api.package>
   </properties>
@@ -49,6 +52,11 @@
       <dependency>
         <groupId>dev.kpart</groupId>
         <artifactId>kpart-core</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.kpart</groupId>
+        <artifactId>kpart-codecs</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -219,7 +227,7 @@
           <configuration>
             <useModulePath>false</useModulePath>
             <trimStackTrace>true</trimStackTrace>
-            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+            <argLine>${test.jvm.options}</argLine>
             <systemPropertyVariables>
               <kpart.root>${maven.multiModuleProjectDirectory}</kpart.root>
               <kpart.version>${project.version}</kpart.version>
@@ -232,7 +240,7 @@
           <configuration>
             <useModulePath>false</useModulePath>
             <trimStackTrace>true</trimStackTrace>
-            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+            <argLine>${test.jvm.options}</argLine>
             <systemPropertyVariables>
               <kpart.root>${maven.multiModuleProjectDirectory}</kpart.root>
               <kpart.version>${project.version}</kpart.version>

@@ -19,6 +19,10 @@
       <artifactId>kpart-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.kpart</groupId>
+      <artifactId>kpart-codecs</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-clients</artifactId>
     </dependency>
@@ -54,12 +58,13 @@
             <configuration>
               <rules>
                 <bannedDependencies>
-                  <message>cluster may use core, but no other kpart module.</message>
+                  <message>cluster may use core and codecs, but no other kpart module.</message>
                   <excludes>
                     <exclude>dev.kpart:*:*:*:compile</exclude>
                   </excludes>
                   <includes>
                     <include>dev.kpart:kpart-core</include>
+                    <include>dev.kpart:kpart-codecs</include>
                   </includes>
                 </bannedDependencies>
               </rules>

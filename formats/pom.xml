@@ -19,6 +19,10 @@
       <artifactId>kpart-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.kpart</groupId>
+      <artifactId>kpart-codecs</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>
@@ -58,13 +62,14 @@
             <configuration>
               <rules>
                 <bannedDependencies>
-                  <message>formats may use core, but neither Kafka nor another kpart module.</message>
+                  <message>formats may use core and codecs, but neither Kafka nor another kpart module.</message>
                   <excludes>
                     <exclude>dev.kpart:*:*:*:compile</exclude>
                     <exclude>org.apache.kafka:*:*:*:compile</exclude>
                   </excludes>
                   <includes>
                     <include>dev.kpart:kpart-core</include>
+                    <include>dev.kpart:kpart-codecs</include>
                   </includes>
                 </bannedDependencies>
               </rules>

@@ -60,12 +60,13 @@
             <configuration>
               <rules>
                 <bannedDependencies>
-                  <message>lab may use core, formats and cluster, but no other kpart module.</message>
+                  <message>lab may use core, codecs, formats and cluster, but no other kpart module.</message>
                   <excludes>
                     <exclude>dev.kpart:*:*:*:compile</exclude>
                   </excludes>
                   <includes>
                     <include>dev.kpart:kpart-core</include>
+                    <include>dev.kpart:kpart-codecs</include>
                     <include>dev.kpart:kpart-formats</include>
                     <include>dev.kpart:kpart-cluster</include>
                   </includes>

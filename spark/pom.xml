@@ -68,12 +68,13 @@
             <configuration>
               <rules>
                 <bannedDependencies>
-                  <message>spark may use core and formats, but no other kpart module.</message>
+                  <message>spark may use core, codecs and formats, but no other kpart module.</message>
                   <excludes>
                     <exclude>dev.kpart:*:*:*:compile</exclude>
                   </excludes>
                   <includes>
                     <include>dev.kpart:kpart-core</include>
+                    <include>dev.kpart:kpart-codecs</include>
                     <include>dev.kpart:kpart-formats</include>
                   </includes>
                 </bannedDependencies>

@@ -3,5 +3,6 @@ module dev.kpart {
   requires static org.jspecify;
 
   exports dev.kpart;
+  exports dev.kpart.audit;
   exports dev.kpart.plan;
 }

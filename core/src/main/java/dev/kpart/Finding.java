@@ -10,9 +10,22 @@ import org.jspecify.annotations.Nullable;
  * @param severity how much it matters
  * @param message what was seen
  * @param fix what to do about it, if kpart can tell
+ * @param subject what it is about, such as a scheme or a group, so that code and subject identify
+ *     it from one run to the next; null where the code alone does
  */
-public record Finding(String code, Severity severity, String message, @Nullable String fix)
+public record Finding(
+    String code, Severity severity, String message, @Nullable String fix, @Nullable String subject)
     implements Serializable {
+  /** Makes a finding without a subject. */
+  public Finding(String code, Severity severity, String message, @Nullable String fix) {
+    this(code, severity, message, fix, null);
+  }
+
+  /** Returns the same finding with this subject. */
+  public Finding about(Object what) {
+    return new Finding(code, severity, message, fix, what.toString());
+  }
+
   /** Most serious first. */
   public enum Severity {
     /** Something is broken. */

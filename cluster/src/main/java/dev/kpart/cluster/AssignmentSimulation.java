@@ -2,7 +2,7 @@ package dev.kpart.cluster;
 
 import dev.kpart.cluster.internal.assign.Assignor;
 import dev.kpart.cluster.internal.assign.Comparison;
-import dev.kpart.cluster.internal.assign.Roster;
+import dev.kpart.cluster.internal.assign.MemberList;
 import dev.kpart.plan.AssignReport;
 import java.util.Collection;
 import java.util.EnumSet;
@@ -24,7 +24,7 @@ import java.util.Set;
  */
 public final class AssignmentSimulation {
   private final Map<String, Integer> topics;
-  private final Roster roster = new Roster();
+  private final MemberList memberList = new MemberList();
   private final Set<Assignor> assignors = EnumSet.noneOf(Assignor.class);
   private String scenario = "";
 
@@ -47,7 +47,7 @@ public final class AssignmentSimulation {
    * with default settings they share one client id, so their order is random.
    */
   public AssignmentSimulation consumers(int count) {
-    roster.addUnnamed(count);
+    memberList.addUnnamed(count);
     return this;
   }
 
@@ -57,13 +57,13 @@ public final class AssignmentSimulation {
    * @param topics what it subscribes to; empty for every topic
    */
   public AssignmentSimulation member(String name, Collection<String> topics) {
-    roster.add(name, topics);
+    memberList.add(name, topics);
     return this;
   }
 
   /** Gives every member its name as {@code group.instance.id}, or none: the default. */
   public AssignmentSimulation staticMembership(boolean enabled) {
-    roster.setStatic(enabled);
+    memberList.setStatic(enabled);
     return this;
   }
 
@@ -93,6 +93,6 @@ public final class AssignmentSimulation {
 
   /** Runs the assignors. Random ids are seeded, so equal settings give equal reports. */
   public AssignReport run() {
-    return Comparison.ofDescribed(topics, roster, assignors, scenario);
+    return Comparison.ofDescribed(topics, memberList, assignors, scenario);
   }
 }

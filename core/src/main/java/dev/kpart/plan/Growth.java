@@ -2,9 +2,10 @@ package dev.kpart.plan;
 
 import dev.kpart.Key;
 import dev.kpart.Scheme;
-import dev.kpart.internal.plan.Basis;
+import dev.kpart.internal.findings.GrowthFindings;
 import dev.kpart.internal.plan.ExpectedMoves;
-import dev.kpart.internal.plan.GrowthAnalysis;
+import dev.kpart.internal.plan.ForecastAssumptions;
+import dev.kpart.internal.plan.GrowthFacts;
 import dev.kpart.internal.plan.KeyLists;
 import dev.kpart.internal.table.KeyTable;
 import java.util.List;
@@ -55,7 +56,8 @@ public final class Growth {
   private static GrowthReport analyse(
       KeyTable keys, Scheme scheme, int from, int to, List<Integer> crossed) {
     try (keys) {
-      return GrowthAnalysis.run(keys, Basis.given(scheme, from), to, crossed, List.of());
+      return GrowthFindings.report(
+          GrowthFacts.of(keys, ForecastAssumptions.given(scheme, from), to, crossed), List.of());
     }
   }
 }

@@ -2,9 +2,10 @@ package dev.kpart.plan;
 
 import dev.kpart.Key;
 import dev.kpart.Scheme;
-import dev.kpart.internal.plan.Basis;
+import dev.kpart.internal.findings.SkewFindings;
+import dev.kpart.internal.plan.ForecastAssumptions;
 import dev.kpart.internal.plan.KeyLists;
-import dev.kpart.internal.plan.SkewAnalysis;
+import dev.kpart.internal.plan.SkewFacts;
 import dev.kpart.internal.table.KeyTable;
 import java.util.List;
 import java.util.Map;
@@ -43,7 +44,8 @@ public final class Skew {
   private static SkewReport analyse(
       KeyTable keys, Scheme scheme, int partitions, List<Integer> tried) {
     try (keys) {
-      return SkewAnalysis.run(keys, Basis.given(scheme, partitions), tried);
+      return SkewFindings.report(
+          SkewFacts.of(keys, ForecastAssumptions.given(scheme, partitions), tried));
     }
   }
 }

@@ -3,10 +3,11 @@ package dev.kpart.producer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.kpart.audit.TopicAudit;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.scan.TopicScan;
-import dev.kpart.internal.audit.Audit;
-import dev.kpart.internal.audit.TopicAudit;
+import dev.kpart.internal.audit.AuditFacts;
+import dev.kpart.internal.findings.AuditWording;
 import dev.kpart.internal.keys.JsonKeys;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.TableOptions;
@@ -136,7 +137,7 @@ class AgreementIT {
     try (Connection connection = Connection.open(SharedBroker.bootstrapServers());
         KeyTable table =
             new TopicScan(connection, TableOptions.defaults(JsonKeys.NONE)).read(topic)) {
-      return Audit.of(table).report();
+      return AuditWording.report(AuditFacts.of(table));
     }
   }
 }

@@ -2,7 +2,7 @@ package dev.kpart.benchmarks.internal;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.kpart.internal.TempDirectory;
+import dev.kpart.internal.spill.SpillDirectory;
 import dev.kpart.sandbox.internal.Sandbox;
 import java.io.File;
 import java.io.IOException;
@@ -52,7 +52,8 @@ public final class Benchmarks {
    * a profiler.
    */
   public static void main(String[] args) throws Exception {
-    try (TempDirectory scratch = new TempDirectory(Path.of(System.getProperty("java.io.tmpdir")))) {
+    try (SpillDirectory scratch =
+        new SpillDirectory(Path.of(System.getProperty("java.io.tmpdir")), 0)) {
       Benchmarks benchmarks = new Benchmarks(args[0], scratch.path());
       try {
         for (String name : args.length > 1 ? Arrays.asList(args).subList(1, args.length) : ALL) {

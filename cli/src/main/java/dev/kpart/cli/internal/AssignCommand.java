@@ -5,7 +5,7 @@ import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.assign.Assignor;
 import dev.kpart.cluster.internal.assign.Comparison;
 import dev.kpart.cluster.internal.assign.LiveComparison;
-import dev.kpart.cluster.internal.assign.Roster;
+import dev.kpart.cluster.internal.assign.MemberList;
 import dev.kpart.cluster.internal.assign.TopicList;
 import dev.kpart.formats.internal.csv.AssignCsv;
 import dev.kpart.formats.internal.text.AssignText;
@@ -107,30 +107,30 @@ final class AssignCommand implements Callable<Integer> {
             .map(Assignor::named)
             .collect(Collectors.toSet());
     String steps = String.join(",", scenario);
-    Roster roster = roster();
+    MemberList memberList = memberList();
     AssignReport report;
     if (group == null) {
-      report = Comparison.ofDescribed(partitionCounts(), roster, chosen, steps);
+      report = Comparison.ofDescribed(partitionCounts(), memberList, chosen, steps);
     } else {
       try (Connection connection = cluster.connect(kpart.terminal())) {
-        report = LiveComparison.of(connection, group, roster, chosen, steps);
+        report = LiveComparison.of(connection, group, memberList, chosen, steps);
       }
     }
     format.print(kpart.terminal(), cluster.stamp(), report, AssignText::print, AssignCsv::write);
     return ExitCode.OK;
   }
 
-  private Roster roster() {
-    Roster roster = new Roster();
-    roster.setStatic(staticMembership);
-    members.forEach(roster::add);
+  private MemberList memberList() {
+    MemberList memberList = new MemberList();
+    memberList.setStatic(staticMembership);
+    members.forEach(memberList::add);
     if (consumers != null) {
-      roster.addUnnamed(consumers);
+      memberList.addUnnamed(consumers);
     }
-    if (roster.isEmpty() && group == null) {
+    if (memberList.isEmpty() && group == null) {
       throw new BadInputException("Say who consumes: --consumers N, or --member NAME for each.");
     }
-    return roster;
+    return memberList;
   }
 
   private Map<String, Integer> partitionCounts() {

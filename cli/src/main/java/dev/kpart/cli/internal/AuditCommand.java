@@ -1,19 +1,20 @@
 package dev.kpart.cli.internal;
 
+import dev.kpart.Scheme;
+import dev.kpart.Schemes;
+import dev.kpart.audit.TopicAudit;
 import dev.kpart.cluster.internal.Connection;
+import dev.kpart.cluster.internal.scan.ClusterAudit;
 import dev.kpart.cluster.internal.scan.GroupChoice;
-import dev.kpart.cluster.internal.scan.StalledTopics;
-import dev.kpart.cluster.internal.scan.TopicPattern;
 import dev.kpart.cluster.internal.scan.TopicScan;
 import dev.kpart.formats.internal.csv.AuditCsv;
 import dev.kpart.formats.internal.csv.AuditKeysCsv;
 import dev.kpart.formats.internal.html.AuditHtml;
 import dev.kpart.formats.internal.text.AuditText;
 import dev.kpart.internal.BadInputException;
-import dev.kpart.internal.IncompleteException;
-import dev.kpart.internal.audit.Audit;
-import dev.kpart.internal.audit.AuditReport;
-import dev.kpart.internal.audit.TopicAudit;
+import dev.kpart.internal.audit.AuditFacts;
+import dev.kpart.internal.findings.AuditReport;
+import dev.kpart.internal.findings.AuditWording;
 import dev.kpart.internal.table.KeyTable;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -55,6 +56,14 @@ final class AuditCommand implements Callable<Integer> {
   private boolean allGroups;
 
   @Option(
+      names = "--expect",
+      paramLabel = "SCHEME",
+      description =
+          "The scheme or client that should be writing, such as java. Any other active writer is an"
+              + " error.")
+  private @Nullable String expect;
+
+  @Option(
       names = "--keys-out",
       paramLabel = "FILE",
       description = "Write every split, lookalike, zombie and stranded key as CSV.")
@@ -63,41 +72,34 @@ final class AuditCommand implements Callable<Integer> {
   @Mixin private HtmlOption html;
   @Mixin private FormatOption format;
 
-  private final List<TopicAudit> audits = new ArrayList<>();
-
   @Override
   public Integer call() {
     source.requireGiven();
     OutputFile.check(keysOut, source.input.file());
     html.check(source.input.file(), keysOut);
+    Scheme expected = expect == null ? null : Schemes.named(expect);
+    List<TopicAudit> audits = new ArrayList<>();
     if (keysOut == null) {
-      auditAll((audit, table) -> {});
+      audits.addAll(audit(expected, (facts, table) -> {}));
     } else {
-      OutputFile.write(keysOut, out -> auditAll(new AuditKeysCsv(out)::list));
+      OutputFile.write(keysOut, out -> audits.addAll(audit(expected, new AuditKeysCsv(out)::list)));
     }
     AuditReport report = new AuditReport(audits);
     html.write("audit", source.cluster.stamp(), () -> AuditHtml.of(report));
     format.print(
         kpart.terminal(), source.cluster.stamp(), report, AuditText::print, AuditCsv::write);
-    if (audits.stream().anyMatch(TopicAudit::isUnreadable)) {
+    if (audits.stream().anyMatch(AuditReport::isUnreadable)) {
       return ExitCode.INCOMPLETE;
     }
     return report.hasProblems() ? ExitCode.PROBLEMS : ExitCode.OK;
   }
 
-  private void auditAll(BiConsumer<Audit, KeyTable> keyLister) {
+  private List<TopicAudit> audit(
+      @Nullable Scheme expected, BiConsumer<AuditFacts, KeyTable> keyLister) {
     String topic = source.topic();
-    if (topic != null) {
-      auditTopics(topic, keyLister);
-    } else if (allGroups || !groups.isEmpty()) {
-      throw new BadInputException(
-          "A file has no consumer groups; --group and --all-groups need -t.");
-    } else {
-      audit(source.read(kpart.terminal()), keyLister);
+    if (topic == null) {
+      return List.of(auditFile(expected, keyLister));
     }
-  }
-
-  private void auditTopics(String nameOrPattern, BiConsumer<Audit, KeyTable> keyLister) {
     if (source.partitions() != null) {
       throw new BadInputException(
           "A topic's partition count comes from the cluster; leave out -n.");
@@ -105,29 +107,20 @@ final class AuditCommand implements Callable<Integer> {
     try (Connection connection = source.connect(kpart.terminal())) {
       TopicScan scan =
           source.scan(kpart.terminal(), connection).groups(new GroupChoice(groups, allGroups));
-      List<String> topics = TopicPattern.topics(connection, nameOrPattern);
-      StalledTopics stalled = new StalledTopics(connection, topics);
-      for (String topic : topics) {
-        KeyTable table;
-        try {
-          table = stalled.read(topic, scan::read);
-        } catch (IncompleteException | BadInputException e) {
-          if (topics.size() == 1) {
-            throw e;
-          }
-          audits.add(TopicAudit.unreadable(topic, String.valueOf(e.getMessage())));
-          continue;
-        }
-        audit(table, keyLister);
-      }
+      return new ClusterAudit(connection, scan, expected).topics(topic, keyLister).topics();
     }
   }
 
-  private void audit(KeyTable table, BiConsumer<Audit, KeyTable> keyLister) {
-    try (table) {
-      Audit audit = Audit.of(table);
-      keyLister.accept(audit, table);
-      audits.add(audit.report());
+  private TopicAudit auditFile(
+      @Nullable Scheme expected, BiConsumer<AuditFacts, KeyTable> keyLister) {
+    if (allGroups || !groups.isEmpty()) {
+      throw new BadInputException(
+          "A file has no consumer groups; --group and --all-groups need -t.");
+    }
+    try (KeyTable table = source.read(kpart.terminal())) {
+      AuditFacts facts = AuditFacts.of(table, expected);
+      keyLister.accept(facts, table);
+      return AuditWording.report(facts);
     }
   }
 }

@@ -3,6 +3,7 @@ package dev.kpart.cli.internal;
 import dev.kpart.Finding;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.findings.FindingCode;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -45,8 +46,7 @@ final class BootstrapServers {
       List<String> others = addresses(property);
       if (Collections.disjoint(chosen, others)) {
         warnings.accept(
-            Finding.warning(
-                "other-bootstrap-servers",
+            FindingCode.OTHER_BOOTSTRAP_SERVERS.warning(
                 "%s names %s, which is used, but bootstrap.servers among the client properties names %s."
                     .formatted(
                         VARIABLE,

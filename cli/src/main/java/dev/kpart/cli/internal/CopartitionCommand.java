@@ -1,13 +1,14 @@
 package dev.kpart.cli.internal;
 
+import dev.kpart.audit.Verdict;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.scan.ScanRange;
 import dev.kpart.cluster.internal.scan.TopicScan;
 import dev.kpart.formats.internal.csv.CopartitionCsv;
 import dev.kpart.formats.internal.text.CopartitionText;
-import dev.kpart.internal.audit.Copartition;
-import dev.kpart.internal.audit.CopartitionReport;
-import dev.kpart.internal.audit.Verdict;
+import dev.kpart.internal.copartition.CopartitionFacts;
+import dev.kpart.internal.findings.CopartitionFindings;
+import dev.kpart.internal.findings.CopartitionReport;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.TableOptions;
 import java.util.concurrent.Callable;
@@ -51,7 +52,7 @@ final class CopartitionCommand implements Callable<Integer> {
               .progress(terminal.progress());
       try (KeyTable a = scan.read(first);
           KeyTable b = scan.read(second)) {
-        CopartitionReport report = Copartition.compare(a, b);
+        CopartitionReport report = CopartitionFindings.report(CopartitionFacts.of(a, b));
         format.print(
             terminal, cluster.stamp(), report, CopartitionText::print, CopartitionCsv::write);
         return report.verdict() == Verdict.PROBLEMS ? ExitCode.PROBLEMS : ExitCode.OK;

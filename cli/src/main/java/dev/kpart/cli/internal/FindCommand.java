@@ -1,6 +1,5 @@
 package dev.kpart.cli.internal;
 
-import dev.kpart.Finding;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.find.Finder;
 import dev.kpart.cluster.internal.scan.ScanRange;
@@ -8,6 +7,7 @@ import dev.kpart.formats.internal.csv.FindCsv;
 import dev.kpart.formats.internal.text.FindText;
 import dev.kpart.internal.find.FindReport;
 import dev.kpart.internal.find.Query;
+import dev.kpart.internal.findings.FindingCode;
 import dev.kpart.internal.table.TableOptions;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -68,7 +68,7 @@ final class FindCommand implements Callable<Integer> {
     format.print(terminal, cluster.stamp(), report, FindText::print, FindCsv::write);
     if (format.format() == FormatOption.Format.CSV) {
       report.findings().forEach(terminal::warn);
-      terminal.warn(Finding.info("partitions-read", FindText.coverage(report), null));
+      terminal.warn(FindingCode.PARTITIONS_READ.info(FindText.coverage(report), null));
     }
     return report.matched() > 0 ? ExitCode.OK : ExitCode.PROBLEMS;
   }

@@ -3,7 +3,7 @@ package dev.kpart.cli.internal;
 import dev.kpart.Scheme;
 import dev.kpart.Schemes;
 import dev.kpart.internal.BadInputException;
-import dev.kpart.internal.plan.Basis;
+import dev.kpart.internal.plan.ForecastAssumptions;
 import dev.kpart.internal.table.KeyTable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -26,13 +26,13 @@ final class ForecastOptions {
     return scheme == null ? null : Schemes.named(scheme);
   }
 
-  Basis basis(KeyTable table, @Nullable Scheme named) {
+  ForecastAssumptions assumptions(KeyTable table, @Nullable Scheme named) {
     Integer given = source.partitions();
     if (given != null && !given.equals(table.source().partitions())) {
       throw new BadInputException(
           "%s has %d partitions, not %d; leave out -n."
               .formatted(table.source().name(), table.source().partitions(), given));
     }
-    return Basis.of(table, named);
+    return ForecastAssumptions.of(table, named);
   }
 }

@@ -9,9 +9,10 @@ import dev.kpart.formats.internal.html.GrowthHtml;
 import dev.kpart.formats.internal.text.GrowthText;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Checks;
-import dev.kpart.internal.plan.Basis;
+import dev.kpart.internal.findings.GrowthFindings;
 import dev.kpart.internal.plan.Counts;
-import dev.kpart.internal.plan.GrowthAnalysis;
+import dev.kpart.internal.plan.ForecastAssumptions;
+import dev.kpart.internal.plan.GrowthFacts;
 import dev.kpart.internal.plan.KeyLists;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.plan.GrowthReport;
@@ -69,12 +70,13 @@ final class GrowCommand implements Callable<Integer> {
     html.check(forecast.source.input.file(), keysOut);
     List<Finding> checks = new ArrayList<>();
     try (KeyTable table = read(forecast.source, checks)) {
-      Basis basis = forecast.basis(table, scheme);
-      GrowthReport report = GrowthAnalysis.run(table, basis, to, crossed, checks);
+      ForecastAssumptions assumptions = forecast.assumptions(table, scheme);
+      GrowthReport report =
+          GrowthFindings.report(GrowthFacts.of(table, assumptions, to, crossed), checks);
       if (keysOut != null) {
         OutputFile.write(
             keysOut,
-            out -> GrowthAnalysis.eachMovedKey(table, basis, to, GrowthCsv.movedKeys(out)));
+            out -> GrowthFacts.eachMovedKey(table, assumptions, to, GrowthCsv.movedKeys(out)));
       }
       html.write("grow", forecast.source.cluster.stamp(), () -> GrowthHtml.of(report));
       format.print(

@@ -12,6 +12,7 @@ import dev.kpart.formats.internal.text.LocationText;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Checks;
 import dev.kpart.internal.ClusterStamp;
+import dev.kpart.internal.findings.FindingCode;
 import dev.kpart.internal.locate.Location;
 import dev.kpart.internal.locate.LocationPrinter;
 import java.util.ArrayList;
@@ -103,15 +104,13 @@ final class LocateCommand implements Callable<Integer> {
     }
     if (keyOptions.isAvro() && keyOptions.schemaId() == null) {
       notes.add(
-          Finding.warning(
-              "no-schema-id",
+          FindingCode.NO_SCHEMA_ID.warning(
               "This is for plain Avro. With a schema registry, the schema id is hashed too.",
               "Add --schema-id N if the producer uses Confluent's serializer."));
     }
     if (topic != null && schemeNames == null) {
       notes.add(
-          Finding.info(
-              "scheme-assumed",
+          FindingCode.SCHEME_ASSUMED.info(
               "This is where Java would put a key; only the count was read from the topic. --scheme"
                   + " names another client, and 'kpart find' shows where a key is.",
               null));
@@ -144,8 +143,8 @@ final class LocateCommand implements Callable<Integer> {
         kpart
             .terminal()
             .warn(
-                Finding.warning(
-                    "unused-flag", "-b and -X are not used without -t; " + DASH_HINT, null));
+                FindingCode.UNUSED_FLAG.warning(
+                    "-b and -X are not used without -t; " + DASH_HINT, null));
       }
       return Checks.partitionCount(partitions);
     }

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.kpart.Key;
 import dev.kpart.cluster.internal.RateLimit;
-import dev.kpart.formats.internal.keys.JacksonKeys;
+import dev.kpart.codecs.internal.JacksonKeys;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.table.TableOptions;
 import java.nio.file.Files;

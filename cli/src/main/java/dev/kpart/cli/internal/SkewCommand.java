@@ -1,13 +1,18 @@
 package dev.kpart.cli.internal;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.kpart.Scheme;
+import dev.kpart.Schemes;
 import dev.kpart.formats.internal.csv.SkewCsv;
 import dev.kpart.formats.internal.html.SkewHtml;
 import dev.kpart.formats.internal.text.SkewText;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.findings.KeyComparison;
+import dev.kpart.internal.findings.SkewFindings;
 import dev.kpart.internal.plan.Counts;
-import dev.kpart.internal.plan.KeyComparison;
-import dev.kpart.internal.plan.SkewAnalysis;
+import dev.kpart.internal.plan.ForecastAssumptions;
+import dev.kpart.internal.plan.SkewFacts;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.plan.SkewReport;
 import java.util.ArrayList;
@@ -64,7 +69,8 @@ final class SkewCommand implements Callable<Integer> {
       return ExitCode.OK;
     }
     try (KeyTable table = source.read(kpart.terminal())) {
-      SkewReport report = SkewAnalysis.run(table, forecast.basis(table, scheme), counts);
+      SkewReport report =
+          SkewFindings.report(SkewFacts.of(table, forecast.assumptions(table, scheme), counts));
       html.write("skew", source.cluster.stamp(), () -> SkewHtml.of(report));
       format.print(
           kpart.terminal(), source.cluster.stamp(), report, SkewText::print, SkewCsv::write);
@@ -81,7 +87,12 @@ final class SkewCommand implements Callable<Integer> {
     List<KeyTable> tables =
         source.input.tables(kpart.terminal(), source.keys, partitions, source.table.options());
     try {
-      return KeyComparison.of(source.input.keyColumns(), tables, scheme, partitions, counts);
+      // Every placement is computed: where the file says that a record is depends on today's key.
+      ForecastAssumptions assumptions =
+          ForecastAssumptions.given(requireNonNullElse(scheme, Schemes.MURMUR2), partitions);
+      return KeyComparison.of(
+          source.input.keyColumns(),
+          tables.stream().map(table -> SkewFacts.of(table, assumptions, counts)).toList());
     } finally {
       tables.forEach(KeyTable::close);
     }

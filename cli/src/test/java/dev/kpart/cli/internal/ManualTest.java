@@ -8,6 +8,7 @@ import dev.kpart.Clients;
 import dev.kpart.Key;
 import dev.kpart.Scheme;
 import dev.kpart.Schemes;
+import dev.kpart.internal.findings.FindingCode;
 import dev.kpart.testkit.internal.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -117,16 +118,58 @@ class ManualTest {
   }
 
   @Test
-  void everyFindingOfTheAuditIsExplained() throws IOException {
-    Path audit = Programs.root().resolve("core/src/main/java/dev/kpart/internal/audit");
-    try (Stream<Path> sources = Files.list(audit)) {
-      assertThat(
-              sources.flatMap(
-                  file ->
-                      matches("Finding[.\\w]*\\(\\s*\"([a-z-]+)\"", Manual.read(file)).stream()))
-          .contains("grown")
-          .isSubsetOf(matches("`([a-z-]+)`", Manual.page("audit.md")));
+  void theListOfFindingCodesIsTheOneInTheCode() {
+    assertThat(Manual.rows(Manual.page("findings.md")))
+        .containsExactlyElementsOf(
+            Stream.of(FindingCode.values())
+                .map(code -> List.of(code.code(), code.meaning()))
+                .toList());
+  }
+
+  @Test
+  void everyOtherTableOfFindingsNamesRealCodes() throws IOException {
+    List<String> listed = new ArrayList<>();
+    for (Path page : Manual.pages()) {
+      for (String table :
+          matches("(?m)^\\| (?:Code \\| Severity|Finding) .*\n((?:\\|.*\n)+)", Manual.read(page))) {
+        Manual.rows(table).forEach(row -> listed.addAll(List.of(row.get(0).split(", ", -1))));
+      }
     }
+    assertThat(listed)
+        .contains("grown", "group-lag")
+        .isSubsetOf(Stream.of(FindingCode.values()).map(FindingCode::code).toList());
+  }
+
+  @Test
+  void everyCodeIsGivenSomewhereAndOnlyThroughTheList() throws IOException {
+    StringBuilder source = new StringBuilder();
+    for (String module : List.of("core", "formats", "cluster", "cli", "lab", "spark")) {
+      try (Stream<Path> files = Files.walk(Programs.root().resolve(module + "/src/main/java"))) {
+        files.filter(Files::isRegularFile).map(Manual::read).forEach(source::append);
+      }
+    }
+    assertThat(matches("FindingCode\\.([A-Z0-9_]+)", source.toString()))
+        .containsAll(Stream.of(FindingCode.values()).map(Enum::name).toList());
+    assertThat(matches("Finding(?:\\.\\w+)?\\(\\s*(\"[^\"]*\")", source.toString())).isEmpty();
+  }
+
+  @Test
+  void theLibrarysAuditExamplesAreOnesThatRun() {
+    List<String> examples =
+        matches(
+            "(?s)```java\n(.*?)```",
+            Manual.section(Manual.page("library.md"), "auditing-from-a-test"));
+
+    assertThat(examples).hasSize(2);
+    assertThat(
+            Manual.read(
+                Programs.root().resolve(".ci/library-user/src/main/java/example/Example.java")))
+        .containsIgnoringWhitespaces(examples.get(0));
+    assertThat(
+            Manual.read(
+                Programs.root()
+                    .resolve("cluster/src/test/java/dev/kpart/cluster/LiveAuditTest.java")))
+        .containsIgnoringWhitespaces(examples.get(1));
   }
 
   private static List<List<String>> clientsRows(String anchor) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.SoftAssertions.assertSoftly;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.kpart.internal.findings.FindingCode;
 import dev.kpart.testkit.internal.Await;
 import dev.kpart.testkit.internal.Run;
 import java.io.IOException;
@@ -19,6 +20,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
@@ -27,16 +29,16 @@ class ReleasedInterfaceIT {
   /** These objects are keyed by users' names, not by fields. */
   private static final Set<String> MAPS = Set.of("assign topics", "migrate settings");
 
-  private static Situations situations;
+  private static ReleasedScenarios situations;
 
   @BeforeAll
   static void runEveryCommand() throws IOException {
-    situations = new Situations();
+    situations = new ReleasedScenarios();
   }
 
   @Test
   void everyFindingCodeRemains() throws IOException {
-    List<String> offered = FindingCodeLiterals.all();
+    List<String> offered = Stream.of(FindingCode.values()).map(FindingCode::code).toList();
 
     assertThat(
             Released.rows("finding-codes.tsv").stream()

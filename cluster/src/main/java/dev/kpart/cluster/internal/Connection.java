@@ -8,8 +8,8 @@ import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.ClusterStamp;
 import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.Retry;
+import dev.kpart.internal.findings.ReadNotes;
 import dev.kpart.internal.table.CommittedEnds;
-import dev.kpart.internal.table.ReadNotes;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
@@ -51,7 +51,7 @@ public final class Connection implements AutoCloseable {
   private static final Duration NEW_TOPIC_WAIT = Duration.ofSeconds(3);
 
   private final ClientSettings settings;
-  private final Diagnosis diagnosis;
+  private final KafkaErrors errors;
   private final Admin admin;
   private final int brokers;
   private final @Nullable String clusterId;
@@ -63,11 +63,11 @@ public final class Connection implements AutoCloseable {
   private Connection(ClientSettings settings, long maxRate) {
     settings.requireMatchingLogin();
     this.settings = settings;
-    diagnosis = new Diagnosis(settings);
+    errors = new KafkaErrors(settings);
     admin = create(() -> Admin.create(settings.admin()));
     try {
       DescribeClusterResult cluster = admin.describeCluster();
-      brokers = new FirstContact(diagnosis, settings).await(cluster.nodes()).size();
+      brokers = new FirstContact(errors, settings).await(cluster.nodes()).size();
       clusterId = cluster.clusterId().get();
     } catch (ExecutionException | InterruptedException e) {
       admin.close(Duration.ZERO);
@@ -214,7 +214,7 @@ public final class Connection implements AutoCloseable {
 
   /** Returns the first line of what a Kafka client said, without any secret. */
   public String quote(Throwable failure) {
-    return diagnosis.quote(failure);
+    return errors.quote(failure);
   }
 
   /** The exception to throw in place of one from a Kafka client. */
@@ -222,7 +222,7 @@ public final class Connection implements AutoCloseable {
     if (failure instanceof InterruptedException) {
       Thread.currentThread().interrupt();
     }
-    return diagnosis.ofCall(what, failure);
+    return errors.ofCall(what, failure);
   }
 
   /** Describes a topic that must exist. */
@@ -324,7 +324,7 @@ public final class Connection implements AutoCloseable {
     try {
       return client.get();
     } catch (KafkaException | IllegalArgumentException e) {
-      throw diagnosis.ofProperties(e);
+      throw errors.ofProperties(e);
     }
   }
 }

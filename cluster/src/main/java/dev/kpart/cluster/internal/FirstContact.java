@@ -15,7 +15,7 @@ import org.apache.kafka.common.Node;
  * The first contact with a cluster. If the answer is slow to come, looks at the port for the
  * reason.
  */
-record FirstContact(Diagnosis diagnosis, ClientSettings settings) {
+record FirstContact(KafkaErrors errors, ClientSettings settings) {
   private static final Duration CLOSED_PORT_WAIT = Duration.ofMillis(300);
   private static final Duration PROBE_AFTER = Duration.ofSeconds(3);
 
@@ -30,7 +30,7 @@ record FirstContact(Diagnosis diagnosis, ClientSettings settings) {
       // Kafka's client would try a closed port again and again.
       if (settings.addresses().stream()
           .allMatch(address -> PortProbe.isClosed(address, CLOSED_PORT_WAIT))) {
-        throw new IncompleteException(diagnosis.unreachable(PortProbe.Answer.REFUSED), slow);
+        throw new IncompleteException(errors.unreachable(PortProbe.Answer.REFUSED), slow);
       }
     }
 
@@ -38,12 +38,12 @@ record FirstContact(Diagnosis diagnosis, ClientSettings settings) {
       return nodes.get(pause, NANOSECONDS);
     } catch (TimeoutException slow) {
       PortProbe.Answer answer =
-          PortProbe.ask(diagnosis.firstAddress(), (int) Math.max(1, NANOSECONDS.toMillis(pause)));
-      Optional<String> mismatch = diagnosis.mismatch(answer);
+          PortProbe.ask(errors.firstAddress(), (int) Math.max(1, NANOSECONDS.toMillis(pause)));
+      Optional<String> mismatch = errors.mismatch(answer);
       if (mismatch.isPresent() && !nodes.isDone()) {
         throw new IncompleteException(mismatch.get(), slow);
       }
-      return awaitUntil(deadline, nodes, diagnosis.unreachable(answer));
+      return awaitUntil(deadline, nodes, errors.unreachable(answer));
     }
   }
 

@@ -1,62 +1,27 @@
 package dev.kpart.internal.audit;
 
-import dev.kpart.Finding;
 import dev.kpart.Key;
-import dev.kpart.internal.audit.Rule.Hashed;
-import dev.kpart.internal.audit.TopicAudit.Example;
-import dev.kpart.internal.audit.TopicAudit.Sighting;
+import dev.kpart.audit.GroupState;
+import dev.kpart.audit.TopicAudit.Example;
+import dev.kpart.audit.TopicAudit.Sighting;
 import dev.kpart.internal.table.KeyRows;
 import dev.kpart.internal.table.Smallest;
 import dev.kpart.internal.table.Source;
 import dev.kpart.internal.table.Summary;
 import dev.kpart.internal.table.Tally;
+import dev.kpart.internal.writers.Rule;
+import dev.kpart.internal.writers.Rule.Hashed;
+import dev.kpart.internal.writers.TimeSpan;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** The last pass: what the writers' disagreement has done, and what each fix would move. */
 final class Damage implements Summary<Damage> {
   private static final int MOST_SIGHTINGS = 4;
-
-  /**
-   * What the pass needs to know.
-   *
-   * @param current the one rule still in use, if there is one
-   * @param active the hashing rules still in use
-   * @param targets the rules that everyone could switch to
-   */
-  record Setting(
-      List<Rule> rules,
-      @Nullable Rule current,
-      List<Hashed> active,
-      List<Hashed> targets,
-      boolean scattersEmptyKey,
-      Source source,
-      @Nullable Spellings spellings)
-      implements Serializable {
-
-    boolean isSplit(KeyRows key) {
-      return key.size() > 1 && (key.length() > 0 || !scattersEmptyKey);
-    }
-
-    int home(KeyRows key) {
-      return current == null ? Rule.NOWHERE : current.place(key);
-    }
-
-    /** Returns the spellings of each logical key that is surely one key in several partitions. */
-    List<List<KeyRows>> certainLookalikes(List<KeyRows> keys) {
-      return spellings == null
-          ? List.of()
-          : spellings.lookalikes(keys).stream()
-              .filter(found -> found.cause().certain)
-              .map(Spellings.Lookalike::spellings)
-              .toList();
-    }
-  }
 
   /** One group's keys by their state. */
   static final class Exposure implements Serializable {
@@ -84,43 +49,54 @@ final class Damage implements Summary<Damage> {
     }
   }
 
-  final Setting setting;
+  final DamageSetting setting;
   final Smallest<Example> example = new Smallest<>(1);
   final Smallest<Key> zombieExample = new Smallest<>(1);
   final List<Exposure> groups;
 
-  /**
-   * By partition, the offset after the last record that the current rule would have put elsewhere.
-   */
+  /** By partition, the offset after the last misplaced record. */
   final Tally safeOffsets = new Tally();
 
-  /** By target, the keys in one partition today that switching to it would move. */
+  final TimeSpan misplacedTimes = new TimeSpan();
+
+  /** By switch, the keys in one partition today that it would move. */
   final long[] movedByFix;
 
+  long misplacedRecords;
   long zombies;
   long staleTwins;
   long stranded;
 
-  Damage(Setting setting) {
+  Damage(DamageSetting setting) {
     this.setting = setting;
     groups = Stream.generate(Exposure::new).limit(setting.source().groups().size()).toList();
-    movedByFix = new long[setting.targets().size()];
+    movedByFix = new long[setting.switches().size()];
   }
 
   @Override
   public void add(KeyRows key) {
-    int home = setting.home(key);
-    for (int row = 0; row < key.size() && home >= 0; row++) {
-      if (key.partition(row) != home) {
+    int current = setting.currentPartition(key);
+    Rule rule = setting.expected();
+    int expected =
+        rule == null ? Rule.NOWHERE : rule.equals(setting.current()) ? current : rule.place(key);
+    for (int row = 0; row < key.size() && expected >= 0; row++) {
+      if (key.partition(row) != expected) {
+        misplacedRecords += key.records(row);
+        misplacedTimes.add(key, row);
         safeOffsets.raise(key.partition(row), key.lastOffset(row) + 1);
       }
     }
-    stranded += Zombies.isStranded(key, home) ? 1 : 0;
+    stranded += Zombies.isStranded(key, current) ? 1 : 0;
+    if (setting.isSplit(key) || key.sizeWithRepairs() > key.size()) {
+      for (int group = 0; group < groups.size(); group++) {
+        groups.get(group).add(GroupReading.state(List.of(key), group, setting), key);
+      }
+    }
     if (setting.isSplit(key)) {
-      addSplit(key, home);
+      addSplit(key, current);
     } else if (key.size() == 1 && movedByFix.length > 0 && isWrittenNow(key)) {
       for (int i = 0; i < movedByFix.length; i++) {
-        movedByFix[i] += setting.targets().get(i).place(key) == key.partition(0) ? 0 : 1;
+        movedByFix[i] += setting.switches().get(i).place(key) == key.partition(0) ? 0 : 1;
       }
     }
   }
@@ -130,9 +106,10 @@ final class Damage implements Summary<Damage> {
     if (groups.isEmpty()) {
       return;
     }
-    for (List<KeyRows> spellings : setting.certainLookalikes(keys)) {
-      for (int group = 0; group < groups.size(); group++) {
-        GroupState together = GroupState.of(spellings, group, setting);
+    for (Spellings.Lookalike lookalike : setting.lookalikes(keys)) {
+      List<KeyRows> spellings = lookalike.spellings();
+      for (int group = 0; group < groups.size() && lookalike.difference().isCertain(); group++) {
+        GroupState together = GroupReading.state(spellings, group, setting);
         if (!isCountedAlone(spellings, group, together)) {
           groups.get(group).add(together, spellings.get(0));
         }
@@ -149,33 +126,27 @@ final class Damage implements Summary<Damage> {
     for (int group = 0; group < groups.size(); group++) {
       groups.get(group).merge(other.groups.get(group));
     }
+    misplacedTimes.merge(other.misplacedTimes);
+    misplacedRecords += other.misplacedRecords;
     zombies += other.zombies;
     staleTwins += other.staleTwins;
     stranded += other.stranded;
   }
 
-  /**
-   * A disagreement that is over and split no key has done no harm, unless compaction keeps the old
-   * values.
-   */
-  Finding.Severity severity(Writers writers, boolean isOngoing) {
-    boolean strands = CompactionFindings.applies(writers) && stranded > 0;
-    return isOngoing || writers.splitKeys() > 0 || strands
-        ? Finding.Severity.ERROR
-        : Finding.Severity.WARNING;
+  List<Fact.Switch> switches() {
+    return IntStream.range(0, movedByFix.length)
+        .mapToObj(i -> new Fact.Switch(setting.switches().get(i).scheme(), movedByFix[i]))
+        .toList();
   }
 
-  private void addSplit(KeyRows key, int home) {
-    if (Zombies.isZombie(key, home)) {
+  private void addSplit(KeyRows key, int current) {
+    if (Zombies.isZombie(key, current)) {
       zombies++;
       if (zombieExample.wants(key.canonicalHash())) {
         zombieExample.add(key.canonicalHash(), key.key());
       }
     }
-    staleTwins += Zombies.hasStaleTwin(key, home) ? 1 : 0;
-    for (int group = 0; group < groups.size(); group++) {
-      groups.get(group).add(GroupState.of(List.of(key), group, setting), key);
-    }
+    staleTwins += Zombies.hasStaleTwin(key, current) ? 1 : 0;
     if (example.wants(key.canonicalHash())) {
       List<Sighting> sightings =
           IntStream.range(0, key.size())
@@ -199,7 +170,7 @@ final class Damage implements Summary<Damage> {
 
   private boolean isCountedAlone(List<KeyRows> spellings, int group, GroupState together) {
     return spellings.stream()
-        .anyMatch(key -> GroupState.of(List.of(key), group, setting) == together);
+        .anyMatch(key -> GroupReading.state(List.of(key), group, setting) == together);
   }
 
   private Sighting sighting(KeyRows key, int row) {

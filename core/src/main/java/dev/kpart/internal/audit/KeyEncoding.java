@@ -1,11 +1,8 @@
 package dev.kpart.internal.audit;
 
-import dev.kpart.Key;
-import dev.kpart.internal.Utf8;
-import dev.kpart.internal.Words;
-import dev.kpart.internal.keys.Canonicalizer;
-import dev.kpart.internal.keys.JsonKeys;
-import dev.kpart.internal.keys.WireFormat;
+import dev.kpart.internal.keys.KeyCodecs;
+import dev.kpart.internal.keys.KeyForm;
+import dev.kpart.internal.writers.KeyOnPartition;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -14,68 +11,27 @@ import org.jspecify.annotations.Nullable;
 /**
  * How keys are serialized.
  *
- * @param schemaIds the ids in front of wire-format keys; empty for every other kind
+ * @param schemaIds the ids in front of wire-format keys; empty for every other form
  */
-public record KeyEncoding(Kind kind, List<Integer> schemaIds) {
-  /** In the order in which ties are settled. */
-  public enum Kind {
-    CONNECT_JSON("Connect JSON"),
-    JSON("JSON"),
-    JSON_STRING("JSON string"),
-    BINARY("binary"),
-    INT("int"),
-    LONG("long"),
-    WIRE_FORMAT("Confluent wire format"),
-    TEXT("utf-8");
-
-    private final String title;
-
-    Kind(String title) {
-      this.title = title;
-    }
-
-    public String title() {
-      return title;
-    }
-  }
-
+public record KeyEncoding(KeyForm form, List<Integer> schemaIds) {
   /** Returns the encoding of most of a sample's keys, or null for an empty sample. */
-  static @Nullable KeyEncoding of(
-      List<Pair> sample, KeyShapes shapes, Canonicalizer canonicalizer) {
-    Map<Kind, Long> votes = new EnumMap<>(Kind.class);
-    sample.forEach(pair -> votes.merge(kind(pair.key(), shapes, canonicalizer), 1L, Long::sum));
+  public static @Nullable KeyEncoding of(
+      List<KeyOnPartition> sample, KeyShapes shapes, KeyCodecs codecs) {
+    Map<KeyForm, Long> votes = new EnumMap<>(KeyForm.class);
+    for (KeyOnPartition pair : sample) {
+      KeyForm form = codecs.decode(pair.key()).form();
+      boolean byAccident =
+          form == KeyForm.WIRE_FORMAT
+              ? !shapes.isWireFormat()
+              : shapes.isBinaryLength(pair.key().length());
+      votes.merge(byAccident ? KeyForm.ofBinary(pair.key().length()) : form, 1L, Long::sum);
+    }
     return votes.entrySet().stream()
         .max(Map.Entry.comparingByValue())
         .map(Map.Entry::getKey)
         .map(
-            kind ->
-                new KeyEncoding(kind, kind == Kind.WIRE_FORMAT ? shapes.schemaIds() : List.of()))
+            form ->
+                new KeyEncoding(form, form == KeyForm.WIRE_FORMAT ? shapes.schemaIds() : List.of()))
         .orElse(null);
-  }
-
-  private static Kind kind(Key key, KeyShapes shapes, Canonicalizer canonicalizer) {
-    byte[] bytes = key.bytes();
-    if (WireFormat.schemaId(bytes, 0, bytes.length) > 0 && shapes.isWireFormat()) {
-      return Kind.WIRE_FORMAT;
-    }
-    if (!Utf8.isText(bytes, 0, bytes.length) || shapes.isBinaryLength(bytes.length)) {
-      return switch (bytes.length) {
-        case Long.BYTES -> Kind.LONG;
-        case Integer.BYTES -> Kind.INT;
-        default -> Kind.BINARY;
-      };
-    }
-    JsonKeys.Parsed json = canonicalizer.forms(key).json();
-    if (json == null) {
-      return Kind.TEXT;
-    }
-    return json.enveloped() ? Kind.CONNECT_JSON : bytes[0] == '"' ? Kind.JSON_STRING : Kind.JSON;
-  }
-
-  @Override
-  public String toString() {
-    return schemaIds.isEmpty()
-        ? kind.title()
-        : (schemaIds.size() == 1 ? "schema id " : "schema ids ") + Words.list(schemaIds, 3);
   }
 }

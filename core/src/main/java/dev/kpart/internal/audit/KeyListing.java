@@ -1,5 +1,6 @@
 package dev.kpart.internal.audit;
 
+import dev.kpart.audit.GroupState;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.table.GroupOffsets;
 import dev.kpart.internal.table.KeyRows;
@@ -9,30 +10,31 @@ import java.util.List;
 
 /** Walks a table and tells a listener about each key that the audit counts. */
 final class KeyListing implements KeyVisitor {
-  private final Damage.Setting setting;
-  private final boolean compacted;
-  private final Audit.KeyListener listener;
+  private final DamageSetting setting;
 
-  KeyListing(Damage.Setting setting, boolean compacted, Audit.KeyListener listener) {
+  private final AuditFacts.KeyListener listener;
+
+  KeyListing(DamageSetting setting, AuditFacts.KeyListener listener) {
     this.setting = setting;
-    this.compacted = compacted;
     this.listener = listener;
   }
 
   @Override
   public void add(KeyRows key) {
     List<String> problems = new ArrayList<>();
-    int home = setting.home(key);
+    int current = setting.currentPartition(key);
     if (setting.isSplit(key)) {
       problems.add("split");
-      if (Zombies.isZombie(key, home)) {
+      if (Zombies.isZombie(key, current)) {
         problems.add("zombie");
-      } else if (compacted && Zombies.hasStaleTwin(key, home)) {
+      } else if (setting.compacted() && Zombies.hasStaleTwin(key, current)) {
         problems.add("stale-twin");
       }
+    }
+    if (setting.isSplit(key) || key.sizeWithRepairs() > key.size()) {
       addGroups(List.of(key), problems);
     }
-    if (compacted && Zombies.isStranded(key, home)) {
+    if (setting.compacted() && Zombies.isStranded(key, current)) {
       problems.add("stranded");
     }
     tell(key, problems);
@@ -40,11 +42,9 @@ final class KeyListing implements KeyVisitor {
 
   @Override
   public void addSpellings(List<KeyRows> keys) {
-    Spellings spellings = setting.spellings();
-    for (Spellings.Lookalike lookalike :
-        spellings == null ? List.<Spellings.Lookalike>of() : spellings.lookalikes(keys)) {
+    for (Spellings.Lookalike lookalike : setting.lookalikes(keys)) {
       List<String> problems = new ArrayList<>(List.of("lookalike"));
-      if (lookalike.cause().certain) {
+      if (lookalike.difference().isCertain()) {
         addGroups(lookalike.spellings(), problems);
       }
       lookalike.spellings().forEach(key -> tell(key, problems));
@@ -54,7 +54,7 @@ final class KeyListing implements KeyVisitor {
   private void addGroups(List<KeyRows> spellings, List<String> problems) {
     List<GroupOffsets> groups = setting.source().groups();
     for (int group = 0; group < groups.size(); group++) {
-      GroupState state = GroupState.of(spellings, group, setting);
+      GroupState state = GroupReading.state(spellings, group, setting);
       if (state != GroupState.CLEAR) {
         problems.add(Words.of(state) + ":" + groups.get(group).group());
       }

@@ -3,35 +3,32 @@ package dev.kpart.internal.audit;
 import static java.util.Objects.requireNonNull;
 
 import dev.kpart.internal.Utf8;
+import dev.kpart.internal.keys.PlainKeys;
 import dev.kpart.internal.keys.WireFormat;
 import dev.kpart.internal.table.KeyRows;
+import dev.kpart.internal.table.OffsetSpans;
 import dev.kpart.internal.table.Summary;
-import dev.kpart.internal.table.Tally;
+import dev.kpart.internal.writers.TimeSpan;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
 import java.util.TreeMap;
-import java.util.stream.IntStream;
 
 /**
  * A pass that learns what kind of keys a topic has. One pair of keys cannot show whether their
  * difference is a spelling: two longs can differ just as two schema ids do, or as "a" and "A".
  */
-final class KeyShapes implements Summary<KeyShapes> {
+public final class KeyShapes implements Summary<KeyShapes> {
   private static final int MOST_SCHEMA_IDS = 64;
 
   /** When and where the keys with one schema id were written. */
   private static final class SchemaUse implements Serializable {
     final TimeSpan span = new TimeSpan();
-    final Tally endOffsets = new Tally();
-
-    /** Counted down from the highest long, so that raising it keeps the lowest offset. */
-    final Tally startOffsets = new Tally();
+    final OffsetSpans offsets = new OffsetSpans();
 
     void merge(SchemaUse other) {
       span.merge(other.span);
-      endOffsets.raiseAll(other.endOffsets);
-      startOffsets.raiseAll(other.startOffsets);
+      offsets.merge(other.offsets);
     }
   }
 
@@ -56,7 +53,7 @@ final class KeyShapes implements Summary<KeyShapes> {
     }
     if (isText) {
       text++;
-      opaqueText += looksLikeBase64(array, offset, length) ? 1 : 0;
+      opaqueText += PlainKeys.looksLikeBase64(array, offset, length) ? 1 : 0;
     } else if (array[offset] == 0) {
       zeroFirst++;
       int id = WireFormat.schemaId(array, offset, length);
@@ -85,7 +82,7 @@ final class KeyShapes implements Summary<KeyShapes> {
   }
 
   /** One random long in eight ends like an Avro number, so most keys must be well formed. */
-  boolean isWireFormat() {
+  public boolean isWireFormat() {
     long wellFormed = idsRepeatTheirLastByte() ? plainBodies : unlikeNumbers;
     return 3 * wellFormed > 2 * zeroFirst && schemas.size() <= MOST_SCHEMA_IDS;
   }
@@ -96,19 +93,19 @@ final class KeyShapes implements Summary<KeyShapes> {
         <= schemas.size();
   }
 
-  List<Integer> schemaIds() {
+  public List<Integer> schemaIds() {
     return List.copyOf(schemas.keySet());
   }
 
   /** Returns whether letter case carries information, as in Base64. */
-  boolean isCaseSensitive() {
+  public boolean isCaseSensitive() {
     return 4 * opaqueText > text;
   }
 
   /**
    * Returns whether text of this length is more likely an int or long that happens to be printable.
    */
-  boolean isBinaryLength(int length) {
+  public boolean isBinaryLength(int length) {
     return isNumberSized(length) && 10 * binaryNumberSized > numberSized;
   }
 
@@ -123,20 +120,15 @@ final class KeyShapes implements Summary<KeyShapes> {
         && 10 * (earlier.span.to - later.span.from) <= later.span.to - earlier.span.from) {
       return true;
     }
-    int[] both =
-        IntStream.range(0, earlier.endOffsets.size())
-            .filter(p -> earlier.endOffsets.get(p) > 0 && later.endOffsets.get(p) > 0)
-            .toArray();
+    int[] both = earlier.offsets.partitions().filter(p -> later.offsets.end(p) > 0).toArray();
     return both.length >= 2
-        && Arrays.stream(both)
-            .allMatch(p -> earlier.endOffsets.get(p) <= Long.MAX_VALUE - later.startOffsets.get(p));
+        && Arrays.stream(both).allMatch(p -> earlier.offsets.end(p) <= later.offsets.start(p));
   }
 
   private static void addSchemaUse(SchemaUse use, KeyRows key) {
     for (int row = 0; row < key.size(); row++) {
       use.span.add(key, row);
-      use.endOffsets.raise(key.partition(row), key.lastOffset(row) + 1);
-      use.startOffsets.raise(key.partition(row), Long.MAX_VALUE - key.firstOffset(row));
+      use.offsets.add(key, row);
     }
   }
 
@@ -149,28 +141,5 @@ final class KeyShapes implements Summary<KeyShapes> {
 
   private static boolean isNumberSized(int length) {
     return length == Integer.BYTES || length == Long.BYTES;
-  }
-
-  /** Only Base64's characters, and either padded or with capitals where no word has them. */
-  private static boolean looksLikeBase64(byte[] array, int offset, int length) {
-    int oddities = 0;
-    int capitals = 0;
-    boolean afterSmall = false;
-    for (int i = offset; i < offset + length; i++) {
-      int c = array[i];
-      boolean small = c >= 'a' && c <= 'z';
-      boolean capital = c >= 'A' && c <= 'Z';
-      boolean digit = c >= '0' && c <= '9';
-      if (!small && !capital && !digit && "+/=-_".indexOf(c) < 0) {
-        return false;
-      }
-      oddities +=
-          (small && capitals >= 2) || (c == '=' && i == offset + length - 1)
-              ? 2
-              : capital && afterSmall ? 1 : 0;
-      capitals = capital ? capitals + 1 : digit ? capitals : 0;
-      afterSmall = small || (digit && afterSmall);
-    }
-    return oddities >= 2;
   }
 }

@@ -1,10 +1,9 @@
 package dev.kpart.internal.audit;
 
 import dev.kpart.Key;
-import dev.kpart.internal.keys.Canonicalizer;
-import dev.kpart.internal.keys.Canonicalizer.Forms;
-import dev.kpart.internal.keys.JsonKeys;
-import dev.kpart.internal.keys.WireFormat;
+import dev.kpart.internal.keys.DecodedKey;
+import dev.kpart.internal.keys.KeyCodecs;
+import dev.kpart.internal.keys.KeyDifference;
 import dev.kpart.internal.table.KeyRows;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -15,31 +14,13 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which keys with one canonical hash really spell one logical key, and how they differ. */
-record Spellings(Canonicalizer canonicalizer, KeyShapes shapes) implements Serializable {
-
-  /** How two spellings differ, the surest causes first. */
-  enum Cause {
-    SCHEMA_CHANGED(true),
-    JSON_ENVELOPE(true),
-    JSON_FIELD_ORDER(true),
-    JSON_SPACING(true),
-    QUOTES(true),
-    SCHEMAS_SIDE_BY_SIDE(false),
-    SPACES(false),
-    CASE(false);
-
-    /** Whether the spellings are surely one key, and not perhaps two. */
-    final boolean certain;
-
-    Cause(boolean certain) {
-      this.certain = certain;
-    }
-  }
+public record Spellings(KeyCodecs codecs, KeyShapes shapes) implements Serializable {
 
   /** One logical key in several partitions, and the two of its spellings that show the cause. */
-  record Lookalike(List<KeyRows> spellings, Cause cause, KeyRows first, KeyRows second) {}
+  record Lookalike(
+      List<KeyRows> spellings, KeyDifference difference, KeyRows first, KeyRows second) {}
 
-  private record Spelling(KeyRows rows, Forms forms) {}
+  private record Spelling(KeyRows rows, DecodedKey decoded) {}
 
   /** Every pair is compared, so a key with absurdly many spellings is judged by its first ones. */
   private static final int MOST_COMPARED = 32;
@@ -56,7 +37,7 @@ record Spellings(Canonicalizer canonicalizer, KeyShapes shapes) implements Seria
   }
 
   /** Returns the candidates sorted into logical keys. */
-  List<List<KeyRows>> logicalKeys(List<KeyRows> candidates) {
+  public List<List<KeyRows>> logicalKeys(List<KeyRows> candidates) {
     return group(candidates).stream()
         .map(key -> key.stream().map(Spelling::rows).toList())
         .toList();
@@ -66,13 +47,14 @@ record Spellings(Canonicalizer canonicalizer, KeyShapes shapes) implements Seria
     Map<Key, List<Spelling>> logicalKeys = new TreeMap<>();
     for (KeyRows rows : candidates) {
       Key key = rows.key();
-      Forms forms = canonicalizer.forms(key);
+      DecodedKey decoded = codecs.decode(key);
       boolean isLiteral =
-          schemaId(rows) > 0 ? !shapes.isWireFormat() : shapes.isBinaryLength(rows.length());
-      Key logical = isLiteral ? key : shapes.isCaseSensitive() ? forms.trimmed() : forms.folded();
+          decoded.schemaId() > 0 ? !shapes.isWireFormat() : shapes.isBinaryLength(rows.length());
+      Key logical =
+          isLiteral ? key : shapes.isCaseSensitive() ? decoded.trimmed() : decoded.folded();
       logicalKeys
           .computeIfAbsent(logical, unused -> new ArrayList<>())
-          .add(new Spelling(rows, forms));
+          .add(new Spelling(rows, decoded));
     }
     return logicalKeys.values();
   }
@@ -85,9 +67,9 @@ record Spellings(Canonicalizer canonicalizer, KeyShapes shapes) implements Seria
         KeyRows a = all.get(j);
         KeyRows b = all.get(i);
         if (a.size() > 1 || b.size() > 1 || a.partition(0) != b.partition(0)) {
-          Cause cause = cause(spellings.get(j), spellings.get(i));
-          if (surest == null || cause.compareTo(surest.cause()) < 0) {
-            surest = new Lookalike(all, cause, a, b);
+          KeyDifference difference = difference(spellings.get(j), spellings.get(i));
+          if (surest == null || difference.compareTo(surest.difference()) < 0) {
+            surest = new Lookalike(all, difference, a, b);
           }
         }
       }
@@ -95,33 +77,13 @@ record Spellings(Canonicalizer canonicalizer, KeyShapes shapes) implements Seria
     return surest;
   }
 
-  private Cause cause(Spelling a, Spelling b) {
-    int idA = schemaId(a.rows());
-    int idB = schemaId(b.rows());
-    if (idA > 0 && idB > 0) {
-      return shapes.succeeded(idA, idB) || shapes.succeeded(idB, idA)
-          ? Cause.SCHEMA_CHANGED
-          : Cause.SCHEMAS_SIDE_BY_SIDE;
-    }
-    if (!a.forms().decoded().equals(b.forms().decoded())) {
-      return a.forms().trimmed().equals(b.forms().trimmed()) ? Cause.SPACES : Cause.CASE;
-    }
-    JsonKeys.Parsed jsonA = a.forms().json();
-    JsonKeys.Parsed jsonB = b.forms().json();
-    if ((jsonA != null && jsonA.enveloped()) || (jsonB != null && jsonB.enveloped())) {
-      return Cause.JSON_ENVELOPE;
-    }
-    if (jsonA == null || jsonB == null || isQuoted(a.rows()) != isQuoted(b.rows())) {
-      return Cause.QUOTES;
-    }
-    return jsonA.compact().equals(jsonB.compact()) ? Cause.JSON_SPACING : Cause.JSON_FIELD_ORDER;
-  }
-
-  private static boolean isQuoted(KeyRows key) {
-    return key.array()[key.offset()] == '"';
-  }
-
-  private static int schemaId(KeyRows key) {
-    return WireFormat.schemaId(key.array(), key.offset(), key.length());
+  private KeyDifference difference(Spelling a, Spelling b) {
+    KeyDifference difference = a.decoded().differenceFrom(b.decoded());
+    int idA = a.decoded().schemaId();
+    int idB = b.decoded().schemaId();
+    return difference == KeyDifference.SCHEMAS_SIDE_BY_SIDE
+            && (shapes.succeeded(idA, idB) || shapes.succeeded(idB, idA))
+        ? KeyDifference.SCHEMA_CHANGED
+        : difference;
   }
 }

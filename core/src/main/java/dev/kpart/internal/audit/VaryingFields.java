@@ -2,19 +2,20 @@ package dev.kpart.internal.audit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.kpart.Finding;
 import dev.kpart.Key;
-import dev.kpart.internal.Words;
 import dev.kpart.internal.hash.TableHash;
 import dev.kpart.internal.keys.JsonKeys;
+import dev.kpart.internal.keys.KeyCodecs;
 import dev.kpart.internal.table.KeyRows;
 import dev.kpart.internal.table.Shards;
 import dev.kpart.internal.table.Summary;
+import dev.kpart.internal.writers.KeyOnPartition;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableSet;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -62,21 +63,21 @@ final class VaryingFields implements Summary<VaryingFields> {
     }
   }
 
-  private final JsonKeys json;
+  private final KeyCodecs codecs;
   private final Set<String> suspects;
   private final TreeMap<Long, Entity> entities = new TreeMap<>();
 
-  private VaryingFields(JsonKeys json, Set<String> suspects) {
-    this.json = json;
+  private VaryingFields(KeyCodecs codecs, Set<String> suspects) {
+    this.codecs = codecs;
     this.suspects = suspects;
   }
 
   /** Makes a pass only if the sample shows a field worth trying. */
-  static List<Finding> find(Shards shards, List<Pair> sample) {
-    JsonKeys json = shards.canonicalizer().json();
+  static Optional<Fact> find(Shards shards, List<KeyOnPartition> sample) {
+    KeyCodecs codecs = shards.codecs();
     Map<String, Boolean> incidental = new TreeMap<>();
-    for (Pair pair : sample.subList(0, Math.min(sample.size(), 200))) {
-      fields(json, pair.key())
+    for (KeyOnPartition pair : sample.subList(0, Math.min(sample.size(), 200))) {
+      fields(codecs, pair.key())
           .forEach(
               (name, value) ->
                   incidental.merge(name, isIncidental(name, value), Boolean::logicalAnd));
@@ -84,14 +85,14 @@ final class VaryingFields implements Summary<VaryingFields> {
     Set<String> suspects =
         Set.copyOf(incidental.keySet().stream().filter(incidental::get).toList());
     return suspects.isEmpty()
-        ? List.of()
-        : shards.summarize(() -> new VaryingFields(json, suspects)).findings();
+        ? Optional.empty()
+        : shards.summarize(() -> new VaryingFields(codecs, suspects)).fact();
   }
 
   @Override
   public void add(KeyRows rows) {
     Key key = rows.key();
-    Map<String, String> fields = fields(json, key);
+    Map<String, String> fields = fields(codecs, key);
     Map<String, String> rest = new TreeMap<>(fields);
     rest.keySet().removeAll(suspects);
     if (rest.isEmpty()) {
@@ -122,42 +123,20 @@ final class VaryingFields implements Summary<VaryingFields> {
     }
   }
 
-  private List<Finding> findings() {
+  private Optional<Fact> fact() {
     List<Entity> spread =
         entities.values().stream()
             .filter(entity -> entity.partitions.size() > 1 && !varying(entity).isEmpty())
             .toList();
     if (spread.size() < 2 || 10 * spread.size() < entities.size()) {
-      return List.of();
+      return Optional.empty();
     }
     List<String> fields =
-        spread.stream()
-            .flatMap(entity -> varying(entity).stream())
-            .distinct()
-            .sorted()
-            .map(field -> Key.of(field).quoted())
-            .toList();
-    String named =
-        fields.size() == 1
-            ? "field " + fields.get(0) + " varies"
-            : "fields " + Words.list(fields) + " vary";
-    return List.of(
-        Finding.warning(
-            "varying-key-field",
-            "The JSON key's "
-                + named
-                + " while the rest stays the same. If the rest names one entity, "
-                + Words.number(spread.size())
-                + " of "
-                + Words.number(entities.size())
-                + " entities looked at are in several partitions. For example:\n  "
-                + spread.get(0).keys.first()
-                + "\n  "
-                + spread.get(0).keys.last(),
-            "Move "
-                + Words.list(fields)
-                + " from the key to the value or a header. That moves keys: let consumers catch up"
-                + " first."));
+        spread.stream().flatMap(entity -> varying(entity).stream()).distinct().sorted().toList();
+    TreeSet<Key> example = spread.get(0).keys;
+    return Optional.of(
+        new Fact.VaryingKeyFields(
+            fields, spread.size(), entities.size(), example.first(), example.last()));
   }
 
   private static List<String> varying(Entity entity) {
@@ -173,9 +152,8 @@ final class VaryingFields implements Summary<VaryingFields> {
         || (TIME_VALUE.matcher(value).matches() && !ID_NAME.matcher(snakeCase).matches());
   }
 
-  private static Map<String, String> fields(JsonKeys json, Key key) {
-    String text = key.length() > LONGEST_KEY ? "" : key.text();
-    JsonKeys.Parsed parsed = text.startsWith("{") ? json.parse(text) : null;
+  private static Map<String, String> fields(KeyCodecs codecs, Key key) {
+    JsonKeys.Parsed parsed = key.length() > LONGEST_KEY ? null : codecs.decode(key).json();
     return parsed == null ? Map.of() : parsed.fields();
   }
 }

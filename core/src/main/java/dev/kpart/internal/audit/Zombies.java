@@ -10,10 +10,11 @@ public final class Zombies {
    * Returns whether the key's newest record is a tombstone while another partition still ends in a
    * value.
    *
-   * @param home the partition where the current writer puts the key, or negative if there is none
+   * @param current the partition where the current writer puts the key, or negative if there is
+   *     none
    */
-  public static boolean isZombie(KeyRows key, int home) {
-    int newest = newestRow(key, home);
+  public static boolean isZombie(KeyRows key, int current) {
+    int newest = newestRow(key, current);
     return newest >= 0
         && key.endsInTombstone(newest)
         && hasValueOutside(key, key.partition(newest));
@@ -22,23 +23,23 @@ public final class Zombies {
   /**
    * Returns whether the key's newest record is a value and another partition keeps an older one.
    */
-  public static boolean hasStaleTwin(KeyRows key, int home) {
-    int newest = newestRow(key, home);
+  public static boolean hasStaleTwin(KeyRows key, int current) {
+    int newest = newestRow(key, current);
     return newest >= 0
         && !key.endsInTombstone(newest)
         && hasValueOutside(key, key.partition(newest));
   }
 
   /** Returns whether a value lies where no update or delete of the current writer will reach it. */
-  public static boolean isStranded(KeyRows key, int home) {
-    return home >= 0 && hasValueOutside(key, home);
+  public static boolean isStranded(KeyRows key, int current) {
+    return current >= 0 && hasValueOutside(key, current);
   }
 
   /**
-   * Returns the row with the newest record, or -1 if that cannot be told. The home row wins a tie,
-   * and also if it has no time. A tombstone without one, as a repair writes, never does elsewhere.
+   * Returns the row with the newest record, or -1 if that cannot be told. The current row wins a
+   * tie, and also if it has no time. A tombstone without one never does elsewhere.
    */
-  public static int newestRow(KeyRows key, int home) {
+  public static int newestRow(KeyRows key, int current) {
     long newestTime = Long.MIN_VALUE;
     for (int row = 0; row < key.size(); row++) {
       newestTime = Math.max(newestTime, key.lastTime(row));
@@ -48,7 +49,7 @@ public final class Zombies {
     for (int row = 0; row < key.size(); row++) {
       boolean untimed = key.lastTime(row) == KeyRows.NO_TIME;
       boolean latest = key.lastTime(row) == newestTime;
-      if (key.partition(row) == home && (untimed || latest)) {
+      if (key.partition(row) == current && (untimed || latest)) {
         return row;
       }
       if (latest || (untimed && !key.endsInTombstone(row))) {

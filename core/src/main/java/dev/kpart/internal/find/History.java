@@ -2,16 +2,12 @@ package dev.kpart.internal.find;
 
 import static java.util.Comparator.comparing;
 import static java.util.Comparator.comparingLong;
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.kpart.Finding;
 import dev.kpart.Key;
-import dev.kpart.internal.Words;
 import dev.kpart.internal.find.FindReport.Found;
 import dev.kpart.internal.find.FindReport.Match;
 import dev.kpart.internal.find.FindReport.Spelling;
-import dev.kpart.internal.table.Source;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -66,7 +62,12 @@ public final class History {
     }
   }
 
-  public synchronized FindReport report(Source source) {
+  public SearchPlan plan() {
+    return plan;
+  }
+
+  /** Returns each distinct key among those found, on each partition. */
+  public synchronized List<Spelling> spellings() {
     List<Spelling> spellings = new ArrayList<>();
     counts.forEach(
         (at, records) ->
@@ -75,50 +76,23 @@ public final class History {
                     at.key, at.match, plan.matcher().schemaId(at.key), at.partition, records)));
     spellings.sort(
         comparing(Spelling::match).thenComparing(Spelling::key).thenComparing(Spelling::partition));
-    long matched = spellings.stream().mapToLong(Spelling::records).sum();
-    List<Finding> findings = new ArrayList<>(FindFindings.of(plan, source.name(), spellings));
-    long reversed = reversals.values().stream().mapToLong(TimeReversal::records).sum();
-    spellings.stream()
-        .map(s -> new Place(s.key(), s.match(), s.partition()))
-        .filter(place -> reversals.containsKey(place) && reversals.get(place).records() > 0)
-        .findFirst()
-        .ifPresent(
-            place ->
-                findings.add(
-                    FindFindings.reordered(
-                        reversed,
-                        place.partition,
-                        requireNonNull(reversals.get(place)).example())));
-    if (matched > kept.size()) {
-      findings.add(truncated(matched));
-    }
-    findings.addAll(source.notes());
-    return new FindReport(
-        source.name(),
-        plan.query().key(),
-        requireNonNullElse(source.partitions(), 0),
-        matched,
-        kept.stream().sorted(BY_TIME).toList(),
-        List.copyOf(spellings),
-        plan.partitions(),
-        plan.basis(),
-        plan.query().exhaustive() && !source.hidesRecords(),
-        source.partial(),
-        List.copyOf(findings));
+    return List.copyOf(spellings);
   }
 
-  private Finding truncated(long matched) {
-    return Finding.warning(
-        "truncated",
-        "Only the newest "
-            + Words.number(kept.size())
-            + " of "
-            + Words.count(matched, "record")
-            + " are listed.",
-        (kept.size() == plan.query().limit()
-                ? "Raise --limit"
-                : "Allow more memory, as with KPART_OPTS=-Xmx8g")
-            + ", or choose a time with --since and --until.");
+  /** Returns the newest records, as many as fit, in time order. */
+  public synchronized List<Found> records() {
+    return kept.stream().sorted(BY_TIME).toList();
+  }
+
+  /** Returns, for each spelling whose timestamps go back, the partition and how they do. */
+  public synchronized List<Map.Entry<Integer, TimeReversal>> reversals() {
+    return reversals.entrySet().stream()
+        .filter(place -> place.getValue().records() > 0)
+        .sorted(
+            Map.Entry.comparingByKey(
+                comparing(Place::match).thenComparing(Place::key).thenComparing(Place::partition)))
+        .map(place -> Map.entry(place.getKey().partition(), place.getValue()))
+        .toList();
   }
 
   private static long size(Found record) {

@@ -2,10 +2,10 @@ package dev.kpart.internal.find;
 
 import dev.kpart.Key;
 import dev.kpart.internal.Utf8;
-import dev.kpart.internal.audit.KeyTraits;
 import dev.kpart.internal.find.FindReport.Match;
-import dev.kpart.internal.keys.Canonicalizer;
-import dev.kpart.internal.keys.Canonicalizer.Forms;
+import dev.kpart.internal.keys.DecodedKey;
+import dev.kpart.internal.keys.JsonKeys;
+import dev.kpart.internal.keys.KeyCodecs;
 import dev.kpart.internal.keys.WireFormat;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -16,34 +16,36 @@ import org.jspecify.annotations.Nullable;
 public final class KeyMatcher {
   private final byte[] sought;
   private final byte @Nullable [] body;
-  private final @Nullable Forms text;
+  private final @Nullable DecodedKey text;
   private final long textHash;
   private final boolean exhaustive;
   private final KeyTraits traits;
   private final int[] windowSuffixes;
-  private final Canonicalizer canonicalizer;
+  private final KeyCodecs codecs;
 
-  KeyMatcher(Query query, KeyTraits traits, int[] windowSuffixes, Canonicalizer canonicalizer) {
+  KeyMatcher(Query query, KeyTraits traits, int[] windowSuffixes, KeyCodecs codecs) {
     this.traits = traits;
     this.windowSuffixes = windowSuffixes;
-    this.canonicalizer = canonicalizer;
+    this.codecs = codecs;
     sought = query.key().bytes();
     exhaustive = query.exhaustive();
     // A long also starts with a zero byte, so only the user or the topic can vouch for a header.
     boolean framed =
         query.encoding() == Query.Encoding.FRAMED_AVRO
-            || (traits.wireFormat() && WireFormat.schemaId(sought, 0, sought.length) > 0);
+            || (traits.shapes().isWireFormat()
+                && WireFormat.schemaId(sought, 0, sought.length) > 0);
     body =
         query.encoding() == Query.Encoding.AVRO
             ? sought
             : framed ? Arrays.copyOfRange(sought, WireFormat.HEADER, sought.length) : null;
     boolean number =
-        traits.numbers() && (sought.length == Integer.BYTES || sought.length == Long.BYTES);
+        traits.shapes().isBinaryLength(Long.BYTES)
+            && (sought.length == Integer.BYTES || sought.length == Long.BYTES);
     text =
         body == null && !number && Utf8.isText(sought, 0, sought.length)
-            ? canonicalizer.forms(query.key())
+            ? codecs.decode(query.key())
             : null;
-    textHash = canonicalizer.hash(sought, 0, sought.length, new byte[0]);
+    textHash = codecs.hash(sought, 0, sought.length, new byte[0]);
   }
 
   /**
@@ -69,19 +71,18 @@ public final class KeyMatcher {
   }
 
   private @Nullable Match matchText(
-      Forms forms, byte[] array, int offset, int length, byte[] scratch) {
+      DecodedKey forms, byte[] array, int offset, int length, byte[] scratch) {
     boolean mayBeEncoded =
-        forms.json() != null || (length > 0 && Canonicalizer.opensJson(array[offset]));
-    if (!(exhaustive || mayBeEncoded)
-        || canonicalizer.hash(array, offset, length, scratch) != textHash) {
+        forms.json() != null || (length > 0 && JsonKeys.opensJson(array[offset]));
+    if (!(exhaustive || mayBeEncoded) || codecs.hash(array, offset, length, scratch) != textHash) {
       return null;
     }
-    Forms other = canonicalizer.forms(Key.of(array, offset, length));
+    DecodedKey other = codecs.decode(Key.of(array, offset, length));
     if (other.decoded().equals(forms.decoded())) {
       return Match.ENCODING;
     }
     boolean alike =
-        traits.caseSensitive()
+        traits.shapes().isCaseSensitive()
             ? other.trimmed().equals(forms.trimmed())
             : other.folded().equals(forms.folded());
     return exhaustive && alike ? Match.CASE_OR_SPACES : null;
@@ -90,11 +91,11 @@ public final class KeyMatcher {
   /** The bytes that can be foreseen: the key itself, and its body behind each schema id seen. */
   List<byte[]> spellings() {
     List<byte[]> spellings = new ArrayList<>();
-    if (!Arrays.equals(body, sought) || !traits.wireFormat()) {
+    if (!Arrays.equals(body, sought) || !traits.shapes().isWireFormat()) {
       spellings.add(sought);
     }
     if (body != null) {
-      for (int id : traits.schemaIds()) {
+      for (int id : traits.shapes().schemaIds()) {
         spellings.add(WireFormat.frame(id, body));
       }
     }

@@ -1,7 +1,7 @@
 package dev.kpart.internal.find;
 
 import dev.kpart.Key;
-import dev.kpart.internal.keys.Canonicalizer;
+import dev.kpart.internal.keys.JsonKeys;
 import dev.kpart.internal.table.KeyRows;
 import dev.kpart.internal.table.KeyVisitor;
 import java.util.regex.Matcher;
@@ -36,7 +36,7 @@ final class Layouts implements KeyVisitor {
    */
   private static String layout(Key key) {
     String text = key.text();
-    if (text.isEmpty() || !Canonicalizer.opensJson(text.charAt(0))) {
+    if (text.isEmpty() || !JsonKeys.opensJson(text.charAt(0))) {
       return "";
     }
     return TOKEN

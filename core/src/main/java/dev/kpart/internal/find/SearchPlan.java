@@ -3,76 +3,116 @@ package dev.kpart.internal.find;
 import static java.util.Objects.requireNonNull;
 
 import dev.kpart.Scheme;
-import dev.kpart.internal.Words;
-import dev.kpart.internal.audit.KeyTraits;
-import dev.kpart.internal.audit.Writer;
-import dev.kpart.internal.audit.Writers;
+import dev.kpart.audit.InferredWriter;
+import dev.kpart.internal.Utf8;
+import dev.kpart.internal.audit.KeyEncoding;
+import dev.kpart.internal.keys.JsonKeys;
+import dev.kpart.internal.keys.KeyForm;
+import dev.kpart.internal.keys.StreamsWindow;
+import dev.kpart.internal.keys.WireFormat;
 import dev.kpart.internal.table.KeyTable;
+import dev.kpart.internal.writers.WriterInference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Where to look for a key, learnt from a sample of its topic. Any doubt means every partition: a
  * part of a key's history looks just like the whole.
  *
- * @param basis why these partitions, as a sentence
+ * @param writers those that the sample shows
  */
 public record SearchPlan(
-    Query query, KeyMatcher matcher, KeyTraits traits, List<Integer> partitions, String basis) {
+    Query query,
+    KeyMatcher matcher,
+    KeyTraits traits,
+    List<Integer> partitions,
+    Reason reason,
+    List<InferredWriter> writers) {
+  /** Why these partitions are read: the first is for some, and the others for all. */
+  public enum Reason {
+    WRITERS_KNOWN,
+    ONLY_PARTITION,
+    EXHAUSTIVE,
+    NO_WRITER,
+    UNEXPLAINED_KEYS,
+    OTHER_LAYOUTS,
+    EMPTY_KEY_SCATTERED
+  }
 
   public static SearchPlan of(Query query, KeyTable sample) {
     int count = requireNonNull(sample.source().partitions());
-    Writers inferred = Writers.infer(sample);
-    List<Writer> writers = inferred.list();
+    WriterInference inferred = WriterInference.of(sample);
+    List<InferredWriter> writers = inferred.list();
     KeyTraits traits = KeyTraits.of(sample, inferred);
     int[] suffixes =
-        writers.stream().mapToInt(Writer::windowSuffix).filter(s -> s > 0).distinct().toArray();
-    KeyMatcher matcher = new KeyMatcher(query, traits, suffixes, sample.canonicalizer());
+        writers.stream()
+            .mapToInt(InferredWriter::windowSuffix)
+            .filter(s -> s > 0)
+            .distinct()
+            .toArray();
+    KeyMatcher matcher = new KeyMatcher(query, traits, suffixes, sample.codecs());
     SortedSet<Integer> places = places(writers, matcher.spellings());
-    String doubt = count == 1 ? "The topic has no other." : doubt(query, sample, inferred, matcher);
-    if (doubt == null && places.contains(Scheme.RANDOM)) {
-      doubt = "A writer of this topic puts the empty key anywhere.";
+    Reason reason = count == 1 ? Reason.ONLY_PARTITION : reason(query, sample, inferred, matcher);
+    if (reason == Reason.WRITERS_KNOWN && places.contains(Scheme.RANDOM)) {
+      reason = Reason.EMPTY_KEY_SCATTERED;
     }
-    return doubt != null
-        ? new SearchPlan(query, matcher, traits, IntStream.range(0, count).boxed().toList(), doubt)
-        : new SearchPlan(query, matcher, traits, List.copyOf(places), basis(writers, traits));
+    List<Integer> partitions =
+        reason == Reason.WRITERS_KNOWN
+            ? List.copyOf(places)
+            : IntStream.range(0, count).boxed().toList();
+    return new SearchPlan(query, matcher, traits, partitions, reason, writers);
   }
 
-  private static @Nullable String doubt(
-      Query query, KeyTable sample, Writers writers, KeyMatcher matcher) {
-    if (query.exhaustive()) {
-      return "Lookalike keys count as matches.";
+  /** Returns whether the key sought is of another form than most, and so could never match them. */
+  public boolean seeksOtherForm() {
+    KeyEncoding encoding = traits.encoding();
+    if (encoding == null || query.encoding() != Query.Encoding.PLAIN) {
+      return false;
     }
-    if (writers.list().isEmpty()) {
-      return "A sample of the topic did not show which hash places its keys.";
+    byte[] key = query.key().bytes();
+    boolean text = Utf8.isText(key, 0, key.length);
+    return switch (encoding.form()) {
+      case LONG, INT -> text || KeyForm.ofBinary(key.length) != encoding.form();
+      case WIRE_FORMAT -> WireFormat.CODEC.decode(query.key()) == null;
+      case BINARY -> text;
+      case JSON, CONNECT_JSON -> !text || key.length == 0 || !JsonKeys.opensJson(key[0]);
+      case TEXT, JSON_STRING -> !text;
+    };
+  }
+
+  private static Reason reason(
+      Query query, KeyTable sample, WriterInference writers, KeyMatcher matcher) {
+    if (query.exhaustive()) {
+      return Reason.EXHAUSTIVE;
+    }
+    if (writers.list().isEmpty() || writers.list().stream().anyMatch(InferredWriter::tentative)) {
+      return Reason.NO_WRITER;
     }
     if (writers.unexplainedKeys() > 0) {
-      return "A sample of the topic has keys that no known hash put where they are.";
+      return Reason.UNEXPLAINED_KEYS;
     }
     if (matcher.isText()) {
       Layouts layouts = new Layouts(query.key());
       sample.visit(layouts);
       if (layouts.differ()) {
-        return "Keys here are not all laid out like the one given, so its bytes may differ.";
+        return Reason.OTHER_LAYOUTS;
       }
     }
-    return null;
+    return Reason.WRITERS_KNOWN;
   }
 
   /** Every hash at every count: a client seen only lately may have written before a growth too. */
-  private static SortedSet<Integer> places(List<Writer> writers, List<byte[]> spellings) {
+  private static SortedSet<Integer> places(List<InferredWriter> writers, List<byte[]> spellings) {
     SortedSet<Integer> places = new TreeSet<>();
-    for (Writer writer : writers) {
+    for (InferredWriter writer : writers) {
       List<Scheme> schemes = new ArrayList<>(writer.alsoFits());
       schemes.add(writer.scheme());
       for (byte[] key : spellings) {
         // The key given may or may not end in its window.
-        int inner =
-            key.length > writer.windowSuffix() ? key.length - writer.windowSuffix() : key.length;
+        int inner = StreamsWindow.hashedLength(key.length, writer.windowSuffix());
         for (int length : new int[] {key.length, inner}) {
           schemes.forEach(s -> places.add(s.partition(key, 0, length, writer.partitions())));
           writers.forEach(
@@ -81,16 +121,5 @@ public record SearchPlan(
       }
     }
     return places;
-  }
-
-  private static String basis(List<Writer> writers, KeyTraits traits) {
-    List<Integer> ids = traits.schemaIds();
-    return "A sample from both ends of each partition shows "
-        + Words.list(writers.stream().map(w -> w.scheme() + " at " + w.partitions()).toList())
-        + " partitions"
-        + (traits.wireFormat()
-            ? ", and schema " + (ids.size() == 1 ? "id " : "ids ") + Words.list(ids, 6)
-            : "")
-        + ".";
   }
 }

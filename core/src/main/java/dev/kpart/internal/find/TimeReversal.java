@@ -5,11 +5,11 @@ import java.util.Deque;
 import java.util.List;
 
 /** Follows one key's records in one partition, in offset order, for a timestamp that goes back. */
-final class TimeReversal {
+public final class TimeReversal {
   /** How many records are shown on each side of the first that goes back. */
   private static final int CONTEXT = 2;
 
-  record Stamp(long offset, long timestamp) {}
+  public record Stamp(long offset, long timestamp) {}
 
   private final Deque<Stamp> example = new ArrayDeque<>();
   private long latest = Long.MIN_VALUE;
@@ -31,12 +31,12 @@ final class TimeReversal {
   }
 
   /** Returns how many records are stamped earlier than one before them. */
-  long records() {
+  public long records() {
     return records;
   }
 
   /** Returns the first of those among its neighbours, in offset order. */
-  List<Stamp> example() {
+  public List<Stamp> example() {
     return List.copyOf(example);
   }
 }

@@ -1,13 +1,28 @@
 package dev.kpart.internal.keys;
 
+import dev.kpart.Key;
 import dev.kpart.internal.hash.LittleEndian;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** Confluent's wire format: a zero byte, a four-byte schema id, then the encoded key. */
-public final class WireFormat {
+public enum WireFormat implements KeyCodec {
+  CODEC;
+
   public static final int HEADER = 5;
 
-  private WireFormat() {}
+  /** Every schema id gives the same logical key. */
+  @Override
+  public @Nullable DecodedKey decode(Key key) {
+    byte[] bytes = key.bytes();
+    int id = schemaId(bytes, 0, bytes.length);
+    if (id < 0) {
+      return null;
+    }
+    Arrays.fill(bytes, 1, HEADER, (byte) 0xff);
+    return DecodedKey.binary(KeyForm.WIRE_FORMAT, id, Key.of(bytes));
+  }
 
   /** Returns the schema id if these bytes could be wire format, else -1. A long often could. */
   public static int schemaId(byte[] array, int offset, int length) {

@@ -4,6 +4,7 @@ import dev.kpart.Scheme;
 import dev.kpart.internal.table.KeyRows;
 import dev.kpart.internal.table.Summary;
 import dev.kpart.internal.table.Tally;
+import dev.kpart.internal.table.TopKeys;
 import dev.kpart.plan.GrowthReport.Move;
 import dev.kpart.plan.GrowthReport.MovedKey;
 import dev.kpart.plan.GrowthReport.Pair;
@@ -12,22 +13,22 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** Everything that the growth analysis needs from a key table, in one pass. */
-final class GrowthPass implements Summary<GrowthPass> {
+public final class GrowthPass implements Summary<GrowthPass> {
   private static final int EXAMPLES = 10;
   private static final int MOST_ROUTES = 100_000;
 
-  final Loads before;
-  final Loads after;
-  final Rivals rivals;
-  long keys;
-  long movedKeys;
-  long movedRecords;
-  long movedToExisting;
+  public final Loads before;
+  public final Loads after;
+  public final Rivals rivals;
+  public long keys;
+  public long movedKeys;
+  public long movedRecords;
+  public long movedToExisting;
 
   /** Keys with a record outside the partition that the scheme gives them now. */
-  long displacedKeys;
+  public long displacedKeys;
 
-  private final Basis basis;
+  private final ForecastAssumptions assumptions;
   private final int to;
   private final boolean keepsRoutes;
   private final Tally routeKeys = new Tally();
@@ -38,14 +39,14 @@ final class GrowthPass implements Summary<GrowthPass> {
   private final int[] target = new int[1];
   private final long[] pairMoves;
 
-  GrowthPass(Basis basis, int to, int[] crossed) {
-    this.basis = basis;
+  GrowthPass(ForecastAssumptions assumptions, int to, int[] crossed) {
+    this.assumptions = assumptions;
     this.to = to;
     this.crossed = crossed;
-    before = new Loads(basis.partitions());
+    before = new Loads(assumptions.partitions());
     after = new Loads(to);
-    rivals = new Rivals(basis, new int[] {to});
-    keepsRoutes = (long) basis.partitions() * to <= MOST_ROUTES;
+    rivals = new Rivals(assumptions, new int[] {to});
+    keepsRoutes = (long) assumptions.partitions() * to <= MOST_ROUTES;
     placed = new int[crossed.length];
     pairMoves = new long[crossed.length * crossed.length];
   }
@@ -53,13 +54,13 @@ final class GrowthPass implements Summary<GrowthPass> {
   @Override
   public void add(KeyRows key) {
     keys++;
-    if (basis.scatters(key)) {
+    if (assumptions.scatters(key)) {
       addUnkeyed(key);
       return;
     }
-    Scheme scheme = basis.scheme();
-    int hash = basis.hash(scheme, key);
-    int was = scheme.reduce(hash, basis.partitions());
+    Scheme scheme = assumptions.scheme();
+    int hash = assumptions.hash(scheme, key);
+    int was = scheme.reduce(hash, assumptions.partitions());
     int next = scheme.reduce(hash, to);
     long records = key.totalRecords();
     long bytes = key.totalBytes();
@@ -68,7 +69,7 @@ final class GrowthPass implements Summary<GrowthPass> {
     if (was != next) {
       addMove(key, was, next, records);
     }
-    if (basis.observed() && (key.size() > 1 || key.partition(0) != was)) {
+    if (assumptions.observed() && (key.size() > 1 || key.partition(0) != was)) {
       displacedKeys++;
     }
     if (key.length() > 0) {
@@ -107,22 +108,23 @@ final class GrowthPass implements Summary<GrowthPass> {
     }
   }
 
-  List<Move> moves() {
+  public List<Move> moves() {
     return IntStream.range(0, routeKeys.size())
         .filter(route -> routeKeys.get(route) > 0)
         .mapToObj(r -> new Move(r / to, r % to, routeKeys.get(r), routeRecords.get(r)))
         .toList();
   }
 
-  List<MovedKey> examples() {
+  public List<MovedKey> examples() {
     return examples.items().stream()
         .map(
             top ->
-                new MovedKey(top.key(), top.partition(), basis.place(top.key(), to), top.records()))
+                new MovedKey(
+                    top.key(), top.partition(), assumptions.place(top.key(), to), top.records()))
         .toList();
   }
 
-  List<Pair> matrix() {
+  public List<Pair> matrix() {
     List<Pair> pairs = new ArrayList<>();
     for (int low = 0; low < crossed.length; low++) {
       for (int high = low + 1; high < crossed.length; high++) {
@@ -131,7 +133,7 @@ final class GrowthPass implements Summary<GrowthPass> {
                 crossed[low],
                 crossed[high],
                 pairMoves[high * crossed.length + low],
-                ExpectedMoves.share(basis.scheme(), crossed[low], crossed[high])));
+                ExpectedMoves.share(assumptions.scheme(), crossed[low], crossed[high])));
       }
     }
     return pairs;
@@ -140,7 +142,7 @@ final class GrowthPass implements Summary<GrowthPass> {
   private void addMove(KeyRows key, int was, int next, long records) {
     movedKeys++;
     movedRecords += records;
-    movedToExisting += next < basis.partitions() ? 1 : 0;
+    movedToExisting += next < assumptions.partitions() ? 1 : 0;
     if (keepsRoutes) {
       routeKeys.add(was * to + next, 1);
       routeRecords.add(was * to + next, records);

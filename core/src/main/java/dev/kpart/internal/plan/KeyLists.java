@@ -4,6 +4,7 @@ import dev.kpart.Key;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.keys.JsonKeys;
 import dev.kpart.internal.table.KeyTable;
+import dev.kpart.internal.table.RecordSink;
 import dev.kpart.internal.table.Source;
 import dev.kpart.internal.table.TableOptions;
 import java.util.Arrays;
@@ -39,21 +40,19 @@ public final class KeyLists {
     return Arrays.stream(counts).boxed().toList();
   }
 
-  private static void add(KeyTable.Writer writer, Key key, long weight) {
+  private static void add(RecordSink writer, Key key, long weight) {
     if (weight < 0) {
       throw new BadInputException(
           "A weight must be at least 0, but is " + weight + " for " + key.quoted() + ".");
     }
-    if (weight > 0) {
-      writer.addWeighted(key.bytes(), 0, key.length(), 0, weight);
-    }
+    writer.addWeighted(key.bytes(), 0, key.length(), 0, weight);
   }
 
-  private static KeyTable filled(Consumer<KeyTable.Writer> content, @Nullable Integer partitions) {
+  private static KeyTable filled(Consumer<RecordSink> content, @Nullable Integer partitions) {
     KeyTable table =
         new KeyTable(
             TableOptions.defaults(JsonKeys.NONE).withThreads(1).withMemory(Long.MAX_VALUE));
-    try (KeyTable.Writer writer = table.newWriter()) {
+    try (RecordSink writer = table.newSink()) {
       content.accept(writer);
     }
     return table.seal(Source.file("", partitions, Set.of(), Source.KeyBytes.EXACT, List.of()));

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** The records, keys and bytes of each partition at one count. */
-final class Loads implements Serializable {
+public final class Loads implements Serializable {
   private final int partitions;
   private final Tally records = new Tally();
   private final Tally keys = new Tally();
@@ -45,19 +45,19 @@ final class Loads implements Serializable {
     scatteredBytes += other.scatteredBytes;
   }
 
-  int partitions() {
+  public int partitions() {
     return partitions;
   }
 
-  long records(int partition) {
+  public long records(int partition) {
     return records.get(partition) + part(scatteredRecords, partition);
   }
 
-  long totalRecords() {
+  public long totalRecords() {
     return records.total() + scatteredRecords;
   }
 
-  long keys(int partition) {
+  public long keys(int partition) {
     return keys.get(partition);
   }
 
@@ -65,23 +65,23 @@ final class Loads implements Serializable {
     return keys.total();
   }
 
-  int busiest() {
+  public int busiest() {
     return IntStream.range(0, partitions).reduce(0, (a, b) -> records(b) > records(a) ? b : a);
   }
 
-  double busiestShare() {
+  public double busiestShare() {
     return share(records(busiest()));
   }
 
-  double share(long recordCount) {
+  public double share(long recordCount) {
     return recordCount == 0 ? 0 : (double) recordCount / totalRecords();
   }
 
-  List<Integer> empty() {
+  public List<Integer> empty() {
     return IntStream.range(0, partitions).filter(p -> records(p) == 0).boxed().toList();
   }
 
-  List<Load> list() {
+  public List<Load> list() {
     return IntStream.range(0, partitions)
         .mapToObj(p -> new Load(p, records(p), keys(p), bytes.get(p) + part(scatteredBytes, p)))
         .toList();

@@ -4,21 +4,22 @@ import dev.kpart.Scheme;
 import dev.kpart.internal.table.KeyRows;
 import dev.kpart.internal.table.Summary;
 import dev.kpart.internal.table.Tally;
+import dev.kpart.internal.table.TopKeys;
 import java.util.List;
 
 /** Everything that the skew analysis needs from a key table, in one pass. */
-final class SkewPass implements Summary<SkewPass> {
+public final class SkewPass implements Summary<SkewPass> {
   private static final int TOP_KEYS = 10;
 
-  final Loads load;
+  public final Loads load;
   final List<Loads> tried;
-  final Rivals rivals;
-  final TopKeys top = new TopKeys(TOP_KEYS);
-  final Tally nullRecords = new Tally();
-  final Tally emptyRecords = new Tally();
+  public final Rivals rivals;
+  public final TopKeys top = new TopKeys(TOP_KEYS);
+  public final Tally nullRecords = new Tally();
+  public final Tally emptyRecords = new Tally();
 
   /** Records that the scheme put where they are at an earlier count, and would not now. */
-  final Tally olderRecords = new Tally();
+  public final Tally olderRecords = new Tally();
 
   /** The same records, by the partition that their keys have now. */
   final Tally olderRecordsOwed = new Tally();
@@ -26,19 +27,19 @@ final class SkewPass implements Summary<SkewPass> {
   /** Records and keys that the scheme does not explain; all of them if it is not known. */
   final Tally strayRecords = new Tally();
 
-  final Tally strayKeys = new Tally();
-  long keys;
-  long nullKeys;
-  long emptyKeys;
+  public final Tally strayKeys = new Tally();
+  public long keys;
+  public long nullKeys;
+  public long emptyKeys;
 
-  private final Basis basis;
+  private final ForecastAssumptions assumptions;
   private final int[] placed;
 
-  SkewPass(Basis basis, List<Integer> counts) {
-    this.basis = basis;
-    load = new Loads(basis.partitions());
+  SkewPass(ForecastAssumptions assumptions, List<Integer> counts) {
+    this.assumptions = assumptions;
+    load = new Loads(assumptions.partitions());
     tried = counts.stream().map(Loads::new).toList();
-    rivals = new Rivals(basis, counts.stream().mapToInt(count -> count).toArray());
+    rivals = new Rivals(assumptions, counts.stream().mapToInt(count -> count).toArray());
     placed = new int[counts.size()];
   }
 
@@ -49,27 +50,27 @@ final class SkewPass implements Summary<SkewPass> {
     if (key.length() == 0) {
       emptyKeys += records;
     }
-    if (basis.scatters(key)) {
+    if (assumptions.scatters(key)) {
       addScattered(key, emptyRecords);
       return;
     }
-    Scheme scheme = basis.scheme();
-    int hash = basis.hash(scheme, key);
+    Scheme scheme = assumptions.scheme();
+    int hash = assumptions.hash(scheme, key);
 
     for (int i = 0; i < placed.length; i++) {
       Loads other = tried.get(i);
       placed[i] = scheme.reduce(hash, other.partitions());
       other.addRecords(placed[i], records);
     }
-    int home = scheme.reduce(hash, basis.partitions());
-    if (basis.observed()) {
-      addRows(key, hash, home);
+    int hashedTo = scheme.reduce(hash, assumptions.partitions());
+    if (assumptions.observed()) {
+      addRows(key, hash, hashedTo);
     } else {
-      load.add(home, records, 1, key.totalBytes());
+      load.add(hashedTo, records, 1, key.totalBytes());
       if (key.length() == 0) {
-        emptyRecords.add(home, records);
+        emptyRecords.add(hashedTo, records);
       }
-      top.offer(key, home);
+      top.offer(key, hashedTo);
     }
     if (key.length() > 0) {
       rivals.add(key, hash, placed);
@@ -101,29 +102,29 @@ final class SkewPass implements Summary<SkewPass> {
     emptyKeys += other.emptyKeys;
   }
 
-  private void addRows(KeyRows key, int hash, int home) {
-    int main = 0;
+  private void addRows(KeyRows key, int hash, int hashedTo) {
+
     for (int row = 0; row < key.size(); row++) {
       int partition = key.partition(row);
       long here = key.records(row);
       load.add(partition, here, 1, key.bytes(row));
-      main = here > key.records(main) ? row : main;
+
       if (key.length() == 0) {
         emptyRecords.add(partition, here);
-      } else if (partition != home && basis.placedEarlier(hash, partition)) {
+      } else if (partition != hashedTo && assumptions.placedEarlier(hash, partition)) {
         olderRecords.add(partition, here);
-        olderRecordsOwed.add(home, here);
-      } else if (partition != home || !basis.schemeKnown()) {
+        olderRecordsOwed.add(hashedTo, here);
+      } else if (partition != hashedTo || !assumptions.schemeKnown()) {
         strayRecords.add(partition, here);
         strayKeys.add(partition, 1);
       }
     }
-    top.offer(key, key.partition(main), key.records(main));
+    top.offerWhereBusiest(key);
   }
 
   private void addScattered(KeyRows rows, Tally where) {
     tried.forEach(other -> other.scatter(rows));
-    if (!basis.observed()) {
+    if (!assumptions.observed()) {
       load.scatter(rows);
       return;
     }

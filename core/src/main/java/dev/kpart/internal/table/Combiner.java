@@ -1,7 +1,7 @@
 package dev.kpart.internal.table;
 
 import dev.kpart.internal.Parallel;
-import dev.kpart.internal.keys.Canonicalizer;
+import dev.kpart.internal.keys.KeyCodecs;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -23,19 +23,15 @@ public final class Combiner {
     void accept(int shard, byte[] segment);
   }
 
-  private final Canonicalizer canonicalizer;
+  private final KeyCodecs codecs;
   private final long[][] committed;
   private final long laneBytes;
   private final Sink sink;
   private final List<Lane> lanes = new ArrayList<>();
 
   public Combiner(
-      Canonicalizer canonicalizer,
-      List<GroupOffsets> groups,
-      int laneCount,
-      long memoryBytes,
-      Sink sink) {
-    this.canonicalizer = canonicalizer;
+      KeyCodecs codecs, List<GroupOffsets> groups, int laneCount, long memoryBytes, Sink sink) {
+    this.codecs = codecs;
     this.committed = groups.stream().map(Combiner::byPartition).toArray(long[][]::new);
     this.laneBytes = Math.min(memoryBytes / laneCount, MOST_LANE_BYTES);
     this.sink = sink;
@@ -85,7 +81,7 @@ public final class Combiner {
         (fields, key) -> {
           int keyOffset = (int) fields[Rows.KEY_OFFSET];
           int keyLength = (int) fields[Rows.KEY_LENGTH];
-          long hash = keyLength < 0 ? 0 : canonicalizer.hash(key, keyOffset, keyLength, scratch);
+          long hash = keyLength < 0 ? 0 : codecs.hash(key, keyOffset, keyLength, scratch);
           fields[Rows.HASH] = hash;
           int shard = (int) hash & (SHARDS - 1);
           if (encoders[shard] == null) {

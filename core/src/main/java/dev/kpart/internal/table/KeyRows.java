@@ -9,15 +9,19 @@ public final class KeyRows {
   /** Stands for a time that is not known, or a record that does not exist. */
   public static final long NO_TIME = -1;
 
-  /**
-   * Marks a tombstone of kpart repair. Its time says nothing of who writes, so it counts as {@link
-   * #NO_TIME}.
-   */
+  /** The header that marks a tombstone of kpart repair. */
   public static final String REPAIR_HEADER = "kpart-repair";
+
+  /**
+   * Added to the partition of such a tombstone. It says nothing of who writes, so it gets a row of
+   * its own, which comes after the key's others and is not counted in {@link #size}.
+   */
+  public static final int REPAIR = 1 << 30;
 
   private final Rows rows;
   private int first;
   private int size;
+  private int sizeWithRepairs;
 
   KeyRows(Rows rows) {
     this.rows = rows;
@@ -26,6 +30,10 @@ public final class KeyRows {
   KeyRows at(int firstRow, int rowCount) {
     first = firstRow;
     size = rowCount;
+    sizeWithRepairs = rowCount;
+    while (size > 0 && rows.get(first + size - 1, Rows.PARTITION) >= REPAIR) {
+      size--;
+    }
     return this;
   }
 
@@ -58,8 +66,12 @@ public final class KeyRows {
     return size;
   }
 
+  public int sizeWithRepairs() {
+    return sizeWithRepairs;
+  }
+
   public int partition(int row) {
-    return (int) rows.get(first + row, Rows.PARTITION);
+    return (int) rows.get(first + row, Rows.PARTITION) & ~REPAIR;
   }
 
   public long records(int row) {
@@ -99,7 +111,15 @@ public final class KeyRows {
     return rows.get(first + row, Rows.LAST_OFFSET) >> 1;
   }
 
+  /**
+   * Returns whether the key's last record in the row's partition, a repair's too, is a tombstone.
+   */
   public boolean endsInTombstone(int row) {
+    for (int repair = size; repair < sizeWithRepairs; repair++) {
+      if (partition(repair) == partition(row) && lastOffset(repair) > lastOffset(row)) {
+        return true;
+      }
+    }
     return (rows.get(first + row, Rows.LAST_OFFSET) & 1) != 0;
   }
 

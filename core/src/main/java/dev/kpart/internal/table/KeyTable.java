@@ -3,8 +3,11 @@ package dev.kpart.internal.table;
 import static java.util.Objects.requireNonNull;
 
 import dev.kpart.internal.Parallel;
-import dev.kpart.internal.keys.Canonicalizer;
-import dev.kpart.internal.table.SegmentStore.Segment;
+import dev.kpart.internal.keys.KeyCodecs;
+import dev.kpart.internal.spill.SpillDirectory;
+import dev.kpart.internal.spill.SpillFile;
+import dev.kpart.internal.spill.SpillFile.Segment;
+import java.time.Clock;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -15,15 +18,17 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The key table on one machine. Fill it through one {@link Writer} for each thread, close those,
- * {@link #seal} it, then make any number of passes. Shards that do not fit in memory go to disk.
+ * The key table on one machine. Fill it through one {@link RecordSink} for each thread, close
+ * those, {@link #seal} it, then make any number of passes. Shards that do not fit in memory go to
+ * disk.
  */
 public final class KeyTable implements Shards, AutoCloseable {
   private static final int MOST_LANES = 64;
 
   private final TableOptions options;
   private final List<GroupOffsets> groups;
-  private final SegmentStore store;
+  private final SpillDirectory directory;
+  private final SpillFile store;
   private final Combiner combiner;
   private final List<Deque<Segment>> shards = new ArrayList<>();
   private @Nullable Source source;
@@ -37,25 +42,19 @@ public final class KeyTable implements Shards, AutoCloseable {
     this.options = options;
     this.groups = List.copyOf(groups);
     // Half of the memory is for the writers, a quarter for what they pass on when full.
-    this.store = new SegmentStore(options.memoryBytes() / 4, options.tmpDir());
+    this.directory = new SpillDirectory(options.tmpDir(), options.memoryBytes());
+    this.store = new SpillFile(directory, options.memoryBytes() / 4);
     int lanes = Math.min(4 * options.threads(), MOST_LANES);
     this.combiner =
-        new Combiner(
-            options.canonicalizer(), groups, lanes, options.memoryBytes() / 2, this::store);
+        new Combiner(options.codecs(), groups, lanes, options.memoryBytes() / 2, this::store);
     for (int shard = 0; shard < Combiner.SHARDS; shard++) {
       shards.add(new ArrayDeque<>(2));
     }
   }
 
-  /** One thread's way into the table. */
-  public final class Writer extends RowWriter {
-    private Writer() {
-      super(combiner);
-    }
-  }
-
-  public Writer newWriter() {
-    return new Writer();
+  /** Returns one thread's way into the table. */
+  public RecordSink newSink() {
+    return new CombinerSink(combiner);
   }
 
   /** Ends the writing, once every writer is closed, and says where the records came from. */
@@ -83,8 +82,13 @@ public final class KeyTable implements Shards, AutoCloseable {
   }
 
   @Override
-  public Canonicalizer canonicalizer() {
-    return options.canonicalizer();
+  public KeyCodecs codecs() {
+    return options.codecs();
+  }
+
+  @Override
+  public Clock clock() {
+    return options.clock();
   }
 
   @Override
@@ -115,7 +119,7 @@ public final class KeyTable implements Shards, AutoCloseable {
   @Override
   public void close() {
     shards.forEach(Deque::clear);
-    store.close();
+    directory.close();
   }
 
   private synchronized void store(int shard, byte[] segment) {

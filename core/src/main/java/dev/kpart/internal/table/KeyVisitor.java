@@ -11,6 +11,9 @@ public interface KeyVisitor {
   /** Called at most once, with the rows of the records that have no key. */
   default void addUnkeyed(KeyRows rows) {}
 
+  /** Called for each key with a tombstone of kpart repair, even if it has no other record left. */
+  default void addRepairs(KeyRows key) {}
+
   /** Called for two or more keys whose canonical forms hash alike, after each was added alone. */
   default void addSpellings(List<KeyRows> keys) {}
 }

@@ -105,7 +105,8 @@ final class RowArena {
     for (int group = 0; group < committed.length; group++) {
       int lastRead = at + GROUPS + 2 * Long.BYTES * group;
       int firstUnread = lastRead + Long.BYTES;
-      if (partition < committed[group].length && offset < committed[group][partition]) {
+      int number = partition & ~KeyRows.REPAIR;
+      if (number < committed[group].length && offset < committed[group][number]) {
         putLong(row, lastRead, Math.max(time, getLong(row, lastRead)));
       } else if (time != KeyRows.NO_TIME) {
         putLong(row, firstUnread, Math.min(time, getLong(row, firstUnread)));

@@ -67,12 +67,17 @@ public final class Rows {
     decode(shard);
     for (int start = 0, end; start < count; start = end) {
       int keys = 0;
-      for (end = start; end < count && get(end, HASH) == get(start, HASH); end += cursor.size()) {
+      for (end = start;
+          end < count && get(end, HASH) == get(start, HASH);
+          end += cursor.sizeWithRepairs()) {
         if (point(cursor, end).length() < 0) {
           visitor.addUnkeyed(cursor);
-        } else {
+        } else if (cursor.size() > 0) {
           visitor.add(cursor);
           keys++;
+        }
+        if (cursor.sizeWithRepairs() > cursor.size()) {
+          visitor.addRepairs(cursor);
         }
       }
       if (keys > 1) {
@@ -112,8 +117,8 @@ public final class Rows {
     List<KeyRows> keys = new ArrayList<>();
     for (int row = start; row < end; ) {
       KeyRows key = point(new KeyRows(this), row);
-      row += key.size();
-      if (key.length() >= 0) {
+      row += key.sizeWithRepairs();
+      if (key.length() >= 0 && key.size() > 0) {
         keys.add(key);
       }
     }

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param compacted whether the topic is compacted, if that is known
  * @param tombstoneMillis the topic's delete.retention.ms, if known
  * @param partial which part was read, such as "since 2026-12-19T11:22:40Z"; null for all of it
+ * @param hidesRecords whether an open transaction kept records from the read
  * @param groups the groups that the table tracks, in its order
  * @param notes what the reader has to tell the user; every report passes these on
  */
@@ -29,6 +30,7 @@ public record Source(
     @Nullable Boolean compacted,
     @Nullable Long tombstoneMillis,
     @Nullable String partial,
+    boolean hidesRecords,
     List<GroupOffsets> groups,
     List<Finding> notes)
     implements Serializable {
@@ -87,6 +89,7 @@ public record Source(
         policy == null ? null : policy.contains("compact"),
         tombstoneMillis == null ? null : Long.valueOf(tombstoneMillis),
         partial,
+        false,
         groups,
         notes);
   }
@@ -98,12 +101,28 @@ public record Source(
       KeyBytes keyBytes,
       List<Finding> notes) {
     return new Source(
-        name, Kind.FILE, partitions, columns, keyBytes, null, null, null, List.of(), notes);
+        name, Kind.FILE, partitions, columns, keyBytes, null, null, null, false, List.of(), notes);
   }
 
-  /** Returns whether an open transaction kept records from the read, so that any may be wrong. */
-  public boolean hidesRecords() {
-    return notes.stream().anyMatch(CommittedEnds::isOpenTransaction);
+  /** Returns the same, for a read that stopped at these ends. */
+  public Source readTo(CommittedEnds ends) {
+    return new Source(
+        name,
+        kind,
+        partitions,
+        columns,
+        keyBytes,
+        compacted,
+        tombstoneMillis,
+        partial,
+        ends.hidden() > 0,
+        groups,
+        notes);
+  }
+
+  /** Returns whether it says where each key is, and kept the keys intact. */
+  public boolean showsPlacement() {
+    return has(Column.PARTITION) && keyBytes != KeyBytes.MANGLED;
   }
 
   public boolean has(Column column) {

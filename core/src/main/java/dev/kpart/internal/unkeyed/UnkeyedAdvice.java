@@ -2,6 +2,7 @@ package dev.kpart.internal.unkeyed;
 
 import dev.kpart.Finding;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.findings.FindingCode;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -15,11 +16,10 @@ final class UnkeyedAdvice {
   static List<Finding> findings(
       Traffic traffic, Runs runs, double busiestShare, boolean batchesFill) {
     List<Finding> findings = new ArrayList<>();
-    findings.add(Finding.info("switching-rule", rule(traffic), null));
+    findings.add(FindingCode.SWITCHING_RULE.info(rule(traffic), null));
     if (runs.median() > 1 && busiestShare * traffic.partitions() >= UNEVEN) {
       findings.add(
-          Finding.info(
-              "few-runs",
+          FindingCode.FEW_RUNS.info(
               Words.count(runs.count(), "run", "is", "are")
                   + " too few to cover "
                   + traffic.partitions()
@@ -30,8 +30,7 @@ final class UnkeyedAdvice {
     }
     if (traffic.producer() == ProducerKind.ROUND_ROBIN) {
       findings.add(
-          Finding.warning(
-              "round-robin-skips",
+          FindingCode.ROUND_ROBIN_SKIPS.warning(
               "From 2.4 to 3.9.1, RoundRobinPartitioner is asked twice for a record that opens a"
                   + " batch, so slow traffic reaches only every second partition of an even count."
                   + " This model is of 3.9.2 and later.",
@@ -39,8 +38,7 @@ final class UnkeyedAdvice {
     }
     if (traffic.producer() == ProducerKind.LIBRDKAFKA && traffic.rate() == null) {
       findings.add(
-          Finding.info(
-              "assumed-rate",
+          FindingCode.ASSUMED_RATE.info(
               "The burst is taken as "
                   + Words.number(Traffic.LIBRDKAFKA_BURST_RATE)
                   + " records a second. Runs grow with the real speed, so give the rate if you know"
@@ -48,7 +46,7 @@ final class UnkeyedAdvice {
               null));
     }
     if (batchesFill && runs.longest() > 1 && traffic.producer() != ProducerKind.LIBRDKAFKA) {
-      findings.add(Finding.info("shared-requests", earlyBatches(traffic), null));
+      findings.add(FindingCode.SHARED_REQUESTS.info(earlyBatches(traffic), null));
     }
     return findings;
   }

@@ -10,6 +10,8 @@ import static dev.kpart.internal.audit.StagedTopic.differing;
 import static dev.kpart.internal.audit.StagedTopic.writers;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.kpart.audit.InferredWriter;
+import dev.kpart.audit.TopicAudit;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.table.KeyRows;
 import dev.kpart.internal.table.Source;
@@ -82,7 +84,7 @@ class AwkwardTopicsTest {
       topic.stamp(now -> now - DAY.toMillis()).write(List.of(key), LIBRDKAFKA, 12);
     }
     TopicAudit audit = topic.audit(12);
-    assertThat(audit.writers()).extracting(Writer::active).containsExactly(true, true);
+    assertThat(audit.writers()).extracting(InferredWriter::active).containsExactly(true, true);
     assertThat(audit.safeOffsets()).isEmpty();
     assertThat(topic.stamp(now -> now).pause(DAY).write(KEYS, JAVA, 12).audit(12).safeOffsets())
         .hasSize(12);

@@ -11,7 +11,12 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.kpart.Finding;
 import dev.kpart.Key;
+import dev.kpart.audit.GroupState;
+import dev.kpart.audit.TopicAudit;
+import dev.kpart.audit.Verdict;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.findings.AuditReport;
+import dev.kpart.internal.findings.AuditWording;
 import dev.kpart.internal.keys.JsonKeys;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.TableOptions;
@@ -77,7 +82,7 @@ class DamageTest {
               TableOptions.defaults(JsonKeys.NONE)
                   .withThreads(threads)
                   .withMemory(threads == 3 ? 40_000 : 1L << 30))) {
-        Audit audit = Audit.of(table);
+        AuditFacts audit = AuditFacts.of(table);
         List<String> lines = new ArrayList<>();
         audit.listKeys(
             table,
@@ -92,8 +97,8 @@ class DamageTest {
                     + "]");
         assertThat(lines)
             .filteredOn(line -> line.contains("stale-twin"))
-            .hasSize((int) audit.report().staleTwinKeys());
-        results.add(List.of(audit.report(), lines));
+            .hasSize((int) AuditWording.report(audit).staleTwinKeys());
+        results.add(List.of(AuditWording.report(audit), lines));
       }
     }
     assertThat(results).containsOnly(results.get(0));
@@ -189,7 +194,7 @@ class DamageTest {
     TopicAudit bad = grownTable().audit(8);
     TopicAudit worse = new StagedTopic().write(KEYS, JAVA, 6).write(KEYS, JAVA, 8).audit(8);
     TopicAudit empty = new StagedTopic().audit(3);
-    TopicAudit unreadable = TopicAudit.unreadable("z", "no");
+    TopicAudit unreadable = AuditReport.unreadable("z", "no");
     assertThat(new AuditReport(List.of(healthy, empty, bad, unreadable, worse)).topics())
         .containsExactly(worse, bad, unreadable, empty, healthy);
   }
@@ -248,7 +253,7 @@ class DamageTest {
     Map<Key, Set<String>> listed = new HashMap<>();
 
     try (KeyTable table = topic.table(3)) {
-      Audit audit = Audit.of(new InPieces(table));
+      AuditFacts audit = AuditFacts.of(new InPieces(table));
       audit.listKeys(
           table,
           (found, problems, partitions) ->
@@ -258,7 +263,7 @@ class DamageTest {
           .containsExactly("at-risk:fresh", "reordered:stuck", "split");
       assertThat(listed.get(Key.of(after)))
           .containsExactly("at-risk:fresh", "lookalike", "reordered:stuck");
-      assertThat(audit.report().groups())
+      assertThat(AuditWording.report(audit).groups())
           .as("a key that is both split and respelled counts once")
           .extracting(
               TopicAudit.Group::group, TopicAudit.Group::keys, group -> group.examples().size())

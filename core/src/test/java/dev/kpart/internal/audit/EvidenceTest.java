@@ -13,10 +13,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kpart.KeyType;
 import dev.kpart.Schemes;
+import dev.kpart.audit.GroupState;
+import dev.kpart.audit.InferredWriter;
+import dev.kpart.audit.TopicAudit;
+import dev.kpart.audit.Verdict;
 import dev.kpart.internal.keys.JsonKeys;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.Source;
 import dev.kpart.internal.table.TableOptions;
+import dev.kpart.internal.writers.KeyOnPartition;
+import dev.kpart.internal.writers.TableTotals;
+import dev.kpart.internal.writers.WriterInference;
 import java.time.Duration;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -102,7 +109,8 @@ class EvidenceTest {
     StagedTopic topic = new StagedTopic();
     int[] batches = {0, 5, 11, 7};
     IntStream.range(0, 600).forEach(i -> topic.send(KEYS.get(i % 300), batches[i / 150], false));
-    assertThat(codes(topic.audit(12))).containsExactly("error keys-ignored");
+    assertThat(codes(topic.audit(12)))
+        .containsExactly("error keys-ignored", "warning unused-partitions");
   }
 
   @Test
@@ -123,7 +131,8 @@ class EvidenceTest {
       partition = sent % 37 == 0 ? random.nextInt(12) : partition;
       topic.send(KEYS.get(sent / 5), partition, false);
     }
-    assertThat(codes(topic.audit(12))).containsExactly("error keys-ignored");
+    assertThat(codes(topic.audit(12)))
+        .containsExactly("error keys-ignored", "warning unused-partitions");
   }
 
   @Test
@@ -145,7 +154,8 @@ class EvidenceTest {
         new StagedTopic()
             .write(KEYS, EvidenceTest::idModulo, 6)
             .write(customers(300, 600), JAVA, 6);
-    assertThat(codes(topic.audit(6))).containsExactly("error custom-placement");
+    assertThat(codes(topic.audit(6)))
+        .containsExactly("error custom-placement", "info misplacing-paused");
     topic.pause(DAY).write(customers(300, 600), JAVA, 6);
     assertThat(codes(topic.audit(6))).containsExactly("warning custom-placement");
   }
@@ -157,10 +167,12 @@ class EvidenceTest {
       topic.write(List.of(key), LIBRDKAFKA, 12).pause(Duration.ofHours(1));
     }
     topic.pause(Duration.ofHours(10)).write(KEYS, JAVA, 12);
-    assertThat(topic.audit(12).writers()).extracting(Writer::active).containsExactly(true, true);
+    assertThat(topic.audit(12).writers())
+        .extracting(InferredWriter::active)
+        .containsExactly(true, true);
     topic.pause(DAY).write(KEYS, JAVA, 12);
     TopicAudit later = topic.audit(12);
-    assertThat(later.writers()).extracting(Writer::active).containsExactly(true, false);
+    assertThat(later.writers()).extracting(InferredWriter::active).containsExactly(true, false);
     assertThat(later.findings().get(0).message()).contains("last crc32 record is from 2026-01-06");
     assertThat(later.findings().get(0).fix()).contains("On the crc32 writer");
   }
@@ -171,8 +183,10 @@ class EvidenceTest {
     topic.write(KEYS, JAVA, 7);
     try (KeyTable table =
         topic.table(Source.topic("t", 7, List.of()), TableOptions.defaults(JsonKeys.NONE))) {
-      Writers writers = Writers.infer(table);
-      assertThat(writers.list()).extracting(Writer::active).containsExactly(false, false, true);
+      WriterInference writers = WriterInference.of(table);
+      assertThat(writers.list())
+          .extracting(InferredWriter::active)
+          .containsExactly(false, false, true);
       assertThat(writers.current().partitions()).isEqualTo(7);
     }
     TopicAudit dump =
@@ -181,7 +195,7 @@ class EvidenceTest {
             .write(KEYS, JAVA, 7)
             .auditDump(null, Source.KeyBytes.EXACT);
     assertThat(dump.partitions()).isEqualTo(7);
-    assertThat(dump.writers()).extracting(Writer::active).containsExactly(false, true);
+    assertThat(dump.writers()).extracting(InferredWriter::active).containsExactly(false, true);
     assertThat(dump.example().sightings())
         .extracting(TopicAudit.Sighting::offset)
         .containsOnlyNulls();
@@ -218,7 +232,9 @@ class EvidenceTest {
                         count),
                 12);
     TopicAudit printed = topic.auditDump(12, Source.KeyBytes.PRINTED);
-    assertThat(printed.writers()).extracting(Writer::printedAs).containsExactly(KeyType.LONG);
+    assertThat(printed.writers())
+        .extracting(InferredWriter::printedAs)
+        .containsExactly(KeyType.LONG);
     assertThat(codes(printed)).containsExactly("info printed-keys");
     assertThat(topic.auditDump(12, Source.KeyBytes.EXACT).writers()).isEmpty();
   }
@@ -291,7 +307,7 @@ class EvidenceTest {
   @Test
   void theSampleIsNotTheLowestKeysOrPartitions() {
     try (KeyTable table = new StagedTopic().write(customers(0, 8_000), JAVA, 2).table(2)) {
-      List<Pair> sample = table.summarize(Census::new).sample.items();
+      List<KeyOnPartition> sample = table.summarize(TableTotals::new).sample.items();
 
       // A quarter of the pairs are of the upper keys on p1: 500 of 2,000, give or take 20.
       assertThat(

@@ -13,6 +13,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kpart.Finding;
 import dev.kpart.Schemes;
+import dev.kpart.audit.TopicAudit;
+import dev.kpart.audit.Verdict;
 import dev.kpart.internal.table.Source;
 import java.util.List;
 import java.util.Map;
@@ -28,19 +30,19 @@ import org.junit.jupiter.params.provider.CsvSource;
 class FindingsTest {
   private static final List<byte[]> KEYS = customers(0, 200);
 
-  /** The other keys have ten records each, and a partition's share or a fifth is the bar. */
+  /** The other keys have two records each, and a quarter of a partition's share is the bar. */
   @ParameterizedTest
   @CsvSource({
-    "12,55,49,false",
-    "12,55,50,true",
-    "12,66,59,false",
-    "12,66,60,true",
-    "2,24,59,false",
-    "2,24,60,true"
+    "12,2350,99,false",
+    "12,2350,100,true",
+    "2,350,99,false",
+    "2,350,100,true",
+    "100,20,7,false"
   })
-  void aKeyIsHotFromAPartitionsShareOrAFifth(int partitions, int others, int records, boolean hot) {
+  void aKeyIsHotFromAQuarterOfAPartitionsShareIfThatIsNoLuck(
+      int partitions, int others, int records, boolean hot) {
     StagedTopic topic =
-        new StagedTopic().write(keys(0, 10 * others, i -> "k" + i / 10), JAVA, partitions);
+        new StagedTopic().write(keys(0, 2 * others, i -> "k" + i / 2), JAVA, partitions);
     topic.write(keys(0, records, i -> "acme"), JAVA, partitions);
 
     assertThat(codes(topic.audit(partitions)).contains("warning hot-key")).isEqualTo(hot);

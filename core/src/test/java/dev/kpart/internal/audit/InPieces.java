@@ -1,12 +1,13 @@
 package dev.kpart.internal.audit;
 
-import dev.kpart.internal.keys.Canonicalizer;
+import dev.kpart.internal.keys.KeyCodecs;
 import dev.kpart.internal.table.KeyRows;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.KeyVisitor;
 import dev.kpart.internal.table.Shards;
 import dev.kpart.internal.table.Source;
 import dev.kpart.internal.table.Summary;
+import java.time.Clock;
 import java.util.List;
 
 /** Fills two summaries and merges them into an empty one, so that no total can skip a merge. */
@@ -17,8 +18,13 @@ public record InPieces(KeyTable table) implements Shards {
   }
 
   @Override
-  public Canonicalizer canonicalizer() {
-    return table.canonicalizer();
+  public KeyCodecs codecs() {
+    return table.codecs();
+  }
+
+  @Override
+  public Clock clock() {
+    return table.clock();
   }
 
   @Override
@@ -35,6 +41,11 @@ public record InPieces(KeyTable table) implements Shards {
           @Override
           public void addUnkeyed(KeyRows rows) {
             odd.addUnkeyed(rows);
+          }
+
+          @Override
+          public void addRepairs(KeyRows key) {
+            pieceOf(key).addRepairs(key);
           }
 
           @Override

@@ -6,7 +6,10 @@ import static dev.kpart.internal.audit.StagedTopic.keys;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.kpart.audit.GroupState;
+import dev.kpart.audit.TopicAudit;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.findings.AuditWording;
 import dev.kpart.internal.keys.FlatJson;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.Source;
@@ -64,10 +67,10 @@ class LookalikesTest {
     try (KeyTable table =
         inTurn(spelled(one), spelled(other))
             .table(Source.topic("t", 4, List.of()), TableOptions.defaults(FlatJson.KEYS))) {
-      Audit audit = Audit.of(table);
-      assertThat(audit.report().lookalikeKeys()).isEqualTo(apart);
-      assertThat(codes(audit.report())).containsExactly(severity + " lookalike-keys");
-      assertThat(audit.report().findings().get(0).message()).contains(cause);
+      AuditFacts audit = AuditFacts.of(table);
+      assertThat(audit.lookalikeKeys()).isEqualTo(apart);
+      assertThat(codes(AuditWording.report(audit))).containsExactly(severity + " lookalike-keys");
+      assertThat(AuditWording.report(audit).findings().get(0).message()).contains(cause);
       List<String> listed = new ArrayList<>();
       audit.listKeys(table, (key, problems, partitions) -> listed.addAll(problems));
       assertThat(listed).hasSize(2 * (int) apart).containsOnly("lookalike");

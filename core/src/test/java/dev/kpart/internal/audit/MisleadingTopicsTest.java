@@ -12,10 +12,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kpart.Finding;
 import dev.kpart.Schemes;
-import dev.kpart.internal.plan.Basis;
-import dev.kpart.internal.plan.GrowthAnalysis;
-import dev.kpart.internal.plan.SkewAnalysis;
-import dev.kpart.internal.table.KeyRows;
+import dev.kpart.audit.GroupState;
+import dev.kpart.audit.TopicAudit;
+import dev.kpart.audit.Verdict;
+import dev.kpart.internal.copartition.CopartitionFacts;
+import dev.kpart.internal.findings.CopartitionFindings;
+import dev.kpart.internal.findings.CopartitionReport;
+import dev.kpart.internal.findings.GrowthFindings;
+import dev.kpart.internal.findings.SkewFindings;
+import dev.kpart.internal.plan.ForecastAssumptions;
+import dev.kpart.internal.plan.GrowthFacts;
+import dev.kpart.internal.plan.SkewFacts;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.Source;
 import dev.kpart.plan.GrowthReport;
@@ -23,6 +30,7 @@ import dev.kpart.plan.SkewReport;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
 import org.apache.kafka.common.utils.Utils;
@@ -111,11 +119,15 @@ class MisleadingTopicsTest {
             .findFirst()
             .orElseThrow();
     topic.write(KEYS, JAVA, 6).pause(DAY).delete(KEYS, 8).group("drained", topic.ends());
-    topic.stamp(time -> KeyRows.NO_TIME).send(moved, JAVA.applyAsInt(moved, 6), true);
+    topic.repair(moved, JAVA.applyAsInt(moved, 6));
     assertThat(topic.auditCompacted(8).groups().get(0).state()).isEqualTo(GroupState.CLEAR);
 
-    topic.stamp(time -> time).write(List.of(moved), JAVA, 8);
-    assertThat(topic.auditCompacted(8).groups().get(0).state()).isEqualTo(GroupState.REORDERED);
+    topic.write(List.of(moved), JAVA, 8);
+    Map<Integer, Long> allButTheRepair = topic.ends();
+    allButTheRepair.merge(JAVA.applyAsInt(moved, 6), -1L, Long::sum);
+    assertThat(topic.group("ahead", allButTheRepair).auditCompacted(8).groups())
+        .extracting(TopicAudit.Group::state)
+        .containsExactly(GroupState.REORDERED, GroupState.AT_RISK);
   }
 
   @Test
@@ -123,7 +135,7 @@ class MisleadingTopicsTest {
     byte[] key = KEYS.get(0);
     int home = JAVA.applyAsInt(key, 8);
     topic.write(KEYS, JAVA, 8).delete(List.of(key), 8).send(key, (home + 1) % 8, false);
-    topic.stamp(time -> KeyRows.NO_TIME).send(key, (home + 2) % 8, true);
+    topic.repair(key, (home + 2) % 8);
     assertThat(topic.auditCompacted(8).zombieKeys()).isZero();
   }
 
@@ -237,20 +249,22 @@ class MisleadingTopicsTest {
 
   private GrowthReport shrink() {
     try (KeyTable table = topic.table(12)) {
-      return GrowthAnalysis.run(table, Basis.of(table, null), 5, List.of(), List.of());
+      return GrowthFindings.report(
+          GrowthFacts.of(table, ForecastAssumptions.of(table, null), 5, List.of()), List.of());
     }
   }
 
   private SkewReport skew() {
     try (KeyTable table = topic.table(12)) {
-      return SkewAnalysis.run(new InPieces(table), Basis.of(table, null), List.of());
+      return SkewFindings.report(
+          SkewFacts.of(new InPieces(table), ForecastAssumptions.of(table, null), List.of()));
     }
   }
 
   private CopartitionReport beside(StagedTopic other) {
     try (KeyTable first = topic.table(12);
         KeyTable second = other.table(12)) {
-      return Copartition.compare(first, second);
+      return CopartitionFindings.report(CopartitionFacts.of(first, second));
     }
   }
 }

@@ -10,6 +10,8 @@ import dev.kpart.Key;
 import dev.kpart.KeyType;
 import dev.kpart.Scheme;
 import dev.kpart.Schemes;
+import dev.kpart.audit.InferredWriter;
+import dev.kpart.audit.TopicAudit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -62,7 +64,7 @@ class NoWrongWriterPropertyTest {
             .forEach(lap -> topic.write(keys, placement, partitions));
       }
       TopicAudit audit = topic.audit(partitions);
-      for (Writer writer : audit.writers()) {
+      for (InferredWriter writer : audit.writers()) {
         boolean wrote =
             writer.partitions() == 1 || clients.stream().anyMatch(client -> isSame(writer, client));
         if (!wrote) {
@@ -94,7 +96,7 @@ class NoWrongWriterPropertyTest {
     assertThat(found).isGreaterThan(staged * 9 / 10);
   }
 
-  private static boolean isSame(Writer writer, Client client) {
+  private static boolean isSame(InferredWriter writer, Client client) {
     return writer.partitions() == client.partitions()
         && (writer.scheme().equals(client.scheme()) || writer.alsoFits().contains(client.scheme()));
   }

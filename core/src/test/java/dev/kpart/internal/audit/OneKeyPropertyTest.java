@@ -2,9 +2,11 @@ package dev.kpart.internal.audit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.kpart.audit.GroupState;
 import dev.kpart.internal.keys.JsonKeys;
 import dev.kpart.internal.table.GroupOffsets;
 import dev.kpart.internal.table.KeyTable;
+import dev.kpart.internal.table.RecordSink;
 import dev.kpart.internal.table.Source;
 import dev.kpart.internal.table.TableOptions;
 import java.util.ArrayList;
@@ -71,12 +73,12 @@ class OneKeyPropertyTest {
   private static List<Object> byAudit(List<Sent> history, Map<Integer, Long> committed) {
     List<GroupOffsets> groups = List.of(new GroupOffsets("g", committed));
     Source source = Source.topic("t", PARTITIONS, groups);
-    Damage.Setting noCurrentWriter =
-        new Damage.Setting(List.of(), null, List.of(), List.of(), false, source, null);
+    DamageSetting noCurrentWriter =
+        new DamageSetting(List.of(), null, null, List.of(), List.of(), false, false, source, null);
     List<Object> judged = new ArrayList<>();
     try (KeyTable table =
         new KeyTable(TableOptions.defaults(JsonKeys.NONE).withThreads(1), groups)) {
-      try (KeyTable.Writer writer = table.newWriter()) {
+      try (RecordSink writer = table.newSink()) {
         history.forEach(
             record ->
                 writer.add(
@@ -96,7 +98,7 @@ class OneKeyPropertyTest {
                       List.of(
                           Zombies.isZombie(key, -1),
                           Zombies.hasStaleTwin(key, -1),
-                          GroupState.of(List.of(key), 0, noCurrentWriter))));
+                          GroupReading.state(List.of(key), 0, noCurrentWriter))));
     }
     return judged;
   }

@@ -3,11 +3,14 @@ package dev.kpart.internal.audit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.kpart.Key;
+import dev.kpart.audit.TopicAudit;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.findings.AuditWording;
 import dev.kpart.internal.keys.FlatJson;
 import dev.kpart.internal.table.GroupOffsets;
 import dev.kpart.internal.table.KeyRows;
 import dev.kpart.internal.table.KeyTable;
+import dev.kpart.internal.table.RecordSink;
 import dev.kpart.internal.table.Source;
 import dev.kpart.internal.table.TableOptions;
 import java.nio.ByteBuffer;
@@ -38,6 +41,16 @@ public final class StagedTopic {
         CRC32 crc = new CRC32();
         crc.update(key);
         return (int) (crc.getValue() % count);
+      };
+
+  /** FNV-1a, and Go's remainder with its sign dropped. */
+  public static final ToIntBiFunction<byte[], Integer> SARAMA =
+      (key, count) -> {
+        int hash = 0x811c9dc5;
+        for (byte b : key) {
+          hash = (hash ^ (b & 0xff)) * 0x01000193;
+        }
+        return Math.abs(hash % count);
       };
 
   /** A steady rule that is no known scheme. */
@@ -84,6 +97,18 @@ public final class StagedTopic {
             ends.merge(partition, 1L, Long::sum) - 1,
             stamp.applyAsLong(now += 10),
             tombstone));
+    return this;
+  }
+
+  /** Writes a tombstone as kpart repair does. */
+  public StagedTopic repair(byte[] key, int partition) {
+    sent.add(
+        new Sent(
+            Key.of(key),
+            partition + KeyRows.REPAIR,
+            ends.merge(partition, 1L, Long::sum) - 1,
+            stamp.applyAsLong(now += 10),
+            true));
     return this;
   }
 
@@ -146,7 +171,7 @@ public final class StagedTopic {
 
   public TopicAudit audit(Source source) {
     try (KeyTable table = table(source, ONE_THREAD)) {
-      return Audit.of(new InPieces(table)).report();
+      return AuditWording.report(AuditFacts.of(new InPieces(table)));
     }
   }
 
@@ -156,7 +181,7 @@ public final class StagedTopic {
 
   public KeyTable table(Source source, TableOptions options) {
     KeyTable table = new KeyTable(options, source.groups());
-    try (KeyTable.Writer writer = table.newWriter()) {
+    try (RecordSink writer = table.newSink()) {
       for (Sent record : sent) {
         byte[] key = record.key() == null ? new byte[0] : record.key().bytes();
         writer.add(
@@ -179,7 +204,9 @@ public final class StagedTopic {
   }
 
   public static List<String> codes(TopicAudit audit) {
+    // Most staged topics write each key once, which is beside the point of their tests.
     return audit.findings().stream()
+        .filter(finding -> !finding.code().equals("keys-never-repeat"))
         .map(finding -> Words.of(finding.severity()) + " " + finding.code())
         .toList();
   }

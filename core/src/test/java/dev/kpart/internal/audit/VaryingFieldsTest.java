@@ -56,7 +56,10 @@ class VaryingFieldsTest {
       topic.write(List.of(key(id, 0), later), JAVA, 4);
     }
 
-    List<Finding> findings = topic.audit(4).findings();
+    List<Finding> findings =
+        topic.audit(4).findings().stream()
+            .filter(finding -> finding.code().equals("varying-key-field"))
+            .toList();
 
     assertThat(findings)
         .hasSize(reported ? 1 : 0)
@@ -72,7 +75,9 @@ class VaryingFieldsTest {
   void aKeyThatIsNothingButSuchAFieldNamesNoEntity() {
     topic.write(keys(0, 50, i -> "{\"host\":\"web-" + i + "\"}"), JAVA, 4);
 
-    assertThat(topic.audit(4).findings()).isEmpty();
+    assertThat(topic.audit(4).findings())
+        .extracting(Finding::code)
+        .containsExactly("keys-never-repeat");
   }
 
   private static byte[] key(int id, int time) {

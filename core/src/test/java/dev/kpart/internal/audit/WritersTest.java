@@ -13,6 +13,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.kpart.KeyType;
 import dev.kpart.Scheme;
 import dev.kpart.Schemes;
+import dev.kpart.audit.InferredWriter;
+import dev.kpart.audit.TopicAudit;
+import dev.kpart.audit.Verdict;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.table.Source;
 import dev.kpart.plan.Load;
@@ -44,7 +47,7 @@ class WritersTest {
     assertThat(audit.summary()).isEqualTo("each of 1,000 keys is in one partition");
     assertThat(audit.writers())
         .containsExactly(
-            new Writer(
+            new InferredWriter(
                 Schemes.MURMUR2,
                 12,
                 List.of(Schemes.named("murmur2-signed-tail")),
@@ -165,7 +168,9 @@ class WritersTest {
             .write(KEYS, JAVA, 12)
             .audit(12);
     assertThat(writers(audit)).containsExactly("murmur2@3", "murmur2@6", "murmur2@12");
-    assertThat(audit.writers()).extracting(Writer::active).containsExactly(false, false, true);
+    assertThat(audit.writers())
+        .extracting(InferredWriter::active)
+        .containsExactly(false, false, true);
     assertThat(codes(audit)).containsExactly("error grown");
     assertThat(audit.findings().get(0).message())
         .containsPattern("3 -> 6 between 2026-01-05T00:00:\\d\\dZ and 2026-01-06T00:00:10Z")
@@ -198,11 +203,11 @@ class WritersTest {
     StagedTopic topic = new StagedTopic().write(KEYS, JAVA, 6);
     KEYS.forEach(key -> topic.write(List.of(key), JAVA, 8).write(List.of(key), JAVA, 6));
     TopicAudit audit = topic.audit(8);
-    assertThat(audit.writers()).extracting(Writer::active).containsExactly(true, true);
+    assertThat(audit.writers()).extracting(InferredWriter::active).containsExactly(true, true);
     assertThat(audit.findings().get(0).fix()).contains("still be hashing over 6");
     assertThat(audit.safeOffsets()).isEmpty();
     assertThat(topic.pause(Duration.ofMinutes(10)).write(KEYS, JAVA, 8).audit(8).writers())
-        .extracting(Writer::active)
+        .extracting(InferredWriter::active)
         .containsExactly(false, true);
   }
 
@@ -285,7 +290,7 @@ class WritersTest {
     IntStream.range(0, 4)
         .forEach(lap -> topic.write(KEYS, (key, count) -> random.nextInt(count), 12));
     TopicAudit audit = topic.audit(12);
-    assertThat(audit.writers()).extracting(Writer::tentative).containsExactly(true);
+    assertThat(audit.writers()).extracting(InferredWriter::tentative).containsExactly(true);
     assertThat(codes(audit)).containsExactly("error keys-ignored", "info tentative-writer");
     assertThat(audit.findings().get(1).fix()).isNull();
   }
@@ -413,7 +418,7 @@ class WritersTest {
       }
     }
     TopicAudit audit = topic.audit(12);
-    assertThat(audit.writers()).extracting(Writer::windowSuffix).containsExactly(suffix);
+    assertThat(audit.writers()).extracting(InferredWriter::windowSuffix).containsExactly(suffix);
     assertThat(codes(audit)).containsExactly("info windowed-keys");
   }
 

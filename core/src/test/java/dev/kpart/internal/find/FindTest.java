@@ -16,6 +16,7 @@ import dev.kpart.internal.audit.StagedTopic;
 import dev.kpart.internal.find.FindReport.Found;
 import dev.kpart.internal.find.FindReport.Match;
 import dev.kpart.internal.find.FindReport.Spelling;
+import dev.kpart.internal.findings.FindFindings;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.Source;
 import java.nio.ByteBuffer;
@@ -152,7 +153,7 @@ class FindTest {
     assertThat(match(plan, framed(7).get(6))).isNull();
     History history = new History(plan, 1 << 20);
     history.add(found(before, 3, 0, 1), Match.ENCODING);
-    assertThat(history.report(TOPIC).spellings())
+    assertThat(FindFindings.report(history, TOPIC).spellings())
         .containsExactly(new Spelling(Key.of(before), Match.ENCODING, 7, 3, 1));
   }
 
@@ -192,7 +193,7 @@ class FindTest {
     history.add(found(key.getBytes(UTF_8), partition, 1, 20), match);
 
     assertThat(
-            history.report(TOPIC).findings().stream()
+            FindFindings.report(history, TOPIC).findings().stream()
                 .map(Finding::code)
                 .collect(Collectors.joining()))
         .isEqualTo(code);
@@ -206,7 +207,7 @@ class FindTest {
     LongStream.of(50, 10, 40, 20, 5, 60, 30)
         .forEach(time -> history.add(found(SOUGHT, 1, 100 - time, time), Match.EXACT));
 
-    FindReport report = history.report(TOPIC);
+    FindReport report = FindFindings.report(history, TOPIC);
 
     assertThat(report.matched()).isEqualTo(7);
     assertThat(report.records()).extracting(Found::timestamp).containsExactly(40L, 50L, 60L);
@@ -228,7 +229,7 @@ class FindTest {
     history.add(found(SOUGHT, 1, 1, 10), Match.EXACT);
     history.add(found(SOUGHT, 1, 4, 40), Match.EXACT);
 
-    FindReport report = history.report(TOPIC);
+    FindReport report = FindFindings.report(history, TOPIC);
 
     assertThat(report.records()).extracting(Found::offset).containsExactly(3L, 4L);
     assertThat(report.findings())
@@ -254,7 +255,8 @@ class FindTest {
   })
   void findingNothingPointsToTheTopicsKeyType(KeyType written, KeyType given, String advised) {
     List<Finding> findings =
-        new History(plan(java(typed(written)), given.encode("1234")), 0).report(TOPIC).findings();
+        FindFindings.report(new History(plan(java(typed(written)), given.encode("1234")), 0), TOPIC)
+            .findings();
 
     assertThat(findings.stream().map(Finding::fix).findFirst().orElse(null))
         .isEqualTo(advised == null ? null : "Try again with --key-type " + advised + ".");
@@ -262,7 +264,7 @@ class FindTest {
 
   @Test
   void textIsNotFoundAmongAvroKeys() {
-    assertThat(new History(plan(java(framed(7)), SOUGHT), 0).report(TOPIC).findings())
+    assertThat(FindFindings.report(new History(plan(java(framed(7)), SOUGHT), 0), TOPIC).findings())
         .extracting(Finding::fix)
         .singleElement()
         .asString()
@@ -272,8 +274,8 @@ class FindTest {
   @Test
   void aLongIsNotFoundAmongAvroKeys() {
     assertThat(
-            new History(plan(java(framed(7)), KeyType.LONG.encode("42")), 0)
-                .report(TOPIC)
+            FindFindings.report(
+                    new History(plan(java(framed(7)), KeyType.LONG.encode("42")), 0), TOPIC)
                 .findings()
                 .get(0)
                 .fix())
@@ -286,7 +288,7 @@ class FindTest {
     history.add(found(new byte[] {'K'}, 1, 0, 10), Match.CASE_OR_SPACES);
     history.add(found(new byte[] {'k'}, 2, 0, 20), Match.EXACT);
 
-    FindReport report = history.report(TOPIC);
+    FindReport report = FindFindings.report(history, TOPIC);
 
     assertThat(report.spellings())
         .extracting(Spelling::match)
@@ -303,7 +305,7 @@ class FindTest {
     History history = new History(plan(new StagedTopic(), SOUGHT), 0);
     history.add(found(SOUGHT, 1, 0, 0), Match.EXACT);
 
-    assertThat(history.report(TOPIC).records())
+    assertThat(FindFindings.report(history, TOPIC).records())
         .extracting(Found::time)
         .containsExactly(Instant.EPOCH);
     assertThat(found(SOUGHT, 1, 0, -1).time()).isNull();
@@ -314,7 +316,8 @@ class FindTest {
   void aBareIdIsNotFoundAmongJsonKeys(String given, boolean advised) {
     SearchPlan plan = plan(java(keys(0, 5, i -> "{\"id\":" + i + "}")), given.getBytes(UTF_8));
 
-    assertThat(new History(plan, 0).report(TOPIC).findings()).hasSize(advised ? 1 : 0);
+    assertThat(FindFindings.report(new History(plan, 0), TOPIC).findings())
+        .hasSize(advised ? 1 : 0);
   }
 
   private static StagedTopic java(List<byte[]> keys) {

@@ -12,7 +12,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class KeyFormsTest {
-  private final Canonicalizer canonicalizer = new Canonicalizer(FlatJson.KEYS);
+  private final KeyCodecs codecs = new KeyCodecs(FlatJson.KEYS);
 
   /** Keys that hash apart land in different shards, where no analysis can compare them. */
   @ParameterizedTest
@@ -96,6 +96,6 @@ class KeyFormsTest {
 
   private long hash(String key, int scratchBytes) {
     byte[] padded = ("##" + key + "##").getBytes(UTF_8);
-    return canonicalizer.hash(padded, 2, padded.length - 4, new byte[scratchBytes]);
+    return codecs.hash(padded, 2, padded.length - 4, new byte[scratchBytes]);
   }
 }

@@ -14,6 +14,10 @@ import dev.kpart.Scheme;
 import dev.kpart.Schemes;
 import dev.kpart.internal.audit.InPieces;
 import dev.kpart.internal.audit.StagedTopic;
+import dev.kpart.internal.findings.ForecastNotes;
+import dev.kpart.internal.findings.GrowthFindings;
+import dev.kpart.internal.findings.KeyComparison;
+import dev.kpart.internal.findings.SkewFindings;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.Source;
 import dev.kpart.plan.GrowthReport;
@@ -24,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -79,10 +84,11 @@ class ForecastTest {
     List<GrowthReport.MovedKey> listed = new ArrayList<>();
 
     try (KeyTable table = topic.table(6)) {
-      Basis basis = Basis.of(table, null);
-      GrowthAnalysis.eachMovedKey(table, basis, 8, listed::add);
+      ForecastAssumptions assumptions = ForecastAssumptions.of(table, null);
+      GrowthFacts.eachMovedKey(table, assumptions, 8, listed::add);
       GrowthReport report =
-          GrowthAnalysis.run(new InPieces(table), basis, 8, List.of(8, 6), List.of());
+          GrowthFindings.report(
+              GrowthFacts.of(new InPieces(table), assumptions, 8, List.of(8, 6)), List.of());
 
       assertThat(listed).containsExactlyInAnyOrderElementsOf(expected);
       assertThat(report.examples()).isEqualTo(expected.subList(0, 10));
@@ -110,12 +116,12 @@ class ForecastTest {
   void onlyTheForecastSchemesOwnLowerCountsAreEarlierOnes() {
     java.write(KEYS, LIBRDKAFKA, 5).pause(Duration.ofDays(1)).write(KEYS, JAVA, 12);
 
-    Basis basis = basis(java, 12, null);
+    ForecastAssumptions assumptions = assumptions(java, 12, null);
 
-    assertThat(basis.scheme()).isEqualTo(MURMUR2);
-    assertThat(basis.earlierCounts()).containsExactly(6);
-    assertThat(codes(basis.notes())).containsExactly("mixed-schemes");
-    assertThat(basis.notes().get(0).message())
+    assertThat(assumptions.scheme()).isEqualTo(MURMUR2);
+    assertThat(assumptions.earlierCounts()).containsExactly(6);
+    assertThat(codes(ForecastNotes.ofScheme(assumptions))).containsExactly("mixed-schemes");
+    assertThat(ForecastNotes.ofScheme(assumptions).get(0).message())
         .contains("crc32", "murmur2 alone, the only one that has written lately");
   }
 
@@ -123,32 +129,35 @@ class ForecastTest {
   void oneSchemeStillWritingAtTwoCountsIsNotMixed() {
     KEYS.forEach(key -> java.write(List.of(key), JAVA, 8).write(List.of(key), JAVA, 6));
 
-    assertThat(codes(basis(java, 8, null).notes())).containsExactly("scheme-inferred");
+    assertThat(codes(ForecastNotes.ofScheme(assumptions(java, 8, null))))
+        .containsExactly("scheme-inferred");
   }
 
   @Test
   void aNamedSchemeIsTrustedUnlessTheRecordsShowAnother() {
-    assertThat(basis(java, 6, MURMUR2).notes()).isEmpty();
-    assertThat(basis(java, 6, Schemes.CRC32).schemeKnown()).isFalse();
-    assertThat(basis(new StagedTopic(), 6, Schemes.CRC32).schemeKnown()).isTrue();
-    assertThat(basis(new StagedTopic(), 6, null).schemeKnown()).isFalse();
+    assertThat(ForecastNotes.ofScheme(assumptions(java, 6, MURMUR2))).isEmpty();
+    assertThat(assumptions(java, 6, Schemes.CRC32).schemeKnown()).isFalse();
+    assertThat(assumptions(new StagedTopic(), 6, Schemes.CRC32).schemeKnown()).isTrue();
+    assertThat(assumptions(new StagedTopic(), 6, null).schemeKnown()).isFalse();
   }
 
   @Test
-  void aTentativeWriterIsNoBasis() {
+  void aTentativeWriterIsNotForecastFor() {
     SplittableRandom random = new SplittableRandom(9);
     StagedTopic topic = new StagedTopic().write(KEYS, LIBRDKAFKA, 12);
     IntStream.range(0, 4).forEach(lap -> topic.write(KEYS, (key, n) -> random.nextInt(n), 12));
 
-    assertThat(codes(basis(topic, 12, null).notes())).containsExactly("scheme-assumed");
+    assertThat(codes(ForecastNotes.ofScheme(assumptions(topic, 12, null))))
+        .containsExactly("scheme-assumed");
   }
 
   @Test
   void aKeyListNeedsACountAndIsPlacedByMurmur2() {
     try (KeyTable counted = KeyLists.none(5);
         KeyTable uncounted = KeyLists.table(List.of())) {
-      assertThat(Basis.of(counted, null)).isEqualTo(Basis.given(MURMUR2, 5));
-      assertThatThrownBy(() -> Basis.of(uncounted, null)).hasMessageContaining("-n");
+      assertThat(ForecastAssumptions.of(counted, null))
+          .isEqualTo(ForecastAssumptions.given(MURMUR2, 5));
+      assertThatThrownBy(() -> ForecastAssumptions.of(uncounted, null)).hasMessageContaining("-n");
     }
   }
 
@@ -157,7 +166,9 @@ class ForecastTest {
     StagedTopic topic = new StagedTopic().write(KEYS, JAVA, 8);
 
     try (KeyTable table = topic.table(topic.sampled(8), StagedTopic.ONE_THREAD)) {
-      SkewReport report = SkewAnalysis.run(new InPieces(table), Basis.of(table, null), List.of(12));
+      SkewReport report =
+          SkewFindings.report(
+              SkewFacts.of(new InPieces(table), ForecastAssumptions.of(table, null), List.of(12)));
 
       assertThat(codes(report.findings())).contains("scheme-ambiguous", "partial");
     }
@@ -169,7 +180,12 @@ class ForecastTest {
         KeyTable customer = KeyLists.table(KEYS.stream().map(Key::of).toList())) {
       KeyComparison comparison =
           KeyComparison.of(
-              List.of("region", "customer"), List.of(region, customer), null, 4, List.of());
+              List.of("region", "customer"),
+              Stream.of(region, customer)
+                  .map(
+                      table ->
+                          SkewFacts.of(table, ForecastAssumptions.given(MURMUR2, 4), List.of()))
+                  .toList());
 
       assertThat(comparison.best()).isEqualTo("customer");
     }
@@ -196,15 +212,16 @@ class ForecastTest {
     return findings.stream().map(Finding::code).toList();
   }
 
-  private static Basis basis(StagedTopic topic, int partitions, Scheme named) {
+  private static ForecastAssumptions assumptions(StagedTopic topic, int partitions, Scheme named) {
     try (KeyTable table = topic.table(partitions)) {
-      return Basis.of(table, named);
+      return ForecastAssumptions.of(table, named);
     }
   }
 
   private static GrowthReport grow(StagedTopic topic, Source source, int to) {
     try (KeyTable table = topic.table(source, StagedTopic.ONE_THREAD)) {
-      return GrowthAnalysis.run(table, Basis.of(table, null), to, List.of(), List.of(LAG));
+      return GrowthFindings.report(
+          GrowthFacts.of(table, ForecastAssumptions.of(table, null), to, List.of()), List.of(LAG));
     }
   }
 }

@@ -9,8 +9,12 @@ import dev.kpart.Key;
 import dev.kpart.KeyType;
 import dev.kpart.Schemes;
 import dev.kpart.internal.audit.InPieces;
+import dev.kpart.internal.findings.ForecastNotes;
+import dev.kpart.internal.findings.GrowthFindings;
+import dev.kpart.internal.findings.SkewFindings;
 import dev.kpart.internal.keys.JsonKeys;
 import dev.kpart.internal.table.KeyTable;
+import dev.kpart.internal.table.RecordSink;
 import dev.kpart.internal.table.Source;
 import dev.kpart.internal.table.TableOptions;
 import dev.kpart.plan.GrowthReport;
@@ -168,7 +172,10 @@ class PlacedRecordsTest {
 
     try (KeyTable table = table(dump(), 1)) {
       assertThat(
-              GrowthAnalysis.run(table, Basis.of(table, null), 8, List.of(), List.of()).movedKeys())
+              GrowthFindings.report(
+                      GrowthFacts.of(table, ForecastAssumptions.of(table, null), 8, List.of()),
+                      List.of())
+                  .movedKeys())
           .isEqualTo(moving("7", 500, before, after));
     }
   }
@@ -191,7 +198,7 @@ class PlacedRecordsTest {
 
     assertThat(grow(6, 12).findings()).extracting(Finding::code).contains("mixed-schemes");
     try (KeyTable table = table(Source.topic("t", 6, List.of()), 1)) {
-      assertThat(Basis.of(table, Schemes.FNV1A_ABS).notes())
+      assertThat(ForecastNotes.ofScheme(ForecastAssumptions.of(table, Schemes.FNV1A_ABS)))
           .extracting(Finding::code)
           .containsExactly("scheme-differs");
     }
@@ -202,11 +209,14 @@ class PlacedRecordsTest {
     write("user-", 3, java(12));
 
     try (KeyTable table = table(dump(), 1)) {
-      Basis basis = Basis.of(table, null);
-      assertThat(SkewAnalysis.run(table, basis, List.of()).findings())
+      ForecastAssumptions assumptions = ForecastAssumptions.of(table, null);
+      assertThat(SkewFindings.report(SkewFacts.of(table, assumptions, List.of())).findings())
           .extracting(Finding::code)
           .contains("count-unknown");
-      assertThatThrownBy(() -> GrowthAnalysis.run(table, basis, 24, List.of(), List.of()))
+      assertThatThrownBy(
+              () ->
+                  GrowthFindings.report(
+                      GrowthFacts.of(table, assumptions, 24, List.of()), List.of()))
           .hasMessageContaining("-n");
     }
   }
@@ -220,11 +230,15 @@ class PlacedRecordsTest {
 
     try (KeyTable one = table(source, 1);
         KeyTable five = table(source, 5)) {
-      Basis basis = Basis.of(one, null);
-      assertThat(SkewAnalysis.run(five, basis, List.of()))
-          .isEqualTo(SkewAnalysis.run(one, basis, List.of()));
-      assertThat(GrowthAnalysis.run(five, basis, 12, List.of(2, 3, 5), List.of()))
-          .isEqualTo(GrowthAnalysis.run(one, basis, 12, List.of(2, 3, 5), List.of()));
+      ForecastAssumptions assumptions = ForecastAssumptions.of(one, null);
+      assertThat(SkewFindings.report(SkewFacts.of(five, assumptions, List.of())))
+          .isEqualTo(SkewFindings.report(SkewFacts.of(one, assumptions, List.of())));
+      assertThat(
+              GrowthFindings.report(
+                  GrowthFacts.of(five, assumptions, 12, List.of(2, 3, 5)), List.of()))
+          .isEqualTo(
+              GrowthFindings.report(
+                  GrowthFacts.of(one, assumptions, 12, List.of(2, 3, 5)), List.of()));
     }
   }
 
@@ -281,20 +295,22 @@ class PlacedRecordsTest {
 
   private SkewReport skew(int partitions) {
     try (KeyTable table = table(Source.topic("t", partitions, List.of()), 1)) {
-      return SkewAnalysis.run(new InPieces(table), Basis.of(table, null), List.of(5));
+      return SkewFindings.report(
+          SkewFacts.of(new InPieces(table), ForecastAssumptions.of(table, null), List.of(5)));
     }
   }
 
   private GrowthReport grow(int from, int to) {
     try (KeyTable table = table(Source.topic("t", from, List.of()), 1)) {
-      return GrowthAnalysis.run(
-          new InPieces(table), Basis.of(table, null), to, List.of(), List.of());
+      return GrowthFindings.report(
+          GrowthFacts.of(new InPieces(table), ForecastAssumptions.of(table, null), to, List.of()),
+          List.of());
     }
   }
 
   private KeyTable table(Source source, int threads) {
     KeyTable table = new KeyTable(TableOptions.defaults(JsonKeys.NONE).withThreads(threads));
-    try (KeyTable.Writer writer = table.newWriter()) {
+    try (RecordSink writer = table.newSink()) {
       for (int i = 0; i < records.size(); i++) {
         Placed placed = records.get(i);
         byte[] key = placed.key() == null ? new byte[0] : placed.key().getBytes(UTF_8);

@@ -10,6 +10,7 @@ import dev.kpart.Finding;
 import dev.kpart.Key;
 import dev.kpart.internal.audit.InPieces;
 import dev.kpart.internal.audit.StagedTopic;
+import dev.kpart.internal.findings.SkewFindings;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.plan.Load;
 import dev.kpart.plan.SkewReport;
@@ -164,7 +165,8 @@ class SkewCausesTest {
 
   private SkewReport skew(int partitions) {
     try (KeyTable table = topic.table(partitions)) {
-      return SkewAnalysis.run(new InPieces(table), Basis.of(table, null), List.of());
+      return SkewFindings.report(
+          SkewFacts.of(new InPieces(table), ForecastAssumptions.of(table, null), List.of()));
     }
   }
 

@@ -74,7 +74,7 @@ class KeyTableTest {
       Parallel.run(
           threads,
           thread -> {
-            try (KeyTable.Writer writer = table.newWriter()) {
+            try (RecordSink writer = table.newSink()) {
               for (int i = thread; i < sent.size(); i += threads) {
                 Sent record = sent.get(i);
                 byte[] key = ("#" + record.key()).getBytes(UTF_8);
@@ -117,7 +117,7 @@ class KeyTableTest {
             TableOptions.defaults(JsonKeys.NONE)
                 .withMemory(1)
                 .withTmpDir(tmp.resolve("missing")))) {
-      KeyTable.Writer writer = table.newWriter();
+      RecordSink writer = table.newSink();
       writer.addWeighted(new byte[1], 0, 1, 0, 5);
       assertThatThrownBy(writer::close)
           .isInstanceOf(BadInputException.class)

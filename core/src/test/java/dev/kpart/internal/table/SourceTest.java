@@ -2,6 +2,7 @@ package dev.kpart.internal.table;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.kpart.internal.findings.ReadNotes;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -26,8 +27,11 @@ class SourceTest {
   void anOpenTransactionIsReportedWithWhatItHides() {
     long[] committed = {10, 20, 30};
 
-    assertThat(new CommittedEnds(committed, committed).notes()).isEmpty();
-    assertThat(new CommittedEnds(new long[] {12, 20, 35}, committed).notes().get(0).message())
+    assertThat(ReadNotes.openTransaction(new CommittedEnds(committed, committed))).isEmpty();
+    assertThat(
+            ReadNotes.openTransaction(new CommittedEnds(new long[] {12, 20, 35}, committed))
+                .get(0)
+                .message())
         .contains(" 7 records", "p0 and p2");
   }
 }

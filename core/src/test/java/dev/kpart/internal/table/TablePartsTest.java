@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kpart.Key;
 import dev.kpart.internal.audit.StagedTopic;
+import dev.kpart.internal.spill.SpillDirectory;
+import dev.kpart.internal.spill.SpillFile;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -55,7 +57,7 @@ class TablePartsTest {
     Map<Key, Long> bytes = new HashMap<>();
     Set<Long> hashes = new TreeSet<>();
     try (KeyTable table = new KeyTable(StagedTopic.ONE_THREAD)) {
-      try (KeyTable.Writer writer = table.newWriter()) {
+      try (RecordSink writer = table.newSink()) {
         IntStream.of(-1, 0, 3)
             .forEach(length -> writer.addWeighted("abc".getBytes(UTF_8), 0, length, 0, 7));
       }
@@ -74,9 +76,10 @@ class TablePartsTest {
 
   @Test
   void segmentsSpillOnlyWhileTheMemoryIsTaken(@TempDir Path tmp) {
-    try (SegmentStore store = new SegmentStore(10, tmp)) {
-      SegmentStore.Segment first = store.put(new byte[10]);
-      SegmentStore.Segment second = store.put(new byte[] {1});
+    try (SpillDirectory directory = new SpillDirectory(tmp, 0)) {
+      SpillFile store = new SpillFile(directory, 10);
+      SpillFile.Segment first = store.put(new byte[10]);
+      SpillFile.Segment second = store.put(new byte[] {1});
 
       assertThat(first.bytes()).isNotNull();
       assertThat(second.bytes()).isNull();

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kpart.Key;
 import dev.kpart.Schemes;
+import dev.kpart.audit.TopicAudit;
 import dev.kpart.formats.internal.html.AuditHtml;
 import dev.kpart.formats.internal.html.Element;
 import dev.kpart.formats.internal.html.GrowthHtml;
@@ -12,14 +13,17 @@ import dev.kpart.formats.internal.html.HtmlReport;
 import dev.kpart.formats.internal.html.SkewHtml;
 import dev.kpart.formats.internal.input.Input;
 import dev.kpart.formats.internal.input.ReadOptions;
-import dev.kpart.internal.audit.Audit;
-import dev.kpart.internal.audit.AuditReport;
-import dev.kpart.internal.audit.TopicAudit;
+import dev.kpart.internal.audit.AuditFacts;
+import dev.kpart.internal.findings.AuditReport;
+import dev.kpart.internal.findings.AuditWording;
+import dev.kpart.internal.findings.KeyComparison;
 import dev.kpart.internal.keys.JsonKeys;
-import dev.kpart.internal.plan.KeyComparison;
+import dev.kpart.internal.plan.ForecastAssumptions;
 import dev.kpart.internal.plan.KeyLists;
+import dev.kpart.internal.plan.SkewFacts;
 import dev.kpart.internal.table.GroupOffsets;
 import dev.kpart.internal.table.KeyTable;
+import dev.kpart.internal.table.RecordSink;
 import dev.kpart.internal.table.Source;
 import dev.kpart.internal.table.TableOptions;
 import dev.kpart.plan.Growth;
@@ -34,6 +38,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -55,7 +60,7 @@ class HtmlReportsTest {
     open(
         AuditHtml.of(
             new AuditReport(
-                List.of(audit(dump, MARKUP), TopicAudit.unreadable("other", "Forbidden.")))));
+                List.of(audit(dump, MARKUP), AuditReport.unreadable("other", "Forbidden.")))));
 
     assertThat(browser.text(".subject")).isEqualTo("Problems " + MARKUP);
     assertThat(browser.texts(".writers strong"))
@@ -93,7 +98,7 @@ class HtmlReportsTest {
   void auditShowsAGroupThatIsBehindAGrowth() throws IOException {
     List<GroupOffsets> groups = List.of(new GroupOffsets(MARKUP, Map.of()));
     try (KeyTable table = new KeyTable(TableOptions.defaults(JsonKeys.NONE), groups)) {
-      try (KeyTable.Writer writer = table.newWriter()) {
+      try (RecordSink writer = table.newSink()) {
         for (int i = 0; i < 2 * KH.size(); i++) {
           byte[] key = KH.get(i % KH.size()).bytes();
           writer.add(
@@ -106,7 +111,9 @@ class HtmlReportsTest {
               1);
         }
       }
-      open(AuditHtml.of(Audit.of(table.seal(Source.topic("t", 6, groups))).report()));
+      open(
+          AuditHtml.of(
+              AuditWording.report(AuditFacts.of(table.seal(Source.topic("t", 6, groups))))));
     }
 
     assertThat(browser.texts("td"))
@@ -120,7 +127,14 @@ class HtmlReportsTest {
         KeyTable one = KeyLists.table(Collections.nCopies(32, Key.of("acme")))) {
       open(
           SkewHtml.of(
-              KeyComparison.of(List.of("tenant", MARKUP), List.of(one, many), null, 8, List.of())));
+              KeyComparison.of(
+                  List.of("tenant", MARKUP),
+                  Stream.of(one, many)
+                      .map(
+                          column ->
+                              SkewFacts.of(
+                                  column, ForecastAssumptions.given(Schemes.MURMUR2, 8), List.of()))
+                      .toList())));
     }
 
     assertThat(browser.text(".headline")).isEqualTo(MARKUP + " spreads most evenly");
@@ -131,7 +145,7 @@ class HtmlReportsTest {
     Input input =
         new Input(new ByteArrayInputStream(dump.getBytes(UTF_8)), name, ReadOptions.DEFAULTS);
     try (KeyTable table = input.table(12, TableOptions.defaults(JsonKeys.NONE))) {
-      return Audit.of(table).report();
+      return AuditWording.report(AuditFacts.of(table));
     }
   }
 

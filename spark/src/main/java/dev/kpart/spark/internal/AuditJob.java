@@ -10,7 +10,7 @@ import dev.kpart.internal.ClientProperties;
 import dev.kpart.internal.ClusterStamp;
 import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.audit.AuditReport;
+import dev.kpart.internal.findings.AuditReport;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -1,10 +1,11 @@
 package dev.kpart.spark.internal;
 
-import dev.kpart.internal.keys.Canonicalizer;
+import dev.kpart.internal.keys.KeyCodecs;
 import dev.kpart.internal.table.Combiner;
+import dev.kpart.internal.table.CombinerSink;
 import dev.kpart.internal.table.GroupOffsets;
 import dev.kpart.internal.table.KeyRows;
-import dev.kpart.internal.table.RowWriter;
+import dev.kpart.internal.table.RecordSink;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Iterator;
@@ -19,11 +20,10 @@ final class Segments implements Iterator<Tuple2<Integer, byte[]>> {
   static final List<String> COLUMNS =
       List.of(
           "key",
-          "partition",
+          "partition + if(value is null and key is not null and array_contains(headers.key, '%s'), %s, 0)"
+              .formatted(KeyRows.REPAIR_HEADER, KeyRows.REPAIR),
           "offset",
-          "if(value is null and array_contains(headers.key, '"
-              + KeyRows.REPAIR_HEADER
-              + "'), -1, greatest(unix_millis(timestamp), -1))",
+          "greatest(unix_millis(timestamp), -1)",
           "coalesce(length(value), -1)");
 
   private static final long TASK_BYTES = 64 << 20;
@@ -32,18 +32,18 @@ final class Segments implements Iterator<Tuple2<Integer, byte[]>> {
   private final Iterator<Row> records;
   private final Deque<Tuple2<Integer, byte[]>> ready = new ArrayDeque<>();
   private final Combiner combiner;
-  private final RowWriter writer;
+  private final RecordSink writer;
 
-  Segments(Iterator<Row> records, Canonicalizer canonicalizer, List<GroupOffsets> groups) {
+  Segments(Iterator<Row> records, KeyCodecs codecs, List<GroupOffsets> groups) {
     this.records = records;
     this.combiner =
         new Combiner(
-            canonicalizer,
+            codecs,
             groups,
             1,
             TASK_BYTES,
             (shard, segment) -> ready.add(new Tuple2<>(shard, segment)));
-    this.writer = new RowWriter(combiner);
+    this.writer = new CombinerSink(combiner);
   }
 
   @Override

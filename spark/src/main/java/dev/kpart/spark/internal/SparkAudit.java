@@ -2,13 +2,14 @@ package dev.kpart.spark.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kpart.audit.TopicAudit;
+import dev.kpart.codecs.internal.JacksonKeys;
 import dev.kpart.formats.internal.json.Json;
-import dev.kpart.formats.internal.keys.JacksonKeys;
 import dev.kpart.internal.ClusterStamp;
 import dev.kpart.internal.IncompleteException;
-import dev.kpart.internal.audit.Audit;
-import dev.kpart.internal.audit.TopicAudit;
-import dev.kpart.internal.keys.Canonicalizer;
+import dev.kpart.internal.audit.AuditFacts;
+import dev.kpart.internal.findings.AuditWording;
+import dev.kpart.internal.keys.KeyCodecs;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,9 +53,9 @@ final class SparkAudit {
         new SparkShards(
             reader.load().selectExpr(Segments.COLUMNS.toArray(String[]::new)).javaRDD(),
             snapshot.source(),
-            new Canonicalizer(JacksonKeys.INSTANCE),
+            new KeyCodecs(JacksonKeys.INSTANCE),
             tasks)) {
-      return Audit.of(shards).report();
+      return AuditWording.report(AuditFacts.of(shards));
     }
   }
 

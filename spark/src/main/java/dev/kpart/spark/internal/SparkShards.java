@@ -1,12 +1,13 @@
 package dev.kpart.spark.internal;
 
-import dev.kpart.internal.keys.Canonicalizer;
+import dev.kpart.internal.keys.KeyCodecs;
 import dev.kpart.internal.table.Combiner;
 import dev.kpart.internal.table.GroupOffsets;
 import dev.kpart.internal.table.Rows;
 import dev.kpart.internal.table.Shards;
 import dev.kpart.internal.table.Source;
 import dev.kpart.internal.table.Summary;
+import java.time.Clock;
 import java.util.List;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
@@ -16,16 +17,16 @@ import org.apache.spark.storage.StorageLevel;
 /** The key table as an RDD of sorted shards. Only summaries come back to the driver. */
 final class SparkShards implements Shards, AutoCloseable {
   private final Source source;
-  private final Canonicalizer canonicalizer;
+  private final KeyCodecs codecs;
   private final JavaRDD<byte[]> shards;
 
   /** Shuffles records, with the columns that {@link Segments} reads, into so many tasks. */
-  SparkShards(JavaRDD<Row> records, Source source, Canonicalizer canonicalizer, int tasks) {
+  SparkShards(JavaRDD<Row> records, Source source, KeyCodecs codecs, int tasks) {
     this.source = source;
-    this.canonicalizer = canonicalizer;
+    this.codecs = codecs;
     List<GroupOffsets> groups = source.groups();
     JavaPairRDD<Integer, byte[]> segments =
-        records.mapPartitionsToPair(rows -> new Segments(rows, canonicalizer, groups));
+        records.mapPartitionsToPair(rows -> new Segments(rows, codecs, groups));
     shards =
         segments
             .groupByKey(Math.min(tasks, Combiner.SHARDS))
@@ -40,8 +41,13 @@ final class SparkShards implements Shards, AutoCloseable {
   }
 
   @Override
-  public Canonicalizer canonicalizer() {
-    return canonicalizer;
+  public KeyCodecs codecs() {
+    return codecs;
+  }
+
+  @Override
+  public Clock clock() {
+    return Clock.systemUTC();
   }
 
   @Override

@@ -8,9 +8,9 @@ import dev.kpart.formats.internal.json.Json;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.Retry;
+import dev.kpart.internal.findings.ReadNotes;
 import dev.kpart.internal.table.CommittedEnds;
 import dev.kpart.internal.table.GroupOffsets;
-import dev.kpart.internal.table.ReadNotes;
 import dev.kpart.internal.table.Source;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -67,18 +67,19 @@ record TopicSnapshot(Source source, String startingOffsets, String endingOffsets
       long[] starts =
           offsets(admin, partitions, OffsetSpec.earliest(), IsolationLevel.READ_COMMITTED);
       Config config = config(admin, topic);
-      notes.addAll(ends.notes());
+      notes.addAll(ReadNotes.openTransaction(ends));
       if (config == null) {
         notes.add(ReadNotes.settingsHidden(topic));
       }
       Source source =
           Source.topic(
-              topic,
-              count,
-              name -> config == null ? null : config.get(name).value(),
-              ends.partial(null),
-              positions,
-              notes);
+                  topic,
+                  count,
+                  name -> config == null ? null : config.get(name).value(),
+                  ReadNotes.partial(null, ends),
+                  positions,
+                  notes)
+              .readTo(ends);
       return new TopicSnapshot(source, json(topic, starts), json(topic, ends.committed()));
     } catch (ExecutionException e) {
       if (e.getCause() instanceof UnknownTopicOrPartitionException) {

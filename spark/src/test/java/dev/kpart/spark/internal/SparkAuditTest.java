@@ -5,14 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kpart.Finding;
+import dev.kpart.audit.TopicAudit;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.scan.GroupChoice;
 import dev.kpart.cluster.internal.scan.TopicScan;
+import dev.kpart.codecs.internal.JacksonKeys;
 import dev.kpart.formats.internal.json.Json;
-import dev.kpart.formats.internal.keys.JacksonKeys;
 import dev.kpart.internal.BadInputException;
-import dev.kpart.internal.audit.Audit;
-import dev.kpart.internal.audit.TopicAudit;
+import dev.kpart.internal.audit.AuditFacts;
+import dev.kpart.internal.findings.AuditWording;
 import dev.kpart.internal.table.KeyRows;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.TableOptions;
@@ -127,7 +128,8 @@ class SparkAuditTest {
           new TopicScan(connection, TableOptions.defaults(JacksonKeys.INSTANCE))
               .groups(new GroupChoice(List.of(group), false))
               .read(topic)) {
-        assertThat(Json.toString(onSpark)).isEqualTo(Json.toString(Audit.of(table).report()));
+        assertThat(Json.toString(onSpark))
+            .isEqualTo(Json.toString(AuditWording.report(AuditFacts.of(table))));
       }
       assertThat(onSpark.records()).isEqualTo(4_201);
       assertThat(onSpark.findings())

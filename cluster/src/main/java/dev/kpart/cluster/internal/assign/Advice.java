@@ -2,6 +2,7 @@ package dev.kpart.cluster.internal.assign;
 
 import dev.kpart.Finding;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.findings.FindingCode;
 import dev.kpart.plan.AssignReport.Outcome;
 import dev.kpart.plan.AssignReport.Promise;
 import java.util.ArrayList;
@@ -75,8 +76,7 @@ record Advice(
       cause = "it gave them nothing, though others have several partitions";
     }
     return Optional.of(
-        Finding.warning(
-            "idle-members",
+        FindingCode.IDLE_MEMBERS.warning(
             Words.count(now.idle(), "member", "is", "are")
                 + " idle under "
                 + now.assignor()
@@ -108,7 +108,7 @@ record Advice(
     }
     return limits.isEmpty()
         ? Optional.empty()
-        : Optional.of(Finding.info("floor", String.join(" ", limits), null));
+        : Optional.of(FindingCode.FLOOR.info(String.join(" ", limits), null));
   }
 
   /** Looks only within the group's protocol: each has an assignor as even as the other's best. */
@@ -131,13 +131,12 @@ record Advice(
     }
     if (!best.equals(now)) {
       return Optional.of(
-          Finding.info(
-              "better-assignor", gain(now, best), howToSwitch(Assignor.named(best.assignor()))));
+          FindingCode.BETTER_ASSIGNOR.info(
+              gain(now, best), howToSwitch(Assignor.named(best.assignor()))));
     }
     return compared && now.current()
         ? Optional.of(
-            Finding.info(
-                "best-assignor",
+            FindingCode.BEST_ASSIGNOR.info(
                 "No other assignor is sure to spread this group clearly better; keep "
                     + now.assignor()
                     + ".",
@@ -229,8 +228,7 @@ record Advice(
             .toList();
     if (stopped.stream().anyMatch(member -> !member.isStatic())) {
       return Optional.of(
-          Finding.info(
-              "dynamic-restarts",
+          FindingCode.DYNAMIC_RESTARTS.info(
               "Each restart rebalances the group when the member stops and again when it starts,"
                   + " and each move is a chance of processing records twice.",
               "Give each member its own lasting group.instance.id; --static shows the effect."));
@@ -238,8 +236,7 @@ record Advice(
     if (events.stream().anyMatch(Event.Stop.class::isInstance)
         && members.stream().anyMatch(Participant::isStatic)) {
       return Optional.of(
-          Finding.info(
-              "static-members",
+          FindingCode.STATIC_MEMBERS.info(
               "Nobody reads a stopped static member's partitions until it is back or its session"
                   + " times out (45 s by default). Only a timeout rebalances the group.",
               null));
@@ -253,8 +250,7 @@ record Advice(
         .findFirst()
         .map(
             unused ->
-                Finding.info(
-                    "keys-move",
+                FindingCode.KEYS_MOVE.info(
                     "Adding partitions also moves keys between them, which is not counted here;"
                         + " 'kpart grow' shows how many.",
                     null));
@@ -266,8 +262,7 @@ record Advice(
     return unread.isEmpty()
         ? Optional.empty()
         : Optional.of(
-            Finding.warning(
-                "unread-topics",
+            FindingCode.UNREAD_TOPICS.warning(
                 "No member subscribes to " + Words.list(List.copyOf(unread), 10) + " at the start.",
                 null));
   }
@@ -286,8 +281,7 @@ record Advice(
             ? "Simulated owners"
             : "Simulated owners under " + Words.list(uncertain);
     return Optional.of(
-        Finding.info(
-            "random-owners",
+        FindingCode.RANDOM_OWNERS.info(
             which
                 + (events.isEmpty() ? "" : ", and so the moves,")
                 + " are one possible outcome: they depend on random ids or the order of joining. "

@@ -34,11 +34,11 @@ final class ClassicProtocol implements Protocol {
   }
 
   @Override
-  public Cost rebalance(Collection<Seat> seats, Map<String, Integer> topics) {
+  public Cost rebalance(Collection<AssignedMember> owners, Map<String, Integer> topics) {
     Cluster cluster = metadata(topics);
     if (!cooperative) {
-      int owned = seats.stream().mapToInt(seat -> seat.owned.size()).sum();
-      runGeneration(seats, cluster);
+      int owned = owners.stream().mapToInt(owner -> owner.owned.size()).sum();
+      runGeneration(owners, cluster);
       return new Cost(1, owned);
     }
     // A partition that changes hands goes to nobody first, and its old owner asks for another
@@ -47,36 +47,37 @@ final class ClassicProtocol implements Protocol {
     int paused = 0;
     int revoked;
     do {
-      revoked = runGeneration(seats, cluster);
+      revoked = runGeneration(owners, cluster);
       paused += revoked;
       rounds++;
     } while (revoked > 0);
     return new Cost(rounds, paused);
   }
 
-  private int runGeneration(Collection<Seat> seats, Cluster cluster) {
+  private int runGeneration(Collection<AssignedMember> owners, Cluster cluster) {
     Map<String, Subscription> subscriptions = new HashMap<>();
-    seats.forEach(seat -> subscriptions.put(seat.memberId, subscription(seat)));
+    owners.forEach(owner -> subscriptions.put(owner.memberId, subscription(owner)));
     Map<String, Assignment> result =
         assignors.get().assign(cluster, new GroupSubscription(subscriptions)).groupAssignment();
     generation++;
     int revoked = 0;
-    for (Seat seat : seats) {
-      revoked += seat.take(new HashSet<>(requireNonNull(result.get(seat.memberId)).partitions()));
+    for (AssignedMember owner : owners) {
+      revoked += owner.take(new HashSet<>(requireNonNull(result.get(owner.memberId)).partitions()));
     }
     return revoked;
   }
 
   // The sticky assignors learn a member's past only through onAssignment, which needs the metadata.
   @SuppressWarnings("removal")
-  private Subscription subscription(Seat seat) {
-    Participant member = seat.participant;
+  private Subscription subscription(AssignedMember owner) {
+    Participant member = owner.participant;
     Optional<String> instanceId = Optional.ofNullable(member.instanceId());
-    List<TopicPartition> owned = seat.owned.stream().sorted(Seat.PARTITION_ORDER).toList();
+    List<TopicPartition> owned =
+        owner.owned.stream().sorted(AssignedMember.PARTITION_ORDER).toList();
     ConsumerPartitionAssignor own = assignors.get();
     own.onAssignment(
         new Assignment(owned),
-        new ConsumerGroupMetadata("kpart", generation, seat.memberId, instanceId));
+        new ConsumerGroupMetadata("kpart", generation, owner.memberId, instanceId));
     Subscription subscription =
         new Subscription(
             new ArrayList<>(member.topics()),

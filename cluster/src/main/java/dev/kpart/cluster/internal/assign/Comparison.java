@@ -34,10 +34,10 @@ public final class Comparison {
    * Compares the chosen assignors, or all if none is chosen, on a group that the user describes.
    */
   public static AssignReport ofDescribed(
-      Map<String, Integer> topics, Roster roster, Set<Assignor> chosen, String scenario) {
+      Map<String, Integer> topics, MemberList memberList, Set<Assignor> chosen, String scenario) {
     Comparison comparison =
         new Comparison(
-            topics, roster.participants(topics.keySet(), Set.of()), Lag.UNKNOWN, scenario);
+            topics, memberList.participants(topics.keySet(), Set.of()), Lag.UNKNOWN, scenario);
     List<Outcome> outcomes = orAll(chosen).stream().map(comparison::simulate).toList();
     return comparison.report(null, outcomes, comparison.advice(outcomes).all(outcomes.get(0)));
   }
@@ -52,7 +52,7 @@ public final class Comparison {
   }
 
   /** The real assignment, and the scenario played from there. */
-  Outcome resume(Assignor assignor, List<Seat> live) {
+  Outcome resume(Assignor assignor, List<AssignedMember> live) {
     SimulatedGroup group = new SimulatedGroup(assignor, topics, lag);
     return play(assignor, group, new Shares(assignor, true, group.resume(live), topics, lag));
   }

@@ -30,19 +30,19 @@ final class ConsumerProtocol implements Protocol {
   }
 
   @Override
-  public Cost rebalance(Collection<Seat> seats, Map<String, Integer> topics) {
-    Snapshot group = new Snapshot(seats, topics);
+  public Cost rebalance(Collection<AssignedMember> owners, Map<String, Integer> topics) {
+    Snapshot group = new Snapshot(owners, topics);
     Map<String, MemberAssignment> target = assignor.assign(group, group).members();
     int revoked = 0;
-    for (Seat seat : seats) {
+    for (AssignedMember owner : owners) {
       Set<TopicPartition> assignment = new HashSet<>();
       target
-          .getOrDefault(seat.memberId, Map::of)
+          .getOrDefault(owner.memberId, Map::of)
           .partitions()
           .forEach(
               (id, numbers) ->
                   numbers.forEach(n -> assignment.add(new TopicPartition(group.name(id), n))));
-      revoked += seat.take(assignment);
+      revoked += owner.take(assignment);
     }
     return new Cost(1, revoked);
   }
@@ -56,19 +56,19 @@ final class ConsumerProtocol implements Protocol {
     private final Map<String, Integer> topics;
     private final List<String> names;
     private final Map<String, Uuid> ids = new HashMap<>();
-    private final Map<String, Seat> seats = new TreeMap<>();
+    private final Map<String, AssignedMember> owners = new TreeMap<>();
     private final Map<Set<String>, Set<Uuid>> subscriptions = new HashMap<>();
     private final Set<TopicPartition> assigned = new HashSet<>();
 
-    Snapshot(Collection<Seat> members, Map<String, Integer> topics) {
+    Snapshot(Collection<AssignedMember> members, Map<String, Integer> topics) {
       this.topics = topics;
       names = topics.keySet().stream().sorted().toList();
       names.forEach(name -> ids.put(name, new Uuid(1, ids.size())));
-      for (Seat seat : members) {
-        seats.put(seat.memberId, seat);
-        assigned.addAll(seat.owned);
+      for (AssignedMember owner : members) {
+        owners.put(owner.memberId, owner);
+        assigned.addAll(owner.owned);
         subscriptions.computeIfAbsent(
-            seat.participant.topics(),
+            owner.participant.topics(),
             all -> all.stream().map(ids::get).collect(Collectors.toSet()));
       }
     }
@@ -79,7 +79,7 @@ final class ConsumerProtocol implements Protocol {
 
     @Override
     public Collection<String> memberIds() {
-      return seats.keySet();
+      return owners.keySet();
     }
 
     @Override
@@ -101,7 +101,7 @@ final class ConsumerProtocol implements Protocol {
 
     @Override
     public MemberSubscription memberSubscription(String memberId) {
-      Participant member = requireNonNull(seats.get(memberId)).participant;
+      Participant member = requireNonNull(owners.get(memberId)).participant;
       return new Subscribed(
           Optional.empty(),
           Optional.ofNullable(member.instanceId()),
@@ -111,7 +111,7 @@ final class ConsumerProtocol implements Protocol {
     @Override
     public MemberAssignment memberAssignment(String memberId) {
       Map<Uuid, Set<Integer>> owned = new HashMap<>();
-      for (TopicPartition partition : requireNonNull(seats.get(memberId)).owned) {
+      for (TopicPartition partition : requireNonNull(owners.get(memberId)).owned) {
         owned
             .computeIfAbsent(ids.get(partition.topic()), unused -> new HashSet<>())
             .add(partition.partition());

@@ -14,7 +14,7 @@ sealed interface Event {
     }
   }
 
-  /** A member closes. A dynamic one leaves the group; a static one keeps its seat. */
+  /** A member closes. A dynamic one leaves the group; a static one keeps its owner. */
   record Stop(Participant member, boolean forGood) implements Event {
     @Override
     public String text() {

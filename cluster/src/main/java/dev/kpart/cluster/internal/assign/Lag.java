@@ -26,7 +26,7 @@ record Lag(Map<TopicPartition, Long> byPartition) {
         .sorted(
             Map.Entry.<TopicPartition, Long>comparingByValue()
                 .reversed()
-                .thenComparing(Map.Entry::getKey, Seat.PARTITION_ORDER))
+                .thenComparing(Map.Entry::getKey, AssignedMember.PARTITION_ORDER))
         .map(Map.Entry::getKey);
   }
 }

@@ -4,6 +4,7 @@ import dev.kpart.Finding;
 import dev.kpart.Key;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.findings.FindingCode;
 import dev.kpart.plan.AssignReport;
 import dev.kpart.plan.AssignReport.Outcome;
 import java.util.ArrayList;
@@ -27,27 +28,30 @@ public final class LiveComparison {
     this.group = group;
   }
 
-  /** A roster with members replaces the group's own, and keeps only its topics and lag. */
+  /** A memberList with members replaces the group's own, and keeps only its topics and lag. */
   public static AssignReport of(
-      Connection connection, String groupId, Roster roster, Set<Assignor> chosen, String scenario) {
-    LiveGroup group = LiveGroup.read(connection, groupId, roster.isEmpty());
-    List<Seat> seats = group.seats(roster.isStatic());
+      Connection connection,
+      String groupId,
+      MemberList memberList,
+      Set<Assignor> chosen,
+      String scenario) {
+    LiveGroup group = LiveGroup.read(connection, groupId, memberList.isEmpty());
+    List<AssignedMember> owners = group.owners(memberList.isStatic());
     List<Participant> members =
-        roster.isEmpty()
-            ? seats.stream().map(seat -> seat.participant).toList()
-            : roster.participants(group.topics().keySet(), Set.of());
+        memberList.isEmpty()
+            ? owners.stream().map(owner -> owner.participant).toList()
+            : memberList.participants(group.topics().keySet(), Set.of());
     Comparison comparison = new Comparison(group.topics(), members, group.lag(), scenario);
     LiveComparison live = new LiveComparison(group);
-    if (roster.isEmpty()) {
-      live.withRealMembers(comparison, seats, chosen);
+    if (memberList.isEmpty()) {
+      live.withRealMembers(comparison, owners, chosen);
     } else {
       live.withOtherMembers(comparison, chosen);
     }
     if (group.topics().size() > 1 && !group.formerTopics().isEmpty()) {
       live.findings.add(
           0,
-          Finding.warning(
-              "topics-from-offsets",
+          FindingCode.TOPICS_FROM_OFFSETS.warning(
               "No member reads "
                   + Words.list(group.formerTopics(), 5)
                   + " now. Every topic on which the group has offsets is counted, even one that it"
@@ -57,8 +61,7 @@ public final class LiveComparison {
     live.findings.addAll(group.notes());
     if (group.uncommitted() > 0) {
       live.findings.add(
-          Finding.info(
-              "no-offsets",
+          FindingCode.NO_OFFSETS.info(
               Words.count(group.uncommitted(), "partition", "has", "have")
                   + " no committed offset; all that is retained there counts as lag.",
               null));
@@ -77,14 +80,15 @@ public final class LiveComparison {
     findings.addAll(comparison.advice(outcomes).all(now));
   }
 
-  private void withRealMembers(Comparison comparison, List<Seat> seats, Set<Assignor> chosen) {
+  private void withRealMembers(
+      Comparison comparison, List<AssignedMember> owners, Set<Assignor> chosen) {
     Assignor inUse = group.assignor();
     String name = Objects.requireNonNullElse(group.summary().assignor(), "unknown");
     Outcome real =
-        new Shares(inUse, true, seats, group.topics(), group.lag())
+        new Shares(inUse, true, owners, group.topics(), group.lag())
             .outcome(name, List.of(), List.of());
     Optional<Finding> doubt =
-        unowned(seats)
+        unowned(owners)
             .or(
                 () ->
                     inUse == null ? streams(name) : unequalSubscriptions(inUse, real, comparison));
@@ -93,15 +97,14 @@ public final class LiveComparison {
       findings.add(doubt.get());
       return;
     }
-    outcomes.add(inUse == null ? real : comparison.resume(inUse, seats));
+    outcomes.add(inUse == null ? real : comparison.resume(inUse, owners));
     Comparison.orAll(chosen).stream()
         .filter(assignor -> assignor != inUse)
         .forEach(assignor -> outcomes.add(comparison.simulate(assignor)));
     findings.addAll(comparison.advice(outcomes).all(outcomes.get(0)));
     if (inUse == null) {
       findings.add(
-          Finding.info(
-              "custom-assignor",
+          FindingCode.CUSTOM_ASSIGNOR.info(
               "Kafka does not ship the assignor "
                   + Key.of(name).quoted()
                   + ", so it is not simulated and none is recommended in its place.",
@@ -109,8 +112,7 @@ public final class LiveComparison {
     }
     if (group.topics().size() > 1 || real.idle() > 0) {
       findings.add(
-          Finding.info(
-              "assumed-subscriptions",
+          FindingCode.ASSUMED_SUBSCRIPTIONS.info(
               "Kafka does not tell what each member subscribes to. All are taken to want "
                   + Words.list(List.copyOf(group.topics().keySet()), 5)
                   + "; --member says otherwise.",
@@ -118,27 +120,25 @@ public final class LiveComparison {
     }
   }
 
-  private Optional<Finding> unowned(List<Seat> seats) {
-    Set<TopicPartition> unowned = new TreeSet<>(Seat.PARTITION_ORDER);
+  private Optional<Finding> unowned(List<AssignedMember> owners) {
+    Set<TopicPartition> unowned = new TreeSet<>(AssignedMember.PARTITION_ORDER);
     unowned.addAll(group.lag().byPartition().keySet());
-    seats.forEach(seat -> unowned.removeAll(seat.owned));
+    owners.forEach(owner -> unowned.removeAll(owner.owned));
     return unowned.isEmpty()
         ? Optional.empty()
         : Optional.of(
-            Finding.warning(
-                "unowned-partitions",
+            FindingCode.UNOWNED_PARTITIONS.warning(
                 "No member owns "
                     + Words.list(List.copyOf(unowned), 5)
                     + ", so nothing is simulated. Consumers notice new partitions only when they"
                     + " refresh their metadata, by default within 5 minutes.",
-                "Try again then, or add --consumers " + seats.size() + " to simulate the group."));
+                "Try again then, or add --consumers " + owners.size() + " to simulate the group."));
   }
 
   private static Optional<Finding> streams(String assignor) {
     return assignor.equals("stream")
         ? Optional.of(
-            Finding.info(
-                "kafka-streams",
+            FindingCode.KAFKA_STREAMS.info(
                 "This is a Kafka Streams application. It assigns tasks itself and cannot use"
                     + " another assignor, and a member without partitions may hold standby tasks.",
                 null))
@@ -152,8 +152,7 @@ public final class LiveComparison {
       return Optional.empty();
     }
     return Optional.of(
-        Finding.warning(
-            "unequal-subscriptions",
+        FindingCode.UNEQUAL_SUBSCRIPTIONS.warning(
             "The loads are not those that "
                 + real.assignor()
                 + " gives members with equal subscriptions. They probably subscribe to different"

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.kpart.Finding;
 import dev.kpart.Key;
 import dev.kpart.cluster.internal.Connection;
-import dev.kpart.cluster.internal.Retained;
+import dev.kpart.cluster.internal.RetainedOffsets;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.groups.Groups;
 import dev.kpart.internal.BadInputException;
@@ -79,7 +79,7 @@ record LiveGroup(
         .values()
         .forEach(commits -> committed.putAll(commits.positions()));
     for (TopicInfo topic : existing) {
-      Retained retained = new Retained(connection, topic);
+      RetainedOffsets retained = new RetainedOffsets(connection, topic);
       for (TopicPartition partition : topic.topicPartitions()) {
         long unread = retained.lag(partition, committed);
         lag.put(partition, unread);
@@ -123,7 +123,7 @@ record LiveGroup(
   }
 
   /** The members in order of name. Kafka does not tell their subscriptions, so each gets all. */
-  List<Seat> seats(boolean asIfStatic) {
+  List<AssignedMember> owners(boolean asIfStatic) {
     Function<MemberDescription, String> naming = naming();
     return description.members().stream()
         .sorted(Comparator.comparing(naming))
@@ -131,7 +131,7 @@ record LiveGroup(
             member -> {
               String name = naming.apply(member);
               String instanceId = member.groupInstanceId().orElse(asIfStatic ? name : null);
-              return new Seat(
+              return new AssignedMember(
                   new Participant(name, member.clientId(), instanceId, topics.keySet()),
                   member.consumerId(),
                   member.assignment().topicPartitions());

@@ -10,6 +10,6 @@ interface Protocol {
     static final Cost NONE = new Cost(0, 0);
   }
 
-  /** Rebalances until the group is stable, and leaves each seat with what it then owns. */
-  Cost rebalance(Collection<Seat> seats, Map<String, Integer> topics);
+  /** Rebalances until the group is stable, and leaves each owner with what it then owns. */
+  Cost rebalance(Collection<AssignedMember> owners, Map<String, Integer> topics);
 }

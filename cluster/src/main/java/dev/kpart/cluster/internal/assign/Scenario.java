@@ -71,7 +71,7 @@ final class Scenario {
   }
 
   private void join(String argument) {
-    Roster joiners = new Roster();
+    MemberList joiners = new MemberList();
     joiners.setStatic(joinersAreStatic);
     if (isCount(argument)) {
       joiners.addUnnamed(count(argument));
@@ -118,7 +118,7 @@ final class Scenario {
     String[] parts = argument.split("[:=]", 2);
     boolean everyTopic = isCount(argument);
     if (!everyTopic) {
-      Roster.requireTopic(parts[0], topics.keySet());
+      MemberList.requireTopic(parts[0], topics.keySet());
     }
     int added = count(everyTopic ? argument : parts.length == 2 ? parts[1] : "");
     List<String> grown = everyTopic ? List.copyOf(topics.keySet()) : List.of(parts[0]);

@@ -20,26 +20,26 @@ import org.jspecify.annotations.Nullable;
  * Measures an assignment, and decides how much of it can be promised.
  *
  * @param assignor null for one that Kafka does not ship, of which nothing is known
- * @param current whether the seats are a live group's
+ * @param current whether the owners are a live group's
  */
 record Shares(
     @Nullable Assignor assignor,
     boolean current,
-    List<Seat> seats,
+    List<AssignedMember> owners,
     Map<String, Integer> topics,
     Lag lag) {
 
-  static List<Member> members(List<Seat> seats, Lag lag) {
-    return seats.stream()
+  static List<Member> members(List<AssignedMember> owners, Lag lag) {
+    return owners.stream()
         .map(
-            seat ->
+            owner ->
                 new Member(
-                    seat.participant.name(),
-                    seat.owned.stream()
-                        .sorted(Seat.PARTITION_ORDER)
+                    owner.participant.name(),
+                    owner.owned.stream()
+                        .sorted(AssignedMember.PARTITION_ORDER)
                         .map(TopicPartition::toString)
                         .toList(),
-                    lag.of(seat.owned)))
+                    lag.of(owner.owned)))
         .toList();
   }
 
@@ -52,13 +52,13 @@ record Shares(
   }
 
   Outcome outcome(String name, List<Event> events, List<Step> steps) {
-    List<Participant> starters = seats.stream().map(seat -> seat.participant).toList();
+    List<Participant> starters = owners.stream().map(owner -> owner.participant).toList();
     Set<Participant> everyone = new HashSet<>(starters);
     events.stream()
         .filter(Event.Start.class::isInstance)
         .forEach(start -> everyone.add(((Event.Start) start).member()));
-    List<Member> members = members(seats, lag);
-    int most = seats.stream().mapToInt(seat -> seat.owned.size()).max().orElse(0);
+    List<Member> members = members(owners, lag);
+    int most = owners.stream().mapToInt(owner -> owner.owned.size()).max().orElse(0);
     Long worstLag =
         members.stream()
             .map(Member::lag)
@@ -112,14 +112,14 @@ record Shares(
 
   private @Nullable Promise keepsNumbersTogether() {
     record Slot(int topicSize, int number) {}
-    Map<Slot, Seat> owners = new HashMap<>();
+    Map<Slot, AssignedMember> bySlot = new HashMap<>();
     boolean compared = false;
-    for (Seat seat : seats) {
-      for (TopicPartition partition : seat.owned) {
-        Seat other =
-            owners.putIfAbsent(
-                new Slot(topics.getOrDefault(partition.topic(), 0), partition.partition()), seat);
-        if (other != null && !other.equals(seat)) {
+    for (AssignedMember owner : owners) {
+      for (TopicPartition partition : owner.owned) {
+        AssignedMember other =
+            bySlot.putIfAbsent(
+                new Slot(topics.getOrDefault(partition.topic(), 0), partition.partition()), owner);
+        if (other != null && !other.equals(owner)) {
           return Promise.NO;
         }
         compared |= other != null;

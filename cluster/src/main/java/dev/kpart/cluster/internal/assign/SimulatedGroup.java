@@ -25,9 +25,10 @@ final class SimulatedGroup {
   private final Protocol protocol;
   private final Lag lag;
   private final SplittableRandom random = new SplittableRandom(1);
-  private final Map<String, Seat> seats = new LinkedHashMap<>();
+  private final Map<String, AssignedMember> owners = new LinkedHashMap<>();
   private final Map<String, Integer> rank = new HashMap<>();
-  private final Map<TopicPartition, String> lastOwner = new TreeMap<>(Seat.PARTITION_ORDER);
+  private final Map<TopicPartition, String> lastOwner =
+      new TreeMap<>(AssignedMember.PARTITION_ORDER);
   private final Map<String, Set<TopicPartition>> ownedAtStop = new HashMap<>();
   private Map<String, Integer> topics;
 
@@ -39,18 +40,19 @@ final class SimulatedGroup {
   }
 
   /** Lets all members join at once. */
-  List<Seat> form(List<Participant> members) {
+  List<AssignedMember> form(List<Participant> members) {
     // Any order of random ids is as likely as another, so start with the one that reads best.
     Iterator<String> ids =
         Stream.generate(this::randomId).limit(members.size()).sorted().iterator();
-    members.forEach(member -> seat(newSeat(member, ids.next())));
+    members.forEach(member -> owner(newSeat(member, ids.next())));
     rebalance();
     return settled();
   }
 
   /** Starts from a live group's real ids and owners. */
-  List<Seat> resume(List<Seat> live) {
-    live.forEach(seat -> seat(new Seat(seat.participant, seat.memberId, seat.owned)));
+  List<AssignedMember> resume(List<AssignedMember> live) {
+    live.forEach(
+        owner -> owner(new AssignedMember(owner.participant, owner.memberId, owner.owned)));
     return settled();
   }
 
@@ -63,9 +65,9 @@ final class SimulatedGroup {
         gotBack = seatOf(start.member()).owned.equals(ownedAtStop.get(start.member().name()));
       }
     } else if (event instanceof Event.Stop stop) {
-      Seat seat = seatOf(stop.member());
-      seat.running = false;
-      ownedAtStop.put(stop.member().name(), seat.owned);
+      AssignedMember owner = seatOf(stop.member());
+      owner.running = false;
+      ownedAtStop.put(stop.member().name(), owner.owned);
       cost = stop.member().isStatic() ? Protocol.Cost.NONE : remove(stop.member());
     } else if (event instanceof Event.Expire expire) {
       cost = remove(expire.member());
@@ -74,9 +76,9 @@ final class SimulatedGroup {
     }
     List<Move> moves = recordOwners();
     int read =
-        seats.values().stream()
-            .filter(seat -> seat.running)
-            .mapToInt(seat -> seat.owned.size())
+        owners.values().stream()
+            .filter(owner -> owner.running)
+            .mapToInt(owner -> owner.owned.size())
             .sum();
     List<Member> members = Shares.members(inOrder(), lag);
     return new Step(
@@ -92,40 +94,40 @@ final class SimulatedGroup {
   }
 
   private Protocol.Cost start(Participant member) {
-    Seat kept = seats.get(member.name());
+    AssignedMember kept = owners.get(member.name());
     if (kept != null) {
       kept.running = true;
       return Protocol.Cost.NONE;
     }
-    seat(newSeat(member, randomId()));
+    owner(newSeat(member, randomId()));
     return rebalance();
   }
 
   private Protocol.Cost remove(Participant member) {
-    seats.remove(member.name());
-    return seats.isEmpty() ? Protocol.Cost.NONE : rebalance();
+    owners.remove(member.name());
+    return owners.isEmpty() ? Protocol.Cost.NONE : rebalance();
   }
 
   private Protocol.Cost grow(Map<String, Integer> grown) {
     Map<String, Integer> before = topics;
     topics = grown;
     boolean noticed =
-        seats.values().stream()
-            .flatMap(seat -> seat.participant.topics().stream())
+        owners.values().stream()
+            .flatMap(owner -> owner.participant.topics().stream())
             .anyMatch(topic -> !Objects.equals(before.get(topic), grown.get(topic)));
     return noticed ? rebalance() : Protocol.Cost.NONE;
   }
 
   private Protocol.Cost rebalance() {
-    return protocol.rebalance(seats.values(), topics);
+    return protocol.rebalance(owners.values(), topics);
   }
 
   /** Notes who owns each partition now, and returns those that had another owner before. */
   private List<Move> recordOwners() {
-    Map<TopicPartition, Move> moves = new TreeMap<>(Seat.PARTITION_ORDER);
-    seats.forEach(
-        (name, seat) -> {
-          for (TopicPartition partition : seat.owned) {
+    Map<TopicPartition, Move> moves = new TreeMap<>(AssignedMember.PARTITION_ORDER);
+    owners.forEach(
+        (name, owner) -> {
+          for (TopicPartition partition : owner.owned) {
             String before = lastOwner.put(partition, name);
             if (before != null && !before.equals(name)) {
               moves.put(partition, new Move(partition.toString(), before, name));
@@ -135,32 +137,32 @@ final class SimulatedGroup {
     return List.copyOf(moves.values());
   }
 
-  /** A copy of the seats as they are at the start, which later events leave alone. */
-  private List<Seat> settled() {
+  /** A copy of the owners as they are at the start, which later events leave alone. */
+  private List<AssignedMember> settled() {
     recordOwners();
     return inOrder().stream()
-        .map(seat -> new Seat(seat.participant, seat.memberId, seat.owned))
+        .map(owner -> new AssignedMember(owner.participant, owner.memberId, owner.owned))
         .toList();
   }
 
   /** A restarted member keeps its place in the listing. */
-  private List<Seat> inOrder() {
-    return seats.values().stream()
-        .sorted(Comparator.comparing(seat -> rank.get(seat.participant.name())))
+  private List<AssignedMember> inOrder() {
+    return owners.values().stream()
+        .sorted(Comparator.comparing(owner -> rank.get(owner.participant.name())))
         .toList();
   }
 
-  private void seat(Seat seat) {
-    seats.put(seat.participant.name(), seat);
-    rank.putIfAbsent(seat.participant.name(), rank.size());
+  private void owner(AssignedMember owner) {
+    owners.put(owner.participant.name(), owner);
+    rank.putIfAbsent(owner.participant.name(), rank.size());
   }
 
-  private Seat seatOf(Participant member) {
-    return requireNonNull(seats.get(member.name()));
+  private AssignedMember seatOf(Participant member) {
+    return requireNonNull(owners.get(member.name()));
   }
 
-  private Seat newSeat(Participant member, String randomId) {
-    return new Seat(
+  private AssignedMember newSeat(Participant member, String randomId) {
+    return new AssignedMember(
         member, assignor.runsInBroker() ? randomId : member.idPrefix() + "-" + randomId, Set.of());
   }
 

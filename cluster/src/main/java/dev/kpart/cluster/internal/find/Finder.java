@@ -1,12 +1,11 @@
 package dev.kpart.cluster.internal.find;
 
-import dev.kpart.Finding;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.scan.Extent;
 import dev.kpart.cluster.internal.scan.OffsetRange;
 import dev.kpart.cluster.internal.scan.RangeReader;
-import dev.kpart.cluster.internal.scan.RecordSink;
+import dev.kpart.cluster.internal.scan.RecordListener;
 import dev.kpart.cluster.internal.scan.ScanRange;
 import dev.kpart.cluster.internal.scan.TableSink;
 import dev.kpart.internal.Progress;
@@ -14,9 +13,9 @@ import dev.kpart.internal.find.FindReport;
 import dev.kpart.internal.find.History;
 import dev.kpart.internal.find.Query;
 import dev.kpart.internal.find.SearchPlan;
+import dev.kpart.internal.findings.FindFindings;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.TableOptions;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -33,10 +32,8 @@ public record Finder(Connection connection, TableOptions options, Progress progr
 
     SearchPlan plan;
     try (KeyTable sample = new KeyTable(options.withThreads(1))) {
-      sampleEnds(topic, extent.ranges(), () -> new TableSink(sample.newWriter(), ScanRange.ALL));
-      plan =
-          SearchPlan.of(
-              query, sample.seal(topic.source(extent.partial(), List.of(), extent.notes())));
+      sampleEnds(topic, extent.ranges(), () -> new TableSink(sample.newSink(), ScanRange.ALL));
+      plan = SearchPlan.of(query, sample.seal(extent.source(topic, List.of(), List.of())));
     }
     History history = new History(plan, options.memoryBytes() / 2);
     new RangeReader(connection)
@@ -47,13 +44,12 @@ public record Finder(Connection connection, TableOptions options, Progress progr
             plan.partitions().stream().map(extent.ranges()::get).toList(),
             () -> new MatchSink(plan.matcher(), range, history));
     connection.requireUnchanged(topic);
-    List<Finding> notes = new ArrayList<>(extent.notes());
-    notes.addAll(connection.notes());
-    return history.report(topic.source(extent.partial(), List.of(), notes));
+    return FindFindings.report(history, extent.source(topic, List.of(), connection.notes()));
   }
 
   /** Each partition count that the topic ever had shows at the start of the partitions it added. */
-  private void sampleEnds(TopicInfo topic, List<OffsetRange> ranges, Supplier<RecordSink> sinks) {
+  private void sampleEnds(
+      TopicInfo topic, List<OffsetRange> ranges, Supplier<RecordListener> sinks) {
     int each =
         Math.max(
             LEAST_OF_A_PARTITION,

@@ -2,7 +2,7 @@ package dev.kpart.cluster.internal.find;
 
 import dev.kpart.Key;
 import dev.kpart.cluster.internal.scan.RecordBytes;
-import dev.kpart.cluster.internal.scan.RecordSink;
+import dev.kpart.cluster.internal.scan.RecordListener;
 import dev.kpart.cluster.internal.scan.ScanRange;
 import dev.kpart.internal.find.FindReport.Found;
 import dev.kpart.internal.find.FindReport.Header;
@@ -15,7 +15,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
 /** Passes on the records of one key. */
-final class MatchSink implements RecordSink {
+final class MatchSink implements RecordListener {
   private final KeyMatcher matcher;
   private final ScanRange range;
   private final History history;

@@ -7,7 +7,8 @@ import dev.kpart.Key;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.internal.Retry;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.table.ReadNotes;
+import dev.kpart.internal.findings.FindingCode;
+import dev.kpart.internal.findings.ReadNotes;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -133,8 +134,7 @@ public record Groups(Connection connection) {
     return forbidden.isEmpty()
         ? List.of()
         : List.of(
-            Finding.warning(
-                "group-skipped",
+            FindingCode.GROUP_SKIPPED.warning(
                 "Not checked, for lack of permission: group "
                     + Words.list(forbidden.stream().map(Groups::shown).toList(), 5)
                     + ".",

@@ -4,11 +4,12 @@ import static dev.kpart.internal.Words.count;
 
 import dev.kpart.Finding;
 import dev.kpart.cluster.internal.Connection;
-import dev.kpart.cluster.internal.Retained;
+import dev.kpart.cluster.internal.RetainedOffsets;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.groups.ReadingGroup;
 import dev.kpart.cluster.internal.groups.ReadingGroups;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.findings.FindingCode;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -40,7 +41,7 @@ public final class GrowthChecks {
   private List<Finding> run() {
     if (topic.internal()) {
       warn(
-          "internal-topic",
+          FindingCode.INTERNAL_TOPIC,
           "This is one of Kafka's own topics. Brokers find a group's or a transaction's state by"
               + " its partition count.",
           "Do not change it.");
@@ -49,8 +50,7 @@ public final class GrowthChecks {
         ReadingGroups.of(connection, topic, connection.transactionWait(), findings);
     if (readers.isEmpty()) {
       findings.add(
-          Finding.info(
-              "no-groups",
+          FindingCode.NO_GROUPS.info(
               "No group is seen to read the topic. Groups that this principal may not describe are"
                   + " hidden, and so are consumers that keep their own offsets.",
               null));
@@ -72,7 +72,7 @@ public final class GrowthChecks {
   }
 
   private void lag(List<ReadingGroup> readers) {
-    Retained retained = new Retained(connection, topic);
+    RetainedOffsets retained = new RetainedOffsets(connection, topic);
     List<String> behind = new ArrayList<>();
     for (ReadingGroup reader : readers) {
       long lag =
@@ -84,10 +84,10 @@ public final class GrowthChecks {
       }
     }
     if (behind.isEmpty()) {
-      findings.add(Finding.info("no-lag", "No group is behind at this moment.", null));
+      findings.add(FindingCode.NO_LAG.info("No group is behind at this moment.", null));
     } else {
       warn(
-          "group-lag",
+          FindingCode.GROUP_LAG,
           count(behind.size(), "group", "is", "are")
               + " behind, and could read moved keys out of order: "
               + Words.list(behind, MOST_NAMED)
@@ -98,7 +98,7 @@ public final class GrowthChecks {
 
   private void skipping(List<ReadingGroup> readers) {
     warn(
-        "group-may-skip",
+        FindingCode.GROUP_MAY_SKIP,
         "%s could skip the new partitions' first records: with auto.offset.reset=latest, the"
                 .formatted(
                     Words.list(readers.stream().map(ReadingGroup::shown).toList(), MOST_NAMED))
@@ -129,7 +129,7 @@ public final class GrowthChecks {
         });
     if (!sameCount.isEmpty()) {
       warn(
-          "copartitioned-topics",
+          FindingCode.COPARTITIONED_TOPICS,
           "%s %s, with the same %s. If they are joined by key, equal keys will stop"
                   .formatted(
                       alsoRead,
@@ -139,8 +139,7 @@ public final class GrowthChecks {
           "Give them all the new count together; 'kpart copartition' checks a pair.");
     } else if (!others.isEmpty()) {
       findings.add(
-          Finding.info(
-              "other-topics",
+          FindingCode.OTHER_TOPICS.info(
               "%s %s; the counts differ already, so no join by partition breaks."
                   .formatted(alsoRead, Words.list(others, MOST_NAMED)),
               null));
@@ -171,19 +170,19 @@ public final class GrowthChecks {
                         "idempotent producer"),
                     Words.time(Instant.ofEpochMilli(latest)));
     warn(
-        "producers-keep-old-count",
+        FindingCode.PRODUCERS_KEEP_OLD_COUNT,
         "A running producer keeps the old count for up to 5 min (metadata.max.age.ms), while a new"
             + " one uses the new count: in that time a key goes to both partitions."
             + seen,
         "Stop the producers for the change, or restart them all straight after it.");
     if (states.isEmpty()) {
       findings.add(
-          Finding.info(
-              "producers-skipped", "The brokers would not list the topic's producers.", null));
+          FindingCode.PRODUCERS_SKIPPED.info(
+              "The brokers would not list the topic's producers.", null));
     }
   }
 
-  private void warn(String code, String message, String fix) {
-    findings.add(Finding.warning(code, message, fix));
+  private void warn(FindingCode code, String message, String fix) {
+    findings.add(code.warning(message, fix));
   }
 }

@@ -1,9 +1,9 @@
 package dev.kpart.cluster.internal.migrate;
 
 import dev.kpart.cluster.internal.Connection;
-import dev.kpart.cluster.internal.migrate.spill.Scratch;
 import dev.kpart.cluster.internal.scan.RangeReader;
 import dev.kpart.internal.Progress;
+import dev.kpart.internal.spill.SpillDirectory;
 import dev.kpart.internal.table.TableOptions;
 
 /** What every part of a run works with. */
@@ -11,7 +11,7 @@ record Context(
     Connection connection,
     Request request,
     TableOptions options,
-    Scratch scratch,
+    SpillDirectory spillDirectory,
     Progress progress) {
 
   /** A run that may write must be allowed to; a plan need not be. */

@@ -31,12 +31,12 @@ final class Copier {
 
   private final State state;
   private final Merge merge;
-  private final RollCall rollCall;
+  private final CopiedOffsetsCheck offsetsCheck;
   private final Destination destination;
   private final Progress progress;
   private final int transactionRecords;
   private final Placer placer;
-  private final Placer home;
+  private final Placer sourcePlacer;
   private final State.Group[] groups;
   private final long startedAt = System.currentTimeMillis();
   private final List<@Nullable Future<RecordMetadata>> lastWrites;
@@ -48,15 +48,20 @@ final class Copier {
   private long pendingSince;
   private long copied;
 
-  Copier(Context context, State state, Merge merge, RollCall rollCall, Destination destination) {
+  Copier(
+      Context context,
+      State state,
+      Merge merge,
+      CopiedOffsetsCheck offsetsCheck,
+      Destination destination) {
     this.state = state;
     this.merge = merge;
-    this.rollCall = rollCall;
+    this.offsetsCheck = offsetsCheck;
     this.destination = destination;
     this.transactionRecords = context.request().transactionRecords();
     this.progress = context.progress();
     this.placer = state.targetPlacer();
-    this.home = state.sourcePlacer();
+    this.sourcePlacer = state.sourcePlacer();
     this.groups = state.groups.values().toArray(State.Group[]::new);
     this.lastWrites = new ArrayList<>(Collections.nCopies(state.target.size(), null));
   }
@@ -64,7 +69,7 @@ final class Copier {
   void copy(ConsumerRecord<byte[], byte[]> record) {
     int size = RecordSize.of(record);
     makeRoomFor(size);
-    rollCall.answer(record.partition(), record.offset());
+    offsetsCheck.requireNext(record.partition(), record.offset());
     int partition = placer.partition(record.key());
     if (partition == Scheme.RANDOM) {
       partition = record.partition() % placer.partitions();
@@ -112,7 +117,7 @@ final class Copier {
     resumePoints.forEach(point -> point.group.resumeAt[point.partition] = offsetOf(point.write));
     resumePoints.clear();
     long[] next = merge.next();
-    rollCall.requireAllBelow(next);
+    offsetsCheck.requireAllBelow(next);
     for (int partition = 0; partition < next.length; partition++) {
       state.source.get(partition).next = next[partition];
     }
@@ -180,7 +185,7 @@ final class Copier {
     if (time > startedAt || time <= Math.min(state.latestAtHome, state.latestAway)) {
       return;
     }
-    if (home.partition(record.key()) == record.partition()) {
+    if (sourcePlacer.partition(record.key()) == record.partition()) {
       state.latestAtHome = Math.max(state.latestAtHome, time);
     } else {
       state.latestAway = Math.max(state.latestAway, time);

@@ -14,7 +14,7 @@ import java.util.function.Function;
  */
 final class CutOver {
   private final Context context;
-  private final Situation situation;
+  private final RunStart runStart;
   private final State state;
   private final Verifier verifier;
   private final Transactions transactions;
@@ -22,12 +22,12 @@ final class CutOver {
 
   CutOver(
       Context context,
-      Situation situation,
+      RunStart runStart,
       State state,
       Verifier verifier,
       Transactions transactions) {
     this.context = context;
-    this.situation = situation;
+    this.runStart = runStart;
     this.state = state;
     this.verifier = verifier;
     this.transactions = transactions;
@@ -40,8 +40,8 @@ final class CutOver {
    * @param outcome gives the findings to save, from the settings that were left off
    */
   List<String> run(TargetTopic settings, Function<Map<String, String>, List<Finding>> outcome) {
-    Stillness stillness = new Stillness(context, situation);
-    stillness.await();
+    StoppedClientsCheck stoppedClients = new StoppedClientsCheck(context, runStart);
+    stoppedClients.await();
     Step.RESTORING_SETTINGS.start(context.progress());
     List<String> changes = targetChanges();
     if (!changes.isEmpty()) {
@@ -55,14 +55,21 @@ final class CutOver {
     if (!changes.isEmpty()) {
       return changes;
     }
-    context.groups().move(state, situation.commits(), transactions);
+    context.groups().move(state, runStart.commits(), transactions);
     // As late as can be: up to the commit, the groups' offsets can still be aborted.
-    stillness.await();
+    stoppedClients.await();
     changes = targetChanges();
     if (!changes.isEmpty()) {
       return changes;
     }
-    state.outcome = findings;
+    // As they are saved, so that every later run reports the same.
+    state.outcome =
+        findings.stream()
+            .map(
+                finding ->
+                    new Finding(
+                        finding.code(), finding.severity(), finding.message(), finding.fix()))
+            .toList();
     transactions.commit(state);
     groupsMoved = true;
     return confirm(target);

@@ -1,12 +1,13 @@
 package dev.kpart.cluster.internal.migrate;
 
 import dev.kpart.Finding;
+import dev.kpart.audit.TopicAudit;
 import dev.kpart.cluster.internal.groups.Groups;
 import dev.kpart.cluster.internal.groups.ReadingGroup;
 import dev.kpart.cluster.internal.groups.ReadingGroups;
 import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.audit.TopicAudit;
+import dev.kpart.internal.findings.FindingCode;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,14 +15,13 @@ import java.util.Map;
 import org.apache.kafka.common.GroupType;
 
 /** What the user must know about the groups that read a migration's source. */
-record GroupFindings(Context context, Situation situation, State state) {
+record GroupFindings(Context context, RunStart runStart, State state) {
   /** Returns what there is to say of the groups that move, and of those that stay behind. */
   List<Finding> ofReaders() {
     List<Finding> findings = new ArrayList<>();
     // Without a wait: a group whose commit is pending reads the topic either way.
     List<ReadingGroup> readers =
-        ReadingGroups.of(
-            context.connection(), situation.source(), Duration.ZERO, new ArrayList<>());
+        ReadingGroups.of(context.connection(), runStart.source(), Duration.ZERO, new ArrayList<>());
     List<String> unnamed =
         readers.stream()
             .filter(reader -> !state.groups.containsKey(reader.group()) && canMove(reader))
@@ -35,18 +35,16 @@ record GroupFindings(Context context, Situation situation, State state) {
             + " writes there.";
     if (!unnamed.isEmpty()) {
       findings.add(
-          Finding.warning(
-              "unnamed-groups",
+          FindingCode.UNNAMED_GROUPS.warning(
               "Not named, so not moved: group %s. Without offsets on %s a group starts where auto.offset.reset says, by default at the end."
                   .formatted(Words.list(unnamed, 20), target),
-              situation.saved() == null && !context.request().execute()
+              runStart.saved() == null && !context.request().execute()
                   ? "Add --group for each one that is still in use."
                   : drain));
     }
     if (!unmovable.isEmpty()) {
       findings.add(
-          Finding.warning(
-              "unmovable-groups",
+          FindingCode.UNMOVABLE_GROUPS.warning(
               "kpart cannot move this kind of group, so it gets no offsets on %s: %s."
                   .formatted(target, Words.list(unmovable, 20)),
               drain));
@@ -61,8 +59,7 @@ record GroupFindings(Context context, Situation situation, State state) {
         .filter(group -> group.reorderedKeys() > 0)
         .map(
             group ->
-                Finding.warning(
-                    "already-reordered",
+                FindingCode.ALREADY_REORDERED.warning(
                     "Group %s has already read at least %s out of order in %s. It does not get all that it has read again, so state built from those records can stay wrong."
                         .formatted(
                             Groups.shown(group.group()),
@@ -85,12 +82,9 @@ record GroupFindings(Context context, Situation situation, State state) {
             .formatted(NamedGroups.shown(groups));
     return List.of(
         idle.isEmpty()
-            ? Finding.info(
-                "precopy-held",
-                message + " The next one copies more only if that has read on.",
-                null)
-            : Finding.warning(
-                "precopy-held",
+            ? FindingCode.PRECOPY_HELD.info(
+                message + " The next one copies more only if that has read on.", null)
+            : FindingCode.PRECOPY_HELD.warning(
                 message
                     + " Group %s has no members, and until it reads on, another precopy gets no further."
                         .formatted(NamedGroups.shown(idle)),
@@ -100,7 +94,7 @@ record GroupFindings(Context context, Situation situation, State state) {
 
   private List<Finding> ofMetadata() {
     List<String> differing =
-        situation.commits().entrySet().stream()
+        runStart.commits().entrySet().stream()
             .filter(
                 group ->
                     CommitMetadata.of(group.getValue(), state.source.size()).texts().size() > 1)
@@ -109,8 +103,7 @@ record GroupFindings(Context context, Situation situation, State state) {
     return differing.isEmpty()
         ? List.of()
         : List.of(
-            Finding.warning(
-                "commit-metadata",
+            FindingCode.COMMIT_METADATA.warning(
                 "The commit metadata of group %s differs between partitions. Partition p of %s gets that of partition p mod %s, unchanged."
                     .formatted(
                         NamedGroups.shown(differing), state.setup.target(), state.source.size()),

@@ -15,13 +15,13 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
  */
 final class LateArrivals {
   private final State state;
-  private final Placer home;
+  private final Placer sourcePlacer;
   private final long[] surveyedTo;
   private final Doubts doubts;
 
   LateArrivals(State state, Doubts doubts) {
     this.state = state;
-    this.home = state.sourcePlacer();
+    this.sourcePlacer = state.sourcePlacer();
     this.surveyedTo = state.ofSource(partition -> partition.surveyedTo);
     this.doubts = doubts;
   }
@@ -32,9 +32,10 @@ final class LateArrivals {
     if (key == null || record.offset() < surveyedTo[record.partition()]) {
       return;
     }
-    // Two records that are both at home share a partition, whose order needs no timestamps.
+    // Two records that are both in their own partition share a partition, whose order needs no
+    // timestamps.
     if (time < state.latestAway
-        || (time < state.latestAtHome && home.partition(key) != record.partition())) {
+        || (time < state.latestAtHome && sourcePlacer.partition(key) != record.partition())) {
       doubts.add(new Doubt(Key.of(key), Doubt.Reason.LATE_ARRIVAL));
     }
   }

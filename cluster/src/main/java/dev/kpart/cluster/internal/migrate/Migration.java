@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.migrate.order.Doubts;
-import dev.kpart.cluster.internal.migrate.spill.Scratch;
 import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.cluster.internal.migrate.state.StateJson;
 import dev.kpart.internal.BadInputException;
@@ -13,6 +12,7 @@ import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.Progress;
 import dev.kpart.internal.migrate.Doubt;
 import dev.kpart.internal.migrate.MigrationReport;
+import dev.kpart.internal.spill.SpillDirectory;
 import dev.kpart.internal.table.TableOptions;
 import java.util.Arrays;
 import java.util.List;
@@ -36,28 +36,28 @@ public final class Migration implements AutoCloseable {
 
   public Migration(
       Connection connection, Request request, TableOptions options, Progress progress) {
-    Scratch scratch = Scratch.of(options);
+    SpillDirectory spillDirectory = options.sorterSpace();
     Step.CHECKING.start(progress);
     this.request = request.withStateTopic(StateTopic.chooseName(connection, request));
-    this.context = new Context(connection, this.request, options, scratch, progress);
+    this.context = new Context(connection, this.request, options, spillDirectory, progress);
     this.stateTopic = new StateTopic(context);
     this.topicChanges = new TopicChanges(context);
-    this.doubtfulKeys = new Doubts(scratch);
+    this.doubtfulKeys = new Doubts(spillDirectory);
   }
 
   public MigrationReport run() {
 
     try {
-      Situation situation = look();
-      State saved = situation.saved();
+      RunStart runStart = look();
+      State saved = runStart.saved();
       if (saved != null && saved.done()) {
-        return done(situation, saved, false);
+        return done(runStart, saved, false);
       }
-      topicChanges.follow(situation.source());
+      topicChanges.follow(runStart.source());
       if (!request.execute()) {
-        return plan(situation);
+        return plan(runStart);
       }
-      return saved == null ? begin(situation) : resume(situation.source());
+      return saved == null ? begin(runStart) : resume(runStart.source());
     } catch (BadInputException | IncompleteException e) {
       throw topicChanges.explain(e);
     } finally {
@@ -72,11 +72,11 @@ public final class Migration implements AutoCloseable {
 
   @Override
   public void close() {
-    context.scratch().close();
+    context.spillDirectory().close();
   }
 
   /** What another run writes during a look can pass for a reason to refuse, so then look again. */
-  private Situation look() {
+  private RunStart look() {
     for (int looks = 1; ; looks++) {
       long revision = stateTopic.revision();
       try {
@@ -89,38 +89,38 @@ public final class Migration implements AutoCloseable {
     }
   }
 
-  private MigrationReport plan(Situation situation) {
-    try (Pass pass = new Pass(context, situation)) {
-      State state = pass.state();
-      TargetTopic target = new TargetTopic(context, situation, state, pass.surveyed());
+  private MigrationReport plan(RunStart runStart) {
+    try (CopyRun copyRun = new CopyRun(context, runStart)) {
+      State state = copyRun.state();
+      TargetTopic target = new TargetTopic(context, runStart, state, copyRun.surveyed());
       long before = state.records();
-      long remaining = pass.surveyed().records;
-      Doubts doubts = pass.doubts();
-      if (pass.isPlain()) {
-        state.bytes += pass.surveyed().bytes;
-        state.nullKeys += pass.surveyed().nullKeys;
-        state.untimedRecords += pass.surveyed().untimedRecords;
+      long remaining = copyRun.surveyed().records;
+      Doubts doubts = copyRun.doubts();
+      if (copyRun.isPlain()) {
+        state.bytes += copyRun.surveyed().bytes;
+        state.nullKeys += copyRun.surveyed().nullKeys;
+        state.untimedRecords += copyRun.surveyed().untimedRecords;
       } else {
-        doubts = new Doubts(context.scratch());
-        pass.copy(Step.REHEARSING, new DryRun(doubts));
+        doubts = new Doubts(context.spillDirectory());
+        copyRun.copy(Step.REHEARSING, new DryRun(doubts));
         remaining = state.records() - before;
       }
 
-      return reports(situation, state, doubts, false).plan(before, remaining, pass, target);
+      return reports(runStart, state, doubts, false).plan(before, remaining, copyRun, target);
     }
   }
 
   /** Surveys before it fences, so that a refused first run leaves no trace at all. */
-  private MigrationReport begin(Situation situation) {
-    try (Pass pass = new Pass(context, situation)) {
+  private MigrationReport begin(RunStart runStart) {
+    try (CopyRun copyRun = new CopyRun(context, runStart)) {
       Step.PREPARING.start(context.progress());
-      TargetTopic target = new TargetTopic(context, situation, pass.state(), pass.surveyed());
-      try (Transactions transactions = new Transactions(context, situation.source())) {
-        stateTopic.create(situation.source());
+      TargetTopic target = new TargetTopic(context, runStart, copyRun.state(), copyRun.surveyed());
+      try (Transactions transactions = new Transactions(context, runStart.source())) {
+        stateTopic.create(runStart.source());
         boolean begunMeanwhile = stateTopic.read() != null;
         return begunMeanwhile
             ? takeOver(transactions)
-            : execute(situation, pass, target, transactions);
+            : execute(runStart, copyRun, target, transactions);
       }
     }
   }
@@ -137,29 +137,29 @@ public final class Migration implements AutoCloseable {
     if (saved == null) {
       throw request.startAgain(request.stateTopic() + " was deleted while this run started.");
     }
-    Situation situation = Preflight.inspect(context, saved);
+    RunStart runStart = Preflight.inspect(context, saved);
     if (saved.done()) {
-      return done(situation, saved, true);
+      return done(runStart, saved, true);
     }
-    checkLeftovers(situation, saved);
-    try (Pass pass = new Pass(context, situation)) {
+    checkLeftovers(runStart, saved);
+    try (CopyRun copyRun = new CopyRun(context, runStart)) {
       Step.PREPARING.start(context.progress());
       return execute(
-          situation,
-          pass,
-          new TargetTopic(context, situation, saved, pass.surveyed()),
+          runStart,
+          copyRun,
+          new TargetTopic(context, runStart, saved, copyRun.surveyed()),
           transactions);
     }
   }
 
-  private void checkLeftovers(Situation situation, State saved) {
+  private void checkLeftovers(RunStart runStart, State saved) {
     if (saved.targetId == null) {
       return;
     }
     try {
       saved.abortedRecords |=
           new ResumeRules(request, saved)
-              .checkLeftovers(requireNonNull(situation.target()), context.topics());
+              .checkLeftovers(requireNonNull(runStart.target()), context.topics());
     } catch (BadInputException refusal) {
       // Records that a still newer run has committed are not from elsewhere.
       boolean unchanged =
@@ -169,38 +169,39 @@ public final class Migration implements AutoCloseable {
   }
 
   private MigrationReport execute(
-      Situation situation, Pass pass, TargetTopic target, Transactions transactions) {
-    State state = pass.state();
+      RunStart runStart, CopyRun copyRun, TargetTopic target, Transactions transactions) {
+    State state = copyRun.state();
     long before = state.records();
     topicChanges.follow(state);
     target.prepare(transactions);
-    pass.copy(Step.COPYING, transactions);
+    copyRun.copy(Step.COPYING, transactions);
     Verifier verifier = new Verifier(context, state);
     List<String> faults = verifier.verify();
     // Also the proof that no other run has taken over, whose records would look like faults.
     transactions.commit(state);
-    Reports reports = reports(situation, state, pass.doubts(), true);
-    CutOver cutOver = new CutOver(context, situation, state, verifier, transactions);
+    Reports reports = reports(runStart, state, copyRun.doubts(), true);
+    CutOver cutOver = new CutOver(context, runStart, state, verifier, transactions);
     if (faults.isEmpty()) {
       faults =
           request.precopy()
               ? cutOver.targetChanges()
-              : cutOver.run(target, leftOff -> reports.outcome(pass, target, leftOff));
+              : cutOver.run(target, leftOff -> reports.outcome(copyRun, target, leftOff));
     }
     if (!faults.isEmpty()) {
       return reports.failed(faults, cutOver.groupsMoved(), target);
     }
     return request.precopy()
-        ? reports.precopied(pass.surveyed().records - (state.records() - before), pass, target)
+        ? reports.precopied(
+            copyRun.surveyed().records - (state.records() - before), copyRun, target)
         : reports.done();
   }
 
-  private MigrationReport done(Situation situation, State state, boolean fenced) {
-    return reports(situation, state, new Doubts(context.scratch()), fenced).done();
+  private MigrationReport done(RunStart runStart, State state, boolean fenced) {
+    return reports(runStart, state, new Doubts(context.spillDirectory()), fenced).done();
   }
 
-  private Reports reports(Situation situation, State state, Doubts unsaved, boolean fenced) {
+  private Reports reports(RunStart runStart, State state, Doubts unsaved, boolean fenced) {
     stateTopic.readDoubts(fenced, unsaved);
-    return new Reports(context, situation, state, unsaved.drain(doubtfulKeys::add));
+    return new Reports(context, runStart, state, unsaved.drain(doubtfulKeys::add));
   }
 }

@@ -17,7 +17,7 @@ final class Preflight {
 
   private Preflight() {}
 
-  static Situation inspect(Context context, @Nullable State saved) {
+  static RunStart inspect(Context context, @Nullable State saved) {
     Request request = context.request();
     Connection connection = context.connection();
     TopicInfo source = connection.describe(request.source());
@@ -34,7 +34,7 @@ final class Preflight {
       SourceEnds ends = SourceEnds.of(context.topics(), source);
       rules.checkSourceEnds(ends);
       rules.checkTargetEnds(requireNonNull(target), context.topics());
-      return new Situation(source, target, saved, Map.of(), ends);
+      return new RunStart(source, target, saved, Map.of(), ends);
     }
     if (saved == null || saved.targetId == null) {
       new StateTopic(context).validate(source);
@@ -49,17 +49,17 @@ final class Preflight {
     if (request.isFinalRun()) {
       groups.requireStopped();
     }
-    Situation situation =
-        new Situation(
+    RunStart runStart =
+        new RunStart(
             source,
             target,
             saved,
             commits,
             request.isFinalRun() ? withoutOpenTransaction(context, source, ends) : ends);
     if (saved != null) {
-      new ResumeRules(request, saved).checkOffsets(situation, context.topics());
+      new ResumeRules(request, saved).checkOffsets(runStart, context.topics());
     }
-    return situation;
+    return runStart;
   }
 
   private static void checkSource(Request request, TopicInfo source) {

@@ -7,6 +7,7 @@ import dev.kpart.Schemes;
 import dev.kpart.cluster.internal.migrate.state.Setup;
 import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.findings.FindingCode;
 import dev.kpart.internal.migrate.MigrationReport;
 import dev.kpart.internal.migrate.MigrationReport.Stage;
 import java.util.ArrayList;
@@ -14,28 +15,27 @@ import java.util.List;
 import java.util.Map;
 
 /** Makes the report of a run, however far it came. */
-record Reports(Context context, Situation situation, State state, long doubtfulKeys) {
-  MigrationReport plan(long copied, long remaining, Pass pass, TargetTopic target) {
+record Reports(Context context, RunStart runStart, State state, long doubtfulKeys) {
+  MigrationReport plan(long copied, long remaining, CopyRun copyRun, TargetTopic target) {
     List<Finding> findings = new ArrayList<>(about().beforeRunning());
-    findings.addAll(outcome(pass, target, target.likelyLeftOff()));
+    findings.addAll(outcome(copyRun, target, target.likelyLeftOff()));
     Stage stage = context.request().precopy() ? Stage.PRECOPY_PLAN : Stage.PLAN;
-    return report(stage, copied + remaining, remaining, 0, pass.heldBy(), findings);
+    return report(stage, copied + remaining, remaining, 0, copyRun.heldBy(), findings);
   }
 
-  MigrationReport precopied(long remaining, Pass pass, TargetTopic target) {
+  MigrationReport precopied(long remaining, CopyRun copyRun, TargetTopic target) {
     List<Finding> findings = new ArrayList<>(about().ofTheCopy(doubtfulKeys));
     findings.addAll(about().ofSettingsNotHeld(target.notHeld()));
     about().tombstoneDeadline().ifPresent(findings::add);
     return report(
-        Stage.PRECOPIED, state.records(), Math.max(0, remaining), 0, pass.heldBy(), findings);
+        Stage.PRECOPIED, state.records(), Math.max(0, remaining), 0, copyRun.heldBy(), findings);
   }
 
   MigrationReport failed(List<String> faults, boolean groupsMoved, TargetTopic target) {
     Request request = context.request();
     List<Finding> findings = new ArrayList<>();
     findings.add(
-        Finding.error(
-            "verification-failed",
+        FindingCode.VERIFICATION_FAILED.error(
             "%s does not hold what was copied to it: %s. %s"
                 .formatted(
                     request.target(),
@@ -51,9 +51,9 @@ record Reports(Context context, Situation situation, State state, long doubtfulK
   }
 
   /** Returns what a finished migration has to say, now and on every later run. */
-  List<Finding> outcome(Pass pass, TargetTopic target, Map<String, String> settingsLeftOff) {
+  List<Finding> outcome(CopyRun copyRun, TargetTopic target, Map<String, String> settingsLeftOff) {
     List<Finding> findings = new ArrayList<>(about().ofTheCopy(doubtfulKeys));
-    findings.addAll(groups().ofEarlierDamage(pass.readers()));
+    findings.addAll(groups().ofEarlierDamage(copyRun.readers()));
     findings.addAll(about().ofSettingsLeftOff(settingsLeftOff));
     findings.addAll(about().ofSettingsNotHeld(target.notHeld()));
     return findings;
@@ -68,11 +68,11 @@ record Reports(Context context, Situation situation, State state, long doubtfulK
   }
 
   private MigrationFindings about() {
-    return new MigrationFindings(context, situation, state);
+    return new MigrationFindings(context, runStart, state);
   }
 
   private GroupFindings groups() {
-    return new GroupFindings(context, situation, state);
+    return new GroupFindings(context, runStart, state);
   }
 
   private MigrationReport report(

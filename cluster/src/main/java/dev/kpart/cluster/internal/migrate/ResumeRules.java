@@ -36,7 +36,7 @@ record ResumeRules(Request request, State saved) {
     }
   }
 
-  void checkOffsets(Situation now, Topics topics) {
+  void checkOffsets(RunStart now, Topics topics) {
     if (saved.records() == 0) {
       return;
     }

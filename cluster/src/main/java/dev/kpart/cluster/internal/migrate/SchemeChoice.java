@@ -5,17 +5,18 @@ import static java.util.Objects.requireNonNull;
 import dev.kpart.Finding;
 import dev.kpart.Scheme;
 import dev.kpart.Schemes;
+import dev.kpart.audit.InferredWriter;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.migrate.state.Placer;
 import dev.kpart.cluster.internal.migrate.state.Setup;
 import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.audit.Audit;
-import dev.kpart.internal.audit.Writer;
-import dev.kpart.internal.audit.Writers;
+import dev.kpart.internal.audit.AuditFacts;
+import dev.kpart.internal.findings.FindingCode;
 import dev.kpart.internal.table.KeyRows;
 import dev.kpart.internal.table.KeyTable;
+import dev.kpart.internal.writers.WriterInference;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -30,22 +31,22 @@ final class SchemeChoice {
 
   private final Request request;
   private final KeyTable table;
-  private final Writers inference;
-  private final List<Writer> writers;
+  private final WriterInference inference;
+  private final List<InferredWriter> writers;
   private final long lookalikeKeys;
 
-  SchemeChoice(Request request, KeyTable table, Audit audit) {
+  SchemeChoice(Request request, KeyTable table, AuditFacts audit) {
     this.request = request;
     this.table = table;
-    this.inference = audit.writers();
-    this.lookalikeKeys = audit.report().lookalikeKeys();
-    this.writers = inference.list().stream().filter(writer -> !writer.tentative()).toList();
+    this.inference = audit.writers;
+    this.lookalikeKeys = audit.lookalikeKeys();
+    this.writers = inference.sure();
   }
 
   /** Returns the setup of a new migration. */
   Setup setup(TopicInfo source, @Nullable TopicInfo target, long now) {
     Scheme given = request.scheme();
-    Writer sole = given == null ? soleWriter(source) : null;
+    InferredWriter sole = given == null ? soleWriter(source) : null;
     Scheme scheme = sole == null ? requireNonNull(given) : sole.scheme();
     Scheme sourceScheme = sourceScheme(source, scheme);
     return new Setup(
@@ -76,7 +77,7 @@ final class SchemeChoice {
     if (request.scheme() != null) {
       return;
     }
-    Placer home = state.sourcePlacer();
+    Placer sourcePlacer = state.sourcePlacer();
     Placer target = state.targetPlacer();
     List<Placer> rivals =
         state.setup.rivalSchemes().stream()
@@ -85,11 +86,12 @@ final class SchemeChoice {
             .toList();
     table.visit(
         key -> {
-          int at = place(home, key);
+          int at = place(sourcePlacer, key);
           if (at != Scheme.RANDOM && (key.size() > 1 || key.partition(0) != at)) {
             throw new BadInputException(
                 "%s has keys that %s did not place, such as %s.%s"
-                    .formatted(request.source(), home.scheme(), key.key().quoted(), NAME_IT));
+                    .formatted(
+                        request.source(), sourcePlacer.scheme(), key.key().quoted(), NAME_IT));
           }
           for (Placer rival : rivals) {
             if (place(rival, key) != place(target, key)) {
@@ -106,7 +108,7 @@ final class SchemeChoice {
         });
   }
 
-  private Writer soleWriter(TopicInfo source) {
+  private InferredWriter soleWriter(TopicInfo source) {
     if (writers.isEmpty()) {
       throw new BadInputException(
           "The keys of " + source.name() + " do not tell which hash placed them." + NAME_IT);
@@ -125,7 +127,7 @@ final class SchemeChoice {
   }
 
   private String suggestion() {
-    Writer current = inference.current();
+    InferredWriter current = inference.current();
     return current == null ? "" : " The latest records fit --scheme " + current.scheme() + ".";
   }
 
@@ -134,7 +136,7 @@ final class SchemeChoice {
     if (given != null) {
       return given;
     }
-    List<Integer> suffixes = writers.stream().map(Writer::windowSuffix).distinct().toList();
+    List<Integer> suffixes = writers.stream().map(InferredWriter::windowSuffix).distinct().toList();
     if (suffixes.size() == 1) {
       return suffixes.get(0);
     }
@@ -154,7 +156,7 @@ final class SchemeChoice {
         .filter(writer -> writer.partitions() == source.partitions())
         .findFirst()
         .filter(writer -> !writer.alsoFits().contains(chosen))
-        .map(Writer::scheme)
+        .map(InferredWriter::scheme)
         .orElse(chosen);
   }
 
@@ -162,16 +164,14 @@ final class SchemeChoice {
     List<Finding> notes = new ArrayList<>();
     if (!scheme.equals(sourceScheme)) {
       notes.add(
-          Finding.warning(
-              "scheme-changes",
+          FindingCode.SCHEME_CHANGES.warning(
               "%s is written with %s, but the target is laid out for %s."
                   .formatted(source.name(), sourceScheme, scheme),
               "Make sure that every producer hashes with " + scheme + " before it starts."));
     }
     if (source.partitions() > 1 && inference.unexplainedKeys() > 0) {
       notes.add(
-          Finding.warning(
-              "unexplained-keys",
+          FindingCode.UNEXPLAINED_KEYS.warning(
               ("No hash could be shown to have placed %s. Producers that choose partitions"
                       + " themselves will not agree with %s in the target.")
                   .formatted(Words.count(inference.unexplainedKeys(), "key"), scheme),
@@ -179,8 +179,7 @@ final class SchemeChoice {
     }
     if (lookalikeKeys > 0) {
       notes.add(
-          Finding.warning(
-              "lookalike-keys",
+          FindingCode.LOOKALIKE_KEYS.warning(
               Words.count(lookalikeKeys, "key", "is", "are")
                   + " spelled in several ways. The copy keeps each key's bytes, so the spellings"
                   + " stay in different partitions, with no order between them.",
@@ -192,8 +191,7 @@ final class SchemeChoice {
             || writers.stream().anyMatch(writer -> writer.partitions() != source.partitions());
     if (moved && Boolean.TRUE.equals(source.compacted())) {
       notes.add(
-          Finding.warning(
-              "stranded-values",
+          FindingCode.STRANDED_VALUES.warning(
               ("%s is compacted, and its keys have changed partition. A deleted key whose tombstone"
                       + " expires before the copy reaches it is copied as live.")
                   .formatted(source.name()),

@@ -27,13 +27,13 @@ final class SplitKeys implements KeyVisitor {
   @Override
   public void add(KeyRows key) {
     // A key that the target's producers scatter has no order to keep.
-    if (key.size() < 2
+    if (key.sizeWithRepairs() < 2
         || target.partition(key.array(), key.offset(), key.length()) == Scheme.RANDOM) {
       return;
     }
     count++;
     filter.set(bit(key.array(), key.offset(), key.length()));
-    for (int row = 0; row < key.size(); row++) {
+    for (int row = 0; row < key.sizeWithRepairs(); row++) {
       int p = key.partition(row);
       from[p] = to[p] == 0 ? key.firstOffset(row) : Math.min(from[p], key.firstOffset(row));
       to[p] = Math.max(to[p], key.lastOffset(row) + 1);

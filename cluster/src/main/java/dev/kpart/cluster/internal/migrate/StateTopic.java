@@ -9,7 +9,7 @@ import dev.kpart.cluster.internal.migrate.order.Doubts;
 import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.cluster.internal.migrate.state.StateJson;
 import dev.kpart.cluster.internal.scan.RangeReader;
-import dev.kpart.cluster.internal.scan.RecordSink;
+import dev.kpart.cluster.internal.scan.RecordListener;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.migrate.Doubt;
 import java.nio.ByteBuffer;
@@ -176,7 +176,7 @@ final class StateTopic {
     return StateJson.read(Utils.toArray(record.value()), name);
   }
 
-  private void read(int partition, Function<TopicInfo, long[]> ends, RecordSink sink) {
+  private void read(int partition, Function<TopicInfo, long[]> ends, RecordListener sink) {
     TopicInfo topic = connection.describeIfExists(name).orElse(null);
     if (topic == null) {
       return;

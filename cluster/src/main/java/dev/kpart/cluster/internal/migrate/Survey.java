@@ -5,20 +5,19 @@ import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.migrate.order.Doubts;
 import dev.kpart.cluster.internal.migrate.order.Histories;
 import dev.kpart.cluster.internal.migrate.order.Wait;
-import dev.kpart.cluster.internal.migrate.spill.PartitionSpools;
 import dev.kpart.cluster.internal.migrate.state.Placer;
 import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.cluster.internal.scan.OffsetRange;
 import dev.kpart.cluster.internal.scan.RecordBytes;
-import dev.kpart.cluster.internal.scan.RecordSink;
+import dev.kpart.cluster.internal.scan.RecordListener;
 import dev.kpart.cluster.internal.scan.ScanRange;
 import dev.kpart.cluster.internal.scan.TableSink;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Utf8;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.spill.PartitionSpools;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.Source;
-import java.io.Writer;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.function.Supplier;
@@ -35,27 +34,29 @@ final class Survey {
   private static final Duration CLOCK_SKEW = Duration.ofMinutes(1);
 
   private final Context context;
-  private final Situation situation;
+  private final RunStart runStart;
   private final SourceEnds horizon;
   private final Doubts doubts;
   private final Totals totals;
-  private final Roll roll;
+  private final SurveyedOffsets surveyedOffsets;
 
   /** Prepares to read up to the horizon. Only a precopy looks past its open transactions. */
-  Survey(Context context, Situation situation, SourceEnds horizon, Doubts doubts) {
+  Survey(Context context, RunStart runStart, SourceEnds horizon, Doubts doubts) {
     this.context = context;
-    this.situation = situation;
+    this.runStart = runStart;
     this.horizon = horizon;
     this.doubts = doubts;
-    this.totals = new Totals(situation.source().partitions());
+    this.totals = new Totals(runStart.source().partitions());
     // Compaction may take a record at any time, so such a source has nothing to be held to.
-    boolean compacted = Boolean.TRUE.equals(situation.source().compacted());
-    long[] from = situation.from();
-    this.roll = new Roll(context.scratch(), from, compacted ? from : situation.ends().committed());
+    boolean compacted = Boolean.TRUE.equals(runStart.source().compacted());
+    long[] from = runStart.from();
+    this.surveyedOffsets =
+        new SurveyedOffsets(
+            context.spillDirectory(), from, compacted ? from : runStart.ends().committed());
   }
 
-  RollCall rollCall() {
-    return roll.call(situation.source().name());
+  CopiedOffsetsCheck offsetsCheck() {
+    return surveyedOffsets.check(runStart.source().name());
   }
 
   Totals totals() {
@@ -68,18 +69,18 @@ final class Survey {
 
   /** Fills and seals the table, and calls the check between fetches. */
   void readKeys(KeyTable table, Runnable check) {
-    State saved = situation.saved();
+    State saved = runStart.saved();
     LateArrivals late = saved == null ? null : new LateArrivals(saved, doubts);
     read(
         Step.SURVEYING,
-        situation.from(),
+        runStart.from(),
         ends(),
         check,
         () -> {
-          TableSink rows = new TableSink(table.newWriter(), ScanRange.ALL);
-          Totals own = new Totals(situation.source().partitions());
-          Roll.Writer offsets = roll.new Writer();
-          return new RecordSink() {
+          TableSink rows = new TableSink(table.newSink(), ScanRange.ALL);
+          Totals own = new Totals(runStart.source().partitions());
+          SurveyedOffsets.Recorder offsets = surveyedOffsets.new Recorder();
+          return new RecordListener() {
             @Override
             public void accept(ConsumerRecord<ByteBuffer, ByteBuffer> record) {
               requireCopyableHeaders(record);
@@ -99,8 +100,8 @@ final class Survey {
             }
           };
         });
-    TopicInfo source = situation.source();
-    table.seal(Source.topic(source.name(), source.partitions(), situation.groupOffsets()));
+    TopicInfo source = runStart.source();
+    table.seal(Source.topic(source.name(), source.partitions(), runStart.groupOffsets()));
     if (totals.largestRecord > Transactions.LARGEST_RECORD) {
       throw new BadInputException(
           "%s has a record of %s, and the most that can be copied is %s; delete it first."
@@ -112,11 +113,11 @@ final class Survey {
   }
 
   /** Works out which records must wait for which. */
-  PartitionSpools<Wait> order(SplitKeys split, Placer home) {
+  PartitionSpools<Wait> order(SplitKeys split, Placer sourcePlacer) {
     if (split.count() == 0) {
       return PartitionSpools.none();
     }
-    Histories histories = new Histories(context.scratch(), home.partitions());
+    Histories histories = new Histories(context.spillDirectory(), sourcePlacer.partitions());
     read(
         Step.ORDERING,
         split.from(),
@@ -129,15 +130,17 @@ final class Survey {
               if (key == null || !split.mayContain(key)) {
                 histories.pass(partition, record.timestamp());
               } else {
-                boolean atHome = home.partition(key) == partition;
-                histories.add(Key.of(key), partition, record.offset(), record.timestamp(), atHome);
+                boolean inOwnPartition = sourcePlacer.partition(key) == partition;
+                histories.add(
+                    Key.of(key), partition, record.offset(), record.timestamp(), inOwnPartition);
               }
             });
     return histories.finish(System.currentTimeMillis() + CLOCK_SKEW.toMillis(), doubts::add);
   }
 
-  private void read(Step step, long[] from, long[] to, Runnable check, Supplier<RecordSink> sinks) {
-    TopicInfo topic = situation.source();
+  private void read(
+      Step step, long[] from, long[] to, Runnable check, Supplier<RecordListener> sinks) {
+    TopicInfo topic = runStart.source();
     step.start(context.progress(), Offsets.between(from, to));
     long[] committed = Offsets.min(to, horizon.committed());
     context.reader(check).read(topic, OffsetRange.between(topic, from, committed), sinks);

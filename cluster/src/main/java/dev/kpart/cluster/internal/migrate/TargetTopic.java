@@ -27,14 +27,14 @@ final class TargetTopic {
   /**
    * Works out the overrides that the cluster takes, and notes them in the state. Writes nothing.
    */
-  TargetTopic(Context context, Situation situation, State state, Totals surveyed) {
+  TargetTopic(Context context, RunStart runStart, State state, Totals surveyed) {
     this.context = context;
     this.state = state;
-    this.existing = situation.target();
+    this.existing = runStart.target();
     this.oldestRecord = surveyed.earliestTime;
     held =
         new HeldSettings(
-            state, Topics.settingsInEffect(existing == null ? situation.source() : existing));
+            state, Topics.settingsInEffect(existing == null ? runStart.source() : existing));
     overrides = held.overrides(surveyed);
     Set<String> untried = new TreeSet<>(overrides.keySet());
     untried.removeAll(state.held.keySet());

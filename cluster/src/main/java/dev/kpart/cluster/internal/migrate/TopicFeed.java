@@ -2,8 +2,8 @@ package dev.kpart.cluster.internal.migrate;
 
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.TopicInfo;
-import dev.kpart.cluster.internal.migrate.order.Lane;
 import dev.kpart.cluster.internal.migrate.order.Merge;
+import dev.kpart.cluster.internal.migrate.order.PartitionCursor;
 import dev.kpart.cluster.internal.scan.Fetcher;
 import dev.kpart.cluster.internal.scan.RecordBytes;
 import dev.kpart.internal.IncompleteException;
@@ -17,7 +17,7 @@ import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 
-/** Fetches records for the lanes that want them, and leaves the other partitions paused. */
+/** Fetches records for the cursors that want them, and leaves the other partitions paused. */
 final class TopicFeed implements Merge.Feed, AutoCloseable {
   private final Connection connection;
   private final Fetcher fetcher;
@@ -52,10 +52,10 @@ final class TopicFeed implements Merge.Feed, AutoCloseable {
   }
 
   @Override
-  public void fetch(List<Lane> hungry) {
+  public void fetch(List<PartitionCursor> waiting) {
     beforeFetch.run();
     try {
-      poll(hungry);
+      poll(waiting);
     } catch (OffsetOutOfRangeException e) {
       throw new IncompleteException(
           "Records of %s were deleted before they were read; raise its retention for the time of the migration, and run the same command again."
@@ -71,27 +71,27 @@ final class TopicFeed implements Merge.Feed, AutoCloseable {
     fetcher.close();
   }
 
-  private void poll(List<Lane> hungry) {
+  private void poll(List<PartitionCursor> waiting) {
     consumer.pause(partitions);
-    consumer.resume(hungry.stream().map(this::partitionOf).toList());
-    for (Lane lane : hungry) {
-      if (consumer.position(partitionOf(lane)) != lane.fetchedTo()) {
-        consumer.seek(partitionOf(lane), lane.fetchedTo());
+    consumer.resume(waiting.stream().map(this::partitionOf).toList());
+    for (PartitionCursor cursor : waiting) {
+      if (consumer.position(partitionOf(cursor)) != cursor.fetchedTo()) {
+        consumer.seek(partitionOf(cursor), cursor.fetchedTo());
       }
     }
     ConsumerRecords<ByteBuffer, ByteBuffer> records = fetcher.poll();
-    for (Lane lane : hungry) {
-      long position = consumer.position(partitionOf(lane));
-      if (position > lane.fetchedTo()) {
+    for (PartitionCursor cursor : waiting) {
+      long position = consumer.position(partitionOf(cursor));
+      if (position > cursor.fetchedTo()) {
         fetcher.progressed();
-        lane.fill(
-            records.records(partitionOf(lane)).stream().map(TopicFeed::detached).toList(),
+        cursor.fill(
+            records.records(partitionOf(cursor)).stream().map(TopicFeed::detached).toList(),
             position);
       }
     }
   }
 
-  /** A lane may hold a record for long, and a view of its key would hold the whole fetch. */
+  /** A cursor may hold a record for long, and a view of its key would hold the whole fetch. */
   private static ConsumerRecord<byte[], byte[]> detached(
       ConsumerRecord<ByteBuffer, ByteBuffer> record) {
     return new ConsumerRecord<>(
@@ -108,7 +108,7 @@ final class TopicFeed implements Merge.Feed, AutoCloseable {
         record.leaderEpoch());
   }
 
-  private TopicPartition partitionOf(Lane lane) {
-    return partitions.get(lane.partition());
+  private TopicPartition partitionOf(PartitionCursor cursor) {
+    return partitions.get(cursor.partition());
   }
 }

@@ -2,7 +2,7 @@
  * Copies a topic to a new partition count. Start reading at {@code Migration}, whose data flows so:
  *
  * <pre>
- * Preflight -&gt; Situation -&gt; Survey -&gt; Merge -&gt; Copier -&gt; Verifier -&gt; CutOver -&gt; Reports
+ * Preflight -&gt; RunStart -&gt; Survey -&gt; Merge -&gt; Copier -&gt; Verifier -&gt; CutOver -&gt; Reports
  * </pre>
  *
  * <p>{@code Transactions} writes every record and offset, and {@code Topics} every setting.

@@ -1,8 +1,8 @@
 package dev.kpart.cluster.internal.repair;
 
-import dev.kpart.cluster.internal.migrate.spill.Codec;
 import dev.kpart.internal.migrate.RepairReport.Action;
 import dev.kpart.internal.migrate.RepairReport.Entry;
+import dev.kpart.internal.spill.Codec;
 import java.nio.ByteBuffer;
 import java.util.List;
 

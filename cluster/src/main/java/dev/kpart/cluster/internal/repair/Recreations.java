@@ -1,10 +1,10 @@
 package dev.kpart.cluster.internal.repair;
 
 import dev.kpart.Key;
-import dev.kpart.cluster.internal.migrate.spill.Scratch;
-import dev.kpart.cluster.internal.migrate.spill.Sorter;
 import dev.kpart.internal.migrate.RepairReport.Action;
 import dev.kpart.internal.migrate.RepairReport.Entry;
+import dev.kpart.internal.spill.Sorter;
+import dev.kpart.internal.spill.SpillDirectory;
 import java.nio.ByteBuffer;
 import java.util.Comparator;
 import java.util.function.Consumer;
@@ -18,10 +18,10 @@ final class Recreations {
   private @Nullable Key repaired;
   private long count;
 
-  Recreations(Scratch scratch) {
+  Recreations(SpillDirectory spillDirectory) {
     entries =
         new Sorter<>(
-            scratch,
+            spillDirectory,
             new EntryCodec(),
             Comparator.comparing(Entry::key).thenComparing(Entry::action));
   }

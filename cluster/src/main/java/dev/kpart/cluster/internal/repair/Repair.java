@@ -1,23 +1,23 @@
 package dev.kpart.cluster.internal.repair;
 
+import dev.kpart.audit.InferredWriter;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.TopicInfo;
-import dev.kpart.cluster.internal.migrate.spill.Scratch;
-import dev.kpart.cluster.internal.migrate.spill.Sorter;
 import dev.kpart.cluster.internal.scan.RangeReader;
 import dev.kpart.cluster.internal.scan.TopicScan;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.Pause;
 import dev.kpart.internal.Progress;
-import dev.kpart.internal.audit.Writer;
-import dev.kpart.internal.audit.Writers;
 import dev.kpart.internal.migrate.RepairReport;
 import dev.kpart.internal.migrate.RepairReport.Action;
 import dev.kpart.internal.migrate.RepairReport.Entry;
+import dev.kpart.internal.spill.Sorter;
+import dev.kpart.internal.spill.SpillDirectory;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.Smallest;
 import dev.kpart.internal.table.TableOptions;
+import dev.kpart.internal.writers.WriterInference;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
@@ -35,7 +35,7 @@ public final class Repair implements AutoCloseable {
   private final Connection connection;
   private final TableOptions options;
   private final Progress progress;
-  private final Scratch scratch;
+  private final SpillDirectory spillDirectory;
   private final Sorter<Entry> listing;
   private final Map<Action, Smallest<Entry>> examples = new EnumMap<>(Action.class);
 
@@ -43,8 +43,8 @@ public final class Repair implements AutoCloseable {
     this.connection = connection;
     this.options = options;
     this.progress = progress;
-    this.scratch = Scratch.of(options);
-    this.listing = new Sorter<>(scratch, new EntryCodec(), Comparator.naturalOrder());
+    this.spillDirectory = options.sorterSpace();
+    this.listing = new Sorter<>(spillDirectory, new EntryCodec(), Comparator.naturalOrder());
   }
 
   /**
@@ -58,9 +58,9 @@ public final class Repair implements AutoCloseable {
     Instant settled = Instant.now().plus(settle);
     long[] ends = ends(topic);
     try (KeyTable table = new TopicScan(connection, options).progress(progress).read(name)) {
-      Writer current = Writers.infer(table).current();
-      Writer trusted = current == null || current.tentative() ? null : current;
-      Diagnoses found = new Diagnoses(trusted, this::list);
+      InferredWriter current = WriterInference.of(table).current();
+      InferredWriter trusted = current == null || current.tentative() ? null : current;
+      RepairableKeys found = new RepairableKeys(trusted, this::list);
       table.visit(found);
       if (execute) {
         Pause.of(Duration.between(Instant.now(), settled));
@@ -90,7 +90,7 @@ public final class Repair implements AutoCloseable {
 
   @Override
   public void close() {
-    scratch.close();
+    spillDirectory.close();
   }
 
   private static void requireCompacted(TopicInfo topic) {
@@ -123,12 +123,12 @@ public final class Repair implements AutoCloseable {
   }
 
   /** Writes the tombstones, and counts their keys that got a value after these ends. */
-  private long repair(TopicInfo topic, long[] ends, KeyTable table, Diagnoses found) {
-    Recreations recreations = new Recreations(scratch);
+  private long repair(TopicInfo topic, long[] ends, KeyTable table, RepairableKeys found) {
+    Recreations recreations = new Recreations(spillDirectory);
     progress.start("writing tombstones", found.tombstones, "records");
     try (TombstoneWriter writer = new TombstoneWriter(connection, topic.name(), progress)) {
       table.visit(
-          new Diagnoses(
+          new RepairableKeys(
               found.current,
               entry -> {
                 if (entry.action() == Action.TOMBSTONE) {

@@ -3,6 +3,7 @@ package dev.kpart.cluster.internal.repair;
 import dev.kpart.Finding;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.findings.FindingCode;
 import dev.kpart.internal.table.Source;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,7 +12,7 @@ import java.util.List;
 final class RepairFindings {
   private RepairFindings() {}
 
-  static List<Finding> of(TopicInfo topic, Source source, Diagnoses found, long recreated) {
+  static List<Finding> of(TopicInfo topic, Source source, RepairableKeys found, long recreated) {
     List<Finding> findings = new ArrayList<>();
     String migrate =
         "\n  kpart migrate -t %s --to-topic NEW -n %s --scheme %s"
@@ -21,8 +22,7 @@ final class RepairFindings {
                 found.current == null ? "SCHEME" : found.current.scheme());
     if (recreated > 0) {
       findings.add(
-          Finding.error(
-              "recreated-keys",
+          FindingCode.RECREATED_KEYS.error(
               Words.count(recreated, "key", "was", "were")
                   + " created again during the repair. A reader that gets the tombstone last"
                   + " deletes the new value.",
@@ -30,21 +30,21 @@ final class RepairFindings {
     }
     if (found.doubtfulKeys > 0) {
       findings.add(
-          Finding.warning(
-              "doubtful-keys",
-              Words.count(found.doubtfulKeys, "key", "has", "have")
-                  + " a tombstone in one partition and a value in another, but may be live: "
-                  + (found.current != null
-                      ? "the newest record is not in the current writer's partition."
-                      : "no single current writer could be named."),
-              "Nothing is written for them. A copy puts each key's records together in time order,"
-                  + " where compaction settles them:"
-                  + migrate));
+          FindingCode.DOUBTFUL_KEYS
+              .warning(
+                  Words.count(found.doubtfulKeys, "key", "has", "have")
+                      + " a tombstone in one partition and a value in another, but may be live: "
+                      + (found.current != null
+                          ? "the newest record is not in the current writer's partition."
+                          : "no single current writer could be named."),
+                  "Nothing is written for them. A copy puts each key's records together in time"
+                      + " order, where compaction settles them:"
+                      + migrate)
+              .about("deletion"));
     }
     if (found.staleTwins > 0) {
       findings.add(
-          Finding.warning(
-              "stale-twins",
+          FindingCode.STALE_TWINS.warning(
               Words.count(found.staleTwins, "live key", "has", "have")
                   + " an older value in another partition. A tombstone there would make readers"
                   + " delete the key.",

@@ -5,10 +5,14 @@ import static org.apache.kafka.common.IsolationLevel.READ_COMMITTED;
 import dev.kpart.Finding;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.TopicInfo;
+import dev.kpart.internal.findings.ReadNotes;
 import dev.kpart.internal.table.CommittedEnds;
+import dev.kpart.internal.table.GroupOffsets;
+import dev.kpart.internal.table.Source;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
@@ -18,9 +22,16 @@ import org.jspecify.annotations.Nullable;
  *
  * @param ranges one for each partition, in order; some may be empty
  * @param partial which part of the topic they cover; null for all of it
- * @param notes what lies beyond their ends
+ * @param ends where the topic ends, with and without what open transactions hide
  */
-public record Extent(List<OffsetRange> ranges, @Nullable String partial, List<Finding> notes) {
+public record Extent(List<OffsetRange> ranges, @Nullable String partial, CommittedEnds ends) {
+  /** Describes a key table that holds these ranges of the topic. */
+  public Source source(TopicInfo topic, List<GroupOffsets> groups, List<Finding> notes) {
+    List<Finding> all =
+        Stream.concat(ReadNotes.openTransaction(ends).stream(), notes.stream()).toList();
+    return topic.source(partial, groups, all).readTo(ends);
+  }
+
   /**
    * Covers every record of the range, and maybe others: test each with {@link ScanRange#includes}.
    * The first offset stamped at or after a time is a safe start, since a marker or a stray
@@ -43,6 +54,6 @@ public record Extent(List<OffsetRange> ranges, @Nullable String partial, List<Fi
       OffsetRange whole = new OffsetRange(partition, starts[p] < 0 ? ends[p] : starts[p], ends[p]);
       ranges.add(sample == null ? whole : whole.newest(sample));
     }
-    return new Extent(ranges, visible.partial(range.description()), visible.notes());
+    return new Extent(ranges, ReadNotes.partial(range.description(), visible), visible);
   }
 }

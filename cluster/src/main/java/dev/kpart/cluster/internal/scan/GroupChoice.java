@@ -5,6 +5,7 @@ import dev.kpart.Key;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.groups.Groups;
+import dev.kpart.internal.findings.FindingCode;
 import dev.kpart.internal.table.GroupOffsets;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -47,8 +48,7 @@ public record GroupChoice(List<String> named, boolean all) {
             });
     if (all && found.isEmpty()) {
       notes.add(
-          Finding.info(
-              "no-groups",
+          FindingCode.NO_GROUPS.info(
               "No group that this principal may describe has committed offsets on "
                   + topic.name()
                   + ".",
@@ -58,13 +58,14 @@ public record GroupChoice(List<String> named, boolean all) {
   }
 
   private static Finding withoutOffsets(String group, TopicInfo topic) {
-    return Finding.warning(
-        "group-skipped",
-        "Group "
-            + Key.of(group).quoted()
-            + " has no committed offsets on "
-            + topic.name()
-            + ", so it was not checked.",
-        "Check its name; --all-groups finds the groups that have some.");
+    return FindingCode.GROUP_SKIPPED
+        .warning(
+            "Group "
+                + Key.of(group).quoted()
+                + " has no committed offsets on "
+                + topic.name()
+                + ", so it was not checked.",
+            "Check its name; --all-groups finds the groups that have some.")
+        .about(group);
   }
 }

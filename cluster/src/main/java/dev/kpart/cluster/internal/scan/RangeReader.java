@@ -71,7 +71,7 @@ public final class RangeReader {
   }
 
   /** Reads from one offset for each partition up to another, on the caller's thread. */
-  public void readInOrder(TopicInfo topic, long[] from, long[] to, RecordSink sink) {
+  public void readInOrder(TopicInfo topic, long[] from, long[] to, RecordListener sink) {
     threads(1).read(topic, OffsetRange.between(topic, from, to), () -> sink);
   }
 
@@ -82,7 +82,7 @@ public final class RangeReader {
    * @param sinks called once on each thread
    */
   public void read(
-      TopicInfo topic, List<OffsetRange> ranges, Supplier<? extends RecordSink> sinks) {
+      TopicInfo topic, List<OffsetRange> ranges, Supplier<? extends RecordListener> sinks) {
     String name = topic.name();
     List<List<OffsetRange>> shares = share(ranges);
     if (shares.isEmpty()) {
@@ -97,7 +97,7 @@ public final class RangeReader {
     Parallel.run(
         shares.size(),
         thread -> {
-          try (RecordSink sink = sinks.get();
+          try (RecordListener sink = sinks.get();
               Fetcher fetcher = new Fetcher(connection, topic, tuning, pollBytes)) {
             read(shares.get(thread), sink, fetcher, failure);
           } catch (RuntimeException | Error e) {
@@ -117,7 +117,7 @@ public final class RangeReader {
 
   private void read(
       List<OffsetRange> ranges,
-      RecordSink sink,
+      RecordListener sink,
       Fetcher fetcher,
       AtomicReference<Throwable> failure) {
     KafkaConsumer<ByteBuffer, ByteBuffer> consumer = fetcher.consumer();
@@ -143,7 +143,7 @@ public final class RangeReader {
   private static long deliver(
       ConsumerRecords<ByteBuffer, ByteBuffer> records,
       Map<TopicPartition, Cursor> unread,
-      RecordSink sink) {
+      RecordListener sink) {
     long advanced = 0;
     for (var position : records.nextOffsets().entrySet()) {
       TopicPartition partition = position.getKey();
@@ -215,7 +215,8 @@ public final class RangeReader {
     }
 
     /** Returns how many offsets it moved on. */
-    long advance(List<ConsumerRecord<ByteBuffer, ByteBuffer>> records, long next, RecordSink sink) {
+    long advance(
+        List<ConsumerRecord<ByteBuffer, ByteBuffer>> records, long next, RecordListener sink) {
       for (ConsumerRecord<ByteBuffer, ByteBuffer> record : records) {
         if (record.offset() < end && recordsLeft-- > 0) {
           sink.accept(record);

@@ -1,19 +1,19 @@
 package dev.kpart.cluster.internal.scan;
 
 import dev.kpart.internal.table.KeyRows;
-import dev.kpart.internal.table.RowWriter;
+import dev.kpart.internal.table.RecordSink;
 import java.nio.ByteBuffer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** Adds one thread's records to a key table. */
-public final class TableSink implements RecordSink {
+public final class TableSink implements RecordListener {
 
   private static final byte[] NO_KEY = {};
 
-  private final RowWriter writer;
+  private final RecordSink writer;
   private final ScanRange range;
 
-  public TableSink(RowWriter writer, ScanRange range) {
+  public TableSink(RecordSink writer, ScanRange range) {
     this.writer = writer;
     this.range = range;
   }
@@ -29,9 +29,9 @@ public final class TableSink implements RecordSink {
         key == null ? NO_KEY : key.array(),
         key == null ? 0 : key.arrayOffset() + key.position(),
         key == null ? -1 : key.remaining(),
-        record.partition(),
+        record.partition() + (isRepair(record) ? KeyRows.REPAIR : 0),
         record.offset(),
-        time < 0 || isRepair(record) ? KeyRows.NO_TIME : time,
+        time < 0 ? KeyRows.NO_TIME : time,
         record.serializedValueSize());
   }
 
@@ -42,6 +42,7 @@ public final class TableSink implements RecordSink {
 
   private static boolean isRepair(ConsumerRecord<?, ?> record) {
     return record.serializedValueSize() < 0
+        && record.key() != null
         && record.headers().lastHeader(KeyRows.REPAIR_HEADER) != null;
   }
 }

@@ -4,9 +4,9 @@ import dev.kpart.Finding;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.internal.Progress;
+import dev.kpart.internal.findings.ReadNotes;
 import dev.kpart.internal.table.GroupOffsets;
 import dev.kpart.internal.table.KeyTable;
-import dev.kpart.internal.table.ReadNotes;
 import dev.kpart.internal.table.TableOptions;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,7 +46,7 @@ public final class TopicScan {
     // Before the end offsets, so that no group seems to have read more than the table holds.
     List<GroupOffsets> offsets = groups.fetch(connection, topic, notes);
     Extent extent = Extent.of(connection, topic, range);
-    notes.addAll(extent.notes());
+
     if (topic.configs() == null) {
       notes.add(ReadNotes.settingsHidden(name));
     }
@@ -55,10 +55,10 @@ public final class TopicScan {
       new RangeReader(connection)
           .threads(options.threads())
           .progress(progress)
-          .read(topic, extent.ranges(), () -> new TableSink(table.newWriter(), range));
+          .read(topic, extent.ranges(), () -> new TableSink(table.newSink(), range));
       connection.requireUnchanged(topic);
       notes.addAll(connection.notes());
-      return table.seal(topic.source(extent.partial(), offsets, notes));
+      return table.seal(extent.source(topic, offsets, notes));
     } catch (RuntimeException | Error e) {
       table.close();
       throw e;

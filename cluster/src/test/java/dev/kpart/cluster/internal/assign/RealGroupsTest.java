@@ -54,7 +54,7 @@ class RealGroupsTest {
     try (RealGroup group = started(assignor, false)) {
       assertShares(group, predicted.members(), predicted.ownersCertain());
 
-      Outcome live = live(group.id, new Roster()).assignors().get(0);
+      Outcome live = live(group.id, new MemberList()).assignors().get(0);
       assertThat(live.assignor()).isEqualTo(assignor.label());
       assertShares(group, live.members(), true);
 
@@ -104,7 +104,7 @@ class RealGroupsTest {
       List.of("x", "y").forEach(name -> group.start(name, List.of(topic)));
       group.settle(4);
       SharedBroker.get().growTopic(topic, 7);
-      assertThat(live(group.id, new Roster()).findings())
+      assertThat(live(group.id, new MemberList()).findings())
           .extracting(Finding::code)
           .containsExactly("unowned-partitions");
       group.settle(7);
@@ -115,20 +115,20 @@ class RealGroupsTest {
   @Test
   void predictsUnequalSubscriptionsButDoesNotGuessThem() {
     String first = topics.keySet().iterator().next();
-    Roster roster = new Roster();
-    roster.add("both");
-    roster.add("one=" + first);
+    MemberList memberList = new MemberList();
+    memberList.add("both");
+    memberList.add("one=" + first);
     try (RealGroup group = new RealGroup(Assignor.RANGE, false)) {
       group.start("both", topics.keySet());
       group.start("one", List.of(first));
       group.settle(12);
 
-      AssignReport guessed = live(group.id, new Roster());
+      AssignReport guessed = live(group.id, new MemberList());
       assertThat(guessed.assignors()).hasSize(1);
       assertThat(guessed.findings())
           .extracting(Finding::code)
           .containsExactly("unequal-subscriptions");
-      assertShares(group, live(group.id, roster).assignors().get(0).members(), true);
+      assertShares(group, live(group.id, memberList).assignors().get(0).members(), true);
     }
   }
 
@@ -136,10 +136,10 @@ class RealGroupsTest {
   void saysThatAnEmptyGroupsTopicsAreOnlyThoseItHasOffsetsOn() {
     String group = SharedBroker.uniqueName("stopped");
     topics.keySet().forEach(topic -> SharedBroker.commit(group, topic, Map.of(0, 0L)));
-    Roster roster = new Roster();
-    roster.addUnnamed(2);
+    MemberList memberList = new MemberList();
+    memberList.addUnnamed(2);
 
-    assertThat(live(group, roster).findings())
+    assertThat(live(group, memberList).findings())
         .extracting(Finding::code)
         .startsWith("topics-from-offsets");
   }
@@ -160,7 +160,8 @@ class RealGroupsTest {
       NAMES.forEach(name -> group.start(name, topics.keySet()));
       group.settle(12);
 
-      AssignReport report = LiveComparison.of(connection, group.id, new Roster(), Set.of(), "join");
+      AssignReport report =
+          LiveComparison.of(connection, group.id, new MemberList(), Set.of(), "join");
       assertThat(report.assignors())
           .extracting(Outcome::assignor)
           .startsWith("home-made")
@@ -180,7 +181,8 @@ class RealGroupsTest {
             Connection.open(SharedBroker.bootstrapServers(), Map.of(), Duration.ofSeconds(3))) {
       // The others are not polled, so they never rejoin.
       group.stop("pod-1");
-      assertThatThrownBy(() -> LiveComparison.of(impatient, group.id, new Roster(), Set.of(), ""))
+      assertThatThrownBy(
+              () -> LiveComparison.of(impatient, group.id, new MemberList(), Set.of(), ""))
           .isInstanceOf(IncompleteException.class)
           .hasMessageContaining("--consumers 2");
     }
@@ -192,14 +194,14 @@ class RealGroupsTest {
     SharedBroker.write(topic, List.of("a", "b", "c"));
     String group = SharedBroker.uniqueName("assign-empty");
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> live(group, new Roster()))
+        .isThrownBy(() -> live(group, new MemberList()))
         .withMessageContaining("no consumer group");
 
     SharedBroker.commit(group, topic, Map.of(0, 1L));
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> live(group, new Roster()))
+        .isThrownBy(() -> live(group, new MemberList()))
         .withMessageContaining("--consumers");
-    Roster two = new Roster();
+    MemberList two = new MemberList();
     two.addUnnamed(2);
     assertThat(live(group, two).assignors()).extracting(Outcome::worstLag).containsOnly(2L);
   }
@@ -217,8 +219,8 @@ class RealGroupsTest {
     return group;
   }
 
-  private static AssignReport live(String group, Roster roster) {
-    return LiveComparison.of(connection, group, roster, Set.of(), "");
+  private static AssignReport live(String group, MemberList memberList) {
+    return LiveComparison.of(connection, group, memberList, Set.of(), "");
   }
 
   private static void assertStep(RealGroup group, Outcome predicted, int index, Runnable change) {

@@ -7,7 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.Progress;
-import dev.kpart.internal.audit.Audit;
+import dev.kpart.internal.audit.AuditFacts;
+import dev.kpart.internal.findings.AuditWording;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.TableOptions;
 import dev.kpart.sandbox.internal.Sandbox;
@@ -111,7 +112,7 @@ class ScanFaultTest {
             new TopicScan(connection, TableOptions.defaults(text -> null))
                 .progress(trigger)
                 .read(topic)) {
-      return Audit.of(table).report().records();
+      return AuditWording.report(AuditFacts.of(table)).records();
     }
   }
 }

@@ -1,8 +1,8 @@
 package dev.kpart.formats.internal.csv;
 
 import dev.kpart.Finding;
-import dev.kpart.internal.audit.AuditReport;
-import dev.kpart.internal.audit.TopicAudit;
+import dev.kpart.audit.TopicAudit;
+import dev.kpart.internal.findings.AuditReport;
 import java.io.Writer;
 import java.util.stream.Collectors;
 

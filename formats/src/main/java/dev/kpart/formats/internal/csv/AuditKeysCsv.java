@@ -1,6 +1,6 @@
 package dev.kpart.formats.internal.csv;
 
-import dev.kpart.internal.audit.Audit;
+import dev.kpart.internal.audit.AuditFacts;
 import dev.kpart.internal.table.KeyTable;
 import java.io.Writer;
 import java.util.stream.Collectors;
@@ -13,7 +13,7 @@ public final class AuditKeysCsv {
     csv = new Csv(out, "key", "keyHex", "topic", "problems", "partitions");
   }
 
-  public void list(Audit audit, KeyTable table) {
+  public void list(AuditFacts audit, KeyTable table) {
     audit.listKeys(
         table,
         (key, problems, partitions) ->

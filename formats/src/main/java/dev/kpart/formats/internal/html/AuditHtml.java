@@ -8,12 +8,12 @@ import static dev.kpart.internal.Words.count;
 import static dev.kpart.internal.Words.number;
 import static java.util.Comparator.naturalOrder;
 
+import dev.kpart.audit.InferredWriter;
+import dev.kpart.audit.TopicAudit;
+import dev.kpart.audit.Verdict;
 import dev.kpart.formats.internal.html.Blocks.Tone;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.audit.AuditReport;
-import dev.kpart.internal.audit.TopicAudit;
-import dev.kpart.internal.audit.Verdict;
-import dev.kpart.internal.audit.Writer;
+import dev.kpart.internal.findings.AuditReport;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -42,7 +42,7 @@ public final class AuditHtml {
             label(topic.verdict()),
             capitalized(topic.summary()),
             topic.topic()),
-        topic.isUnreadable() ? null : figures(topic),
+        AuditReport.isUnreadable(topic) ? null : figures(topic),
         Blocks.findings("Findings", topic.findings()),
         topic.writers().isEmpty() ? null : writers(topic),
         example(topic),
@@ -89,14 +89,14 @@ public final class AuditHtml {
   }
 
   private static Element writers(TopicAudit topic) {
-    List<Writer> writers = topic.writers();
+    List<InferredWriter> writers = topic.writers();
     Optional<Instant> start =
-        writers.stream().map(Writer::from).filter(Objects::nonNull).min(naturalOrder());
+        writers.stream().map(InferredWriter::from).filter(Objects::nonNull).min(naturalOrder());
     Optional<Instant> end =
-        writers.stream().map(Writer::to).filter(Objects::nonNull).max(naturalOrder());
+        writers.stream().map(InferredWriter::to).filter(Objects::nonNull).max(naturalOrder());
     boolean timed = start.isPresent() && end.isPresent();
     Element rows = el("ul.writers");
-    for (Writer writer : writers) {
+    for (InferredWriter writer : writers) {
       rows.add(
           el(
               "li",
@@ -122,7 +122,7 @@ public final class AuditHtml {
         timed ? Charts.axis(Words.time(start.get()), Words.time(end.get())) : null);
   }
 
-  private static @Nullable Element period(Writer writer, Instant start, Instant end) {
+  private static @Nullable Element period(InferredWriter writer, Instant start, Instant end) {
     Instant from = writer.from();
     Instant to = writer.to();
     if (from == null || to == null) {
@@ -135,7 +135,7 @@ public final class AuditHtml {
     return Charts.span(left, left + length, whole);
   }
 
-  private static String extent(Writer writer) {
+  private static String extent(InferredWriter writer) {
     Instant from = writer.from();
     Instant to = writer.to();
     return count(writer.records(), "record")

@@ -3,7 +3,7 @@ package dev.kpart.formats.internal.input;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.kpart.Finding;
+import dev.kpart.internal.findings.FindingCode;
 
 /**
  * What kafka-console-consumer prints. Nothing is escaped: a separator in a header, key or value
@@ -160,8 +160,7 @@ final class ConsoleDump extends LineReader {
       source.hasPartitions();
     } else {
       source.note(
-          Finding.info(
-              "no-partition-column",
+          FindingCode.NO_PARTITION_COLUMN.info(
               "Read as console-consumer output with no partition column: it has the keys, but not"
                   + " where they are.",
               "Dump again with:\n  --formatter-property print.partition=true\n"
@@ -169,8 +168,7 @@ final class ConsoleDump extends LineReader {
     }
     if (!layout.hasValue()) {
       source.note(
-          Finding.info(
-              "assumed-layout",
+          FindingCode.ASSUMED_LAYOUT.info(
               "The last column was read as the key. In a dump taken without print.key=true it is"
                   + " the value.",
               null));
@@ -178,8 +176,7 @@ final class ConsoleDump extends LineReader {
     source.maybeNull("the key \"null\"", MARK_NULLS);
     if (seen.any(Oddity.MAYBE_TOMBSTONE)) {
       source.note(
-          Finding.info(
-              "ambiguous-tombstone",
+          FindingCode.AMBIGUOUS_TOMBSTONE.info(
               seen.phrase(Oddity.MAYBE_TOMBSTONE, "record", "has", "have")
                   + " the value \"null\", which this input does not tell from a tombstone; counted"
                   + " as deleted.",
@@ -200,8 +197,7 @@ final class ConsoleDump extends LineReader {
     }
     if (seen.any(Oddity.LOST_IN_HEADERS)) {
       source.note(
-          Finding.warning(
-              "unreadable-keys",
+          FindingCode.UNREADABLE_KEYS.warning(
               seen.phrase(Oddity.LOST_IN_HEADERS, "record", "has", "have")
                   + " headers whose end cannot be told from the key; counted as having no key.",
               DROP_COLUMNS));

@@ -5,10 +5,10 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvRecord;
-import dev.kpart.Finding;
 import dev.kpart.Key;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.findings.FindingCode;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
 import java.util.Collections;
@@ -222,8 +222,7 @@ final class CsvFile implements FormatReader {
         "Name the text that stands for a null key with --null-literal; all else is then a key.");
     if (layout.time() != NONE && seen.any(Oddity.NO_TIME)) {
       source.note(
-          Finding.info(
-              "unread-times",
+          FindingCode.UNREAD_TIMES.info(
               seen.phrase(Oddity.NO_TIME, "timestamp", "was", "were")
                   + " not understood, and not used.",
               "Write milliseconds since 1970, or ISO times with a zone such as"

@@ -7,6 +7,7 @@ import static dev.kpart.formats.internal.input.CsvHeader.NONE;
 import de.siegmar.fastcsv.reader.CsvRecord;
 import dev.kpart.Finding;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.findings.FindingCode;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -73,8 +74,7 @@ record CsvLayout(
     List<Finding> notes = new ArrayList<>();
     if (hasHeader && named == NONE) {
       notes.add(
-          Finding.info(
-              "assumed-layout",
+          FindingCode.ASSUMED_LAYOUT.info(
               "Line " + row.getStartingLineNumber() + " was read as the header, not as a record.",
               "If it is a record, put a header line above it."));
     }
@@ -82,16 +82,14 @@ record CsvLayout(
         && row.getFieldCount() > 1
         && header.find(KEY_NAMES) == NONE) {
       notes.add(
-          Finding.info(
-              "assumed-layout",
+          FindingCode.ASSUMED_LAYOUT.info(
               "Column " + (keys.get(0) + 1) + " was read as the key.",
               "If it is not, name the right one with --key-column."));
     }
     int unusedWeight = weight == NONE ? header.find(WEIGHT_NAMES) : NONE;
     if (unusedWeight != NONE && !keys.contains(unusedWeight)) {
       notes.add(
-          Finding.info(
-              "unused-weights",
+          FindingCode.UNUSED_WEIGHTS.info(
               "Each row was counted as one record.",
               "To count it as many, add --weight-column "
                   + Words.shellWord(header.name(unusedWeight))

@@ -52,10 +52,7 @@ public record Input(InputStream stream, String name, ReadOptions options) {
     for (int i = 0; i < count; i++) {
       KeyTable table = new KeyTable(share);
       tables.add(table);
-      outputs.add(
-          () ->
-              new RecordOutput(
-                  new RecordSink.ToTable(table.newWriter()), options.encoder(), partitions));
+      outputs.add(() -> new RecordOutput(table.newSink(), options.encoder(), partitions));
     }
     try {
       List<Observations> seen = reader.read(blocks, outputs, tableOptions.threads());
@@ -81,7 +78,7 @@ public record Input(InputStream stream, String name, ReadOptions options) {
     BlockSource blocks = new BlockSource(Decoding.open(this), name, true);
     FormatReader reader = FormatDetection.reader(this, blocks);
     Supplier<RecordOutput> output =
-        () -> new RecordOutput(new RecordSink.ToListener(listener), options.encoder(), null);
+        () -> new RecordOutput(new KeyListenerSink(listener), options.encoder(), null);
     return describe(reader, reader.read(blocks, List.of(output), 1).get(0), null);
   }
 

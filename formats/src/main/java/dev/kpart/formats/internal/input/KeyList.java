@@ -2,7 +2,7 @@ package dev.kpart.formats.internal.input;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.kpart.Finding;
+import dev.kpart.internal.findings.FindingCode;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -45,24 +45,21 @@ final class KeyList extends LineReader {
   public void describe(Observations seen, SourceBuilder source) {
     if (seen.any(Oddity.BLANK_LINE)) {
       source.note(
-          Finding.info(
-              "skipped-lines",
+          FindingCode.SKIPPED_LINES.info(
               seen.phrase(Oddity.BLANK_LINE, "blank line", "was", "were")
                   + " skipped, not read as the empty key.",
               null));
     }
     if (seen.any(Oddity.NOT_UTF8)) {
       source.note(
-          Finding.warning(
-              "not-utf8",
+          FindingCode.NOT_UTF8.warning(
               seen.phrase(Oddity.NOT_UTF8, "key", "is", "are")
                   + " not UTF-8; the bytes were hashed as they are.",
               "If the list is text, name its encoding, such as --charset windows-1252."));
     }
     if (resemblesCsv) {
       source.note(
-          Finding.warning(
-              "assumed-layout",
+          FindingCode.ASSUMED_LAYOUT.warning(
               "Each whole line was read as one key, commas and semicolons included.",
               "If these are columns, name one with --key-column; if not, add --input-format"
                   + " keys."));

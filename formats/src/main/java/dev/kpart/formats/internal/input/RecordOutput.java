@@ -8,6 +8,7 @@ import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Checks;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.table.KeyRows;
+import dev.kpart.internal.table.RecordSink;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -133,7 +134,7 @@ final class RecordOutput {
   }
 
   void finish() {
-    sink.finish();
+    sink.close();
   }
 
   /** Returns the failure with the input's name and the current line in front. */

@@ -3,6 +3,7 @@ package dev.kpart.formats.internal.input;
 import dev.kpart.Finding;
 import dev.kpart.Key;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.findings.FindingCode;
 import dev.kpart.internal.table.Source;
 import dev.kpart.internal.table.Source.Column;
 import dev.kpart.internal.table.Source.KeyBytes;
@@ -71,10 +72,8 @@ final class SourceBuilder {
   void mangled(String cause, String fix) {
     mangled = true;
     note(
-        Finding.warning(
-            "mangled-keys",
-            cause + " So these are not the bytes that were hashed, or may not be.",
-            fix));
+        FindingCode.MANGLED_KEYS.warning(
+            cause + " So these are not the bytes that were hashed, or may not be.", fix));
   }
 
   /** Says that some keys may be wrong, or with {@code tooMany} that none can be trusted. */
@@ -83,10 +82,9 @@ final class SourceBuilder {
       mangled(cause, fix);
     } else {
       note(
-          Finding.warning(
-              "doubtful-keys",
-              cause + " Such a key may seem misplaced or split when it is not.",
-              fix));
+          FindingCode.DOUBTFUL_KEYS
+              .warning(cause + " Such a key may seem misplaced or split when it is not.", fix)
+              .about("bytes"));
     }
   }
 
@@ -94,8 +92,7 @@ final class SourceBuilder {
   void maybeNull(String text, String fix) {
     if (seen.any(Oddity.MAYBE_NULL)) {
       note(
-          Finding.info(
-              "ambiguous-null",
+          FindingCode.AMBIGUOUS_NULL.info(
               seen.phrase(Oddity.MAYBE_NULL, "record", "has", "have")
                   + " "
                   + text
@@ -115,8 +112,7 @@ final class SourceBuilder {
     }
     if (seen.any(Oddity.NOT_A_RECORD)) {
       note(
-          Finding.info(
-              "skipped-lines",
+          FindingCode.SKIPPED_LINES.info(
               seen.phrase(
                       Oddity.NOT_A_RECORD,
                       "line",

@@ -2,12 +2,12 @@ package dev.kpart.formats.internal.text;
 
 import dev.kpart.Finding;
 import dev.kpart.Scheme;
+import dev.kpart.audit.InferredWriter;
+import dev.kpart.audit.TopicAudit;
+import dev.kpart.audit.Verdict;
 import dev.kpart.formats.internal.text.Page.Tone;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.audit.AuditReport;
-import dev.kpart.internal.audit.TopicAudit;
-import dev.kpart.internal.audit.Verdict;
-import dev.kpart.internal.audit.Writer;
+import dev.kpart.internal.findings.AuditReport;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -32,7 +32,7 @@ public final class AuditText {
       verdict(topic, page, causes(topic));
     }
     for (TopicAudit topic : report.topics()) {
-      if (topic.verdict() == Verdict.PROBLEMS || topic.isUnreadable()) {
+      if (topic.verdict() == Verdict.PROBLEMS || AuditReport.isUnreadable(topic)) {
         print(topic, page.blank());
       }
     }
@@ -40,7 +40,7 @@ public final class AuditText {
 
   public static void print(TopicAudit topic, Page page) {
     verdict(topic, page, "");
-    if (!topic.isUnreadable()) {
+    if (!AuditReport.isUnreadable(topic)) {
       page.indented(6, extent(topic));
     }
     List<Finding> findings = topic.findings();
@@ -76,7 +76,9 @@ public final class AuditText {
   private static String causes(TopicAudit topic) {
     List<String> codes =
         topic.findings().stream()
-            .filter(finding -> finding.severity() != Finding.Severity.INFO && !topic.isUnreadable())
+            .filter(
+                finding ->
+                    finding.severity() != Finding.Severity.INFO && !AuditReport.isUnreadable(topic))
             .map(Finding::code)
             .distinct()
             .toList();
@@ -102,7 +104,7 @@ public final class AuditText {
             .anyMatch(writer -> !Objects.equals(writer.partitions(), topic.partitions()));
     List<List<String>> rows = new ArrayList<>();
     Set<Scheme> described = new HashSet<>();
-    for (Writer writer : topic.writers()) {
+    for (InferredWriter writer : topic.writers()) {
       rows.add(
           List.of(
               writer.scheme()

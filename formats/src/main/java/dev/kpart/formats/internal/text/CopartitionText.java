@@ -1,9 +1,10 @@
 package dev.kpart.formats.internal.text;
 
 import dev.kpart.Finding;
+import dev.kpart.audit.Verdict;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.audit.CopartitionReport;
-import dev.kpart.internal.audit.Verdict;
+import dev.kpart.internal.copartition.SharedKeys;
+import dev.kpart.internal.findings.CopartitionReport;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -40,7 +41,7 @@ public final class CopartitionText {
               same == null ? "?" : same ? "ok" : "MISMATCH"));
     }
     page.table("llll", rows);
-    CopartitionReport.Example example = report.example();
+    SharedKeys.Example example = report.example();
     if (example != null) {
       page.labelled(
           "EXAMPLE",

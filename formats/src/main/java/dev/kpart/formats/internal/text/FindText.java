@@ -9,7 +9,7 @@ import dev.kpart.internal.find.FindReport.Found;
 import dev.kpart.internal.find.FindReport.Header;
 import dev.kpart.internal.find.FindReport.Match;
 import dev.kpart.internal.find.FindReport.Spelling;
-import dev.kpart.internal.table.CommittedEnds;
+import dev.kpart.internal.findings.FindingCode;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -60,7 +60,7 @@ public final class FindText {
         + report.basis()
         + (report.exhaustive()
             ? ""
-            : hidesRecords(report)
+            : FindingCode.OPEN_TRANSACTION.isAmong(report.findings())
                 ? " Records behind the open transaction were not searched."
                 : all
                     ? " --all-partitions also matches other letter case and spacing."
@@ -130,9 +130,5 @@ public final class FindText {
         + (shortened.equals(text)
             ? ""
             : " (" + Words.bytes(bytes.length) + "; whole in --format json)");
-  }
-
-  private static boolean hidesRecords(FindReport report) {
-    return report.findings().stream().anyMatch(CommittedEnds::isOpenTransaction);
   }
 }

@@ -5,9 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kpart.Finding;
 import dev.kpart.KeyType;
-import dev.kpart.internal.audit.Audit;
-import dev.kpart.internal.audit.TopicAudit;
-import dev.kpart.internal.audit.Verdict;
+import dev.kpart.audit.TopicAudit;
+import dev.kpart.audit.Verdict;
+import dev.kpart.internal.audit.AuditFacts;
+import dev.kpart.internal.findings.AuditWording;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.Source.KeyBytes;
 import java.io.IOException;
@@ -140,7 +141,7 @@ class RealDumpsTest {
   void auditsWithoutBlamingAPartitionerForTheDump(
       String file, Integer given, Verdict verdict, Integer partitions, Long split, String writers) {
     try (KeyTable table = Read.input(Read.dump(file)).table(given, Read.ONE_THREAD)) {
-      TopicAudit audit = Audit.of(table).report();
+      TopicAudit audit = AuditWording.report(AuditFacts.of(table));
 
       assertThat(audit.verdict()).isEqualTo(verdict);
       assertThat(audit.partitions()).isEqualTo(partitions);
@@ -159,7 +160,7 @@ class RealDumpsTest {
   @Test
   void keepsTheBytesThatLookalikesAreFoundBy() {
     try (KeyTable table = Read.input(Read.dump("kcat-J-avro.jsonl")).table(12, Read.ONE_THREAD)) {
-      assertThat(Audit.of(table).report().lookalikeKeys()).isEqualTo(9);
+      assertThat(AuditWording.report(AuditFacts.of(table)).lookalikeKeys()).isEqualTo(9);
     }
   }
 

@@ -5,12 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kpart.Finding;
 import dev.kpart.KeyType;
-import dev.kpart.internal.audit.Audit;
-import dev.kpart.internal.audit.GroupState;
-import dev.kpart.internal.audit.TopicAudit;
-import dev.kpart.internal.audit.Verdict;
+import dev.kpart.audit.GroupState;
+import dev.kpart.audit.TopicAudit;
+import dev.kpart.audit.Verdict;
+import dev.kpart.codecs.internal.JacksonKeys;
+import dev.kpart.internal.audit.AuditFacts;
+import dev.kpart.internal.findings.AuditWording;
 import dev.kpart.internal.table.GroupOffsets;
 import dev.kpart.internal.table.KeyTable;
+import dev.kpart.internal.table.RecordSink;
 import dev.kpart.internal.table.Source;
 import dev.kpart.internal.table.TableOptions;
 import java.nio.ByteBuffer;
@@ -61,7 +64,7 @@ class LookalikeKeysTest {
   private TopicAudit audit(GroupOffsets... groups) {
     try (KeyTable table =
         new KeyTable(TableOptions.defaults(JacksonKeys.INSTANCE), List.of(groups))) {
-      try (KeyTable.Writer writer = table.newWriter()) {
+      try (RecordSink writer = table.newSink()) {
         for (int i = 0; i < sent.size(); i++) {
           writer.add(
               sent.get(i),
@@ -73,7 +76,7 @@ class LookalikeKeysTest {
               1);
         }
       }
-      return Audit.of(table.seal(Source.topic("t", 12, List.of(groups)))).report();
+      return AuditWording.report(AuditFacts.of(table.seal(Source.topic("t", 12, List.of(groups)))));
     }
   }
 
@@ -156,7 +159,7 @@ class LookalikeKeysTest {
   @MethodSource("distinctKeys")
   void numbersUuidsAndBase64RaiseNoAlarm(IntFunction<byte[]> key) {
     TopicAudit audit = send(12_000, key).audit();
-    assertThat(audit.findings()).isEmpty();
+    assertThat(audit.findings()).extracting(Finding::code).isSubsetOf("keys-never-repeat");
     assertThat(audit.lookalikeKeys()).isZero();
   }
 
@@ -202,6 +205,7 @@ class LookalikeKeysTest {
                             .apply(i % 3))
                 .audit()
                 .findings())
-        .isEmpty();
+        .extracting(Finding::code)
+        .containsExactly("keys-never-repeat");
   }
 }

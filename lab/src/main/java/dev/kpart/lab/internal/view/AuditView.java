@@ -13,7 +13,8 @@ import dev.kpart.formats.internal.input.InputFormat;
 import dev.kpart.formats.internal.input.ReadOptions;
 import dev.kpart.internal.Checks;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.audit.Audit;
+import dev.kpart.internal.audit.AuditFacts;
+import dev.kpart.internal.findings.AuditWording;
 import dev.kpart.internal.table.KeyTable;
 import java.time.Instant;
 import java.util.List;
@@ -40,7 +41,7 @@ public final class AuditView {
             + " --html audit.html";
     ReadOptions options = ReadOptions.DEFAULTS.withFormat(format);
     try (KeyTable table = form.table("dump", form.text("file", "the dump"), options, partitions)) {
-      return AuditHtml.of(Audit.of(table).report())
+      return AuditHtml.of(AuditWording.report(AuditFacts.of(table)))
           .add(
               Controls.commands(
                   "This also writes the report as one file to share.", List.of(command)));

@@ -2,9 +2,9 @@ package dev.kpart.lab.internal.view;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.kpart.codecs.internal.JacksonKeys;
 import dev.kpart.formats.internal.input.Input;
 import dev.kpart.formats.internal.input.ReadOptions;
-import dev.kpart.formats.internal.keys.JacksonKeys;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.table.KeyTable;

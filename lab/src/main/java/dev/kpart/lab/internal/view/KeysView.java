@@ -15,15 +15,17 @@ import dev.kpart.formats.internal.html.Element;
 import dev.kpart.formats.internal.html.GrowthHtml;
 import dev.kpart.formats.internal.html.HeatMap;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.plan.Basis;
+import dev.kpart.internal.findings.GrowthFindings;
+import dev.kpart.internal.findings.SkewFindings;
 import dev.kpart.internal.plan.Counts;
 import dev.kpart.internal.plan.Disagreement;
-import dev.kpart.internal.plan.GrowthAnalysis;
+import dev.kpart.internal.plan.ForecastAssumptions;
+import dev.kpart.internal.plan.GrowthFacts;
 import dev.kpart.internal.plan.KeyLists;
-import dev.kpart.internal.plan.SkewAnalysis;
-import dev.kpart.internal.plan.TopKeys;
-import dev.kpart.internal.plan.TopKeys.Top;
+import dev.kpart.internal.plan.SkewFacts;
 import dev.kpart.internal.table.KeyTable;
+import dev.kpart.internal.table.TopKeys;
+import dev.kpart.internal.table.TopKeys.Top;
 import dev.kpart.plan.GrowthReport;
 import dev.kpart.plan.SkewReport;
 import java.util.ArrayList;
@@ -83,12 +85,13 @@ public final class KeysView {
   }
 
   private Element render(KeyTable table) {
-    Basis basis = Basis.given(scheme, from);
-    GrowthReport growth = GrowthAnalysis.run(table, basis, to, crossed, List.of());
+    ForecastAssumptions assumptions = ForecastAssumptions.given(scheme, from);
+    GrowthReport growth =
+        GrowthFindings.report(GrowthFacts.of(table, assumptions, to, crossed), List.of());
     List<Finding> findings = new ArrayList<>();
     Element article = el("article", verdict(growth));
     if (growth.keys() > 0) {
-      SkewReport skew = SkewAnalysis.run(table, basis, List.of());
+      SkewReport skew = SkewFindings.report(SkewFacts.of(table, assumptions, List.of()));
       findings.addAll(skew.findings());
       // What the reader skipped changes every figure, so it is told first.
       findings.removeAll(table.source().notes());

@@ -3,10 +3,10 @@ package dev.kpart.cluster.internal.migrate.order;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.kpart.Key;
-import dev.kpart.cluster.internal.migrate.spill.Codec;
-import dev.kpart.cluster.internal.migrate.spill.Scratch;
-import dev.kpart.cluster.internal.migrate.spill.Sorter;
 import dev.kpart.internal.migrate.Doubt;
+import dev.kpart.internal.spill.Codec;
+import dev.kpart.internal.spill.Sorter;
+import dev.kpart.internal.spill.SpillDirectory;
 import java.nio.ByteBuffer;
 import java.util.Comparator;
 import java.util.function.Consumer;
@@ -37,9 +37,10 @@ public final class Doubts {
 
   private final Sorter<Doubt> sorter;
 
-  public Doubts(Scratch scratch) {
+  public Doubts(SpillDirectory spillDirectory) {
     sorter =
-        new Sorter<>(scratch, CODEC, Comparator.comparing(Doubt::key).thenComparing(Doubt::reason));
+        new Sorter<>(
+            spillDirectory, CODEC, Comparator.comparing(Doubt::key).thenComparing(Doubt::reason));
   }
 
   /** Adds a doubt, from any thread. */

@@ -2,10 +2,10 @@ package dev.kpart.cluster.internal.migrate.order;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.kpart.cluster.internal.migrate.spill.Codec;
-import dev.kpart.cluster.internal.migrate.spill.Scratch;
-import dev.kpart.cluster.internal.migrate.spill.Sorter;
 import dev.kpart.internal.migrate.Doubt;
+import dev.kpart.internal.spill.Codec;
+import dev.kpart.internal.spill.Sorter;
+import dev.kpart.internal.spill.SpillDirectory;
 import java.nio.ByteBuffer;
 import java.util.Comparator;
 import java.util.function.Consumer;
@@ -19,30 +19,30 @@ import org.jspecify.annotations.Nullable;
  * spill, so a key may have any number of records.
  */
 final class KeyHistory {
-  private record Ranked(long highestTime, Sighting sighting) {}
+  private record Ranked(long highestTime, SplitKeyRecord record) {}
 
   /** In a tie, the record that an earlier partition count placed goes first. */
   private static final Comparator<Ranked> ORDER =
       Comparator.comparingLong(Ranked::highestTime)
-          .thenComparing(ranked -> ranked.sighting.atHome())
-          .thenComparingInt(ranked -> ranked.sighting.partition())
-          .thenComparingLong(ranked -> ranked.sighting.offset());
+          .thenComparing(ranked -> ranked.record.inOwnPartition())
+          .thenComparingInt(ranked -> ranked.record.partition())
+          .thenComparingLong(ranked -> ranked.record.offset());
 
   private static final Codec<Ranked> CODEC =
       new Codec<>() {
         @Override
         public int size(Ranked item) {
-          return Long.BYTES + Sighting.CODEC.size(item.sighting);
+          return Long.BYTES + SplitKeyRecord.CODEC.size(item.record);
         }
 
         @Override
         public void write(Ranked item, ByteBuffer to) {
-          Sighting.CODEC.write(item.sighting, to.putLong(item.highestTime));
+          SplitKeyRecord.CODEC.write(item.record, to.putLong(item.highestTime));
         }
 
         @Override
         public Ranked read(ByteBuffer from) {
-          return new Ranked(from.getLong(), Sighting.CODEC.read(from));
+          return new Ranked(from.getLong(), SplitKeyRecord.CODEC.read(from));
         }
       };
 
@@ -58,20 +58,23 @@ final class KeyHistory {
   private Doubt.@Nullable Reason doubt;
 
   KeyHistory(
-      Scratch scratch, long latestPossibleTime, Consumer<Wait> waits, Consumer<Doubt> doubts) {
-    this.byTime = new Sorter<>(scratch, CODEC, ORDER);
+      SpillDirectory spillDirectory,
+      long latestPossibleTime,
+      Consumer<Wait> waits,
+      Consumer<Doubt> doubts) {
+    this.byTime = new Sorter<>(spillDirectory, CODEC, ORDER);
     this.latestPossibleTime = latestPossibleTime;
     this.waits = waits;
     this.doubts = doubts;
   }
 
-  /** Takes sightings in order of key, partition and offset. A new key finishes the one before. */
-  void add(Sighting next) {
-    if (lastAdded != null && !lastAdded.sighting.key().equals(next.key())) {
+  /** Takes keyRecords in order of key, partition and offset. A new key finishes the one before. */
+  void add(SplitKeyRecord next) {
+    if (lastAdded != null && !lastAdded.record.key().equals(next.key())) {
       finishKey();
     }
     long highestTime = next.time();
-    if (lastAdded != null && lastAdded.sighting.partition() == next.partition()) {
+    if (lastAdded != null && lastAdded.record.partition() == next.partition()) {
       highestTime = Math.max(highestTime, lastAdded.highestTime);
     }
     lastAdded = new Ranked(highestTime, next);
@@ -82,7 +85,7 @@ final class KeyHistory {
     highestTimeElsewhere = Long.MIN_VALUE;
     byTime.drain(this::merge);
     if (split && doubt != null) {
-      doubts.accept(new Doubt(requireNonNull(lastAdded).sighting.key(), doubt));
+      doubts.accept(new Doubt(requireNonNull(lastAdded).record.key(), doubt));
     }
     lastAdded = null;
     lastMerged = null;
@@ -91,11 +94,11 @@ final class KeyHistory {
   }
 
   private void merge(Ranked ranked) {
-    Sighting next = ranked.sighting;
-    if (lastMerged != null && lastMerged.sighting.partition() != next.partition()) {
+    SplitKeyRecord next = ranked.record;
+    if (lastMerged != null && lastMerged.record.partition() != next.partition()) {
       split = true;
       highestTimeElsewhere = lastMerged.highestTime;
-      waits.accept(Wait.between(lastMerged.sighting, next));
+      waits.accept(Wait.between(lastMerged.record, next));
     }
     if (next.time() < 0 || next.time() > latestPossibleTime) {
       doubt = Doubt.Reason.IMPOSSIBLE_TIME;

@@ -1,7 +1,7 @@
 package dev.kpart.cluster.internal.migrate.order;
 
-import dev.kpart.cluster.internal.migrate.spill.PartitionSpools;
 import dev.kpart.internal.migrate.Doubt;
+import dev.kpart.internal.spill.PartitionSpools;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -14,24 +14,26 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 public final class Merge {
   /** Fetches records. */
   public interface Feed {
-    /** Waits a little for records, and {@link Lane#fill fills} any of these lanes. */
-    void fetch(List<Lane> hungry);
+    /** Waits a little for records, and {@link PartitionCursor#fill fills} any of these cursors. */
+    void fetch(List<PartitionCursor> waiting);
   }
 
-  private final List<Lane> lanes;
+  private final List<PartitionCursor> cursors;
   private final Feed feed;
   private final long memoryBytes;
 
   public Merge(long[] from, PartitionSpools<Wait> waits, Feed feed, long memoryBytes) {
-    this.lanes =
-        IntStream.range(0, from.length).mapToObj(p -> new Lane(p, from[p], waits)).toList();
+    this.cursors =
+        IntStream.range(0, from.length)
+            .mapToObj(p -> new PartitionCursor(p, from[p], waits))
+            .toList();
     this.feed = feed;
     this.memoryBytes = memoryBytes;
   }
 
   /** Returns, for each partition, the offset below which everything is copied. */
   public long[] next() {
-    return lanes.stream().mapToLong(Lane::next).toArray();
+    return cursors.stream().mapToLong(PartitionCursor::next).toArray();
   }
 
   /**
@@ -42,17 +44,19 @@ public final class Merge {
       long[] limits, Consumer<ConsumerRecord<byte[], byte[]>> sink, Consumer<Doubt> doubts) {
     while (true) {
       boolean moved = false;
-      for (Lane lane : lanes) {
-        moved |= lane.advance(limits[lane.partition()], lanes, sink);
+      for (PartitionCursor cursor : cursors) {
+        moved |= cursor.advance(limits[cursor.partition()], cursors, sink);
       }
       if (moved) {
         continue;
       }
-      List<Lane> hungry =
-          lanes.stream().filter(lane -> lane.isHungry(limits[lane.partition()])).toList();
-      if (!hungry.isEmpty()) {
+      List<PartitionCursor> waiting =
+          cursors.stream()
+              .filter(cursor -> cursor.needsRecords(limits[cursor.partition()]))
+              .toList();
+      if (!waiting.isEmpty()) {
         makeRoom();
-        feed.fetch(hungry);
+        feed.fetch(waiting);
         continue;
       }
       List<Wait> cycle = cycle();
@@ -61,30 +65,30 @@ public final class Merge {
       }
       Wait givenUp = Collections.max(cycle, Wait.BY_SUSPICION);
       doubts.accept(new Doubt(givenUp.key(), Doubt.Reason.CONFLICT));
-      lanes.get(givenUp.partition()).dropWait();
+      cursors.get(givenUp.partition()).dropWait();
     }
   }
 
   private void makeRoom() {
     long kept = 0;
-    for (Lane lane : lanes) {
-      if (kept + lane.heapBytes() > memoryBytes) {
-        lane.forget();
+    for (PartitionCursor cursor : cursors) {
+      if (kept + cursor.heapBytes() > memoryBytes) {
+        cursor.forget();
       }
-      kept += lane.heapBytes();
+      kept += cursor.heapBytes();
     }
   }
 
-  /** Finds lanes that wait for each other. A blocked lane waits for just one other. */
+  /** Finds cursors that wait for each other. A blocked cursor waits for just one other. */
   private List<Wait> cycle() {
-    int[] reachedFrom = new int[lanes.size()];
+    int[] reachedFrom = new int[cursors.size()];
     Arrays.fill(reachedFrom, -1);
-    for (int start = 0; start < lanes.size(); start++) {
+    for (int start = 0; start < cursors.size(); start++) {
       List<Wait> path = new ArrayList<>();
       int at = start;
-      for (Wait wait = lanes.get(at).blockedBy();
+      for (Wait wait = cursors.get(at).blockedBy();
           wait != null && reachedFrom[at] < 0;
-          wait = lanes.get(at).blockedBy()) {
+          wait = cursors.get(at).blockedBy()) {
         reachedFrom[at] = start;
         path.add(wait);
         at = wait.onPartition();

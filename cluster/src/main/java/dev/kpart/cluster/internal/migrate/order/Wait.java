@@ -1,7 +1,7 @@
 package dev.kpart.cluster.internal.migrate.order;
 
 import dev.kpart.Key;
-import dev.kpart.cluster.internal.migrate.spill.Codec;
+import dev.kpart.internal.spill.Codec;
 import java.nio.ByteBuffer;
 import java.util.Comparator;
 
@@ -58,7 +58,7 @@ public record Wait(
         }
       };
 
-  static Wait between(Sighting earlier, Sighting later) {
+  static Wait between(SplitKeyRecord earlier, SplitKeyRecord later) {
     return new Wait(
         later.partition(),
         later.offset(),

@@ -1,6 +1,7 @@
 package dev.kpart.cluster.internal.migrate.state;
 
 import dev.kpart.Scheme;
+import dev.kpart.internal.keys.StreamsWindow;
 import org.jspecify.annotations.Nullable;
 
 /** A scheme at one partition count, which hashes all of a key but its window suffix. */
@@ -12,7 +13,7 @@ public record Placer(Scheme scheme, int partitions, int windowSuffix) {
   }
 
   public int partition(byte[] array, int offset, int length) {
-    int hashed = length >= windowSuffix ? length - windowSuffix : length;
-    return scheme.partition(array, offset, hashed, partitions);
+    return scheme.partition(
+        array, offset, StreamsWindow.hashedLength(length, windowSuffix), partitions);
   }
 }

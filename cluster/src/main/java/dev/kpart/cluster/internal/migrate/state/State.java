@@ -142,7 +142,7 @@ public final class State {
     return new Placer(Schemes.named(setup.scheme()), target.size(), setup.windowSuffix());
   }
 
-  /** Returns where keys are at home in the source. */
+  /** Returns where keys are in their own partition in the source. */
   public Placer sourcePlacer() {
     return new Placer(Schemes.named(setup.sourceScheme()), source.size(), setup.windowSuffix());
   }

@@ -1,7 +1,9 @@
 package dev.kpart.cluster.internal.migrate.state;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.kpart.Finding;
 import dev.kpart.internal.BadInputException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -9,7 +11,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The saved form of a {@link State}. */
 public final class StateJson {
-  private static final ObjectMapper MAPPER = new ObjectMapper();
+  private static final ObjectMapper MAPPER =
+      new ObjectMapper().addMixIn(Finding.class, SavedFinding.class);
+
+  /** Version 1 of the state has no subject in a finding. */
+  @JsonIgnoreProperties("subject")
+  private interface SavedFinding {}
 
   private StateJson() {}
 

@@ -3,9 +3,9 @@ package dev.kpart.cluster.internal.migrate.order;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kpart.Key;
-import dev.kpart.cluster.internal.migrate.spill.PartitionSpools;
-import dev.kpart.cluster.internal.migrate.spill.Scratch;
 import dev.kpart.internal.migrate.Doubt;
+import dev.kpart.internal.spill.PartitionSpools;
+import dev.kpart.internal.spill.SpillDirectory;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -112,13 +112,13 @@ class MergeTest {
   /** One run: the survey sees every record left, and the copy only those that survive. */
   private long[] copy(long[] from, long[] limits, Predicate<Written> survives) {
     Consumer<Doubt> doubts = doubt -> doubtful.add(doubt.key().text());
-    try (Scratch scratch = new Scratch(directory, 1500)) {
-      Histories histories = new Histories(scratch, PARTITIONS);
+    try (SpillDirectory spillDirectory = new SpillDirectory(directory, 1500)) {
+      Histories histories = new Histories(spillDirectory, PARTITIONS);
       source.stream()
           .filter(record -> record.offset >= from[record.partition])
           .forEach(r -> histories.add(Key.of(r.key), r.partition, r.offset, r.time, false));
       try (PartitionSpools<Wait> waits = histories.finish(NOW, doubts)) {
-        Merge merge = new Merge(from, waits, hungry -> fetch(hungry, survives), 1000);
+        Merge merge = new Merge(from, waits, waiting -> fetch(waiting, survives), 1000);
         merge.copyBelow(
             limits,
             record -> copied.add(source.get(ByteBuffer.wrap(record.value()).getInt())),
@@ -128,15 +128,15 @@ class MergeTest {
     }
   }
 
-  private void fetch(List<Lane> hungry, Predicate<Written> survives) {
-    Lane lane = hungry.get(random.nextInt(hungry.size()));
-    long to = Math.min(ends[lane.partition()], lane.fetchedTo() + random.nextInt(12));
-    lane.fill(
+  private void fetch(List<PartitionCursor> waiting, Predicate<Written> survives) {
+    PartitionCursor cursor = waiting.get(random.nextInt(waiting.size()));
+    long to = Math.min(ends[cursor.partition()], cursor.fetchedTo() + random.nextInt(12));
+    cursor.fill(
         source.stream()
             .filter(
                 r ->
-                    r.partition == lane.partition()
-                        && r.offset >= lane.fetchedTo()
+                    r.partition == cursor.partition()
+                        && r.offset >= cursor.fetchedTo()
                         && r.offset < to)
             .filter(survives)
             .map(

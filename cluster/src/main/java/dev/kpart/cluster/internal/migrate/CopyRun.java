@@ -1,0 +1,167 @@
+package dev.kpart.cluster.internal.migrate;
+
+import dev.kpart.audit.TopicAudit;
+import dev.kpart.cluster.internal.migrate.order.Doubts;
+import dev.kpart.cluster.internal.migrate.order.Merge;
+import dev.kpart.cluster.internal.migrate.order.Wait;
+import dev.kpart.cluster.internal.migrate.state.Setup;
+import dev.kpart.cluster.internal.migrate.state.State;
+import dev.kpart.internal.Pause;
+import dev.kpart.internal.audit.AuditFacts;
+import dev.kpart.internal.findings.AuditWording;
+import dev.kpart.internal.spill.PartitionSpools;
+import dev.kpart.internal.table.KeyTable;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** One run's share of the copy: worked out with no write of any kind, then carried out. */
+final class CopyRun implements AutoCloseable {
+  private final Context context;
+  private final RunStart runStart;
+  private final Doubts doubts;
+  private final Survey survey;
+  private final State state;
+  private final PartitionSpools<Wait> waits;
+  private final TombstoneClock tombstones;
+  private final List<TopicAudit.Group> readers;
+
+  /** Surveys the source, and refuses whatever only its records can show. */
+  CopyRun(Context context, RunStart runStart) {
+    Request request = context.request();
+    this.context = context;
+    this.runStart = runStart;
+    this.doubts = new Doubts(context.spillDirectory());
+    this.survey = new Survey(context, runStart, horizon(context, runStart), doubts);
+    this.tombstones = new TombstoneClock(request, runStart.source());
+    StoppedClientsCheck stoppedClients = new StoppedClientsCheck(context, runStart);
+    SplitKeys split;
+    try (KeyTable table = new KeyTable(context.options(), runStart.groupOffsets())) {
+      survey.readKeys(table, request.isFinalRun() ? stoppedClients::checkWhenSettled : () -> {});
+      context.connection().requireUnchanged(runStart.source());
+      AuditFacts audit = AuditFacts.of(table);
+      readers = AuditWording.report(audit).groups();
+      SchemeChoice choice = new SchemeChoice(request, table, audit);
+      State saved = runStart.saved();
+      state = saved != null ? saved : begin(request, runStart, choice);
+      choice.check(state);
+      split = new SplitKeys(state);
+      table.visit(split);
+    }
+    if (request.isFinalRun()) {
+      stoppedClients.await();
+    }
+    tombstones.checkBeforeCopy(state, runStart.ends().written());
+    this.waits = survey.order(split, state.sourcePlacer());
+    adoptOffsets();
+  }
+
+  State state() {
+    return state;
+  }
+
+  Totals surveyed() {
+    return survey.totals();
+  }
+
+  /** Returns how the named groups stand in the records that were surveyed. */
+  List<TopicAudit.Group> readers() {
+    return readers;
+  }
+
+  /** Returns the keys that the survey found doubtful. A copy hands them on. */
+  Doubts doubts() {
+    return doubts;
+  }
+
+  /** Returns whether every surveyed record is copied, in any order, with no group to follow. */
+  boolean isPlain() {
+    return waits.isEmpty() && state.groups.isEmpty();
+  }
+
+  /** Returns the groups at whose offsets a precopy stops, short of records that it could copy. */
+  List<String> heldBy() {
+    if (!context.request().precopy()) {
+      return List.of();
+    }
+    long[] ends = Offsets.min(runStart.ends().committed(), surveyed().ends);
+    long[] limits = Stages.of(state, ends, true).get(0);
+    return state.groups.entrySet().stream()
+        .filter(
+            group ->
+                IntStream.range(0, ends.length)
+                    .anyMatch(
+                        p -> group.getValue().committed[p] == limits[p] && limits[p] < ends[p]))
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
+  /** Copies, and commits all of it. */
+  void copy(Step step, Destination destination) {
+    Request request = context.request();
+    long[] from = state.ofSource(partition -> partition.next);
+    List<long[]> stages = Stages.of(state, runStart.ends().committed(), request.precopy());
+    step.start(context.progress(), Offsets.between(from, stages.get(stages.size() - 1)));
+    tombstones.begin(state, runStart.ends(), surveyed().tombstones);
+    long memory = context.options().memoryBytes() / 4;
+    try (TopicFeed feed = new TopicFeed(context.connection(), runStart.source(), from, memory);
+        CopiedOffsetsCheck offsetsCheck = survey.offsetsCheck()) {
+      Merge merge = new Merge(from, waits, feed, memory);
+      Copier copier = new Copier(context, state, merge, offsetsCheck, destination);
+      // No state may call a record surveyed before the doubts about it are saved.
+      doubts.drain(copier::doubt);
+      long[] surveyedTo = survey.ends();
+      for (int p = 0; p < from.length; p++) {
+        state.source.get(p).surveyedTo = surveyedTo[p];
+      }
+      feed.beforeFetch(copier::commitIfDue);
+      stages.forEach(limits -> merge.copyBelow(limits, copier::copy, copier::doubt));
+      copier.settle();
+      context.connection().requireUnchanged(runStart.source());
+      if (copier.tombstones() < surveyed().tombstones) {
+        tombstones.checkMissing(state, context.connection().describe(request.source()));
+      }
+      tombstones.advance(state, runStart.ends());
+    }
+    if (request.precopy()) {
+      state.precopied = state.records();
+    }
+    destination.commit(state);
+  }
+
+  @Override
+  public void close() {
+    waits.close();
+  }
+
+  /**
+   * A precopy looks a little further than it copies: a key's older record may still have been on
+   * its way to one partition when its newer one reached another.
+   */
+  private static SourceEnds horizon(Context context, RunStart runStart) {
+    if (!context.request().precopy() || !context.request().execute()) {
+      return runStart.ends();
+    }
+    Pause.of(context.request().settle());
+    return SourceEnds.of(context.topics(), runStart.source());
+  }
+
+  private static State begin(Request request, RunStart runStart, SchemeChoice choice) {
+    Setup setup = choice.setup(runStart.source(), runStart.target(), runStart.ends().time());
+    return State.begin(
+        setup, runStart.source().partitions(), request.partitions(), request.groups());
+  }
+
+  /** A group that has committed nothing on a partition has read none of it. */
+  private void adoptOffsets() {
+    if (state.records() == 0) {
+      for (int p = 0; p < state.source.size(); p++) {
+        state.source.get(p).start = runStart.ends().starts()[p];
+        state.source.get(p).next = runStart.ends().starts()[p];
+      }
+    }
+    long[] starts = state.ofSource(partition -> partition.start);
+    state.groups.forEach(
+        (name, group) -> group.committed = Offsets.max(runStart.committed(name), starts));
+  }
+}

@@ -1,0 +1,63 @@
+package dev.kpart.cluster.internal.migrate;
+
+import dev.kpart.cluster.internal.groups.Groups;
+import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Pause;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** Holds a final run to its premise: nothing writes to the source, and no named group reads it. */
+final class StoppedClientsCheck {
+  private final Context context;
+  private final RunStart runStart;
+  private final long settledAt;
+  private final AtomicBoolean checked = new AtomicBoolean();
+
+  StoppedClientsCheck(Context context, RunStart runStart) {
+    this.context = context;
+    this.runStart = runStart;
+    this.settledAt = runStart.ends().time() + context.request().settle().toMillis();
+  }
+
+  /** Checks once, when the settling time is over: a long survey need not end to be refused. */
+  void checkWhenSettled() {
+    if (System.currentTimeMillis() >= settledAt && checked.compareAndSet(false, true)) {
+      check();
+    }
+  }
+
+  /** Waits for what is left of the settling time, and checks. */
+  void await() {
+    Pause.of(Duration.ofMillis(settledAt - System.currentTimeMillis()));
+    check();
+  }
+
+  /** Returns whether the source has been written to since the run began. */
+  boolean sourceGrew() {
+    context.connection().requireUnchanged(runStart.source());
+    return !Arrays.equals(context.topics().written(runStart.source()), runStart.ends().written());
+  }
+
+  private void check() {
+    if (sourceGrew()) {
+      throw new BadInputException(
+          ("%s is still being written; stop its producers and run this again. --precopy copies"
+                  + " while they run.")
+              .formatted(context.request().source()));
+    }
+    NamedGroups groups = context.groups();
+    groups.requireStopped();
+    // Consumers that assign themselves partitions are no members, but their commits show.
+    groups
+        .commits(runStart.source())
+        .forEach(
+            (group, commits) -> {
+              if (!commits.equals(runStart.commits().get(group))) {
+                throw new BadInputException(
+                    "Group %s is still active: its offsets have moved. Stop it and run this again."
+                        .formatted(Groups.shown(group)));
+              }
+            });
+  }
+}

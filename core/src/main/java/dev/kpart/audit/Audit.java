@@ -1,0 +1,160 @@
+package dev.kpart.audit;
+
+import dev.kpart.Scheme;
+import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Checks;
+import dev.kpart.internal.Words;
+import dev.kpart.internal.audit.AuditFacts;
+import dev.kpart.internal.findings.AuditWording;
+import dev.kpart.internal.keys.JsonKeys;
+import dev.kpart.internal.table.KeyRows;
+import dev.kpart.internal.table.KeyTable;
+import dev.kpart.internal.table.RecordSink;
+import dev.kpart.internal.table.Source;
+import dev.kpart.internal.table.TableOptions;
+import java.time.Clock;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Audits the records of one topic, which it holds in memory as a row for each key and partition.
+ * Not thread-safe. It does not compare the layouts of JSON keys, since this module has no JSON
+ * parser.
+ *
+ * <pre>{@code
+ * Audit audit = Audit.of("orders", 12);
+ * records.forEach(record -> audit.add(record.key(), record.partition()));
+ * audit.assertPlacedBy(Schemes.MURMUR2);
+ * }</pre>
+ */
+public final class Audit {
+  private static final byte[] NO_KEY = {};
+
+  private final String topic;
+  private final int partitions;
+  private final KeyTable table;
+  private final RecordSink sink;
+  private final Set<Source.Column> columns = EnumSet.allOf(Source.Column.class);
+  private @Nullable Boolean compacted;
+  private long records;
+  private boolean sealed;
+
+  private Audit(String topic, int partitions, Clock clock) {
+    this.topic = topic;
+    this.partitions = Checks.analysablePartitionCount(partitions);
+    table =
+        new KeyTable(
+            TableOptions.defaults(JsonKeys.NONE)
+                .withThreads(1)
+                .withMemory(Long.MAX_VALUE)
+                .withClock(clock));
+    sink = table.newSink();
+  }
+
+  /**
+   * Starts the audit of a topic.
+   *
+   * @throws IllegalArgumentException if the count is not from 1 to 100,000
+   */
+  public static Audit of(String topic, int partitions) {
+    return of(topic, partitions, Clock.systemUTC());
+  }
+
+  /** The same with another clock, which tells which timestamps are in the future. */
+  public static Audit of(String topic, int partitions, Clock clock) {
+    return new Audit(topic, partitions, clock);
+  }
+
+  /** Says whether the topic is compacted. Unless told, it is if it has a tombstone. */
+  public Audit compacted(boolean isCompacted) {
+    requireOpen();
+    compacted = isCompacted;
+    return this;
+  }
+
+  /** Adds a record of which only the key, which may be null, and the partition are known. */
+  public Audit add(byte @Nullable [] key, int partition) {
+    add(key, partition, records, KeyRows.NO_TIME, 0);
+    columns.retainAll(Set.of(Source.Column.PARTITION));
+    return this;
+  }
+
+  /**
+   * Adds a record as a consumer gets it.
+   *
+   * @param timestamp in milliseconds since the epoch; -1 if it has none
+   * @param valueSize in bytes; -1 for a tombstone
+   * @throws IllegalArgumentException if the topic has no such partition, or the offset is negative
+   * @throws IllegalStateException once a report has been made
+   */
+  public Audit add(
+      byte @Nullable [] key, int partition, long offset, long timestamp, int valueSize) {
+    requireOpen();
+    if (partition < 0 || partition >= partitions || offset < 0) {
+      throw new BadInputException(
+          "%s has %s, and so no offset %s of partition %s."
+              .formatted(topic, Words.count(partitions, "partition"), offset, partition));
+    }
+    sink.add(
+        key == null ? NO_KEY : key,
+        0,
+        key == null ? -1 : key.length,
+        partition,
+        offset,
+        Math.max(KeyRows.NO_TIME, timestamp),
+        valueSize);
+    records++;
+    return this;
+  }
+
+  /** Returns the report that {@code kpart audit} gives for these records. */
+  public TopicAudit report() {
+    return audit(null);
+  }
+
+  /**
+   * The same, where any active writer with another scheme is the error {@code unexpected-scheme}.
+   */
+  public TopicAudit report(Scheme expected) {
+    return audit(expected);
+  }
+
+  /**
+   * Checks that every record is where this scheme puts its key.
+   *
+   * @throws AssertionError with the cause and the fix, if one is not or if no record has a key
+   */
+  public void assertPlacedBy(Scheme expected) {
+    AuditWording.requirePlacedBy(audit(expected), expected);
+  }
+
+  private TopicAudit audit(@Nullable Scheme expected) {
+    if (!sealed) {
+      sealed = true;
+      sink.close();
+      table.seal(
+          new Source(
+              topic,
+              Source.Kind.TOPIC,
+              partitions,
+              columns,
+              Source.KeyBytes.EXACT,
+              compacted,
+              null,
+              null,
+              false,
+              List.of(),
+              List.of()));
+    }
+    return AuditWording.report(AuditFacts.of(table, expected));
+  }
+
+  private void requireOpen() {
+    if (sealed) {
+      throw new IllegalStateException(
+          "A report of " + topic + " has been made; start a new audit.");
+    }
+  }
+}

@@ -1,0 +1,40 @@
+package dev.kpart.audit;
+
+import dev.kpart.KeyType;
+import dev.kpart.Scheme;
+import java.io.Serializable;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A scheme at one partition count that is seen to have written to the topic.
+ *
+ * @param alsoFits other schemes that would have placed these keys the same way
+ * @param keys keys with a record that only this writer explains
+ * @param records records that only this writer explains
+ * @param from the earliest of those, if the source has times
+ * @param active whether it may still be writing
+ * @param tentative whether it is a minority on a topic with much else unexplained
+ * @param windowSuffix how many bytes at the key's end are a Streams window, which is not hashed
+ * @param printedAs the type that the keys had before a dump printed them as digits, if so
+ */
+public record InferredWriter(
+    Scheme scheme,
+    int partitions,
+    List<Scheme> alsoFits,
+    long keys,
+    long records,
+    @Nullable Instant from,
+    @Nullable Instant to,
+    boolean active,
+    boolean tentative,
+    int windowSuffix,
+    @Nullable KeyType printedAs)
+    implements Serializable {
+
+  /** Returns whether this is that scheme, or cannot be told from it. */
+  public boolean fits(Scheme other) {
+    return scheme.equals(other) || alsoFits.contains(other);
+  }
+}

@@ -1,0 +1,91 @@
+package dev.kpart.audit;
+
+import dev.kpart.Finding;
+import dev.kpart.Key;
+import dev.kpart.plan.Load;
+import java.io.Serializable;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The audit of one topic or dump. The counts that are nullable are null where the source lost what
+ * they need.
+ *
+ * @param summary the verdict in one sentence
+ * @param partitions the partition count; null if a dump does not show it
+ * @param partitionsInferred whether that count was worked out from the keys
+ * @param partial which part was read; null for all of it
+ * @param staleTwinKeys keys whose newest record is a value while another partition keeps an older
+ *     one
+ * @param strandedKeys keys with a value in a partition that the current writer does not use for
+ *     them
+ * @param sharedRecords records that two or more writers explain
+ * @param misplacedRecords records that are not where the expected writer puts their key: the scheme
+ *     that was asked for, or else the writer that the fix tells the others to match
+ * @param lastMisplaced the timestamp of the latest of those; null if there is none, or it has none
+ * @param recordsSinceMisplaced about how many records have followed it; null if that cannot be told
+ * @param safeOffsets where each partition stops holding misplaced records; empty while that goes on
+ * @param findings the most serious first
+ */
+public record TopicAudit(
+    String topic,
+    Verdict verdict,
+    String summary,
+    @Nullable Integer partitions,
+    boolean partitionsInferred,
+    @Nullable String partial,
+    long records,
+    long keys,
+    long nullKeys,
+    @Nullable Long splitKeys,
+    @Nullable Long unexplainedKeys,
+    long lookalikeKeys,
+    long zombieKeys,
+    long staleTwinKeys,
+    long strandedKeys,
+    List<InferredWriter> writers,
+    long sharedRecords,
+    @Nullable Example example,
+    long misplacedRecords,
+    @Nullable Instant lastMisplaced,
+    @Nullable Long recordsSinceMisplaced,
+    List<Offset> safeOffsets,
+    List<Group> groups,
+    List<Load> load,
+    List<Finding> findings) {
+
+  /** A split key, the number of partitions it is in, and the first few of them in time. */
+  public record Example(Key key, int partitions, List<Sighting> sightings)
+      implements Comparable<Example>, Serializable {
+    @Override
+    public int compareTo(Example other) {
+      return key.compareTo(other.key);
+    }
+  }
+
+  /**
+   * A key's records on one partition: the first one's offset, and who would have put them there.
+   */
+  public record Sighting(
+      int partition, @Nullable Long offset, long records, @Nullable String writer)
+      implements Serializable {}
+
+  public record Offset(int partition, long offset) {}
+
+  /**
+   * A consumer group's exposure.
+   *
+   * @param keys the keys that put it in its state
+   * @param behind the partitions where it has not reached the safe offset, with its own offset
+   */
+  public record Group(
+      String group,
+      GroupState state,
+      long keys,
+      long reorderedKeys,
+      long atRiskKeys,
+      List<Key> examples,
+      List<Offset> behind,
+      String summary) {}
+}

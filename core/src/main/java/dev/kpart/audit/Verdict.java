@@ -1,0 +1,8 @@
+package dev.kpart.audit;
+
+/** The outcome of an audit or comparison, the worst first. */
+public enum Verdict {
+  PROBLEMS,
+  INCONCLUSIVE,
+  OK
+}

@@ -1,0 +1,207 @@
+package dev.kpart.internal.audit;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.kpart.Key;
+import dev.kpart.Scheme;
+import dev.kpart.audit.GroupState;
+import dev.kpart.audit.InferredWriter;
+import dev.kpart.audit.TopicAudit;
+import dev.kpart.internal.table.GroupOffsets;
+import dev.kpart.internal.table.KeyTable;
+import dev.kpart.internal.table.Shards;
+import dev.kpart.internal.table.Source;
+import dev.kpart.internal.writers.WriterInference;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Audits one key table: names its writers, finds keys in several spellings, and counts the damage.
+ */
+public final class AuditFacts {
+  /** A silence is no luck if the earlier rate would have misplaced so many records in it. */
+  private static final int FEWEST_MISSING_FOR_A_PAUSE = 20;
+
+  /** Receives a key that something is wrong with. */
+  @FunctionalInterface
+  public interface KeyListener {
+    /** Each problem is a word such as "split", or a group's state such as "reordered:billing". */
+    void accept(Key key, List<String> problems, List<Integer> partitions);
+  }
+
+  /** Where one consumer group stands. The examples are of the keys that put it in its state. */
+  public record Group(
+      GroupOffsets offsets,
+      GroupState state,
+      long reorderedKeys,
+      long atRiskKeys,
+      List<Key> examples) {}
+
+  public final WriterInference writers;
+  private final Damage damage;
+  private final @Nullable Scheme expected;
+  private final List<Fact> facts = new ArrayList<>();
+  private final @Nullable Long recordsSinceMisplaced;
+
+  private AuditFacts(Shards shards, @Nullable Scheme expected) {
+    this.expected = expected;
+    Source source = shards.source();
+    writers = WriterInference.of(shards);
+    boolean judged = source.showsPlacement();
+    Spellings spellings =
+        judged && writers.totals.hasSpellings
+            ? new Spellings(shards.codecs(), shards.summarize(KeyShapes::new))
+            : null;
+    DamageSetting setting = DamageSetting.of(writers, expected, spellings);
+    boolean mayBeDamaged =
+        writers.splitKeys() > 0
+            || writers.unexplainedKeys() > 0
+            || spellings != null
+            || writers.totals.hasRepairs
+            || writers.rules().stream().anyMatch(rule -> !rule.equals(setting.expected()));
+    damage =
+        judged && mayBeDamaged ? shards.summarize(() -> new Damage(setting)) : new Damage(setting);
+    long last = damage.misplacedTimes.to;
+    recordsSinceMisplaced =
+        lastMisplaced() == null || !source.has(Source.Column.OFFSET)
+            ? null
+            : Long.valueOf(
+                last >= writers.totals.span.to
+                    ? 0
+                    : shards.summarize(() -> new RecordsSince(last)).estimate(writers.totals));
+    if (judged) {
+      facts.addAll(PlacementFacts.of(writers, damage, expected));
+      addPause();
+      facts.addAll(
+          spellings == null
+              ? List.of()
+              : shards.summarize(() -> new Lookalikes(spellings)).facts());
+      VaryingFields.find(shards, writers.totals.sample.items()).ifPresent(facts::add);
+      addCompaction();
+      facts.addAll(LoadFacts.of(writers, facts));
+    }
+  }
+
+  public static AuditFacts of(Shards shards) {
+    return of(shards, null);
+  }
+
+  /** The same, where this scheme should be the only one that writes. */
+  public static AuditFacts of(Shards shards, @Nullable Scheme expected) {
+    return new AuditFacts(shards, expected);
+  }
+
+  public List<Fact> facts() {
+    return facts;
+  }
+
+  /** Returns the sum of one number over the facts of one kind. */
+  public <F extends Fact> long sum(Class<F> kind, ToLongFunction<F> number) {
+    return facts.stream().filter(kind::isInstance).map(kind::cast).mapToLong(number).sum();
+  }
+
+  public long lookalikeKeys() {
+    return sum(Fact.LookalikeKeys.class, Fact.LookalikeKeys::keys);
+  }
+
+  /** Returns whether enough was seen to call the topic healthy, if nothing is wrong with it. */
+  public boolean isUnderstood() {
+    return writers.source.showsPlacement()
+        && !writers.source.hidesRecords()
+        && PlacementFacts.isUnderstood(writers);
+  }
+
+  public boolean isCompacted() {
+    return damage.setting.compacted();
+  }
+
+  public TopicAudit.@Nullable Example example() {
+    return damage.example.items().stream().findFirst().orElse(null);
+  }
+
+  public long misplacedRecords() {
+    return damage.misplacedRecords;
+  }
+
+  public @Nullable Instant lastMisplaced() {
+    return damage.misplacedTimes.end();
+  }
+
+  public @Nullable Long recordsSinceMisplaced() {
+    return recordsSinceMisplaced;
+  }
+
+  /**
+   * Empty unless only the right writer is left and all offsets are known. Others are safe
+   * throughout.
+   */
+  public List<TopicAudit.Offset> safeOffsets() {
+    InferredWriter current = writers.current();
+    boolean isOver =
+        expected == null
+            ? writers.currentRule() != null
+            : current != null
+                && current.fits(expected)
+                && Objects.equals(current.partitions(), writers.partitions());
+    boolean known =
+        isOver && writers.source.has(Source.Column.OFFSET) && !writers.source.hidesRecords();
+    return IntStream.range(0, known ? damage.safeOffsets.size() : 0)
+        .mapToObj(p -> new TopicAudit.Offset(p, damage.safeOffsets.get(p)))
+        .filter(safe -> safe.offset() > 0)
+        .toList();
+  }
+
+  public List<Group> groups() {
+    return IntStream.range(0, damage.groups.size()).mapToObj(this::group).toList();
+  }
+
+  /** Lists every key that the facts count, in an order that depends on the keys alone. */
+  public void listKeys(KeyTable table, KeyListener listener) {
+    if (writers.source.showsPlacement()) {
+      table.visit(new KeyListing(damage.setting, listener));
+    }
+  }
+
+  private Group group(int index) {
+    Damage.Exposure keys = damage.groups.get(index);
+    GroupState state =
+        keys.reordered > 0
+            ? GroupState.REORDERED
+            : keys.atRisk > 0 || writers.isStillSplitting() ? GroupState.AT_RISK : GroupState.CLEAR;
+    return new Group(
+        writers.source.groups().get(index),
+        state,
+        keys.reordered,
+        keys.atRisk,
+        (keys.reordered > 0 ? keys.reorderedExamples : keys.atRiskExamples).items());
+  }
+
+  private void addPause() {
+    Instant last = lastMisplaced();
+    long since = requireNonNullElse(recordsSinceMisplaced, 0L);
+    double missing =
+        (double) since
+            * damage.misplacedRecords
+            / Math.max(1, writers.totals.records.total() - since);
+    if (last != null && writers.isStillSplitting() && missing >= FEWEST_MISSING_FOR_A_PAUSE) {
+      facts.add(new Fact.Paused(last, since));
+    }
+  }
+
+  private void addCompaction() {
+    if (damage.zombies > 0) {
+      facts.add(new Fact.ZombieKeys(damage.zombies, damage.zombieExample.items().get(0)));
+    }
+    if (isCompacted() && damage.staleTwins > 0) {
+      facts.add(new Fact.StaleTwins(damage.staleTwins));
+    }
+    if (isCompacted() && damage.stranded > 0) {
+      facts.add(new Fact.StrandedValues(damage.stranded));
+    }
+  }
+}

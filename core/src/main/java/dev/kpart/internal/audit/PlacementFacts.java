@@ -1,0 +1,214 @@
+package dev.kpart.internal.audit;
+
+import dev.kpart.Scheme;
+import dev.kpart.audit.InferredWriter;
+import dev.kpart.internal.table.Source;
+import dev.kpart.internal.writers.Attribution;
+import dev.kpart.internal.writers.Rule;
+import dev.kpart.internal.writers.Rule.Hashed;
+import dev.kpart.internal.writers.UnexplainedRows;
+import dev.kpart.internal.writers.WriterInference;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What the rules that were found amount to: several clients, a growth, or no hash at all. */
+final class PlacementFacts {
+  /** With fewer pairs than this, even a common scheme might not stand out from luck. */
+  private static final int ENOUGH_PAIRS = 30;
+
+  private final WriterInference writers;
+  private final UnexplainedRows unexplained;
+  private final Damage damage;
+  private final List<InferredWriter> sure;
+  private final List<Fact> facts = new ArrayList<>();
+
+  private PlacementFacts(WriterInference writers, Damage damage) {
+    this.writers = writers;
+    this.unexplained = writers.attribution.unexplained;
+    this.damage = damage;
+    this.sure = writers.sure();
+  }
+
+  static List<Fact> of(WriterInference writers, Damage damage, @Nullable Scheme expected) {
+    PlacementFacts placement = new PlacementFacts(writers, damage);
+    placement.addMixedSchemes();
+    placement.addGrowth();
+    placement.addRulesWithoutHash();
+    if (placement.unexplained.pairs > 0) {
+      placement.facts.add(placement.unexplained());
+    }
+    if (expected != null) {
+      placement.addUnexpected(expected);
+    }
+    if (writers.partitions() == null && writers.totals.keys > 0) {
+      placement.facts.add(
+          new Fact.UnknownCount(writers.fittingCounts(), writers.highestCountTried()));
+    }
+    return placement.facts;
+  }
+
+  /** Returns whether the evidence is enough to call a topic without errors healthy. */
+  static boolean isUnderstood(WriterInference writers) {
+    boolean hasRules = !writers.rules().isEmpty() && !writers.leavesTooMuch();
+    return writers.totals.keys > 0
+        && (hasRules || Objects.equals(writers.source.partitions(), 1) || hasUnknownRule(writers));
+  }
+
+  /** Keys stay put, and a dump is not to blame for that no scheme fits. */
+  private static boolean hasUnknownRule(WriterInference writers) {
+    return writers.unexplainedPattern() == UnexplainedRows.Pattern.CONSISTENT
+        && writers.source.keyBytes() == Source.KeyBytes.EXACT;
+  }
+
+  private void addMixedSchemes() {
+    Map<List<?>, List<InferredWriter>> byHash =
+        sure.stream()
+            .collect(
+                Collectors.groupingBy(
+                    writer -> List.of(writer.scheme(), Hashed.of(writer).codec()),
+                    LinkedHashMap::new,
+                    Collectors.toList()));
+    List<Fact.Hashing> all = new ArrayList<>();
+    List<Fact.Hashing> stopped = new ArrayList<>();
+    for (List<InferredWriter> counts : byHash.values()) {
+      Hashed rule = Hashed.of(counts.get(0));
+      all.add(new Fact.Hashing(rule.scheme(), rule.codec(), latest(counts.stream())));
+      if (counts.stream().noneMatch(InferredWriter::active)) {
+        stopped.add(all.get(all.size() - 1));
+      }
+    }
+    if (all.size() > 1) {
+      facts.add(
+          new Fact.MixedSchemes(
+              all, stopped, damage.switches(), isHarmful(all.size() - stopped.size() > 1)));
+    }
+  }
+
+  private void addGrowth() {
+    List<Integer> counts = counts(sure.stream());
+    Integer now = writers.partitions();
+    if (counts.size() == 1 && now != null && counts.get(0) < now) {
+      facts.add(
+          new Fact.LowerCount(
+              counts.get(0), now, writers.mayHaveJustGrown() ? unexplained.keys : 0));
+    } else if (counts.size() > 1) {
+      List<Fact.Growth> steps = new ArrayList<>();
+      for (int i = 1; i < counts.size(); i++) {
+        Instant firstNew =
+            at(counts.get(i))
+                .map(InferredWriter::from)
+                .filter(Objects::nonNull)
+                .min(Comparator.naturalOrder())
+                .orElse(null);
+        steps.add(
+            new Fact.Growth(
+                counts.get(i - 1), counts.get(i), latest(at(counts.get(i - 1))), firstNew));
+      }
+      int newest = counts.get(counts.size() - 1);
+      List<Integer> lagging =
+          counts(sure.stream().filter(writer -> writer.active() && writer.partitions() < newest));
+      facts.add(new Fact.Grown(steps, lagging, isHarmful(!lagging.isEmpty())));
+    }
+  }
+
+  private void addRulesWithoutHash() {
+    boolean alone = writers.rules().size() == 1;
+    List<Fact.IdRule> idRules = new ArrayList<>();
+    boolean idsAreSure = true;
+    for (Attribution.Matches matches : writers.attribution.byRule) {
+      if (matches.rule() instanceof Rule.Pinned pinned && !writers.predatesGrowth(matches)) {
+        facts.add(
+            new Fact.PinnedKeys(
+                pinned.partition(),
+                matches.pairs,
+                alone,
+                alone && unexplained.pairs == 0,
+                matches.span.isKnown(),
+                writers.isSure(matches)));
+      } else if (matches.rule() instanceof Rule.IdModulo id) {
+        idsAreSure &= writers.isSure(matches);
+        idRules.add(new Fact.IdRule(id.partitions(), id.shift()));
+      }
+    }
+    if (!idRules.isEmpty()) {
+      idRules.sort(Comparator.comparingInt(Fact.IdRule::partitions));
+      facts.add(
+          new Fact.IdPlacement(
+              idRules, alone, idsAreSure, !alone && isHarmful(writers.isStillSplitting())));
+    }
+  }
+
+  private Fact unexplained() {
+    boolean harmful = unexplained.splitKeys > 0 && writers.splitKeys() > 0;
+    boolean few = unexplained.pairs < ENOUGH_PAIRS;
+    if (writers.unexplainedPattern() == UnexplainedRows.Pattern.KEYS_IGNORED) {
+      return new Fact.KeysIgnored(
+          unexplained.keys, unexplained.scattered, unexplained.mayBeUntimedGrowths());
+    }
+    if (hasUnknownRule(writers)) {
+      return new Fact.UnknownRule(unexplained.keys, unexplained.isDealtEvenly(), harmful);
+    }
+    if (writers.rules().isEmpty() && few) {
+      List<Hashed> fits = writers.commonFits();
+      return new Fact.TooLittleEvidence(
+          unexplained.keys,
+          fits.isEmpty() ? null : fits.get(0).scheme(),
+          fits.stream().map(Hashed::partitions).toList());
+    }
+    return new Fact.Unexplained(
+        unexplained.keys,
+        unexplained.sample.items().stream().findFirst().orElse(null),
+        few,
+        mayBePrinted(),
+        harmful);
+  }
+
+  private void addUnexpected(Scheme expected) {
+    List<InferredWriter> active = writers.list().stream().filter(InferredWriter::active).toList();
+    active.stream()
+        .filter(writer -> !writer.fits(expected))
+        .map(writer -> new Fact.Unexpected(expected, writer.scheme(), !writer.tentative()))
+        .distinct()
+        .forEach(facts::add);
+    // One misplaced record disproves a scheme, though it takes several to name another.
+    if (damage.misplacedRecords > 0 && (writers.hasActiveNonScheme() || active.isEmpty())) {
+      facts.add(new Fact.Unexpected(expected, null, !mayBePrinted()));
+    }
+  }
+
+  private boolean mayBePrinted() {
+    return writers.source.keyBytes() == Source.KeyBytes.PRINTED && writers.leavesTooMuch();
+  }
+
+  /**
+   * A disagreement that is over and split no key did no harm, unless compaction keeps old values.
+   */
+  private boolean isHarmful(boolean isOngoing) {
+    return isOngoing
+        || writers.splitKeys() > 0
+        || (damage.setting.compacted() && damage.stranded > 0);
+  }
+
+  private Stream<InferredWriter> at(int count) {
+    return writers.list().stream().filter(writer -> writer.partitions() == count);
+  }
+
+  private static List<Integer> counts(Stream<InferredWriter> some) {
+    return some.map(InferredWriter::partitions).distinct().sorted().toList();
+  }
+
+  private static @Nullable Instant latest(Stream<InferredWriter> some) {
+    return some.map(InferredWriter::to)
+        .filter(Objects::nonNull)
+        .max(Comparator.naturalOrder())
+        .orElse(null);
+  }
+}

@@ -1,0 +1,112 @@
+package dev.kpart.internal.copartition;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kpart.Scheme;
+import dev.kpart.Schemes;
+import dev.kpart.audit.InferredWriter;
+import dev.kpart.internal.audit.KeyEncoding;
+import dev.kpart.internal.audit.KeyShapes;
+import dev.kpart.internal.audit.Spellings;
+import dev.kpart.internal.table.KeyTable;
+import dev.kpart.internal.table.Source;
+import dev.kpart.internal.writers.Odds;
+import dev.kpart.internal.writers.WriterInference;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Judges from their data whether two topics put equal keys on equal partition numbers. */
+public record CopartitionFacts(Side first, Side second, SharedKeys keys) {
+  /** One topic as the comparison sees it. */
+  public record Side(
+      Source source,
+      int partitions,
+      WriterInference writers,
+      KeyShapes shapes,
+      @Nullable KeyEncoding encoding) {
+    static Side of(KeyTable table) {
+      WriterInference writers = WriterInference.of(table);
+      KeyShapes shapes = table.summarize(KeyShapes::new);
+      return new Side(
+          table.source(),
+          requireNonNull(table.source().partitions()),
+          writers,
+          shapes,
+          KeyEncoding.of(writers.totals.sample.items(), shapes, table.codecs()));
+    }
+
+    /** Returns the schemes in use, or an empty list if they cannot be told. */
+    public List<Scheme> schemes() {
+      return writers.leavesTooMuch()
+          ? List.of()
+          : active().map(InferredWriter::scheme).distinct().toList();
+    }
+
+    /** Returns whether one hash, over all the partitions, places every new record. */
+    boolean hashesEverything() {
+      InferredWriter current = writers.current();
+      return current != null && current.partitions() == partitions;
+    }
+
+    private Stream<InferredWriter> active() {
+      return writers.list().stream().filter(InferredWriter::active);
+    }
+  }
+
+  /** Compares two tables whose partition counts are known. */
+  public static CopartitionFacts of(KeyTable a, KeyTable b) {
+    Side first = Side.of(a);
+    Side second = Side.of(b);
+    KeyShapes both = new KeyShapes();
+    both.merge(first.shapes());
+    both.merge(second.shapes());
+    Spellings spellings = new Spellings(a.codecs(), both);
+    int shift = first.partitions();
+    boolean scatters = first.writers().scattersEmptyKey() || second.writers().scattersEmptyKey();
+    return new CopartitionFacts(
+        first,
+        second,
+        a.summarizeBeside(b, shift, () -> new SharedKeys(shift, spellings, scatters)));
+  }
+
+  public boolean sameCount() {
+    return first.partitions == second.partitions;
+  }
+
+  /** Null if it cannot be told. */
+  public @Nullable Boolean sameEncoding() {
+    return (first.encoding == null || second.encoding == null)
+        ? null
+        : first.encoding.equals(second.encoding);
+  }
+
+  /** Null if it cannot be told. */
+  public @Nullable Boolean sameHash() {
+    if (first.schemes().isEmpty() || second.schemes().isEmpty()) {
+      return null;
+    }
+    boolean same =
+        Schemes.all().stream()
+            .anyMatch(
+                scheme ->
+                    Stream.concat(first.active(), second.active())
+                        .allMatch(writer -> writer.fits(scheme)));
+    // One hash on both sides proves nothing while something else also places records.
+    return (same && !(first.hashesEverything() && second.hashesEverything())) ? null : same;
+  }
+
+  /**
+   * Returns whether enough was seen to call the topics co-partitioned, if nothing says otherwise.
+   */
+  public boolean isUnderstood() {
+    boolean agreeBeyondLuck =
+        keys.shared * Math.log(first.partitions) > Odds.SURE
+            || (first.partitions == 1 && keys.shared > 0);
+    boolean checksPass =
+        sameCount() && Boolean.TRUE.equals(sameEncoding()) && Boolean.TRUE.equals(sameHash());
+    return (agreeBeyondLuck || checksPass)
+        && !first.source.hidesRecords()
+        && !second.source.hidesRecords();
+  }
+}

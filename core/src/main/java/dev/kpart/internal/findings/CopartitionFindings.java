@@ -1,0 +1,138 @@
+package dev.kpart.internal.findings;
+
+import dev.kpart.Finding;
+import dev.kpart.Schemes;
+import dev.kpart.audit.Verdict;
+import dev.kpart.internal.Words;
+import dev.kpart.internal.audit.KeyEncoding;
+import dev.kpart.internal.copartition.CopartitionFacts;
+import dev.kpart.internal.copartition.SharedKeys;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Says whether two topics can be joined, and what to do if not. */
+public final class CopartitionFindings {
+  private static final String UNKNOWN = "cannot tell";
+  private static final String REPARTITION =
+      "or repartition() one side before the join, then check max.task.idle.ms.";
+
+  private CopartitionFindings() {}
+
+  public static CopartitionReport report(CopartitionFacts facts) {
+    CopartitionFacts.Side a = facts.first();
+    CopartitionFacts.Side b = facts.second();
+    SharedKeys keys = facts.keys();
+    CopartitionReport.Check counts =
+        new CopartitionReport.Check(
+            "partitions", "" + a.partitions(), "" + b.partitions(), facts.sameCount());
+    CopartitionReport.Check encodings =
+        new CopartitionReport.Check("key encoding", encoding(a), encoding(b), facts.sameEncoding());
+    CopartitionReport.Check hashes =
+        new CopartitionReport.Check("hash", hash(a), hash(b), facts.sameHash());
+    List<Finding> findings = new ArrayList<>();
+    if (!facts.sameCount()) {
+      findings.add(
+          FindingCode.PARTITION_COUNTS_DIFFER.error(
+              "The partition counts differ: %s. Kafka Streams does not always refuse this."
+                  .formatted(against(counts)),
+              "Copy one topic to the other's count with 'kpart migrate', " + REPARTITION));
+    }
+    if (Boolean.FALSE.equals(encodings.same())) {
+      findings.add(
+          FindingCode.KEY_ENCODINGS_DIFFER.error(
+              "The keys are serialized differently: %s. Equal ids have different bytes, and so different hashes."
+                  .formatted(against(encodings)),
+              "Serialize both keys the same way, or re-key one side with selectKey() before the"
+                  + " join."));
+    }
+    if (Boolean.FALSE.equals(hashes.same())) {
+      String settings =
+          Stream.concat(a.schemes().stream(), b.schemes().stream())
+              .distinct()
+              .filter(scheme -> !scheme.equals(Schemes.MURMUR2))
+              .map(SchemeAdvice::agreeWithJava)
+              .collect(Collectors.joining("\n"));
+      findings.add(
+          FindingCode.MIXED_SCHEMES.error(
+              "The topics are hashed differently: " + against(hashes) + ".",
+              settings
+                  + "\nThen copy its topic with 'kpart migrate --scheme murmur2', "
+                  + REPARTITION));
+    }
+    if (keys.mismatched > 0 && findings.isEmpty()) {
+      findings.add(
+          FindingCode.MISMATCHED_KEYS.error(
+              "Shared keys are apart although no count or hash is seen to differ now: an earlier"
+                  + " growth, an earlier producer or a custom placement put them there.",
+              "'kpart audit' on each topic names the cause. Copy the topic with 'kpart migrate', "
+                  + REPARTITION));
+    }
+    if (keys.spelledDifferently > 0) {
+      findings.add(
+          FindingCode.LOOKALIKE_KEYS.errorIf(
+              keys.shared == 0,
+              Words.count(keys.spelledDifferently, "key", "is", "are")
+                  + " in both topics only in different bytes (schema id, JSON layout, quotes,"
+                  + " spaces or case), which a join does not match.",
+              null));
+    }
+    if (keys.shared == 0) {
+      findings.add(
+          FindingCode.NO_SHARED_KEYS.info(
+              "The topics have no key in common, so a join matches nothing yet.", null));
+    }
+    Stream.of(a.source(), b.source())
+        .forEach(source -> findings.addAll(ReadNotes.of(source, source.name(), "")));
+    findings.sort(Comparator.comparing(Finding::severity));
+    Verdict verdict = AuditWording.verdict(findings, facts.isUnderstood());
+    return new CopartitionReport(
+        verdict,
+        summary(verdict, keys),
+        List.of(a.source().name(), b.source().name()),
+        keys.shared,
+        keys.mismatched,
+        keys.spelledDifferently,
+        List.of(counts, encodings, hashes),
+        keys.example.items().stream().findFirst().orElse(null),
+        List.copyOf(findings));
+  }
+
+  private static String summary(Verdict verdict, SharedKeys keys) {
+    if (keys.shared == 0) {
+      return "no key is in both topics";
+    }
+    if (keys.mismatched == 0 && verdict == Verdict.PROBLEMS) {
+      return "other keys can miss each other, though the "
+          + Words.count(keys.shared, "key", "now shared is", "now shared are")
+          + " together";
+    }
+    return "%s of %s (%s) %s in different partitions"
+        .formatted(
+            Words.number(keys.mismatched),
+            Words.count(keys.shared, "shared key"),
+            Words.percent((double) keys.mismatched / keys.shared),
+            keys.mismatched == 1 ? "is" : "are");
+  }
+
+  private static String against(CopartitionReport.Check check) {
+    return check.first() + " against " + check.second();
+  }
+
+  private static String encoding(CopartitionFacts.Side side) {
+    KeyEncoding encoding = side.encoding();
+    if (encoding == null) {
+      return UNKNOWN;
+    }
+    List<Integer> ids = encoding.schemaIds();
+    return ids.isEmpty()
+        ? KeyFindings.title(encoding.form())
+        : (ids.size() == 1 ? "schema id " : "schema ids ") + Words.list(ids, 3);
+  }
+
+  private static String hash(CopartitionFacts.Side side) {
+    return side.schemes().isEmpty() ? UNKNOWN : Words.list(side.schemes());
+  }
+}

@@ -1,0 +1,173 @@
+package dev.kpart.internal.findings;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.kpart.Finding;
+import dev.kpart.internal.Words;
+import dev.kpart.internal.audit.KeyShapes;
+import dev.kpart.internal.find.FindReport;
+import dev.kpart.internal.find.FindReport.Match;
+import dev.kpart.internal.find.FindReport.Spelling;
+import dev.kpart.internal.find.History;
+import dev.kpart.internal.find.KeyTraits;
+import dev.kpart.internal.find.SearchPlan;
+import dev.kpart.internal.find.TimeReversal;
+import dev.kpart.internal.keys.KeyForm;
+import dev.kpart.internal.table.Source;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** What to say of the places and spellings in which a key was found, or of finding none. */
+public final class FindFindings {
+  private FindFindings() {}
+
+  public static FindReport report(History history, Source source) {
+    SearchPlan plan = history.plan();
+    List<Spelling> spellings = history.spellings();
+    List<FindReport.Found> records = history.records();
+    long matched = spellings.stream().mapToLong(Spelling::records).sum();
+    List<Finding> findings = new ArrayList<>(ofSpellings(plan, source.name(), spellings));
+    List<Map.Entry<Integer, TimeReversal>> reversals = history.reversals();
+    if (!reversals.isEmpty()) {
+      long reversed = reversals.stream().mapToLong(reversal -> reversal.getValue().records()).sum();
+      findings.add(
+          reordered(reversed, reversals.get(0).getKey(), reversals.get(0).getValue().example()));
+    }
+    if (matched > records.size()) {
+      findings.add(
+          FindingCode.TRUNCATED.warning(
+              "Only the newest %s of %s are listed."
+                  .formatted(Words.number(records.size()), Words.count(matched, "record")),
+              (records.size() == plan.query().limit()
+                      ? "Raise --limit"
+                      : "Allow more memory, as with KPART_OPTS=-Xmx8g")
+                  + ", or choose a time with --since and --until."));
+    }
+    findings.addAll(source.notes());
+    return new FindReport(
+        source.name(),
+        plan.query().key(),
+        requireNonNullElse(source.partitions(), 0),
+        matched,
+        records,
+        spellings,
+        plan.partitions(),
+        basis(plan),
+        plan.query().exhaustive() && !source.hidesRecords(),
+        source.partial(),
+        List.copyOf(findings));
+  }
+
+  /** Returns why the plan reads the partitions that it does. */
+  public static String basis(SearchPlan plan) {
+    KeyShapes shapes = plan.traits().shapes();
+    List<Integer> ids = shapes.schemaIds();
+    return switch (plan.reason()) {
+      case WRITERS_KNOWN ->
+          "A sample from both ends of each partition shows %s partitions%s."
+              .formatted(
+                  Words.list(
+                      plan.writers().stream()
+                          .map(w -> w.scheme() + " at " + w.partitions())
+                          .toList()),
+                  shapes.isWireFormat()
+                      ? ", and schema " + (ids.size() == 1 ? "id " : "ids ") + Words.list(ids, 6)
+                      : "");
+      case ONLY_PARTITION -> "The topic has no other.";
+      case EXHAUSTIVE -> "Lookalike keys count as matches.";
+      case NO_WRITER -> "A sample of the topic did not show which hash places its keys.";
+      case UNEXPLAINED_KEYS ->
+          "A sample of the topic has keys that no known hash put where they are.";
+      case OTHER_LAYOUTS ->
+          "Keys here are not all laid out like the one given, so its bytes may differ.";
+      case EMPTY_KEY_SCATTERED -> "A writer of this topic puts the empty key anywhere.";
+    };
+  }
+
+  private static List<Finding> ofSpellings(SearchPlan plan, String topic, List<Spelling> found) {
+    if (found.isEmpty()) {
+      return plan.seeksOtherForm() ? List.of(wrongKeyType(plan.traits())) : List.of();
+    }
+    List<Finding> findings = new ArrayList<>();
+    List<Spelling> same = found.stream().filter(s -> s.match() != Match.CASE_OR_SPACES).toList();
+    long encodings = same.stream().map(Spelling::key).distinct().count();
+    boolean apart = same.stream().map(Spelling::partition).distinct().count() > 1;
+    String why = "See why with:\n  kpart audit -t " + Words.shellWord(topic);
+    if (encodings > 1) {
+      boolean schemas = same.stream().anyMatch(spelling -> spelling.schemaId() != null);
+      findings.add(
+          FindingCode.LOOKALIKE_KEYS
+              .warning(
+                  "One key, "
+                      + encodings
+                      + " encodings"
+                      + (schemas
+                          ? " (unless its schema ids stand for different kinds of entity)"
+                          : "")
+                      + (apart
+                          ? ": Kafka keeps no order between their partitions."
+                          : ": Kafka takes them for different keys."),
+                  why)
+              .about("encoding"));
+    } else if (apart) {
+      findings.add(
+          FindingCode.SPLIT_KEYS.warning(
+              "This key is in more than one partition, so consumers may see another order than"
+                  + " the timestamps here give.",
+              why));
+    }
+    if (same.size() < found.size()) {
+      findings.add(
+          FindingCode.LOOKALIKE_KEYS
+              .warning(
+                  "Keys that differ in letter case or surrounding spaces are included; they may be"
+                      + " other entities.",
+                  null)
+              .about("case-or-spaces"));
+    }
+    return findings;
+  }
+
+  private static Finding reordered(long records, int partition, List<TimeReversal.Stamp> example) {
+    return FindingCode.REORDERED_IN_PARTITION.warning(
+        Words.count(records, "record", "is", "are")
+            + " stamped earlier than one that came before in the same partition. The list here is"
+            + " in time order, but consumers of p"
+            + partition
+            + " get this order:"
+            + example.stream()
+                .map(
+                    stamp ->
+                        "\n  offset "
+                            + stamp.offset()
+                            + "  "
+                            + Words.exactTime(Instant.ofEpochMilli(stamp.timestamp())))
+                .collect(Collectors.joining()),
+        "The likely causes are retries without idempotence (set enable.idempotence=true), and"
+            + " several writers of one key (let one send it). If the timestamps are event times or"
+            + " come from different clocks, the order may be right.");
+  }
+
+  /** Text never matches a binary key, and the search alone would not say so. */
+  private static Finding wrongKeyType(KeyTraits traits) {
+    KeyForm form = requireNonNull(traits.encoding()).form();
+    String retry =
+        switch (form) {
+          case LONG, INT -> "--key-type " + Words.of(form);
+          case WIRE_FORMAT -> "--key-type avro --key-schema FILE";
+          case BINARY -> "--key-type hex";
+          case JSON, CONNECT_JSON -> "the whole JSON key, in any spacing or field order";
+          case TEXT, JSON_STRING -> "--key-type string";
+        };
+    return FindingCode.KEY_TYPE
+        .warning(
+            "Most keys here look like %s keys, and the one given does not. One of the keys is\n  %s"
+                .formatted(KeyFindings.title(form), traits.example()),
+            "Try again with " + retry + ".")
+        .about(Words.of(form));
+  }
+}

@@ -1,0 +1,108 @@
+package dev.kpart.internal.findings;
+
+import dev.kpart.Finding;
+import dev.kpart.Scheme;
+import dev.kpart.internal.Words;
+import dev.kpart.internal.plan.GrowthFacts;
+import dev.kpart.internal.plan.GrowthPass;
+import dev.kpart.internal.plan.Loads;
+import dev.kpart.internal.table.Source;
+import dev.kpart.plan.GrowthReport;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/** Words what a new partition count would move, and what it risks. */
+public final class GrowthFindings {
+  private GrowthFindings() {}
+
+  /** Takes what a look at the live cluster found, beside the facts. */
+  public static GrowthReport report(GrowthFacts facts, List<Finding> checks) {
+    Source source = facts.source();
+    GrowthPass pass = facts.pass();
+    Scheme scheme = facts.assumptions().scheme();
+    boolean schemeKnown = facts.assumptions().schemeKnown();
+    int from = facts.assumptions().partitions();
+    int to = facts.to();
+    GrowthAdvice advice = new GrowthAdvice(source, from, to);
+    List<Finding> findings = new ArrayList<>(ForecastNotes.ofCount(facts.assumptions(), source));
+    findings.addAll(ForecastNotes.ofScheme(facts.assumptions()));
+    findings.addAll(
+        ForecastNotes.ofRivals(pass.rivals.parted(), scheme, "at " + Words.count(to, "partition")));
+    boolean schemeIsSure =
+        schemeKnown && findings.stream().allMatch(note -> note.severity() == Finding.Severity.INFO);
+    if (pass.keys == 0 && pass.before.totalRecords() > 0) {
+      findings.add(
+          FindingCode.NULL_KEYS.info(
+              "No record has a key, so none of those read would move.", null));
+    }
+    findings.addAll(advice.risks());
+    findings.addAll(to > from ? checks : List.of());
+    if (pass.displacedKeys > 0 && schemeKnown) {
+      findings.add(
+          FindingCode.ALREADY_DISPLACED.warning(
+              "%s records outside the partition that %s gives at %s. Moves are counted from that one."
+                  .formatted(
+                      Words.count(pass.displacedKeys, "key", "already has", "already have"),
+                      scheme,
+                      Words.count(from, "partition")),
+              "Run 'kpart audit' first to see why."));
+    }
+    String expected = Words.percent(facts.expectedShare(to));
+    facts
+        .cheaperCount()
+        .ifPresent(
+            cheaper ->
+                findings.add(
+                    FindingCode.CHEAPER_COUNT.info(
+                        "The cheapest count nearby is %s: it moves %s of all possible keys, against %s at %s.%s"
+                            .formatted(
+                                cheaper,
+                                Words.percent(facts.expectedShare(cheaper)),
+                                expected,
+                                to,
+                                cheaper % from == 0
+                                    ? " At a multiple of "
+                                        + from
+                                        + ", keys move only to the new partitions."
+                                    : ""),
+                        null)));
+    findings.addAll(ReadNotes.of(source, "the topic", ""));
+    findings.sort(Comparator.comparing(Finding::severity));
+    String summary =
+        pass.keys == 0
+            ? expected + " of all possible keys move"
+            : "%s of %s %s (%s)"
+                .formatted(
+                    Words.number(pass.movedKeys),
+                    Words.count(pass.keys, "key"),
+                    pass.movedKeys == 1 ? "moves" : "move",
+                    Words.percent((double) pass.movedKeys / pass.keys));
+    return new GrowthReport(
+        source.name(),
+        summary,
+        scheme,
+        from,
+        to,
+        source.has(Source.Column.VALUE),
+        pass.keys,
+        pass.before.totalRecords(),
+        pass.movedKeys,
+        pass.movedRecords,
+        pass.movedToExisting,
+        facts.expectedShare(to),
+        pass.moves(),
+        pass.examples(),
+        spread(pass.before, pass.keys),
+        spread(pass.after, pass.keys),
+        pass.matrix(),
+        findings,
+        advice.steps(schemeIsSure ? scheme : null));
+  }
+
+  private static GrowthReport.Spread spread(Loads loads, long keys) {
+    return keys == 0
+        ? new GrowthReport.Spread(0, 0, List.of())
+        : new GrowthReport.Spread(loads.busiestShare(), loads.empty().size(), loads.list());
+  }
+}

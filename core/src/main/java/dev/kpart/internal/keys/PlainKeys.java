@@ -1,0 +1,39 @@
+package dev.kpart.internal.keys;
+
+import dev.kpart.Key;
+import dev.kpart.internal.Utf8;
+
+/** Text, or bytes with no known structure, hashed as they are. Every key has at least this form. */
+public enum PlainKeys implements KeyCodec {
+  CODEC;
+
+  @Override
+  public DecodedKey decode(Key key) {
+    return Utf8.isText(key.bytes(), 0, key.length())
+        ? DecodedKey.text(KeyForm.TEXT, key.text(), null)
+        : DecodedKey.binary(KeyForm.ofBinary(key.length()), -1, key);
+  }
+
+  /** Only Base64's characters, and either padded or with capitals where no word has them. */
+  public static boolean looksLikeBase64(byte[] array, int offset, int length) {
+    int oddities = 0;
+    int capitals = 0;
+    boolean afterSmall = false;
+    for (int i = offset; i < offset + length; i++) {
+      int c = array[i];
+      boolean small = c >= 'a' && c <= 'z';
+      boolean capital = c >= 'A' && c <= 'Z';
+      boolean digit = c >= '0' && c <= '9';
+      if (!small && !capital && !digit && "+/=-_".indexOf(c) < 0) {
+        return false;
+      }
+      oddities +=
+          (small && capitals >= 2) || (c == '=' && i == offset + length - 1)
+              ? 2
+              : capital && afterSmall ? 1 : 0;
+      capitals = capital ? capitals + 1 : digit ? capitals : 0;
+      afterSmall = small || (digit && afterSmall);
+    }
+    return oddities >= 2;
+  }
+}

@@ -1,0 +1,78 @@
+package dev.kpart.internal.table;
+
+import dev.kpart.internal.hash.TableHash;
+import java.util.Arrays;
+
+/** One thread's way into a {@link Combiner}. */
+public final class CombinerSink implements RecordSink {
+  private final Combiner combiner;
+  private final Batch[] batches;
+
+  public CombinerSink(Combiner combiner) {
+    this.combiner = combiner;
+    batches = new Batch[combiner.laneCount()];
+    Arrays.setAll(batches, lane -> new Batch());
+  }
+
+  @Override
+  public void add(
+      byte[] key,
+      int keyOffset,
+      int keyLength,
+      int partition,
+      long offset,
+      long time,
+      int valueLength) {
+    long bytes = (long) Math.max(0, keyLength) + Math.max(0, valueLength);
+    stage(
+        key,
+        keyOffset,
+        keyLength,
+        partition,
+        1,
+        bytes,
+        2 * offset + (valueLength < 0 ? 1 : 0),
+        time);
+  }
+
+  @Override
+  public void addWeighted(byte[] key, int keyOffset, int keyLength, int partition, long records) {
+    if (records == 0) {
+      return;
+    }
+    stage(
+        key,
+        keyOffset,
+        keyLength,
+        partition,
+        records,
+        records * Math.max(0, keyLength),
+        0,
+        KeyRows.NO_TIME);
+  }
+
+  @Override
+  public void close() {
+    for (int lane = 0; lane < batches.length; lane++) {
+      combiner.add(lane, batches[lane]);
+    }
+  }
+
+  private void stage(
+      byte[] key,
+      int keyOffset,
+      int keyLength,
+      int partition,
+      long records,
+      long bytes,
+      long lastOffset,
+      long time) {
+    long hash =
+        TableHash.of(key, keyOffset, Math.max(0, keyLength)) + partition * 0x9e3779b97f4a7c15L;
+    int lane = (int) (((hash >>> 32) * batches.length) >>> 32);
+    if (batches[lane].add(
+        (int) hash, key, keyOffset, keyLength, partition, records, bytes, lastOffset, time)) {
+      combiner.add(lane, batches[lane]);
+    }
+  }
+}

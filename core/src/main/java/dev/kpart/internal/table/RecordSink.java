@@ -1,0 +1,34 @@
+package dev.kpart.internal.table;
+
+/**
+ * Where one thread's records go, whether they come from a topic, a file, Spark or a library call.
+ */
+public interface RecordSink extends AutoCloseable {
+  /**
+   * Adds one record. The key's bytes are copied.
+   *
+   * @param keyLength -1 for a null key
+   * @param partition with {@link KeyRows#REPAIR} set for a tombstone of kpart repair
+   * @param offset at least 0
+   * @param time the timestamp, or {@link KeyRows#NO_TIME}
+   * @param valueLength -1 for a tombstone
+   */
+  void add(
+      byte[] key,
+      int keyOffset,
+      int keyLength,
+      int partition,
+      long offset,
+      long time,
+      int valueLength);
+
+  /** Adds any number of records of one key, as a line of a weighted key list gives them. */
+  void addWeighted(byte[] key, int keyOffset, int keyLength, int partition, long records);
+
+  /** Says that the next record may be long in coming. */
+  default void caughtUp() {}
+
+  /** Records count only after this. */
+  @Override
+  default void close() {}
+}

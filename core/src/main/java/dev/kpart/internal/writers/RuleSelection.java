@@ -1,0 +1,230 @@
+package dev.kpart.internal.writers;
+
+import dev.kpart.internal.keys.PlainKeys;
+import dev.kpart.internal.table.Shards;
+import dev.kpart.internal.table.Source;
+import dev.kpart.internal.writers.Attribution.Candidate;
+import dev.kpart.internal.writers.Attribution.Matches;
+import dev.kpart.internal.writers.JointSearch.Explanation;
+import dev.kpart.internal.writers.Rule.Hashed;
+import dev.kpart.internal.writers.Rule.IdModulo;
+import dev.kpart.internal.writers.Rule.Pinned;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Settles on the rules that explain a table: take the best rule for a sample of what is still
+ * unexplained, remove what it explains from the whole table, repeat, then drop the doubtful ones.
+ */
+final class RuleSelection {
+  /** Above this share of unexplained pairs, a minority writer is only tentative. */
+  static final double TOLERATED_UNEXPLAINED = 0.05;
+
+  private static final int MOST_RULES = 24;
+  private static final int MANY_PAIRS = 200;
+  private static final int MANY_PARTITIONS = 16;
+  private static final int LEAST_COUNT_BOUND = 256;
+
+  private final Shards shards;
+  private final TableTotals totals;
+  private final Odds odds;
+
+  RuleSelection(Shards shards, TableTotals totals) {
+    this.shards = shards;
+    this.totals = totals;
+    Integer known = shards.source().partitions();
+    odds = new Odds(known != null ? known : countBound(totals), known != null);
+  }
+
+  /** Returns the highest partition count tried for a dump that does not state one. */
+  static int countBound(TableTotals totals) {
+    return Math.max(LEAST_COUNT_BOUND, 2 * totals.records.size());
+  }
+
+  Attribution run() {
+    Attribution result = search(List.of(), false);
+    boolean anyRuleFits = !result.byRule.isEmpty();
+    List<Rule> idRules = rules(result).stream().filter(IdModulo.class::isInstance).toList();
+    if (!idRules.isEmpty() && (IdModulo.haveTwoShifts(idRules) || leavesTooMuch(result, totals))) {
+      // The ids were not placed by one rule but dealt round, lap after lap.
+      result = search(List.of(), true);
+    }
+    boolean mostlyExplained = 4 * result.unexplained.pairs <= totals.pairs();
+    result = withoutDoubtful(result, List.of());
+    // A rule that explains most pairs and is dropped as an accident may yet be the truth.
+    boolean mayBeExplained = mostlyExplained && result.byRule.isEmpty();
+    if (isWorthJointSearch(result, anyRuleFits)) {
+      JointSearch joint = new JointSearch(totals.sample.items(), odds);
+      List<Explanation> explanations = joint.run();
+      double score =
+          explanations.isEmpty() ? Double.NEGATIVE_INFINITY : explanations.get(0).score();
+      List<Candidate> best =
+          score > Odds.SURE
+              ? joint.candidates(explanations, (rule, sample) -> Rivals.of(rule, sample, odds))
+              : List.of();
+      if (!best.isEmpty()) {
+        Attribution joined =
+            withoutDoubtful(search(best, false), best.stream().map(Candidate::rule).toList());
+        boolean lostARule = best.size() < explanations.get(0).rules().size();
+        result = lostARule && leavesTooMuch(joined, totals) ? result : joined;
+      }
+      if (score > Odds.SURE && totals.pairs() <= JointSearch.MOST_PAIRS) {
+        result = withDoubtsUnless(explanations.get(0).rules(), result);
+      }
+      mayBeExplained |= score > -Odds.SURE && !IdModulo.haveTwoShifts(explanations.get(0).rules());
+    }
+    result = withFewestSchemes(reattributed(result, Rivals.preferringCommon(result.byRule)));
+    result.mayBeExplained = mayBeExplained;
+    return result;
+  }
+
+  /** Not where many keys have settled it already: for one strong hash, or for no rule at all. */
+  private boolean isWorthJointSearch(Attribution result, boolean anyRuleFits) {
+    List<Rule> rules = rules(result);
+    for (Matches matches : result.byRule) {
+      // The joint search knows whole keys only, and takes one partition for a pinned one.
+      if (matches.rule() instanceof Hashed hashed
+          && (hashed.codec() != PlainKeys.CODEC || matches.offsets.partitions().count() == 1)) {
+        return false;
+      }
+    }
+    boolean oneHash =
+        rules.size() == 1
+            && result.unexplained.pairs == 0
+            && rules.get(0) instanceof Hashed hashed
+            && HashWeakness.of(hashed.scheme()) != HashWeakness.POLYNOMIAL;
+    return totals.pairs() < MANY_PAIRS
+        || !(oneHash || (!anyRuleFits && totals.records.size() > MANY_PARTITIONS));
+  }
+
+  private Attribution withoutDoubtful(Attribution found, List<Rule> kept) {
+    Attribution result = found;
+    for (Matches doubtful = mostDoubtful(result, kept);
+        doubtful != null;
+        doubtful = mostDoubtful(result, kept)) {
+      List<Candidate> rest = new ArrayList<>(candidates(result));
+      rest.remove(doubtful.candidate);
+      result = attribute(rest);
+    }
+    return result;
+  }
+
+  /** Makes every rule doubtful that a whole explanation does without. */
+  private Attribution withDoubtsUnless(List<Rule> explanation, Attribution result) {
+    return reattributed(
+        result,
+        candidates(result).stream()
+            .map(
+                found ->
+                    found.doubtedIf(
+                        !explanation.contains(found.rule())
+                            && found.rivals().stream().noneMatch(explanation::contains)))
+            .toList());
+  }
+
+  private Attribution withFewestSchemes(Attribution result) {
+    List<Candidate> fewer = Rivals.withOneSchemeFewer(result.byRule);
+    return fewer == null ? result : withFewestSchemes(attribute(fewer));
+  }
+
+  private Attribution reattributed(Attribution result, List<Candidate> candidates) {
+    return candidates.equals(candidates(result)) ? result : attribute(candidates);
+  }
+
+  static boolean leavesTooMuch(Attribution result, TableTotals totals) {
+    return result.unexplained.pairs > TOLERATED_UNEXPLAINED * totals.pairs();
+  }
+
+  static boolean isTentative(Matches matches, Attribution result, TableTotals totals) {
+    // Such a hash deals keys that are numbered in sequence round, just as round-robin does.
+    LongSummaryStatistics keys =
+        IntStream.range(0, matches.rule().partitions())
+            .mapToLong(totals.keysByPartition::get)
+            .summaryStatistics();
+    boolean mayBeRoundRobin =
+        matches.rule() instanceof Hashed hashed
+            && HashWeakness.of(hashed.scheme()) == HashWeakness.POLYNOMIAL
+            && keys.getMax() - keys.getMin() <= 1;
+    return matches.candidate.doubtful()
+        || mayBeRoundRobin
+        || (leavesTooMuch(result, totals) && 2 * matches.pairs < totals.pairs());
+  }
+
+  private Attribution search(List<Candidate> given, boolean sequential) {
+    boolean mayBePrinted = shards.source().keyBytes() == Source.KeyBytes.PRINTED;
+    List<Candidate> found = new ArrayList<>(given);
+    Attribution result = given.isEmpty() ? null : attribute(found);
+    List<KeyOnPartition> sample =
+        (result == null ? totals.sample : result.unexplained.sample).items();
+    while (!sample.isEmpty() && found.size() < MOST_RULES) {
+      Rule best =
+          new RuleSearch(sample, odds, found.stream().map(Candidate::rule).toList())
+              .best(mayBePrinted, sequential);
+      if (best == null) {
+        break;
+      }
+      found.add(new Candidate(best, Rivals.of(best, sample, odds), false));
+      result = attribute(found);
+      sample = result.unexplained.sample.items();
+    }
+    return result != null ? result : attribute(found);
+  }
+
+  private @Nullable Matches mostDoubtful(Attribution result, List<Rule> kept) {
+    return result.byRule.stream()
+        .filter(
+            matches ->
+                kept.contains(matches.rule())
+                    ? matches.pairs == 0
+                    : isSuperseded(matches, result) || mayBeAccident(matches, result))
+        .min(Comparator.comparingLong(matches -> matches.pairs))
+        .orElse(null);
+  }
+
+  /** Counts 3 and 12 together explain all that 6 does, though 6 may be found first. */
+  private boolean isSuperseded(Matches matches, Attribution result) {
+    if (result.byRule.size() == 1 || matches.rule() instanceof Pinned) {
+      return matches.pairs == 0;
+    }
+    int choices =
+        Math.max(matches.rule().partitions(), result.unexplained.recordsByPartition.size());
+    return -Math.log(
+            Binomial.tail(matches.pairs, matches.pairs + result.unexplained.pairs, 1.0 / choices))
+        <= Odds.SURE;
+  }
+
+  /**
+   * Beside an unknown or patterned placement, a weak hash can score far above luck and be no
+   * writer.
+   */
+  private boolean mayBeAccident(Matches matches, Attribution result) {
+    if (!(matches.rule() instanceof Hashed hashed) || !leavesTooMuch(result, totals)) {
+      return false;
+    }
+    return switch (HashWeakness.of(hashed.scheme())) {
+      case NONE -> false;
+      case CRC ->
+          hashed.partitions() != (odds.known() ? odds.highest() : totals.records.size())
+              && isTentative(matches, result, totals);
+      case FNV -> isTentative(matches, result, totals);
+      case POLYNOMIAL -> true;
+    };
+  }
+
+  private Attribution attribute(List<Candidate> candidates) {
+    List<Candidate> fixed = List.copyOf(candidates);
+    return shards.summarize(() -> new Attribution(fixed));
+  }
+
+  private static List<Candidate> candidates(Attribution result) {
+    return result.byRule.stream().map(matches -> matches.candidate).toList();
+  }
+
+  static List<Rule> rules(Attribution result) {
+    return result.byRule.stream().map(Matches::rule).toList();
+  }
+}

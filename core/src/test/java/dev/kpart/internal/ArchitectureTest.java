@@ -1,0 +1,118 @@
+package dev.kpart.internal;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import dev.kpart.Finding;
+import dev.kpart.internal.audit.LoadFacts;
+import dev.kpart.internal.findings.FindingCode;
+import dev.kpart.internal.table.KeyRows;
+import dev.kpart.internal.table.KeyTable;
+import dev.kpart.internal.table.Shards;
+import dev.kpart.internal.writers.Binomial;
+import dev.kpart.internal.writers.Odds;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Holds the packages of core to the order in which data flows through them. */
+class ArchitectureTest {
+  private static final String INTERNAL = "dev.kpart.internal.";
+  private static final JavaClasses CORE =
+      new ClassFileImporter()
+          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .importPackages("dev.kpart");
+  private static final List<String> ANALYSES =
+      List.of("keys", "spill", "table", "writers", "audit", "copartition", "find", "plan");
+
+  @ParameterizedTest
+  @CsvSource({
+    "keys, ''",
+    "spill, ''",
+    "table, keys spill",
+    "writers, keys table",
+    "audit, keys table writers",
+    "copartition, keys table writers audit",
+    "find, keys table writers audit",
+    "plan, keys table writers audit"
+  })
+  void eachPackageUsesOnlyThoseBeforeIt(String name, String allowed) {
+    Stream<String> forbidden =
+        Stream.concat(ANALYSES.stream(), Stream.of("findings"))
+            .filter(
+                other -> !other.equals(name) && !List.of(allowed.split(" ", -1)).contains(other));
+    noClasses()
+        .that()
+        .resideInAPackage(INTERNAL + name)
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(packages(forbidden))
+        .check(CORE);
+  }
+
+  @Test
+  void analysesMakeNoFindings() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(packages(ANALYSES.stream()))
+        .should()
+        .accessClassesThat()
+        .belongToAnyOf(Finding.class)
+        .check(CORE);
+  }
+
+  @Test
+  void wordingReadsNoTableAndWeighsNoEvidence() {
+    noClasses()
+        .that()
+        .resideInAPackage(INTERNAL + "findings")
+        .should()
+        .dependOnClassesThat()
+        .belongToAnyOf(
+            Shards.class,
+            KeyTable.class,
+            KeyRows.class,
+            Binomial.class,
+            Odds.class,
+            LoadFacts.class)
+        .check(CORE);
+  }
+
+  @Test
+  void onlyFindingCodeMakesFindings() {
+    noClasses()
+        .that()
+        .doNotBelongToAnyOf(FindingCode.class, Finding.class)
+        .should()
+        .callCodeUnitWhere(
+            DescribedPredicate.describe(
+                "a finding is made",
+                call ->
+                    call.getTargetOwner().isEquivalentTo(Finding.class)
+                        && Set.of("<init>", "error", "warning", "info").contains(call.getName())))
+        .check(CORE);
+  }
+
+  @Test
+  void analysesTakeTheTimeFromTheirClock() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(packages(ANALYSES.stream()))
+        .should()
+        .callMethod(System.class, "currentTimeMillis")
+        .orShould()
+        .callMethod(Instant.class, "now")
+        .check(CORE);
+  }
+
+  private static String[] packages(Stream<String> names) {
+    return names.map(name -> INTERNAL + name).toArray(String[]::new);
+  }
+}

@@ -1,0 +1,265 @@
+package dev.kpart.internal.audit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.kpart.Key;
+import dev.kpart.Scheme;
+import dev.kpart.Schemes;
+import dev.kpart.audit.Audit;
+import dev.kpart.audit.InferredWriter;
+import dev.kpart.audit.TopicAudit;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.UUID;
+import java.util.function.IntFunction;
+import java.util.function.ToIntBiFunction;
+import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * A seeded topic whose truth is known. Java's, librdkafka's and Sarama's placements are computed
+ * without kpart; the rarer ones come from its schemes, which have their own vectors.
+ */
+final class GeneratedTopic {
+  /** How a topic was written, with the finding that says so; null where there should be none. */
+  enum Kind {
+    HEALTHY(null),
+    HOT_KEYS(null),
+    STRAYS(null),
+    MIRRORED("grown"),
+    UNKNOWN_HASH("custom-placement"),
+    ID_MODULO("custom-placement"),
+    MIXED("mixed-schemes"),
+    GROWN_ONCE("grown"),
+    GROWN_TWICE("grown"),
+    ROUND_ROBIN("keys-ignored"),
+    STICKY("keys-ignored"),
+    PINNED("pinned-partition");
+
+    final String cause;
+
+    Kind(String cause) {
+      this.cause = cause;
+    }
+  }
+
+  /** A writer, and the keys that it wrote. */
+  record Truth(Scheme scheme, int partitions, List<byte[]> keys) {
+    /** Nothing can tell two schemes apart that place every one of these keys alike. */
+    boolean is(InferredWriter writer) {
+      return writer.partitions() == partitions
+          && (writer.fits(scheme)
+              || keys.stream()
+                  .allMatch(
+                      key ->
+                          writer.scheme().partition(key, partitions)
+                              == scheme.partition(key, partitions)));
+    }
+
+    @Override
+    public String toString() {
+      return scheme + "@" + partitions;
+    }
+  }
+
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  private record Sent(byte[] key, int partition, long time) {}
+
+  private static final int[] USUAL_COUNTS = {
+    2, 3, 4, 5, 6, 6, 8, 10, 12, 12, 16, 20, 24, 30, 32, 48, 50, 64
+  };
+  private static final int[] LARGE_COUNTS = {96, 100, 128, 200, 256, 500, 1000};
+
+  final Kind kind;
+  final int partitions;
+  final int keyCount;
+  final boolean timed;
+  final List<Truth> truth = new ArrayList<>();
+  private final SplittableRandom random;
+  private final List<Sent> sent = new ArrayList<>();
+  private final int laps;
+  private final boolean shuffled;
+  private long now = StagedTopic.START;
+
+  /** A scale above 1 gives the same kind of topic with so many times the keys. */
+  GeneratedTopic(long seed, int scale) {
+    random = new SplittableRandom(seed);
+    kind = List.of(Kind.values()).get((int) (seed % Kind.values().length));
+    int count = random.nextInt(20) == 0 ? pick(LARGE_COUNTS) : pick(USUAL_COUNTS);
+    partitions =
+        Math.max(
+            count,
+            kind == Kind.GROWN_TWICE
+                ? 4
+                : kind == Kind.GROWN_ONCE || kind == Kind.MIRRORED ? 3 : 2);
+    // Mostly small, where the evidence is thin and mistakes are made.
+    int size = random.nextInt(5_000);
+    keyCount =
+        scale
+            * (size == 0
+                ? 1_000_000
+                : (int) (10 * Math.pow(size < 25 ? 10_000 : 300, random.nextDouble())));
+    timed = random.nextBoolean();
+    laps = keyCount > 100_000 ? 1 : 1 + random.nextInt(5);
+    shuffled = random.nextBoolean();
+    Scheme scheme = someScheme();
+    Scheme other =
+        Stream.generate(this::someScheme)
+            .filter(some -> !some.equals(scheme))
+            .findFirst()
+            .orElseThrow();
+    int lower = partitions > 2 ? lowerCount(partitions, kind == Kind.GROWN_TWICE ? 3 : 2) : 2;
+    int lowest = lower > 2 ? lowerCount(lower, 2) : 2;
+    double minority = Math.pow(0.01, random.nextDouble());
+    write(scheme, other, lower, lowest, minority, random.split());
+  }
+
+  TopicAudit audit() {
+    Audit audit = Audit.of("generated", partitions);
+    long[] ends = new long[partitions];
+    for (Sent record : sent) {
+      if (timed) {
+        audit.add(record.key, record.partition, ends[record.partition]++, record.time, 10);
+      } else {
+        audit.add(record.key, record.partition);
+      }
+    }
+    return audit.report();
+  }
+
+  @Override
+  public String toString() {
+    return "%s, %s keys like %s, %s laps%s, %s partitions, %s, by %s"
+        .formatted(
+            kind,
+            keyCount,
+            Key.of(sent.get(0).key),
+            laps,
+            shuffled ? " shuffled" : "",
+            partitions,
+            timed ? "timed" : "untimed",
+            truth);
+  }
+
+  private void write(
+      Scheme scheme,
+      Scheme other,
+      int lower,
+      int lowest,
+      double minority,
+      SplittableRandom choices) {
+    int run = 2 + choices.nextInt(200);
+    int fixed = choices.nextInt(partitions);
+    boolean alone = choices.nextBoolean();
+    long salt = choices.nextLong();
+    int firstId = choices.nextBoolean() ? 0 : choices.nextInt(1_000_000);
+    IntFunction<byte[]> shape = someShape(choices.nextInt(kind == Kind.ID_MODULO ? 4 : 7));
+    List<byte[]> keys = IntStream.range(firstId, firstId + keyCount).mapToObj(shape).toList();
+    List<byte[]> some = keys.subList(0, Math.max(1, (int) (minority * keyCount)));
+    switch (kind) {
+      case HEALTHY -> hash(keys, scheme, partitions);
+      case HOT_KEYS -> {
+        hash(keys, scheme, partitions);
+        hash(Collections.nCopies(keyCount / 2, keys.get(0)), scheme, partitions);
+      }
+      case STRAYS -> {
+        hash(keys, scheme, partitions);
+        for (int stray = choices.nextInt(5); stray >= 0; stray--) {
+          byte[] key =
+              alone
+                  ? ("caf" + stray + "\u00e9").getBytes(UTF_8)
+                  : keys.get(random.nextInt(keyCount));
+          sent.add(new Sent(key, random.nextInt(partitions), now++));
+        }
+      }
+      case MIRRORED -> hash(keys, scheme, lower);
+      case UNKNOWN_HASH ->
+          send(
+              keys,
+              key ->
+                  new SplittableRandom(
+                          salt + ByteBuffer.wrap(key).hashCode() * 31L + Arrays.hashCode(key))
+                      .nextInt(partitions));
+      case ID_MODULO -> {
+        IdentityHashMap<byte[], Integer> ids = new IdentityHashMap<>();
+        keys.forEach(key -> ids.put(key, firstId + ids.size()));
+        send(keys, key -> ids.get(key) % partitions);
+      }
+      case MIXED -> {
+        hash(keys, scheme, partitions);
+        hash(some, other, partitions);
+      }
+      case GROWN_ONCE, GROWN_TWICE -> {
+        if (kind == Kind.GROWN_TWICE) {
+          hash(keys, scheme, lowest);
+        }
+        hash(keys, scheme, lower);
+        hash(alone ? keys : some, scheme, partitions);
+      }
+      case ROUND_ROBIN -> send(keys, key -> sent.size() % partitions);
+      case STICKY ->
+          send(keys, key -> new SplittableRandom(salt + sent.size() / run).nextInt(partitions));
+      case PINNED -> {
+        if (!alone) {
+          hash(keys, scheme, partitions);
+        }
+        send(alone ? keys : some, key -> fixed);
+      }
+    }
+  }
+
+  private void hash(List<byte[]> keys, Scheme scheme, int count) {
+    ToIntBiFunction<byte[], Integer> client =
+        scheme.equals(Schemes.MURMUR2)
+            ? StagedTopic.JAVA
+            : scheme.equals(Schemes.CRC32)
+                ? StagedTopic.LIBRDKAFKA
+                : scheme.equals(Schemes.FNV1A_ABS) ? StagedTopic.SARAMA : scheme::partition;
+    if (truth.stream()
+        .noneMatch(known -> known.scheme.equals(scheme) && known.partitions == count)) {
+      truth.add(new Truth(scheme, count, keys));
+    }
+    send(keys, key -> client.applyAsInt(key, count));
+  }
+
+  private void send(List<byte[]> keys, ToIntFunction<byte[]> placement) {
+    for (int i = 0; i < laps * keys.size(); i++) {
+      byte[] key = keys.get(shuffled ? random.nextInt(keys.size()) : i % keys.size());
+      sent.add(new Sent(key, placement.applyAsInt(key), now += 10));
+    }
+  }
+
+  private IntFunction<byte[]> someShape(int shape) {
+    return id ->
+        switch (shape) {
+          case 0 -> ("" + id).getBytes(UTF_8);
+          case 1 -> ("user-" + id).getBytes(UTF_8);
+          case 2 -> ("cust-" + (10_000_000 + id + "").substring(1)).getBytes(UTF_8);
+          case 3 -> ByteBuffer.allocate(Long.BYTES).putLong(id).array();
+          case 4 -> ("order-" + id + "-eu1").getBytes(UTF_8);
+          case 5 ->
+              (Long.toString(random.nextLong() >>> 24, 36) + (id % 10 == 0 ? "\u00fc" : ""))
+                  .getBytes(UTF_8);
+          default -> new UUID(random.nextLong(), random.nextLong()).toString().getBytes(UTF_8);
+        };
+  }
+
+  /** One in five is any scheme at all, far more than in practice. */
+  private Scheme someScheme() {
+    return Schemes.all().get(random.nextInt(random.nextInt(5) == 0 ? Schemes.all().size() : 3));
+  }
+
+  private int lowerCount(int count, int least) {
+    return random.nextBoolean() ? Math.max(least, count / 2) : random.nextInt(least, count);
+  }
+
+  private int pick(int[] choices) {
+    return choices[random.nextInt(choices.length)];
+  }
+}
