@@ -18,6 +18,7 @@ class AuditCasesTest {
 
     assertThat(InProcess.writers(audit)).containsExactly("murmur2:6", "murmur2:8");
     assertThat(audit.get("unexplainedKeys").asInt()).isEqualTo(1);
+    assertThat(message(audit, "grown")).contains("6 -> 8");
     assertThat(audit.get("findings").toString()).doesNotContain("may still be hashing");
   }
 

@@ -64,7 +64,7 @@ final class RuleSelection {
           explanations.isEmpty() ? Double.NEGATIVE_INFINITY : explanations.get(0).score();
       List<Candidate> best =
           score > Odds.SURE
-              ? joint.candidates(explanations, (rule, sample) -> Rivals.of(rule, sample, odds))
+              ? joint.candidates(explanations, (rule, sample) -> RivalRules.of(rule, sample, odds))
               : List.of();
       if (!best.isEmpty()) {
         Attribution joined =
@@ -77,7 +77,7 @@ final class RuleSelection {
       }
       mayBeExplained |= score > -Odds.SURE && !IdModulo.haveTwoShifts(explanations.get(0).rules());
     }
-    result = withFewestSchemes(reattributed(result, Rivals.preferringCommon(result.byRule)));
+    result = withFewestSchemes(reattributed(result, RivalRules.preferringCommon(result.byRule)));
     result.mayBeExplained = mayBeExplained;
     return result;
   }
@@ -127,7 +127,7 @@ final class RuleSelection {
   }
 
   private Attribution withFewestSchemes(Attribution result) {
-    List<Candidate> fewer = Rivals.withOneSchemeFewer(result.byRule);
+    List<Candidate> fewer = RivalRules.withOneSchemeFewer(result.byRule);
     return fewer == null ? result : withFewestSchemes(attribute(fewer));
   }
 
@@ -167,7 +167,7 @@ final class RuleSelection {
       if (best == null) {
         break;
       }
-      found.add(new Candidate(best, Rivals.of(best, sample, odds), false));
+      found.add(new Candidate(best, RivalRules.of(best, sample, odds), false));
       result = attribute(found);
       sample = result.unexplained.sample.items();
     }

@@ -16,8 +16,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses among rules that fit the same keys. */
-final class Rivals {
-  private Rivals() {}
+final class RivalRules {
+  private RivalRules() {}
 
   /**
    * Returns the other schemes, and other counts if the count is unknown, that fit wherever this
@@ -82,15 +82,28 @@ final class Rivals {
             && candidate.rivals().get(i) instanceof Hashed rival
             && Odds.isCommon(rival)
             && rival.partitions() == rule.partitions()) {
+          long pairs = matches.pairs + pairsAtOtherCounts(rule, rival, byRule);
           candidate =
               candidate
                   .preferring(rival)
-                  .doubtedIf(misses > RuleSelection.TOLERATED_UNEXPLAINED * matches.pairs);
+                  .doubtedIf(misses > RuleSelection.TOLERATED_UNEXPLAINED * pairs);
         }
       }
       candidates.add(candidate);
     }
     return candidates;
+  }
+
+  /** Across a growth, a stray is one among the keys of all the counts. */
+  private static long pairsAtOtherCounts(Hashed rare, Hashed common, List<Matches> byRule) {
+    return byRule.stream()
+        .filter(
+            other ->
+                other.rule() instanceof Hashed hashed
+                    && hashed.partitions() != rare.partitions()
+                    && (hashed.hashesLike(rare) || hashed.hashesLike(common)))
+        .mapToLong(other -> other.pairs)
+        .sum();
   }
 
   /**
