@@ -215,7 +215,6 @@ final class JointSearch {
     }
     int splittable = 0;
     for (Map.Entry<Key, List<Integer>> entry : byKey.entrySet()) {
-
       byte[] key = entry.getKey().bytes();
       Map<Integer, Double> byPartition = new HashMap<>();
       IntStream.range(0, shares.length)

@@ -100,7 +100,8 @@ class AccuracyTest {
   @ParameterizedTest
   @ValueSource(strings = {"librdkafka", "sarama"})
   void namesAWriterWithSixOfTwentyThousandKeys(String client) {
-    int trials = Math.max(100, TOPICS / 100);
+    // By luck Java places two of the six alike 8 times in 100, so fewer trials would vary too much.
+    int trials = Math.max(300, TOPICS / 100);
     Scheme scheme = Schemes.named(client);
     long named =
         IntStream.range(0, trials)
