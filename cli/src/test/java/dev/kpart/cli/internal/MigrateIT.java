@@ -152,7 +152,8 @@ class MigrateIT {
         .doesNotContain("delete the topics");
 
     source.add(1, java(4)).send();
-    assertThat(findings(move.execute())).contains("written-since");
+    JsonNode late = InProcess.json(move.run("--execute --format json").expectExit(1));
+    assertThat(findings(late)).contains("late-records", "written-since");
   }
 
   @Test
