@@ -40,6 +40,9 @@ final class JointSearch {
   /** Beyond this the sample is so small that anything explains it. */
   private static final int MOST_STEPS = 3_000;
 
+  /** Explanations times pairs. A consistent hash fits at hundreds of neighbouring counts. */
+  private static final int MOST_PAIRS_SCORED = 2_000_000;
+
   /** Some rules, each of which explains a pair that the others do not. */
   record Explanation(List<Rule> rules, double score) {}
 
@@ -152,6 +155,9 @@ final class JointSearch {
   }
 
   private void extend(List<Rule> rules, BitSet explained) {
+    if (found.size() * pairs.size() > MOST_PAIRS_SCORED) {
+      return;
+    }
     // The highest partition has the fewest rules that reach it.
     int next = -1;
     for (int i = explained.nextClearBit(0); i < pairs.size(); i = explained.nextClearBit(i + 1)) {
