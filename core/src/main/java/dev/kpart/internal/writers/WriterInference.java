@@ -155,8 +155,7 @@ public final class WriterInference {
   /** Returns whether something that is no known scheme may still be writing. */
   public boolean hasActiveNonScheme() {
     return hasActiveUnexplained()
-        || attribution.byRule.stream()
-            .anyMatch(matches -> !(matches.rule() instanceof Hashed) && activity.isActive(matches));
+        || activeRules().stream().anyMatch(matches -> !(matches.rule() instanceof Hashed));
   }
 
   /** Returns whether these are the records of a time when the topic had only partition 0. */
@@ -197,14 +196,18 @@ public final class WriterInference {
         .orElse(List.of());
   }
 
+  private List<Matches> activeRules() {
+    return attribution.byRule.stream().filter(activity::isActive).toList();
+  }
+
   private @Nullable Matches soleActive() {
-    List<Matches> active = attribution.byRule.stream().filter(activity::isActive).toList();
+    List<Matches> active = activeRules();
     return active.size() == 1 && !hasActiveUnexplained() ? active.get(0) : null;
   }
 
   /** Returns whether new records can still split a key. */
   public boolean isStillSplitting() {
-    long active = attribution.byRule.stream().filter(activity::isActive).count();
+    int active = activeRules().size();
     return active > 1
         || (hasActiveUnexplained()
             && (unexplainedPattern() == UnexplainedRows.Pattern.KEYS_IGNORED || active > 0));
