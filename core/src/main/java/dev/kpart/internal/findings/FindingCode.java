@@ -165,6 +165,8 @@ public enum FindingCode {
   JOINED_KEYS("Binary keys were put together from several lines."),
   NO_PARTITION_COLUMN("The input does not say where its records are."),
   ASSUMED_LAYOUT("The file's header or columns had to be guessed."),
+  EXPORT_LAYOUT("The file is another tool's export; the message says what that layout loses."),
+  DECODED_KEYS("The file shows keys decoded, and they were turned back into bytes."),
   AMBIGUOUS_NULL("The input prints a null key as it would some text."),
   AMBIGUOUS_TOMBSTONE("The input prints a tombstone as it would some text."),
   SKIPPED_LINES("Lines that are no records were skipped."),

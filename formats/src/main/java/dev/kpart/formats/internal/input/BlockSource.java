@@ -1,9 +1,12 @@
 package dev.kpart.formats.internal.input;
 
 import dev.kpart.internal.BadInputException;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.SequenceInputStream;
 import java.util.Arrays;
+import org.apache.commons.io.input.CloseShieldInputStream;
 
 /** Cuts a stream into blocks of whole records, for any number of threads to take in turn. */
 final class BlockSource {
@@ -62,6 +65,30 @@ final class BlockSource {
       fill();
     } while (!ended && length < pending.length && !isKeyList && !isBareKeys());
     return Head.of(pending, length, ended);
+  }
+
+  /** Returns what has been read and stays to be handed out. */
+  synchronized byte[] unread() {
+    return Arrays.copyOf(pending, length);
+  }
+
+  /** Adds to what is {@link #unread}, or returns false if there is no more. */
+  synchronized boolean readAhead() {
+    if (ended) {
+      return false;
+    }
+    if (length == pending.length) {
+      grow();
+    }
+    fill();
+    return true;
+  }
+
+  /** Hands out everything from this byte on, for a format that does not go by lines. */
+  synchronized InputStream stream(int from) {
+    InputStream read = new ByteArrayInputStream(pending, from, length - from);
+    // A sequence closes each stream that it has read, and the input must stay open.
+    return ended ? read : new SequenceInputStream(read, CloseShieldInputStream.wrap(in));
   }
 
   /** Fills the block with the next records, or returns false at the end. */

@@ -9,8 +9,6 @@ import dev.kpart.Key;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.findings.FindingCode;
-import java.time.OffsetDateTime;
-import java.time.format.DateTimeParseException;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
@@ -139,11 +137,7 @@ final class CsvFile implements FormatReader {
 
   private void checkTopic(CsvRecord row) {
     if (layout.topic() != NONE) {
-      String own = CsvSample.cell(row, layout.topic());
-      if (topic != null && !topic.equals(own)) {
-        throw SourceBuilder.secondTopic(Key.of(Head.text(topic)), Key.of(Head.text(own)));
-      }
-      topic = own;
+      topic = SourceBuilder.sameTopic(topic, Head.text(CsvSample.cell(row, layout.topic())));
     }
   }
 
@@ -183,13 +177,7 @@ final class CsvFile implements FormatReader {
       return RecordOutput.ABSENT;
     }
     String cell = CsvSample.cell(row, layout.time()).strip();
-    try {
-      return EPOCH_MILLIS.matcher(cell).matches()
-          ? Long.parseLong(cell)
-          : OffsetDateTime.parse(cell.replace(' ', 'T')).toInstant().toEpochMilli();
-    } catch (DateTimeParseException | ArithmeticException e) {
-      return RecordOutput.ABSENT;
-    }
+    return EPOCH_MILLIS.matcher(cell).matches() ? Long.parseLong(cell) : IsoTime.millis(cell);
   }
 
   private static long number(CsvRecord row, int column, String what) {

@@ -3,23 +3,30 @@ package dev.kpart.formats.internal.input;
 import dev.kpart.internal.BadInputException;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Tells an input's format from its name and first lines. */
 final class FormatDetection {
-  private static final int TITLE_LINES = 20;
+  static final int TITLE_LINES = 20;
   private static final Pattern CSV_NAME = Pattern.compile("(?i).*\\.csv(\\.gz)?");
   private static final Pattern CSV_HEADER =
       Pattern.compile(
           "(?i)(^|[,;\t|]) *\"?(key|partition)\"? *[,;\t|]|[,;\t|] *\"?(key|partition)\"? *$");
   private static final Pattern TSV_HEADER = Pattern.compile("(?i)partition\tkey");
   private static final Pattern TSV_LINE = Pattern.compile("\\d+\t");
-  private static final Pattern JSON_START = Pattern.compile("\\[?\\s*\\{");
+  private static final Pattern KCAT_PARTITION = Pattern.compile("\"partition\"\\s*:\\s*\"?\\d");
 
   private FormatDetection() {}
 
   static FormatReader reader(Input input, BlockSource blocks) {
     ReadOptions options = input.options();
     Head head = blocks.head(options.format() == InputFormat.KEYS);
+    if (options.format() == null && !options.namesColumns() && options.separator() == null) {
+      FormatReader export = export(input, head, blocks);
+      if (export != null) {
+        return export;
+      }
+    }
     InputFormat format = options.format() == null ? format(input, head) : options.format();
     if (format != InputFormat.CSV && options.namesColumns()) {
       throw new BadInputException(
@@ -39,6 +46,16 @@ final class FormatDetection {
     };
   }
 
+  /** Returns the reader for another tool's layout, or null if the input is in none. */
+  private static @Nullable FormatReader export(Input input, Head head, BlockSource blocks) {
+    JsonStart json = isConsole(head.content()) ? null : JsonStart.of(head, blocks);
+    JsonLayout layout = json == null ? null : json.layout();
+    if (json == null || (layout == JsonLayout.KCAT && !json.isDocument())) {
+      return null;
+    }
+    return layout == null ? null : new JsonExport(layout, json);
+  }
+
   private static InputFormat format(Input input, Head head) {
     if (input.options().namesColumns()) {
       return InputFormat.CSV;
@@ -52,13 +69,7 @@ final class FormatDetection {
         .anyMatch(line -> line.stripLeading().startsWith("{") && namesRecordFields(line))) {
       return InputFormat.KCAT_JSON;
     }
-    String start = String.join("", top).stripLeading();
-    if (JSON_START.matcher(start).lookingAt() && namesRecordFields(start)) {
-      throw new BadInputException(
-          input.name()
-              + " has JSON records, but not one on each line; give the output of kcat -J as it"
-              + " is.");
-    }
+
     if (CSV_NAME.matcher(input.name()).matches()) {
       return InputFormat.CSV;
     }
@@ -82,8 +93,7 @@ final class FormatDetection {
   }
 
   private static boolean namesRecordFields(String json) {
-    return json.contains("\"partition\"")
-        && (json.contains("\"key\"") || json.contains("\"offset\""));
+    return KCAT_PARTITION.matcher(json).find() && json.contains("\"key\"");
   }
 
   private static boolean isCsvHeader(String line) {

@@ -12,6 +12,14 @@ interface FormatReader {
    */
   List<Observations> read(BlockSource blocks, List<Supplier<RecordOutput>> outputs, int threads);
 
+  /** Returns the ways to the keys' bytes, the usual one first; none if they are what is shown. */
+  default List<KeyReading> readings() {
+    return List.of();
+  }
+
+  /** Refuses an input whose first records show that it has no keys where they were looked for. */
+  default void check(KeySample sample, KeyReading reading) {}
+
   /** Says which columns the input has and what it has lost. */
   void describe(Observations seen, SourceBuilder source);
 }

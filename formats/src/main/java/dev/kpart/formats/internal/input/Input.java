@@ -45,6 +45,7 @@ public record Input(InputStream stream, String name, ReadOptions options) {
     }
     BlockSource blocks = new BlockSource(Decoding.open(this), name, false);
     FormatReader reader = FormatDetection.reader(this, blocks);
+    KeyChoice keys = KeyChoice.of(this, reader, blocks);
     int count = Math.max(1, options.keyColumns().size());
     TableOptions share = tableOptions.withMemory(tableOptions.memoryBytes() / count);
     List<KeyTable> tables = new ArrayList<>();
@@ -52,7 +53,8 @@ public record Input(InputStream stream, String name, ReadOptions options) {
     for (int i = 0; i < count; i++) {
       KeyTable table = new KeyTable(share);
       tables.add(table);
-      outputs.add(() -> new RecordOutput(table.newSink(), options.encoder(), partitions));
+      outputs.add(
+          () -> new RecordOutput(table.newSink(), options.encoder(), keys.reading(), partitions));
     }
     try {
       List<Observations> seen = reader.read(blocks, outputs, tableOptions.threads());
@@ -63,7 +65,7 @@ public record Input(InputStream stream, String name, ReadOptions options) {
                   + name
                   + "; check that the command that made it worked, and any --input-format.");
         }
-        tables.get(i).seal(describe(reader, seen.get(i), partitions));
+        tables.get(i).seal(describe(reader, keys, seen.get(i), partitions));
       }
       return tables;
     } catch (RuntimeException | Error e) {
@@ -77,15 +79,20 @@ public record Input(InputStream stream, String name, ReadOptions options) {
     requireOneKeyColumn();
     BlockSource blocks = new BlockSource(Decoding.open(this), name, true);
     FormatReader reader = FormatDetection.reader(this, blocks);
+    KeyChoice keys = KeyChoice.of(this, reader, blocks);
     Supplier<RecordOutput> output =
-        () -> new RecordOutput(new KeyListenerSink(listener), options.encoder(), null);
-    return describe(reader, reader.read(blocks, List.of(output), 1).get(0), null);
+        () ->
+            new RecordOutput(
+                new KeyListenerSink(listener), options.encoder(), keys.reading(), null);
+    return describe(reader, keys, reader.read(blocks, List.of(output), 1).get(0), null);
   }
 
-  private Source describe(FormatReader reader, Observations seen, @Nullable Integer partitions) {
-    SourceBuilder source = new SourceBuilder(seen);
+  private Source describe(
+      FormatReader reader, KeyChoice keys, Observations seen, @Nullable Integer partitions) {
+    SourceBuilder source = new SourceBuilder(seen, keys.isSure());
     reader.describe(seen, source);
-    return source.build(name, partitions, options.encoder() != null);
+    keys.describe(seen, source);
+    return source.build(name, partitions);
   }
 
   private void requireOneKeyColumn() {

@@ -57,6 +57,10 @@ final class Observations {
     return (double) count(oddity) / Math.max(1, records);
   }
 
+  boolean hasKeys() {
+    return shortestKey <= longestKey;
+  }
+
   boolean keysHaveOneLength() {
     return shortestKey == longestKey;
   }

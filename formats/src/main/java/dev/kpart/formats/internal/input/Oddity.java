@@ -20,6 +20,14 @@ enum Oddity {
   LOST_IN_HEADERS,
   /** A key that the dumping tool turned into a JSON value. */
   DESERIALIZED,
+  /** A key that an export gives as text, which may not be its bytes. */
+  SHOWN_AS_TEXT,
+  /** A key that could not be read as the others were, such as one that is not Base64. */
+  READ_AS_TEXT,
+  /** A key with a number that the tool has rounded. */
+  ROUNDED,
+  /** A key that does not have the size which the tool gives for it. */
+  WRONG_SIZE,
   ENDS_IN_RETURN,
   NO_OFFSET,
   NO_TIME,

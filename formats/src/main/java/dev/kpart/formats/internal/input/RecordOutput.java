@@ -23,6 +23,7 @@ final class RecordOutput {
 
   private final RecordSink sink;
   private final @Nullable KeyEncoder encoder;
+  private final @Nullable KeyReading reading;
   private final @Nullable Integer partitions;
   private final int partitionLimit;
   private final Observations seen = new Observations();
@@ -31,7 +32,12 @@ final class RecordOutput {
   private int keyStart;
   private int keyLength;
 
-  RecordOutput(RecordSink sink, @Nullable KeyEncoder encoder, @Nullable Integer partitions) {
+  RecordOutput(
+      RecordSink sink,
+      @Nullable KeyEncoder encoder,
+      KeyReading reading,
+      @Nullable Integer partitions) {
+    this.reading = reading.equals(KeyReading.TEXT) ? null : reading;
     this.sink = sink;
     this.encoder = encoder;
     this.partitions = partitions;
@@ -61,13 +67,19 @@ final class RecordOutput {
       count(Oddity.REPLACED_BYTES);
     }
     if (encoder == null) {
+      byte[] read = reading == null ? null : reading.read(bytes, start, end);
+      if (read != null) {
+        exactKey(read);
+        return;
+      }
+      if (reading != null) {
+        count(Oddity.READ_AS_TEXT);
+      }
       key = bytes;
       keyStart = start;
       keyLength = end - start;
     } else if (Bytes.isUtf8(bytes, start, end)) {
-      key = encoder.encode(new String(bytes, start, end - start, UTF_8));
-      keyStart = 0;
-      keyLength = key.length;
+      exactKey(encoder.encode(new String(bytes, start, end - start, UTF_8)));
     } else {
       throw new BadInputException(
           "Key "
@@ -75,6 +87,13 @@ final class RecordOutput {
               + " is not UTF-8 text; drop --key-type to take"
               + " raw bytes as they are, or name the encoding with --charset.");
     }
+  }
+
+  /** Takes the very bytes that were hashed, to which no key type applies. */
+  void exactKey(byte[] bytes) {
+    key = bytes;
+    keyStart = 0;
+    keyLength = bytes.length;
   }
 
   void nullKey() {

@@ -24,13 +24,16 @@ final class SourceBuilder {
   private static final double FEW = 0.01;
 
   private final Observations seen;
+  private final boolean keysAreKnown;
   private final Set<Column> columns = EnumSet.noneOf(Column.class);
   private final List<Finding> notes = new ArrayList<>();
   private boolean printed;
   private boolean mangled;
 
-  SourceBuilder(Observations seen) {
+  /** With {@code keysAreKnown}, the way from a printed key to its bytes is not in doubt. */
+  SourceBuilder(Observations seen, boolean keysAreKnown) {
     this.seen = seen;
+    this.keysAreKnown = keysAreKnown;
   }
 
   static BadInputException secondTopic(Key first, Key second) {
@@ -41,6 +44,23 @@ final class SourceBuilder {
             + second.quoted()
             + ", whose partitions have nothing in common; give kpart the lines of one topic at a"
             + " time.");
+  }
+
+  /** Returns a record's topic, if it is the one of the records before it. */
+  static String sameTopic(@Nullable String before, String topic) {
+    if (before != null && !before.equals(topic)) {
+      throw secondTopic(Key.of(before), Key.of(topic));
+    }
+    return topic;
+  }
+
+  boolean has(Column column) {
+    return columns.contains(column);
+  }
+
+  /** Returns whether the keys may not be the bytes that were hashed. */
+  boolean isPrinted() {
+    return printed && !keysAreKnown;
   }
 
   void hasPartitions() {
@@ -101,7 +121,7 @@ final class SourceBuilder {
     }
   }
 
-  Source build(String name, @Nullable Integer partitions, boolean keysAreTyped) {
+  Source build(String name, @Nullable Integer partitions) {
     if (seen.any(Oddity.REPLACED_BYTES)) {
       doubtful(
           seen.share(Oddity.REPLACED_BYTES) >= FEW,
@@ -121,7 +141,7 @@ final class SourceBuilder {
                   + " skipped.",
               null));
     }
-    KeyBytes intact = printed && !keysAreTyped ? KeyBytes.PRINTED : KeyBytes.EXACT;
+    KeyBytes intact = isPrinted() ? KeyBytes.PRINTED : KeyBytes.EXACT;
     return Source.file(name, partitions, columns, mangled ? KeyBytes.MANGLED : intact, notes);
   }
 }

@@ -16,6 +16,10 @@ final class ToolMessages {
 
   private ToolMessages() {}
 
+  static boolean starts(String line) {
+    return PREFIX.matcher(line).lookingAt();
+  }
+
   static boolean startsAt(byte[] bytes, int start, int end) {
     return start < end
         && "%POS[oT".indexOf(bytes[start]) >= 0

@@ -108,9 +108,9 @@ class DumpShapesTest {
   }
 
   @Test
-  void refusesJsonThatIsNotOneRecordALine() {
+  void readsJsonThatIsNotOneRecordALine() {
     for (String dump : List.of("[" + JSON.strip() + "]", JSON.replace(",", ",\n"))) {
-      assertThatThrownBy(() -> Read.of(dump)).hasMessageContaining("not one on each line");
+      assertThat(Read.of(dump).keys()).isEqualTo(Map.of(Key.of("a"), Map.of(1, 1L)));
     }
   }
 

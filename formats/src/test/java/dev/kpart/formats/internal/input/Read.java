@@ -90,6 +90,10 @@ record Read(Source source, Map<Key, Map<Integer, Long>> keys, long nullKeys) {
     }
   }
 
+  static byte[] export(String file) {
+    return dump("../exports/" + file);
+  }
+
   static byte[] gzip(byte[] bytes) throws IOException {
     ByteArrayOutputStream packed = new ByteArrayOutputStream();
     try (OutputStream out = new GZIPOutputStream(packed)) {

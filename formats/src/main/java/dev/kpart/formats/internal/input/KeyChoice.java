@@ -1,0 +1,57 @@
+package dev.kpart.formats.internal.input;
+
+import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.findings.FindingCode;
+import java.io.ByteArrayInputStream;
+import java.util.List;
+
+/**
+ * How an input's keys become bytes.
+ *
+ * @param isSure whether the keys are then the bytes that were hashed, even if no hash fits them
+ * @param isInferred whether only the fit of a hash speaks for the reading
+ */
+record KeyChoice(KeyReading reading, boolean isSure, boolean isInferred) {
+  /** Reads the start of the input on trial, which leaves it to be read again. */
+  static KeyChoice of(Input input, FormatReader reader, BlockSource blocks) {
+    boolean isTyped = input.options().encoder() != null;
+    List<KeyReading> readings = reader.readings();
+    if (isTyped || readings.isEmpty()) {
+      return new KeyChoice(KeyReading.TEXT, isTyped, false);
+    }
+    KeySample sample = new KeySample();
+    BlockSource start =
+        new BlockSource(new ByteArrayInputStream(blocks.unread()), input.name(), false);
+    try {
+      FormatDetection.reader(input, start)
+          .read(start, List.of(() -> new RecordOutput(sample, null, KeyReading.TEXT, null)), 1);
+    } catch (BadInputException cutOffOrDamaged) {
+      // The records so far are the sample. The full read reports any damage with its line.
+    }
+    KeyReading best = sample.best(readings);
+    reader.check(sample, best);
+    boolean isUsual = best.equals(readings.get(0));
+    return new KeyChoice(
+        best,
+        isUsual && best.equals(KeyReading.BASE64) && sample.isPlainlyBase64(),
+        !isUsual && !best.equals(KeyReading.TEXT));
+  }
+
+  void describe(Observations seen, SourceBuilder source) {
+    if (isInferred) {
+      source.note(
+          FindingCode.DECODED_KEYS.info(
+              "Keys were read as "
+                  + reading.name()
+                  + ", because a hash fits those bytes and not the text that the file shows.",
+              "To hash the text itself, add --key-type string."));
+    } else if (seen.any(Oddity.READ_AS_TEXT)) {
+      source.mangled(
+          seen.phrase(Oddity.READ_AS_TEXT, "key", "is", "are")
+              + " not "
+              + reading.name()
+              + ", as the first ones are.",
+          "If all keys are plain text, add --key-type string.");
+    }
+  }
+}
