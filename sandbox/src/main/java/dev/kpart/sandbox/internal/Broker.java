@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
  * One broker's directory and child process. A broker's fatal fault halts its JVM, hence a child.
  */
 final class Broker {
+  static final String JAVA = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+
   private final Path home;
   private final String clusterId;
   private final boolean fullSpeed;
@@ -42,7 +44,7 @@ final class Broker {
     Files.deleteIfExists(home.resolve(BrokerMain.READY));
     process =
         new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                JAVA,
                 "-Xms96m",
                 "-Xmx512m",
                 "-XX:TieredStopAtLevel=" + (fullSpeed ? 4 : 1),

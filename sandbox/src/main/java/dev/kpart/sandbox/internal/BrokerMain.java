@@ -1,6 +1,5 @@
 package dev.kpart.sandbox.internal;
 
-import java.io.File;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Files;
@@ -70,11 +69,10 @@ final class BrokerMain {
       if (System.in.read() >= 0) {
         started.join().close();
       } else {
-        File sandbox = home.resolve("..").normalize().toFile();
-        Utils.delete(sandbox);
+        RemoverMain.removeAfterExit(home.resolve("..").normalize());
       }
     } catch (Exception e) {
-      // Another broker is removing the same files, or the shutdown failed. Either way, halt.
+      // Whatever failed, the broker must not outlive its parent.
     } finally {
       Runtime.getRuntime().halt(0);
     }
