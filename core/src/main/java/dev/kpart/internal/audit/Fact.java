@@ -50,7 +50,8 @@ public sealed interface Fact {
 
   record IdRule(int partitions, int shift) {}
 
-  record KeysIgnored(long keys, long wandering, boolean mayBeUntimedGrowths) implements Fact {}
+  record KeysIgnored(long keys, long wandering, boolean mayBeUntimedGrowths, boolean mayBeTwoRules)
+      implements Fact {}
 
   /** Keys keep to their partitions by a rule that is not known. */
   record UnknownRule(long keys, boolean dealtEvenly, boolean harmful) implements Fact {}

@@ -151,7 +151,10 @@ final class PlacementFacts {
     boolean few = unexplained.pairs < ENOUGH_PAIRS;
     if (writers.unexplainedPattern() == UnexplainedRows.Pattern.KEYS_IGNORED) {
       return new Fact.KeysIgnored(
-          unexplained.keys, unexplained.scattered, unexplained.mayBeUntimedGrowths());
+          unexplained.keys,
+          unexplained.scattered,
+          unexplained.mayBeUntimedGrowths(),
+          unexplained.mayBeTwoRules());
     }
     if (hasUnknownRule(writers)) {
       return new Fact.UnknownRule(unexplained.keys, unexplained.isDealtEvenly(), harmful);

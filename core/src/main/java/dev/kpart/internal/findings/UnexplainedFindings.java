@@ -31,6 +31,10 @@ final class UnexplainedFindings {
               + (ignored.mayBeUntimedGrowths()
                   ? " Without timestamps, a custom partitioner on a topic that was grown can look"
                       + " the same."
+                  : "")
+              + (ignored.mayBeTwoRules()
+                  ? " No key is in more than two partitions, so two producers with different rules"
+                      + " can look the same."
                   : ""),
           HASH_THE_KEY);
     }

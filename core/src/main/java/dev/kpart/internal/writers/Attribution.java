@@ -58,6 +58,10 @@ public final class Attribution implements Summary<Attribution> {
       return candidate.rule();
     }
 
+    boolean isOnOnePartition() {
+      return offsets.partitions().count() == 1;
+    }
+
     /** Returns the rivals that explain every one of these rows too. */
     List<Rule> equalRivals() {
       return IntStream.range(0, rivalMisses.length)

@@ -19,10 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class RivalRules {
   private RivalRules() {}
 
-  /**
-   * Returns the other schemes, and other counts if the count is unknown, that fit wherever this
-   * does.
-   */
+  /** Returns the other schemes and counts that fit wherever this rule does. */
   static List<Rule> of(Rule rule, List<KeyOnPartition> sample, Odds odds) {
     List<KeyOnPartition> explained = sample.stream().filter(rule::fits).toList();
     KeyCodec codec = rule instanceof Hashed hashed ? hashed.codec() : PlainKeys.CODEC;
@@ -36,8 +33,13 @@ final class RivalRules {
             .flatMap(
                 count -> Schemes.all().stream().map(scheme -> new Hashed(scheme, count, codec)));
     Stream<Hashed> otherCounts =
-        rule instanceof Hashed hashed && !odds.known()
+        rule instanceof Hashed hashed
             ? IntStream.rangeClosed(2, odds.highest())
+                .filter(
+                    count ->
+                        !odds.known()
+                            || (rule.partitions() < odds.highest()
+                                && Math.abs(count - rule.partitions()) == 1))
                 .mapToObj(count -> new Hashed(hashed.scheme(), count, codec))
             : Stream.empty();
     return Stream.concat(schemes, otherCounts)
@@ -82,11 +84,7 @@ final class RivalRules {
             && candidate.rivals().get(i) instanceof Hashed rival
             && Odds.isCommon(rival)
             && rival.partitions() == rule.partitions()) {
-          long pairs = matches.pairs + pairsAtOtherCounts(rule, rival, byRule);
-          candidate =
-              candidate
-                  .preferring(rival)
-                  .doubtedIf(misses > RuleSelection.TOLERATED_UNEXPLAINED * pairs);
+          candidate = candidate.preferring(rival).doubtedIf(!isOneStray(rule, rival, byRule));
         }
       }
       candidates.add(candidate);
@@ -94,16 +92,42 @@ final class RivalRules {
     return candidates;
   }
 
-  /** Across a growth, a stray is one among the keys of all the counts. */
-  private static long pairsAtOtherCounts(Hashed rare, Hashed common, List<Matches> byRule) {
-    return byRule.stream()
-        .filter(
-            other ->
-                other.rule() instanceof Hashed hashed
-                    && hashed.partitions() != rare.partitions()
-                    && (hashed.hashesLike(rare) || hashed.hashesLike(common)))
-        .mapToLong(other -> other.pairs)
-        .sum();
+  /** Whether the rare scheme is better by just one key of many, over all the counts of a growth. */
+  private static boolean isOneStray(Hashed rare, Hashed common, List<Matches> byRule) {
+    long pairs = 0;
+    long misses = 0;
+    for (Matches matches : byRule) {
+      if (matches.rule() instanceof Hashed rule
+          && (rule.hashesLike(rare) || rule.hashesLike(common))) {
+        int rival =
+            matches
+                .candidate
+                .rivals()
+                .indexOf(new Hashed(common.scheme(), rule.partitions(), common.codec()));
+        pairs += matches.pairs;
+        misses += rival < 0 ? 0 : matches.rivalMisses[rival];
+      }
+    }
+    return misses <= Math.min(1, RuleSelection.TOLERATED_UNEXPLAINED * pairs);
+  }
+
+  /** Doubts each hash whose rows could as well be from the next count, or be pinned. */
+  static List<Candidate> withDoubts(List<Matches> byRule, Odds odds) {
+    List<Candidate> candidates = new ArrayList<>();
+    for (Matches matches : byRule) {
+      Scheme scheme = matches.scheme();
+      // A consistent hash places most keys alike at neighbouring counts.
+      boolean countIsOpen = odds.known() && scheme != null && matches.equalRival(scheme) != null;
+      boolean mayBePinned =
+          matches.isOnOnePartition()
+              && matches.pairs <= Attribution.MOST_MISSES
+              && byRule.size() > 1
+              && byRule.stream().filter(other -> Objects.equals(other.scheme(), scheme)).count()
+                  == 1
+              && matches.rule().partitions() > 2;
+      candidates.add(matches.candidate.doubtedIf(countIsOpen || (scheme != null && mayBePinned)));
+    }
+    return candidates;
   }
 
   /**

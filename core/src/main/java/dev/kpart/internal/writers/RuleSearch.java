@@ -79,7 +79,7 @@ final class RuleSearch {
             (sequential || keys.length < FEWEST_FOR_POLYNOMIAL)
                 && HashWeakness.of(scheme) == HashWeakness.POLYNOMIAL;
         if (!unbeatable && !misleading) {
-          best = better(best, bestCount(scheme, codec, Luck.CROWDED));
+          best = better(best, bestCount(scheme, codec, Luck.CROWDED, countsToTry()));
         }
       }
     }
@@ -93,6 +93,15 @@ final class RuleSearch {
     return onOnePartition();
   }
 
+  /** Returns the scheme that fits best at this count, weak or not; null if none is significant. */
+  @Nullable Rule bestAtCount(int count) {
+    Match best = null;
+    for (Scheme scheme : count > 1 ? Schemes.all() : List.<Scheme>of()) {
+      best = better(best, bestCount(scheme, PlainKeys.CODEC, Luck.CROWDED, count));
+    }
+    return best == null ? null : best.rule();
+  }
+
   private static List<Scheme> schemesFor(KeyCodec codec, boolean mayBePrinted) {
     if (codec.printedType() != null) {
       return mayBePrinted ? Odds.COMMON : List.of();
@@ -100,7 +109,7 @@ final class RuleSearch {
     return codec == PlainKeys.CODEC ? Schemes.all() : List.of(Schemes.MURMUR2);
   }
 
-  private @Nullable Match bestCount(Scheme scheme, KeyCodec codec, Luck luck) {
+  private @Nullable Match bestCount(Scheme scheme, KeyCodec codec, Luck luck, int... counts) {
     long[] hashes =
         Arrays.stream(keys).mapToLong(key -> codec.hash(scheme, key, 0, key.length)).toArray();
     int[] distinct = distinct(hashes, hash -> hash != KeyCodec.NO_HASH);
@@ -115,7 +124,7 @@ final class RuleSearch {
                 .noneMatch(rule -> rule instanceof Hashed other && other.scheme().equals(scheme));
     int[] placed = new int[keys.length];
     Match best = null;
-    for (int count : countsToTry()) {
+    for (int count : counts) {
       for (int i : distinct) {
         placed[i] = scheme.reduce((int) hashes[i], count);
       }
@@ -185,7 +194,7 @@ final class RuleSearch {
     Match hashed = null;
     for (Scheme scheme : Schemes.all()) {
       if (HashWeakness.of(scheme) != HashWeakness.POLYNOMIAL) {
-        hashed = better(hashed, bestCount(scheme, PlainKeys.CODEC, Luck.EVEN));
+        hashed = better(hashed, bestCount(scheme, PlainKeys.CODEC, Luck.EVEN, countsToTry()));
       }
     }
     if (hashed != null && hashed.matches() >= PINNED_SHARE * keys.length) {

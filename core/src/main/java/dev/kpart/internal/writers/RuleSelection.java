@@ -24,6 +24,7 @@ final class RuleSelection {
   /** Above this share of unexplained pairs, a minority writer is only tentative. */
   static final double TOLERATED_UNEXPLAINED = 0.05;
 
+  private static final double MOSTLY = 0.75;
   private static final int MOST_RULES = 24;
   private static final int MANY_PAIRS = 200;
   private static final int MANY_PARTITIONS = 16;
@@ -53,7 +54,7 @@ final class RuleSelection {
       // The ids were not placed by one rule but dealt round, lap after lap.
       result = search(List.of(), true);
     }
-    boolean mostlyExplained = 4 * result.unexplained.pairs <= totals.pairs();
+    boolean mostlyExplained = result.unexplained.pairs <= (1 - MOSTLY) * totals.pairs();
     result = withoutDoubtful(result, List.of());
     // A rule that explains most pairs and is dropped as an accident may yet be the truth.
     boolean mayBeExplained = mostlyExplained && result.byRule.isEmpty();
@@ -77,9 +78,33 @@ final class RuleSelection {
       }
       mayBeExplained |= score > -Odds.SURE && !IdModulo.haveTwoShifts(explanations.get(0).rules());
     }
+    result = withHashIfItFitsMost(result);
     result = withFewestSchemes(reattributed(result, RivalRules.preferringCommon(result.byRule)));
+    result = reattributed(result, RivalRules.withDoubts(result.byRule, odds));
     result.mayBeExplained = mayBeExplained;
     return result;
+  }
+
+  /**
+   * A weak hash with a few strays is dropped as an accident, yet it beats having no hash at all.
+   */
+  private Attribution withHashIfItFitsMost(Attribution result) {
+    List<Rule> rules = rules(result);
+    if (rules.stream().anyMatch(Hashed.class::isInstance)
+        || (rules.size() == 1 && !leavesTooMuch(result, totals))) {
+      return result;
+    }
+    List<KeyOnPartition> sample = totals.sample.items();
+    Rule best =
+        new RuleSearch(sample, odds, List.of())
+            .bestAtCount(odds.known() ? odds.highest() : totals.records.size());
+    if (best == null || sample.stream().filter(best::fits).count() < MOSTLY * sample.size()) {
+      return result;
+    }
+    Attribution hashed =
+        attribute(List.of(new Candidate(best, RivalRules.of(best, sample, odds), false)));
+    return reattributed(
+        hashed, List.of(candidates(hashed).get(0).doubtedIf(leavesTooMuch(hashed, totals))));
   }
 
   /** Not where many keys have settled it already: for one strong hash, or for no rule at all. */
@@ -88,7 +113,9 @@ final class RuleSelection {
     for (Matches matches : result.byRule) {
       // The joint search knows whole keys only, and takes one partition for a pinned one.
       if (matches.rule() instanceof Hashed hashed
-          && (hashed.codec() != PlainKeys.CODEC || matches.offsets.partitions().count() == 1)) {
+          && (hashed.codec() != PlainKeys.CODEC
+              || (matches.isOnOnePartition()
+                  && rules.stream().noneMatch(Pinned.class::isInstance)))) {
         return false;
       }
     }
@@ -149,9 +176,13 @@ final class RuleSelection {
         matches.rule() instanceof Hashed hashed
             && HashWeakness.of(hashed.scheme()) == HashWeakness.POLYNOMIAL
             && keys.getMax() - keys.getMin() <= 1;
+    // Whatever placed the keys that this rule never fits also placed some that it fits by luck.
+    double lucky =
+        (result.unexplained.keys - result.unexplained.splitKeys)
+            / Math.max(1.0, totals.records.size() - 1);
     return matches.candidate.doubtful()
         || mayBeRoundRobin
-        || (leavesTooMuch(result, totals) && 2 * matches.pairs < totals.pairs());
+        || (leavesTooMuch(result, totals) && 2 * (matches.pairs - lucky) < totals.pairs());
   }
 
   private Attribution search(List<Candidate> given, boolean sequential) {

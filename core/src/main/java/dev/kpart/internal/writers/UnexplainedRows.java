@@ -133,6 +133,11 @@ public final class UnexplainedRows implements Serializable {
     return scattered > 0 && !span.isKnown() && widest <= MOST_LAYOUTS;
   }
 
+  /** Whether two steady rules could have left the keys where they are. */
+  public boolean mayBeTwoRules() {
+    return widest == 2;
+  }
+
   /** With few pairs, split keys may as well come from hashes that there is too little to name. */
   private boolean wanders(int partitionsUsed) {
     if (3 * scattered < steadyOverTime || movedWithGrowth()) {

@@ -24,6 +24,7 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
@@ -75,6 +76,27 @@ class AccuracyTest {
     assertThat(wrong).isEmpty();
     // Saying nothing would pass the check above.
     assertThat((double) undecided / TOPICS).isLessThan(0.19);
+  }
+
+  /** Each is a kind of mistake that is too rare for the first seeds to show. */
+  @ParameterizedTest
+  @CsvSource({
+    "70046, 1, a weak hash of longs with strays",
+    "87566, 1, a weak hash of longs with many strays",
+    "98126, 1, a weak hash that puts most longs on one partition",
+    "105835, 4, a weak hash of longs across a growth",
+    "77048, 1, the jump hash at three counts with hundreds of fitting neighbours",
+    "88423, 1, the jump hash with few keys at the new count",
+    "44660, 1, a rare scheme that differs from Java's on a few keys at each count",
+    "78536, 1, the same with more keys",
+    "60640, 1, an unknown hash that CRC-32 fits a little better than half the time",
+    "96570, 1, two hashes that always disagree",
+    "19763, 1, a few pinned keys that a second hash fits"
+  })
+  void isNotMisledBy(long seed, int scale, String kind) {
+    judge(seed, new GeneratedTopic(seed, scale));
+
+    assertThat(wrong).as(kind).isEmpty();
   }
 
   @Test
@@ -190,6 +212,8 @@ class AccuracyTest {
         || cause.message().contains("not sure")
         || (topic.kind == Kind.GROWN_TWICE
             && cause.message().contains("that was grown can look the same"))
+        || (topic.kind == Kind.MIXED
+            && cause.message().contains("two producers with different rules"))
         || (offer != null && cause.message().contains(offer));
   }
 }
