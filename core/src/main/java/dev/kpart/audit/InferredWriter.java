@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param active whether it may still be writing
  * @param tentative whether it is a minority on a topic with much else unexplained
  * @param windowSuffix how many bytes at the key's end are a Streams window, which is not hashed
+ * @param keyLayout the name of the keys' layout, if only a part of each is hashed
  * @param printedAs the type that the keys had before a dump printed them as digits, if so
  */
 public record InferredWriter(
@@ -30,6 +31,7 @@ public record InferredWriter(
     boolean active,
     boolean tentative,
     int windowSuffix,
+    @Nullable String keyLayout,
     @Nullable KeyType printedAs)
     implements Serializable {
 

@@ -5,8 +5,10 @@ import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.migrate.Migration;
 import dev.kpart.cluster.internal.migrate.Request;
+import dev.kpart.cluster.internal.migrate.state.HashedPart;
 import dev.kpart.formats.internal.csv.MigrationCsv;
 import dev.kpart.formats.internal.text.MigrationText;
+import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.migrate.MigrationReport;
 import dev.kpart.internal.table.TableOptions;
@@ -94,6 +96,14 @@ final class MigrateCommand implements Callable<Integer> {
   private @Nullable Integer windowSuffix;
 
   @Option(
+      names = "--key-layout",
+      paramLabel = "NAME",
+      description =
+          "The layout of keys that are hashed in part, such as foreign-key-store (default:"
+              + " inferred).")
+  private @Nullable String keyLayout;
+
+  @Option(
       names = "--compression",
       paramLabel = "TYPE",
       description = "For the copied records: lz4 (default), zstd, snappy, gzip or none.")
@@ -117,7 +127,7 @@ final class MigrateCommand implements Callable<Integer> {
             toTopic,
             partitions,
             scheme == null ? null : Schemes.named(scheme),
-            windowSuffix,
+            hashedPart(),
             groups,
             precopy,
             write.execute(),
@@ -142,5 +152,15 @@ final class MigrateCommand implements Callable<Integer> {
       }
       return report.hasProblems() ? ExitCode.PROBLEMS : ExitCode.OK;
     }
+  }
+
+  private @Nullable HashedPart hashedPart() {
+    if (windowSuffix != null && keyLayout != null) {
+      throw new BadInputException(
+          "--window-suffix and --key-layout both say what is hashed; give one of them.");
+    }
+    return windowSuffix != null
+        ? new HashedPart(windowSuffix, null)
+        : keyLayout != null ? HashedPart.ofLayout(keyLayout) : null;
   }
 }

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -121,7 +122,9 @@ public final class AuditFacts {
   }
 
   public TopicAudit.@Nullable Example example() {
-    return damage.example.items().stream().findFirst().orElse(null);
+    return Stream.concat(streamsExamples(), damage.example.items().stream())
+        .findFirst()
+        .orElse(null);
   }
 
   public long misplacedRecords() {
@@ -163,8 +166,30 @@ public final class AuditFacts {
   /** Lists every key that the facts count, in an order that depends on the keys alone. */
   public void listKeys(KeyTable table, KeyListener listener) {
     if (writers.source.showsPlacement()) {
-      table.visit(new KeyListing(damage.setting, listener));
+      table.visit(new KeyListing(damage.setting, writers.streamsKeys, listener));
     }
+  }
+
+  private Stream<TopicAudit.Example> streamsExamples() {
+    boolean hasOffsets = writers.source.has(Source.Column.OFFSET);
+    return Stream.ofNullable(writers.streamsKeys)
+        .flatMap(keys -> keys.places().entrySet().stream())
+        .filter(key -> key.getValue().size() > 1)
+        .map(
+            key ->
+                new TopicAudit.Example(
+                    key.getKey(),
+                    key.getValue().size(),
+                    key.getValue().entrySet().stream()
+                        .limit(Damage.MOST_SIGHTINGS)
+                        .map(
+                            at ->
+                                new TopicAudit.Sighting(
+                                    at.getKey(),
+                                    hasOffsets ? at.getValue().firstOffset() : null,
+                                    at.getValue().records(),
+                                    null))
+                        .toList()));
   }
 
   private Group group(int index) {

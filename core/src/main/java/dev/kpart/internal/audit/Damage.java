@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 
 /** The last pass: what the writers' disagreement has done, and what each fix would move. */
 final class Damage implements Summary<Damage> {
-  private static final int MOST_SIGHTINGS = 4;
+  static final int MOST_SIGHTINGS = 4;
 
   /** One group's keys by their state. */
   static final class Exposure implements Serializable {

@@ -4,6 +4,8 @@ import dev.kpart.Key;
 import dev.kpart.Scheme;
 import dev.kpart.internal.keys.KeyCodec;
 import dev.kpart.internal.keys.KeyDifference;
+import dev.kpart.internal.keys.KeyLayout;
+import dev.kpart.internal.keys.StreamsKey;
 import dev.kpart.internal.table.TopKeys;
 import dev.kpart.internal.writers.KeyOnPartition;
 import java.time.Instant;
@@ -51,6 +53,19 @@ public sealed interface Fact {
   record IdRule(int partitions, int shift) {}
 
   record KeysIgnored(long keys, long wandering, boolean mayBeUntimedGrowths, boolean mayBeTwoRules)
+      implements Fact {}
+
+  /** Only a part of each key is hashed, and records are on so many of the partitions. */
+  record PartlyHashed(KeyLayout layout, int usedPartitions, int partitions) implements Fact {}
+
+  /** Records of a Streams topic that are not on their key's partition, with one of them. */
+  record MisplacedState(
+      long keys,
+      StreamsKey layout,
+      Key storedKey,
+      int partition,
+      @Nullable Long offset,
+      int expected)
       implements Fact {}
 
   /** Keys keep to their partitions by a rule that is not known. */

@@ -5,16 +5,23 @@ import dev.kpart.internal.Words;
 import dev.kpart.internal.table.GroupOffsets;
 import dev.kpart.internal.table.KeyRows;
 import dev.kpart.internal.table.KeyVisitor;
+import dev.kpart.internal.writers.SplitStreamsKeys;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Walks a table and tells a listener about each key that the audit counts. */
 final class KeyListing implements KeyVisitor {
   private final DamageSetting setting;
 
+  private final @Nullable SplitStreamsKeys streamsKeys;
   private final AuditFacts.KeyListener listener;
 
-  KeyListing(DamageSetting setting, AuditFacts.KeyListener listener) {
+  KeyListing(
+      DamageSetting setting,
+      @Nullable SplitStreamsKeys streamsKeys,
+      AuditFacts.KeyListener listener) {
+    this.streamsKeys = streamsKeys;
     this.setting = setting;
     this.listener = listener;
   }
@@ -30,6 +37,8 @@ final class KeyListing implements KeyVisitor {
       } else if (setting.compacted() && Zombies.hasStaleTwin(key, current)) {
         problems.add("stale-twin");
       }
+    } else if (streamsKeys != null && streamsKeys.isSplit(key)) {
+      problems.add("split");
     }
     if (setting.isSplit(key) || key.sizeWithRepairs() > key.size()) {
       addGroups(List.of(key), problems);

@@ -108,9 +108,9 @@ public final class LoadFacts {
                 fact ->
                     fact instanceof Fact.LowerCount
                         || (fact instanceof Fact.PinnedKeys pinned && pinned.alone()));
-    // One key's many windows are placed as one, and a dump may hold a single partition.
+    // Keys with one hashed part are placed as one, and a dump may hold a single partition.
     boolean few =
-        writers.list().stream().anyMatch(writer -> writer.windowSuffix() > 0)
+        writers.list().stream().anyMatch(writer -> writer.keyLayout() != null)
             || (writers.source.kind() == Source.Kind.FILE
                 && totals.offsets.partitions().count() == 1);
     if (!told && !few && writers.partitions() != null) {

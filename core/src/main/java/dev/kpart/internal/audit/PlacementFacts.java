@@ -1,11 +1,17 @@
 package dev.kpart.internal.audit;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.kpart.Scheme;
 import dev.kpart.audit.InferredWriter;
+import dev.kpart.internal.keys.KeyCodecs;
+import dev.kpart.internal.keys.StreamsKey;
 import dev.kpart.internal.table.Source;
 import dev.kpart.internal.writers.Attribution;
 import dev.kpart.internal.writers.Rule;
 import dev.kpart.internal.writers.Rule.Hashed;
+import dev.kpart.internal.writers.SplitStreamsKeys;
 import dev.kpart.internal.writers.UnexplainedRows;
 import dev.kpart.internal.writers.WriterInference;
 import java.time.Instant;
@@ -15,6 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.SortedMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +52,7 @@ final class PlacementFacts {
     if (placement.unexplained.pairs > 0) {
       placement.facts.add(placement.unexplained());
     }
+    placement.addLayouts();
     if (expected != null) {
       placement.addUnexpected(expected);
     }
@@ -146,7 +154,21 @@ final class PlacementFacts {
     }
   }
 
+  private void addLayouts() {
+    int used = (int) writers.totals.offsets.partitions().count();
+    int partitions = requireNonNullElse(writers.partitions(), used);
+    writers.list().stream()
+        .map(InferredWriter::keyLayout)
+        .filter(Objects::nonNull)
+        .distinct()
+        .forEach(id -> facts.add(new Fact.PartlyHashed(KeyCodecs.layout(id), used, partitions)));
+  }
+
   private Fact unexplained() {
+    Fact state = misplacedState();
+    if (state != null) {
+      return state;
+    }
     boolean harmful = unexplained.splitKeys > 0 && writers.splitKeys() > 0;
     boolean few = unexplained.pairs < ENOUGH_PAIRS;
     if (writers.unexplainedPattern() == UnexplainedRows.Pattern.KEYS_IGNORED) {
@@ -172,6 +194,36 @@ final class PlacementFacts {
         few,
         mayBePrinted(),
         harmful);
+  }
+
+  /**
+   * A task keeps the state of its own partition's keys, so even one record elsewhere is a fault.
+   */
+  private @Nullable Fact misplacedState() {
+    SplitStreamsKeys keys = writers.streamsKeys;
+    if (keys == null
+        || keys.places().isEmpty()
+        || writers.rules().size() > 1
+        || sure.isEmpty()
+        || writers.mayHaveJustGrown()) {
+      return null;
+    }
+    SortedMap<Integer, SplitStreamsKeys.Place> places =
+        requireNonNull(keys.places().get(keys.places().firstKey()));
+    byte[] stored = requireNonNull(places.get(places.firstKey())).firstStoredKey().bytes();
+    int expected = keys.rule.place(stored, 0, stored.length);
+    Map.Entry<Integer, SplitStreamsKeys.Place> wrong =
+        places.entrySet().stream()
+            .filter(place -> place.getKey() != expected)
+            .findFirst()
+            .orElseThrow();
+    return new Fact.MisplacedState(
+        keys.places().size(),
+        (StreamsKey) keys.rule.codec(),
+        wrong.getValue().firstStoredKey(),
+        wrong.getKey(),
+        writers.source.has(Source.Column.OFFSET) ? wrong.getValue().firstOffset() : null,
+        expected);
   }
 
   private void addUnexpected(Scheme expected) {

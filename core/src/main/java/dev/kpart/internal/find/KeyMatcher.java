@@ -6,6 +6,8 @@ import dev.kpart.internal.find.FindReport.Match;
 import dev.kpart.internal.keys.DecodedKey;
 import dev.kpart.internal.keys.JsonKeys;
 import dev.kpart.internal.keys.KeyCodecs;
+import dev.kpart.internal.keys.KeyLayout;
+import dev.kpart.internal.keys.StreamsKey;
 import dev.kpart.internal.keys.WireFormat;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -20,12 +22,12 @@ public final class KeyMatcher {
   private final long textHash;
   private final boolean exhaustive;
   private final KeyTraits traits;
-  private final int[] windowSuffixes;
+  private final List<KeyLayout> layouts;
   private final KeyCodecs codecs;
 
-  KeyMatcher(Query query, KeyTraits traits, int[] windowSuffixes, KeyCodecs codecs) {
+  KeyMatcher(Query query, KeyTraits traits, List<KeyLayout> layouts, KeyCodecs codecs) {
     this.traits = traits;
-    this.windowSuffixes = windowSuffixes;
+    this.layouts = layouts;
     this.codecs = codecs;
     sought = query.key().bytes();
     exhaustive = query.exhaustive();
@@ -62,8 +64,9 @@ public final class KeyMatcher {
         && equals(body, array, offset + WireFormat.HEADER, length - WireFormat.HEADER)) {
       return Match.ENCODING;
     }
-    for (int suffix : windowSuffixes) {
-      if (length > suffix && equals(sought, array, offset, length - suffix)) {
+    for (KeyLayout layout : layouts) {
+      if (layout instanceof StreamsKey
+          && Arrays.equals(sought, layout.hashedPart(array, offset, length))) {
         return Match.WINDOW;
       }
     }

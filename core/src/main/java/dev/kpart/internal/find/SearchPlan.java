@@ -7,13 +7,15 @@ import dev.kpart.audit.InferredWriter;
 import dev.kpart.internal.Utf8;
 import dev.kpart.internal.audit.KeyEncoding;
 import dev.kpart.internal.keys.JsonKeys;
+import dev.kpart.internal.keys.KeyCodecs;
 import dev.kpart.internal.keys.KeyForm;
-import dev.kpart.internal.keys.StreamsWindow;
+import dev.kpart.internal.keys.KeyLayout;
 import dev.kpart.internal.keys.WireFormat;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.writers.WriterInference;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
@@ -47,13 +49,14 @@ public record SearchPlan(
     WriterInference inferred = WriterInference.of(sample);
     List<InferredWriter> writers = inferred.list();
     KeyTraits traits = KeyTraits.of(sample, inferred);
-    int[] suffixes =
+    List<KeyLayout> layouts =
         writers.stream()
-            .mapToInt(InferredWriter::windowSuffix)
-            .filter(s -> s > 0)
+            .map(InferredWriter::keyLayout)
+            .filter(Objects::nonNull)
             .distinct()
-            .toArray();
-    KeyMatcher matcher = new KeyMatcher(query, traits, suffixes, sample.codecs());
+            .map(KeyCodecs::layout)
+            .toList();
+    KeyMatcher matcher = new KeyMatcher(query, traits, layouts, sample.codecs());
     SortedSet<Integer> places = places(writers, matcher.spellings());
     Reason reason = count == 1 ? Reason.ONLY_PARTITION : reason(query, sample, inferred, matcher);
     if (reason == Reason.WRITERS_KNOWN && places.contains(Scheme.RANDOM)) {
@@ -111,12 +114,15 @@ public record SearchPlan(
       List<Scheme> schemes = new ArrayList<>(writer.alsoFits());
       schemes.add(writer.scheme());
       for (byte[] key : spellings) {
-        // The key given may or may not end in its window.
-        int inner = StreamsWindow.hashedLength(key.length, writer.windowSuffix());
-        for (int length : new int[] {key.length, inner}) {
-          schemes.forEach(s -> places.add(s.partition(key, 0, length, writer.partitions())));
+        // The key given may be a whole stored key, or just the part of one that is hashed.
+        byte[] part =
+            writer.keyLayout() == null
+                ? null
+                : KeyCodecs.layout(writer.keyLayout()).hashedPart(key, 0, key.length);
+        for (byte[] hashed : part == null ? List.of(key) : List.of(key, part)) {
+          schemes.forEach(s -> places.add(s.partition(hashed, writer.partitions())));
           writers.forEach(
-              other -> places.add(writer.scheme().partition(key, 0, length, other.partitions())));
+              other -> places.add(writer.scheme().partition(hashed, other.partitions())));
         }
       }
     }

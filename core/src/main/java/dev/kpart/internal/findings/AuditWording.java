@@ -133,6 +133,7 @@ public final class AuditWording {
     List<Finding> findings = new ArrayList<>();
     add(findings, fact -> PlacementFindings.of(fact, audit));
     add(findings, UnexplainedFindings::of);
+    add(findings, LayoutFindings::of);
     if (source.showsPlacement() && writers.splitKeys() > 0 && !hasError(findings)) {
       findings.add(
           FindingCode.SPLIT_KEYS.error(
@@ -171,6 +172,12 @@ public final class AuditWording {
     }
     if (keys == 0 && !source.hidesRecords()) {
       return writers.totals.nullKeys == 0 ? "there are no records to judge" : "no record has a key";
+    }
+    if (split > 0 && writers.streamsKeys != null) {
+      return Words.count(split, "key")
+          + " of the application "
+          + (split == 1 ? "is" : "are")
+          + " in more than one partition";
     }
     if (split > 0) {
       return "%s of %s %s in more than one partition"

@@ -33,6 +33,9 @@ public enum FindingCode {
       "A JSON key has a field, such as a time or a host, that varies for one entity."),
   KEYS_NEVER_REPEAT("No key has a second record, so nothing about order is shown."),
   WINDOWED_KEYS("These are Kafka Streams keys, which are hashed without their window."),
+  PARTLY_HASHED_KEYS(
+      "Only a part of each key is hashed, as in a Streams join's store or by Maxwell."),
+  MISPLACED_STATE("A Kafka Streams topic has a record that is not on its key's partition."),
   PRINTED_KEYS("A dump shows as digits what was hashed as an int or a long."),
   KEY_TYPE("The key that was sought is of another type than the topic's keys."),
   NO_SCHEMA_ID("An Avro key was located without the schema id that a registry would add."),

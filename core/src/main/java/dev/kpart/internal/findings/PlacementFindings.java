@@ -6,6 +6,7 @@ import dev.kpart.Schemes;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.audit.AuditFacts;
 import dev.kpart.internal.audit.Fact;
+import dev.kpart.internal.keys.KeyLayout;
 import dev.kpart.internal.table.Source;
 import java.time.Instant;
 import java.util.List;
@@ -176,8 +177,10 @@ final class PlacementFindings {
   private static String name(Fact.Hashing hashing) {
     KeyType printed = hashing.codec().printedType();
     return hashing.scheme()
-        + (hashing.codec().windowBytes() > 0
-            ? " without the window"
+        + (hashing.codec() instanceof KeyLayout layout
+            ? (layout.windowBytes() > 0
+                ? " without the window"
+                : " of a part of the key (" + layout.id() + ")")
             : printed != null ? " of a binary " + Words.of(printed) : "");
   }
 }

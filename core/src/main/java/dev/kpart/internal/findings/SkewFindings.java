@@ -7,6 +7,8 @@ import static dev.kpart.internal.Words.percent;
 
 import dev.kpart.Finding;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.audit.Fact;
+import dev.kpart.internal.keys.KeyLayout;
 import dev.kpart.internal.plan.ForecastAssumptions;
 import dev.kpart.internal.plan.Loads;
 import dev.kpart.internal.plan.SkewFacts;
@@ -42,7 +44,14 @@ public final class SkewFindings {
     ForecastAssumptions assumptions = facts.assumptions();
     List<Cause> causes = facts.causes().list();
     List<Finding> findings = new ArrayList<>(causes.stream().map(this::of).toList());
-    facts.unusedHighPartitions().map(LoadFindings::unusedPartitions).ifPresent(findings::add);
+    if (assumptions.codec() instanceof KeyLayout layout) {
+      findings.add(
+          LayoutFindings.partlyHashed(
+              new Fact.PartlyHashed(
+                  layout, load.partitions() - load.empty().size(), load.partitions())));
+    } else {
+      facts.unusedHighPartitions().map(LoadFindings::unusedPartitions).ifPresent(findings::add);
+    }
     advice(causes.get(0)).ifPresent(findings::add);
     findings.addAll(ForecastNotes.ofCount(assumptions, source));
     findings.addAll(pass.keys > 0 ? ForecastNotes.ofScheme(assumptions) : List.of());
@@ -126,11 +135,7 @@ public final class SkewFindings {
               "This fades as retention removes the older records. --since shows recent traffic"
                   + " alone.");
       case PINNED -> pinned();
-      case COLLIDING_KEYS ->
-          FindingCode.COLLIDING_KEYS.warning(
-              "%s of the %s land on p%s, far more than a good hash would put there."
-                  .formatted(number(load.keys(busiest)), count(pass.keys, "key"), busiest),
-              "Try other counts, or another scheme for a new topic.");
+      case COLLIDING_KEYS -> collidingKeys();
       case FEW_KEYS -> fewKeys();
     };
   }
@@ -187,6 +192,18 @@ public final class SkewFindings {
             "Find the producer that sets a partition, and let the key decide. 'kpart audit' tells"
                 + " when it wrote and which keys are split.")
         .about(busiest);
+  }
+
+  private Finding collidingKeys() {
+    String seen =
+        "%s of the %s land on p%s"
+            .formatted(number(load.keys(busiest)), count(pass.keys, "key"), busiest);
+    return facts.assumptions().codec() instanceof KeyLayout
+        ? FindingCode.COLLIDING_KEYS.warning(
+            seen + ", because the part of them that is hashed has few distinct values.", null)
+        : FindingCode.COLLIDING_KEYS.warning(
+            seen + ", far more than a good hash would put there.",
+            "Try other counts, or another scheme for a new topic.");
   }
 
   private Finding fewKeys() {

@@ -84,13 +84,7 @@ final class WriterFindings {
                         + " catch up first.")
                 .about(scheme));
       }
-      if (writer.windowSuffix() > 0) {
-        once.accept(
-            FindingCode.WINDOWED_KEYS.info(
-                "These are Kafka Streams windowed keys: each is hashed without its last %s bytes, the window."
-                    .formatted(writer.windowSuffix()),
-                null));
-      }
+
       if (printed != null) {
         once.accept(
             FindingCode.PRINTED_KEYS.info(

@@ -1,9 +1,12 @@
 package dev.kpart.internal.keys;
 
 import dev.kpart.Key;
+import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Words;
 import dev.kpart.internal.hash.TableHash;
 import java.io.Serializable;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * The one list of codecs. Thread-safe. Two keys that decode alike are only candidates for one
@@ -12,15 +15,31 @@ import java.util.List;
  * @param decoders the first that knows a key decodes it
  */
 public record KeyCodecs(List<KeyCodec> decoders) implements Serializable {
+  /** The forms of key that are hashed only in part. */
+  public static final List<KeyLayout> LAYOUTS =
+      Stream.<KeyLayout>concat(Stream.of(StreamsKey.values()), Stream.of(MaxwellKey.values()))
+          .toList();
+
   /** Each way in which the bytes that were hashed can follow from a key, the plainest first. */
   public static final List<KeyCodec> HASHED_FORMS =
-      List.of(
-          PlainKeys.CODEC,
-          StreamsWindow.TIME,
-          StreamsWindow.STORED,
-          StreamsWindow.SESSION,
-          PrintedNumber.LONG,
-          PrintedNumber.INT);
+      Stream.of(List.of(PlainKeys.CODEC), LAYOUTS, List.of(PrintedNumber.values()))
+          .<KeyCodec>flatMap(List::stream)
+          .toList();
+
+  /** Returns the layout with this {@link KeyLayout#id}. */
+  public static KeyLayout layout(String id) {
+    return LAYOUTS.stream()
+        .filter(layout -> layout.id().equals(id))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new BadInputException(
+                    "There is no key layout %s; the layouts are %s."
+                        .formatted(
+                            Key.of(id).quoted(),
+                            Words.list(
+                                LAYOUTS.stream().map(KeyLayout::id).toList(), LAYOUTS.size()))));
+  }
 
   public KeyCodecs(JsonKeys json) {
     this(List.of(WireFormat.CODEC, json));

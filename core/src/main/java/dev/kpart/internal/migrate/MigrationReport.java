@@ -4,11 +4,14 @@ import dev.kpart.Finding;
 import dev.kpart.Scheme;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a migration would do, or has done.
  *
  * @param windowSuffix the bytes at the end of each key that are not hashed
+ * @param keyLayout the layout of keys that are hashed in part, if that is not by leaving out a
+ *     window
  * @param records how many records the target holds; in a plan, how many it will hold
  * @param bytes the size of those records, uncompressed
  * @param precopied how many of them were copied by precopy runs
@@ -28,6 +31,7 @@ public record MigrationReport(
     int toPartitions,
     Scheme scheme,
     int windowSuffix,
+    @Nullable String keyLayout,
     long records,
     long bytes,
     long precopied,

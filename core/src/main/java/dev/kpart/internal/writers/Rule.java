@@ -6,6 +6,7 @@ import dev.kpart.internal.Utf8;
 import dev.kpart.internal.keys.KeyCodec;
 import dev.kpart.internal.keys.KeyCodecs;
 import dev.kpart.internal.keys.PlainKeys;
+import dev.kpart.internal.keys.PrintedNumber;
 import dev.kpart.internal.table.KeyRows;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
@@ -41,13 +42,11 @@ public sealed interface Rule extends Serializable {
   record Hashed(Scheme scheme, int partitions, KeyCodec codec) implements Rule {
     public static Hashed of(InferredWriter writer) {
       KeyCodec codec =
-          KeyCodecs.HASHED_FORMS.stream()
-              .filter(
-                  form ->
-                      form.windowBytes() == writer.windowSuffix()
-                          && form.printedType() == writer.printedAs())
-              .findFirst()
-              .orElseThrow();
+          writer.keyLayout() != null
+              ? KeyCodecs.layout(writer.keyLayout())
+              : writer.printedAs() != null
+                  ? PrintedNumber.valueOf(writer.printedAs().name())
+                  : PlainKeys.CODEC;
       return new Hashed(writer.scheme(), writer.partitions(), codec);
     }
 

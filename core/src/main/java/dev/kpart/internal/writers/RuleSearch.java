@@ -4,6 +4,7 @@ import dev.kpart.Scheme;
 import dev.kpart.Schemes;
 import dev.kpart.internal.keys.KeyCodec;
 import dev.kpart.internal.keys.KeyCodecs;
+import dev.kpart.internal.keys.KeyLayout;
 import dev.kpart.internal.keys.PlainKeys;
 import dev.kpart.internal.writers.Rule.Hashed;
 import dev.kpart.internal.writers.Rule.IdModulo;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * Finds the rule whose matches in a sample of pairs most exceed luck, among those that are sure.
  */
 final class RuleSearch {
-  private static final int FEWEST_WINDOWS = 10;
+  private static final int FEWEST_KEYS_OF_A_LAYOUT = 10;
 
   /** Ten ids that differ in one digit are placed in sequence by such a hash, which is one fact. */
   private static final int FEWEST_FOR_POLYNOMIAL = 15;
@@ -86,9 +87,9 @@ final class RuleSearch {
     if (best != null) {
       return best.rule();
     }
-    Rule windowed = fewWindowedKeys();
-    if (windowed != null) {
-      return keys.length >= FEWEST_WINDOWS ? windowed : null;
+    Rule byLayout = fewHashedParts();
+    if (byLayout != null) {
+      return keys.length >= FEWEST_KEYS_OF_A_LAYOUT ? byLayout : null;
     }
     return onOnePartition();
   }
@@ -106,13 +107,16 @@ final class RuleSearch {
     if (codec.printedType() != null) {
       return mayBePrinted ? Odds.COMMON : List.of();
     }
-    return codec == PlainKeys.CODEC ? Schemes.all() : List.of(Schemes.MURMUR2);
+    return codec instanceof KeyLayout layout ? layout.schemes() : Schemes.all();
   }
 
   private @Nullable Match bestCount(Scheme scheme, KeyCodec codec, Luck luck, int... counts) {
     long[] hashes =
         Arrays.stream(keys).mapToLong(key -> codec.hash(scheme, key, 0, key.length)).toArray();
     int[] distinct = distinct(hashes, hash -> hash != KeyCodec.NO_HASH);
+    if (distinct.length == 0) {
+      return null;
+    }
     boolean tied =
         HashWeakness.of(scheme).followsParity()
             && found.stream()
@@ -230,14 +234,11 @@ final class RuleSearch {
     return significant ? new Match(rule, matches, matches - expected) : null;
   }
 
-  /**
-   * A few inner keys prove nothing by number, but keys that end in a window and all fit are
-   * Streams'.
-   */
-  private @Nullable Rule fewWindowedKeys() {
-    return KeyCodecs.HASHED_FORMS.stream()
-        .filter(codec -> codec.windowBytes() > 0 && odds.known())
-        .map(codec -> new Hashed(Schemes.MURMUR2, odds.highest(), codec))
+  /** A few hashed parts prove nothing by number, but keys that all have a layout and all fit do. */
+  private @Nullable Rule fewHashedParts() {
+    return KeyCodecs.LAYOUTS.stream()
+        .filter(layout -> odds.known())
+        .map(layout -> new Hashed(layout.schemes().get(0), odds.highest(), layout))
         .filter(
             rule ->
                 IntStream.range(0, keys.length)

@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.kpart.Scheme;
 import dev.kpart.audit.InferredWriter;
+import dev.kpart.internal.keys.KeyLayout;
 import dev.kpart.internal.keys.PlainKeys;
 import dev.kpart.internal.table.Shards;
 import dev.kpart.internal.table.Source;
 import dev.kpart.internal.writers.Attribution.Matches;
 import dev.kpart.internal.writers.Rule.Hashed;
-import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -29,15 +29,20 @@ public final class WriterInference {
   public final Source source;
   public final TableTotals totals;
   public final Attribution attribution;
-  final WriterActivity activity;
 
-  private WriterInference(Source source, TableTotals totals, Attribution attribution, Clock clock) {
-    this.source = source;
+  /** Null unless these are Kafka Streams' keys, and one rule does not place them all. */
+  public final @Nullable SplitStreamsKeys streamsKeys;
+
+  private final WriterActivity activity;
+
+  private WriterInference(Shards shards, TableTotals totals, Attribution attribution) {
+    this.source = shards.source();
+    this.streamsKeys = SplitStreamsKeys.of(shards, attribution);
     this.totals = totals;
     this.attribution = attribution;
     this.activity =
         new WriterActivity(
-            attribution.byRule, totals.span, source.has(Source.Column.OFFSET), clock);
+            attribution.byRule, totals.span, source.has(Source.Column.OFFSET), shards.clock());
   }
 
   /** Takes two passes over a table with one writer, and one more for each further writer. */
@@ -46,10 +51,9 @@ public final class WriterInference {
     Source source = shards.source();
     boolean hasChoice = source.showsPlacement() && !Objects.equals(source.partitions(), 1);
     return new WriterInference(
-        source,
+        shards,
         totals,
-        hasChoice ? new RuleSelection(shards, totals).run() : new Attribution(List.of()),
-        shards.clock());
+        hasChoice ? new RuleSelection(shards, totals).run() : new Attribution(List.of()));
   }
 
   /** Returns the writers that are not tentative. */
@@ -112,8 +116,13 @@ public final class WriterInference {
         : attribution.unhashedKeys;
   }
 
-  /** Returns how many keys have records in two or more partitions. */
+  /**
+   * Returns how many keys are in two or more partitions. A Streams key counts without its window.
+   */
   public long splitKeys() {
+    if (streamsKeys != null && streamsKeys.count() > 0) {
+      return streamsKeys.count();
+    }
     return totals.splitKeys + (totals.emptyKeyPartitions > 1 && !scattersEmptyKey() ? 1 : 0);
   }
 
@@ -264,6 +273,7 @@ public final class WriterInference {
         activity.isActive(matches),
         RuleSelection.isTentative(matches, attribution, totals),
         hashed.codec().windowBytes(),
+        hashed.codec() instanceof KeyLayout layout ? layout.id() : null,
         hashed.codec().printedType());
   }
 }

@@ -58,6 +58,7 @@ class WritersTest {
                 true,
                 false,
                 0,
+                null,
                 null));
     assertThat(List.of(audit.records(), audit.keys(), audit.splitKeys(), audit.unexplainedKeys()))
         .containsExactly(2_000L, 1_000L, 0L, 0L);

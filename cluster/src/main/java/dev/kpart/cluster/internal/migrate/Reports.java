@@ -97,6 +97,7 @@ record Reports(Context context, RunStart runStart, State state, long doubtfulKey
         state.target.size(),
         Schemes.named(setup.scheme()),
         setup.windowSuffix(),
+        setup.keyLayout(),
         records,
         state.bytes,
         state.precopied,

@@ -4,6 +4,7 @@ import static dev.kpart.cluster.internal.TopicInfo.STATE_PREFIX;
 
 import dev.kpart.Key;
 import dev.kpart.Scheme;
+import dev.kpart.cluster.internal.migrate.state.HashedPart;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Checks;
 import java.time.Duration;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * What the user asked for.
  *
  * @param scheme null to infer it
- * @param windowSuffix null to infer it
+ * @param hashedPart null to infer it
  * @param settle how long a source must lie still to count as stopped; in a precopy, how long
  *     records that are on their way get to arrive
  * @param transactionRecords the most records in one transaction
@@ -26,7 +27,7 @@ public record Request(
     String target,
     int partitions,
     @Nullable Scheme scheme,
-    @Nullable Integer windowSuffix,
+    @Nullable HashedPart hashedPart,
     List<String> groups,
     boolean precopy,
     boolean execute,
@@ -60,9 +61,7 @@ public record Request(
     if (groups.contains("")) {
       throw new BadInputException("--group is empty; give a consumer group's id.");
     }
-    if (windowSuffix != null && windowSuffix < 0) {
-      throw new BadInputException("--window-suffix must be 0 or more, not " + windowSuffix + ".");
-    }
+
     if (transactionRecords < 1) {
       throw new BadInputException(
           "--transaction-records must be at least 1, not " + transactionRecords + ".");
@@ -84,7 +83,7 @@ public record Request(
         target,
         partitions,
         scheme,
-        windowSuffix,
+        hashedPart,
         groups,
         precopy,
         execute,

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.kpart.Scheme;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.groups.Groups;
+import dev.kpart.cluster.internal.migrate.state.HashedPart;
 import dev.kpart.cluster.internal.migrate.state.Setup;
 import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.cluster.internal.scan.RangeReader;
@@ -108,18 +109,18 @@ record ResumeRules(Request request, State saved) {
   private void checkArguments() {
     Setup setup = saved.setup;
     Scheme scheme = request.scheme();
-    Integer windowSuffix = request.windowSuffix();
+    HashedPart part = request.hashedPart();
     boolean same =
         request.source().equals(setup.source())
             && request.partitions() == saved.target.size()
             && (scheme == null ? setup.schemeInferred() : scheme.name().equals(setup.scheme()))
-            && (windowSuffix == null || windowSuffix == setup.windowSuffix())
+            && (part == null || part.equals(setup.hashedPart()))
             && Set.copyOf(request.groups()).equals(saved.groups.keySet());
     if (!same) {
       String begun =
           "-t %s -n %s".formatted(setup.source(), saved.target.size())
               + (setup.schemeInferred() && scheme == null ? "" : " --scheme " + setup.scheme())
-              + (windowSuffix == null ? "" : " --window-suffix " + setup.windowSuffix())
+              + (part == null ? "" : " " + setup.hashedPart().flag())
               + saved.groups.keySet().stream()
                   .map(group -> " --group " + Words.shellWord(group))
                   .collect(Collectors.joining());

@@ -7,6 +7,7 @@ import dev.kpart.Scheme;
 import dev.kpart.Schemes;
 import dev.kpart.audit.InferredWriter;
 import dev.kpart.cluster.internal.TopicInfo;
+import dev.kpart.cluster.internal.migrate.state.HashedPart;
 import dev.kpart.cluster.internal.migrate.state.Placer;
 import dev.kpart.cluster.internal.migrate.state.Setup;
 import dev.kpart.cluster.internal.migrate.state.State;
@@ -14,6 +15,7 @@ import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.audit.AuditFacts;
 import dev.kpart.internal.findings.FindingCode;
+import dev.kpart.internal.keys.StreamsKey;
 import dev.kpart.internal.table.KeyRows;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.writers.WriterInference;
@@ -49,6 +51,7 @@ final class SchemeChoice {
     InferredWriter sole = given == null ? soleWriter(source) : null;
     Scheme scheme = sole == null ? requireNonNull(given) : sole.scheme();
     Scheme sourceScheme = sourceScheme(source, scheme);
+    HashedPart part = hashedPart(source);
     return new Setup(
         source.name(),
         source.id().toString(),
@@ -57,7 +60,8 @@ final class SchemeChoice {
         sole != null,
         sole == null ? List.of() : sole.alsoFits().stream().map(Scheme::name).toList(),
         sourceScheme.name(),
-        windowSuffix(source),
+        part.windowSuffix(),
+        part.layout() == null ? null : part.layout().id(),
         (target == null ? source : target).replicationFactor(),
         HeldSettings.finalSettings(source, target, request.partitions()),
         now,
@@ -68,11 +72,11 @@ final class SchemeChoice {
    * Holds the surveyed keys to what the setup assumes: on the first run, and on every later one.
    */
   void check(State state) {
-    if (request.windowSuffix() == null
-        && writers.stream().anyMatch(w -> w.windowSuffix() > 0)
-        && writers.stream().noneMatch(w -> w.windowSuffix() == state.setup.windowSuffix())) {
+    if (request.hashedPart() == null
+        && writers.stream().anyMatch(writer -> writer.keyLayout() != null)
+        && !hashedParts().contains(state.setup.hashedPart())) {
       throw request.startAgain(
-          request.source() + " now has windowed keys of another kind than when the copy began.");
+          request.source() + " now has keys of another layout than when the copy began.");
     }
     if (request.scheme() != null) {
       return;
@@ -81,8 +85,7 @@ final class SchemeChoice {
     Placer target = state.targetPlacer();
     List<Placer> rivals =
         state.setup.rivalSchemes().stream()
-            .map(
-                name -> new Placer(Schemes.named(name), target.partitions(), target.windowSuffix()))
+            .map(name -> new Placer(Schemes.named(name), target.partitions(), target.part()))
             .toList();
     table.visit(
         key -> {
@@ -131,23 +134,33 @@ final class SchemeChoice {
     return current == null ? "" : " The latest records fit --scheme " + current.scheme() + ".";
   }
 
-  private int windowSuffix(TopicInfo source) {
-    Integer given = request.windowSuffix();
+  private HashedPart hashedPart(TopicInfo source) {
+    HashedPart given = request.hashedPart();
     if (given != null) {
       return given;
     }
-    List<Integer> suffixes = writers.stream().map(InferredWriter::windowSuffix).distinct().toList();
-    if (suffixes.size() == 1) {
-      return suffixes.get(0);
+    List<HashedPart> parts = hashedParts();
+    if (parts.size() == 1) {
+      return parts.get(0);
     }
-    if (suffixes.isEmpty() && !source.name().endsWith("-changelog")) {
-      return 0;
+    if (parts.isEmpty() && !source.name().endsWith("-changelog")) {
+      return HashedPart.WHOLE_KEY;
     }
     throw new BadInputException(
         ("Cannot tell whether the keys of %s end in a Kafka Streams window, which is not hashed;"
                 + " give --window-suffix: 0 for none, 8 for a time window, 12 for a window store's"
-                + " changelog or 16 for a session.")
-            .formatted(source.name()));
+                + " changelog or 16 for a session. For a join's store, give --key-layout %s or %s.")
+            .formatted(
+                source.name(),
+                StreamsKey.OUTER_JOIN_STORE.id(),
+                StreamsKey.FOREIGN_KEY_STORE.id()));
+  }
+
+  private List<HashedPart> hashedParts() {
+    return writers.stream()
+        .map(writer -> HashedPart.ofLayout(writer.keyLayout()))
+        .distinct()
+        .toList();
   }
 
   /** Returns the scheme of the largest writer at the source's present count, if there is one. */

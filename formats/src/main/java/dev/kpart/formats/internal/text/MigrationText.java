@@ -63,9 +63,11 @@ public final class MigrationText {
     String placed =
         "Keys are placed by "
             + report.scheme()
-            + (report.windowSuffix() == 0
-                ? "."
-                : ", without the window in their last " + report.windowSuffix() + " bytes.");
+            + (report.keyLayout() != null
+                ? ", of the part that the layout " + report.keyLayout() + " hashes."
+                : report.windowSuffix() == 0
+                    ? "."
+                    : ", without the window in their last " + report.windowSuffix() + " bytes.");
     switch (report.stage()) {
       case PLAN, PRECOPY_PLAN ->
           page.labelled(

@@ -1,11 +1,10 @@
 package dev.kpart.cluster.internal.migrate.state;
 
 import dev.kpart.Scheme;
-import dev.kpart.internal.keys.StreamsWindow;
 import org.jspecify.annotations.Nullable;
 
-/** A scheme at one partition count, which hashes all of a key but its window suffix. */
-public record Placer(Scheme scheme, int partitions, int windowSuffix) {
+/** A scheme at one partition count, and the part of each key that it hashes. */
+public record Placer(Scheme scheme, int partitions, HashedPart part) {
 
   /** Returns the key's partition, or {@link Scheme#RANDOM} if any will do. */
   public int partition(byte @Nullable [] key) {
@@ -13,7 +12,6 @@ public record Placer(Scheme scheme, int partitions, int windowSuffix) {
   }
 
   public int partition(byte[] array, int offset, int length) {
-    return scheme.partition(
-        array, offset, StreamsWindow.hashedLength(length, windowSuffix), partitions);
+    return part.partition(scheme, array, offset, length, partitions);
   }
 }

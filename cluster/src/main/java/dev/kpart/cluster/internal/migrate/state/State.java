@@ -17,12 +17,15 @@ import org.jspecify.annotations.Nullable;
  * committed records of the target. Times are epoch milliseconds.
  */
 public final class State {
-  public static final int VERSION = 1;
+  /**
+   * Version 2 adds {@link Setup#keyLayout}. A migration without one is still saved as version 1.
+   */
+  public static final int VERSION = 2;
 
   /** Stands for an offset or a time that there is none of. */
   public static final long NONE = -1;
 
-  public int version = VERSION;
+  public int version;
   public final Setup setup;
 
   /** Null between saving the first state and creating the target. */
@@ -105,6 +108,7 @@ public final class State {
   @JsonCreator
   public State(@JsonProperty(value = "setup", required = true) Setup setup) {
     this.setup = setup;
+    version = setup.keyLayout() == null ? 1 : VERSION;
   }
 
   /** Returns the state of a migration that has copied nothing. */
@@ -139,11 +143,11 @@ public final class State {
 
   /** Returns where keys go in the target. */
   public Placer targetPlacer() {
-    return new Placer(Schemes.named(setup.scheme()), target.size(), setup.windowSuffix());
+    return new Placer(Schemes.named(setup.scheme()), target.size(), setup.hashedPart());
   }
 
   /** Returns where keys are in their own partition in the source. */
   public Placer sourcePlacer() {
-    return new Placer(Schemes.named(setup.sourceScheme()), source.size(), setup.windowSuffix());
+    return new Placer(Schemes.named(setup.sourceScheme()), source.size(), setup.hashedPart());
   }
 }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.kpart.Schemes;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.keys.StreamsKey;
 import java.io.IOException;
 import java.util.List;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -39,10 +40,26 @@ class StateJsonTest {
     State state = read(VERSION_1);
 
     assertThat(state.ofSource(partition -> partition.next)).containsExactly(5, 0);
-    assertThat(state.targetPlacer()).isEqualTo(new Placer(Schemes.MURMUR2, 1, 8));
+    assertThat(state.targetPlacer())
+        .isEqualTo(new Placer(Schemes.MURMUR2, 1, new HashedPart(8, null)));
     assertThat(state.done()).isFalse();
     ObjectMapper json = new ObjectMapper();
     assertThat(json.readTree(StateJson.write(state))).isEqualTo(json.readTree(VERSION_1));
+  }
+
+  @Test
+  void opensVersion2AndLosesNothingOfIt() throws IOException {
+    String version2 =
+        VERSION_1
+            .replace("\"version\":1", "\"version\":2")
+            .replace(
+                "\"windowSuffix\":8", "\"windowSuffix\":0,\"keyLayout\":\"foreign-key-store\"");
+
+    State state = read(version2);
+
+    assertThat(state.targetPlacer().part().layout()).isEqualTo(StreamsKey.FOREIGN_KEY_STORE);
+    ObjectMapper json = new ObjectMapper();
+    assertThat(json.readTree(StateJson.write(state))).isEqualTo(json.readTree(version2));
   }
 
   @Test
@@ -66,9 +83,9 @@ class StateJsonTest {
 
   @Test
   void refusesANewerVersionAndAnythingElse() {
-    assertThatThrownBy(() -> read("{\"version\":2,\"setup\":7}"))
+    assertThatThrownBy(() -> read("{\"version\":3,\"setup\":7}"))
         .isInstanceOf(BadInputException.class)
-        .hasMessageContainingAll("version 2", "newer kpart");
+        .hasMessageContainingAll("version 3", "newer kpart");
     for (String other : List.of("", "hello", "{}", "{\"version\":1}")) {
       assertThatThrownBy(() -> read(other)).hasMessageContaining("something other than the state");
     }

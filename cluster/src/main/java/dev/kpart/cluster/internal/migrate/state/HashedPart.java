@@ -1,0 +1,44 @@
+package dev.kpart.cluster.internal.migrate.state;
+
+import dev.kpart.Scheme;
+import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.keys.KeyCodecs;
+import dev.kpart.internal.keys.KeyLayout;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which bytes of a key choose its partition.
+ *
+ * @param windowSuffix so many bytes at the end are left out
+ * @param layout if the part is not simply the key's beginning, what finds it
+ */
+public record HashedPart(int windowSuffix, @Nullable KeyLayout layout) {
+  public static final HashedPart WHOLE_KEY = new HashedPart(0, null);
+
+  public HashedPart {
+    if (windowSuffix < 0) {
+      throw new BadInputException("--window-suffix must be 0 or more, not " + windowSuffix + ".");
+    }
+  }
+
+  /** Returns the part that a layout's id stands for, or the whole key for null. */
+  public static HashedPart ofLayout(@Nullable String id) {
+    KeyLayout layout = id == null ? null : KeyCodecs.layout(id);
+    int window = layout == null ? 0 : layout.windowBytes();
+    return new HashedPart(window, window > 0 ? null : layout);
+  }
+
+  /** Returns the flag that asks for this part. */
+  public String flag() {
+    return layout == null ? "--window-suffix " + windowSuffix : "--key-layout " + layout.id();
+  }
+
+  /** A key that has no such part is hashed whole. */
+  int partition(Scheme scheme, byte[] array, int offset, int length, int partitions) {
+    byte[] part = layout == null ? null : layout.hashedPart(array, offset, length);
+    return part != null
+        ? scheme.partition(part, partitions)
+        : scheme.partition(
+            array, offset, length >= windowSuffix ? length - windowSuffix : length, partitions);
+  }
+}
