@@ -48,7 +48,7 @@ class SchemeVectorsTest {
     assertThat(Schemes.all().stream().filter(Scheme::scattersEmptyKey).map(Scheme::name))
         .hasSameElementsAs(
             rows.stream().filter(row -> row[3].equals("random")).map(row -> row[0]).toList());
-    assertThat(rows).hasSize(13_580);
+    assertThat(rows).hasSize(15_130);
     assertThat(Schemes.all().stream().map(Scheme::name).filter(name -> !name.equals("jump")))
         .containsExactlyInAnyOrderElementsOf(rows.stream().map(row -> row[0]).distinct().toList());
   }
@@ -56,7 +56,7 @@ class SchemeVectorsTest {
   @Test
   void casesFromPublicBugReportsHold() throws IOException {
     assertThat(rows("reported.tsv"))
-        .hasSize(7)
+        .hasSize(9)
         .allSatisfy(
             row ->
                 assertThat(

@@ -8,6 +8,8 @@ public enum Hash {
   MURMUR2_SIGNED_TAIL("MurmurHash2 with sign-extended tail bytes"),
   MURMUR2_KAFKAJS("MurmurHash2 in floating point"),
   MURMUR3_MISPORT("MurmurHash3 with a wrong tail"),
+  MURMUR2_SEED_0("MurmurHash2 with seed 0"),
+  MURMUR3_SEED_0("MurmurHash3 with seed 0"),
   CRC_32("CRC-32"),
   FNV1A("FNV-1a"),
   STRING_HASH_CODE("String.hashCode"),
@@ -32,6 +34,8 @@ public enum Hash {
       case MURMUR2_SIGNED_TAIL -> Murmur.signedTail(array, offset, length);
       case MURMUR2_KAFKAJS -> Murmur.kafkaJsLegacy(array, offset, length);
       case MURMUR3_MISPORT -> Murmur.murmur3Misport(array, offset, length);
+      case MURMUR2_SEED_0 -> Murmur.murmur2(array, offset, length, 0);
+      case MURMUR3_SEED_0 -> Murmur.murmur3(array, offset, length);
       case CRC_32 -> crc32(array, offset, length);
       case FNV1A -> fnv1a(array, offset, length);
       case STRING_HASH_CODE -> StringHashCode.of(array, offset, length);

@@ -1,6 +1,6 @@
 package dev.kpart.internal.hash;
 
-/** Kafka's MurmurHash2, and three ports of it that went wrong in different ways. */
+/** Kafka's MurmurHash2, and the ports of it that went wrong in different ways. */
 final class Murmur {
   private static final int SEED = 0x9747b28c;
   private static final int M = 0x5bd1e995;
@@ -8,7 +8,11 @@ final class Murmur {
   private Murmur() {}
 
   static int murmur2(byte[] array, int offset, int length) {
-    int h = blocks(array, offset, length);
+    return murmur2(array, offset, length, SEED);
+  }
+
+  static int murmur2(byte[] array, int offset, int length, int seed) {
+    int h = blocks(array, offset, length, seed);
     int left = length & 3;
     if (left != 0) {
       int end = offset + length;
@@ -24,7 +28,7 @@ final class Murmur {
 
   /** C's {@code char} is signed on x86, so a tail byte from 0x80 up sets all the bits above it. */
   static int signedTail(byte[] array, int offset, int length) {
-    int h = blocks(array, offset, length);
+    int h = blocks(array, offset, length, SEED);
     int left = length & 3;
     for (int i = 0; i < left; i++) {
       h ^= array[offset + length - left + i] << (8 * i);
@@ -51,25 +55,46 @@ final class Murmur {
   static int murmur3Misport(byte[] array, int offset, int length) {
     int left = length & 3;
     int tail = offset + length - left;
-    int h = SEED;
-    for (int i = offset; i < tail; i += 4) {
-      int k = Integer.rotateLeft(LittleEndian.getInt(array, i) * 0xcc9e2d51, 15) * 0x1b873593;
-      h = Integer.rotateLeft(h ^ k, 13) * 5 + 0xe6546b64;
-    }
+    int h = blocks3(array, offset, tail, SEED);
     if (left != 0) {
       h ^= (array[tail + left - 1] & 0xff) << (8 * (left - 1));
     }
     if (left == 1) {
       h = Integer.rotateLeft(h * 0xcc9e2d51, 13) * 0x1b873593;
     }
-    h ^= length;
-    h = (h ^ h >>> 16) * 0x85ebca6b;
+    return finish3(h ^ length);
+  }
+
+  /** The real 32-bit MurmurHash3 with no seed, which is what most "murmur" libraries give. */
+  static int murmur3(byte[] array, int offset, int length) {
+    int tail = offset + (length & ~3);
+    int h = blocks3(array, offset, tail, 0);
+    if (tail < offset + length) {
+      h ^= scramble3(LittleEndian.getPadded(array, tail, offset + length));
+    }
+    return finish3(h ^ length);
+  }
+
+  private static int blocks3(byte[] array, int start, int end, int seed) {
+    int h = seed;
+    for (int i = start; i < end; i += 4) {
+      h = Integer.rotateLeft(h ^ scramble3(LittleEndian.getInt(array, i)), 13) * 5 + 0xe6546b64;
+    }
+    return h;
+  }
+
+  private static int scramble3(int block) {
+    return Integer.rotateLeft(block * 0xcc9e2d51, 15) * 0x1b873593;
+  }
+
+  private static int finish3(int hash) {
+    int h = (hash ^ hash >>> 16) * 0x85ebca6b;
     h = (h ^ h >>> 13) * 0xc2b2ae35;
     return h ^ h >>> 16;
   }
 
-  private static int blocks(byte[] array, int offset, int length) {
-    int h = SEED ^ length;
+  private static int blocks(byte[] array, int offset, int length, int seed) {
+    int h = seed ^ length;
     for (int i = 0; i < length >> 2; i++) {
       int k = LittleEndian.getInt(array, offset + (i << 2)) * M;
       h = (h * M) ^ ((k ^ k >>> 24) * M);

@@ -2,6 +2,7 @@ package dev.kpart.internal.hash;
 
 import dev.kpart.Scheme;
 import java.util.Locale;
+import java.util.zip.CRC32;
 
 /**
  * The one list of schemes: what each {@link Scheme} is made of. The commonest come first, since the
@@ -26,7 +27,10 @@ public enum Recipe {
   MURMUR2_ABS(Hash.MURMUR2, Reduction.ABS_AFTER, "a mistake: murmur2 with abs for the mask"),
   CRC32_ABS(Hash.CRC_32, Reduction.ABS_AFTER, "a mistake: CRC-32 with Sarama's abs"),
   MURMUR3_MISPORT(Hash.MURMUR3_MISPORT, Reduction.MASK, "a mistake: MurmurHash3 as \"murmur2\""),
-  JUMP(Hash.MURMUR2, Reduction.JUMP, "kpart's plug-in: jump consistent hash");
+  JUMP(Hash.MURMUR2, Reduction.JUMP, "kpart's plug-in: jump consistent hash"),
+  MURMUR2_SEED_0(
+      Hash.MURMUR2_SEED_0, Reduction.UNSIGNED, "a mistake: murmur2 without Kafka's seed"),
+  MURMUR3_SEED_0(Hash.MURMUR3_SEED_0, Reduction.UNSIGNED, "a mistake: a library's MurmurHash3");
 
   private final Hash hash;
   private final Reduction reduction;
@@ -61,6 +65,6 @@ public enum Recipe {
 
   /** Whether this is a port gone wrong, which agrees with no client. */
   public boolean isMistake() {
-    return this == MURMUR2_ABS || this == CRC32_ABS || this == MURMUR3_MISPORT;
+    return usedBy.startsWith("a mistake");
   }
 }

@@ -2,6 +2,7 @@ package dev.kpart.internal.writers;
 
 import dev.kpart.Scheme;
 import dev.kpart.Schemes;
+import dev.kpart.internal.hash.Recipe;
 import dev.kpart.internal.keys.PlainKeys;
 import java.util.List;
 
@@ -34,7 +35,8 @@ public record Odds(int highest, boolean known) {
     boolean seen =
         others.stream()
             .anyMatch(other -> other instanceof Rule.Hashed that && that.hashesLike(hashed));
-    return Math.log(ofCount * (seen ? 0.2 : isCommon(hashed) ? 0.15 : 0.01));
+    double rare = Recipe.of(hashed.scheme()).isMistake() ? 0.004 : 0.01;
+    return Math.log(ofCount * (seen ? 0.2 : isCommon(hashed) ? 0.15 : rare));
   }
 
   /**
