@@ -13,6 +13,7 @@ import dev.kpart.testkit.internal.KafkaRelease;
 import dev.kpart.testkit.internal.Run;
 import dev.kpart.testkit.internal.SharedBroker;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.AfterParameterizedClassInvocation;
@@ -71,6 +72,29 @@ class SupportedBrokersIT {
                 .filter(record -> Arrays.equals(record.key(), key))
                 .count());
     assertThat(message(run(0, "grow --to 12 -t " + source.topic), "group-lag")).contains(group);
+  }
+
+  @Test
+  void readsBatchesAsTheConsumerDoes() {
+    for (int seed = 0; seed < ReaderComparison.SEEDS; seed++) {
+      new ReaderComparison(sandbox, seed, Map.of())
+          .write()
+          .assertSameRecords(
+              () -> {
+                sandbox.kill(0);
+                sandbox.restart(0);
+              });
+      new ReaderComparison(sandbox, seed, Map.of("message.timestamp.type", "LogAppendTime"))
+          .write()
+          .assertSameRecords();
+      // Only a broker before 3.0 still writes message formats 0 and 1.
+      for (String format :
+          release == KafkaRelease.V2_8_2 ? List.of("0.9.0", "0.10.2") : List.<String>of()) {
+        new ReaderComparison(sandbox, seed, Map.of("message.format.version", format))
+            .write()
+            .assertSameRecords();
+      }
+    }
   }
 
   @Test

@@ -20,6 +20,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.Config;
@@ -31,6 +32,8 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.Metric;
+import org.apache.kafka.common.MetricName;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.AuthorizationException;
@@ -172,10 +175,22 @@ public final class Connection implements AutoCloseable {
    */
   public <K, V> KafkaConsumer<K, V> consumer(
       TopicInfo topic, Deserializer<K> keys, Deserializer<V> values, Map<String, ?> overrides) {
-    Map<String, Object> properties = settings.consumer(topic, overrides);
-    KafkaConsumer<K, V> consumer = create(() -> new KafkaConsumer<>(properties, keys, values));
-    throttling.follow(ClientMetrics.named(consumer.metrics(), "fetch-throttle-time-max"));
-    return consumer;
+    return reader(
+        topic,
+        overrides,
+        properties -> new KafkaConsumer<>(properties, keys, values),
+        KafkaConsumer::metrics);
+  }
+
+  /** Makes any client that fetches, from the properties that such a consumer gets. */
+  public <C> C reader(
+      TopicInfo topic,
+      Map<String, ?> overrides,
+      Function<Map<String, Object>, C> maker,
+      Function<C, Map<MetricName, ? extends Metric>> metrics) {
+    C client = create(() -> maker.apply(settings.consumer(topic, overrides)));
+    throttling.follow(ClientMetrics.named(metrics.apply(client), "fetch-throttle-time-max"));
+    return client;
   }
 
   /** Makes an idempotent producer. It creates a missing topic where the broker allows that. */

@@ -1,9 +1,10 @@
 package dev.kpart.cluster.internal;
 
 import java.time.Duration;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
+import java.util.Map;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.common.Metric;
+import org.apache.kafka.common.MetricName;
 
 /** Holds all the clients that share it to so many bytes a second on the wire. Thread-safe. */
 public final class RateLimit {
@@ -40,8 +41,8 @@ public final class RateLimit {
     }
   }
 
-  public Meter reading(KafkaConsumer<?, ?> consumer) {
-    return new Meter(ClientMetrics.named(consumer.metrics(), "incoming-byte-total"));
+  public Meter reading(Map<MetricName, ? extends Metric> clientMetrics) {
+    return new Meter(ClientMetrics.named(clientMetrics, "incoming-byte-total"));
   }
 
   public Meter writing(KafkaProducer<?, ?> producer) {

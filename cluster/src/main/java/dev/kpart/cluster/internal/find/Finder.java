@@ -5,7 +5,6 @@ import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.scan.Extent;
 import dev.kpart.cluster.internal.scan.OffsetRange;
 import dev.kpart.cluster.internal.scan.RangeReader;
-import dev.kpart.cluster.internal.scan.RecordListener;
 import dev.kpart.cluster.internal.scan.ScanRange;
 import dev.kpart.cluster.internal.scan.TableSink;
 import dev.kpart.internal.Progress;
@@ -14,6 +13,7 @@ import dev.kpart.internal.find.History;
 import dev.kpart.internal.find.Query;
 import dev.kpart.internal.find.SearchPlan;
 import dev.kpart.internal.findings.FindFindings;
+import dev.kpart.internal.records.RecordVisitor;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.TableOptions;
 import java.util.List;
@@ -39,7 +39,7 @@ public record Finder(Connection connection, TableOptions options, Progress progr
     new RangeReader(connection)
         .threads(options.threads())
         .progress(progress)
-        .read(
+        .scan(
             topic,
             plan.partitions().stream().map(extent.ranges()::get).toList(),
             () -> new MatchSink(plan.matcher(), range, history));
@@ -49,7 +49,7 @@ public record Finder(Connection connection, TableOptions options, Progress progr
 
   /** Each partition count that the topic ever had shows at the start of the partitions it added. */
   private void sampleEnds(
-      TopicInfo topic, List<OffsetRange> ranges, Supplier<RecordListener> sinks) {
+      TopicInfo topic, List<OffsetRange> ranges, Supplier<RecordVisitor> sinks) {
     int each =
         Math.max(
             LEAST_OF_A_PARTITION,
@@ -57,8 +57,8 @@ public record Finder(Connection connection, TableOptions options, Progress progr
     RangeReader reader =
         new RangeReader(connection).threads(1).partitionFetchBytes(SAMPLE_FETCH_BYTES).first(each);
     // By records, not offsets: compaction may have emptied any number of the oldest offsets.
-    reader.read(
+    reader.scan(
         topic, ranges.stream().map(r -> r.oldest(Math.max(0, r.size() - each))).toList(), sinks);
-    reader.read(topic, ranges.stream().map(r -> r.newest(each)).toList(), sinks);
+    reader.scan(topic, ranges.stream().map(r -> r.newest(each)).toList(), sinks);
   }
 }

@@ -1,21 +1,18 @@
 package dev.kpart.cluster.internal.find;
 
-import dev.kpart.Key;
-import dev.kpart.cluster.internal.scan.RecordBytes;
-import dev.kpart.cluster.internal.scan.RecordListener;
+import static java.util.Objects.requireNonNull;
+
 import dev.kpart.cluster.internal.scan.ScanRange;
 import dev.kpart.internal.find.FindReport.Found;
 import dev.kpart.internal.find.FindReport.Header;
 import dev.kpart.internal.find.FindReport.Match;
 import dev.kpart.internal.find.History;
 import dev.kpart.internal.find.KeyMatcher;
-import java.nio.ByteBuffer;
-import java.util.Arrays;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.jspecify.annotations.Nullable;
+import dev.kpart.internal.records.RecordView;
+import dev.kpart.internal.records.RecordVisitor;
 
 /** Passes on the records of one key. */
-final class MatchSink implements RecordListener {
+final class MatchSink implements RecordVisitor {
   private final KeyMatcher matcher;
   private final ScanRange range;
   private final History history;
@@ -28,28 +25,27 @@ final class MatchSink implements RecordListener {
   }
 
   @Override
-  public void accept(ConsumerRecord<ByteBuffer, ByteBuffer> record) {
-    Match match = record.key() == null ? null : match(record.key());
-    if (match != null && range.includes(record.timestamp())) {
+  public void accept(RecordView record) {
+    Match match =
+        record.keyLength < 0
+            ? null
+            : matcher.match(record.keyArray, record.keyOffset, record.keyLength, scratch);
+    if (match != null && range.includes(record.time)) {
       history.add(
           Found.of(
-              record.partition(),
-              record.offset(),
-              record.timestamp(),
-              copy(record.key()),
-              record.value() == null ? null : copy(record.value()),
-              Arrays.stream(record.headers().toArray())
-                  .map(header -> Header.of(Key.of(RecordBytes.name(header)).text(), header.value()))
+              record.partition,
+              record.offset,
+              record.time,
+              requireNonNull(record.key()),
+              record.value(),
+              record.headers().stream()
+                  .map(
+                      header ->
+                          Header.of(
+                              header.name().text(),
+                              header.value() == null ? null : header.value().bytes()))
                   .toList()),
           match);
     }
-  }
-
-  private @Nullable Match match(ByteBuffer key) {
-    return matcher.match(key.array(), key.arrayOffset() + key.position(), key.remaining(), scratch);
-  }
-
-  private static Key copy(ByteBuffer bytes) {
-    return Key.of(bytes.array(), bytes.arrayOffset() + bytes.position(), bytes.remaining());
   }
 }

@@ -7,6 +7,7 @@ import dev.kpart.cluster.internal.migrate.order.Histories;
 import dev.kpart.cluster.internal.migrate.order.Wait;
 import dev.kpart.cluster.internal.migrate.state.Placer;
 import dev.kpart.cluster.internal.migrate.state.State;
+import dev.kpart.cluster.internal.scan.ConsumedRecord;
 import dev.kpart.cluster.internal.scan.OffsetRange;
 import dev.kpart.cluster.internal.scan.RecordBytes;
 import dev.kpart.cluster.internal.scan.RecordListener;
@@ -77,6 +78,7 @@ final class Survey {
         ends(),
         check,
         () -> {
+          ConsumedRecord view = new ConsumedRecord();
           TableSink rows = new TableSink(table.newSink(), ScanRange.ALL);
           Totals own = new Totals(runStart.source().partitions());
           SurveyedOffsets.Recorder offsets = surveyedOffsets.new Recorder();
@@ -89,7 +91,7 @@ final class Survey {
               if (late != null) {
                 late.check(record);
               }
-              rows.accept(record);
+              rows.accept(view.at(record));
             }
 
             @Override

@@ -10,7 +10,6 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 
@@ -34,7 +33,7 @@ public final class Fetcher implements AutoCloseable {
   public Fetcher(Connection connection, TopicInfo topic, Map<String, ?> settings, long pollBytes) {
     budget = new PollBudget(pollBytes);
     consumer = connection.consumer(topic, budget.deserializer(), budget.deserializer(), settings);
-    rate = connection.readLimit().reading(consumer);
+    rate = connection.readLimit().reading(consumer.metrics());
     deadline = connection.deadline();
   }
 
@@ -66,7 +65,9 @@ public final class Fetcher implements AutoCloseable {
   }
 
   @Override
+  @SuppressWarnings(
+      "deprecation") // Its successor is missing from a library user's older kafka-clients.
   public void close() {
-    consumer.close(CloseOptions.timeout(Duration.ZERO));
+    consumer.close(Duration.ZERO);
   }
 }

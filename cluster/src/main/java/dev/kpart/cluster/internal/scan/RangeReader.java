@@ -4,21 +4,18 @@ import static java.util.Comparator.comparingLong;
 
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.TopicInfo;
+import dev.kpart.cluster.internal.batches.BatchSupport;
 import dev.kpart.internal.Parallel;
 import dev.kpart.internal.Progress;
-import java.nio.ByteBuffer;
+import dev.kpart.internal.records.RecordVisitor;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.ConsumerRecords;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.TopicPartition;
 
 /**
  * Reads every committed record in some offset ranges, with no side effects, or throws. One thread
@@ -83,6 +80,38 @@ public final class RangeReader {
    */
   public void read(
       TopicInfo topic, List<OffsetRange> ranges, Supplier<? extends RecordListener> sinks) {
+    run(
+        topic,
+        ranges,
+        share -> {
+          try (RecordListener sink = sinks.get()) {
+            ConsumerRead.read(share, sink);
+          }
+        });
+  }
+
+  /**
+   * The same, but faster and with each record's producer, by reading batches directly where that is
+   * possible. What must vouch for a write uses {@link #read}.
+   */
+  public void scan(
+      TopicInfo topic, List<OffsetRange> ranges, Supplier<? extends RecordVisitor> visitors) {
+    run(
+        topic,
+        ranges,
+        share -> {
+          try (RecordVisitor visitor = visitors.get()) {
+            if (BatchSupport.isAvailable()) {
+              BatchRead.read(share, visitor);
+            } else {
+              ConsumedRecord view = new ConsumedRecord();
+              ConsumerRead.read(share, record -> visitor.accept(view.at(record)));
+            }
+          }
+        });
+  }
+
+  private void run(TopicInfo topic, List<OffsetRange> ranges, Consumer<ThreadShare> reader) {
     String name = topic.name();
     List<List<OffsetRange>> shares = share(ranges);
     if (shares.isEmpty()) {
@@ -97,9 +126,17 @@ public final class RangeReader {
     Parallel.run(
         shares.size(),
         thread -> {
-          try (RecordListener sink = sinks.get();
-              Fetcher fetcher = new Fetcher(connection, topic, tuning, pollBytes)) {
-            read(shares.get(thread), sink, fetcher, failure);
+          try {
+            reader.accept(
+                new ThreadShare(
+                    connection,
+                    topic,
+                    shares.get(thread),
+                    tuning,
+                    pollBytes,
+                    recordLimit,
+                    progress,
+                    () -> failure.get() != null));
           } catch (RuntimeException | Error e) {
             failure.compareAndSet(null, e);
           }
@@ -113,49 +150,6 @@ public final class RangeReader {
     if (first instanceof RuntimeException e) {
       throw e instanceof KafkaException ? connection.explain("finish reading " + name, e) : e;
     }
-  }
-
-  private void read(
-      List<OffsetRange> ranges,
-      RecordListener sink,
-      Fetcher fetcher,
-      AtomicReference<Throwable> failure) {
-    KafkaConsumer<ByteBuffer, ByteBuffer> consumer = fetcher.consumer();
-    Map<TopicPartition, Cursor> unread = new HashMap<>();
-    ranges.forEach(range -> unread.put(range.partition(), new Cursor(range, recordLimit)));
-    consumer.assign(unread.keySet());
-    ranges.forEach(range -> consumer.seek(range.partition(), range.from()));
-    while (!unread.isEmpty() && failure.get() == null) {
-      int open = unread.size();
-      long advanced = deliver(fetcher.poll(), unread, sink);
-      if (advanced > 0) {
-        progress.advance(advanced);
-        fetcher.progressed();
-      }
-      if (unread.size() < open && !unread.isEmpty()) {
-        // Pausing would keep what was already fetched for a finished partition in memory.
-        consumer.assign(unread.keySet());
-      }
-    }
-  }
-
-  /** Goes by position, not by records: a range may end in markers or in aborted records. */
-  private static long deliver(
-      ConsumerRecords<ByteBuffer, ByteBuffer> records,
-      Map<TopicPartition, Cursor> unread,
-      RecordListener sink) {
-    long advanced = 0;
-    for (var position : records.nextOffsets().entrySet()) {
-      TopicPartition partition = position.getKey();
-      Cursor cursor = unread.get(partition);
-      if (cursor != null) {
-        advanced += cursor.advance(records.records(partition), position.getValue().offset(), sink);
-        if (cursor.isDone()) {
-          unread.remove(partition);
-        }
-      }
-    }
-    return advanced;
   }
 
   /** Deals the ranges out, largest first, each to the thread that has least. */
@@ -200,35 +194,5 @@ public final class RangeReader {
         fetchBytes,
         "max.partition.fetch.bytes",
         Math.min(fetchBytes, partitionFetchBytes));
-  }
-
-  /** How far one range has been read. */
-  private static final class Cursor {
-    private final long end;
-    private long position;
-    private long recordsLeft;
-
-    Cursor(OffsetRange range, long recordLimit) {
-      position = range.from();
-      end = range.to();
-      recordsLeft = recordLimit;
-    }
-
-    /** Returns how many offsets it moved on. */
-    long advance(
-        List<ConsumerRecord<ByteBuffer, ByteBuffer>> records, long next, RecordListener sink) {
-      for (ConsumerRecord<ByteBuffer, ByteBuffer> record : records) {
-        if (record.offset() < end && recordsLeft-- > 0) {
-          sink.accept(record);
-        }
-      }
-      long before = position;
-      position = Math.min(next, end);
-      return position - before;
-    }
-
-    boolean isDone() {
-      return position == end || recordsLeft <= 0;
-    }
   }
 }

@@ -1,14 +1,14 @@
 package dev.kpart.cluster.internal.scan;
 
+import dev.kpart.Key;
+import dev.kpart.internal.records.RecordView;
+import dev.kpart.internal.records.RecordVisitor;
 import dev.kpart.internal.table.KeyRows;
 import dev.kpart.internal.table.RecordSink;
-import java.nio.ByteBuffer;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** Adds one thread's records to a key table. */
-public final class TableSink implements RecordListener {
-
-  private static final byte[] NO_KEY = {};
+public final class TableSink implements RecordVisitor {
+  private static final Key REPAIR_HEADER = Key.of(KeyRows.REPAIR_HEADER);
 
   private final RecordSink writer;
   private final ScanRange range;
@@ -19,20 +19,18 @@ public final class TableSink implements RecordListener {
   }
 
   @Override
-  public void accept(ConsumerRecord<ByteBuffer, ByteBuffer> record) {
-    long time = record.timestamp();
-    if (!range.includes(time)) {
+  public void accept(RecordView record) {
+    if (!range.includes(record.time)) {
       return;
     }
-    ByteBuffer key = record.key();
     writer.add(
-        key == null ? NO_KEY : key.array(),
-        key == null ? 0 : key.arrayOffset() + key.position(),
-        key == null ? -1 : key.remaining(),
-        record.partition() + (isRepair(record) ? KeyRows.REPAIR : 0),
-        record.offset(),
-        time < 0 ? KeyRows.NO_TIME : time,
-        record.serializedValueSize());
+        record.keyArray,
+        record.keyOffset,
+        record.keyLength,
+        record.partition + (isRepair(record) ? KeyRows.REPAIR : 0),
+        record.offset,
+        record.time < 0 ? KeyRows.NO_TIME : record.time,
+        record.valueLength);
   }
 
   @Override
@@ -40,9 +38,9 @@ public final class TableSink implements RecordListener {
     writer.close();
   }
 
-  private static boolean isRepair(ConsumerRecord<?, ?> record) {
-    return record.serializedValueSize() < 0
-        && record.key() != null
-        && record.headers().lastHeader(KeyRows.REPAIR_HEADER) != null;
+  private static boolean isRepair(RecordView record) {
+    return record.valueLength < 0
+        && record.keyLength >= 0
+        && record.lastHeader(REPAIR_HEADER) != null;
   }
 }

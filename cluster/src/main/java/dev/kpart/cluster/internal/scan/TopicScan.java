@@ -55,7 +55,7 @@ public final class TopicScan {
       new RangeReader(connection)
           .threads(options.threads())
           .progress(progress)
-          .read(topic, extent.ranges(), () -> new TableSink(table.newSink(), range));
+          .scan(topic, extent.ranges(), () -> new TableSink(table.newSink(), range));
       connection.requireUnchanged(topic);
       notes.addAll(connection.notes());
       return table.seal(extent.source(topic, offsets, notes));

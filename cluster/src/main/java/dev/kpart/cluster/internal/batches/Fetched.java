@@ -1,0 +1,18 @@
+package dev.kpart.cluster.internal.batches;
+
+import java.nio.ByteBuffer;
+import java.util.List;
+import org.apache.kafka.common.TopicPartition;
+
+/**
+ * The whole batches that one fetch gave for one partition.
+ *
+ * @param from the offset asked for; the first batch may begin before it
+ * @param to the offset that the next fetch asks for, or the end of the range if that is less
+ * @param aborted the transactions among these batches that were aborted
+ */
+public record Fetched(
+    TopicPartition partition, long from, long to, ByteBuffer batches, List<Abort> aborted) {
+  /** From this offset to its next abort marker, the producer's batches do not count. */
+  record Abort(long producerId, long firstOffset) {}
+}

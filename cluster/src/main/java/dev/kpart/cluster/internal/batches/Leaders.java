@@ -1,0 +1,131 @@
+package dev.kpart.cluster.internal.batches;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import org.apache.kafka.clients.ApiVersions;
+import org.apache.kafka.clients.ClientUtils;
+import org.apache.kafka.clients.Metadata;
+import org.apache.kafka.clients.NetworkClient;
+import org.apache.kafka.clients.RequestCompletionHandler;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.common.Metric;
+import org.apache.kafka.common.MetricName;
+import org.apache.kafka.common.Node;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.AuthenticationException;
+import org.apache.kafka.common.internals.ClusterResourceListeners;
+import org.apache.kafka.common.metrics.MetricConfig;
+import org.apache.kafka.common.metrics.Metrics;
+import org.apache.kafka.common.metrics.Sensor;
+import org.apache.kafka.common.metrics.stats.Max;
+import org.apache.kafka.common.requests.FetchRequest;
+import org.apache.kafka.common.requests.MetadataRequest;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.utils.LogContext;
+import org.apache.kafka.common.utils.Time;
+
+/**
+ * Kafka's own network client, which does TLS, SASL and throttling, aimed at one topic's leaders.
+ */
+final class Leaders implements AutoCloseable {
+  private final ConsumerConfig config;
+  private final Metrics metrics;
+  private final Metadata metadata;
+  private final NetworkClient client;
+  private final String topic;
+
+  Leaders(Map<String, Object> properties, String topic) {
+    this.topic = topic;
+    Map<String, Object> all = new HashMap<>(properties);
+    all.put("key.deserializer", ByteArrayDeserializer.class);
+    all.put("value.deserializer", ByteArrayDeserializer.class);
+    config = new ConsumerConfig(all);
+    metrics =
+        new Metrics(
+            new MetricConfig()
+                .samples(config.getInt("metrics.num.samples"))
+                .timeWindow(config.getLong("metrics.sample.window.ms"), TimeUnit.MILLISECONDS));
+    Sensor throttle = metrics.sensor("fetch-throttle-time");
+    throttle.add(metrics.metricName("fetch-throttle-time-max", "batches"), new Max());
+    metadata =
+        new Metadata(
+            config.getLong("retry.backoff.ms"),
+            config.getLong("retry.backoff.max.ms"),
+            config.getLong("metadata.max.age.ms"),
+            new LogContext(),
+            new ClusterResourceListeners()) {
+          @Override
+          protected MetadataRequest.Builder newMetadataRequestBuilder() {
+            return new MetadataRequest.Builder(List.of(topic), false);
+          }
+        };
+    metadata.bootstrap(ClientUtils.parseAndValidateAddresses(config));
+    client =
+        ClientUtils.createNetworkClient(
+            config,
+            metrics,
+            "batches",
+            new LogContext(),
+            new ApiVersions(),
+            Time.SYSTEM,
+            1,
+            metadata,
+            throttle,
+            null);
+  }
+
+  ConsumerConfig config() {
+    return config;
+  }
+
+  Map<MetricName, ? extends Metric> metrics() {
+    return metrics.metrics();
+  }
+
+  /** Returns the partition's leader and its epoch, and asks for them if the leader is not known. */
+  Metadata.LeaderAndEpoch of(int partition) {
+    Metadata.LeaderAndEpoch known = metadata.currentLeader(new TopicPartition(topic, partition));
+    if (known.leader.isEmpty()) {
+      refresh();
+    }
+    return known;
+  }
+
+  void refresh() {
+    metadata.requestUpdate(false);
+  }
+
+  /** Returns whether the broker can take a request now, and connects to it if need be. */
+  boolean isReady(Node broker) {
+    if (client.connectionFailed(broker)) {
+      AuthenticationException refusal = client.authenticationException(broker);
+      if (refusal != null) {
+        throw refusal;
+      }
+      refresh();
+    }
+    return client.ready(broker, Time.SYSTEM.milliseconds());
+  }
+
+  /** The handler runs within a later {@link #poll}, also if the connection is lost. */
+  void send(Node broker, FetchRequest.Builder request, RequestCompletionHandler handler) {
+    long now = Time.SYSTEM.milliseconds();
+    client.send(
+        client.newClientRequest(
+            broker.idString(), request, now, true, config.getInt("request.timeout.ms"), handler),
+        now);
+  }
+
+  void poll(long millis) {
+    client.poll(millis, Time.SYSTEM.milliseconds());
+    metadata.maybeThrowAnyException();
+  }
+
+  @Override
+  public void close() {
+    client.close();
+    metrics.close();
+  }
+}

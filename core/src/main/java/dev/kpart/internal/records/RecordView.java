@@ -1,0 +1,72 @@
+package dev.kpart.internal.records;
+
+import dev.kpart.Key;
+import java.nio.ByteBuffer;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The record that a reader is at. The reader fills one view again and again, and its arrays hold
+ * many records: copy what must be kept.
+ */
+public abstract class RecordView {
+  public static final long NO_PRODUCER = -1;
+
+  private static final byte[] NOTHING = {};
+
+  /** A header, with its name as it was written. */
+  public record Header(Key name, @Nullable Key value) {}
+
+  public int partition;
+  public long offset;
+
+  /** The timestamp, or -1. */
+  public long time = -1;
+
+  public byte[] keyArray = NOTHING;
+  public int keyOffset;
+
+  /** -1 for a null key. */
+  public int keyLength = -1;
+
+  public byte[] valueArray = NOTHING;
+  public int valueOffset;
+
+  /** -1 for a tombstone. */
+  public int valueLength = -1;
+
+  public long producerId = NO_PRODUCER;
+  public boolean transactional;
+  public ClientHint clientHint = ClientHint.NONE;
+
+  /** Returns the headers in the order in which they were written. */
+  public abstract List<Header> headers();
+
+  /** Returns the last header with this name, if there is one. */
+  public @Nullable Header lastHeader(Key name) {
+    return headers().stream()
+        .filter(header -> header.name().equals(name))
+        .reduce((a, b) -> b)
+        .orElse(null);
+  }
+
+  protected final void setKey(@Nullable ByteBuffer key) {
+    keyArray = key == null ? NOTHING : key.array();
+    keyOffset = key == null ? 0 : key.arrayOffset() + key.position();
+    keyLength = key == null ? -1 : key.remaining();
+  }
+
+  protected final void setValue(@Nullable ByteBuffer value) {
+    valueArray = value == null ? NOTHING : value.array();
+    valueOffset = value == null ? 0 : value.arrayOffset() + value.position();
+    valueLength = value == null ? -1 : value.remaining();
+  }
+
+  public @Nullable Key key() {
+    return keyLength < 0 ? null : Key.of(keyArray, keyOffset, keyLength);
+  }
+
+  public @Nullable Key value() {
+    return valueLength < 0 ? null : Key.of(valueArray, valueOffset, valueLength);
+  }
+}
