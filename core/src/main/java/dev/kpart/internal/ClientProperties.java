@@ -1,5 +1,6 @@
 package dev.kpart.internal;
 
+import dev.kpart.internal.librdkafka.Librdkafka;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.charset.CharacterCodingException;
@@ -11,7 +12,7 @@ import java.util.Properties;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** A user's Java client properties, as the command and the Spark job both take them. */
+/** A user's client properties, as the command and the Spark job both take them. */
 public final class ClientProperties {
   private static final long MOST_BYTES = 1 << 20;
 
@@ -27,10 +28,15 @@ public final class ClientProperties {
 
   /** Reads the file that --command-config names. */
   public static Map<String, String> read(Path file) {
-    String name = "--command-config " + file;
-    Properties properties = new Properties();
+    return read(file, "--command-config " + file);
+  }
+
+  /** Reads a file for Java or for librdkafka, untranslated. Messages call it by the name given. */
+  public static Map<String, String> read(Path file, String name) {
     try {
-      properties.load(new StringReader(text(file, name)));
+      String text = text(file, name);
+      Map<String, String> literal = parse(asKcatReadsIt(text));
+      return Librdkafka.isDialectOf(literal.keySet()) ? literal : parse(text);
     } catch (CharacterCodingException e) {
       throw new BadInputException(name + " is not UTF-8 text; save it as UTF-8.", e);
     } catch (IOException e) {
@@ -40,8 +46,6 @@ public final class ClientProperties {
     } catch (IllegalArgumentException e) {
       throw new BadInputException(name + " has a bad escape; write each backslash twice.", e);
     }
-    return properties.stringPropertyNames().stream()
-        .collect(Collectors.toUnmodifiableMap(key -> key, properties::getProperty));
   }
 
   /** Returns a copy without the settings that belong to an application's own clients. */
@@ -49,6 +53,22 @@ public final class ClientProperties {
     Map<String, String> usable = new HashMap<>(properties);
     usable.keySet().removeIf(OF_AN_APPLICATION.asMatchPredicate());
     return usable;
+  }
+
+  /**
+   * To kcat a backslash is itself, except before : and =, and spaces at a line's end are nothing.
+   */
+  private static String asKcatReadsIt(String text) {
+    return text.lines()
+        .map(line -> line.strip().replaceAll("\\\\(?![:=])", "\\\\\\\\"))
+        .collect(Collectors.joining("\n"));
+  }
+
+  private static Map<String, String> parse(String text) throws IOException {
+    Properties properties = new Properties();
+    properties.load(new StringReader(text));
+    return properties.stringPropertyNames().stream()
+        .collect(Collectors.toUnmodifiableMap(key -> key, properties::getProperty));
   }
 
   private static String text(Path file, String name) throws IOException {

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -33,7 +34,8 @@ final class BootstrapServers {
     boolean byVariable = flag == null && isGiven(variable);
     String servers = flag != null ? flag : byVariable ? variable : property;
     if (servers == null || servers.isBlank()) {
-      throw new BadInputException("Name the cluster with -b HOST:PORT, or set " + VARIABLE + ".");
+      throw new BadInputException(
+          "Name the cluster with -b HOST:PORT or --profile NAME, or set " + VARIABLE + ".");
     }
     List<String> chosen = addresses(servers);
     if (chosen.isEmpty()) {
@@ -56,6 +58,19 @@ final class BootstrapServers {
       }
     }
     return servers.strip();
+  }
+
+  /** Warns where the profile that the environment selects was made for another cluster. */
+  static Optional<Finding> forgottenProfile(String ofProfile, String chosen) {
+    return Collections.disjoint(addresses(ofProfile), addresses(chosen))
+        ? Optional.of(
+            FindingCode.OTHER_BOOTSTRAP_SERVERS.warning(
+                "%s selects a profile for other servers. Its settings, with any login, are used for %s."
+                    .formatted(Profiles.VARIABLE, Words.list(addresses(chosen))),
+                "Name the profile that you mean with --profile, or unset "
+                    + Profiles.VARIABLE
+                    + "."))
+        : Optional.empty();
   }
 
   private static boolean isGiven(@Nullable String servers) {

@@ -4,12 +4,10 @@ import dev.kpart.Key;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.RateLimit;
 import dev.kpart.internal.BadInputException;
-import dev.kpart.internal.ClientProperties;
 import dev.kpart.internal.ClusterStamp;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -28,9 +26,19 @@ final class ClusterOptions {
   private @Nullable String bootstrapServers;
 
   @Option(
+      names = "--profile",
+      paramLabel = "NAME",
+      description =
+          "Saved client properties, which 'kpart profiles' lists (default: $"
+              + Profiles.VARIABLE
+              + "). Other flags win over them.")
+  private @Nullable String profile;
+
+  @Option(
       names = "--command-config",
       paramLabel = "FILE",
-      description = "Java client properties, such as those for TLS and SASL.")
+      description =
+          "Client properties for Java, kcat or librdkafka, such as those for TLS and SASL.")
   private @Nullable Path commandConfig;
 
   @Option(
@@ -54,16 +62,7 @@ final class ClusterOptions {
 
   /** The same, to read and to write at most so many bytes a second. */
   Connection connect(Terminal terminal, long maxRate) {
-    Map<String, String> properties = properties();
-    String servers =
-        BootstrapServers.choose(
-            bootstrapServers,
-            System.getenv(BootstrapServers.VARIABLE),
-            properties.get("bootstrap.servers"),
-            terminal::warn);
-    connection = Connection.open(servers, properties, timeout(), maxRate);
-    connection.onThrottled(
-        () -> terminal.log("A broker's quota is throttling kpart; it goes on at that pace."));
+    connection = choice().connect(terminal, timeout(), maxRate);
     return connection;
   }
 
@@ -72,7 +71,7 @@ final class ClusterOptions {
     return connection == null ? null : connection.stamp();
   }
 
-  private Duration timeout() {
+  Duration timeout() {
     return Times.duration(timeout.matches("\\d+") ? timeout + "s" : timeout)
         .filter(limit -> limit.toMillis() >= 100 && limit.compareTo(Duration.ofDays(1)) <= 0)
         .orElseThrow(
@@ -83,18 +82,13 @@ final class ClusterOptions {
                         + "."));
   }
 
-  private Map<String, String> properties() {
-    Map<String, String> properties = new HashMap<>();
-    if (commandConfig != null) {
-      properties.putAll(ClientProperties.read(commandConfig));
-    }
-    for (String property : commandProperties) {
-      int equals = property.indexOf('=');
-      if (equals < 1) {
-        throw new BadInputException("-X takes one client property as name=value.");
-      }
-      properties.put(property.substring(0, equals).strip(), property.substring(equals + 1));
-    }
-    return properties;
+  /** The client properties from the profile, the file and -X, in Java's terms. */
+  Map<String, String> properties() {
+    return choice().properties();
+  }
+
+  private ClusterChoice choice() {
+    return new ClusterChoice(
+        ClusterChoice.MAIN, bootstrapServers, profile, commandConfig, commandProperties);
   }
 }

@@ -1,6 +1,8 @@
 package dev.kpart.cli.internal;
 
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import picocli.AutoComplete;
@@ -10,7 +12,11 @@ public final class Completion {
   private Completion() {}
 
   public static void main(String[] args) throws IOException {
-    Files.writeString(
-        Path.of(args[0]), AutoComplete.bash("kpart", Kpart.commandLine(Terminal.ofProcess())));
+    try (InputStream profiles = Completion.class.getResourceAsStream("profiles.bash")) {
+      Files.writeString(
+          Path.of(args[0]),
+          AutoComplete.bash("kpart", Kpart.commandLine(Terminal.ofProcess()))
+              + new String(profiles.readAllBytes(), StandardCharsets.UTF_8));
+    }
   }
 }

@@ -95,6 +95,8 @@ final class Kpart implements Callable<Integer> {
     commands.put("migrate", MigrateCommand.class);
     commands.put("repair", RepairCommand.class);
 
+    // Setting up.
+    commands.put("profiles", ProfilesCommand.class);
     // Trying it out.
     commands.put("demo", DemoCommand.class);
     commands.put("lab", LabCommand.class);

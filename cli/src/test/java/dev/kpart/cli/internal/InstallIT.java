@@ -90,14 +90,17 @@ class InstallIT {
   /** Presses Tab in a real interactive shell, where kpart stands for a command that echoes. */
   @ParameterizedTest
   @CsvSource({"bash, --norc", "zsh, -f"})
-  void completionOffersCommandsAndFlags(String shell, String plain) {
+  void completionOffersCommandsAndFlags(String shell, String plain) throws IOException {
     Programs.require(shell);
     Programs.require("script");
+    Path profiles = Files.createDirectories(directory.resolve("config/kpart"));
+    Files.writeString(profiles.resolve("staging.properties"), "");
     String typed =
         """
         source "$COMPLETION"; kpart() { echo "ran <$*>"; }
         kpart copar\t
         kpart audit --all-g\t
+        kpart audit --profile sta\t
         exit
         """;
 
@@ -105,11 +108,12 @@ class InstallIT {
             Run.of("script", "-qec", shell + " " + plain + " -i", "/dev/null")
                 .env("COMPLETION", home.resolve("completion/kpart." + shell).toString())
                 .env("HOME", directory.toString())
+                .env("XDG_CONFIG_HOME", directory.resolve("config").toString())
                 .env("TERM", "xterm")
                 .stdin(typed)
                 .finish()
                 .out())
-        .contains("ran <copartition>", "ran <audit --all-groups>");
+        .contains("ran <copartition>", "ran <audit --all-groups>", "ran <audit --profile staging>");
   }
 
   private static void assertDemoRuns(String javaHome) throws IOException {

@@ -69,6 +69,7 @@ final class KafkaErrors {
       return new BadInputException(
           "Cannot read " + file.getFile() + ", which a client property names; check its path.");
     }
+
     if (!(root instanceof ConfigException) && all.contains("keystore")) {
       return new BadInputException(
           "Cannot open the TLS key store or trust store; check its password and type"
@@ -133,7 +134,8 @@ final class KafkaErrors {
   private Optional<String> reason(Throwable e) {
     if (e instanceof SaslAuthenticationException) {
       return Optional.of(
-          "the broker refused the login; check the user name and password in sasl.jaas.config.");
+          "the broker refused the login; check the user name and password in sasl.jaas.config, or"
+              + " sasl.username and sasl.password.");
     }
     if (e instanceof UnsupportedSaslMechanismException) {
       return Optional.of(quote(e) + "; set sasl.mechanism to one of those.");
@@ -182,7 +184,7 @@ final class KafkaErrors {
     if (chain.toString().contains("PKIX")) {
       return "the broker's TLS certificate is not trusted ("
           + quote(last(chain))
-          + "); set ssl.truststore.location"
+          + "); set ssl.truststore.location or ssl.ca.location"
           + WHERE;
     }
     return "the TLS handshake failed ("

@@ -158,7 +158,10 @@ public enum FindingCode {
   CONFIGS_SKIPPED("The topic's settings could not be read."),
   TRUNCATED("More records were found than are listed."),
   PARTITIONS_READ("These are the partitions that find read."),
-  OTHER_BOOTSTRAP_SERVERS("The client properties name other servers than the variable."),
+  OTHER_BOOTSTRAP_SERVERS(
+      "A variable is set for other servers than the flags or client properties name."),
+  SETTINGS_NOT_CARRIED_OVER(
+      "Java's client has nothing like some of librdkafka's TLS or SASL settings."),
   UNUSED_FLAG("A flag was given that has no effect here."),
 
   // Reading a file

@@ -11,6 +11,8 @@ import dev.kpart.internal.ClusterStamp;
 import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.findings.AuditReport;
+import dev.kpart.internal.findings.ConnectionNotes;
+import dev.kpart.internal.librdkafka.Librdkafka;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -123,9 +125,12 @@ public final class AuditJob implements Callable<Integer> {
   }
 
   private Map<String, String> clientProperties() {
-    Map<String, String> client =
-        ClientProperties.usable(
+    Librdkafka.Translation given =
+        Librdkafka.translate(
             commandConfig == null ? Map.of() : ClientProperties.read(commandConfig));
+    ConnectionNotes.notCarriedOver(given.notCarriedOver())
+        .ifPresent(note -> System.err.println(note.message()));
+    Map<String, String> client = ClientProperties.usable(given.properties());
     client.put("bootstrap.servers", bootstrapServers);
     return client;
   }
