@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param library the library or tool
  * @param version the version checked, or the versions that the row holds for
  * @param setting the configuration, or {@code default}
- * @param scheme how keys are placed; null if the key does not decide the partition
+ * @param scheme how keys are placed; null if no hash of the whole key decides the partition
  * @param nullKey what happens to a record without a key
  * @param fix the one change that makes this client agree with Java; null if it already does
  * @param evidence {@code broker} (run, and read back from a broker), {@code run}, or {@code source}

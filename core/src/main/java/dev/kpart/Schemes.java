@@ -43,13 +43,8 @@ public final class Schemes {
       if (client.name().equalsIgnoreCase(name)) {
         if (scheme == null) {
           throw new BadInputException(
-              "'"
-                  + client.name()
-                  + "' ("
-                  + client.setting()
-                  + ") does not place records by their key; 'kpart clients "
-                  + client.library()
-                  + "' lists the settings that do.");
+              "'%s' (%s) does not place records by their key's bytes; 'kpart clients %s' says how it does, and which settings it has."
+                  .formatted(client.name(), client.setting(), Words.shellWord(client.library())));
         }
         return scheme;
       }

@@ -117,7 +117,9 @@ final class AuditCommand implements Callable<Integer> {
       throw new BadInputException(
           "A file has no consumer groups; --group and --all-groups need -t.");
     }
-    try (KeyTable table = source.read(kpart.terminal())) {
+    try (KeyTable table =
+        source.input.dump(
+            kpart.terminal(), source.keys, source.partitions(), source.table.options())) {
       AuditFacts facts = AuditFacts.of(table, expected);
       keyLister.accept(facts, table);
       return AuditWording.report(facts);

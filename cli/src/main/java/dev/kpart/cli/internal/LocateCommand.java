@@ -1,5 +1,7 @@
 package dev.kpart.cli.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.kpart.Finding;
 import dev.kpart.Key;
 import dev.kpart.Scheme;
@@ -12,12 +14,14 @@ import dev.kpart.formats.internal.text.LocationText;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Checks;
 import dev.kpart.internal.ClusterStamp;
+import dev.kpart.internal.findings.AgreementAdvice;
 import dev.kpart.internal.findings.FindingCode;
 import dev.kpart.internal.locate.Location;
 import dev.kpart.internal.locate.LocationPrinter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -95,6 +99,10 @@ final class LocateCommand implements Callable<Integer> {
     for (Key key : keys) {
       output.key(key);
     }
+    Finding advice = schemes.size() > 1 && !isAll() ? AgreementAdvice.of(names()) : null;
+    if (advice != null && !output.printer().printAdvice(advice)) {
+      notes.add(advice);
+    }
     output.printer().finish();
     output.caughtUp();
     ClusterStamp stamp = cluster.stamp();
@@ -125,14 +133,15 @@ final class LocateCommand implements Callable<Integer> {
     if (schemeNames == null) {
       return List.of(Schemes.MURMUR2);
     }
-    if (schemeNames.equalsIgnoreCase("all")) {
-      return Schemes.all();
-    }
-    List<Scheme> schemes = new ArrayList<>();
-    for (String name : schemeNames.split(",", -1)) {
-      schemes.add(Schemes.named(name.strip()));
-    }
-    return schemes;
+    return isAll() ? Schemes.all() : names().stream().map(Schemes::named).toList();
+  }
+
+  private boolean isAll() {
+    return "all".equalsIgnoreCase(schemeNames);
+  }
+
+  private List<String> names() {
+    return Stream.of(requireNonNull(schemeNames).split(",", -1)).map(String::strip).toList();
   }
 
   private int partitionCount() {

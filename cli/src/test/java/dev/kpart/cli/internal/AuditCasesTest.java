@@ -5,8 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.kpart.testkit.internal.Programs;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Dumps that imitate problems which people have had. */
 class AuditCasesTest {
@@ -39,6 +42,91 @@ class AuditCasesTest {
       assertThat(message(report, "unused-partitions"))
           .contains("7 of the 10", "p3", "p9", "first 3", "Flink");
     }
+  }
+
+  @Test
+  void aGokaViewLooksWhereJavaDidNotWrite() {
+    assertThat(
+            InProcess.writers(
+                run(0, "audit -n 10 -i " + DATA + "cases/java-table.jsonl").at("/topics/0")))
+        .containsExactly("murmur2:10");
+
+    JsonNode located = run(0, "locate lamp-1708 -n 10 --scheme java,goka");
+
+    assertThat(InProcess.each(located, "placements", "partition")).containsExactly("9", "6");
+    assertThat(InProcess.finding(located, "schemes-disagree").get("fix").asText())
+        .contains("WithViewHasher", "kpart.scheme=fnv1a-abs");
+  }
+
+  @Test
+  void schemesThatAreTheSameNeedNoSetting() {
+    assertThat(run(0, "locate a -n 10 --scheme java,franz-go").has("findings")).isFalse();
+  }
+
+  @Test
+  void offersAMirrorAsTheCauseOfALowerCount() {
+    for (String command : List.of("audit", "skew")) {
+      assertThat(run(0, command + " -n 10 -i " + DATA + "cases/mirrored-wider.jsonl").toString())
+          .contains("mirror", " 6 ");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "maxwell",
+        "goka",
+        "rest-proxy",
+        "mirrormaker",
+        "flink",
+        "spark",
+        "connect",
+        "debezium",
+        "ksqldb",
+        "logstash",
+        "filebeat",
+        "fluent-bit",
+        "vector",
+        "opentelemetry"
+      })
+  void knowsTheToolsThatPeopleName(String tool) {
+    assertThat(run(0, "clients " + tool).get("clients")).isNotEmpty();
+  }
+
+  @Test
+  void doesNotHashAWholeKeyForMaxwell() {
+    assertThat(InProcess.typed("locate k -n 12 --scheme maxwell").expectExit(2).err())
+        .contains("kpart clients Maxwell");
+  }
+
+  @Test
+  void refusesSpacesAfterCommasAndSaysHowToGoOn() {
+    String file = DATA + "cases/space-after-comma.csv";
+    String clean = Manual.read(Path.of(file)).replace(", ", ",");
+
+    assertThat(InProcess.typed("audit -i " + file).expectExit(2).err())
+        .contains("starts with a space", "sed 's/, /,/g'");
+    assertThat(InProcess.typed("audit -i -", clean).out()).contains("grew 6 -> 8");
+  }
+
+  @Test
+  void usesTimesWhoseZoneHasNoColon() {
+    JsonNode audit = run(1, "audit -i " + DATA + "cases/zone-without-colon.csv").at("/topics/0");
+
+    assertThat(message(audit, "grown")).contains("2026-12-25T11:32:36Z");
+    assertThat(InProcess.findings(audit)).doesNotContain("unread-times");
+  }
+
+  @Test
+  void refusesAFirstRowWithACellTooMany() {
+    assertThat(
+            InProcess.typed(
+                    "skew -n 3 --key-column 1 --weight-column 2 -i "
+                        + DATA
+                        + "cases/ragged-first-row.csv")
+                .expectExit(2)
+                .err())
+        .contains("line 1:", "3 cells");
   }
 
   @Test

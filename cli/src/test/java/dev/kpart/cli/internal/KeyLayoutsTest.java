@@ -130,6 +130,8 @@ class KeyLayoutsTest {
       assertThat(InProcess.finding(report, "partly-hashed-keys").get("fix").asText())
           .contains("producer_partition_by=primary_key");
     }
+    assertThat(skew.get("findings").toString())
+        .doesNotContain("Use a key with more distinct values");
   }
 
   @ParameterizedTest

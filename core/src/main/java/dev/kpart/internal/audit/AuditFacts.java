@@ -140,7 +140,7 @@ public final class AuditFacts {
   }
 
   /**
-   * Empty unless only the right writer is left and all offsets are known. Others are safe
+   * Empty unless only the right writer is left and all offsets and times are known. Others are safe
    * throughout.
    */
   public List<TopicAudit.Offset> safeOffsets() {
@@ -152,7 +152,10 @@ public final class AuditFacts {
                 && current.fits(expected)
                 && Objects.equals(current.partitions(), writers.partitions());
     boolean known =
-        isOver && writers.source.has(Source.Column.OFFSET) && !writers.source.hidesRecords();
+        isOver
+            && writers.source.has(Source.Column.OFFSET)
+            && writers.source.showsOrder()
+            && !writers.source.hidesRecords();
     return IntStream.range(0, known ? damage.safeOffsets.size() : 0)
         .mapToObj(p -> new TopicAudit.Offset(p, damage.safeOffsets.get(p)))
         .filter(safe -> safe.offset() > 0)

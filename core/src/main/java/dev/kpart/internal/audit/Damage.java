@@ -140,13 +140,13 @@ final class Damage implements Summary<Damage> {
   }
 
   private void addSplit(KeyRows key, int current) {
-    if (Zombies.isZombie(key, current)) {
+    if (setting.isZombie(key, current)) {
       zombies++;
       if (zombieExample.wants(key.canonicalHash())) {
         zombieExample.add(key.canonicalHash(), key.key());
       }
     }
-    staleTwins += Zombies.hasStaleTwin(key, current) ? 1 : 0;
+    staleTwins += setting.hasStaleTwin(key, current) ? 1 : 0;
     if (example.wants(key.canonicalHash())) {
       List<Sighting> sightings =
           IntStream.range(0, key.size())

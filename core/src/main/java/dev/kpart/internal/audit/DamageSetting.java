@@ -78,6 +78,14 @@ record DamageSetting(
     return key.size() > 1 && (key.length() > 0 || !scattersEmptyKey);
   }
 
+  boolean isZombie(KeyRows key, int current) {
+    return source.showsOrder() && Zombies.isZombie(key, current);
+  }
+
+  boolean hasStaleTwin(KeyRows key, int current) {
+    return source.showsOrder() && Zombies.hasStaleTwin(key, current);
+  }
+
   /** Returns where the current writer puts the key; negative if there is no such place. */
   int currentPartition(KeyRows key) {
     return current == null ? Rule.NOWHERE : current.place(key);

@@ -32,9 +32,9 @@ final class KeyListing implements KeyVisitor {
     int current = setting.currentPartition(key);
     if (setting.isSplit(key)) {
       problems.add("split");
-      if (Zombies.isZombie(key, current)) {
+      if (setting.isZombie(key, current)) {
         problems.add("zombie");
-      } else if (setting.compacted() && Zombies.hasStaleTwin(key, current)) {
+      } else if (setting.compacted() && setting.hasStaleTwin(key, current)) {
         problems.add("stale-twin");
       }
     } else if (streamsKeys != null && streamsKeys.isSplit(key)) {

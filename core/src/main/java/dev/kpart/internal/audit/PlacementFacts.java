@@ -181,8 +181,8 @@ final class PlacementFacts {
     if (hasUnknownRule(writers)) {
       return new Fact.UnknownRule(unexplained.keys, unexplained.isDealtEvenly(), harmful);
     }
-    if (writers.rules().isEmpty() && few) {
-      List<Hashed> fits = writers.commonFits();
+    List<Hashed> fits = writers.rules().isEmpty() && few ? writers.commonFits() : null;
+    if (fits != null && !(fits.isEmpty() && mayBePrinted())) {
       return new Fact.TooLittleEvidence(
           unexplained.keys,
           fits.isEmpty() ? null : fits.get(0).scheme(),

@@ -1,16 +1,18 @@
 package dev.kpart.internal.copartition;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.kpart.Scheme;
 import dev.kpart.Schemes;
 import dev.kpart.audit.InferredWriter;
+import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.audit.KeyEncoding;
 import dev.kpart.internal.audit.KeyShapes;
 import dev.kpart.internal.audit.Spellings;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.Source;
 import dev.kpart.internal.writers.Odds;
+import dev.kpart.internal.writers.Rule;
 import dev.kpart.internal.writers.WriterInference;
 import java.util.List;
 import java.util.stream.Stream;
@@ -18,7 +20,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Judges from their data whether two topics put equal keys on equal partition numbers. */
 public record CopartitionFacts(Side first, Side second, SharedKeys keys) {
-  /** One topic as the comparison sees it. */
+  /**
+   * One topic as the comparison sees it.
+   *
+   * @param partitions the count, or the least that it can be where a dump does not show it
+   */
   public record Side(
       Source source,
       int partitions,
@@ -26,14 +32,36 @@ public record CopartitionFacts(Side first, Side second, SharedKeys keys) {
       KeyShapes shapes,
       @Nullable KeyEncoding encoding) {
     static Side of(KeyTable table) {
+      Source source = table.source();
+      if (!source.showsPlacement()) {
+        throw new BadInputException(
+            source.name()
+                + (source.has(Source.Column.PARTITION)
+                    ? " has lost its keys' bytes"
+                    : " does not say which partition each key is in")
+                + ", so it cannot be compared; 'kpart audit -i' on it says how to take a better"
+                + " dump.");
+      }
       WriterInference writers = WriterInference.of(table);
       KeyShapes shapes = table.summarize(KeyShapes::new);
       return new Side(
           table.source(),
-          requireNonNull(table.source().partitions()),
+          requireNonNullElse(writers.partitions(), writers.partitionsSeen()),
           writers,
           shapes,
           KeyEncoding.of(writers.totals.sample.items(), shapes, table.codecs()));
+    }
+
+    public boolean isCountKnown() {
+      return writers.partitions() != null;
+    }
+
+    /** Returns whether the keys are the bytes in the topic: a hash that fits them proves it. */
+    public boolean hasRealBytes() {
+      return source.keyBytes() == Source.KeyBytes.EXACT
+          || (!schemes().isEmpty()
+              && writers.list().stream()
+                  .allMatch(writer -> Rule.Hashed.of(writer).codec().printedType() == null));
     }
 
     /** Returns the schemes in use, or an empty list if they cannot be told. */
@@ -54,7 +82,7 @@ public record CopartitionFacts(Side first, Side second, SharedKeys keys) {
     }
   }
 
-  /** Compares two tables whose partition counts are known. */
+  /** Compares two tables that say where their keys are. */
   public static CopartitionFacts of(KeyTable a, KeyTable b) {
     Side first = Side.of(a);
     Side second = Side.of(b);
@@ -70,13 +98,23 @@ public record CopartitionFacts(Side first, Side second, SharedKeys keys) {
         a.summarizeBeside(b, shift, () -> new SharedKeys(shift, spellings, scatters)));
   }
 
-  public boolean sameCount() {
-    return first.partitions == second.partitions;
+  /** Null if it cannot be told. */
+  public @Nullable Boolean sameCount() {
+    if (first.isCountKnown() && second.isCountKnown()) {
+      return first.partitions == second.partitions;
+    }
+    Side lower = first.partitions < second.partitions ? first : second;
+    return (first.partitions != second.partitions && lower.isCountKnown()) ? Boolean.FALSE : null;
+  }
+
+  /** Returns whether keys that differ here also differ in the topics. */
+  public boolean comparesRealBytes() {
+    return first.hasRealBytes() && second.hasRealBytes();
   }
 
   /** Null if it cannot be told. */
   public @Nullable Boolean sameEncoding() {
-    return (first.encoding == null || second.encoding == null)
+    return (first.encoding == null || second.encoding == null || !comparesRealBytes())
         ? null
         : first.encoding.equals(second.encoding);
   }
@@ -102,10 +140,15 @@ public record CopartitionFacts(Side first, Side second, SharedKeys keys) {
   public boolean isUnderstood() {
     boolean agreeBeyondLuck =
         keys.shared * Math.log(first.partitions) > Odds.SURE
-            || (first.partitions == 1 && keys.shared > 0);
+            || (first.partitions == 1 && Boolean.TRUE.equals(sameCount()) && keys.shared > 0);
     boolean checksPass =
-        sameCount() && Boolean.TRUE.equals(sameEncoding()) && Boolean.TRUE.equals(sameHash());
-    return (agreeBeyondLuck || checksPass)
+        Boolean.TRUE.equals(sameCount())
+            && Boolean.TRUE.equals(sameEncoding())
+            && Boolean.TRUE.equals(sameHash());
+    // A dump of one partition says nothing of the others.
+    boolean spread =
+        first.writers.totals.offsets.partitions().count() > 1 || first.source.partitions() != null;
+    return ((agreeBeyondLuck && spread) || checksPass)
         && !first.source.hidesRecords()
         && !second.source.hidesRecords();
   }

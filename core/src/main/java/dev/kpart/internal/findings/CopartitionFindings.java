@@ -26,14 +26,13 @@ public final class CopartitionFindings {
     CopartitionFacts.Side b = facts.second();
     SharedKeys keys = facts.keys();
     CopartitionReport.Check counts =
-        new CopartitionReport.Check(
-            "partitions", "" + a.partitions(), "" + b.partitions(), facts.sameCount());
+        new CopartitionReport.Check("partitions", count(a), count(b), facts.sameCount());
     CopartitionReport.Check encodings =
         new CopartitionReport.Check("key encoding", encoding(a), encoding(b), facts.sameEncoding());
     CopartitionReport.Check hashes =
         new CopartitionReport.Check("hash", hash(a), hash(b), facts.sameHash());
     List<Finding> findings = new ArrayList<>();
-    if (!facts.sameCount()) {
+    if (Boolean.FALSE.equals(counts.same())) {
       findings.add(
           FindingCode.PARTITION_COUNTS_DIFFER.error(
               "The partition counts differ: %s. Kafka Streams does not always refuse this."
@@ -57,7 +56,9 @@ public final class CopartitionFindings {
               .collect(Collectors.joining("\n"));
       findings.add(
           FindingCode.MIXED_SCHEMES.error(
-              "The topics are hashed differently: " + against(hashes) + ".",
+              hashes.first().equals(hashes.second())
+                  ? "Each topic is written by several hashes: " + hashes.first() + "."
+                  : "The topics are hashed differently: " + against(hashes) + ".",
               settings
                   + "\nThen copy its topic with 'kpart migrate --scheme murmur2', "
                   + REPARTITION));
@@ -70,7 +71,20 @@ public final class CopartitionFindings {
               "'kpart audit' on each topic names the cause. Copy the topic with 'kpart migrate', "
                   + REPARTITION));
     }
-    if (keys.spelledDifferently > 0) {
+    for (CopartitionFacts.Side side : List.of(a, b)) {
+      if (!side.hasRealBytes()) {
+        findings.add(
+            FindingCode.DOUBTFUL_KEYS
+                .warning(
+                    "No hash fits the keys as "
+                        + side.source().name()
+                        + " shows them, so the bytes that a join compares may be lost.",
+                    "Pass --key-type if you know it, or keep the bytes with:\n"
+                        + "  kcat -C -e -q -J -t TOPIC")
+                .about(side.source().name()));
+      }
+    }
+    if (keys.spelledDifferently > 0 && facts.comparesRealBytes()) {
       findings.add(
           FindingCode.LOOKALIKE_KEYS.errorIf(
               keys.shared == 0,
@@ -79,7 +93,7 @@ public final class CopartitionFindings {
                   + " spaces or case), which a join does not match.",
               null));
     }
-    if (keys.shared == 0) {
+    if (keys.shared == 0 && facts.comparesRealBytes()) {
       findings.add(
           FindingCode.NO_SHARED_KEYS.info(
               "The topics have no key in common, so a join matches nothing yet.", null));
@@ -121,9 +135,16 @@ public final class CopartitionFindings {
     return check.first() + " against " + check.second();
   }
 
+  private static String count(CopartitionFacts.Side side) {
+    return side.partitions()
+        + (side.source().partitions() != null
+            ? ""
+            : side.isCountKnown() ? " (inferred)" : " or more");
+  }
+
   private static String encoding(CopartitionFacts.Side side) {
     KeyEncoding encoding = side.encoding();
-    if (encoding == null) {
+    if (encoding == null || !side.hasRealBytes()) {
       return UNKNOWN;
     }
     List<Integer> ids = encoding.schemaIds();

@@ -69,6 +69,8 @@ public enum FindingCode {
   SCHEME_INFERRED("The forecast is for the scheme that fits the records."),
   SCHEME_ASSUMED("Java's scheme is assumed, since no other was named or seen."),
   SCHEME_AMBIGUOUS("Several schemes fit today's count, but part at another."),
+  SCHEMES_DISAGREE(
+      "The schemes that are compared place keys differently; the fix names the settings."),
   SCHEME_DIFFERS("The scheme that was named is not what placed the records."),
   COUNT_INFERRED("A dump's partition count was worked out from its keys."),
   COUNT_UNKNOWN("Skew cannot tell a dump's partition count, and takes the lowest possible."),
@@ -173,6 +175,8 @@ public enum FindingCode {
   ASSUMED_LAYOUT("The file's header or columns had to be guessed."),
   EXPORT_LAYOUT("The file is another tool's export; the message says what that layout loses."),
   DECODED_KEYS("The file shows keys decoded, and they were turned back into bytes."),
+  ABORTED_COUNTED(
+      "A dump of log segments holds records of aborted transactions, which were counted."),
   AMBIGUOUS_NULL("The input prints a null key as it would some text."),
   AMBIGUOUS_TOMBSTONE("The input prints a tombstone as it would some text."),
   SKIPPED_LINES("Lines that are no records were skipped."),

@@ -79,7 +79,7 @@ final class PlacementFindings {
             ? "The growth itself is over and needs no change to a producer. A reader is clear of it"
                 + " once it has passed the old records. To put the history itself in order, copy"
                 + " the topic with 'kpart migrate'."
-            : "A producer may still be hashing over %s partitions. One that is running notices the new count within metadata.max.age.ms (5 min); restart it, or remove its fixed count."
+            : "A producer may still be hashing over %s partitions. One that is running notices the new count within metadata.max.age.ms (5 min); restart it, or remove its fixed count. A mirror of a narrower topic keeps that topic's partition numbers for good."
                 .formatted(Words.list(grown.lagging()));
     return FindingCode.GROWN
         .errorIf(
@@ -112,15 +112,16 @@ final class PlacementFindings {
         lower.keysAtFullCount() > 0
             ? "the topic was grown, and so far only %s the new count."
                 .formatted(Words.count(lower.keysAtFullCount(), "key", "fits", "fit"))
-            : "the topic was grown and no record has used the new count yet, or the producer has a"
-                + " fixed count.";
+            : "the topic was grown and no record has used the new count yet, the producer has a"
+                + " fixed count, or a mirror such as MirrorMaker 2 kept the partition numbers of"
+                + " a narrower topic.";
     String input =
         (source.kind() == Source.Kind.TOPIC ? "-t " : "-i ") + Words.shellWord(source.name());
     return FindingCode.GROWN
         .warning(
             "Keys are hashed over %s of the %s partitions: %s"
                 .formatted(lower.hashed(), lower.partitions(), why),
-            "Keys will move when a producer notices the new count. To see which:\n  kpart grow %s --to %s -n %s"
+            "Keys will move when a producer notices the new count, or first writes directly to a mirrored topic. To see which:\n  kpart grow %s --to %s -n %s"
                 .formatted(input, lower.partitions(), lower.hashed()))
         .about(lower.partitions());
   }

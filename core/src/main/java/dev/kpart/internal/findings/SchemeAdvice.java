@@ -60,7 +60,7 @@ final class SchemeAdvice {
         + (scheme.equals(Schemes.MURMUR2) ? " " + plugIn(wanted) : "");
   }
 
-  private static String plugIn(Scheme scheme) {
+  static String plugIn(Scheme scheme) {
     return "On Java producers, add kpart's plug-in jar and set\n"
         + "  partitioner.class=dev.kpart.producer.SchemePartitioner\n"
         + "  kpart.scheme="

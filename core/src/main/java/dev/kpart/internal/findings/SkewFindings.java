@@ -23,6 +23,9 @@ import java.util.Optional;
 
 /** Words a topic's skew: its causes, and whether another count would help. */
 public final class SkewFindings {
+  private static final String FEW_HASHED_PARTS =
+      ", because the part of them that is hashed has few distinct values.";
+
   private final SkewFacts facts;
   private final SkewPass pass;
   private final Loads load;
@@ -107,16 +110,13 @@ public final class SkewFindings {
       case EVEN -> FindingCode.EVEN.info(even(), null);
       case HOT_KEY -> hotKey();
       case NULL_KEYS ->
-          FindingCode.NULL_KEYS.warning(
+          UnkeyedFindings.of(
+              facts.unkeyedSpread(),
               "%s no key, and %s of them are on p%s."
                   .formatted(
                       count(pass.nullKeys, "record", "has", "have"),
                       number(pass.nullRecords.get(busiest)),
-                      busiest),
-              "Java producers stay on one partition for about batch.size bytes, which evens out"
-                  + " with volume ('kpart unkeyed' shows how fast). librdkafka's murmur2,"
-                  + " consistent and fnv1a partitioners send every null key to one partition: use"
-                  + " their _random forms.");
+                      busiest));
       case EMPTY_KEY ->
           FindingCode.EMPTY_KEY.warning(
               "%s an empty key, and %s of them are on p%s. Most clients hash it like any other key."
@@ -127,13 +127,14 @@ public final class SkewFindings {
               "Send null, not an empty string, when a record has no key.");
       case GROWN ->
           FindingCode.GROWN.warning(
-              "The topic has grown: %s on p%s date from when it had %s partitions."
+              "The topic has grown, or is a mirror of a narrower one: %s on p%s date from when it had %s partitions."
                   .formatted(
                       count(pass.olderRecords.get(busiest), "record"),
                       busiest,
                       Words.list(facts.assumptions().earlierCounts())),
-              "This fades as retention removes the older records. --since shows recent traffic"
-                  + " alone.");
+              "After a growth this fades as retention removes the older records, and --since shows"
+                  + " recent traffic alone. A mirror keeps its source's partition numbers, so there"
+                  + " it lasts.");
       case PINNED -> pinned();
       case COLLIDING_KEYS -> collidingKeys();
       case FEW_KEYS -> fewKeys();
@@ -194,19 +195,23 @@ public final class SkewFindings {
         .about(busiest);
   }
 
+  private String onBusiest() {
+    return "%s of the %s land on p%s"
+        .formatted(number(load.keys(busiest)), count(pass.keys, "key"), busiest);
+  }
+
   private Finding collidingKeys() {
-    String seen =
-        "%s of the %s land on p%s"
-            .formatted(number(load.keys(busiest)), count(pass.keys, "key"), busiest);
     return facts.assumptions().codec() instanceof KeyLayout
-        ? FindingCode.COLLIDING_KEYS.warning(
-            seen + ", because the part of them that is hashed has few distinct values.", null)
+        ? FindingCode.COLLIDING_KEYS.warning(onBusiest() + FEW_HASHED_PARTS, null)
         : FindingCode.COLLIDING_KEYS.warning(
-            seen + ", far more than a good hash would put there.",
+            onBusiest() + ", far more than a good hash would put there.",
             "Try other counts, or another scheme for a new topic.");
   }
 
   private Finding fewKeys() {
+    if (facts.assumptions().codec() instanceof KeyLayout) {
+      return FindingCode.FEW_KEYS.warning(onBusiest() + FEW_HASHED_PARTS, null);
+    }
     String keys = count(pass.keys, "key");
     String partitions = count(load.partitions(), "partition");
     int empty = load.empty().size();

@@ -73,16 +73,16 @@ final class UnexplainedFindings {
                 example == null
                     ? ": the empty key"
                     : ", such as " + example.key() + " on p" + example.partition(),
-                fact.few()
-                    ? "They are too few to name their writer."
-                    : "Their records do not show whether a rule places them or keys are ignored.");
+                fact.mayBePrinted()
+                    ? "The dump may show keys as a deserializer printed them, so the bytes that"
+                        + " were hashed may be lost."
+                    : fact.few()
+                        ? "They are too few to name their writer."
+                        : "Their records do not show whether a rule places them or keys are"
+                            + " ignored.");
     return FindingCode.UNEXPLAINED_KEYS.errorIf(
         fact.harmful(),
-        message
-            + (fact.mayBePrinted()
-                ? " The dump may also show keys as a deserializer printed them, not as they were"
-                    + " hashed."
-                : ""),
+        message,
         fact.mayBePrinted()
             ? "Pass --key-type if you know it, or keep the bytes with:\n  kcat -C -e -q -J -t TOPIC"
             : null);

@@ -1,5 +1,6 @@
 package dev.kpart.internal.locate;
 
+import dev.kpart.Finding;
 import dev.kpart.Scheme;
 import java.util.List;
 
@@ -9,6 +10,11 @@ public interface LocationPrinter {
 
   /** Prints a record that has no key, and so no hash. */
   void printNullKey(List<Scheme> schemes, int partitions);
+
+  /** Prints what makes the schemes agree, or returns false if the format has no room for it. */
+  default boolean printAdvice(Finding advice) {
+    return false;
+  }
 
   /** Completes the output. Output that a failure cuts short is left incomplete. */
   default void finish() {}

@@ -63,6 +63,12 @@ public record SkewFacts(
     return pass.keys > 1 && load.keys(load.busiest()) * load.partitions() >= 1.5 * load.totalKeys();
   }
 
+  /** Returns how the records without a key lie, of which there must be some. */
+  public UnkeyedSpread unkeyedSpread() {
+    return UnkeyedSpread.of(
+        pass.unkeyed, assumptions.partitions(), source.has(Source.Column.VALUE));
+  }
+
   /** Returns the partitions that are found empty, if only the lowest are in use. */
   public Optional<Fact.UnusedPartitions> unusedHighPartitions() {
     return LoadFacts.unusedPartitions(pass.load::records, assumptions.partitions(), pass.keys)

@@ -5,6 +5,7 @@ import dev.kpart.internal.table.KeyRows;
 import dev.kpart.internal.table.Summary;
 import dev.kpart.internal.table.Tally;
 import dev.kpart.internal.table.TopKeys;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Everything that the skew analysis needs from a key table, in one pass. */
@@ -28,6 +29,7 @@ public final class SkewPass implements Summary<SkewPass> {
   final Tally strayRecords = new Tally();
 
   public final Tally strayKeys = new Tally();
+  final List<UnkeyedSpread.Run> unkeyed = new ArrayList<>();
   public long keys;
   public long nullKeys;
   public long emptyKeys;
@@ -81,6 +83,7 @@ public final class SkewPass implements Summary<SkewPass> {
   public void addUnkeyed(KeyRows rows) {
     nullKeys += rows.totalRecords();
     addScattered(rows, nullRecords);
+    unkeyed.addAll(UnkeyedSpread.Run.of(rows));
   }
 
   @Override
@@ -92,6 +95,7 @@ public final class SkewPass implements Summary<SkewPass> {
     rivals.merge(other.rivals);
     top.merge(other.top);
     nullRecords.addAll(other.nullRecords);
+    unkeyed.addAll(other.unkeyed);
     emptyRecords.addAll(other.emptyRecords);
     olderRecords.addAll(other.olderRecords);
     olderRecordsOwed.addAll(other.olderRecordsOwed);

@@ -125,6 +125,11 @@ public record Source(
     return has(Column.PARTITION) && keyBytes != KeyBytes.MANGLED;
   }
 
+  /** Returns whether it can tell which of a key's records is the newest. */
+  public boolean showsOrder() {
+    return kind == Kind.TOPIC || has(Column.TIME);
+  }
+
   public boolean has(Column column) {
     return columns.contains(column);
   }

@@ -59,6 +59,7 @@ class KeysViewTest {
             .count();
     assertThat(browser.text("#comparison h3")).endsWith("disagree on " + differing + " of 32 keys");
     assertThat(browser.texts("#comparison .chip")).hasSize((int) differing);
+    assertThat(browser.text("#comparison")).contains("partitioner=murmur2_random");
   }
 
   @Test

@@ -3,7 +3,12 @@ package dev.kpart.formats.internal.input;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.kpart.Key;
+import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.findings.FindingCode;
+import dev.kpart.internal.writers.KeyOnPartition;
+import java.util.Collections;
+import java.util.List;
 
 /**
  * What kafka-console-consumer prints. Nothing is escaped: a separator in a header, key or value
@@ -21,11 +26,18 @@ final class ConsoleDump extends LineReader {
         --formatter-property print.value=false\
       """;
 
+  /** So few texts say nothing by fitting no hash. */
+  private static final int FEW_PAIRS = 8;
+
+  private final String name;
   private final ConsoleLayout layout;
+  private final boolean mayBeValues;
   private final byte[] separator;
   private final byte[] nullLiteral;
 
-  ConsoleDump(ConsoleLayout layout) {
+  ConsoleDump(String name, ConsoleLayout layout, ReadOptions options) {
+    this.name = name;
+    mayBeValues = !layout.hasValue() && options.format() == null;
     this.layout = layout;
     separator = layout.separator().getBytes(ISO_8859_1);
     nullLiteral = layout.nullLiteral().getBytes(ISO_8859_1);
@@ -34,6 +46,38 @@ final class ConsoleDump extends LineReader {
   @Override
   public boolean startsRecord(byte[] bytes, int start, int end) {
     return layout.labels() == 0 || ConsoleLabels.startAt(bytes, start, end);
+  }
+
+  @Override
+  public List<KeyReading> readings() {
+    return KeyReading.TEXT_FIRST;
+  }
+
+  /** A lone column is the key or the value, and only where the records are can tell which. */
+  @Override
+  public void check(KeySample sample, KeyReading reading) {
+    if (!mayBeValues || (layout.hasPartition() && sample.fitsAnyHash(reading))) {
+      return;
+    }
+    List<Key> texts = sample.pairs().stream().map(KeyOnPartition::key).toList();
+    boolean looksLikeValues =
+        Head.mostly(
+            texts.stream().map(Key::toString).toList(),
+            text -> text.contains(" ") || text.contains("{"));
+    boolean wanders = texts.stream().anyMatch(text -> Collections.frequency(texts, text) > 2);
+    boolean isUnexplained =
+        layout.hasPartition()
+            && (wanders || (texts.size() >= FEW_PAIRS && !sample.keepsToPartitions()));
+    if (looksLikeValues || isUnexplained) {
+      throw new BadInputException(
+          name
+              + " is console-consumer output with one unlabelled column, which "
+              + (layout.hasPartition() ? "no hash fits" : "does not look like keys")
+              + ", so it may hold the values. Dump again with:\n"
+              + "  --formatter-property print.key=true\n"
+              + "If the dump was taken with print.key=true and print.value=false, add"
+              + " --input-format console.");
+    }
   }
 
   @Override

@@ -6,6 +6,7 @@ import static dev.kpart.formats.internal.input.CsvHeader.NONE;
 
 import de.siegmar.fastcsv.reader.CsvRecord;
 import dev.kpart.Finding;
+import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.findings.FindingCode;
 import java.util.ArrayList;
@@ -72,6 +73,15 @@ record CsvLayout(
             ? List.of(header.keyColumn(row, weight, partition))
             : options.keyColumns().stream().map(header::column).toList();
     List<Finding> notes = new ArrayList<>();
+    boolean spaced =
+        options.format() == null
+            && sample.hasSpaceAfterDelimiters(first)
+            && keys.stream().anyMatch(key -> key > 0);
+    if (spaced) {
+      throw new BadInputException(
+          "In %s every cell but the first starts with a space, and a space in a key changes its partition. Take the spaces out with sed 's/%s /%2$s/g', or add --input-format csv if the keys do start with one."
+              .formatted(input.name(), sample.delimiter()));
+    }
     if (hasHeader && named == NONE) {
       notes.add(
           FindingCode.ASSUMED_LAYOUT.info(
@@ -100,7 +110,7 @@ record CsvLayout(
         sample.delimiter(),
         row.getStartingLineNumber(),
         header.cells(),
-        row.getFieldCount(),
+        hasHeader ? row.getFieldCount() : sample.usualWidth(input.name(), row),
         keys,
         weight,
         partition,

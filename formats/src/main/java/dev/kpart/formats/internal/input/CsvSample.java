@@ -3,6 +3,9 @@ package dev.kpart.formats.internal.input;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
+import dev.kpart.Key;
+import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Words;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -74,6 +77,34 @@ record CsvSample(char delimiter, List<CsvRecord> rows) {
       }
     }
     return false;
+  }
+
+  /** Returns whether a space follows each delimiter, from this row on. */
+  boolean hasSpaceAfterDelimiters(int index) {
+    return rows.stream()
+            .skip(index)
+            .flatMap(row -> row.getFields().stream().skip(1))
+            .filter(cell -> !cell.isEmpty())
+            .allMatch(cell -> cell.startsWith(" "))
+        && width(rows.get(index)) > 1;
+  }
+
+  /** Returns the width of a first row that is no header, unless the rows below are narrower. */
+  int usualWidth(String name, CsvRecord first) {
+    List<CsvRecord> below = rows.subList(rows.indexOf(first) + 1, rows.size());
+    List<CsvRecord> narrower =
+        below.stream().filter(row -> row.getFieldCount() < width(first)).toList();
+    if (2 * narrower.size() > below.size()) {
+      throw new BadInputException(
+          "%s, line %s: The row has %s where most have %s; quote any cell that has %s in it."
+              .formatted(
+                  name,
+                  first.getStartingLineNumber(),
+                  Words.count(width(first), "cell"),
+                  narrower.get(0).getFieldCount(),
+                  Key.of(String.valueOf(delimiter)).quoted()));
+    }
+    return first.getFieldCount();
   }
 
   private static boolean isLongId(String cell) {

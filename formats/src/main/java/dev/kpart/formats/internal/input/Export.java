@@ -23,6 +23,8 @@ record Export(String tool, Set<Trait> traits, String caveat) {
     EMPTY_KEY_IS_NULL,
     /** A tombstone is printed as an empty value is. */
     NO_TOMBSTONES,
+    /** Only a # ends the key, which may hold one too. A null key is printed as nothing. */
+    SEPARATED_BY_HASH,
     /** The tool parses JSON keys, and holds their numbers as doubles. */
     ROUNDS_NUMBERS
   }

@@ -28,6 +28,9 @@ final class FormatDetection {
       }
     }
     InputFormat format = options.format() == null ? format(input, head) : options.format();
+    if (options.format() == null && input.mustBeDump()) {
+      requireDump(input, head, format, blocks);
+    }
     if (format != InputFormat.CSV && options.namesColumns()) {
       throw new BadInputException(
           "Columns can be named in CSV only; drop the column flags, or use --input-format csv.");
@@ -41,19 +44,57 @@ final class FormatDetection {
       case KEYS -> new KeyList(head, options);
       case CSV -> new CsvFile(input.name(), CsvLayout.of(input, head), options);
       case TSV -> new PartitionKeyDump(head, options);
-      case CONSOLE -> new ConsoleDump(ConsoleLayout.of(head, options));
+      case CONSOLE -> new ConsoleDump(input.name(), ConsoleLayout.of(head, options), options);
       case KCAT_JSON -> new KcatJsonDump(head, options);
     };
   }
 
   /** Returns the reader for another tool's layout, or null if the input is in none. */
   private static @Nullable FormatReader export(Input input, Head head, BlockSource blocks) {
+    TextLayout text = TextLayout.of(head);
+    if (text != null) {
+      return new TextExport(text, head, input.options());
+    }
+    NotADump.refuseKnown(input.name(), head);
     JsonStart json = isConsole(head.content()) ? null : JsonStart.of(head, blocks);
-    JsonLayout layout = json == null ? null : json.layout();
-    if (json == null || (layout == JsonLayout.KCAT && !json.isDocument())) {
+    if (json == null) {
       return null;
     }
-    return layout == null ? null : new JsonExport(layout, json);
+    JsonLayout layout = json.layout();
+    if (layout == null && json.isDocument() && json.isFirst(head)) {
+      throw NotADump.jsonDocument(input.name(), json);
+    }
+    // kcat's own lines may hold bytes that are not UTF-8, and have a faster reader.
+    return layout == null || (layout.equals(JsonLayout.KCAT) && !json.isDocument())
+        ? null
+        : new JsonExport(layout, json);
+  }
+
+  /** Any text can be read as keys, so a command that needs a dump looks at it first. */
+  private static void requireDump(Input input, Head head, InputFormat format, BlockSource blocks) {
+    List<String> lines = head.content();
+    List<String> top = lines.subList(0, Math.min(lines.size(), TITLE_LINES));
+    boolean isGuess =
+        switch (format) {
+          case KEYS -> true;
+          case CONSOLE ->
+              input.options().separator() == null
+                  && top.stream().noneMatch(ConsoleLayout::isLabelled)
+                  && (isConsole(lines) || Head.mostly(lines, Head::isBinary));
+          case CSV ->
+              !input.options().namesColumns()
+                  && top.stream().anyMatch(line -> line.startsWith("|-") || line.startsWith("| -"));
+          case TSV, KCAT_JSON -> false;
+        };
+    String seen = isGuess ? NotADump.otherThanKeys(head) : null;
+    if (seen != null) {
+      throw NotADump.refusal(input.name(), seen);
+    }
+    JsonStart json =
+        format == InputFormat.KEYS && lines.size() == 1 ? JsonStart.of(head, blocks) : null;
+    if (json != null && json.isNested()) {
+      throw NotADump.jsonDocument(input.name(), json);
+    }
   }
 
   private static InputFormat format(Input input, Head head) {

@@ -19,7 +19,16 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name what messages call the input; an extension of .csv is taken as its format
  */
-public record Input(InputStream stream, String name, ReadOptions options) {
+public record Input(InputStream stream, String name, ReadOptions options, boolean mustBeDump) {
+  public Input(InputStream stream, String name, ReadOptions options) {
+    this(stream, name, options, false);
+  }
+
+  /** Returns the same for a command that needs partitions, which refuses what is hardly keys. */
+  public Input asDump() {
+    return new Input(stream, name, options, true);
+  }
+
   /** Hears each record's key, in the order of the input. */
   public interface KeyListener {
     void key(@Nullable Key key);

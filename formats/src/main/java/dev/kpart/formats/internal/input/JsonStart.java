@@ -32,6 +32,19 @@ record JsonStart(int offset, int linesBefore, List<JsonRecord> records, boolean 
     return null;
   }
 
+  boolean isFirst(Head head) {
+    return head.lines().subList(0, linesBefore).stream().allMatch(String::isBlank);
+  }
+
+  /** Returns whether the first object holds others, as a document on one line does. */
+  boolean isNested() {
+    return records.stream()
+        .limit(1)
+        .anyMatch(
+            first ->
+                first.names().stream().anyMatch(name -> first.field(name).token().isStructStart()));
+  }
+
   @Nullable JsonLayout layout() {
     return records.isEmpty() ? null : JsonLayout.of(records.get(0));
   }

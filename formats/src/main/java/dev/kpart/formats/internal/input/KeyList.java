@@ -12,9 +12,11 @@ final class KeyList extends LineReader {
 
   private final byte @Nullable [] nullLiteral;
   private final boolean resemblesCsv;
+  private final @Nullable String otherThanKeys;
 
   KeyList(Head head, ReadOptions options) {
     nullLiteral = options.nullLiteral() == null ? null : options.nullLiteral().getBytes(UTF_8);
+    otherThanKeys = options.format() == null ? NotADump.otherThanKeys(head) : null;
     resemblesCsv =
         options.format() == null
             && head.lines().size() > 1
@@ -57,7 +59,14 @@ final class KeyList extends LineReader {
                   + " not UTF-8; the bytes were hashed as they are.",
               "If the list is text, name its encoding, such as --charset windows-1252."));
     }
-    if (resemblesCsv) {
+    if (otherThanKeys != null && !seen.any(Oddity.NOT_UTF8)) {
+      source.note(
+          FindingCode.ASSUMED_LAYOUT.warning(
+              "Each whole line was read as one key, though the file looks like "
+                  + otherThanKeys
+                  + ".",
+              "If these are keys, add --input-format keys."));
+    } else if (resemblesCsv) {
       source.note(
           FindingCode.ASSUMED_LAYOUT.warning(
               "Each whole line was read as one key, commas and semicolons included.",

@@ -12,6 +12,7 @@ import dev.kpart.internal.table.RecordSink;
 import dev.kpart.internal.writers.KeyOnPartition;
 import dev.kpart.internal.writers.Odds;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -28,6 +29,7 @@ final class KeySample implements RecordSink {
       List.of(Schemes.MURMUR2, Schemes.CRC32, Schemes.FNV1A_ABS);
 
   private final Set<KeyOnPartition> pairs = new LinkedHashSet<>();
+  private final Set<KeyOnPartition> repeated = new HashSet<>();
 
   @Override
   public void add(
@@ -38,7 +40,10 @@ final class KeySample implements RecordSink {
   @Override
   public void addWeighted(byte[] key, int start, int length, int partition, long records) {
     if (length > 0 && pairs.size() < MOST_PAIRS) {
-      pairs.add(new KeyOnPartition(Key.of(key, start, length), partition));
+      KeyOnPartition pair = new KeyOnPartition(Key.of(key, start, length), partition);
+      if (!pairs.add(pair)) {
+        repeated.add(pair);
+      }
     }
   }
 
@@ -62,6 +67,13 @@ final class KeySample implements RecordSink {
     return best;
   }
 
+  /** Returns whether most keys come again and none in another of several partitions. */
+  boolean keepsToPartitions() {
+    return 2 * repeated.size() > pairs.size()
+        && pairs.stream().map(KeyOnPartition::key).distinct().count() == pairs.size()
+        && pairs.stream().map(KeyOnPartition::partition).distinct().count() > 1;
+  }
+
   /** Returns whether padding, or text inside, shows that the keys are not Base64 by accident. */
   boolean isPlainlyBase64() {
     return pairs.stream().anyMatch(pair -> pair.key().toString().contains("="))
@@ -73,10 +85,14 @@ final class KeySample implements RecordSink {
   /** Returns whether any scheme places the keys, in any form, better than luck is likely to. */
   boolean fitsAnyHash(KeyReading reading) {
     List<byte[]> keys = keys(reading);
+    double forCommon = Math.max(Math.log(20), Math.min(Odds.SURE, keys.size() / 2.0));
+    // A weak hash fits a part of any numbered values that were dealt round-robin.
+    long partitions = pairs.stream().map(KeyOnPartition::partition).distinct().count();
+    double forOthers = Math.max(Odds.SURE, 0.75 * keys.size() * Math.log((double) partitions));
     for (KeyCodec form : KeyCodecs.HASHED_FORMS) {
       for (Scheme scheme : Schemes.all()) {
         boolean common = form == PlainKeys.CODEC && COMMON.contains(scheme);
-        if (fit(keys, scheme, form) > (common ? Math.log(20) : Odds.SURE)) {
+        if (fit(keys, scheme, form) > (common ? forCommon : forOthers)) {
           return true;
         }
       }

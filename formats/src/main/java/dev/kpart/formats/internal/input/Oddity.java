@@ -29,6 +29,9 @@ enum Oddity {
   /** A key that does not have the size which the tool gives for it. */
   WRONG_SIZE,
   ENDS_IN_RETURN,
+  /** The marker of an aborted transaction, in a log segment. */
+  ABORTED,
+  NO_PARTITION,
   NO_OFFSET,
   NO_TIME,
   NO_VALUE

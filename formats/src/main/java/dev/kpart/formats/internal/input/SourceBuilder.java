@@ -21,7 +21,7 @@ final class SourceBuilder {
           + "  kcat -b HOST -C -t TOPIC -e -q -J > dump.jsonl";
 
   /** Below this share, damaged keys cannot sway the verdict on the others. */
-  private static final double FEW = 0.01;
+  static final double FEW = 0.01;
 
   private final Observations seen;
   private final boolean keysAreKnown;

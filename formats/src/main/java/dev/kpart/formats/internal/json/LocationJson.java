@@ -1,10 +1,12 @@
 package dev.kpart.formats.internal.json;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.kpart.Finding;
 import dev.kpart.Key;
 import dev.kpart.Placement;
 import dev.kpart.Scheme;
 import dev.kpart.internal.ClusterStamp;
+import dev.kpart.internal.Words;
 import dev.kpart.internal.locate.Location;
 import dev.kpart.internal.locate.LocationPrinter;
 import java.io.IOException;
@@ -17,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class LocationJson implements LocationPrinter {
   private final JsonGenerator json;
   private final boolean explain;
+  private @Nullable Finding advice;
 
   public LocationJson(PrintWriter out, boolean explain, @Nullable ClusterStamp stamp) {
     this.explain = explain;
@@ -75,9 +78,26 @@ public final class LocationJson implements LocationPrinter {
   }
 
   @Override
+  public boolean printAdvice(Finding given) {
+    advice = given;
+    return true;
+  }
+
+  @Override
   public void finish() {
     try {
       json.writeEndArray();
+      if (advice != null) {
+        json.writeArrayFieldStart("findings");
+        json.writeStartObject();
+        json.writeStringField("code", advice.code());
+        json.writeStringField("severity", Words.of(advice.severity()));
+        json.writeStringField("message", advice.message());
+        json.writeStringField("fix", advice.fix());
+        json.writeStringField("subject", advice.subject());
+        json.writeEndObject();
+        json.writeEndArray();
+      }
       json.writeEndObject();
       json.writeRaw('\n');
       json.close();

@@ -23,8 +23,10 @@ public final class ClientsText {
       List<Client> clients =
           table.clients().stream().filter(c -> Objects.equals(c.scheme(), scheme)).toList();
       page.labelled(
-          scheme == null ? "key ignored" : scheme.name(),
-          scheme == null ? "" : "(" + scheme.usedBy() + ")");
+          scheme == null ? "no scheme" : scheme.name(),
+          scheme == null
+              ? "(the key is ignored, or only a part of it is hashed)"
+              : "(" + scheme.usedBy() + ")");
       if (Schemes.MURMUR2.equals(scheme)) {
         page.indented(2, clients.stream().map(Client::name).collect(Collectors.joining(", ")));
       } else {
@@ -46,7 +48,9 @@ public final class ClientsText {
       page.table(
           "ll",
           List.of(
-              List.of("scheme", Objects.toString(client.scheme(), "none: the key does not decide")),
+              List.of(
+                  "scheme",
+                  Objects.toString(client.scheme(), "none: the key's bytes are not hashed")),
               List.of("null key", client.nullKey()),
               List.of("agree with Java", Objects.toString(client.fix(), "it already does")),
               List.of("evidence", evidence(client))));

@@ -1,5 +1,6 @@
 package dev.kpart.formats.internal.text;
 
+import dev.kpart.Finding;
 import dev.kpart.Key;
 import dev.kpart.Placement;
 import dev.kpart.Scheme;
@@ -50,6 +51,13 @@ public final class LocationText implements LocationPrinter {
       separate();
     }
     out.append("(no key)\tnot hashed\n");
+  }
+
+  @Override
+  public boolean printAdvice(Finding advice) {
+    separate();
+    page.finding(advice);
+    return true;
   }
 
   private void sideBySide(Location location) {

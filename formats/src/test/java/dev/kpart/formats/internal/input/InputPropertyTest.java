@@ -58,6 +58,13 @@ class InputPropertyTest {
           "NO_TIMESTAMP",
           "NO_HEADERS",
           "h:v",
+          "#",
+          "]",
+          "1e999",
+          "| offset: 1 CreateTime: 1 keySize: ",
+          "Key format: SESSION(",
+          ", value: ",
+          "% Headers: [",
           "% Reached",
           "\"key\":",
           "\"partition\":",
@@ -90,12 +97,14 @@ class InputPropertyTest {
     List<String> dumps =
         new ArrayList<>(
             List.of("topic,partition,offset,timestamp,key\nt,1,2,1798198396315,\"a\"\n".repeat(3)));
-    try (Stream<Path> files = Files.list(Read.dumps())) {
-      for (Path file : files.filter(f -> !f.endsWith("README.md")).sorted().toList()) {
-        dumps.add(Files.readString(file, ISO_8859_1));
+    for (Path directory : List.of(Read.dumps(), Read.dumps().resolveSibling("exports"))) {
+      try (Stream<Path> files = Files.list(directory)) {
+        for (Path file : files.filter(f -> !f.endsWith("README.md")).sorted().toList()) {
+          dumps.add(Files.readString(file, ISO_8859_1));
+        }
       }
     }
-    for (int i = 0; i < 3000; i++) {
+    for (int i = 0; i < 5000; i++) {
       StringBuilder text = new StringBuilder(dumps.get(i % dumps.size()));
       for (int edits = 1 + random.nextInt(4); edits > 0; edits--) {
         int at = random.nextInt(text.length() + 1);

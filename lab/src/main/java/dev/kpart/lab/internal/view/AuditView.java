@@ -59,8 +59,8 @@ public final class AuditView {
         Blocks.card(
             "Drop a dump on this page, or paste one",
             "The audit names the hashes that wrote the topic, counts the keys that are split, and"
-                + " says what to change. It reads the output of kcat and kafka-console-consumer,"
-                + " and CSV.",
+                + " says what to change. It reads CSV and the output of kcat,"
+                + " kafka-console-consumer, rpk, AKHQ and most other Kafka tools.",
             Controls.button("primary", "example", Map.of("dump", example()), "Try an example")),
         Controls.commands(
             "Make a dump, or audit the topic directly.",

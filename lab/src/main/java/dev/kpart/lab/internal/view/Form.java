@@ -97,7 +97,8 @@ public final class Form {
     TableOptions inMemory =
         TableOptions.defaults(JacksonKeys.INSTANCE).withThreads(1).withMemory(Long.MAX_VALUE);
     Input input = new Input(new ByteArrayInputStream(unpacked(field)), name, options);
-    return blame(field, () -> input.table(partitions, inMemory));
+    return blame(
+        field, () -> (field.equals("dump") ? input.asDump() : input).table(partitions, inMemory));
   }
 
   /** The reader would unpack gzip too, but without a limit. */

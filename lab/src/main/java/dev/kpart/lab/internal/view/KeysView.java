@@ -15,6 +15,7 @@ import dev.kpart.formats.internal.html.Element;
 import dev.kpart.formats.internal.html.GrowthHtml;
 import dev.kpart.formats.internal.html.HeatMap;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.findings.AgreementAdvice;
 import dev.kpart.internal.findings.GrowthFindings;
 import dev.kpart.internal.findings.SkewFindings;
 import dev.kpart.internal.plan.Counts;
@@ -200,6 +201,7 @@ public final class KeysView {
         listed.add(chip.draw("differs", mine + "≠" + theirs, "on " + mine + " against " + theirs));
       }
     }
+    Finding advice = AgreementAdvice.of(List.of(client, form.text("compare")));
     return Blocks.card(
             "%s and %s disagree on %s of %s"
                 .formatted(
@@ -212,7 +214,8 @@ public final class KeysView {
                     count(from, "partition"),
                     number(to),
                     number(Disagreement.keys(table, scheme, other, to))),
-            listed)
+            listed,
+            advice == null ? null : Blocks.findings("To make them agree", List.of(advice)))
         .with("id", "comparison");
   }
 
