@@ -2,6 +2,7 @@ package dev.kpart.audit;
 
 import dev.kpart.Finding;
 import dev.kpart.Key;
+import dev.kpart.Scheme;
 import dev.kpart.plan.Load;
 import java.io.Serializable;
 import java.time.Instant;
@@ -25,6 +26,10 @@ import org.jspecify.annotations.Nullable;
  *     that was asked for, or else the writer that the fix tells the others to match
  * @param lastMisplaced the timestamp of the latest of those; null if there is none, or it has none
  * @param recordsSinceMisplaced about how many records have followed it; null if that cannot be told
+ * @param originBy "producer", or the field whose values are the origins
+ * @param origins who wrote, the one with the most misplaced records first; empty if the source does
+ *     not tell
+ * @param telltale a field's value that marks the misplaced records, if there is one
  * @param safeOffsets where each partition stops holding misplaced records; empty while that goes on
  * @param findings the most serious first
  */
@@ -50,6 +55,9 @@ public record TopicAudit(
     long misplacedRecords,
     @Nullable Instant lastMisplaced,
     @Nullable Long recordsSinceMisplaced,
+    String originBy,
+    List<Origin> origins,
+    @Nullable Telltale telltale,
     List<Offset> safeOffsets,
     List<Group> groups,
     List<Load> load,
@@ -70,6 +78,33 @@ public record TopicAudit(
   public record Sighting(
       int partition, @Nullable Long offset, long records, @Nullable String writer)
       implements Serializable {}
+
+  /**
+   * The records of one producer, of one value of a field, or of several such that are alike.
+   *
+   * @param origin the field's value, or words for the producer
+   * @param members how many producers or values it stands for
+   * @param clientHint the libraries that write batches like these
+   * @param scheme what placed its misplaced records, or else all of them; null if that cannot be
+   *     told
+   * @param fixed whether it has placed keys rightly since its last misplaced record
+   */
+  public record Origin(
+      String origin,
+      long members,
+      @Nullable Long producerId,
+      @Nullable String transactionalId,
+      @Nullable String clientHint,
+      @Nullable Scheme scheme,
+      long records,
+      long misplacedRecords,
+      @Nullable Instant lastMisplaced,
+      boolean fixed,
+      @Nullable Instant from,
+      @Nullable Instant to) {}
+
+  /** A field, such as {@code header:service}, and its value. */
+  public record Telltale(String field, String value) {}
 
   public record Offset(int partition, long offset) {}
 

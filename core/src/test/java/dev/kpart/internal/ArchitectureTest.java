@@ -30,18 +30,30 @@ class ArchitectureTest {
           .withImportOption(new ImportOption.DoNotIncludeTests())
           .importPackages("dev.kpart");
   private static final List<String> ANALYSES =
-      List.of("keys", "spill", "table", "writers", "audit", "copartition", "find", "plan");
+      List.of(
+          "keys",
+          "spill",
+          "table",
+          "records",
+          "writers",
+          "audit",
+          "origins",
+          "copartition",
+          "find",
+          "plan");
 
   @ParameterizedTest
   @CsvSource({
     "keys, ''",
     "spill, ''",
     "table, keys spill",
+    "records, keys table",
     "writers, keys table",
     "audit, keys table writers",
+    "origins, keys table records writers audit",
     "copartition, keys table writers audit",
-    "find, keys table writers audit",
-    "plan, keys table writers audit"
+    "find, keys table records writers audit",
+    "plan, keys table records writers audit"
   })
   void eachPackageUsesOnlyThoseBeforeIt(String name, String allowed) {
     Stream<String> forbidden =

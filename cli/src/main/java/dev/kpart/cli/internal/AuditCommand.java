@@ -7,6 +7,7 @@ import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.scan.ClusterAudit;
 import dev.kpart.cluster.internal.scan.GroupChoice;
 import dev.kpart.cluster.internal.scan.TopicScan;
+import dev.kpart.codecs.internal.RecordFields;
 import dev.kpart.formats.internal.csv.AuditCsv;
 import dev.kpart.formats.internal.csv.AuditKeysCsv;
 import dev.kpart.formats.internal.html.AuditHtml;
@@ -15,6 +16,7 @@ import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.audit.AuditFacts;
 import dev.kpart.internal.findings.AuditReport;
 import dev.kpart.internal.findings.AuditWording;
+import dev.kpart.internal.records.RecordField;
 import dev.kpart.internal.table.KeyTable;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -64,6 +66,12 @@ final class AuditCommand implements Callable<Integer> {
   private @Nullable String expect;
 
   @Option(
+      names = "--by",
+      paramLabel = "FIELD",
+      description = "Group the records by header:NAME or value:/json/pointer, and not by producer.")
+  private @Nullable String by;
+
+  @Option(
       names = "--keys-out",
       paramLabel = "FILE",
       description = "Write every split, lookalike, zombie and stranded key as CSV.")
@@ -97,7 +105,11 @@ final class AuditCommand implements Callable<Integer> {
   private List<TopicAudit> audit(
       @Nullable Scheme expected, BiConsumer<AuditFacts, KeyTable> keyLister) {
     String topic = source.topic();
+    RecordField field = by == null ? null : RecordFields.parse(by);
     if (topic == null) {
+      if (field != null) {
+        throw new BadInputException("Fields are read from a topic only; name one with -t.");
+      }
       return List.of(auditFile(expected, keyLister));
     }
     if (source.partitions() != null) {
@@ -107,7 +119,7 @@ final class AuditCommand implements Callable<Integer> {
     try (Connection connection = source.connect(kpart.terminal())) {
       TopicScan scan =
           source.scan(kpart.terminal(), connection).groups(new GroupChoice(groups, allGroups));
-      return new ClusterAudit(connection, scan, expected).topics(topic, keyLister).topics();
+      return new ClusterAudit(connection, scan, expected, field).topics(topic, keyLister).topics();
     }
   }
 

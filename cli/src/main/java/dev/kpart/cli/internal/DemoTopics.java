@@ -36,20 +36,22 @@ record DemoTopics(Sandbox sandbox) {
   private static final long EVENT_MILLIS = Duration.ofHours(1).toMillis() / CUSTOMERS;
 
   /** A record to send. With no partition the producer hashes the key; with no value it deletes. */
-  private record Event(String key, @Nullable Integer partition, @Nullable String value) {
+  private record Event(
+      String service, String key, @Nullable Integer partition, @Nullable String value) {
     /** Each customer has one event an hour. */
     static Event number(int i) {
-      return new Event(customer(i % CUSTOMERS), null, "{\"step\":" + (1 + i / CUSTOMERS) + "}");
+      return new Event(
+          "checkout", customer(i % CUSTOMERS), null, "{\"step\":" + (1 + i / CUSTOMERS) + "}");
     }
 
     Event byLibrdkafka(int partitions) {
       CRC32 crc = new CRC32();
       crc.update(key.getBytes(UTF_8));
-      return new Event(key, (int) (crc.getValue() % partitions), value);
+      return new Event("refunds", key, (int) (crc.getValue() % partitions), value);
     }
 
     Event deleted() {
-      return new Event(key, partition, null);
+      return new Event(service, key, partition, null);
     }
   }
 
@@ -102,15 +104,17 @@ record DemoTopics(Sandbox sandbox) {
     long start = Instant.now().minus(Duration.ofHours(hoursAgo)).toEpochMilli();
     List<Future<RecordMetadata>> sent = new ArrayList<>();
     Map<TopicPartition, OffsetAndMetadata> ends = new HashMap<>();
-    try (Producer<byte[], byte[]> producer = sandbox.producer()) {
+    // librdkafka is not idempotent by default, so the second client has no producer id.
+    try (Producer<byte[], byte[]> producer = sandbox.producer();
+        Producer<byte[], byte[]> second = sandbox.producer(Map.of("enable.idempotence", false))) {
       for (int i = 0; i < count; i++) {
         Event event = events.apply(i);
         byte[] key = event.key().getBytes(UTF_8);
         byte[] value = event.value() == null ? null : event.value().getBytes(UTF_8);
-        sent.add(
-            producer.send(
-                new ProducerRecord<>(
-                    topic, event.partition(), start + i * EVENT_MILLIS, key, value)));
+        var record =
+            new ProducerRecord<>(topic, event.partition(), start + i * EVENT_MILLIS, key, value);
+        record.headers().add("service", event.service().getBytes(UTF_8));
+        sent.add((event.partition() == null ? producer : second).send(record));
       }
       for (Future<RecordMetadata> record : sent) {
         RecordMetadata at = record.get();

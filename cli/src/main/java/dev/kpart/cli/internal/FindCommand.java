@@ -1,15 +1,23 @@
 package dev.kpart.cli.internal;
 
+import dev.kpart.Scheme;
+import dev.kpart.Schemes;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.find.Finder;
 import dev.kpart.cluster.internal.scan.ScanRange;
+import dev.kpart.codecs.internal.RecordFields;
 import dev.kpart.formats.internal.csv.FindCsv;
 import dev.kpart.formats.internal.text.FindText;
+import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.find.FindReport;
 import dev.kpart.internal.find.Query;
 import dev.kpart.internal.findings.FindingCode;
+import dev.kpart.internal.records.FieldFilter;
 import dev.kpart.internal.table.TableOptions;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -23,13 +31,17 @@ import picocli.CommandLine.ParentCommand;
     footer = {
       "  kpart find cust-00004 -b localhost:9092 -t orders",
       "  kpart find 4242 -t orders --key-type avro --key-schema id.avsc",
-      "  kpart find '{\"id\":4242}' -t orders --all-partitions --format json"
+      "  kpart find '{\"id\":4242}' -t orders --all-partitions --format json",
+      "  kpart find -t orders --where value:/customer=cust-00004"
     })
 final class FindCommand implements Callable<Integer> {
   @ParentCommand private Kpart kpart;
 
-  @Parameters(paramLabel = "KEY", description = "The key to find.")
-  private String key;
+  @Parameters(
+      paramLabel = "KEY",
+      arity = "0..1",
+      description = "The key to find. With --where it may be left out.")
+  private @Nullable String key;
 
   @Option(
       names = {"-t", "--topic"},
@@ -42,6 +54,22 @@ final class FindCommand implements Callable<Integer> {
       names = "--all-partitions",
       description = "Read every partition, and also match keys that differ in case or spacing.")
   private boolean allPartitions;
+
+  @Option(
+      names = "--where",
+      paramLabel = "FIELD=VALUE",
+      description =
+          "Only records with this value in header:NAME, value:/json/pointer or key:/json/pointer."
+              + " Repeatable.")
+  private List<String> where = new ArrayList<>();
+
+  @Option(
+      names = "--expect",
+      paramLabel = "SCHEME",
+      description =
+          "Mark the records that this scheme or client would put elsewhere (default: the topic's"
+              + " writer).")
+  private @Nullable String expect;
 
   @Option(
       names = "--limit",
@@ -57,13 +85,26 @@ final class FindCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Query query = new Query(keyOptions.encode(key), encoding(), allPartitions, limit);
+    if (key == null && where.isEmpty()) {
+      throw new BadInputException("Give the KEY to find, or --where FIELD=VALUE.");
+    }
+    if (limit < 1) {
+      throw new BadInputException("--limit must be at least 1, but is " + limit + ".");
+    }
+    Query query =
+        key == null ? null : new Query(keyOptions.encode(key), encoding(), allPartitions, limit);
+    List<FieldFilter> filters = where.stream().map(RecordFields::parseFilter).toList();
+    Scheme expected = expect == null ? null : Schemes.named(expect);
     ScanRange range = rangeOptions.range();
     TableOptions options = resources.options();
     Terminal terminal = kpart.terminal();
     FindReport report;
     try (Connection connection = cluster.connect(terminal, resources.maxRate())) {
-      report = new Finder(connection, options, terminal.progress()).find(topic, query, range);
+      Finder finder = new Finder(connection, options, terminal.progress());
+      report =
+          query == null
+              ? finder.findWhere(topic, filters, limit, expected, range)
+              : finder.find(topic, query, filters, expected, range);
     }
     format.print(terminal, cluster.stamp(), report, FindText::print, FindCsv::write);
     if (format.format() == FormatOption.Format.CSV) {

@@ -4,15 +4,19 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.kpart.Scheme;
 import dev.kpart.Schemes;
+import dev.kpart.codecs.internal.RecordFields;
 import dev.kpart.formats.internal.csv.SkewCsv;
 import dev.kpart.formats.internal.html.SkewHtml;
 import dev.kpart.formats.internal.text.SkewText;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.findings.FieldFindings;
 import dev.kpart.internal.findings.KeyComparison;
 import dev.kpart.internal.findings.SkewFindings;
 import dev.kpart.internal.plan.Counts;
 import dev.kpart.internal.plan.ForecastAssumptions;
+import dev.kpart.internal.plan.KeyFromField;
 import dev.kpart.internal.plan.SkewFacts;
+import dev.kpart.internal.records.RecordField;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.plan.SkewReport;
 import java.util.ArrayList;
@@ -34,6 +38,7 @@ import picocli.CommandLine.ParentCommand;
     footer = {
       "  kpart skew -b localhost:9092 -t orders --since 1h",
       "  kpart skew -i keys.txt -n 12 --try 16,24,96",
+      "  kpart skew -t orders --key-from value:/customer",
       "  kpart skew -i orders.csv -n 12 --key-column tenant --key-column order_id"
     })
 final class SkewCommand implements Callable<Integer> {
@@ -47,6 +52,13 @@ final class SkewCommand implements Callable<Integer> {
       paramLabel = "N",
       description = "Other partition counts to try (default: up to eight times the count).")
   private List<Integer> tried = new ArrayList<>();
+
+  @Option(
+      names = "--key-from",
+      paramLabel = "FIELD",
+      description =
+          "Show the load if header:NAME, value:/json/pointer or key:/json/pointer were the key.")
+  private @Nullable String keyFrom;
 
   @Mixin private HtmlOption html;
   @Mixin private FormatOption format;
@@ -62,20 +74,38 @@ final class SkewCommand implements Callable<Integer> {
           "--sample takes as many records from each partition, which hides skew; use --since.");
     }
     html.check(source.input.file(), null);
-    if (source.input.keyColumns().size() > 1) {
+    if (source.input.keyColumns().size() > 1 && keyFrom == null) {
       KeyComparison comparison = compare(source, scheme, counts);
       html.write("skew", source.cluster.stamp(), () -> SkewHtml.of(comparison));
       format.print(kpart.terminal(), comparison, SkewText::print, SkewCsv::write);
       return ExitCode.OK;
     }
-    try (KeyTable table = source.read(kpart.terminal())) {
-      SkewReport report =
-          SkewFindings.report(SkewFacts.of(table, forecast.assumptions(table, scheme), counts));
-      html.write("skew", source.cluster.stamp(), () -> SkewHtml.of(report));
-      format.print(
-          kpart.terminal(), source.cluster.stamp(), report, SkewText::print, SkewCsv::write);
-    }
+    SkewReport report =
+        SkewFindings.report(
+            keyFrom == null
+                ? asKeyed(scheme, counts)
+                : keyedBy(RecordFields.parse(keyFrom), scheme, counts));
+    html.write("skew", source.cluster.stamp(), () -> SkewHtml.of(report));
+    format.print(kpart.terminal(), source.cluster.stamp(), report, SkewText::print, SkewCsv::write);
     return ExitCode.OK;
+  }
+
+  private SkewFacts asKeyed(@Nullable Scheme scheme, List<Integer> counts) {
+    try (KeyTable table = forecast.source.read(kpart.terminal())) {
+      return SkewFacts.of(table, forecast.assumptions(table, scheme), counts);
+    }
+  }
+
+  /** Today's keys are read too, since they show which scheme would place the new ones. */
+  private SkewFacts keyedBy(RecordField field, @Nullable Scheme scheme, List<Integer> counts) {
+    try (KeyFromField keyed = new KeyFromField(field, forecast.source.table.options());
+        KeyTable today = forecast.source.read(kpart.terminal(), keyed::newVisitor)) {
+      return keyed.skew(
+          today.source(),
+          forecast.assumptions(today, scheme),
+          counts,
+          FieldFindings.ofKeyFrom(field, keyed.records(), keyed.without()));
+    }
   }
 
   private KeyComparison compare(

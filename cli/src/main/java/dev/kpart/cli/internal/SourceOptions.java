@@ -5,7 +5,9 @@ import dev.kpart.cluster.internal.RateLimit;
 import dev.kpart.cluster.internal.scan.TopicScan;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Checks;
+import dev.kpart.internal.records.RecordVisitor;
 import dev.kpart.internal.table.KeyTable;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -66,13 +68,21 @@ final class SourceOptions {
 
   /** Reads the topic or the file into a table, which the caller closes. */
   KeyTable read(Terminal terminal) {
+    return read(terminal, null);
+  }
+
+  /** The same, and also passes each record to a visitor of its thread, if there are such. */
+  KeyTable read(Terminal terminal, @Nullable Supplier<RecordVisitor> also) {
     requireGiven();
     String name = topic();
     if (name == null) {
+      if (also != null) {
+        throw new BadInputException("Fields are read from a topic only; name one with -t.");
+      }
       return input.table(terminal, keys, partitions(), table.options());
     }
     try (Connection connection = connect(terminal)) {
-      return scan(terminal, connection).read(name);
+      return scan(terminal, connection).read(name, also).table();
     }
   }
 

@@ -11,11 +11,14 @@ import dev.kpart.internal.table.GroupOffsets;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.Shards;
 import dev.kpart.internal.table.Source;
+import dev.kpart.internal.writers.Rule;
+import dev.kpart.internal.writers.TimeSpan;
 import dev.kpart.internal.writers.WriterInference;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -28,12 +31,19 @@ public final class AuditFacts {
   /** A silence is no luck if the earlier rate would have misplaced so many records in it. */
   private static final int FEWEST_MISSING_FOR_A_PAUSE = 20;
 
-  /** Receives a key that something is wrong with. */
-  @FunctionalInterface
-  public interface KeyListener {
-    /** Each problem is a word such as "split", or a group's state such as "reordered:billing". */
-    void accept(Key key, List<String> problems, List<Integer> partitions);
-  }
+  /**
+   * A key that something is wrong with.
+   *
+   * @param problems each a word such as "split", or a group's state such as "reordered:billing"
+   * @param partition where its latest misplaced record is, or else its latest record
+   * @param offset of that record, if the source has offsets
+   */
+  public record ListedKey(
+      Key key,
+      List<String> problems,
+      List<Integer> partitions,
+      int partition,
+      @Nullable Long offset) {}
 
   /** Where one consumer group stands. The examples are of the keys that put it in its state. */
   public record Group(
@@ -49,10 +59,10 @@ public final class AuditFacts {
   private final List<Fact> facts = new ArrayList<>();
   private final @Nullable Long recordsSinceMisplaced;
 
-  private AuditFacts(Shards shards, @Nullable Scheme expected) {
+  private AuditFacts(Shards shards, @Nullable Scheme expected, List<Rule.Hashed> proven) {
     this.expected = expected;
     Source source = shards.source();
-    writers = WriterInference.of(shards);
+    writers = WriterInference.of(shards, proven);
     boolean judged = source.showsPlacement();
     Spellings spellings =
         judged && writers.totals.hasSpellings
@@ -94,7 +104,12 @@ public final class AuditFacts {
 
   /** The same, where this scheme should be the only one that writes. */
   public static AuditFacts of(Shards shards, @Nullable Scheme expected) {
-    return new AuditFacts(shards, expected);
+    return of(shards, expected, List.of());
+  }
+
+  /** The same, where other evidence than the table has shown that these rules have written. */
+  public static AuditFacts of(Shards shards, @Nullable Scheme expected, List<Rule.Hashed> proven) {
+    return new AuditFacts(shards, expected, proven);
   }
 
   public List<Fact> facts() {
@@ -125,6 +140,20 @@ public final class AuditFacts {
     return Stream.concat(streamsExamples(), damage.example.items().stream())
         .findFirst()
         .orElse(null);
+  }
+
+  /** Returns the rule by which a record is misplaced or not, if there is one. */
+  public @Nullable Rule expectedRule() {
+    return damage.setting.expected();
+  }
+
+  /** The same, without the rest of an audit. */
+  public static @Nullable Rule expectedRule(WriterInference writers, @Nullable Scheme expected) {
+    return DamageSetting.of(writers, expected, null).expected();
+  }
+
+  public TimeSpan misplacedTimes() {
+    return damage.misplacedTimes;
   }
 
   public long misplacedRecords() {
@@ -167,7 +196,7 @@ public final class AuditFacts {
   }
 
   /** Lists every key that the facts count, in an order that depends on the keys alone. */
-  public void listKeys(KeyTable table, KeyListener listener) {
+  public void listKeys(KeyTable table, Consumer<ListedKey> listener) {
     if (writers.source.showsPlacement()) {
       table.visit(new KeyListing(damage.setting, writers.streamsKeys, listener));
     }

@@ -5,9 +5,14 @@ import dev.kpart.internal.Words;
 import dev.kpart.internal.table.GroupOffsets;
 import dev.kpart.internal.table.KeyRows;
 import dev.kpart.internal.table.KeyVisitor;
+import dev.kpart.internal.table.Source;
+import dev.kpart.internal.writers.Rule;
 import dev.kpart.internal.writers.SplitStreamsKeys;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Walks a table and tells a listener about each key that the audit counts. */
@@ -15,12 +20,12 @@ final class KeyListing implements KeyVisitor {
   private final DamageSetting setting;
 
   private final @Nullable SplitStreamsKeys streamsKeys;
-  private final AuditFacts.KeyListener listener;
+  private final Consumer<AuditFacts.ListedKey> listener;
 
   KeyListing(
       DamageSetting setting,
       @Nullable SplitStreamsKeys streamsKeys,
-      AuditFacts.KeyListener listener) {
+      Consumer<AuditFacts.ListedKey> listener) {
     this.streamsKeys = streamsKeys;
     this.setting = setting;
     this.listener = listener;
@@ -72,7 +77,22 @@ final class KeyListing implements KeyVisitor {
 
   private void tell(KeyRows key, List<String> problems) {
     if (!problems.isEmpty()) {
-      listener.accept(key.key(), problems, key.partitions());
+      int belongs = setting.expected() == null ? Rule.NOWHERE : setting.expected().place(key);
+      int shown =
+          IntStream.range(0, key.size())
+              .boxed()
+              .max(
+                  Comparator.<Integer, Boolean>comparing(row -> key.partition(row) != belongs)
+                      .thenComparingLong(key::lastTime)
+                      .thenComparingInt(key::partition))
+              .orElse(0);
+      listener.accept(
+          new AuditFacts.ListedKey(
+              key.key(),
+              problems,
+              key.partitions(),
+              key.partition(shown),
+              setting.source().has(Source.Column.OFFSET) ? key.lastOffset(shown) : null));
     }
   }
 }

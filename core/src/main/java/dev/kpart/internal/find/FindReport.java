@@ -2,13 +2,17 @@ package dev.kpart.internal.find;
 
 import dev.kpart.Finding;
 import dev.kpart.Key;
+import dev.kpart.Scheme;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One key's history in a topic.
+ * The records of a topic that have one key, or one value in a field.
  *
+ * @param key null if records are sought by their fields alone
+ * @param where each as FIELD=VALUE
+ * @param expected the scheme by which a record is misplaced or not, if one is sure
  * @param matched how many records were found; {@code records} may hold only the newest
  * @param records in time order
  * @param spellings each distinct key among those found, on each partition
@@ -19,7 +23,9 @@ import org.jspecify.annotations.Nullable;
  */
 public record FindReport(
     String topic,
-    Key key,
+    @Nullable Key key,
+    List<String> where,
+    @Nullable Scheme expected,
     int partitions,
     long matched,
     List<Found> records,
@@ -46,22 +52,24 @@ public record FindReport(
    *
    * @param timestamp milliseconds since the epoch; -1 if the record has none
    * @param value as {@link Key#text} gives it; null for a tombstone
+   * @param misplaced null if that cannot be told
    */
   public record Found(
       int partition,
       long offset,
       long timestamp,
       @Nullable Instant time,
-      Key key,
+      @Nullable Key key,
       @Nullable String value,
       @Nullable String valueHex,
-      List<Header> headers) {
-
+      List<Header> headers,
+      @Nullable Long producerId,
+      @Nullable Boolean misplaced) {
     public static Found of(
         int partition,
         long offset,
         long timestamp,
-        Key key,
+        @Nullable Key key,
         @Nullable Key value,
         List<Header> headers) {
       return new Found(
@@ -72,7 +80,14 @@ public record FindReport(
           key,
           value == null ? null : value.text(),
           value == null ? null : value.hex(),
-          headers);
+          headers,
+          null,
+          null);
+    }
+
+    Found writtenBy(@Nullable Long producer, @Nullable Boolean wrongly) {
+      return new Found(
+          partition, offset, timestamp, time, key, value, valueHex, headers, producer, wrongly);
     }
   }
 

@@ -1,7 +1,6 @@
 package dev.kpart.internal.find;
 
 import dev.kpart.Key;
-import dev.kpart.internal.BadInputException;
 
 /**
  * What to find.
@@ -17,11 +16,5 @@ public record Query(Key key, Encoding encoding, boolean exhaustive, int limit) {
     AVRO,
     /** Avro behind a schema id. */
     FRAMED_AVRO
-  }
-
-  public Query {
-    if (limit < 1) {
-      throw new BadInputException("--limit must be at least 1, but is " + limit + ".");
-    }
   }
 }

@@ -44,9 +44,9 @@ public record SearchPlan(
     EMPTY_KEY_SCATTERED
   }
 
-  public static SearchPlan of(Query query, KeyTable sample) {
+  public static SearchPlan of(Query query, KeyTable sample, WriterInference inferred) {
     int count = requireNonNull(sample.source().partitions());
-    WriterInference inferred = WriterInference.of(sample);
+
     List<InferredWriter> writers = inferred.list();
     KeyTraits traits = KeyTraits.of(sample, inferred);
     List<KeyLayout> layouts =

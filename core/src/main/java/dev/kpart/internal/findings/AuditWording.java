@@ -9,6 +9,7 @@ import dev.kpart.audit.Verdict;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.audit.AuditFacts;
 import dev.kpart.internal.audit.Fact;
+import dev.kpart.internal.origins.OriginFacts;
 import dev.kpart.internal.table.Source;
 import dev.kpart.internal.writers.TableTotals;
 import dev.kpart.internal.writers.WriterInference;
@@ -28,14 +29,21 @@ public final class AuditWording {
   private final WriterInference writers;
   private final Source source;
 
-  private AuditWording(AuditFacts audit) {
-    this.audit = audit;
+  private final OriginWording origins;
+
+  private AuditWording(OriginFacts facts) {
+    this.origins = new OriginWording(facts);
+    this.audit = facts.audit();
     this.writers = audit.writers;
     this.source = writers.source;
   }
 
   public static TopicAudit report(AuditFacts audit) {
-    return new AuditWording(audit).report();
+    return report(OriginFacts.without(audit));
+  }
+
+  public static TopicAudit report(OriginFacts facts) {
+    return new AuditWording(facts).report();
   }
 
   /**
@@ -115,6 +123,9 @@ public final class AuditWording {
         audit.misplacedRecords(),
         audit.lastMisplaced(),
         audit.recordsSinceMisplaced(),
+        origins.by(),
+        origins.origins(),
+        origins.telltale(),
         audit.safeOffsets(),
         GroupWording.groups(audit),
         IntStream.range(0, shown)
@@ -140,6 +151,7 @@ public final class AuditWording {
               "The cause of " + Words.count(writers.splitKeys(), "split key") + " cannot be told.",
               null));
     }
+    findings.addAll(origins.findings());
     findings.addAll(WriterFindings.remarks(writers.list()));
     add(findings, WriterFindings::of);
     add(findings, KeyFindings::of);

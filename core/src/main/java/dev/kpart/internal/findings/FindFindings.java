@@ -4,32 +4,38 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.kpart.Finding;
+import dev.kpart.Scheme;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.audit.KeyShapes;
+import dev.kpart.internal.find.Criteria;
 import dev.kpart.internal.find.FindReport;
 import dev.kpart.internal.find.FindReport.Match;
 import dev.kpart.internal.find.FindReport.Spelling;
 import dev.kpart.internal.find.History;
 import dev.kpart.internal.find.KeyTraits;
+import dev.kpart.internal.find.NewestRecords;
 import dev.kpart.internal.find.SearchPlan;
 import dev.kpart.internal.find.TimeReversal;
 import dev.kpart.internal.keys.KeyForm;
+import dev.kpart.internal.records.FieldFilter;
+import dev.kpart.internal.records.RecordField;
 import dev.kpart.internal.table.Source;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** What to say of the places and spellings in which a key was found, or of finding none. */
 public final class FindFindings {
   private FindFindings() {}
 
-  public static FindReport report(History history, Source source) {
+  public static FindReport report(History history, Criteria criteria, Source source) {
     SearchPlan plan = history.plan();
     List<Spelling> spellings = history.spellings();
-    List<FindReport.Found> records = history.records();
-    long matched = spellings.stream().mapToLong(Spelling::records).sum();
+    NewestRecords records = history.records();
     List<Finding> findings = new ArrayList<>(ofSpellings(plan, source.name(), spellings));
     List<Map.Entry<Integer, TimeReversal>> reversals = history.reversals();
     if (!reversals.isEmpty()) {
@@ -37,29 +43,88 @@ public final class FindFindings {
       findings.add(
           reordered(reversed, reversals.get(0).getKey(), reversals.get(0).getValue().example()));
     }
-    if (matched > records.size()) {
-      findings.add(
-          FindingCode.TRUNCATED.warning(
-              "Only the newest %s of %s are listed."
-                  .formatted(Words.number(records.size()), Words.count(matched, "record")),
-              (records.size() == plan.query().limit()
-                      ? "Raise --limit"
-                      : "Allow more memory, as with KPART_OPTS=-Xmx8g")
-                  + ", or choose a time with --since and --until."));
-    }
-    findings.addAll(source.notes());
+    findings.addAll(remarks(records, criteria, source));
     return new FindReport(
         source.name(),
         plan.query().key(),
+        labels(criteria),
+        scheme(criteria),
         requireNonNullElse(source.partitions(), 0),
-        matched,
-        records,
+        records.count(),
+        records.list(),
         spellings,
         plan.partitions(),
         basis(plan),
         plan.query().exhaustive() && !source.hidesRecords(),
         source.partial(),
         List.copyOf(findings));
+  }
+
+  /** Reports a search by fields alone. */
+  public static FindReport report(NewestRecords records, Criteria criteria, Source source) {
+    int partitions = requireNonNullElse(source.partitions(), 0);
+    List<Finding> findings = new ArrayList<>();
+    RecordField field = criteria.where().get(0).field();
+    if (records.partitions().size() > 1) {
+      findings.add(
+          FindingCode.ACROSS_PARTITIONS.info(
+              "These records are on %s (%s), and Kafka keeps no order between partitions."
+                  .formatted(
+                      Words.count(records.partitions().size(), "partition"),
+                      Words.list(records.partitions().stream().map(p -> "p" + p).toList(), 12)),
+              field.isSecret()
+                  ? null
+                  : "See the load if that field were the key:\n  kpart skew -t "
+                      + Words.shellWord(source.name())
+                      + " --key-from "
+                      + Words.shellWord(field.label())));
+    }
+    findings.addAll(remarks(records, criteria, source));
+    return new FindReport(
+        source.name(),
+        null,
+        labels(criteria),
+        scheme(criteria),
+        partitions,
+        records.count(),
+        records.list(),
+        List.of(),
+        IntStream.range(0, partitions).boxed().toList(),
+        "Without a key, a record can be anywhere.",
+        !source.hidesRecords(),
+        source.partial(),
+        List.copyOf(findings));
+  }
+
+  private static List<Finding> remarks(NewestRecords records, Criteria criteria, Source source) {
+    List<Finding> findings = new ArrayList<>();
+
+    int listed = records.list().size();
+    if (records.count() > listed) {
+      findings.add(
+          FindingCode.TRUNCATED.warning(
+              "Only the newest %s of %s are listed."
+                  .formatted(Words.number(listed), Words.count(records.count(), "record")),
+              (listed == records.limit()
+                      ? "Raise --limit"
+                      : "Allow more memory, as with KPART_OPTS=-Xmx8g")
+                  + ", or choose a time with --since and --until."));
+    }
+    for (FieldFilter filter : criteria.where()) {
+      if (filter.missesField()) {
+        findings.add(FieldFindings.missing(filter.field(), "No record that was looked at has"));
+      }
+    }
+    findings.addAll(source.notes());
+    return findings;
+  }
+
+  private static List<String> labels(Criteria criteria) {
+    return criteria.where().stream().map(FieldFilter::label).toList();
+  }
+
+  private static @Nullable Scheme scheme(Criteria criteria) {
+    return criteria.expected() == null ? null : criteria.expected().scheme();
   }
 
   /** Returns why the plan reads the partitions that it does. */

@@ -19,6 +19,12 @@ public enum FindingCode {
   CUSTOM_PLACEMENT("Keys keep to their partitions by id % n or by a rule that is not known."),
   UNEXPLAINED_KEYS("No writer explains some keys, and their records show no pattern."),
   SPLIT_KEYS("Keys are in more than one partition, and no other finding says why."),
+  TELLTALE(
+      "Every misplaced record has one header value or value schema id, which marks its writer."),
+  MISPLACING_ORIGIN(
+      "The producer, or the value of a field, that most misplaced records come from."),
+  ORIGINS_UNREAD(
+      "The records could not be read a second time, so who misplaced them is not known."),
   MISPLACING_PAUSED(
       "No record has been misplaced lately, but it is too soon to call the writer stopped."),
   KNOWN_MISTAKE("A writer is a known wrong port of another client's hash."),
@@ -39,6 +45,10 @@ public enum FindingCode {
   PRINTED_KEYS("A dump shows as digits what was hashed as an int or a long."),
   KEY_TYPE("The key that was sought is of another type than the topic's keys."),
   NO_SCHEMA_ID("An Avro key was located without the schema id that a registry would add."),
+
+  ACROSS_PARTITIONS("The records with one value of a field are in several partitions."),
+  FIELD_MISSING("Records lack the field that was named."),
+  KEY_FROM("The figures are for a field in place of the key."),
   REORDERED_IN_PARTITION("A key's timestamps go back within one partition."),
 
   // Compaction

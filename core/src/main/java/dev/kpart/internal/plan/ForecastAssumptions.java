@@ -122,6 +122,12 @@ public record ForecastAssumptions(
         writers.stream().map(InferredWriter::scheme).distinct().toList());
   }
 
+  /** Returns the same count and scheme, for keys that have not been written yet. */
+  ForecastAssumptions forOtherKeys() {
+    return new ForecastAssumptions(
+        false, scheme, origin, partitions, countKnown, PlainKeys.CODEC, alsoFits, List.of(), seen);
+  }
+
   /** Returns false if the scheme is only assumed, or is not what placed the records. */
   public boolean schemeKnown() {
     return origin != SchemeOrigin.ASSUMED && origin != SchemeOrigin.GIVEN_BUT_NOT_SEEN;

@@ -5,19 +5,22 @@ import org.jspecify.annotations.Nullable;
 /** What the way a batch is filled in says of the library that wrote it. A hint is no proof. */
 public enum ClientHint {
   /** The source does not show batches. */
-  NONE(null),
-  IDEMPOTENT("Java, or another idempotent producer"),
-  IDEMPOTENT_NOT_JAVA("an idempotent producer other than Java"),
-  SEQUENCE_ZERO("Sarama or franz-go"),
-  EPOCH_ZERO("KafkaJS"),
-  NOT_IDEMPOTENT("librdkafka, kafka-python, or Java without idempotence"),
-  LIBRDKAFKA("librdkafka"),
-  OLD_FORMAT("a message format from before Kafka 0.11");
+  NONE(null, null),
+  IDEMPOTENT("Java, or another idempotent client", null),
+  IDEMPOTENT_NOT_JAVA("an idempotent client other than Java", null),
+  SEQUENCE_ZERO("Sarama or franz-go", "Sarama"),
+  EPOCH_ZERO("KafkaJS", "KafkaJS"),
+  NOT_IDEMPOTENT("librdkafka, kafka-python, or Java without idempotence", null),
+  LIBRDKAFKA("librdkafka", "librdkafka"),
+  OLD_FORMAT("a client from before Kafka 0.11", "Kafka 0.10");
 
   private final @Nullable String clients;
 
-  ClientHint(@Nullable String clients) {
+  private final @Nullable String likeliest;
+
+  ClientHint(@Nullable String clients, @Nullable String likeliest) {
     this.clients = clients;
+    this.likeliest = likeliest;
   }
 
   /**
@@ -41,5 +44,10 @@ public enum ClientHint {
   /** Returns the libraries that write such batches. */
   public @Nullable String clients() {
     return clients;
+  }
+
+  /** Returns the commonest of them, if the hint says more than whether there is a producer id. */
+  public @Nullable String likeliest() {
+    return likeliest;
   }
 }

@@ -1,6 +1,7 @@
 package dev.kpart.internal.records;
 
 import dev.kpart.Key;
+import dev.kpart.internal.table.KeyRows;
 import java.nio.ByteBuffer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 public abstract class RecordView {
   public static final long NO_PRODUCER = -1;
 
+  private static final Key REPAIR_HEADER = Key.of(KeyRows.REPAIR_HEADER);
   private static final byte[] NOTHING = {};
 
   /** A header, with its name as it was written. */
@@ -60,6 +62,11 @@ public abstract class RecordView {
     valueArray = value == null ? NOTHING : value.array();
     valueOffset = value == null ? 0 : value.arrayOffset() + value.position();
     valueLength = value == null ? -1 : value.remaining();
+  }
+
+  /** Returns whether this is a tombstone of kpart repair, which says nothing of who writes. */
+  public boolean isRepair() {
+    return valueLength < 0 && keyLength >= 0 && lastHeader(REPAIR_HEADER) != null;
   }
 
   public @Nullable Key key() {

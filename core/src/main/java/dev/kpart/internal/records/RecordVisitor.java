@@ -1,5 +1,7 @@
 package dev.kpart.internal.records;
 
+import java.util.function.Predicate;
+
 /** Takes one thread's records, each partition's in order. */
 @FunctionalInterface
 public interface RecordVisitor extends AutoCloseable {
@@ -8,4 +10,21 @@ public interface RecordVisitor extends AutoCloseable {
   /** Called on the reading thread after its last record. */
   @Override
   default void close() {}
+
+  /** Returns a visitor that passes on only the records that pass a test. */
+  static RecordVisitor only(Predicate<RecordView> test, RecordVisitor visitor) {
+    return new RecordVisitor() {
+      @Override
+      public void accept(RecordView record) {
+        if (test.test(record)) {
+          visitor.accept(record);
+        }
+      }
+
+      @Override
+      public void close() {
+        visitor.close();
+      }
+    };
+  }
 }

@@ -7,6 +7,7 @@ import dev.kpart.internal.table.Summary;
 import dev.kpart.internal.table.Tally;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -127,6 +128,9 @@ public final class Attribution implements Summary<Attribution> {
 
   /** Whether known rules that are not among these could explain the rest, however unsurely. */
   boolean mayBeExplained;
+
+  /** The rules that other evidence than the table has put beyond doubt. */
+  Set<Rule> proven = Set.of();
 
   private final int[] placed;
 

@@ -15,7 +15,8 @@ import java.util.List;
 public record Odds(int highest, boolean known) {
   public static final double SURE = Math.log(1e4);
 
-  static final List<Scheme> COMMON = List.of(Schemes.MURMUR2, Schemes.CRC32, Schemes.FNV1A_ABS);
+  public static final List<Scheme> COMMON =
+      List.of(Schemes.MURMUR2, Schemes.CRC32, Schemes.FNV1A_ABS);
 
   /** Returns the logarithm of a rule's chance beforehand, beside these others. */
   double prior(Rule rule, List<Rule> others) {

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.LongSummaryStatistics;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -46,7 +47,7 @@ final class RuleSelection {
     return Math.max(LEAST_COUNT_BOUND, 2 * totals.records.size());
   }
 
-  Attribution run() {
+  Attribution run(List<Hashed> proven) {
     Attribution result = search(List.of(), false);
     boolean anyRuleFits = !result.byRule.isEmpty();
     List<Rule> idRules = rules(result).stream().filter(IdModulo.class::isInstance).toList();
@@ -81,7 +82,21 @@ final class RuleSelection {
     result = withHashIfItFitsMost(result);
     result = withFewestSchemes(reattributed(result, RivalRules.preferringCommon(result.byRule)));
     result = reattributed(result, RivalRules.withDoubts(result.byRule, odds));
+    result = withProven(result, proven);
     result.mayBeExplained = mayBeExplained;
+    return result;
+  }
+
+  private Attribution withProven(Attribution found, List<Hashed> proven) {
+    List<Candidate> all = new ArrayList<>(candidates(found));
+    List<KeyOnPartition> unexplained = found.unexplained.sample.items();
+    for (Hashed rule : proven) {
+      if (!rules(found).contains(rule) && unexplained.stream().anyMatch(rule::fits)) {
+        all.add(new Candidate(rule, RivalRules.of(rule, unexplained, odds), false));
+      }
+    }
+    Attribution result = reattributed(found, all);
+    result.proven = Set.copyOf(proven);
     return result;
   }
 
@@ -167,6 +182,9 @@ final class RuleSelection {
   }
 
   static boolean isTentative(Matches matches, Attribution result, TableTotals totals) {
+    if (result.proven.contains(matches.rule())) {
+      return false;
+    }
     // Such a hash deals keys that are numbered in sequence round, just as round-robin does.
     LongSummaryStatistics keys =
         IntStream.range(0, matches.rule().partitions())

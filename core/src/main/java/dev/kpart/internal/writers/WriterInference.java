@@ -47,13 +47,18 @@ public final class WriterInference {
 
   /** Takes two passes over a table with one writer, and one more for each further writer. */
   public static WriterInference of(Shards shards) {
+    return of(shards, List.of());
+  }
+
+  /** The same, where these rules are known to be among the writers. */
+  public static WriterInference of(Shards shards, List<Hashed> proven) {
     TableTotals totals = shards.summarize(TableTotals::new);
     Source source = shards.source();
     boolean hasChoice = source.showsPlacement() && !Objects.equals(source.partitions(), 1);
     return new WriterInference(
         shards,
         totals,
-        hasChoice ? new RuleSelection(shards, totals).run() : new Attribution(List.of()));
+        hasChoice ? new RuleSelection(shards, totals).run(proven) : new Attribution(List.of()));
   }
 
   /** Returns the writers that are not tentative. */
@@ -180,6 +185,13 @@ public final class WriterInference {
     return !RuleSelection.isTentative(matches, attribution, totals)
         && Arrays.stream(matches.rivalMisses)
             .allMatch(misses -> misses > Math.min(Attribution.MOST_MISSES, matches.pairs / 10));
+  }
+
+  /** Returns whether it is no luck that a rule fits all these keys, of one of so many producers. */
+  public boolean isProvenBy(Hashed rule, int keys, int producers) {
+    Odds odds = new Odds(highestCountTried(), source.partitions() != null);
+    return odds.score(rule, rules(), keys, keys, 1.0 / rule.partitions())
+        > Odds.SURE + Math.log(producers);
   }
 
   /** Returns the highest partition count that was tried. */

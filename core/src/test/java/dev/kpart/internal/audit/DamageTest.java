@@ -85,8 +85,7 @@ class DamageTest {
         AuditFacts audit = AuditFacts.of(table);
         List<String> lines = new ArrayList<>();
         audit.listKeys(
-            table,
-            (key, problems, partitions) -> lines.add(key + " " + problems + " " + partitions));
+            table, key -> lines.add(key.key() + " " + key.problems() + " " + key.partitions()));
         assertThat(lines)
             .hasSize((int) moved(KEYS))
             .contains(
@@ -256,8 +255,10 @@ class DamageTest {
       AuditFacts audit = AuditFacts.of(new InPieces(table));
       audit.listKeys(
           table,
-          (found, problems, partitions) ->
-              listed.computeIfAbsent(found, unused -> new TreeSet<>()).addAll(problems));
+          found ->
+              listed
+                  .computeIfAbsent(found.key(), unused -> new TreeSet<>())
+                  .addAll(found.problems()));
 
       assertThat(listed.get(Key.of(key)))
           .containsExactly("at-risk:fresh", "reordered:stuck", "split");

@@ -72,7 +72,7 @@ class LookalikesTest {
       assertThat(codes(AuditWording.report(audit))).containsExactly(severity + " lookalike-keys");
       assertThat(AuditWording.report(audit).findings().get(0).message()).contains(cause);
       List<String> listed = new ArrayList<>();
-      audit.listKeys(table, (key, problems, partitions) -> listed.addAll(problems));
+      audit.listKeys(table, key -> listed.addAll(key.problems()));
       assertThat(listed).hasSize(2 * (int) apart).containsOnly("lookalike");
     }
   }

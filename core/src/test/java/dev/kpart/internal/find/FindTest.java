@@ -19,6 +19,7 @@ import dev.kpart.internal.find.FindReport.Spelling;
 import dev.kpart.internal.findings.FindFindings;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.Source;
+import dev.kpart.internal.writers.WriterInference;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.Arrays;
@@ -153,7 +154,7 @@ class FindTest {
     assertThat(match(plan, framed(7).get(6))).isNull();
     History history = new History(plan, 1 << 20);
     history.add(found(before, 3, 0, 1), Match.ENCODING);
-    assertThat(FindFindings.report(history, TOPIC).spellings())
+    assertThat(report(history).spellings())
         .containsExactly(new Spelling(Key.of(before), Match.ENCODING, 7, 3, 1));
   }
 
@@ -192,10 +193,7 @@ class FindTest {
     history.add(found(new byte[] {'k'}, 1, 0, 10), Match.EXACT);
     history.add(found(key.getBytes(UTF_8), partition, 1, 20), match);
 
-    assertThat(
-            FindFindings.report(history, TOPIC).findings().stream()
-                .map(Finding::code)
-                .collect(Collectors.joining()))
+    assertThat(report(history).findings().stream().map(Finding::code).collect(Collectors.joining()))
         .isEqualTo(code);
   }
 
@@ -207,7 +205,7 @@ class FindTest {
     LongStream.of(50, 10, 40, 20, 5, 60, 30)
         .forEach(time -> history.add(found(SOUGHT, 1, 100 - time, time), Match.EXACT));
 
-    FindReport report = FindFindings.report(history, TOPIC);
+    FindReport report = report(history);
 
     assertThat(report.matched()).isEqualTo(7);
     assertThat(report.records()).extracting(Found::timestamp).containsExactly(40L, 50L, 60L);
@@ -229,7 +227,7 @@ class FindTest {
     history.add(found(SOUGHT, 1, 1, 10), Match.EXACT);
     history.add(found(SOUGHT, 1, 4, 40), Match.EXACT);
 
-    FindReport report = FindFindings.report(history, TOPIC);
+    FindReport report = report(history);
 
     assertThat(report.records()).extracting(Found::offset).containsExactly(3L, 4L);
     assertThat(report.findings())
@@ -255,8 +253,7 @@ class FindTest {
   })
   void findingNothingPointsToTheTopicsKeyType(KeyType written, KeyType given, String advised) {
     List<Finding> findings =
-        FindFindings.report(new History(plan(java(typed(written)), given.encode("1234")), 0), TOPIC)
-            .findings();
+        report(new History(plan(java(typed(written)), given.encode("1234")), 0)).findings();
 
     assertThat(findings.stream().map(Finding::fix).findFirst().orElse(null))
         .isEqualTo(advised == null ? null : "Try again with --key-type " + advised + ".");
@@ -264,7 +261,7 @@ class FindTest {
 
   @Test
   void textIsNotFoundAmongAvroKeys() {
-    assertThat(FindFindings.report(new History(plan(java(framed(7)), SOUGHT), 0), TOPIC).findings())
+    assertThat(report(new History(plan(java(framed(7)), SOUGHT), 0)).findings())
         .extracting(Finding::fix)
         .singleElement()
         .asString()
@@ -274,8 +271,7 @@ class FindTest {
   @Test
   void aLongIsNotFoundAmongAvroKeys() {
     assertThat(
-            FindFindings.report(
-                    new History(plan(java(framed(7)), KeyType.LONG.encode("42")), 0), TOPIC)
+            report(new History(plan(java(framed(7)), KeyType.LONG.encode("42")), 0))
                 .findings()
                 .get(0)
                 .fix())
@@ -288,7 +284,7 @@ class FindTest {
     history.add(found(new byte[] {'K'}, 1, 0, 10), Match.CASE_OR_SPACES);
     history.add(found(new byte[] {'k'}, 2, 0, 20), Match.EXACT);
 
-    FindReport report = FindFindings.report(history, TOPIC);
+    FindReport report = report(history);
 
     assertThat(report.spellings())
         .extracting(Spelling::match)
@@ -305,9 +301,7 @@ class FindTest {
     History history = new History(plan(new StagedTopic(), SOUGHT), 0);
     history.add(found(SOUGHT, 1, 0, 0), Match.EXACT);
 
-    assertThat(FindFindings.report(history, TOPIC).records())
-        .extracting(Found::time)
-        .containsExactly(Instant.EPOCH);
+    assertThat(report(history).records()).extracting(Found::time).containsExactly(Instant.EPOCH);
     assertThat(found(SOUGHT, 1, 0, -1).time()).isNull();
   }
 
@@ -316,8 +310,7 @@ class FindTest {
   void aBareIdIsNotFoundAmongJsonKeys(String given, boolean advised) {
     SearchPlan plan = plan(java(keys(0, 5, i -> "{\"id\":" + i + "}")), given.getBytes(UTF_8));
 
-    assertThat(FindFindings.report(new History(plan, 0), TOPIC).findings())
-        .hasSize(advised ? 1 : 0);
+    assertThat(report(new History(plan, 0)).findings()).hasSize(advised ? 1 : 0);
   }
 
   private static StagedTopic java(List<byte[]> keys) {
@@ -350,7 +343,7 @@ class FindTest {
 
   private static SearchPlan plan(StagedTopic topic, Query query) {
     try (KeyTable sample = topic.table(12)) {
-      return SearchPlan.of(query, sample);
+      return SearchPlan.of(query, sample, WriterInference.of(sample));
     }
   }
 
@@ -358,5 +351,9 @@ class FindTest {
   private static Match match(SearchPlan plan, byte[] key) {
     byte[] buffer = ByteBuffer.allocate(3 + key.length).put(new byte[3]).put(key).array();
     return plan.matcher().match(buffer, 3, key.length, new byte[64]);
+  }
+
+  private static FindReport report(History history) {
+    return FindFindings.report(history, new Criteria(List.of(), null), TOPIC);
   }
 }

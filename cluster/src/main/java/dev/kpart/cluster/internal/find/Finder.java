@@ -1,5 +1,6 @@
 package dev.kpart.cluster.internal.find;
 
+import dev.kpart.Scheme;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.scan.Extent;
@@ -8,48 +9,87 @@ import dev.kpart.cluster.internal.scan.RangeReader;
 import dev.kpart.cluster.internal.scan.ScanRange;
 import dev.kpart.cluster.internal.scan.TableSink;
 import dev.kpart.internal.Progress;
+import dev.kpart.internal.find.Criteria;
 import dev.kpart.internal.find.FindReport;
 import dev.kpart.internal.find.History;
+import dev.kpart.internal.find.NewestRecords;
 import dev.kpart.internal.find.Query;
 import dev.kpart.internal.find.SearchPlan;
 import dev.kpart.internal.findings.FindFindings;
+import dev.kpart.internal.records.FieldFilter;
 import dev.kpart.internal.records.RecordVisitor;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.TableOptions;
+import dev.kpart.internal.writers.WriterInference;
 import java.util.List;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** Finds one key's records: samples the topic to learn where it can be, then reads only there. */
+/** Finds records. It samples the topic to learn who writes, and so where a key can be. */
 public record Finder(Connection connection, TableOptions options, Progress progress) {
   private static final int SAMPLE_AT_EACH_END = 3_000;
   private static final int LEAST_OF_A_PARTITION = 30;
   private static final int MOST_OF_A_PARTITION = 250;
   private static final int SAMPLE_FETCH_BYTES = 64 << 10;
 
-  public FindReport find(String name, Query query, ScanRange range) {
+  /** Finds one key's records, reading only where they can be. */
+  public FindReport find(
+      String name,
+      Query query,
+      List<FieldFilter> where,
+      @Nullable Scheme expected,
+      ScanRange range) {
     TopicInfo topic = connection.describe(name);
     Extent extent = Extent.of(connection, topic, range);
-
     SearchPlan plan;
+    Criteria criteria;
     try (KeyTable sample = new KeyTable(options.withThreads(1))) {
-      sampleEnds(topic, extent.ranges(), () -> new TableSink(sample.newSink(), ScanRange.ALL));
-      plan = SearchPlan.of(query, sample.seal(extent.source(topic, List.of(), List.of())));
+      WriterInference writers = sampleEnds(topic, extent, sample);
+      plan = SearchPlan.of(query, sample, writers);
+      criteria = Criteria.of(where, writers, expected);
     }
     History history = new History(plan, options.memoryBytes() / 2);
+    scan(
+        topic,
+        plan.partitions().stream().map(extent.ranges()::get).toList(),
+        () -> range.filter(new MatchSink(plan.matcher(), criteria, history)));
+    return FindFindings.report(
+        history, criteria, extent.source(topic, List.of(), connection.notes()));
+  }
+
+  /** Finds records by their fields, whatever their keys, and so reads every partition. */
+  public FindReport findWhere(
+      String name, List<FieldFilter> where, int limit, @Nullable Scheme expected, ScanRange range) {
+    NewestRecords found = new NewestRecords(limit, options.memoryBytes() / 2);
+    TopicInfo topic = connection.describe(name);
+    Extent extent = Extent.of(connection, topic, range);
+    Criteria criteria;
+    try (KeyTable sample = new KeyTable(options.withThreads(1))) {
+      criteria = Criteria.of(where, sampleEnds(topic, extent, sample), expected);
+    }
+    scan(
+        topic,
+        extent.ranges(),
+        () ->
+            range.filter(
+                RecordVisitor.only(
+                    criteria::matches, record -> found.add(criteria.found(record)))));
+    return FindFindings.report(
+        found, criteria, extent.source(topic, List.of(), connection.notes()));
+  }
+
+  private void scan(TopicInfo topic, List<OffsetRange> ranges, Supplier<RecordVisitor> visitors) {
     new RangeReader(connection)
         .threads(options.threads())
         .progress(progress)
-        .scan(
-            topic,
-            plan.partitions().stream().map(extent.ranges()::get).toList(),
-            () -> new MatchSink(plan.matcher(), range, history));
+        .scan(topic, ranges, visitors);
     connection.requireUnchanged(topic);
-    return FindFindings.report(history, extent.source(topic, List.of(), connection.notes()));
   }
 
   /** Each partition count that the topic ever had shows at the start of the partitions it added. */
-  private void sampleEnds(
-      TopicInfo topic, List<OffsetRange> ranges, Supplier<RecordVisitor> sinks) {
+  private WriterInference sampleEnds(TopicInfo topic, Extent extent, KeyTable sample) {
+    List<OffsetRange> ranges = extent.ranges();
+    Supplier<RecordVisitor> sinks = () -> new TableSink(sample.newSink());
     int each =
         Math.max(
             LEAST_OF_A_PARTITION,
@@ -60,5 +100,6 @@ public record Finder(Connection connection, TableOptions options, Progress progr
     reader.scan(
         topic, ranges.stream().map(r -> r.oldest(Math.max(0, r.size() - each))).toList(), sinks);
     reader.scan(topic, ranges.stream().map(r -> r.newest(each)).toList(), sinks);
+    return WriterInference.of(sample.seal(extent.source(topic, List.of(), List.of())));
   }
 }

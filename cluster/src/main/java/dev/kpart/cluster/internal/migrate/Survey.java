@@ -11,7 +11,6 @@ import dev.kpart.cluster.internal.scan.ConsumedRecord;
 import dev.kpart.cluster.internal.scan.OffsetRange;
 import dev.kpart.cluster.internal.scan.RecordBytes;
 import dev.kpart.cluster.internal.scan.RecordListener;
-import dev.kpart.cluster.internal.scan.ScanRange;
 import dev.kpart.cluster.internal.scan.TableSink;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Utf8;
@@ -79,7 +78,7 @@ final class Survey {
         check,
         () -> {
           ConsumedRecord view = new ConsumedRecord();
-          TableSink rows = new TableSink(table.newSink(), ScanRange.ALL);
+          TableSink rows = new TableSink(table.newSink());
           Totals own = new Totals(runStart.source().partitions());
           SurveyedOffsets.Recorder offsets = surveyedOffsets.new Recorder();
           return new RecordListener() {

@@ -8,10 +8,21 @@ import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.audit.AuditFacts;
 import dev.kpart.internal.findings.AuditReport;
 import dev.kpart.internal.findings.AuditWording;
+import dev.kpart.internal.origins.OriginFacts;
+import dev.kpart.internal.origins.OriginPass;
+import dev.kpart.internal.origins.OriginReading;
+import dev.kpart.internal.records.RecordField;
 import dev.kpart.internal.table.KeyTable;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.admin.ListTransactionsOptions;
+import org.apache.kafka.clients.admin.TransactionListing;
+import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,13 +30,16 @@ import org.jspecify.annotations.Nullable;
  *
  * @param scan says which part of each topic to read, and for which groups
  * @param expected the scheme that should be writing, if one was named
+ * @param by the field whose values are the origins; null for producers
  */
-public record ClusterAudit(Connection connection, TopicScan scan, @Nullable Scheme expected) {
+public record ClusterAudit(
+    Connection connection, TopicScan scan, @Nullable Scheme expected, @Nullable RecordField by) {
   /**
    * Audits one topic, or throws. {@code withTable} is called while the topic's keys are at hand.
    */
   public TopicAudit topic(String name, BiConsumer<AuditFacts, KeyTable> withTable) {
-    return audit(scan.read(name), withTable);
+    OriginPass origins = OriginPass.counting(by);
+    return audit(scan.read(name, origins::newVisitor), origins, withTable);
   }
 
   /**
@@ -36,9 +50,10 @@ public record ClusterAudit(Connection connection, TopicScan scan, @Nullable Sche
     StalledTopics stalled = new StalledTopics(connection, topics);
     List<TopicAudit> audits = new ArrayList<>();
     for (String topic : topics) {
-      KeyTable table;
+      OriginPass origins = OriginPass.counting(by);
+      TopicScan.Scanned scanned;
       try {
-        table = stalled.read(topic, scan::read);
+        scanned = stalled.read(topic, name -> scan.read(name, origins::newVisitor));
       } catch (IncompleteException | BadInputException e) {
         if (topics.size() == 1) {
           throw e;
@@ -46,16 +61,40 @@ public record ClusterAudit(Connection connection, TopicScan scan, @Nullable Sche
         audits.add(AuditReport.unreadable(topic, String.valueOf(e.getMessage())));
         continue;
       }
-      audits.add(audit(table, withTable));
+      audits.add(audit(scanned, origins, withTable));
     }
     return new AuditReport(audits);
   }
 
-  private TopicAudit audit(KeyTable table, BiConsumer<AuditFacts, KeyTable> withTable) {
-    try (table) {
-      AuditFacts facts = AuditFacts.of(table, expected);
-      withTable.accept(facts, table);
+  private TopicAudit audit(
+      TopicScan.Scanned scanned, OriginPass origins, BiConsumer<AuditFacts, KeyTable> withTable) {
+    try (KeyTable table = scanned.table()) {
+      OriginFacts facts =
+          OriginFacts.of(
+              table,
+              expected,
+              new OriginReading(by, origins, scanned.records(), this::transactionalIds));
+      withTable.accept(facts.audit(), table);
       return AuditWording.report(facts);
     }
+  }
+
+  /** A broker leaves out those that may not be described, and one before 3.0 cannot list any. */
+  private Map<Long, String> transactionalIds(Set<Long> producerIds) {
+    return connection
+        .awaitUnless(
+            KafkaException.class,
+            "list transactions",
+            connection
+                .admin()
+                .listTransactions(new ListTransactionsOptions().filterProducerIds(producerIds))
+                .all())
+        .stream()
+        .flatMap(Collection::stream)
+        .collect(
+            Collectors.toMap(
+                TransactionListing::producerId,
+                TransactionListing::transactionalId,
+                (first, second) -> first));
   }
 }

@@ -2,6 +2,7 @@ package dev.kpart.cluster.internal.scan;
 
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.records.RecordVisitor;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -55,5 +56,12 @@ public record ScanRange(@Nullable Instant since, @Nullable Instant until, @Nulla
       parts.add("until " + Words.time(until));
     }
     return parts.isEmpty() ? null : String.join(" ", parts);
+  }
+
+  /** Returns a visitor that passes on only the records that this includes. */
+  public RecordVisitor filter(RecordVisitor visitor) {
+    return since == null && until == null
+        ? visitor
+        : RecordVisitor.only(record -> includes(record.time), visitor);
   }
 }

@@ -5,11 +5,15 @@ import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.internal.Progress;
 import dev.kpart.internal.findings.ReadNotes;
+import dev.kpart.internal.records.RecordSource;
+import dev.kpart.internal.records.RecordVisitor;
 import dev.kpart.internal.table.GroupOffsets;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.TableOptions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a topic's committed records, up to the end offsets seen at the start, into a key table. */
 public final class TopicScan {
@@ -41,6 +45,14 @@ public final class TopicScan {
 
   /** Returns the sealed table, which the caller closes. */
   public KeyTable read(String name) {
+    return read(name, null).table();
+  }
+
+  /** A sealed table, which the caller closes, and the same records to read again. */
+  public record Scanned(KeyTable table, RecordSource records) {}
+
+  /** Also passes each record to a visitor of its thread, if there are such. */
+  public Scanned read(String name, @Nullable Supplier<RecordVisitor> also) {
     TopicInfo topic = connection.describe(name);
     List<Finding> notes = new ArrayList<>();
     // Before the end offsets, so that no group seems to have read more than the table holds.
@@ -52,13 +64,17 @@ public final class TopicScan {
     }
     KeyTable table = new KeyTable(options, offsets);
     try {
-      new RangeReader(connection)
-          .threads(options.threads())
-          .progress(progress)
-          .scan(topic, extent.ranges(), () -> new TableSink(table.newSink(), range));
-      connection.requireUnchanged(topic);
+      RecordSource records =
+          visitors -> {
+            new RangeReader(connection)
+                .threads(options.threads())
+                .progress(progress)
+                .scan(topic, extent.ranges(), () -> range.filter(visitors.get()));
+            connection.requireUnchanged(topic);
+          };
+      records.read(() -> new TableSink(table.newSink(), also == null ? null : also.get()));
       notes.addAll(connection.notes());
-      return table.seal(extent.source(topic, offsets, notes));
+      return new Scanned(table.seal(extent.source(topic, offsets, notes)), records);
     } catch (RuntimeException | Error e) {
       table.close();
       throw e;

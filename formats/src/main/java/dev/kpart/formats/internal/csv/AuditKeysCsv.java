@@ -10,17 +10,19 @@ public final class AuditKeysCsv {
   private final Csv csv;
 
   public AuditKeysCsv(Writer out) {
-    csv = new Csv(out, "key", "keyHex", "topic", "problems", "partitions");
+    csv = new Csv(out, "key", "keyHex", "topic", "problems", "partitions", "partition", "offset");
   }
 
   public void list(AuditFacts audit, KeyTable table) {
     audit.listKeys(
         table,
-        (key, problems, partitions) ->
+        listed ->
             csv.row(
-                key,
+                listed.key(),
                 table.source().name(),
-                String.join(" ", problems),
-                partitions.stream().map(String::valueOf).collect(Collectors.joining(" "))));
+                String.join(" ", listed.problems()),
+                listed.partitions().stream().map(String::valueOf).collect(Collectors.joining(" ")),
+                listed.partition(),
+                listed.offset()));
   }
 }

@@ -1,7 +1,9 @@
 package dev.kpart.formats.internal.csv;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import dev.kpart.Key;
 import dev.kpart.internal.find.FindReport;
 import dev.kpart.internal.find.FindReport.Found;
 import java.io.Writer;
@@ -21,18 +23,22 @@ public final class FindCsv {
             "keyHex",
             "value",
             "valueHex",
-            "headers");
+            "headers",
+            "producerId",
+            "misplaced");
     for (Found record : report.records()) {
       csv.row(
           record.partition(),
           record.offset(),
           record.timestamp(),
-          record.key(),
+          requireNonNullElse(record.key(), Key.of("")),
           record.value(),
           record.valueHex(),
           record.headers().stream()
               .map(h -> h.key() + (h.value() == null ? "" : "=" + h.value()))
-              .collect(joining(",")));
+              .collect(joining(",")),
+          record.producerId(),
+          record.misplaced());
     }
   }
 }

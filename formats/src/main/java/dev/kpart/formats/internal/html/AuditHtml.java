@@ -7,6 +7,7 @@ import static dev.kpart.formats.internal.html.Element.el;
 import static dev.kpart.internal.Words.count;
 import static dev.kpart.internal.Words.number;
 import static java.util.Comparator.naturalOrder;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.kpart.audit.InferredWriter;
 import dev.kpart.audit.TopicAudit;
@@ -45,6 +46,7 @@ public final class AuditHtml {
         AuditReport.isUnreadable(topic) ? null : figures(topic),
         Blocks.findings("Findings", topic.findings()),
         topic.writers().isEmpty() ? null : writers(topic),
+        topic.origins().isEmpty() ? null : origins(topic),
         example(topic),
         topic.groups().isEmpty() ? null : groups(topic),
         topic.load().isEmpty() ? null : load(topic),
@@ -67,6 +69,25 @@ public final class AuditHtml {
                                 Blocks.badge(tone(topic.verdict()), label(topic.verdict())),
                                 topic.topic(),
                                 topic.summary())))));
+  }
+
+  private static Element origins(TopicAudit topic) {
+    return card(
+        "Origins",
+        "The records by " + topic.originBy() + ", the most misplaced first.",
+        table(
+            "wlrrw",
+            List.of("Origin", "Scheme", "Records", "Misplaced", "Looks like"),
+            topic.origins().stream()
+                .map(
+                    origin ->
+                        List.of(
+                            Words.escape(
+                                requireNonNullElse(origin.transactionalId(), origin.origin())),
+                            origin.scheme() == null ? "unknown" : origin.scheme().name(),
+                            number(origin.records()),
+                            number(origin.misplacedRecords()),
+                            requireNonNullElse(origin.clientHint(), "")))));
   }
 
   private static Element figures(TopicAudit topic) {

@@ -8,6 +8,7 @@ import dev.kpart.audit.Verdict;
 import dev.kpart.formats.internal.text.Page.Tone;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.findings.AuditReport;
+import dev.kpart.internal.findings.FindingCode;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -45,17 +46,28 @@ public final class AuditText {
     }
     List<Finding> findings = topic.findings();
     boolean hasCause = topic.verdict() == Verdict.PROBLEMS;
+    Finding who = findings.stream().filter(AuditText::saysWho).findFirst().orElse(null);
+    if (who != null) {
+      page.labelled("WHO", who.message());
+    }
     if (hasCause) {
       page.labelled("CAUSE", findings.get(0).message());
     }
     writers(topic, page);
+    OriginsText.print(topic, page);
     example(topic, page);
     String fix = hasCause ? findings.get(0).fix() : null;
     if (fix != null) {
       page.labelled("FIX", fix);
     }
+    if (who != null && who.fix() != null) {
+      page.labelled("FIND", who.fix());
+    }
     readers(topic, page);
-    findings.stream().skip(hasCause ? 1 : 0).forEach(page::finding);
+    findings.stream()
+        .skip(hasCause ? 1 : 0)
+        .filter(finding -> !saysWho(finding))
+        .forEach(page::finding);
     if (hasCause && (topic.example() != null || topic.lookalikeKeys() > 0)) {
       page.line("List the keys with --keys-out FILE.");
     }
@@ -71,6 +83,11 @@ public final class AuditText {
 
   private static void verdict(TopicAudit topic, Page page, String suffix) {
     verdict(topic.verdict(), topic.topic() + ": " + topic.summary() + suffix, page);
+  }
+
+  private static boolean saysWho(Finding finding) {
+    return FindingCode.TELLTALE.isAmong(List.of(finding))
+        || FindingCode.MISPLACING_ORIGIN.isAmong(List.of(finding));
   }
 
   private static String causes(TopicAudit topic) {

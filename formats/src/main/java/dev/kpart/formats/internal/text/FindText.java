@@ -10,6 +10,7 @@ import dev.kpart.internal.find.FindReport.Header;
 import dev.kpart.internal.find.FindReport.Match;
 import dev.kpart.internal.find.FindReport.Spelling;
 import dev.kpart.internal.findings.FindingCode;
+import dev.kpart.internal.records.HeaderField;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -26,7 +27,13 @@ public final class FindText {
   private FindText() {}
 
   public static void print(FindReport report, Page page) {
-    String subject = " of key " + report.key() + " in " + report.topic();
+    String subject =
+        (report.key() == null ? "" : " of key " + report.key())
+            + (report.where().isEmpty()
+                ? ""
+                : " with " + Words.escape(String.join(" and ", report.where())))
+            + " in "
+            + report.topic();
     subject += report.partial() == null ? "" : " (" + report.partial() + ")";
     if (report.matched() == 0) {
       page.labelled("NONE", Tone.WARN, "found no record" + subject);
@@ -41,8 +48,11 @@ public final class FindText {
     report.findings().forEach(page::finding);
     if (report.matched() > 0) {
       page.blank();
-      report.records().forEach(record -> record(record, inexact, page));
+      report.records().forEach(record -> record(record, inexact || report.key() == null, page));
       page.blank();
+    }
+    if (report.records().stream().anyMatch(record -> Boolean.TRUE.equals(record.misplaced()))) {
+      page.text("MISPLACED means not where " + report.expected() + " now puts the key.");
     }
     page.text(coverage(report));
   }
@@ -102,12 +112,20 @@ public final class FindText {
             + "  p"
             + record.partition()
             + " offset "
-            + record.offset());
+            + record.offset()
+            + (record.producerId() == null ? "" : "  producer " + record.producerId())
+            + (Boolean.TRUE.equals(record.misplaced()) ? "  MISPLACED" : ""));
     if (withKey) {
-      field("key", record.key().toString(), page);
+      field("key", record.key() == null ? "(null)" : record.key().toString(), page);
     }
     for (Header header : record.headers()) {
-      field("header", Words.escape(header.key()) + "=" + shown(header.valueHex()), page);
+      boolean secret = new HeaderField(Key.of(header.key())).isSecret();
+      field(
+          "header",
+          Words.escape(header.key())
+              + "="
+              + (secret ? HeaderField.HIDDEN : shown(header.valueHex())),
+          page);
     }
     field("value", record.value() == null ? "(null: a tombstone)" : shown(record.valueHex()), page);
   }
