@@ -131,6 +131,7 @@ class KcatPropertiesTest {
         "2 | SSL | ssl.ca.location=DIR/missing.pem | missing.pem, which ssl.ca.location names",
         "2 | SSL | ssl.ca.location=DIR/client.p12 | ssl.ca.location holds no certificate",
         "2 | SSL | TRUST CERTIFICATE | needs both",
+        "2 | SASL_SSL | LOGIN sasl.username=\"reader\" | sasl.username is in quotes",
         "2 | SSL | TRUST CERTIFICATE ssl.key.location=DIR/traditional.key | openssl pkcs8 -topk8",
         "2 | SSL | TRUST CERTIFICATE ssl.key.location=DIR/encrypted.key ssl.key.password=hunter2x |"
             + " ssl.key.password"

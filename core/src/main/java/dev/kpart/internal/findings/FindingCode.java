@@ -133,6 +133,13 @@ public enum FindingCode {
   ASSUMED_SUBSCRIPTIONS("Every member is taken to subscribe to every topic."),
   UNEQUAL_SUBSCRIPTIONS("The members' loads show that their subscriptions differ."),
 
+  // Lag
+  STUCK("A partition's committed offset does not move, though a commit was due."),
+  MAYBE_STUCK(
+      "No commit was seen and the next record is old, but the group may only commit rarely."),
+  NO_COMMIT_SEEN("The observation was too short to tell rare commits from a stuck consumer."),
+  NO_CONSUMER("A group has lag and no members."),
+
   // Records without a key
   SWITCHING_RULE("This is when the producer moves on to another partition."),
   FEW_RUNS("The records fall into too few runs to spread evenly."),

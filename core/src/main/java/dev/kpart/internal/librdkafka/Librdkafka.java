@@ -1,5 +1,6 @@
 package dev.kpart.internal.librdkafka;
 
+import dev.kpart.internal.BadInputException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -44,6 +45,10 @@ public final class Librdkafka {
               + "|ca\\.certificate\\.stores)|enable\\.(ssl|sasl)\\..*|https\\.ca\\..*"
               + "|sasl\\.oauthbearer\\.(config|grant\\.type|metadata\\.authentication\\.type)"
               + "|plugin\\.library\\.paths");
+
+  private static final Pattern NEVER_QUOTED =
+      Pattern.compile(
+          "metadata\\.broker\\.list|security\\.protocol|sasl\\.(mechanisms?|username)|ssl\\..*\\.location");
 
   /** These say what Java's client does anyway. */
   private static final Map<String, String> AS_IN_JAVA =
@@ -91,6 +96,7 @@ public final class Librdkafka {
 
   /** Java's own settings pass unchanged, and win where both clients' are given for one job. */
   public static Translation translate(Map<String, String> given) {
+    refuseQuotes(given);
     Map<String, String> java = new HashMap<>(given);
     java.keySet().removeIf(Librdkafka::isOwn);
     SortedSet<String> left = new TreeSet<>();
@@ -130,6 +136,22 @@ public final class Librdkafka {
 
   public static String protocol(Map<String, String> given) {
     return given.getOrDefault("security.protocol", "PLAINTEXT").strip().toUpperCase(Locale.ROOT);
+  }
+
+  /**
+   * Neither client strips quotes. A password may really have them, so only names and paths are
+   * checked.
+   */
+  private static void refuseQuotes(Map<String, String> given) {
+    given.forEach(
+        (name, value) -> {
+          if (NEVER_QUOTED.matcher(name).matches() && value.strip().matches("\".*\"|'.*'")) {
+            throw new BadInputException(
+                "The value of "
+                    + name
+                    + " is in quotes; client properties are written without them.");
+          }
+        });
   }
 
   private static Optional<String> either(Map<String, String> given, String name, String alias) {

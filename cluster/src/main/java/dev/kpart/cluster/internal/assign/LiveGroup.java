@@ -29,7 +29,6 @@ import org.apache.kafka.clients.admin.MemberDescription;
 import org.apache.kafka.common.GroupState;
 import org.apache.kafka.common.GroupType;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,7 +50,7 @@ record LiveGroup(
   /** Reads a group; if its owners are needed, waits for a rebalance in progress to end. */
   static LiveGroup read(Connection connection, String group, boolean needsOwners) {
     ConsumerGroupDescription description =
-        needsOwners ? settled(connection, group) : describe(connection, group);
+        needsOwners ? settled(connection, group) : new Groups(connection).describe(group);
     Groups groups = new Groups(connection);
     Set<String> names = new TreeSet<>();
     description
@@ -165,7 +164,7 @@ record LiveGroup(
   private static ConsumerGroupDescription settled(Connection connection, String group) {
     long deadline = System.nanoTime() + connection.timeout().toNanos();
     while (true) {
-      ConsumerGroupDescription description = describe(connection, group);
+      ConsumerGroupDescription description = new Groups(connection).describe(group);
       if (description.members().isEmpty()) {
         throw new BadInputException(
             "Group "
@@ -187,25 +186,5 @@ record LiveGroup(
       }
       Pause.of(POLL);
     }
-  }
-
-  /** Brokers before 4.0 call a missing group dead. */
-  private static ConsumerGroupDescription describe(Connection connection, String group) {
-    String shown = Key.of(group).quoted();
-    return connection
-        .awaitUnless(
-            GroupIdNotFoundException.class,
-            "describe group " + shown,
-            connection.admin().describeConsumerGroups(List.of(group)).all())
-        .map(all -> all.get(group))
-        .filter(description -> description.groupState() != GroupState.DEAD)
-        .orElseThrow(
-            () ->
-                new BadInputException(
-                    "There is no consumer group "
-                        + shown
-                        + " on "
-                        + connection.bootstrapServers()
-                        + "; 'kafka-consumer-groups --list' shows the groups."));
   }
 }

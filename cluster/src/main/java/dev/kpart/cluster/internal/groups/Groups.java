@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.kpart.Finding;
 import dev.kpart.Key;
 import dev.kpart.cluster.internal.Connection;
+import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Retry;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.findings.FindingCode;
@@ -19,16 +20,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ExecutionException;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import org.apache.kafka.clients.admin.ConsumerGroupDescription;
 import org.apache.kafka.clients.admin.GroupListing;
 import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsOptions;
 import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsSpec;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.GroupState;
 import org.apache.kafka.common.GroupType;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.GroupAuthorizationException;
+import org.apache.kafka.common.errors.GroupIdNotFoundException;
 
 /** Lists groups and fetches their committed offsets, for any number of groups at once. */
 public record Groups(Connection connection) {
@@ -104,19 +110,85 @@ public record Groups(Connection connection) {
   /** Returns the topics on which each group has committed. */
   public Map<String, Set<String>> committedTopics(
       Collection<String> groups, Consumer<String> forbidden) {
+    Map<String, Set<String>> topics = new HashMap<>();
+    positions(groups, forbidden)
+        .forEach(
+            (group, offsets) ->
+                topics.put(
+                    group,
+                    offsets.keySet().stream()
+                        .map(TopicPartition::topic)
+                        .collect(Collectors.toSet())));
+    return topics;
+  }
+
+  /** Returns every offset that each group has committed, with no wait for pending ones. */
+  public Map<String, Map<TopicPartition, Long>> positions(
+      Collection<String> groups, Consumer<String> forbidden) {
     Map<String, List<TopicPartition>> all = new LinkedHashMap<>();
     groups.forEach(group -> all.put(group, List.of()));
-    Map<String, Set<String>> topics = new HashMap<>();
+    Map<String, Map<TopicPartition, Long>> positions = new HashMap<>();
     fetch(all, false, forbidden)
         .forEach(
             (group, answer) ->
-                topics.put(
+                positions.put(
                     group,
                     answer.entrySet().stream()
                         .filter(commit -> commit.getValue() != null)
-                        .map(commit -> commit.getKey().topic())
-                        .collect(Collectors.toSet())));
-    return topics;
+                        .collect(
+                            Collectors.toMap(
+                                Map.Entry::getKey, commit -> commit.getValue().offset()))));
+    return positions;
+  }
+
+  /** Describes those that are consumer groups. Brokers before 4.0 call a missing group dead. */
+  public Map<String, ConsumerGroupDescription> describe(
+      Collection<String> groups, Consumer<String> forbidden) {
+    Map<String, ConsumerGroupDescription> found = new TreeMap<>();
+    connection
+        .admin()
+        .describeConsumerGroups(groups)
+        .describedGroups()
+        .forEach(
+            (group, answer) -> {
+              try {
+                if (answer.get().groupState() != GroupState.DEAD) {
+                  found.put(group, answer.get());
+                }
+              } catch (ExecutionException | InterruptedException e) {
+                Throwable cause = e.getCause();
+                // The client takes a group of another protocol, such as Connect's workers, for a
+                // bad argument.
+                boolean missing =
+                    cause instanceof GroupIdNotFoundException
+                        || cause instanceof IllegalArgumentException;
+                if (cause instanceof AuthorizationException) {
+                  forbidden.accept(group);
+                } else if (!missing) {
+                  throw connection.explain("describe group " + shown(group), e);
+                }
+              }
+            });
+    return found;
+  }
+
+  /** Describes a consumer group that must exist. */
+  public ConsumerGroupDescription describe(String group) {
+    Consumer<String> forbidden =
+        unused -> {
+          throw connection.explain(
+              "describe group " + shown(group), GroupAuthorizationException.forGroupId(group));
+        };
+    return describe(List.of(group), forbidden).values().stream()
+        .findAny()
+        .orElseThrow(
+            () ->
+                new BadInputException(
+                    "There is no consumer group "
+                        + shown(group)
+                        + " on "
+                        + connection.bootstrapServers()
+                        + "; 'kafka-consumer-groups --list' shows the groups."));
   }
 
   /** For a group that must be known: what to do when it is forbidden. */
@@ -130,7 +202,7 @@ public record Groups(Connection connection) {
     return Key.of(group).quoted();
   }
 
-  static List<Finding> skipped(Collection<String> forbidden) {
+  public static List<Finding> skipped(Collection<String> forbidden) {
     return forbidden.isEmpty()
         ? List.of()
         : List.of(

@@ -1,0 +1,132 @@
+package dev.kpart.cluster.internal.lag;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.kafka.common.TopicPartition;
+
+/** One group's committed offset on one partition, and the partition's end, at each sample. */
+final class ObservedPartition {
+  static final long NO_COMMIT = -1;
+
+  /**
+   * A transaction's marker leaves a lag of one for good, as does committing the last offset read.
+   */
+  static final long HARMLESS_LAG = 1;
+
+  record Sample(double seconds, long committed, long end) {}
+
+  final TopicPartition id;
+  private final List<Sample> samples = new ArrayList<>();
+  private final long begin;
+  private final long firstStableEnd;
+  private long stableEnd;
+
+  /** A stable end is where the first open transaction starts, or else the end. */
+  ObservedPartition(TopicPartition id, long begin, long stableEnd) {
+    this.id = id;
+    this.begin = begin;
+    this.firstStableEnd = stableEnd;
+    this.stableEnd = stableEnd;
+  }
+
+  void add(Sample sample) {
+    samples.add(sample);
+  }
+
+  void stableEnd(long offset) {
+    stableEnd = offset;
+  }
+
+  long stableEnd() {
+    return stableEnd;
+  }
+
+  Sample first() {
+    return samples.get(0);
+  }
+
+  Sample last() {
+    return samples.get(samples.size() - 1);
+  }
+
+  Sample sample(int index) {
+    return samples.get(index);
+  }
+
+  boolean hasCommit() {
+    return last().committed() != NO_COMMIT;
+  }
+
+  /** The first offset that the group has yet to read, and that the partition still holds. */
+  long position() {
+    return position(last());
+  }
+
+  long position(Sample sample) {
+    return Math.max(begin, sample.committed());
+  }
+
+  long lag() {
+    return Math.max(0, last().end() - position());
+  }
+
+  /** The samples at which the committed offset was another than before. */
+  List<Integer> commits() {
+    return IntStream.range(1, samples.size())
+        .filter(i -> samples.get(i).committed() != samples.get(i - 1).committed())
+        .boxed()
+        .toList();
+  }
+
+  /** The offsets that the commit seen at this sample covered. */
+  long step(int sample) {
+    return position(samples.get(sample)) - position(samples.get(sample - 1));
+  }
+
+  boolean wentBack() {
+    return commits().stream().anyMatch(sample -> step(sample) < 0);
+  }
+
+  /** Returns whether records could be read all along, and the committed offset never moved. */
+  boolean isWaiting() {
+    return firstStableEnd - position() > HARMLESS_LAG && commits().isEmpty();
+  }
+
+  /** Returns whether the group stands at a transaction that was open all along. */
+  boolean isHeldByTransaction() {
+    return stableEnd == firstStableEnd
+        && stableEnd < first().end()
+        && Math.abs(stableEnd - position()) <= HARMLESS_LAG;
+  }
+
+  /** Returns whether the group has read all that was there at the start. */
+  boolean passedFirstEnd() {
+    return position() >= first().end();
+  }
+
+  boolean grewInFirstHalf() {
+    return samples.get(samples.size() / 2).end() > first().end();
+  }
+
+  long arrivals() {
+    return Math.max(0, last().end() - first().end());
+  }
+
+  /** Offsets written in a second. */
+  double inRate() {
+    return perSecond(arrivals(), first(), last());
+  }
+
+  /** Offsets committed in a second, between two samples. */
+  double outRate(Sample from, Sample to) {
+    // A first commit may lie anywhere, since the consumer may have started at the end.
+    Sample start =
+        from.committed() != NO_COMMIT || commits().isEmpty() ? from : samples.get(commits().get(0));
+    return perSecond(Math.max(0, position(to) - position(start)), start, to);
+  }
+
+  private static double perSecond(long offsets, Sample from, Sample to) {
+    return to.seconds() > from.seconds() ? offsets / (to.seconds() - from.seconds()) : 0;
+  }
+}

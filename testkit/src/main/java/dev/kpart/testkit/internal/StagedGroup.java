@@ -1,0 +1,246 @@
+package dev.kpart.testkit.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.kpart.sandbox.internal.Sandbox;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.ConsumerGroupDescription;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.GroupState;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A group of real consumers on the shared broker, each on its own thread, with a producer that
+ * keeps writing. Members read and the producer writes by the clock, so a busy machine does not
+ * change their rates for long.
+ */
+public final class StagedGroup implements AutoCloseable {
+  private static final long TICK_MILLIS = 100;
+
+  /** How a member behaves. */
+  public static final class Member {
+    private final String clientId;
+    private double rate = 1e9;
+    private long commitMillis = 200;
+    private @Nullable String failsOn;
+    private boolean blocks;
+
+    private Member(String clientId) {
+      this.clientId = clientId;
+    }
+
+    /** It handles at most so many records a second. */
+    public Member rate(int recordsPerSecond) {
+      rate = recordsPerSecond;
+      return this;
+    }
+
+    public Member commitsEvery(Duration interval) {
+      commitMillis = interval.toMillis();
+      return this;
+    }
+
+    /** At this key it pauses the partition, and goes on with its others. */
+    public Member pausesAt(String key) {
+      failsOn = key;
+      return this;
+    }
+
+    /** At this key it handles nothing more. */
+    public Member blocksAt(String key) {
+      blocks = true;
+      return pausesAt(key);
+    }
+  }
+
+  public final String name;
+  public final List<String> topics;
+  private final String protocol;
+  private final int partitions;
+  private final List<CompletableFuture<Void>> threads = new ArrayList<>();
+  private volatile boolean closed;
+
+  /** Makes the topics, on which the group starts with offsets of 0. */
+  public StagedGroup(String prefix, String protocol, int topicCount, int partitions) {
+    this.protocol = protocol;
+    this.partitions = partitions;
+    name = SharedBroker.uniqueName(prefix);
+    topics =
+        Stream.generate(() -> SharedBroker.topic(prefix, partitions)).limit(topicCount).toList();
+    Map<Integer, Long> zeros =
+        IntStream.range(0, partitions).boxed().collect(Collectors.toMap(p -> p, p -> 0L));
+    topics.forEach(topic -> SharedBroker.commit(name, topic, zeros));
+  }
+
+  public static Member member(String clientId) {
+    return new Member(clientId);
+  }
+
+  public String topic() {
+    return topics.get(0);
+  }
+
+  /** Starts the members, under the range assignor, and waits until they own every partition. */
+  public StagedGroup join(Member... members) {
+    for (Member member : members) {
+      start(() -> consume(member));
+    }
+    Await.until(
+        name + " has settled",
+        () -> {
+          ConsumerGroupDescription group = describe();
+          return group.groupState() == GroupState.STABLE
+              && group.members().size() == members.length
+              && group.members().stream()
+                      .mapToInt(m -> m.assignment().topicPartitions().size())
+                      .sum()
+                  == partitions * topics.size();
+        });
+    return this;
+  }
+
+  /** Keeps writing so many records a second to each partition, each with a key of its own. */
+  public StagedGroup writeEvenly(Producer<byte[], byte[]> producer, int rate) {
+    return write(
+        rate,
+        i ->
+            topics.forEach(
+                topic ->
+                    IntStream.range(0, partitions)
+                        .forEach(p -> send(producer, topic, p, "key-" + p + "-" + i))));
+  }
+
+  /** Keeps writing one key to one partition. */
+  public StagedGroup writeKey(
+      Producer<byte[], byte[]> producer, int partition, String key, int rate) {
+    return write(rate, i -> send(producer, topic(), partition, key));
+  }
+
+  /** The first partition that a member owns. */
+  public int partitionOf(String clientId) {
+    return describe().members().stream()
+        .filter(member -> member.clientId().equals(clientId))
+        .flatMap(member -> member.assignment().topicPartitions().stream())
+        .mapToInt(TopicPartition::partition)
+        .min()
+        .orElseThrow();
+  }
+
+  /** The committed offset on a partition of the first topic. */
+  public long committed(int partition) {
+    return requireNonNull(
+            Sandbox.get(
+                    SharedBroker.get()
+                        .admin()
+                        .listConsumerGroupOffsets(name)
+                        .partitionsToOffsetAndMetadata())
+                .get(new TopicPartition(topic(), partition)))
+        .offset();
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    threads.forEach(CompletableFuture::join);
+  }
+
+  private ConsumerGroupDescription describe() {
+    return requireNonNull(
+        Sandbox.get(SharedBroker.get().admin().describeConsumerGroups(List.of(name)).all())
+            .get(name));
+  }
+
+  private StagedGroup write(int rate, LongConsumer send) {
+    start(
+        () -> {
+          long start = System.nanoTime();
+          for (long sent = 0; !closed; LockSupport.parkNanos(TICK_MILLIS * 1_000_000)) {
+            while (sent < rate * ((System.nanoTime() - start) / 1e9)) {
+              send.accept(sent++);
+            }
+          }
+        });
+    return this;
+  }
+
+  private static void send(
+      Producer<byte[], byte[]> producer, String topic, int partition, String key) {
+    var unused =
+        producer.send(new ProducerRecord<>(topic, partition, key.getBytes(UTF_8), new byte[20]));
+  }
+
+  private void consume(Member member) {
+    try (var consumer =
+        new KafkaConsumer<>(
+            settings(member), new StringDeserializer(), new ByteArrayDeserializer())) {
+      consumer.subscribe(topics);
+      Map<TopicPartition, OffsetAndMetadata> handled = new HashMap<>();
+      long lastCommit = System.nanoTime();
+      long busyUntil = lastCommit;
+      while (!closed) {
+        var records = consumer.poll(Duration.ofMillis(TICK_MILLIS));
+        for (var record : records) {
+          TopicPartition partition = new TopicPartition(record.topic(), record.partition());
+          if (record.key().equals(member.failsOn)) {
+            consumer.pause(member.blocks ? consumer.assignment() : Set.of(partition));
+          } else if (!consumer.paused().contains(partition)) {
+            handled.put(partition, new OffsetAndMetadata(record.offset() + 1));
+          }
+        }
+        // Up to a second that the machine took away is made up for.
+        busyUntil =
+            Math.max(busyUntil, System.nanoTime() - 1_000_000_000)
+                + (long) (records.count() * 1e9 / member.rate);
+        LockSupport.parkNanos(busyUntil - System.nanoTime());
+        if (!handled.isEmpty()
+            && System.nanoTime() - lastCommit > member.commitMillis * 1_000_000) {
+          consumer.commitAsync(Map.copyOf(handled), null);
+          handled.clear();
+          lastCommit = System.nanoTime();
+        }
+      }
+      consumer.close(CloseOptions.timeout(Duration.ZERO));
+    }
+  }
+
+  private Map<String, Object> settings(Member member) {
+    Map<String, Object> settings = new HashMap<>();
+    settings.put("bootstrap.servers", SharedBroker.bootstrapServers());
+    settings.put("group.id", name);
+    settings.put("group.protocol", protocol);
+    settings.put("client.id", member.clientId);
+    settings.put("enable.auto.commit", false);
+    settings.put("enable.metrics.push", false);
+    settings.put("metric.reporters", "");
+    settings.put("max.poll.records", (int) Math.min(500, Math.max(1, member.rate / 5)));
+    if (protocol.equals("classic")) {
+      settings.put("heartbeat.interval.ms", 300);
+    } else {
+      settings.put("group.remote.assignor", "range");
+    }
+    return settings;
+  }
+
+  private void start(Runnable work) {
+    threads.add(CompletableFuture.runAsync(work, task -> new Thread(task).start()));
+  }
+}
