@@ -20,7 +20,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.kpart</groupId>
-      <artifactId>kpart-core</artifactId>
+      <artifactId>kpart-cluster</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.kpart</groupId>

@@ -6,13 +6,16 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 
-/** The peer of {@code audit -i} and {@code skew -i}: groups a dump by key. Takes FILE. */
+/**
+ * The peer of {@code audit -i} and {@code skew -i}: groups a dump by key. Takes FILE SEPARATOR
+ * HAS_HEADER.
+ */
 public final class DuckDbGrouping {
   private static final String QUERY =
       """
       select count(*), count(*) filter (where split), max(records) from (
         select count(*) as records, min(p) <> max(p) as split
-        from read_csv(?, delim = '\t', header = false, quote = '', columns = {'p': 'INTEGER', 'k': 'VARCHAR'})
+        from read_csv(?, delim = ?, header = ?, quote = '', columns = {'p': 'INTEGER', 'k': 'VARCHAR'})
         group by k)
       """;
 
@@ -22,6 +25,8 @@ public final class DuckDbGrouping {
     try (Connection duckDb = DriverManager.getConnection("jdbc:duckdb:");
         PreparedStatement query = duckDb.prepareStatement(QUERY)) {
       query.setString(1, args[0]);
+      query.setString(2, args[1]);
+      query.setBoolean(3, Boolean.parseBoolean(args[2]));
       try (ResultSet result = query.executeQuery()) {
         result.next();
         System.out.println(

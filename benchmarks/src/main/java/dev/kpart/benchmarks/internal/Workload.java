@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.kpart.Schemes;
 import dev.kpart.sandbox.internal.Sandbox;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.SplittableRandom;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -22,11 +23,31 @@ record Workload(
     long keys,
     int valueBytes,
     boolean hot,
-    int splitEvery) {
+    int splitEvery,
+    String codec) {
   static final Workload USUAL = new Workload("usual", 12, 20_000_000, 2_000_000, 100, false, 0);
+
+  /** Values are windows into this much text, so that they compress about as JSON does. */
+  private static final int TEXT_BYTES = 4 << 20;
 
   /** A prime, so that the records run through every key once in each lap. */
   private static final long STRIDE = 15_485_863;
+
+  Workload(
+      String topic,
+      int partitions,
+      long records,
+      long keys,
+      int valueBytes,
+      boolean hot,
+      int splitEvery) {
+    this(topic, partitions, records, keys, valueBytes, hot, splitEvery, "none");
+  }
+
+  Workload compressed(String with) {
+    return new Workload(
+        topic + "-" + with, partitions, records, keys, valueBytes, hot, splitEvery, with);
+  }
 
   static byte[] key(long number) {
     byte[] key = "customer-00000000".getBytes(UTF_8);
@@ -40,14 +61,16 @@ record Workload(
   @SuppressWarnings("FutureReturnValueIgnored") // Every run checks the number of records.
   void write(Sandbox broker) {
     broker.createTopic(topic, partitions, Map.of("max.message.bytes", "2000000"));
-    byte[] value = new byte[valueBytes];
-    new SplittableRandom(1).nextBytes(value);
+    SplittableRandom random = new SplittableRandom(1);
+    byte[] text = text(random);
     int batchBytes = Math.min(262_144, (64 << 20) / partitions);
     try (KafkaProducer<byte[], byte[]> producer =
         broker.producer(
             Map.of(
                 "batch.size",
                 batchBytes,
+                "compression.type",
+                codec,
                 "linger.ms",
                 200,
                 "buffer.memory",
@@ -58,6 +81,8 @@ record Workload(
         long number = hot ? (i % 2 == 0 ? 0 : i / 2) : i;
         // Each lap starts elsewhere, so that no cache can learn the order.
         byte[] key = key(hot && number == 0 ? 0 : (number + number / keys * 7_919) * STRIDE % keys);
+        int start = random.nextInt(text.length - valueBytes);
+        byte[] value = Arrays.copyOfRange(text, start, start + valueBytes);
         producer.send(new ProducerRecord<>(topic, key, value));
         if (splitEvery > 0 && i % splitEvery == 0) {
           producer.send(
@@ -69,5 +94,17 @@ record Workload(
         }
       }
     }
+  }
+
+  private static byte[] text(SplittableRandom random) {
+    StringBuilder text = new StringBuilder();
+    while (text.length() < TEXT_BYTES) {
+      text.append("{\"order\":")
+          .append(random.nextInt(100_000_000))
+          .append(",\"status\":\"shipped\",\"cents\":")
+          .append(random.nextInt(100_000))
+          .append('}');
+    }
+    return text.toString().getBytes(UTF_8);
   }
 }

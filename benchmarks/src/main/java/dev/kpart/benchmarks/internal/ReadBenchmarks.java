@@ -1,0 +1,120 @@
+package dev.kpart.benchmarks.internal;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** The commands that read a topic or a dump once, each beside its peer. */
+record ReadBenchmarks(Setup setup) {
+  private static final String USUAL_COUNTS = "\"records\": 20000000,\\s+\"keys\": 2000000,";
+
+  void audit() throws IOException, InterruptedException {
+    String servers = setup.servers(Workload.USUAL);
+    setup.race(
+        3,
+        bareConsumer(Workload.USUAL),
+        new Contender(
+            "wire limit", Setup.java(WireLimit.class, servers, "usual"), "20000000 offsets"),
+        audit(Workload.USUAL),
+        skew(Workload.USUAL),
+        new Contender(
+            "find",
+            setup.kpart(
+                "find", "customer-00004242", "-b", servers, "-t", "usual", "--format", "csv"),
+            "(customer-00004242.*){10}"));
+  }
+
+  void compressed() throws IOException, InterruptedException {
+    for (String codec : List.of("lz4", "zstd")) {
+      Workload workload = Workload.USUAL.compressed(codec);
+      setup.race(3, bareConsumer(workload), audit(workload), skew(workload));
+      setup.delete(workload.topic());
+    }
+  }
+
+  void dump() throws IOException, InterruptedException {
+    dump("dump.tsv", "\t", "");
+    dump("dump.csv", ",", "partition,key\n");
+  }
+
+  void shapes() throws IOException, InterruptedException {
+    for (Workload shape :
+        List.of(
+            new Workload("1000-partitions", 1_000, 20_000_000, 2_000_000, 100, false, 0),
+            new Workload("one-hot-key", 12, 20_000_000, 2_000_000, 100, true, 0),
+            new Workload("1MB-values", 12, 2_000, 2_000, 1_000_000, false, 0))) {
+      setup.race(1, bareConsumer(shape), audit(shape).withEnvironment("KPART_OPTS", "-Xmx512m"));
+      setup.delete(shape.topic());
+    }
+  }
+
+  void memory() throws IOException, InterruptedException {
+    setup.race(1, distinctKeys(5_000_000), distinctKeys(50_000_000));
+  }
+
+  Contender bareConsumer(Workload workload) {
+    return new Contender(
+        "bare consumer " + workload.topic(),
+        Setup.java(BareConsumer.class, setup.servers(workload), workload.topic()),
+        workload.records() + " records");
+  }
+
+  Contender audit(Workload workload) {
+    return onTopic("audit", workload, "\"verdict\": \"ok\".*");
+  }
+
+  private Contender skew(Workload workload) {
+    return onTopic("skew", workload, "");
+  }
+
+  private Contender onTopic(String command, Workload workload, String verdict) {
+    return new Contender(
+        command + " " + workload.topic(),
+        setup.kpart(
+            command, "-b", setup.servers(workload), "-t", workload.topic(), "--format", "json"),
+        verdict + "\"records\": " + workload.records() + ",\\s+\"keys\": " + workload.keys() + ",");
+  }
+
+  private void dump(String name, String separator, String header)
+      throws IOException, InterruptedException {
+    Path path = setup.scratch.resolve(name);
+    String file = path.toString();
+    Files.writeString(path, header);
+    String kcat =
+        "kcat -b \"$1\" -C -t usual -e -q -X queued.min.messages=10000000 -X"
+            + " queued.max.messages.kbytes=2000000 -f \"$2\" >> \"$3\" && echo dumped";
+    new Contender(
+            "kcat",
+            List.of(
+                "sh",
+                "-c",
+                kcat,
+                "sh",
+                setup.servers(Workload.USUAL),
+                "%p" + separator + "%k\n",
+                file),
+            "dumped")
+        .run(setup.scratch);
+    setup.race(
+        5,
+        new Contender(
+            "DuckDB " + name,
+            Setup.java(DuckDbGrouping.class, file, separator, String.valueOf(!header.isEmpty())),
+            "2000000 keys, 0 split"),
+        new Contender(
+            "audit -i", setup.kpart("audit", "-i", file, "--format", "json"), USUAL_COUNTS),
+        new Contender(
+            "skew -i", setup.kpart("skew", "-i", file, "--format", "json"), USUAL_COUNTS));
+    Files.delete(path);
+  }
+
+  private Contender distinctKeys(int keys) {
+    Workload workload = new Workload(keys + "-keys", 12, keys, keys, 10, false, 1_000);
+    return new Contender(
+            "audit -Xmx512m " + workload.topic(),
+            audit(workload).command(),
+            "\"keys\": " + keys + ",.*\"splitKeys\": " + keys / 1_000 + ",")
+        .withEnvironment("KPART_OPTS", "-Xmx512m");
+  }
+}
