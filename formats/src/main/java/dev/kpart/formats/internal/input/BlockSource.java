@@ -28,12 +28,13 @@ final class BlockSource {
     long line;
   }
 
-  /** Tells the first line of a record from a further line of one, by its first bytes. */
+  /** Finds where a block may end. */
   @FunctionalInterface
   interface Boundary {
-    Boundary EVERY_LINE = (bytes, start, end) -> true;
+    Boundary EVERY_LINE = Bytes::lastLineStart;
 
-    boolean startsRecord(byte[] bytes, int start, int end);
+    /** Takes bytes that start with a record, and returns where the last one starts. */
+    int lastRecordStart(byte[] bytes, int end);
   }
 
   private final InputStream in;
@@ -93,10 +94,10 @@ final class BlockSource {
 
   /** Fills the block with the next records, or returns false at the end. */
   synchronized boolean next(Block block, Boundary boundary) {
-    int cut = eager && !ended ? lastRecordStart(boundary) : 0;
+    int cut = eager && !ended ? boundary.lastRecordStart(pending, length) : 0;
     while (cut == 0) {
       fill();
-      cut = ended ? length : lastRecordStart(boundary);
+      cut = ended ? length : boundary.lastRecordStart(pending, length);
       if (ended) {
         break;
       }
@@ -153,14 +154,6 @@ final class BlockSource {
     return true;
   }
 
-  private int lastRecordStart(Boundary boundary) {
-    int at = length;
-    while (at > 0 && !(pending[at - 1] == '\n' && boundary.startsRecord(pending, at, length))) {
-      at--;
-    }
-    return at;
-  }
-
   private void grow() {
     if (length == LARGEST_BLOCK) {
       throw tooLong();
@@ -174,7 +167,8 @@ final class BlockSource {
         name
             + ", line "
             + line
-            + ": The line or record is longer than the limit of 16 MB; check"
-            + " that this is a key list or a dump, and leave the values out of a dump.");
+            + ": The line or record is longer than the limit of 16 MB; check that this is a key"
+            + " list or a dump, leave the values out of a dump, and in CSV look for a quote that is"
+            + " never closed.");
   }
 }

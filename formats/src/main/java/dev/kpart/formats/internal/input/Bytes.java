@@ -39,6 +39,15 @@ final class Bytes {
     return find(bytes, start, end, (byte) '\n');
   }
 
+  /** Returns the position after the last line feed before {@code end}, or 0. */
+  static int lastLineStart(byte[] bytes, int end) {
+    int at = end;
+    while (at > 0 && bytes[at - 1] != '\n') {
+      at--;
+    }
+    return at;
+  }
+
   static int countLineEnds(byte[] bytes, int start, int end) {
     int count = 0;
     int at = start;

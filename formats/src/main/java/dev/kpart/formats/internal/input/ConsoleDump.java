@@ -44,7 +44,7 @@ final class ConsoleDump extends LineReader {
   }
 
   @Override
-  public boolean startsRecord(byte[] bytes, int start, int end) {
+  boolean startsRecord(byte[] bytes, int start, int end) {
     return layout.labels() == 0 || ConsoleLabels.startAt(bytes, start, end);
   }
 

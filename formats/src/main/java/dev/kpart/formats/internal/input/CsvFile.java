@@ -2,119 +2,100 @@ package dev.kpart.formats.internal.input;
 
 import static dev.kpart.formats.internal.input.CsvHeader.NONE;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
-import de.siegmar.fastcsv.reader.CsvParseException;
-import de.siegmar.fastcsv.reader.CsvRecord;
 import dev.kpart.Key;
+import dev.kpart.formats.internal.input.BlockSource.Block;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.findings.FindingCode;
 import java.util.Collections;
-import java.util.Iterator;
 import java.util.List;
-import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Keys in a column, with or without weights or partitions. A quoted cell may hold line ends, so one
- * thread reads it all. Cells are Latin-1 text, as in {@link Head}.
- */
+/** Keys in a column, with or without weights or partitions. */
 final class CsvFile implements FormatReader {
   private static final long MOST_RECORDS = 1_000_000_000_000_000L;
   private static final Pattern WHOLE_NUMBER = Pattern.compile("(\\d{1,18})([.,]00?)?");
   private static final Pattern EPOCH_MILLIS = Pattern.compile("\\d{12,14}");
   private static final Pattern TOTAL = Pattern.compile("(?i)((grand )?totals?|sum):?");
-  private static final Set<String> NULL_WORDS = Set.of("null", "NULL", "\\N");
+  private static final byte[][] NULL_WORDS =
+      Stream.of("null", "NULL", "\\N").map(word -> word.getBytes(UTF_8)).toArray(byte[][]::new);
 
-  private final String name;
   private final CsvLayout layout;
+  private final int[] keyColumns;
   private final int lastKeyColumn;
-  private final @Nullable String nullLiteral;
-  private @Nullable String topic;
+  private final byte[][] header;
+  private final byte[] topic;
+  private final byte @Nullable [] nullLiteral;
   private long totalWeight;
 
-  CsvFile(String name, CsvLayout layout, ReadOptions options) {
-    this.name = name;
+  CsvFile(CsvLayout layout, ReadOptions options) {
     this.layout = layout;
-    this.lastKeyColumn = Collections.max(layout.keys());
-    this.nullLiteral = options.nullLiteral() == null ? null : Head.raw(options.nullLiteral());
+    keyColumns = layout.keys().stream().mapToInt(column -> column).toArray();
+    lastKeyColumn = Collections.max(layout.keys());
+    header = layout.header().stream().map(cell -> cell.getBytes(ISO_8859_1)).toArray(byte[][]::new);
+    topic = layout.firstTopic().getBytes(ISO_8859_1);
+    nullLiteral = options.nullLiteral() == null ? null : options.nullLiteral().getBytes(UTF_8);
   }
 
   @Override
   public List<Observations> read(
       BlockSource blocks, List<Supplier<RecordOutput>> outputs, int threads) {
-    List<RecordOutput> outs = outputs.stream().map(Supplier::get).toList();
-    RecordOutput first = outs.get(0);
-    Iterator<CsvRecord> rows =
-        CsvSample.reader(layout.delimiter()).ofCsvRecord(new BlockReader(blocks)).iterator();
-    for (CsvRecord row = next(rows, first);
-        !row.getField(0).equals(BlockReader.END_MARK);
-        row = next(rows, first)) {
-      try {
-        parse(row, outs);
-      } catch (BadInputException e) {
-        throw first.located(name, e);
-      }
-    }
-    outs.forEach(RecordOutput::finish);
-    return outs.stream().map(RecordOutput::seen).toList();
+    // A row of totals is known by the sum of the weights above it.
+    return new SharedRead(blocks, new CsvRow(layout.delimiter())::lastRowStart, this::parser)
+        .run(outputs, layout.weight() == NONE ? threads : 1);
   }
 
-  private CsvRecord next(Iterator<CsvRecord> rows, RecordOutput out) {
-    try {
-      return rows.next();
-    } catch (CsvParseException e) {
-      if (e.getCause() instanceof BadInputException cause) {
-        throw cause;
+  private Consumer<Block> parser(List<RecordOutput> outputs) {
+    CsvRow row = new CsvRow(layout.delimiter());
+    RecordOutput[] outs = outputs.toArray(RecordOutput[]::new);
+    return block -> {
+      long line = block.line;
+      for (int at = 0; at < block.length; line += row.lines()) {
+        for (RecordOutput out : outs) {
+          out.atLine(line);
+        }
+        long position = block.position + at;
+        at = row.read(block.bytes, at, block.length);
+        parse(row, line, position, outs);
       }
-      throw new BadInputException(
-          name
-              + " is not valid CSV in the row after line "
-              + out.line()
-              + "; look there for a stray or unclosed quote, or a row over 16 MB or 16,384 cells."
-              + " If each whole line is one key, add --input-format keys.",
-          e);
-    }
+    };
   }
 
-  private void parse(CsvRecord row, List<RecordOutput> outs) {
-    long line = row.getStartingLineNumber();
-    for (RecordOutput out : outs) {
-      out.atLine(line);
-    }
-    if (row.getField(row.getFieldCount() - 1).endsWith(BlockReader.END_MARK)) {
-      throw new BadInputException(
-          "A quote is opened and never closed; close it, or double it inside a quoted cell.");
-    }
-    int width = CsvSample.width(row);
-    if (width == 0 || (line == layout.firstLine() && !layout.header().isEmpty())) {
+  private void parse(CsvRow row, long line, long position, RecordOutput[] outs) {
+    int width = row.width();
+    if (width == 0 || (line == layout.firstLine() && header.length > 0)) {
       return;
     }
     if (line < layout.firstLine() || isRepeatedHeader(row) || isFooter(row)) {
-      outs.forEach(out -> out.count(Oddity.NOT_A_RECORD));
+      Stream.of(outs).forEach(out -> out.count(Oddity.NOT_A_RECORD));
       return;
     }
-    if (width > layout.width() || row.getFieldCount() <= lastKeyColumn) {
+    if (width > layout.width() || row.count() <= lastKeyColumn) {
       throw new BadInputException(
-          "The row has "
-              + Words.count(row.getFieldCount(), "cell")
-              + " where the first has "
-              + layout.width()
-              + "; quote any cell that has "
-              + Key.of(String.valueOf(layout.delimiter())).quoted()
-              + " in it.");
+          "The row has %s where the first has %s; quote any cell that has %s in it."
+              .formatted(
+                  Words.count(row.count(), "cell"),
+                  layout.width(),
+                  Key.of(String.valueOf(layout.delimiter())).quoted()));
     }
-    checkTopic(row);
+    if (layout.topic() != NONE && !row.is(layout.topic(), topic)) {
+      throw SourceBuilder.secondTopic(Key.of(topic), Key.of(Head.text(row.text(layout.topic()))));
+    }
     long partition = layout.partition() == NONE ? 0 : number(row, layout.partition(), "partition");
     long weight = layout.weight() == NONE ? 1 : weight(row);
-    for (int i = 0; i < outs.size(); i++) {
-      RecordOutput out = outs.get(i);
-      readKey(row.getField(layout.keys().get(i)), out);
+    for (int i = 0; i < outs.length; i++) {
+      RecordOutput out = outs[i];
+      readKey(row, keyColumns[i], out);
       if (layout.weight() == NONE) {
-        out.add(partition, line, offset(row), time(row), RecordOutput.ABSENT);
+        out.add(partition, position, offset(row), time(row), RecordOutput.ABSENT);
       } else {
         out.addWeighted(partition, weight);
       }
@@ -122,42 +103,43 @@ final class CsvFile implements FormatReader {
   }
 
   /** A lone remark, or a spreadsheet's total, which as a key would hold half the records. */
-  private boolean isFooter(CsvRecord row) {
-    return (row.getFieldCount() == 1 && layout.width() > 1)
+  private boolean isFooter(CsvRow row) {
+    return (row.count() == 1 && layout.width() > 1)
         || (layout.weight() != NONE
-            && TOTAL.matcher(row.getField(0)).matches()
+            && TOTAL.matcher(row.text(0)).matches()
             && number(row, layout.weight(), "weight") == totalWeight);
   }
 
-  private boolean isRepeatedHeader(CsvRecord row) {
-    return layout.header().size() > 1
-        && row.getField(0).equals(layout.header().get(0))
-        && row.getFields().equals(layout.header());
+  private boolean isRepeatedHeader(CsvRow row) {
+    return header.length > 1
+        && row.is(0, header[0])
+        && row.count() == header.length
+        && IntStream.range(0, header.length).allMatch(column -> row.is(column, header[column]));
   }
 
-  private void checkTopic(CsvRecord row) {
-    if (layout.topic() != NONE) {
-      topic = SourceBuilder.sameTopic(topic, Head.text(CsvSample.cell(row, layout.topic())));
-    }
-  }
-
-  private void readKey(String cell, RecordOutput out) {
-    if (cell.equals(nullLiteral)) {
+  private void readKey(CsvRow row, int column, RecordOutput out) {
+    if (nullLiteral != null && row.is(column, nullLiteral)) {
       out.nullKey();
-    } else if (nullLiteral == null
-        && (cell.isEmpty() || (layout.partition() != NONE && NULL_WORDS.contains(cell)))) {
+    } else if (nullLiteral == null && mayBeNull(row, column)) {
       out.maybeNullKey();
+    } else if (Bytes.isUtf8(row.bytes, row.start(column), row.end(column))) {
+      out.key(row.bytes, row.start(column), row.end(column));
     } else {
-      byte[] key = cell.getBytes(ISO_8859_1);
-      if (!Bytes.isUtf8(key, 0, key.length)) {
-        throw new BadInputException(
-            "The key is not UTF-8; name the file's encoding, such as --charset windows-1252.");
-      }
-      out.key(key, 0, key.length);
+      throw new BadInputException(
+          "The key is not UTF-8; name the file's encoding, such as --charset windows-1252.");
     }
   }
 
-  private long weight(CsvRecord row) {
+  private boolean mayBeNull(CsvRow row, int column) {
+    for (byte[] word : NULL_WORDS) {
+      if (row.is(column, word)) {
+        return layout.partition() != NONE;
+      }
+    }
+    return row.start(column) == row.end(column);
+  }
+
+  private long weight(CsvRow row) {
     long weight = number(row, layout.weight(), "weight");
     totalWeight += weight;
     if (totalWeight > MOST_RECORDS) {
@@ -167,30 +149,33 @@ final class CsvFile implements FormatReader {
     return weight;
   }
 
-  private long offset(CsvRecord row) {
+  private long offset(CsvRow row) {
     return layout.offset() == NONE ? RecordOutput.ABSENT : number(row, layout.offset(), "offset");
   }
 
   /** Takes only times that cannot be misread: milliseconds since 1970, or ISO with a zone. */
-  private long time(CsvRecord row) {
+  private long time(CsvRow row) {
     if (layout.time() == NONE) {
       return RecordOutput.ABSENT;
     }
-    String cell = CsvSample.cell(row, layout.time()).strip();
+    long digits = row.digits(layout.time());
+    if (digits >= 100_000_000_000L && digits < 100_000_000_000_000L) {
+      return digits;
+    }
+    String cell = row.text(layout.time()).strip();
     return EPOCH_MILLIS.matcher(cell).matches() ? Long.parseLong(cell) : IsoTime.millis(cell);
   }
 
-  private static long number(CsvRecord row, int column, String what) {
-    String cell = CsvSample.cell(row, column);
-    Matcher number = WHOLE_NUMBER.matcher(cell.strip());
+  private static long number(CsvRow row, int column, String what) {
+    long digits = row.digits(column);
+    if (digits >= 0) {
+      return digits;
+    }
+    Matcher number = WHOLE_NUMBER.matcher(row.text(column).strip());
     if (!number.matches()) {
       throw new BadInputException(
-          "The "
-              + what
-              + " "
-              + Key.of(Head.text(cell)).quoted()
-              + " is not a whole number from 0 up; write it in plain digits, with no thousands"
-              + " separator.");
+          "The %s %s is not a whole number from 0 up; write it in plain digits, with no thousands separator."
+              .formatted(what, Key.of(Head.text(row.text(column))).quoted()));
     }
     return Long.parseLong(number.group(1));
   }

@@ -22,6 +22,7 @@ import java.util.stream.Stream;
  * @param firstLine the line of the header, or else of the first record; above it is a title
  * @param header the header's cells, or none
  * @param width how many cells a row may have
+ * @param firstTopic the topic of the first record, which all others must share
  */
 record CsvLayout(
     char delimiter,
@@ -34,6 +35,7 @@ record CsvLayout(
     int offset,
     int time,
     int topic,
+    String firstTopic,
     List<Finding> notes) {
   private static final List<String> PARTITION_NAMES =
       List.of("partition", "partitionid", "kafkapartition");
@@ -55,6 +57,7 @@ record CsvLayout(
           NONE,
           NONE,
           NONE,
+          "",
           List.of());
     }
     int named = rowWithNames(sample, options);
@@ -105,6 +108,7 @@ record CsvLayout(
                   + Words.shellWord(header.name(unusedWeight))
                   + "."));
     }
+    int topic = partition == NONE ? NONE : header.find(List.of("topic"));
     boolean isDump = partition != NONE && weight == NONE;
     return new CsvLayout(
         sample.delimiter(),
@@ -116,7 +120,8 @@ record CsvLayout(
         partition,
         isDump ? header.find(List.of("offset")) : NONE,
         isDump ? header.find(List.of("timestamp", "ts", "createtime")) : NONE,
-        partition == NONE ? NONE : header.find(List.of("topic")),
+        topic,
+        topic == NONE ? "" : sample.firstCellBelow(first, topic),
         notes);
   }
 

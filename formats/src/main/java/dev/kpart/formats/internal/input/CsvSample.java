@@ -79,6 +79,17 @@ record CsvSample(char delimiter, List<CsvRecord> rows) {
     return false;
   }
 
+  /** Returns a column's cell in the first record under this header. */
+  String firstCellBelow(int header, int column) {
+    return rows.stream()
+        .skip(header)
+        .filter(
+            row -> row.getFieldCount() > 1 && !row.getFields().equals(rows.get(header).getFields()))
+        .map(row -> cell(row, column))
+        .findFirst()
+        .orElse("");
+  }
+
   /** Returns whether a space follows each delimiter, from this row on. */
   boolean hasSpaceAfterDelimiters(int index) {
     return rows.stream()

@@ -42,7 +42,7 @@ final class FormatDetection {
     }
     return switch (format) {
       case KEYS -> new KeyList(head, options);
-      case CSV -> new CsvFile(input.name(), CsvLayout.of(input, head), options);
+      case CSV -> new CsvFile(CsvLayout.of(input, head), options);
       case TSV -> new PartitionKeyDump(head, options);
       case CONSOLE -> new ConsoleDump(input.name(), ConsoleLayout.of(head, options), options);
       case KCAT_JSON -> new KcatJsonDump(head, options);

@@ -50,10 +50,12 @@ final class JsonRecord {
 
     /** Returns a whole number from 0 up, quoted or not, or else {@link RecordOutput#ABSENT}. */
     long number() {
-      return !text.isEmpty()
-              && text.length() <= 18
-              && text.chars().allMatch(c -> c >= '0' && c <= '9')
-          ? Long.parseLong(text)
+      // pandas writes whole numbers with a point.
+      String digits = text.endsWith(".0") ? text.substring(0, text.length() - 2) : text;
+      return !digits.isEmpty()
+              && digits.length() <= 18
+              && digits.chars().allMatch(c -> c >= '0' && c <= '9')
+          ? Long.parseLong(digits)
           : RecordOutput.ABSENT;
     }
 

@@ -2,13 +2,9 @@ package dev.kpart.formats.internal.input;
 
 import dev.kpart.formats.internal.input.BlockSource.Block;
 import dev.kpart.formats.internal.input.BlockSource.Boundary;
-import dev.kpart.internal.BadInputException;
-import dev.kpart.internal.Parallel;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** A format whose records start on a line of their own, so that threads can share the reading. */
 abstract class LineReader implements FormatReader, Boundary {
@@ -18,51 +14,31 @@ abstract class LineReader implements FormatReader, Boundary {
     void parse(Span span);
   }
 
-  private record Outcome(Observations seen, long line, @Nullable RuntimeException failure) {}
-
   abstract Parser parser(RecordOutput out);
 
-  @Override
-  public boolean startsRecord(byte[] bytes, int start, int end) {
+  /** Tells the first line of a record from a further line of one, by its first bytes. */
+  boolean startsRecord(byte[] bytes, int start, int end) {
     return true;
+  }
+
+  @Override
+  public final int lastRecordStart(byte[] bytes, int end) {
+    int at = Bytes.lastLineStart(bytes, end);
+    while (at > 0 && !startsRecord(bytes, at, end)) {
+      at = Bytes.lastLineStart(bytes, at - 1);
+    }
+    return at;
   }
 
   @Override
   public final List<Observations> read(
       BlockSource blocks, List<Supplier<RecordOutput>> outputs, int threads) {
-    List<Outcome> outcomes =
-        new ArrayList<>(Parallel.run(threads, thread -> readShare(blocks, outputs.get(0).get())));
-    // Blocks before a failed one are finished, so the first bad line is the one reported.
-    outcomes.sort(Comparator.comparingLong(Outcome::line));
-    Observations seen = new Observations();
-    for (Outcome outcome : outcomes) {
-      if (outcome.failure() != null) {
-        throw outcome.failure();
-      }
-      seen.merge(outcome.seen());
-    }
-    return List.of(seen);
+    return new SharedRead(blocks, this, outs -> blockParser(outs.get(0))).run(outputs, threads);
   }
 
-  private Outcome readShare(BlockSource blocks, RecordOutput out) {
+  private Consumer<Block> blockParser(RecordOutput out) {
     Parser parser = parser(out);
-    Block block = new Block();
-    try {
-      while (blocks.next(block, this)) {
-        try {
-          parse(block, parser, out);
-        } catch (BadInputException e) {
-          blocks.stop();
-          return new Outcome(out.seen(), out.line(), out.located(blocks.name(), e));
-        }
-        out.caughtUp();
-      }
-      out.finish();
-      return new Outcome(out.seen(), 0, null);
-    } catch (RuntimeException e) {
-      blocks.stop();
-      return new Outcome(out.seen(), Long.MAX_VALUE, e);
-    }
+    return block -> parse(block, parser, out);
   }
 
   private void parse(Block block, Parser parser, RecordOutput out) {

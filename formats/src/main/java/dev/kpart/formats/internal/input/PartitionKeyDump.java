@@ -36,7 +36,7 @@ final class PartitionKeyDump extends LineReader {
   }
 
   @Override
-  public boolean startsRecord(byte[] bytes, int start, int end) {
+  boolean startsRecord(byte[] bytes, int start, int end) {
     int tab = Bytes.digitsEnd(bytes, start, end);
     return tab > start && tab < end && bytes[tab] == '\t';
   }

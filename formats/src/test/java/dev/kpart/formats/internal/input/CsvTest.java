@@ -110,7 +110,7 @@ class CsvTest {
           customer id,n~a,-1~            | line 2: The weight "-1"
           customer id,n~a,1~b,c,2~       | line 3: The row has 3 cells where the first has 2
           customer id,n~a,1~"b,2~c,3~    | line 3: A quote is opened and never closed
-          customer id,n~a,1~"b"x,2~      | not valid CSV in the row after line 2
+          customer id,n~a,1~"b"x,2~      | line 3: This is not valid CSV
           id,n~a,1~                      | no column "customer id"; its header has "id" and "n"
           n,customer id,n~1,a,2~         | several columns named "n"
           """)

@@ -51,6 +51,21 @@ class LargeInputTest {
   }
 
   @Test
+  void sharesCsvBetweenThreadsThoughCellsHoldLineEnds() {
+    String csv =
+        "partition,note,key\n"
+            + lines(i -> i % 7 + ",\"5,x,\"\"y\"\"\n6,x,y\n\",key-" + i % 1000 + "\n");
+
+    Read read = read(csv, 4);
+
+    assertThat(read.records()).isEqualTo(LINES);
+    assertThat(read.keys()).hasSize(1000);
+    assertThat(read).isEqualTo(read(csv, 1));
+    assertThatThrownBy(() -> read(csv + "x,y,z\n", 4))
+        .hasMessageStartingWith("input, line 180002: ");
+  }
+
+  @Test
   void rejoinsBinaryKeysAcrossBlocks() {
     Read read = read(lines(i -> i % 7 + "\t\0\n\n" + (1_000_000 + i) + "\r\n"), 3);
 
