@@ -15,7 +15,6 @@ import dev.kpart.formats.internal.text.AuditText;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.audit.AuditFacts;
 import dev.kpart.internal.findings.AuditReport;
-import dev.kpart.internal.findings.AuditWording;
 import dev.kpart.internal.records.RecordField;
 import dev.kpart.internal.table.KeyTable;
 import java.nio.file.Path;
@@ -107,10 +106,7 @@ final class AuditCommand implements Callable<Integer> {
     String topic = source.topic();
     RecordField field = by == null ? null : RecordFields.parse(by);
     if (topic == null) {
-      if (field != null) {
-        throw new BadInputException("Fields are read from a topic only; name one with -t.");
-      }
-      return List.of(auditFile(expected, keyLister));
+      return List.of(auditFile(expected, field, keyLister));
     }
     if (source.partitions() != null) {
       throw new BadInputException(
@@ -124,17 +120,16 @@ final class AuditCommand implements Callable<Integer> {
   }
 
   private TopicAudit auditFile(
-      @Nullable Scheme expected, BiConsumer<AuditFacts, KeyTable> keyLister) {
+      @Nullable Scheme expected,
+      @Nullable RecordField field,
+      BiConsumer<AuditFacts, KeyTable> keyLister) {
     if (allGroups || !groups.isEmpty()) {
       throw new BadInputException(
           "A file has no consumer groups; --group and --all-groups need -t.");
     }
-    try (KeyTable table =
-        source.input.dump(
-            kpart.terminal(), source.keys, source.partitions(), source.table.options())) {
-      AuditFacts facts = AuditFacts.of(table, expected);
-      keyLister.accept(facts, table);
-      return AuditWording.report(facts);
-    }
+    return source
+        .input
+        .audit(kpart.terminal(), source.keys, source.partitions(), source.table.options())
+        .run(expected, field, keyLister);
   }
 }

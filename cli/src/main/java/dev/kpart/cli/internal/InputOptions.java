@@ -2,9 +2,12 @@ package dev.kpart.cli.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kpart.formats.internal.input.DumpAudit;
 import dev.kpart.formats.internal.input.Input;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Progress;
+import dev.kpart.internal.records.RecordField;
+import dev.kpart.internal.records.RecordVisitor;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.Source;
 import dev.kpart.internal.table.TableOptions;
@@ -15,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -56,13 +60,29 @@ final class InputOptions {
     return read(terminal, keys, terminal.progress(), in -> in.table(partitions, options));
   }
 
-  /** The same for a command that needs a dump, and so refuses what is hardly keys. */
-  KeyTable dump(
-      Terminal terminal, KeyOptions keys, @Nullable Integer partitions, TableOptions options) {
-    return read(terminal, keys, terminal.progress(), in -> in.asDump().table(partitions, options));
+  /** The same, and also passes each record, of which a field is wanted, to a visitor. */
+  KeyTable table(
+      Terminal terminal,
+      KeyOptions keys,
+      @Nullable Integer partitions,
+      TableOptions options,
+      RecordField field,
+      Supplier<RecordVisitor> visitors) {
+    return read(
+        terminal, keys, terminal.progress(), in -> in.table(partitions, options, field, visitors));
   }
 
-  /** The same with one table for each of {@link #keyColumns}, or one if none was named. */
+  DumpAudit audit(
+      Terminal terminal, KeyOptions keys, @Nullable Integer partitions, TableOptions options) {
+    Path file = file();
+    return new DumpAudit(
+        () -> layout.open(requireNonNull(input), terminal, keys, terminal.progress()),
+        file != null && Files.isRegularFile(file),
+        partitions,
+        options);
+  }
+
+  /** Reads one table for each of {@link #keyColumns}, or one if none was named. */
   List<KeyTable> tables(
       Terminal terminal, KeyOptions keys, @Nullable Integer partitions, TableOptions options) {
     return read(terminal, keys, terminal.progress(), in -> in.tables(partitions, options));

@@ -88,6 +88,17 @@ final class LayoutOptions {
   /** Opens the file, or standard input for a dash, for as long as the job takes. */
   <T> T read(
       Path input, Terminal terminal, KeyOptions keys, Progress progress, Function<Input, T> job) {
+    Input opened = open(input, terminal, keys, progress);
+    InputStream stream = opened.stream();
+    try (stream) {
+      return job.apply(opened);
+    } catch (IOException e) {
+      throw InputOptions.unreadable(input, e);
+    }
+  }
+
+  /** The caller closes the stream, which ends the display of progress. */
+  Input open(Path input, Terminal terminal, KeyOptions keys, Progress progress) {
     ReadOptions options =
         new ReadOptions(
             format == null ? null : InputFormat.named(format),
@@ -100,16 +111,13 @@ final class LayoutOptions {
             keys.encoder());
     Path file = InputOptions.isStandardInput(input) ? null : input;
     String name = file == null ? "standard input" : file.toString();
-    try (InputStream in = file == null ? terminal.in() : InputOptions.open(file)) {
-      progress.start(
-          "reading " + name,
-          file != null && Files.isRegularFile(file) ? Files.size(file) : -1,
-          "bytes");
-      return job.apply(new Input(new Counted(in, progress), name, options));
+    try {
+      long size = file != null && Files.isRegularFile(file) ? Files.size(file) : -1;
+      InputStream in = file == null ? terminal.in() : InputOptions.open(file);
+      progress.start("reading " + name, size, "bytes");
+      return new Input(new Counted(in, progress), name, options);
     } catch (IOException e) {
       throw InputOptions.unreadable(input, e);
-    } finally {
-      progress.finish();
     }
   }
 
@@ -138,6 +146,12 @@ final class LayoutOptions {
       int count = in.read(bytes, offset, length);
       progress.advance(Math.max(0, count));
       return count;
+    }
+
+    @Override
+    public void close() throws IOException {
+      progress.finish();
+      in.close();
     }
   }
 }

@@ -99,7 +99,7 @@ final class SkewCommand implements Callable<Integer> {
   /** Today's keys are read too, since they show which scheme would place the new ones. */
   private SkewFacts keyedBy(RecordField field, @Nullable Scheme scheme, List<Integer> counts) {
     try (KeyFromField keyed = new KeyFromField(field, forecast.source.table.options());
-        KeyTable today = forecast.source.read(kpart.terminal(), keyed::newVisitor)) {
+        KeyTable today = forecast.source.read(kpart.terminal(), field, keyed::newVisitor)) {
       return keyed.skew(
           today.source(),
           forecast.assumptions(today, scheme),

@@ -1,10 +1,13 @@
 package dev.kpart.cli.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.RateLimit;
 import dev.kpart.cluster.internal.scan.TopicScan;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Checks;
+import dev.kpart.internal.records.RecordField;
 import dev.kpart.internal.records.RecordVisitor;
 import dev.kpart.internal.table.KeyTable;
 import java.util.function.Supplier;
@@ -68,21 +71,25 @@ final class SourceOptions {
 
   /** Reads the topic or the file into a table, which the caller closes. */
   KeyTable read(Terminal terminal) {
-    return read(terminal, null);
+    requireGiven();
+    return topic() == null
+        ? input.table(terminal, keys, partitions(), table.options())
+        : readTopic(terminal, null);
   }
 
-  /** The same, and also passes each record to a visitor of its thread, if there are such. */
-  KeyTable read(Terminal terminal, @Nullable Supplier<RecordVisitor> also) {
+  /**
+   * The same, and also passes each record, of which a field is wanted, to a visitor of its thread.
+   */
+  KeyTable read(Terminal terminal, RecordField field, Supplier<RecordVisitor> visitors) {
     requireGiven();
-    String name = topic();
-    if (name == null) {
-      if (also != null) {
-        throw new BadInputException("Fields are read from a topic only; name one with -t.");
-      }
-      return input.table(terminal, keys, partitions(), table.options());
-    }
+    return topic() == null
+        ? input.table(terminal, keys, partitions(), table.options(), field, visitors)
+        : readTopic(terminal, visitors);
+  }
+
+  private KeyTable readTopic(Terminal terminal, @Nullable Supplier<RecordVisitor> visitors) {
     try (Connection connection = connect(terminal)) {
-      return scan(terminal, connection).read(name, also).table();
+      return scan(terminal, connection).read(requireNonNull(topic), visitors).table();
     }
   }
 

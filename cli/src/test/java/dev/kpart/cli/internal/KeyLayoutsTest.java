@@ -135,6 +135,18 @@ class KeyLayoutsTest {
   }
 
   @ParameterizedTest
+  @ValueSource(strings = {"database", "table", "primary-key"})
+  void eachModeOfTheRealMaxwellIsNamed(String mode) {
+    JsonNode audit =
+        audit(
+            "-n 12 -i " + Programs.root().resolve("testdata/cases/maxwell-real-" + mode + ".tsv"),
+            0);
+
+    assertThat(InProcess.each(audit, "writers", "keyLayout")).containsExactly("maxwell-" + mode);
+    assertThat(audit.get("unexplainedKeys").asInt()).isZero();
+  }
+
+  @ParameterizedTest
   @ValueSource(strings = {"table", "primary-key"})
   void maxwellsOtherModesAreToldApart(String mode) {
     Audit audit = Audit.of("changes", 12);

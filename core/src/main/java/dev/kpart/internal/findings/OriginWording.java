@@ -86,7 +86,7 @@ final class OriginWording {
     if (by != null && origins.size() == 1 && new OriginId.Value(null).equals(origins.get(0).id())) {
       findings.add(FieldFindings.missing(by, "No record has"));
     }
-    if (facts.failure() != null) {
+    if (facts.failure() != null && (by != null || !facts.isOnlyGrowth())) {
       findings.add(
           FindingCode.ORIGINS_UNREAD.warning(
               "Who wrote the misplaced records is not known. " + facts.failure(), null));

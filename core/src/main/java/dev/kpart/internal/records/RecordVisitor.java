@@ -2,7 +2,7 @@ package dev.kpart.internal.records;
 
 import java.util.function.Predicate;
 
-/** Takes one thread's records, each partition's in order. */
+/** Takes one thread's records. Those of a topic come in order within each partition. */
 @FunctionalInterface
 public interface RecordVisitor extends AutoCloseable {
   void accept(RecordView record);

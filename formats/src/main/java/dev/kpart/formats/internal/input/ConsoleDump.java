@@ -3,12 +3,10 @@ package dev.kpart.formats.internal.input;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.kpart.Key;
-import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.findings.FindingCode;
-import dev.kpart.internal.writers.KeyOnPartition;
-import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 
 /**
  * What kafka-console-consumer prints. Nothing is escaped: a separator in a header, key or value
@@ -25,9 +23,6 @@ final class ConsoleDump extends LineReader {
         --formatter-property print.headers=false
         --formatter-property print.value=false\
       """;
-
-  /** So few texts say nothing by fitting no hash. */
-  private static final int FEW_PAIRS = 8;
 
   private final String name;
   private final ConsoleLayout layout;
@@ -49,6 +44,18 @@ final class ConsoleDump extends LineReader {
   }
 
   @Override
+  public Set<DumpRecord.Part> keeps() {
+    Set<DumpRecord.Part> parts = EnumSet.noneOf(DumpRecord.Part.class);
+    if (layout.hasHeaders()) {
+      parts.add(DumpRecord.Part.HEADERS);
+    }
+    if (layout.hasValue()) {
+      parts.add(DumpRecord.Part.VALUE);
+    }
+    return parts;
+  }
+
+  @Override
   public List<KeyReading> readings() {
     return KeyReading.TEXT_FIRST;
   }
@@ -56,27 +63,8 @@ final class ConsoleDump extends LineReader {
   /** A lone column is the key or the value, and only where the records are can tell which. */
   @Override
   public void check(KeySample sample, KeyReading reading) {
-    if (!mayBeValues || (layout.hasPartition() && sample.fitsAnyHash(reading))) {
-      return;
-    }
-    List<Key> texts = sample.pairs().stream().map(KeyOnPartition::key).toList();
-    boolean looksLikeValues =
-        Head.mostly(
-            texts.stream().map(Key::toString).toList(),
-            text -> text.contains(" ") || text.contains("{"));
-    boolean wanders = texts.stream().anyMatch(text -> Collections.frequency(texts, text) > 2);
-    boolean isUnexplained =
-        layout.hasPartition()
-            && (wanders || (texts.size() >= FEW_PAIRS && !sample.keepsToPartitions()));
-    if (looksLikeValues || isUnexplained) {
-      throw new BadInputException(
-          name
-              + " is console-consumer output with one unlabelled column, which "
-              + (layout.hasPartition() ? "no hash fits" : "does not look like keys")
-              + ", so it may hold the values. Dump again with:\n"
-              + "  --formatter-property print.key=true\n"
-              + "If the dump was taken with print.key=true and print.value=false, add"
-              + " --input-format console.");
+    if (mayBeValues) {
+      ConsoleValues.refuse(name, layout, sample, reading);
     }
   }
 
@@ -129,16 +117,31 @@ final class ConsoleDump extends LineReader {
       out.maybeNullKey();
     }
     span.skipLinesAfter(keyEnd > span.lineEnd ? last : span.lineEnd, out);
+    if (layout.hasHeaders()) {
+      readHeaders(bytes, start, next(bytes, start, end), out);
+    }
     if (!layout.hasValue()) {
       return RecordOutput.ABSENT;
     }
     if (!isNull(bytes, value, end)) {
+      out.value(bytes, value, end);
       return end - value;
     }
     if (!layout.nullIsCertain()) {
       out.count(Oddity.MAYBE_TOMBSTONE);
     }
     return -1;
+  }
+
+  private void readHeaders(byte[] bytes, int start, int end, RecordOutput out) {
+    if (Bytes.equal(bytes, start, end, NO_HEADERS)) {
+      return;
+    }
+    out.count(Oddity.SHOWS_ORIGIN);
+    DumpRecord record = out.record();
+    if (record != null) {
+      record.listedHeaders(new String(bytes, start, end - start, ISO_8859_1), layout.nullLiteral());
+    }
   }
 
   /** Further lines belong to a value or a binary key; after a text key they are only suspect. */

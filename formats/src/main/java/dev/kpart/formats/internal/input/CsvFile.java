@@ -11,6 +11,7 @@ import dev.kpart.internal.Words;
 import dev.kpart.internal.findings.FindingCode;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
@@ -43,6 +44,11 @@ final class CsvFile implements FormatReader {
     header = layout.header().stream().map(cell -> cell.getBytes(ISO_8859_1)).toArray(byte[][]::new);
     topic = layout.firstTopic().getBytes(ISO_8859_1);
     nullLiteral = options.nullLiteral() == null ? null : options.nullLiteral().getBytes(UTF_8);
+  }
+
+  @Override
+  public Set<DumpRecord.Part> keeps() {
+    return layout.origins().keeps();
   }
 
   @Override
@@ -95,6 +101,7 @@ final class CsvFile implements FormatReader {
       RecordOutput out = outs[i];
       readKey(row, keyColumns[i], out);
       if (layout.weight() == NONE) {
+        layout.origins().read(row, out);
         out.add(partition, position, offset(row), time(row), RecordOutput.ABSENT);
       } else {
         out.addWeighted(partition, weight);

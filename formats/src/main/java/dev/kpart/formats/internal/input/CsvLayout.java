@@ -36,6 +36,7 @@ record CsvLayout(
     int time,
     int topic,
     String firstTopic,
+    CsvOrigins origins,
     List<Finding> notes) {
   private static final List<String> PARTITION_NAMES =
       List.of("partition", "partitionid", "kafkapartition");
@@ -58,6 +59,7 @@ record CsvLayout(
           NONE,
           NONE,
           "",
+          CsvOrigins.ABSENT,
           List.of());
     }
     int named = rowWithNames(sample, options);
@@ -122,6 +124,7 @@ record CsvLayout(
         isDump ? header.find(List.of("timestamp", "ts", "createtime")) : NONE,
         topic,
         topic == NONE ? "" : sample.firstCellBelow(first, topic),
+        weight == NONE ? CsvOrigins.of(header) : CsvOrigins.ABSENT,
         notes);
   }
 

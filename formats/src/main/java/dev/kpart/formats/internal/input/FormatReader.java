@@ -1,6 +1,7 @@
 package dev.kpart.formats.internal.input;
 
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /** One input's format, with whatever its first lines showed about its layout. */
@@ -15,6 +16,11 @@ interface FormatReader {
   /** Returns the ways to the keys' bytes, the usual one first; none if they are what is shown. */
   default List<KeyReading> readings() {
     return List.of();
+  }
+
+  /** Returns the parts of a record that it can set in {@link RecordOutput#record}. */
+  default Set<DumpRecord.Part> keeps() {
+    return Set.of();
   }
 
   /** Refuses an input whose first records show that it has no keys where they were looked for. */

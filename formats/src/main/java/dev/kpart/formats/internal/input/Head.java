@@ -3,6 +3,7 @@ package dev.kpart.formats.internal.input;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.kpart.Key;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -59,6 +60,11 @@ record Head(List<String> lines) {
   /** Returns ordinary text in the form that lines have here. */
   static String raw(String text) {
     return new String(text.getBytes(UTF_8), ISO_8859_1);
+  }
+
+  /** Returns the bytes of part of a line. */
+  static Key key(String raw) {
+    return Key.of(raw.getBytes(ISO_8859_1));
   }
 
   /** Returns part of a line as ordinary text. */

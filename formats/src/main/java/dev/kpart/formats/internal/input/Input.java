@@ -2,12 +2,12 @@ package dev.kpart.formats.internal.input;
 
 import dev.kpart.Key;
 import dev.kpart.internal.BadInputException;
-import dev.kpart.internal.Checks;
+import dev.kpart.internal.records.RecordField;
+import dev.kpart.internal.records.RecordVisitor;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.Source;
 import dev.kpart.internal.table.TableOptions;
 import java.io.InputStream;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -47,64 +47,32 @@ public record Input(InputStream stream, String name, ReadOptions options, boolea
     return tables(partitions, tableOptions).get(0);
   }
 
-  /** The same with one table for each key column, in the order that they were named. */
+  /**
+   * The same, and also passes each record, of which a field is wanted, to a visitor of its thread.
+   */
+  public KeyTable table(
+      @Nullable Integer partitions,
+      TableOptions tableOptions,
+      RecordField field,
+      Supplier<RecordVisitor> visitors) {
+    requireOneKeyColumn();
+    InputRead read = new InputRead(this, false);
+    read.require(field);
+    return read.tables(partitions, tableOptions, visitors).get(0);
+  }
+
+  /** Reads one table for each key column, in the order that they were named. */
   public List<KeyTable> tables(@Nullable Integer partitions, TableOptions tableOptions) {
-    if (partitions != null) {
-      Checks.analysablePartitionCount(partitions);
-    }
-    BlockSource blocks = new BlockSource(Decoding.open(this), name, false);
-    FormatReader reader = FormatDetection.reader(this, blocks);
-    KeyChoice keys = KeyChoice.of(this, reader, blocks);
-    int count = Math.max(1, options.keyColumns().size());
-    TableOptions share = tableOptions.withMemory(tableOptions.memoryBytes() / count);
-    List<KeyTable> tables = new ArrayList<>();
-    List<Supplier<RecordOutput>> outputs = new ArrayList<>();
-    for (int i = 0; i < count; i++) {
-      KeyTable table = new KeyTable(share);
-      tables.add(table);
-      outputs.add(
-          () -> new RecordOutput(table.newSink(), options.encoder(), keys.reading(), partitions));
-    }
-    try {
-      List<Observations> seen = reader.read(blocks, outputs, tableOptions.threads());
-      for (int i = 0; i < count; i++) {
-        if (seen.get(i).records() == 0) {
-          throw new BadInputException(
-              "No records were found in "
-                  + name
-                  + "; check that the command that made it worked, and any --input-format.");
-        }
-        tables.get(i).seal(describe(reader, keys, seen.get(i), partitions));
-      }
-      return tables;
-    } catch (RuntimeException | Error e) {
-      tables.forEach(KeyTable::close);
-      throw e;
-    }
+    return new InputRead(this, false).tables(partitions, tableOptions, null);
   }
 
   /** Passes on each key as it is read, in constant memory, and then describes the input. */
   public Source keys(KeyListener listener) {
     requireOneKeyColumn();
-    BlockSource blocks = new BlockSource(Decoding.open(this), name, true);
-    FormatReader reader = FormatDetection.reader(this, blocks);
-    KeyChoice keys = KeyChoice.of(this, reader, blocks);
-    Supplier<RecordOutput> output =
-        () ->
-            new RecordOutput(
-                new KeyListenerSink(listener), options.encoder(), keys.reading(), null);
-    return describe(reader, keys, reader.read(blocks, List.of(output), 1).get(0), null);
+    return new InputRead(this, true).keys(listener);
   }
 
-  private Source describe(
-      FormatReader reader, KeyChoice keys, Observations seen, @Nullable Integer partitions) {
-    SourceBuilder source = new SourceBuilder(seen, keys.isSure());
-    reader.describe(seen, source);
-    keys.describe(seen, source);
-    return source.build(name, partitions);
-  }
-
-  private void requireOneKeyColumn() {
+  void requireOneKeyColumn() {
     if (options.keyColumns().size() > 1) {
       throw new BadInputException(
           "Give --key-column once here; 'kpart skew' is the command that compares several.");

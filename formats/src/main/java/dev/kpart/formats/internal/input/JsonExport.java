@@ -11,8 +11,10 @@ import dev.kpart.formats.internal.input.Export.Trait;
 import dev.kpart.formats.internal.input.JsonLayout.Part;
 import dev.kpart.formats.internal.input.JsonRecord.Field;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.keys.WireFormat;
 import java.io.IOException;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +44,11 @@ final class JsonExport implements FormatReader {
     this.start = start;
     showsValues =
         start.records().stream().anyMatch(record -> !layout.get(record, Part.VALUE).isAbsent());
+  }
+
+  @Override
+  public Set<DumpRecord.Part> keeps() {
+    return Set.of(DumpRecord.Part.HEADERS, DumpRecord.Part.VALUE);
   }
 
   @Override
@@ -105,12 +112,13 @@ final class JsonExport implements FormatReader {
       topic = SourceBuilder.sameTopic(topic, named.text());
     }
     readKey(record, out);
+    readHeaders(layout.get(record, Part.HEADERS), out);
     out.add(
         layout.get(record, Part.PARTITION).number(),
         out.seen().records(),
         layout.get(record, Part.OFFSET).number(),
         time(layout.get(record, Part.TIMESTAMP)),
-        valueLength(record));
+        readValue(record, out));
   }
 
   private void readKey(JsonRecord record, RecordOutput out) {
@@ -136,24 +144,35 @@ final class JsonExport implements FormatReader {
     }
   }
 
-  private int valueLength(JsonRecord record) {
+  private void readHeaders(Field headers, RecordOutput out) {
+    if (headers.token().isStructStart() && headers.text().length() > "[]".length()) {
+      out.count(Oddity.SHOWS_ORIGIN);
+      DumpRecord record = out.record();
+      if (record != null) {
+        JsonHeaders.read(headers, export, record);
+      }
+    }
+  }
+
+  /** Hands over the value and returns its length. */
+  private int readValue(JsonRecord record, RecordOutput out) {
     Field value = layout.get(record, Part.VALUE);
     long size = layout.get(record, Part.VALUE_SIZE).number();
     showsValues |= !value.isAbsent();
     if (layout.get(record, Part.VALUE_IS_NULL).isTrue()) {
       return -1;
     }
-    if (size >= 0) {
-      return (int) Math.min(size, Integer.MAX_VALUE);
-    }
-    if (value.isNull() && !export.is(Trait.NO_TOMBSTONES)) {
+    if (size < 0 && value.isNull() && !export.is(Trait.NO_TOMBSTONES)) {
       return showsValues ? -1 : RecordOutput.ABSENT;
     }
-    if (export.is(Trait.HEX)) {
-      return value.text().length() / 2;
-    }
-    byte[] decoded = export.is(Trait.BASE64) ? KeyReading.base64(value.text()) : null;
-    return (decoded == null ? value.text().getBytes(UTF_8) : decoded).length;
+    byte[] decoded =
+        export.is(Trait.HEX)
+            ? KeyReading.hex(value.text())
+            : export.is(Trait.BASE64) ? KeyReading.base64(value.text()) : null;
+    byte[] bytes = decoded == null ? value.text().getBytes(UTF_8) : decoded;
+    long schemaId = layout.get(record, Part.VALUE_SCHEMA_ID).number();
+    out.shownValue(schemaId > 0 ? WireFormat.frame((int) schemaId, bytes) : bytes);
+    return size >= 0 ? (int) Math.min(size, Integer.MAX_VALUE) : bytes.length;
   }
 
   /** A number is in milliseconds, but one that would then be in January 1970 is in seconds. */

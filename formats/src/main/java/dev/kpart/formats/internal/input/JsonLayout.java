@@ -34,7 +34,9 @@ record JsonLayout(Export export, List<String> marks, Map<Part, List<String>> ren
     KEY_SCHEMA_ID,
     VALUE,
     VALUE_SIZE,
-    VALUE_IS_NULL;
+    VALUE_IS_NULL,
+    /** Where the tool has decoded the value. */
+    VALUE_SCHEMA_ID;
 
     private final String usualName = name().toLowerCase(Locale.ROOT);
   }
@@ -55,13 +57,17 @@ record JsonLayout(Export export, List<String> marks, Map<Part, List<String>> ren
               "partitionID offset",
               "PARTITION=partitionID KEY=key/payload KEY_BYTES=key/rawPayload"
                   + " KEY_IS_NULL=key/isPayloadNull KEY_SCHEMA_ID=key/schemaId VALUE=value/payload"
-                  + " VALUE_SIZE=value/size VALUE_IS_NULL=value/isPayloadNull"),
+                  + " VALUE_SIZE=value/size VALUE_IS_NULL=value/isPayloadNull"
+                  + " VALUE_SCHEMA_ID=value/schemaId"),
           row(
               Export.of("kafkactl or kafbat UI", ""),
               "Partition Offset",
               "PARTITION=Partition OFFSET=Offset TIMESTAMP=Timestamp HEADERS=Headers KEY=Key"
-                  + " KEY_SCHEMA_ID=keySchemaId VALUE=Value,Content"),
-          row(Export.of("AKHQ", ""), "partition offset keySchemaId", "KEY_SCHEMA_ID=keySchemaId"),
+                  + " KEY_SCHEMA_ID=keySchemaId VALUE=Value,Content VALUE_SCHEMA_ID=valueSchemaId"),
+          row(
+              Export.of("AKHQ", ""),
+              "partition offset keySchemaId",
+              "KEY_SCHEMA_ID=keySchemaId VALUE_SCHEMA_ID=valueSchemaId"),
           row(
               Export.of("Spark's Kafka source", "", BASE64, BASE64_HEADERS),
               "partition offset timestampType",

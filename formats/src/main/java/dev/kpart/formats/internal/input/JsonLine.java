@@ -2,6 +2,7 @@ package dev.kpart.formats.internal.input;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.kpart.Key;
 import dev.kpart.internal.BadInputException;
 
 /**
@@ -73,6 +74,10 @@ final class JsonLine {
 
   boolean valueIs(byte[] text) {
     return Bytes.equal(bytes, valueStart, valueEnd, text);
+  }
+
+  Key key() {
+    return Key.of(bytes, valueStart, valueEnd - valueStart);
   }
 
   boolean isNull() {

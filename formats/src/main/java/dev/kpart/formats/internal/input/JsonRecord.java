@@ -59,6 +59,21 @@ final class JsonRecord {
           : RecordOutput.ABSENT;
     }
 
+    /** Returns the strings, numbers and nulls in this array. */
+    List<Field> scalars() {
+      List<Field> scalars = new ArrayList<>();
+      try (JsonParser json = JSON.createParser(text)) {
+        while (json.nextToken() != null && scalars.size() < MOST_FIELDS) {
+          if (json.currentToken().isScalarValue()) {
+            scalars.add(new Field(json.currentToken(), json.getText()));
+          }
+        }
+        return scalars;
+      } catch (IOException e) {
+        throw damaged(e);
+      }
+    }
+
     /** Returns the object that this is, or the objects in this array. */
     List<JsonRecord> objects() {
       List<JsonRecord> objects = new ArrayList<>();
@@ -70,9 +85,13 @@ final class JsonRecord {
         }
         return objects;
       } catch (IOException e) {
-        throw new BadInputException(
-            "An object has over 16,384 fields; check that this is a dump.", e);
+        throw damaged(e);
       }
+    }
+
+    private static BadInputException damaged(IOException e) {
+      return new BadInputException(
+          "Nested JSON is damaged, or has over 16,384 fields; check that this is a dump.", e);
     }
   }
 

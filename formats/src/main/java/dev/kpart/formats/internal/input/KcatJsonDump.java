@@ -7,6 +7,7 @@ import dev.kpart.Key;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Words;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -23,6 +24,7 @@ final class KcatJsonDump extends LineReader {
     TS,
     KEY,
     PAYLOAD,
+    HEADERS,
     OTHER;
 
     private static final List<Field> ALL = List.of(values());
@@ -59,6 +61,11 @@ final class KcatJsonDump extends LineReader {
   }
 
   @Override
+  public Set<DumpRecord.Part> keeps() {
+    return Set.of(DumpRecord.Part.HEADERS, DumpRecord.Part.VALUE);
+  }
+
+  @Override
   Parser parser(RecordOutput out) {
     JsonLine json = new JsonLine();
     return span -> {
@@ -86,11 +93,15 @@ final class KcatJsonDump extends LineReader {
       json.expect(':');
       json.readValue();
       switch (field) {
-        case TOPIC -> checkTopic(json, span);
+        case TOPIC -> checkTopic(json);
         case PARTITION -> partition = json.number();
         case OFFSET -> offset = json.number();
         case TS -> time = json.number();
-        case PAYLOAD -> valueLength = json.isNull() ? -1 : json.valueEnd - json.valueStart;
+        case PAYLOAD -> {
+          valueLength = json.isNull() ? -1 : json.valueEnd - json.valueStart;
+          out.value(span.bytes, json.valueStart, json.valueEnd);
+        }
+        case HEADERS -> readHeaders(json, span, out);
         case KEY -> {
           hasKey = true;
           readKey(json, span, out);
@@ -122,10 +133,32 @@ final class KcatJsonDump extends LineReader {
     out.key(span.bytes, json.valueStart, json.valueEnd);
   }
 
-  private void checkTopic(JsonLine json, Span span) {
+  /** Names and values alternate, in an array or in an object. */
+  private static void readHeaders(JsonLine outer, Span span, RecordOutput out) {
+    if (outer.isString || outer.valueEnd - outer.valueStart <= "null".length()) {
+      return;
+    }
+    out.count(Oddity.SHOWS_ORIGIN);
+    DumpRecord record = out.record();
+    if (record == null) {
+      return;
+    }
+    JsonLine json = new JsonLine();
+    json.open(span.bytes, outer.valueStart + 1, outer.valueEnd - 1);
+    do {
+      json.readValue();
+      Key name = json.key();
+      if (!json.take(',') && !json.take(':')) {
+        return;
+      }
+      json.readValue();
+      record.header(name, json.isNull() ? null : json.key());
+    } while (json.take(','));
+  }
+
+  private void checkTopic(JsonLine json) {
     if (topic != null && !json.valueIs(topic)) {
-      throw SourceBuilder.secondTopic(
-          Key.of(topic), Key.of(span.bytes, json.valueStart, json.valueEnd - json.valueStart));
+      throw SourceBuilder.secondTopic(Key.of(topic), json.key());
     }
   }
 

@@ -59,7 +59,7 @@ record KeyReading(String name, Function<String, byte @Nullable []> toBytes) {
     return bytes == null || Bytes.isUtf8(bytes, 0, bytes.length) ? null : bytes;
   }
 
-  private static byte @Nullable [] hex(String text) {
+  static byte @Nullable [] hex(String text) {
     String digits = text.replace(" ", "");
     return HEX_DIGITS.matcher(text).matches() && digits.length() % 2 == 0
         ? KeyType.HEX.encode(digits)

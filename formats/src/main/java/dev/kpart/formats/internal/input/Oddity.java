@@ -31,6 +31,8 @@ enum Oddity {
   ENDS_IN_RETURN,
   /** The marker of an aborted transaction, in a log segment. */
   ABORTED,
+  /** A record with a header, a producer id or a value's schema id. */
+  SHOWS_ORIGIN,
   NO_PARTITION,
   NO_OFFSET,
   NO_TIME,

@@ -7,6 +7,7 @@ import dev.kpart.formats.internal.keys.KeyEncoder;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Checks;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.keys.WireFormat;
 import dev.kpart.internal.table.KeyRows;
 import dev.kpart.internal.table.RecordSink;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +23,7 @@ final class RecordOutput {
   private static final byte[] REPLACEMENT = "\ufffd".getBytes(UTF_8);
 
   private final RecordSink sink;
+  private final @Nullable DumpRecord record;
   private final @Nullable KeyEncoder encoder;
   private final @Nullable KeyReading reading;
   private final @Nullable Integer partitions;
@@ -39,6 +41,7 @@ final class RecordOutput {
       @Nullable Integer partitions) {
     this.reading = reading.equals(KeyReading.TEXT) ? null : reading;
     this.sink = sink;
+    this.record = sink instanceof DumpRecord visited ? visited : null;
     this.encoder = encoder;
     this.partitions = partitions;
     this.partitionLimit = partitions == null ? Checks.MAX_PARTITIONS : partitions;
@@ -54,6 +57,29 @@ final class RecordOutput {
 
   Observations seen() {
     return seen;
+  }
+
+  /** Returns where a record's other parts go, or null if nobody asks for them. */
+  @Nullable DumpRecord record() {
+    return record;
+  }
+
+  /** Takes the bytes of a record's value. */
+  void value(byte[] bytes, int start, int end) {
+    if (WireFormat.schemaId(bytes, start, end - start) >= 0) {
+      count(Oddity.SHOWS_ORIGIN);
+    }
+    if (record != null) {
+      record.value(bytes, start, end);
+    }
+  }
+
+  /** Takes a value that has been through text, unless that has damaged its schema id. */
+  void shownValue(byte[] bytes) {
+    int header = Math.min(bytes.length, WireFormat.HEADER + REPLACEMENT.length - 1);
+    if (header == 0 || bytes[0] != 0 || Bytes.find(bytes, 0, header, REPLACEMENT) == header) {
+      value(bytes, 0, bytes.length);
+    }
   }
 
   void count(Oddity oddity) {

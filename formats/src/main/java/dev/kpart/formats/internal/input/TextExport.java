@@ -8,11 +8,16 @@ import dev.kpart.formats.internal.input.Export.Trait;
 import dev.kpart.formats.internal.input.TextLayout.Part;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.findings.FindingCode;
+import dev.kpart.internal.records.ClientHint;
+import dev.kpart.internal.records.RecordView;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,12 +25,14 @@ import org.jspecify.annotations.Nullable;
  * all that follow it.
  */
 final class TextExport implements FormatReader {
-  private static final String BEFORE_VALUE = " payload: ";
+
+  private static final Pattern HEADER =
+      Pattern.compile("(?<!\\S)([^\\s=]++)=\"(.{0,1000}?)\"(?=[ (]|$)");
 
   private final TextLayout layout;
   private final Export export;
   private final boolean crlf;
-  private final boolean keysAreTyped;
+  private final TextKeys keys;
   private final List<Part> recordParts;
   private final List<Part> otherParts;
 
@@ -36,12 +43,24 @@ final class TextExport implements FormatReader {
   private @Nullable String topic;
 
   TextExport(TextLayout layout, Head head, ReadOptions options) {
-    this.keysAreTyped = options.encoder() != null;
+    this.keys = new TextKeys(layout, parts, options.encoder() != null);
     this.layout = layout;
     this.export = layout.export();
     this.crlf = head.isCrlf();
     recordParts = Part.in(layout.record());
     otherParts = Part.in(layout.other());
+  }
+
+  @Override
+  public Set<DumpRecord.Part> keeps() {
+    Set<DumpRecord.Part> kept = EnumSet.of(DumpRecord.Part.VALUE);
+    if (recordParts.contains(Part.HEADERS)) {
+      kept.add(DumpRecord.Part.HEADERS);
+    }
+    if (otherParts.contains(Part.PRODUCER)) {
+      kept.add(DumpRecord.Part.PRODUCER);
+    }
+    return kept;
   }
 
   @Override
@@ -141,69 +160,42 @@ final class TextExport implements FormatReader {
           "Some records have a partition and others have none; delete the ones that are cut off,"
               + " and dump a log segment by a path that has its directory.");
     }
-    if (parts.containsKey(Part.KEYSIZE)) {
-      readSizedKey(out);
-    } else {
-      readKey(parts.getOrDefault(Part.KEY, ""), out);
-    }
+    readOrigin(out);
+    keys.read(out);
     out.add(
-        Math.max(0, partition), out.seen().records(), number(Part.OFFSET), time(), valueLength());
+        Math.max(0, partition), out.seen().records(), number(Part.OFFSET), time(), readValue(out));
   }
 
-  private void readKey(String text, RecordOutput out) {
-    if (export.is(Trait.SEPARATED_BY_HASH) ? text.isEmpty() : text.equals(layout.nullText())) {
-      if (export.is(Trait.EMPTY_KEY_IS_NULL)) {
-        out.maybeNullKey();
-      } else {
-        out.nullKey();
-      }
+  private void readOrigin(RecordOutput out) {
+    if (!parts.containsKey(Part.HEADERS) && !parts.containsKey(Part.PRODUCER)) {
       return;
     }
-    String value = parts.getOrDefault(Part.VALUE, "");
-    if (Head.isBinary(text) && !parts.containsKey(Part.FORMAT)) {
-      out.count(Oddity.BINARY_CUT);
-    } else if (export.is(Trait.SEPARATED_BY_HASH)
-        && value.contains("#")
-        && !value.startsWith("{")
-        && !value.startsWith("[")) {
-      out.count(Oddity.MAYBE_CUT);
-    }
-    String format = keysAreTyped ? null : parts.get(Part.FORMAT);
-    show((format == null ? text : KsqlKeys.undo(format, text)), out);
-  }
-
-  private void readSizedKey(RecordOutput out) {
-    int size = (int) number(Part.KEYSIZE);
-    String rest = parts.get(Part.KEY);
-    if (size < 0) {
-      out.nullKey();
+    out.count(Oddity.SHOWS_ORIGIN);
+    DumpRecord visited = out.record();
+    if (visited == null) {
       return;
     }
-    if (rest == null) {
-      throw new BadInputException(
-          "The record's key is not shown; run kafka-dump-log again with --print-data-log.");
+    for (Matcher header = HEADER.matcher(parts.getOrDefault(Part.HEADERS, "")); header.find(); ) {
+      visited.header(Head.key(header.group(1)), Head.key(header.group(2)));
     }
-    if (rest.length() == size
-        || rest.startsWith(BEFORE_VALUE, size)
-        || rest.startsWith("\n", size)) {
-      show(rest.substring(0, size), out);
-      return;
+    if (parts.containsKey(Part.PRODUCER)) {
+      visited.producerId = Math.max(RecordView.NO_PRODUCER, number(Part.PRODUCER));
+      visited.transactional = "true".equals(parts.get(Part.TRANSACTIONAL));
+      visited.clientHint =
+          ClientHint.of(
+              visited.producerId, (int) number(Part.EPOCH), (int) number(Part.SEQUENCE), false);
     }
-    out.count(Oddity.WRONG_SIZE);
-    int end = rest.indexOf(BEFORE_VALUE);
-    show(end < 0 ? rest : rest.substring(0, end), out);
   }
 
-  private static void show(String key, RecordOutput out) {
-    out.count(Oddity.SHOWN_AS_TEXT);
-    out.key(key.getBytes(ISO_8859_1), 0, key.length());
-  }
-
-  private int valueLength() {
+  /** Hands over the value and returns its length. */
+  private int readValue(RecordOutput out) {
+    String value = parts.get(Part.VALUE);
+    if (value != null) {
+      out.shownValue(value.getBytes(ISO_8859_1));
+    }
     if (parts.containsKey(Part.VALUESIZE)) {
       return (int) Math.max(-1, number(Part.VALUESIZE));
     }
-    String value = parts.get(Part.VALUE);
     if (value == null) {
       return RecordOutput.ABSENT;
     }
@@ -234,28 +226,7 @@ final class TextExport implements FormatReader {
       source.hasPartitions();
     }
     export.describe(seen, source);
-    if (seen.any(Oddity.BINARY_CUT)) {
-      source.doubtful(
-          seen.share(Oddity.BINARY_CUT) >= SourceBuilder.FEW,
-          seen.phrase(Oddity.BINARY_CUT, "key", "is", "are")
-              + " binary, and this layout cuts such a key at a separator or line feed.",
-          SourceBuilder.BETTER_DUMP);
-    }
-    if (seen.any(Oddity.MAYBE_CUT)) {
-      source.doubtful(
-          seen.share(Oddity.MAYBE_CUT) > 0.25,
-          seen.phrase(Oddity.MAYBE_CUT, "key", "was", "were")
-              + " cut at the first #, though more follow in the record.",
-          "Export with: kafkactl consume TOPIC -b -e -k -t -o json");
-    }
-    if (seen.any(Oddity.WRONG_SIZE)) {
-      source.doubtful(
-          seen.share(Oddity.WRONG_SIZE) >= SourceBuilder.FEW,
-          seen.phrase(Oddity.WRONG_SIZE, "key", "is", "are")
-              + " not of the size that the file gives: binary, or printed in another encoding than"
-              + " UTF-8.",
-          SourceBuilder.BETTER_DUMP);
-    }
+    TextKeys.describe(seen, source);
     if (seen.any(Oddity.ABORTED)) {
       source.note(
           FindingCode.ABORTED_COUNTED.warning(

@@ -33,6 +33,12 @@ record TextLayout(
     VALUESIZE,
     /** How ksqlDB decodes keys. */
     FORMAT,
+    HEADERS,
+    /** With the next three, what a batch says of its writer. */
+    PRODUCER,
+    EPOCH,
+    SEQUENCE,
+    TRANSACTIONAL,
     /** The marker of an aborted transaction. */
     ABORT;
 
@@ -61,10 +67,12 @@ record TextLayout(
               "\\| offset: \\d+ \\w+: -?\\d+ key[sS]ize: ",
               "\\| offset: (?<offset>\\d{1,18}) \\w+: (?<time>-?\\d{1,18}) key[sS]ize:"
                   + " (?<keysize>-?\\d{1,9}) value[sS]ize: (?<valuesize>-?\\d{1,9})(?:[^\\n"
-                  + "]*?(?: key: (?<key>.*)| payload: .*)|.*)",
+                  + "]*?(?: key: (?<key>.*)| payload: (?<value>.*))|.*)",
               "Dumping"
                   + " (?:(?:.*[/\\\\])?(?<topic>[\\w.-]{1,249})-(?<partition>\\d{1,9})[/\\\\]|.*?)\\d{20}\\.log|(?:Log"
-                  + " s|S)tarting offset: |baseOffset: |\\| offset: \\d+ [^\\[]*+\\[]"
+                  + " s|S)tarting offset: |baseOffset: (?:.*? baseSequence: (?<sequence>-?\\d+) .*?"
+                  + " producerId: (?<producer>-?\\d+) producerEpoch: (?<epoch>-?\\d+)"
+                  + " .*?isTransactional: (?<transactional>\\w+))?|\\| offset: \\d+ [^\\[]*+\\[]"
                   + " (?:endTxnMarker: (?<abort>ABORT)?|controlType: )|Non-consecutive offsets in |"
                   + "  \\d+ is followed by \\d+$",
               null),
@@ -79,8 +87,8 @@ record TextLayout(
           row(
               Export.of("the Confluent CLI", "", EMPTY_KEY_IS_NULL, NO_TOMBSTONES),
               CONFLUENT_KEY,
-              CONFLUENT_KEY + "(?<value>.*)",
-              "% (?:Headers|Error): |Starting Kafka Consumer|(?:\\^C)?Stopping Consumer",
+              CONFLUENT_KEY + "(?<value>.*?)(?:\\n% Headers: \\[(?<headers>.*)]\\s*)?",
+              "% Error: |Starting Kafka Consumer|(?:\\^C)?Stopping Consumer",
               "null"),
           row(
               Export.of(

@@ -7,6 +7,7 @@ import dev.kpart.Key;
 import dev.kpart.KeyType;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.records.RecordView;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -58,6 +59,8 @@ class InputPropertyTest {
           "NO_TIMESTAMP",
           "NO_HEADERS",
           "h:v",
+          "\"headers\":[",
+          "headers",
           "#",
           "]",
           "1e999",
@@ -142,6 +145,8 @@ class InputPropertyTest {
                 @Override
                 public void caughtUp() {}
               });
+      new InputRead(Read.input("input", text.getBytes(ISO_8859_1), options), false)
+          .records(() -> RecordView::value, 1);
       results++;
     } catch (BadInputException e) {
       refusals++;

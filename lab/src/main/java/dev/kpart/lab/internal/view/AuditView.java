@@ -13,9 +13,6 @@ import dev.kpart.formats.internal.input.InputFormat;
 import dev.kpart.formats.internal.input.ReadOptions;
 import dev.kpart.internal.Checks;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.audit.AuditFacts;
-import dev.kpart.internal.findings.AuditWording;
-import dev.kpart.internal.table.KeyTable;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -40,12 +37,10 @@ public final class AuditView {
             + (format == null ? "" : " --input-format " + Words.of(format))
             + " --html audit.html";
     ReadOptions options = ReadOptions.DEFAULTS.withFormat(format);
-    try (KeyTable table = form.table("dump", form.text("file", "the dump"), options, partitions)) {
-      return AuditHtml.of(AuditWording.report(AuditFacts.of(table)))
-          .add(
-              Controls.commands(
-                  "This also writes the report as one file to share.", List.of(command)));
-    }
+    return AuditHtml.of(form.audit("dump", form.text("file", "the dump"), options, partitions))
+        .add(
+            Controls.commands(
+                "This also writes the report as one file to share.", List.of(command)));
   }
 
   private static Element invitation() {

@@ -2,7 +2,9 @@ package dev.kpart.lab.internal.view;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.kpart.audit.TopicAudit;
 import dev.kpart.codecs.internal.JacksonKeys;
+import dev.kpart.formats.internal.input.DumpAudit;
 import dev.kpart.formats.internal.input.Input;
 import dev.kpart.formats.internal.input.ReadOptions;
 import dev.kpart.internal.BadInputException;
@@ -94,11 +96,24 @@ public final class Form {
 
   /** Reads the body into a table that stays in memory, whatever its size. The caller closes it. */
   KeyTable table(String field, String name, ReadOptions options, @Nullable Integer partitions) {
-    TableOptions inMemory =
-        TableOptions.defaults(JacksonKeys.INSTANCE).withThreads(1).withMemory(Long.MAX_VALUE);
     Input input = new Input(new ByteArrayInputStream(unpacked(field)), name, options);
-    return blame(
-        field, () -> (field.equals("dump") ? input.asDump() : input).table(partitions, inMemory));
+    return blame(field, () -> input.table(partitions, inMemory()));
+  }
+
+  /** Audits the body as a dump. */
+  TopicAudit audit(String field, String name, ReadOptions options, @Nullable Integer partitions) {
+    byte[] bytes = unpacked(field);
+    DumpAudit audit =
+        new DumpAudit(
+            () -> new Input(new ByteArrayInputStream(bytes), name, options),
+            true,
+            partitions,
+            inMemory());
+    return blame(field, () -> audit.run(null, null, (facts, table) -> {}));
+  }
+
+  private static TableOptions inMemory() {
+    return TableOptions.defaults(JacksonKeys.INSTANCE).withThreads(1).withMemory(Long.MAX_VALUE);
   }
 
   /** The reader would unpack gzip too, but without a limit. */

@@ -1,0 +1,136 @@
+package dev.kpart.formats.internal.input;
+
+import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Checks;
+import dev.kpart.internal.Words;
+import dev.kpart.internal.records.RecordField;
+import dev.kpart.internal.records.RecordVisitor;
+import dev.kpart.internal.table.KeyTable;
+import dev.kpart.internal.table.RecordSink;
+import dev.kpart.internal.table.Source;
+import dev.kpart.internal.table.TableOptions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One read of an input, whose format and way of showing keys are told from its start. */
+final class InputRead {
+  private static final RecordSink NO_TABLE =
+      new RecordSink() {
+        @Override
+        public void add(
+            byte[] key,
+            int start,
+            int length,
+            int partition,
+            long offset,
+            long time,
+            int valueLength) {}
+
+        @Override
+        public void addWeighted(byte[] key, int start, int length, int partition, long records) {}
+      };
+
+  private final Input input;
+  private final BlockSource blocks;
+  private final FormatReader reader;
+  private final KeyChoice keys;
+  private Observations seen = new Observations();
+
+  /** With {@code eager}, records are passed on as they arrive. */
+  InputRead(Input input, boolean eager) {
+    this.input = input;
+    blocks = new BlockSource(Decoding.open(input), input.name(), eager);
+    reader = FormatDetection.reader(input, blocks);
+    keys = KeyChoice.of(input, reader, blocks);
+  }
+
+  /** Returns what the read has seen, once it is over. */
+  Observations seen() {
+    return seen;
+  }
+
+  boolean keeps(DumpRecord.Part part) {
+    return reader.keeps().contains(part);
+  }
+
+  /** Refuses a field that this format cannot have, since no record would seem to have it. */
+  void require(RecordField field) {
+    DumpRecord.Part part = DumpRecord.Part.holding(field);
+    if (part != null && !keeps(part)) {
+      throw new BadInputException(
+          "%s does not keep %s, so %s cannot be read from it. Read the topic with -t, or take a dump with:\n  kcat -b HOST -C -t TOPIC -e -q -J > dump.jsonl"
+              .formatted(input.name(), part.what, Words.escape(field.label())));
+    }
+  }
+
+  /**
+   * Fills one table for each key column, and passes each record to a visitor too, if there are
+   * such.
+   */
+  List<KeyTable> tables(
+      @Nullable Integer partitions,
+      TableOptions options,
+      @Nullable Supplier<? extends RecordVisitor> visitors) {
+    if (partitions != null) {
+      Checks.analysablePartitionCount(partitions);
+    }
+    int count = Math.max(1, input.options().keyColumns().size());
+    TableOptions share = options.withMemory(options.memoryBytes() / count);
+    List<KeyTable> tables = new ArrayList<>();
+    List<Supplier<RecordOutput>> outputs = new ArrayList<>();
+    for (int i = 0; i < count; i++) {
+      KeyTable table = new KeyTable(share);
+      tables.add(table);
+      outputs.add(() -> output(table.newSink(), partitions, visitors));
+    }
+    try {
+      List<Observations> all = reader.read(blocks, outputs, options.threads());
+      for (int i = 0; i < count; i++) {
+        seen = all.get(i);
+        if (seen.records() == 0) {
+          throw new BadInputException(
+              "No records were found in "
+                  + input.name()
+                  + "; check that the command that made it worked, and any --input-format.");
+        }
+        tables.get(i).seal(describe(partitions));
+      }
+      return tables;
+    } catch (RuntimeException | Error e) {
+      tables.forEach(KeyTable::close);
+      throw e;
+    }
+  }
+
+  Source keys(Input.KeyListener listener) {
+    seen =
+        reader
+            .read(blocks, List.of(() -> output(new KeyListenerSink(listener), null, null)), 1)
+            .get(0);
+    return describe(null);
+  }
+
+  void records(Supplier<? extends RecordVisitor> visitors, int threads) {
+    seen = reader.read(blocks, List.of(() -> output(NO_TABLE, null, visitors)), threads).get(0);
+  }
+
+  private RecordOutput output(
+      RecordSink sink,
+      @Nullable Integer partitions,
+      @Nullable Supplier<? extends RecordVisitor> visitors) {
+    return new RecordOutput(
+        visitors == null ? sink : new DumpRecord(sink, visitors.get()),
+        input.options().encoder(),
+        keys.reading(),
+        partitions);
+  }
+
+  private Source describe(@Nullable Integer partitions) {
+    SourceBuilder source = new SourceBuilder(seen, keys.isSure());
+    reader.describe(seen, source);
+    keys.describe(seen, source);
+    return source.build(input.name(), partitions);
+  }
+}

@@ -1,0 +1,58 @@
+package dev.kpart.formats.internal.input;
+
+import com.fasterxml.jackson.core.JsonToken;
+import dev.kpart.Key;
+import dev.kpart.formats.internal.input.Export.Trait;
+import dev.kpart.formats.internal.input.JsonRecord.Field;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Headers as tools give them in JSON: an object, a list of pairs, or names and values in turn. */
+final class JsonHeaders {
+  private JsonHeaders() {}
+
+  static void read(Field headers, Export export, DumpRecord record) {
+    if (headers.token() == JsonToken.START_OBJECT) {
+      for (JsonRecord all : headers.objects()) {
+        all.names().forEach(name -> record.header(Key.of(name), value(all.field(name), export)));
+      }
+    } else if (headers.text().startsWith("[\"")) {
+      List<Field> flat = headers.scalars();
+      for (int i = 1; i < flat.size(); i += 2) {
+        record.header(Key.of(flat.get(i - 1).text()), value(flat.get(i), export));
+      }
+    } else {
+      for (JsonRecord pair : headers.objects()) {
+        if (pair.field("Key").isString()) {
+          // Go writes Sarama's headers so, with the name in bytes too.
+          record.header(
+              bytes(pair.field("Key").text(), export), value(pair.field("Value"), export));
+        } else {
+          record.header(Key.of(pair.field("key").text()), value(pair.field("value"), export));
+        }
+      }
+    }
+  }
+
+  private static @Nullable Key value(Field value, Export export) {
+    if (value.token() == JsonToken.START_OBJECT) {
+      JsonRecord wrapped = value.objects().get(0);
+      Field payload = wrapped.field("payload");
+      if (!payload.isAbsent()) {
+        // Redpanda Console wraps each value, and puts text in a second pair of quotes.
+        return wrapped.field("isPayloadNull").isTrue()
+            ? null
+            : Key.of(payload.text().replaceFirst("(?s)^\"(.*)\"$", "$1"));
+      }
+    }
+    return value.isNull() ? null : bytes(value.text(), export);
+  }
+
+  private static Key bytes(String text, Export export) {
+    byte[] decoded =
+        export.is(Trait.HEX)
+            ? KeyReading.hex(text)
+            : export.is(Trait.BASE64_HEADERS) ? KeyReading.base64(text) : null;
+    return decoded == null ? Key.of(text) : Key.of(decoded);
+  }
+}
