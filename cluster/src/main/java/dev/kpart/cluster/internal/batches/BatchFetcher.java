@@ -82,6 +82,7 @@ public final class BatchFetcher implements AutoCloseable {
   private final Map<Integer, Position> unread = new LinkedHashMap<>();
   private final Queue<Answer> answers = new ArrayDeque<>();
   private final Set<Integer> busyBrokers = new HashSet<>();
+  private final List<Fetched> fetched = new ArrayList<>();
   private boolean idle;
 
   /** Takes the consumer's names for the isolation level and the sizes of a fetch. */
@@ -108,18 +109,19 @@ public final class BatchFetcher implements AutoCloseable {
     return unread.isEmpty();
   }
 
-  /** Waits a little for batches. */
+  /** Waits a little for batches, which are good until the next call. */
   public List<Fetched> poll() {
     if (!idle) {
       deadline.restart();
     }
+    fetched.forEach(read -> leaders.buffers.recycle(read.batches()));
+    fetched.clear();
     if (answers.isEmpty()) {
       sendFetches();
       leaders.poll(POLL_MILLIS);
     }
-    List<Fetched> fetched = new ArrayList<>();
     while (!answers.isEmpty()) {
-      take(answers.remove(), fetched);
+      take(answers.remove());
     }
     idle = fetched.isEmpty();
     if (idle) {
@@ -127,7 +129,7 @@ public final class BatchFetcher implements AutoCloseable {
     } else if (sendFetches()) {
       leaders.poll(0);
     }
-    return fetched;
+    return List.copyOf(fetched);
   }
 
   @Override
@@ -203,7 +205,7 @@ public final class BatchFetcher implements AutoCloseable {
         response -> answers.add(new Answer(response, asked)));
   }
 
-  private void take(Answer answer, List<Fetched> fetched) {
+  private void take(Answer answer) {
     ClientResponse response = answer.response();
     busyBrokers.remove(Integer.valueOf(response.destination()));
     positions(answer.asked()).forEach(position -> position.fetching = false);

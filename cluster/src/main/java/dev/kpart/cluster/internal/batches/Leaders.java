@@ -7,6 +7,7 @@ import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.ApiVersions;
 import org.apache.kafka.clients.ClientUtils;
 import org.apache.kafka.clients.Metadata;
+import org.apache.kafka.clients.MetadataRecoveryStrategy;
 import org.apache.kafka.clients.NetworkClient;
 import org.apache.kafka.clients.RequestCompletionHandler;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
@@ -20,6 +21,8 @@ import org.apache.kafka.common.metrics.MetricConfig;
 import org.apache.kafka.common.metrics.Metrics;
 import org.apache.kafka.common.metrics.Sensor;
 import org.apache.kafka.common.metrics.stats.Max;
+import org.apache.kafka.common.network.NetworkReceive;
+import org.apache.kafka.common.network.Selector;
 import org.apache.kafka.common.requests.FetchRequest;
 import org.apache.kafka.common.requests.MetadataRequest;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
@@ -30,6 +33,8 @@ import org.apache.kafka.common.utils.Time;
  * Kafka's own network client, which does TLS, SASL and throttling, aimed at one topic's leaders.
  */
 final class Leaders implements AutoCloseable {
+  final FetchBuffers buffers = new FetchBuffers();
+
   private final ConsumerConfig config;
   private final Metrics metrics;
   private final Metadata metadata;
@@ -62,18 +67,39 @@ final class Leaders implements AutoCloseable {
           }
         };
     metadata.bootstrap(ClientUtils.parseAndValidateAddresses(config));
-    client =
-        ClientUtils.createNetworkClient(
-            config,
+    LogContext log = new LogContext();
+    Selector selector =
+        new Selector(
+            NetworkReceive.UNLIMITED,
+            config.getLong("connections.max.idle.ms"),
             metrics,
-            "batches",
-            new LogContext(),
-            new ApiVersions(),
             Time.SYSTEM,
-            1,
+            "batches",
+            Map.of(),
+            false,
+            false,
+            ClientUtils.createChannelBuilder(config, Time.SYSTEM, log),
+            buffers,
+            log);
+    client =
+        new NetworkClient(
+            selector,
             metadata,
+            config.getString("client.id"),
+            1,
+            config.getLong("reconnect.backoff.ms"),
+            config.getLong("reconnect.backoff.max.ms"),
+            config.getInt("send.buffer.bytes"),
+            config.getInt("receive.buffer.bytes"),
+            config.getInt("request.timeout.ms"),
+            config.getLong("socket.connection.setup.timeout.ms"),
+            config.getLong("socket.connection.setup.timeout.max.ms"),
+            Time.SYSTEM,
+            true,
+            new ApiVersions(),
             throttle,
-            null);
+            log,
+            MetadataRecoveryStrategy.forName(config.getString("metadata.recovery.strategy")));
   }
 
   ConsumerConfig config() {
