@@ -24,9 +24,10 @@ final class JsonHeaders {
     } else {
       for (JsonRecord pair : headers.objects()) {
         if (pair.field("Key").isString()) {
-          // Go writes Sarama's headers so, with the name in bytes too.
+          // Go writes Sarama's headers so, with both parts in Base64.
+          Field value = pair.field("Value");
           record.header(
-              bytes(pair.field("Key").text(), export), value(pair.field("Value"), export));
+              base64(pair.field("Key").text()), value.isNull() ? null : base64(value.text()));
         } else {
           record.header(Key.of(pair.field("key").text()), value(pair.field("value"), export));
         }
@@ -49,10 +50,16 @@ final class JsonHeaders {
   }
 
   private static Key bytes(String text, Export export) {
-    byte[] decoded =
-        export.is(Trait.HEX)
-            ? KeyReading.hex(text)
-            : export.is(Trait.BASE64_HEADERS) ? KeyReading.base64(text) : null;
+    return export.is(Trait.HEX)
+        ? orText(KeyReading.hex(text), text)
+        : export.is(Trait.BASE64_HEADERS) ? base64(text) : Key.of(text);
+  }
+
+  private static Key base64(String text) {
+    return orText(KeyReading.base64(text), text);
+  }
+
+  private static Key orText(byte @Nullable [] decoded, String text) {
     return decoded == null ? Key.of(text) : Key.of(decoded);
   }
 }

@@ -78,8 +78,7 @@ record JsonLayout(Export export, List<String> marks, Map<Part, List<String>> ren
                   "It rewrites JSON keys with their fields sorted.",
                   EMPTY_KEY_IS_NULL,
                   NO_TOMBSTONES,
-                  ROUNDS_NUMBERS,
-                  BASE64_HEADERS),
+                  ROUNDS_NUMBERS),
               "partition offset timestamp key payload",
               "VALUE=payload"),
           row(

@@ -41,6 +41,7 @@ final class KcatJsonDump extends LineReader {
 
   private static final byte[][] NAMES =
       Stream.of(Field.values())
+          .filter(field -> field != Field.OTHER)
           .map(field -> Words.of(field).getBytes(UTF_8))
           .toArray(byte[][]::new);
 
