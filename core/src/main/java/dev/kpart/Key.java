@@ -16,9 +16,15 @@ public final class Key implements Comparable<Key>, Serializable {
   private static final int SHOWN_CHARACTERS = 60;
 
   private final byte[] bytes;
+  private final @Nullable String decoded;
 
   private Key(byte[] bytes) {
+    this(bytes, null);
+  }
+
+  private Key(byte[] bytes, @Nullable String decoded) {
     this.bytes = bytes;
+    this.decoded = decoded;
   }
 
   /** Returns the key with this text as UTF-8. */
@@ -35,6 +41,16 @@ public final class Key implements Comparable<Key>, Serializable {
   public static Key of(byte[] array, int offset, int length) {
     Objects.checkFromIndexSize(offset, length, array.length);
     return new Key(Arrays.copyOfRange(array, offset, offset + length));
+  }
+
+  /** Returns an equal key that is shown as this text, such as the JSON of its Avro bytes. */
+  public Key decodedAs(String text) {
+    return new Key(bytes, text);
+  }
+
+  /** Returns what the bytes stand for, if a schema or a known layout has told; else null. */
+  public @Nullable String decoded() {
+    return decoded;
   }
 
   /** Returns a copy of the bytes. */
@@ -60,19 +76,21 @@ public final class Key implements Comparable<Key>, Serializable {
     return Utf8.isValid(bytes, 0, bytes.length) ? new String(bytes, UTF_8) : "0x" + hex();
   }
 
-  /** Returns {@link #toString} in double quotes, unless it has them already or is hex. */
+  /**
+   * Returns {@link #toString} in double quotes, unless it has them already, or is hex or decoded.
+   */
   public String quoted() {
     String shown = toString();
-    return isBinary() || needsQuotes(text()) ? shown : '"' + shown + '"';
+    return decoded != null || isBinary() || needsQuotes(text()) ? shown : '"' + shown + '"';
   }
 
   /**
    * Returns the key for a terminal: escaped, shortened to about 60 characters, quoted where its
-   * ends would not show, and in hex if it is binary.
+   * ends would not show, and {@link #decoded} or else in hex if it is binary.
    */
   @Override
   public String toString() {
-    String text = isBinary() ? "0x" + hex() : new String(bytes, UTF_8);
+    String text = decoded != null ? decoded : isBinary() ? "0x" + hex() : new String(bytes, UTF_8);
     String shown = Words.escape(Words.shorten(text, SHOWN_CHARACTERS));
     return needsQuotes(text) ? '"' + shown + '"' : shown;
   }

@@ -7,7 +7,6 @@ import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.scan.ClusterAudit;
 import dev.kpart.cluster.internal.scan.GroupChoice;
 import dev.kpart.cluster.internal.scan.TopicScan;
-import dev.kpart.codecs.internal.RecordFields;
 import dev.kpart.formats.internal.csv.AuditCsv;
 import dev.kpart.formats.internal.csv.AuditKeysCsv;
 import dev.kpart.formats.internal.html.AuditHtml;
@@ -104,7 +103,7 @@ final class AuditCommand implements Callable<Integer> {
   private List<TopicAudit> audit(
       @Nullable Scheme expected, BiConsumer<AuditFacts, KeyTable> keyLister) {
     String topic = source.topic();
-    RecordField field = by == null ? null : RecordFields.parse(by);
+    RecordField field = by == null ? null : source.field(by);
     if (topic == null) {
       return List.of(auditFile(expected, field, keyLister));
     }
@@ -129,7 +128,7 @@ final class AuditCommand implements Callable<Integer> {
     }
     return source
         .input
-        .audit(kpart.terminal(), source.keys, source.partitions(), source.table.options())
+        .audit(kpart.terminal(), source.keys, source.partitions(), source.options())
         .run(expected, field, keyLister);
   }
 }

@@ -70,7 +70,7 @@ final class CopartitionCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    TableOptions whole = table.options();
+    TableOptions whole = table.options().withCodecs(keys.codecs(cluster));
     TableOptions share = whole.withMemory(whole.memoryBytes() / 3 * 2);
     if (dumps.isEmpty() && first != null && second != null) {
       return compareTopics(first, second, share);

@@ -1,5 +1,6 @@
 package dev.kpart.cli.internal;
 
+import dev.kpart.Key;
 import dev.kpart.Scheme;
 import dev.kpart.Schemes;
 import dev.kpart.cluster.internal.Connection;
@@ -7,11 +8,14 @@ import dev.kpart.cluster.internal.find.Finder;
 import dev.kpart.cluster.internal.scan.ScanRange;
 import dev.kpart.codecs.internal.RecordFields;
 import dev.kpart.formats.internal.csv.FindCsv;
+import dev.kpart.formats.internal.keys.SchemaKeys;
 import dev.kpart.formats.internal.text.FindText;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.find.FindReport;
 import dev.kpart.internal.find.Query;
 import dev.kpart.internal.findings.FindingCode;
+import dev.kpart.internal.keys.KeyCodecs;
+import dev.kpart.internal.keys.KeySchema;
 import dev.kpart.internal.records.FieldFilter;
 import dev.kpart.internal.table.TableOptions;
 import java.util.ArrayList;
@@ -32,6 +36,7 @@ import picocli.CommandLine.ParentCommand;
       "  kpart find cust-00004 -b localhost:9092 -t orders",
       "  kpart find 4242 -t orders --key-type avro --key-schema id.avsc",
       "  kpart find '{\"id\":4242}' -t orders --all-partitions --format json",
+      "  kpart find '{\"id\":4242}' -t orders -r http://localhost:8081",
       "  kpart find -t orders --where value:/customer=cust-00004"
     })
 final class FindCommand implements Callable<Integer> {
@@ -91,12 +96,13 @@ final class FindCommand implements Callable<Integer> {
     if (limit < 1) {
       throw new BadInputException("--limit must be at least 1, but is " + limit + ".");
     }
-    Query query =
-        key == null ? null : new Query(keyOptions.encode(key), encoding(), allPartitions, limit);
-    List<FieldFilter> filters = where.stream().map(RecordFields::parseFilter).toList();
+    KeyCodecs codecs = keyOptions.codecs(cluster);
+    Query query = key == null ? null : query(key);
+    List<FieldFilter> filters =
+        where.stream().map(filter -> RecordFields.parseFilter(filter, codecs.registry())).toList();
     Scheme expected = expect == null ? null : Schemes.named(expect);
     ScanRange range = rangeOptions.range();
-    TableOptions options = resources.options();
+    TableOptions options = resources.options().withCodecs(codecs);
     Terminal terminal = kpart.terminal();
     FindReport report;
     try (Connection connection = cluster.connect(terminal, resources.maxRate())) {
@@ -114,10 +120,20 @@ final class FindCommand implements Callable<Integer> {
     return report.matched() > 0 ? ExitCode.OK : ExitCode.PROBLEMS;
   }
 
-  private Query.Encoding encoding() {
-    if (!keyOptions.isAvro()) {
-      return Query.Encoding.PLAIN;
+  private Query query(String text) {
+    // Unless a schema is named, the search itself tries every one that the topic has.
+    if (keyOptions.asksRegistry() && !keyOptions.namesSchema() && keyOptions.registry() != null) {
+      return new Query(Key.of(text), Query.Encoding.PLAIN, allPartitions, limit);
     }
-    return keyOptions.schemaId() == null ? Query.Encoding.AVRO : Query.Encoding.FRAMED_AVRO;
+    Key bytes = keyOptions.encode(text);
+    Query.Encoding encoding = Query.Encoding.PLAIN;
+    if (keyOptions.encoder() instanceof SchemaKeys keys) {
+      bytes = keys.display().of(bytes);
+      encoding =
+          keys.schema().format() != KeySchema.Format.AVRO
+              ? Query.Encoding.FIELDS
+              : keys.schemaId() == null ? Query.Encoding.AVRO : Query.Encoding.FRAMED_AVRO;
+    }
+    return new Query(bytes, encoding, allPartitions, limit);
   }
 }

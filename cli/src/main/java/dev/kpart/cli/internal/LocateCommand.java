@@ -7,6 +7,7 @@ import dev.kpart.Key;
 import dev.kpart.Scheme;
 import dev.kpart.Schemes;
 import dev.kpart.cluster.internal.Connection;
+import dev.kpart.codecs.internal.JacksonKeys;
 import dev.kpart.formats.internal.csv.LocationCsv;
 import dev.kpart.formats.internal.input.Input;
 import dev.kpart.formats.internal.json.LocationJson;
@@ -16,6 +17,13 @@ import dev.kpart.internal.Checks;
 import dev.kpart.internal.ClusterStamp;
 import dev.kpart.internal.findings.AgreementAdvice;
 import dev.kpart.internal.findings.FindingCode;
+import dev.kpart.internal.keys.KeyDecoder;
+import dev.kpart.internal.keys.KeyDisplay;
+import dev.kpart.internal.keys.KeySchema;
+import dev.kpart.internal.keys.RegisteredSchema;
+import dev.kpart.internal.keys.SchemaRegistry;
+import dev.kpart.internal.keys.TopicSchemas;
+import dev.kpart.internal.locate.KeyVersion;
 import dev.kpart.internal.locate.Location;
 import dev.kpart.internal.locate.LocationPrinter;
 import java.util.ArrayList;
@@ -39,6 +47,7 @@ import picocli.CommandLine.Spec;
       "  kpart locate KH01 KH02 -n 8",
       "  kpart locate cust-00004 -n 12 --scheme all",
       "  kpart locate 4242 --key-type long -b localhost:9092 -t orders --explain",
+      "  kpart locate '{\"id\":7}' -t orders -r http://localhost:8081",
       "  kpart locate -i keys.txt -n 12 --format csv"
     })
 final class LocateCommand implements Callable<Integer> {
@@ -59,7 +68,8 @@ final class LocateCommand implements Callable<Integer> {
   @Option(
       names = {"-t", "--topic"},
       paramLabel = "TOPIC",
-      description = "Take the partition count from this topic.")
+      description =
+          "Take the partition count from this topic, and with a registry the key's schema.")
   private @Nullable String topic;
 
   @Option(
@@ -87,12 +97,18 @@ final class LocateCommand implements Callable<Integer> {
               : "Give the keys as arguments or with -i, not both; " + DASH_HINT);
     }
     List<Scheme> schemes = schemes();
-    List<Key> keys = new ArrayList<>();
-    for (String argument : arguments) {
-      keys.add(keyOptions.encode(argument));
-    }
-    Output output = new Output(schemes, partitionCount());
     List<Finding> notes = new ArrayList<>();
+    List<RegisteredSchema> schemas = registeredSchemas(notes);
+    List<Key> keys = new ArrayList<>();
+    List<KeyVersion> versions = new ArrayList<>();
+    for (String argument : arguments) {
+      if (schemas.isEmpty()) {
+        keys.add(keyOptions.encode(argument));
+      } else {
+        versions.addAll(KeyVersion.of(argument, schemas, JacksonKeys.INSTANCE));
+      }
+    }
+    Output output = new Output(schemes, partitionCount(), schemas);
     if (input.isGiven()) {
       notes.addAll(input.keys(kpart.terminal(), keyOptions, output).notes());
     }
@@ -103,6 +119,9 @@ final class LocateCommand implements Callable<Integer> {
     if (advice != null && !output.printer().printAdvice(advice)) {
       notes.add(advice);
     }
+    for (KeyVersion version : versions) {
+      output.printer().print(Location.of(version.key(), schemes, output.count).under(version));
+    }
     output.printer().finish();
     output.caughtUp();
     ClusterStamp stamp = cluster.stamp();
@@ -110,13 +129,24 @@ final class LocateCommand implements Callable<Integer> {
     if (stamp != null && format.format() != FormatOption.Format.JSON) {
       kpart.terminal().log(stamp.sentence());
     }
-    if (keyOptions.isAvro() && keyOptions.schemaId() == null) {
+    KeySchema.Format typed =
+        schemas.isEmpty() ? keyOptions.format() : schemas.get(0).schema().format();
+    if (typed != null && schemas.isEmpty() && keyOptions.schemaId() == null) {
       notes.add(
           FindingCode.NO_SCHEMA_ID.warning(
-              "This is for plain Avro. With a schema registry, the schema id is hashed too.",
+              "This is for plain "
+                  + typed.title
+                  + ". With a schema registry, the schema id is hashed too.",
               "Add --schema-id N if the producer uses Confluent's serializer."));
     }
-    if (topic != null && schemeNames == null) {
+    if (typed == KeySchema.Format.JSON_SCHEMA) {
+      notes.add(
+          FindingCode.KEY_TYPE.info(
+              "This is for the fields in the order typed, with no spaces. Each producer has its own"
+                  + " order; 'kpart find' matches any.",
+              null));
+    }
+    if (stamp != null && schemeNames == null) {
       notes.add(
           FindingCode.SCHEME_ASSUMED.info(
               "This is where Java would put a key; only the count was read from the topic. --scheme"
@@ -127,6 +157,33 @@ final class LocateCommand implements Callable<Integer> {
       kpart.terminal().warn(note);
     }
     return ExitCode.OK;
+  }
+
+  /** Returns none unless a registry is to encode the keys, and then loads nothing for it. */
+  private List<RegisteredSchema> registeredSchemas(List<Finding> notes) {
+    boolean mayHaveSubject = !keyOptions.hasType() && !keyOptions.namesSchema() && topic != null;
+    if (!keyOptions.asksRegistry() && !mayHaveSubject) {
+      if (keyOptions.registryOption.isGiven()
+          && !keyOptions.hasType()
+          && !keyOptions.namesSchema()) {
+        throw new BadInputException(
+            "-r needs to know the key's subject; add -t TOPIC or --key-subject.");
+      }
+      return List.of();
+    }
+    SchemaRegistry registry = keyOptions.codecs(cluster).registry();
+    List<RegisteredSchema> schemas =
+        keyOptions.asksRegistry()
+            ? keyOptions.registered(topic)
+            // A file may be a dump of exact bytes, so its keys are encoded only if that is asked
+            // for.
+            : registry == null || (input.isGiven() && !registry.isRequired())
+                ? List.of()
+                : RegisteredSchemas.ofTopic(registry, requireNonNull(topic), arguments, notes::add);
+    if (!schemas.isEmpty()) {
+      keyOptions.encodeBy(schemas.get(0));
+    }
+    return schemas;
   }
 
   private List<Scheme> schemes() {
@@ -145,10 +202,11 @@ final class LocateCommand implements Callable<Integer> {
   }
 
   private int partitionCount() {
-    if (topic == null && partitions != null) {
+    if (partitions != null && (topic == null || keyOptions.registryOption.isGiven())) {
       // The key -bob is read as the flag -b ob, and must not vanish unremarked.
       ParseResult parsed = spec.commandLine().getParseResult();
-      if (parsed.hasMatchedOption('b') || parsed.hasMatchedOption('X')) {
+      if (keyOptions.registry() == null
+          && (parsed.hasMatchedOption('b') || parsed.hasMatchedOption('X'))) {
         kpart
             .terminal()
             .warn(
@@ -172,9 +230,15 @@ final class LocateCommand implements Callable<Integer> {
   private final class Output implements Input.KeyListener {
     private final List<Scheme> schemes;
     private final int count;
+    private final @Nullable KeyDisplay display;
     private @Nullable LocationPrinter printer;
 
-    Output(List<Scheme> schemes, int count) {
+    Output(List<Scheme> schemes, int count, List<RegisteredSchema> schemas) {
+      this.display =
+          schemas.isEmpty()
+              ? keyOptions.display()
+              : new KeyDisplay(
+                  new KeyDecoder(JacksonKeys.INSTANCE).with(TopicSchemas.of(schemas)), true);
       this.schemes = schemes;
       this.count = count;
     }
@@ -184,7 +248,7 @@ final class LocateCommand implements Callable<Integer> {
       if (key == null) {
         printer().printNullKey(schemes, count);
       } else {
-        printer().print(Location.of(key, schemes, count));
+        printer().print(Location.of(display == null ? key : display.of(key), schemes, count));
       }
     }
 
@@ -200,7 +264,7 @@ final class LocateCommand implements Callable<Integer> {
             switch (format.format()) {
               case TEXT -> new LocationText(terminal.out(), terminal.page(), explain);
               case JSON -> new LocationJson(terminal.out(), explain, cluster.stamp());
-              case CSV -> new LocationCsv(terminal.out(), explain);
+              case CSV -> new LocationCsv(terminal.out(), explain, display != null);
             };
       }
       return printer;

@@ -10,6 +10,7 @@ import dev.kpart.formats.internal.csv.MigrationCsv;
 import dev.kpart.formats.internal.text.MigrationText;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.keys.KeyDisplay;
 import dev.kpart.internal.migrate.MigrationReport;
 import dev.kpart.internal.table.TableOptions;
 import java.nio.file.Path;
@@ -116,6 +117,7 @@ final class MigrateCommand implements Callable<Integer> {
   private int transactionRecords = 2_000_000;
 
   @Mixin private ClusterOptions cluster;
+  @Mixin private RegistryOption registry;
   @Mixin private ResourceOptions table;
   @Mixin private FormatOption format;
 
@@ -138,6 +140,8 @@ final class MigrateCommand implements Callable<Integer> {
     TableOptions options = table.options();
     OutputFile.check(keysOut, null);
     Terminal terminal = kpart.terminal();
+    KeyDisplay display =
+        keysOut == null ? KeyDisplay.BYTES : registry.display(cluster, topic, terminal);
 
     try (Connection connection = cluster.connect(terminal, table.maxRate());
         Migration migration =
@@ -148,7 +152,8 @@ final class MigrateCommand implements Callable<Integer> {
         report.findings().forEach(terminal::warn);
       }
       if (keysOut != null) {
-        OutputFile.write(keysOut, out -> migration.listDoubtfulKeys(MigrationCsv.keys(out)));
+        OutputFile.write(
+            keysOut, out -> migration.listDoubtfulKeys(MigrationCsv.keys(out, display)));
       }
       return report.hasProblems() ? ExitCode.PROBLEMS : ExitCode.OK;
     }

@@ -38,13 +38,14 @@ final class RepairCommand implements Callable<Integer> {
   private @Nullable Path keysOut;
 
   @Mixin private ClusterOptions cluster;
+  @Mixin private RegistryOption registry;
   @Mixin private ResourceOptions table;
   @Mixin private FormatOption format;
 
   @Override
   public Integer call() {
     Duration settle = write.settle();
-    TableOptions options = table.options();
+    TableOptions options = table.options().withCodecs(registry.codecs(cluster));
     OutputFile.check(keysOut, null);
     Terminal terminal = kpart.terminal();
     try (Connection connection = cluster.connect(terminal, table.maxRate());

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.kpart.Scheme;
 import dev.kpart.Schemes;
-import dev.kpart.codecs.internal.RecordFields;
 import dev.kpart.formats.internal.csv.SkewCsv;
 import dev.kpart.formats.internal.html.SkewHtml;
 import dev.kpart.formats.internal.text.SkewText;
@@ -84,7 +83,7 @@ final class SkewCommand implements Callable<Integer> {
         SkewFindings.report(
             keyFrom == null
                 ? asKeyed(scheme, counts)
-                : keyedBy(RecordFields.parse(keyFrom), scheme, counts));
+                : keyedBy(forecast.source.field(keyFrom), scheme, counts));
     html.write("skew", source.cluster.stamp(), () -> SkewHtml.of(report));
     format.print(kpart.terminal(), source.cluster.stamp(), report, SkewText::print, SkewCsv::write);
     return ExitCode.OK;
@@ -98,7 +97,7 @@ final class SkewCommand implements Callable<Integer> {
 
   /** Today's keys are read too, since they show which scheme would place the new ones. */
   private SkewFacts keyedBy(RecordField field, @Nullable Scheme scheme, List<Integer> counts) {
-    try (KeyFromField keyed = new KeyFromField(field, forecast.source.table.options());
+    try (KeyFromField keyed = new KeyFromField(field, forecast.source.options());
         KeyTable today = forecast.source.read(kpart.terminal(), field, keyed::newVisitor)) {
       return keyed.skew(
           today.source(),
@@ -115,7 +114,7 @@ final class SkewCommand implements Callable<Integer> {
       throw new BadInputException("Give the partition count with -n to compare key columns.");
     }
     List<KeyTable> tables =
-        source.input.tables(kpart.terminal(), source.keys, partitions, source.table.options());
+        source.input.tables(kpart.terminal(), source.keys, partitions, source.options());
     try {
       // Every placement is computed: where the file says that a record is depends on today's key.
       ForecastAssumptions assumptions =

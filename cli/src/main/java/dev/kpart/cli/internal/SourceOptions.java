@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.RateLimit;
 import dev.kpart.cluster.internal.scan.TopicScan;
+import dev.kpart.codecs.internal.RecordFields;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Checks;
 import dev.kpart.internal.records.RecordField;
 import dev.kpart.internal.records.RecordVisitor;
 import dev.kpart.internal.table.KeyTable;
+import dev.kpart.internal.table.TableOptions;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -73,7 +75,7 @@ final class SourceOptions {
   KeyTable read(Terminal terminal) {
     requireGiven();
     return topic() == null
-        ? input.table(terminal, keys, partitions(), table.options())
+        ? input.table(terminal, keys, partitions(), options())
         : readTopic(terminal, null);
   }
 
@@ -83,7 +85,7 @@ final class SourceOptions {
   KeyTable read(Terminal terminal, RecordField field, Supplier<RecordVisitor> visitors) {
     requireGiven();
     return topic() == null
-        ? input.table(terminal, keys, partitions(), table.options(), field, visitors)
+        ? input.table(terminal, keys, partitions(), options(), field, visitors)
         : readTopic(terminal, visitors);
   }
 
@@ -96,14 +98,21 @@ final class SourceOptions {
   /** Checks the other flags first, so that a typo does not wait for the cluster. */
   Connection connect(Terminal terminal) {
     partitions();
-    table.options();
+    options();
     range.range();
     return cluster.connect(terminal, table.maxRate());
   }
 
+  TableOptions options() {
+    return table.options().withCodecs(keys.codecs(cluster));
+  }
+
+  /** Reads the FIELD that a flag names. */
+  RecordField field(String text) {
+    return RecordFields.parse(text, keys.codecs(cluster).registry());
+  }
+
   TopicScan scan(Terminal terminal, Connection connection) {
-    return new TopicScan(connection, table.options())
-        .range(range.range())
-        .progress(terminal.progress());
+    return new TopicScan(connection, options()).range(range.range()).progress(terminal.progress());
   }
 }

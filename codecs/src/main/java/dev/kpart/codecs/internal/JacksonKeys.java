@@ -1,5 +1,8 @@
 package dev.kpart.codecs.internal;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
@@ -33,7 +36,9 @@ public enum JacksonKeys implements JsonKeys {
   @Override
   public @Nullable Parsed parse(String text) {
     try (JsonParser parser = Parsers.FACTORY.createParser(text)) {
-      parser.nextToken();
+      if (parser.nextToken() == null) {
+        return null;
+      }
       Value whole = read(parser);
       if (parser.nextToken() != null) {
         return null;
@@ -44,16 +49,23 @@ public enum JacksonKeys implements JsonKeys {
               : null;
       Value value = payload == null ? whole : payload;
       SortedMap<String, String> leaves = new TreeMap<>();
-      collectLeaves("", value, leaves);
+      SortedMap<String, String> texts = new TreeMap<>();
+      collectLeaves("", value, leaves, texts);
       String content = value.content();
       return new Parsed(
           content == null ? value.sorted() : content,
           content == null ? value.compact() : content,
-          payload != null,
-          leaves);
+          payload == null ? null : envelope(requireNonNull(whole.fields().get("schema"))),
+          leaves,
+          texts);
     } catch (IOException notJson) {
       return null;
     }
+  }
+
+  private static Envelope envelope(Value schema) {
+    Value name = schema.fields().get("name");
+    return new Envelope(schema.sorted(), name == null ? null : name.content());
   }
 
   private static Value read(JsonParser parser) throws IOException {
@@ -92,15 +104,22 @@ public enum JacksonKeys implements JsonKeys {
     return new Value(sorted.toString(), compact.toString(), fields, null);
   }
 
-  private static void collectLeaves(String prefix, Value object, SortedMap<String, String> leaves) {
+  private static void collectLeaves(
+      String prefix,
+      Value object,
+      SortedMap<String, String> leaves,
+      SortedMap<String, String> texts) {
     object
         .fields()
         .forEach(
             (name, value) -> {
               if (value.fields().isEmpty()) {
                 leaves.put(prefix + name, value.sorted());
+                if (!value.sorted().equals("null")) {
+                  texts.put(prefix + name, requireNonNullElse(value.content(), value.sorted()));
+                }
               } else {
-                collectLeaves(prefix + name + ".", value, leaves);
+                collectLeaves(prefix + name + ".", value, leaves, texts);
               }
             });
   }

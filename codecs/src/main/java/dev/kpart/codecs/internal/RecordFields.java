@@ -10,7 +10,8 @@ import com.fasterxml.jackson.core.filter.JsonPointerBasedFilter;
 import com.fasterxml.jackson.core.filter.TokenFilter;
 import dev.kpart.Key;
 import dev.kpart.internal.BadInputException;
-import dev.kpart.internal.keys.WireFormat;
+import dev.kpart.internal.keys.SchemaId;
+import dev.kpart.internal.keys.SchemaRegistry;
 import dev.kpart.internal.records.FieldFilter;
 import dev.kpart.internal.records.HeaderField;
 import dev.kpart.internal.records.RecordField;
@@ -28,7 +29,8 @@ public final class RecordFields {
 
   private RecordFields() {}
 
-  public static RecordField parse(String text) {
+  /** With a registry, a pointer reaches into Avro and Protobuf too. */
+  public static RecordField parse(String text, @Nullable SchemaRegistry registry) {
     if (text.startsWith(HeaderField.PREFIX) && text.length() > HeaderField.PREFIX.length()) {
       return new HeaderField(Key.of(text.substring(HeaderField.PREFIX.length())));
     }
@@ -42,34 +44,44 @@ public final class RecordFields {
               + " value:schema-id.");
     }
     return new JsonField(
-        text, text.startsWith(KEY), JsonPointer.compile(text.substring(text.indexOf('/'))));
+        text,
+        text.startsWith(KEY),
+        JsonPointer.compile(text.substring(text.indexOf('/'))),
+        new PayloadJson(registry));
   }
 
   /** Reads FIELD=VALUE, where the field ends at the first equals sign. */
-  public static FieldFilter parseFilter(String text) {
+  public static FieldFilter parseFilter(String text, @Nullable SchemaRegistry registry) {
     int equals = text.indexOf('=');
     if (equals < 0) {
       throw new BadInputException(
           "--where takes FIELD=VALUE, such as header:tenant=acme or value:/customer/id=42.");
     }
-    return new FieldFilter(parse(text.substring(0, equals)), Key.of(text.substring(equals + 1)));
+    return new FieldFilter(
+        parse(text.substring(0, equals), registry), Key.of(text.substring(equals + 1)));
   }
 
   /** A string stands for its text, and anything else for its JSON. Null is no value. */
-  private record JsonField(String label, boolean inKey, JsonPointer pointer)
+  private record JsonField(String label, boolean inKey, JsonPointer pointer, PayloadJson json)
       implements RecordField {
+    @Override
+    public @Nullable String whyUndecoded() {
+      return json.problem();
+    }
+
     @Override
     public @Nullable Key of(RecordView record) {
       Key part = inKey ? record.key() : record.value();
       if (part == null) {
         return null;
       }
-      byte[] bytes = part.bytes();
-      // JSON Schema's serializer puts a schema id before the text.
-      int start = WireFormat.schemaId(bytes, 0, bytes.length) < 0 ? 0 : WireFormat.HEADER;
+      byte[] bytes =
+          json.of(
+              part.bytes(),
+              () -> record.headerSchemaId(inKey ? SchemaId.Headers.KEY : SchemaId.Headers.VALUE));
       try (JsonParser parser =
           new FilteringParserDelegate(
-              JSON.createParser(bytes, start, bytes.length - start),
+              JSON.createParser(bytes),
               new JsonPointerBasedFilter(pointer),
               TokenFilter.Inclusion.ONLY_INCLUDE_ALL,
               false)) {

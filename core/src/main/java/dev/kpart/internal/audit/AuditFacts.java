@@ -7,6 +7,7 @@ import dev.kpart.Scheme;
 import dev.kpart.audit.GroupState;
 import dev.kpart.audit.InferredWriter;
 import dev.kpart.audit.TopicAudit;
+import dev.kpart.internal.keys.SchemaRegistry;
 import dev.kpart.internal.table.GroupOffsets;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.Shards;
@@ -54,20 +55,25 @@ public final class AuditFacts {
       List<Key> examples) {}
 
   public final WriterInference writers;
+  public final TopicKeys keys;
   private final Damage damage;
   private final @Nullable Scheme expected;
   private final List<Fact> facts = new ArrayList<>();
   private final @Nullable Long recordsSinceMisplaced;
+  private boolean leavesKeysUndecoded;
 
   private AuditFacts(Shards shards, @Nullable Scheme expected, List<Rule.Hashed> proven) {
     this.expected = expected;
     Source source = shards.source();
     writers = WriterInference.of(shards, proven);
     boolean judged = source.showsPlacement();
+    keys = TopicKeys.ifNeeded(shards, writers);
+    boolean regroups = judged && keys.gainsByRegrouping();
+    if (regroups) {
+      shards.regroup(keys.decoder());
+    }
     Spellings spellings =
-        judged && writers.totals.hasSpellings
-            ? new Spellings(shards.codecs(), shards.summarize(KeyShapes::new))
-            : null;
+        regroups || (judged && writers.totals.hasSpellings) ? new Spellings(keys, false) : null;
     DamageSetting setting = DamageSetting.of(writers, expected, spellings);
     boolean mayBeDamaged =
         writers.splitKeys() > 0
@@ -92,7 +98,8 @@ public final class AuditFacts {
           spellings == null
               ? List.of()
               : shards.summarize(() -> new Lookalikes(spellings)).facts());
-      VaryingFields.find(shards, writers.totals.sample.items()).ifPresent(facts::add);
+      addSchemaFacts(shards);
+      VaryingFields.find(shards, keys, writers.totals.sample.items()).ifPresent(facts::add);
       addCompaction();
       facts.addAll(LoadFacts.of(writers, facts));
     }
@@ -121,6 +128,11 @@ public final class AuditFacts {
     return facts.stream().filter(kind::isInstance).map(kind::cast).mapToLong(number).sum();
   }
 
+  /** Returns the key with its decoded form, if it has one. */
+  public Key shown(Key key) {
+    return keys.display().of(key);
+  }
+
   public long lookalikeKeys() {
     return sum(Fact.LookalikeKeys.class, Fact.LookalikeKeys::keys);
   }
@@ -129,7 +141,13 @@ public final class AuditFacts {
   public boolean isUnderstood() {
     return writers.source.showsPlacement()
         && !writers.source.hidesRecords()
-        && PlacementFacts.isUnderstood(writers);
+        && PlacementFacts.isUnderstood(writers)
+        && !leavesKeysUndecoded;
+  }
+
+  /** Returns whether keys that could not be decoded may hide a second spelling of one. */
+  public boolean leavesKeysUndecoded() {
+    return leavesKeysUndecoded;
   }
 
   public boolean isCompacted() {
@@ -137,7 +155,13 @@ public final class AuditFacts {
   }
 
   public TopicAudit.@Nullable Example example() {
-    return Stream.concat(streamsExamples(), damage.example.items().stream())
+    return Stream.concat(
+            streamsExamples(),
+            damage.example.items().stream()
+                .map(
+                    split ->
+                        new TopicAudit.Example(
+                            shown(split.key()), split.partitions(), split.sightings())))
         .findFirst()
         .orElse(null);
   }
@@ -198,19 +222,19 @@ public final class AuditFacts {
   /** Lists every key that the facts count, in an order that depends on the keys alone. */
   public void listKeys(KeyTable table, Consumer<ListedKey> listener) {
     if (writers.source.showsPlacement()) {
-      table.visit(new KeyListing(damage.setting, writers.streamsKeys, listener));
+      table.visit(new KeyListing(damage.setting, writers.streamsKeys, keys.display(), listener));
     }
   }
 
   private Stream<TopicAudit.Example> streamsExamples() {
     boolean hasOffsets = writers.source.has(Source.Column.OFFSET);
     return Stream.ofNullable(writers.streamsKeys)
-        .flatMap(keys -> keys.places().entrySet().stream())
+        .flatMap(split -> split.places().entrySet().stream())
         .filter(key -> key.getValue().size() > 1)
         .map(
             key ->
                 new TopicAudit.Example(
-                    key.getKey(),
+                    keys.display().ofOwnKey(key.getKey()),
                     key.getValue().size(),
                     key.getValue().entrySet().stream()
                         .limit(Damage.MOST_SIGHTINGS)
@@ -235,7 +259,8 @@ public final class AuditFacts {
         state,
         keys.reordered,
         keys.atRisk,
-        (keys.reordered > 0 ? keys.reorderedExamples : keys.atRiskExamples).items());
+        (keys.reordered > 0 ? keys.reorderedExamples : keys.atRiskExamples)
+            .items().stream().map(this::shown).toList());
   }
 
   private void addPause() {
@@ -250,9 +275,28 @@ public final class AuditFacts {
     }
   }
 
+  private void addSchemaFacts(Shards shards) {
+    facts.addAll(keys.facts(shards));
+    if (sum(Fact.LookalikeKeys.class, alike -> alike.difference().isCertain() ? 1 : 0) == 0) {
+      keys.uncompared().ifPresent(facts::add);
+    }
+    SchemaRegistry registry = shards.codecs().registry();
+    boolean matters = keys.isMixed() || (registry != null && registry.isRequired());
+    leavesKeysUndecoded =
+        facts.stream()
+            .anyMatch(
+                fact ->
+                    fact instanceof Fact.SchemasNotCompared
+                        || fact instanceof Fact.TooManySchemas
+                        || (matters && fact instanceof Fact.MissingSchemas)
+                        || (matters
+                            && fact instanceof Fact.UndecodedKeys some
+                            && (keys.isMixed() || some.keys() > some.decodedKeys())));
+  }
+
   private void addCompaction() {
     if (damage.zombies > 0) {
-      facts.add(new Fact.ZombieKeys(damage.zombies, damage.zombieExample.items().get(0)));
+      facts.add(new Fact.ZombieKeys(damage.zombies, shown(damage.zombieExample.items().get(0))));
     }
     if (isCompacted() && damage.staleTwins > 0) {
       facts.add(new Fact.StaleTwins(damage.staleTwins));

@@ -2,14 +2,17 @@ package dev.kpart.internal.audit;
 
 import dev.kpart.Key;
 import dev.kpart.Scheme;
+import dev.kpart.internal.keys.DecodedKey;
 import dev.kpart.internal.keys.KeyCodec;
 import dev.kpart.internal.keys.KeyDifference;
 import dev.kpart.internal.keys.KeyLayout;
+import dev.kpart.internal.keys.SchemaId;
 import dev.kpart.internal.keys.StreamsKey;
 import dev.kpart.internal.table.TopKeys;
 import dev.kpart.internal.writers.KeyOnPartition;
 import java.time.Instant;
 import java.util.List;
+import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
 /** One thing that an audit has found. Each becomes one finding. */
@@ -97,13 +100,35 @@ public sealed interface Fact {
   /** A dump does not show its count: these fit, of all up to the highest tried. */
   record UnknownCount(List<Integer> fitting, int highestTried) implements Fact {}
 
+  /**
+   * Keys with spellings that differ in one way, and one of them in its earlier and its later one.
+   *
+   * @param schemaIds all that the topic's keys start with
+   * @param since when a key first got its second spelling
+   */
   record LookalikeKeys(
       KeyDifference difference,
       long keys,
-      KeyOnPartition first,
-      KeyOnPartition second,
-      List<Integer> schemaIds)
+      Spelled first,
+      Spelled second,
+      List<SchemaId> schemaIds,
+      @Nullable Instant since)
       implements Fact {}
+
+  /** One spelling of a key, where it is, and when any key first had its schema id. */
+  record Spelled(Key key, int partition, DecodedKey decoded, @Nullable Instant idSince) {}
+
+  record RegistryUnavailable(String reason) implements Fact {}
+
+  record MissingSchemas(SortedMap<SchemaId, String> reasons) implements Fact {}
+
+  record UndecodedKeys(long keys, long decodedKeys, Key example) implements Fact {}
+
+  record TooManySchemas(int limit) implements Fact {}
+
+  /** Keys have several schemas, or only some have one, and only their bytes could be compared. */
+  record SchemasNotCompared(
+      List<SchemaId> inPrefixes, List<SchemaId> inHeaders, long unprefixedKeys) implements Fact {}
 
   /** These JSON fields spread so many of the entities looked at over several partitions. */
   record VaryingKeyFields(List<String> fields, int spread, int entities, Key first, Key second)

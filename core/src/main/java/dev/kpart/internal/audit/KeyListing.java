@@ -2,6 +2,7 @@ package dev.kpart.internal.audit;
 
 import dev.kpart.audit.GroupState;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.keys.KeyDisplay;
 import dev.kpart.internal.table.GroupOffsets;
 import dev.kpart.internal.table.KeyRows;
 import dev.kpart.internal.table.KeyVisitor;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Walks a table and tells a listener about each key that the audit counts. */
 final class KeyListing implements KeyVisitor {
   private final DamageSetting setting;
+  private final KeyDisplay display;
 
   private final @Nullable SplitStreamsKeys streamsKeys;
   private final Consumer<AuditFacts.ListedKey> listener;
@@ -25,9 +27,11 @@ final class KeyListing implements KeyVisitor {
   KeyListing(
       DamageSetting setting,
       @Nullable SplitStreamsKeys streamsKeys,
+      KeyDisplay display,
       Consumer<AuditFacts.ListedKey> listener) {
     this.streamsKeys = streamsKeys;
     this.setting = setting;
+    this.display = display;
     this.listener = listener;
   }
 
@@ -88,7 +92,7 @@ final class KeyListing implements KeyVisitor {
               .orElse(0);
       listener.accept(
           new AuditFacts.ListedKey(
-              key.key(),
+              display.of(key.key()),
               problems,
               key.partitions(),
               key.partition(shown),

@@ -1,16 +1,19 @@
 package dev.kpart.internal.audit;
 
 import dev.kpart.internal.audit.Spellings.Lookalike;
+import dev.kpart.internal.keys.DecodedKey;
 import dev.kpart.internal.keys.KeyDifference;
 import dev.kpart.internal.table.KeyRows;
 import dev.kpart.internal.table.Smallest;
 import dev.kpart.internal.table.Summary;
 import dev.kpart.internal.writers.KeyOnPartition;
 import java.io.Serializable;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /** A pass that counts lookalike keys by cause, with an example pair of each. */
 final class Lookalikes implements Summary<Lookalikes> {
@@ -22,9 +25,16 @@ final class Lookalikes implements Summary<Lookalikes> {
     }
   }
 
+  private static final class Cause implements Serializable {
+    final Smallest<Example> example = new Smallest<>(1);
+    long keys;
+
+    /** The earliest time at which a key got its second spelling. */
+    long since = Long.MAX_VALUE;
+  }
+
   private final Spellings spellings;
-  private final Map<KeyDifference, Long> counts = new EnumMap<>(KeyDifference.class);
-  private final Map<KeyDifference, Smallest<Example>> examples = new EnumMap<>(KeyDifference.class);
+  private final Map<KeyDifference, Cause> causes = new EnumMap<>(KeyDifference.class);
 
   Lookalikes(Spellings spellings) {
     this.spellings = spellings;
@@ -36,44 +46,71 @@ final class Lookalikes implements Summary<Lookalikes> {
   @Override
   public void addSpellings(List<KeyRows> keys) {
     for (Lookalike lookalike : spellings.lookalikes(keys)) {
-      counts.merge(lookalike.difference(), 1L, Long::sum);
-      KeyRows first = lookalike.first();
-      KeyRows second = lookalike.second();
-      if (examplesOf(lookalike.difference()).wants(first.canonicalHash())) {
+      boolean inOrder = firstTime(lookalike.first().rows()) <= firstTime(lookalike.second().rows());
+      KeyRows first = (inOrder ? lookalike.first() : lookalike.second()).rows();
+      KeyRows second = (inOrder ? lookalike.second() : lookalike.first()).rows();
+      Cause cause = cause(lookalike.difference());
+      cause.keys++;
+      cause.since = Math.min(cause.since, firstTime(second));
+      if (cause.example.wants(first.canonicalHash())) {
         // The first row of one and the last of the other, or the reverse, are different partitions.
         boolean reverse = first.partition(0) == second.partition(second.size() - 1);
         KeyOnPartition a =
             new KeyOnPartition(first.key(), first.partition(reverse ? first.size() - 1 : 0));
         KeyOnPartition b =
             new KeyOnPartition(second.key(), second.partition(reverse ? 0 : second.size() - 1));
-        examplesOf(lookalike.difference()).add(first.canonicalHash(), new Example(a, b));
+        cause.example.add(first.canonicalHash(), new Example(a, b));
       }
     }
   }
 
   @Override
   public void merge(Lookalikes other) {
-    other.counts.forEach((difference, count) -> counts.merge(difference, count, Long::sum));
-    other.examples.forEach((difference, theirs) -> examplesOf(difference).merge(theirs));
+    other.causes.forEach(
+        (difference, theirs) -> {
+          Cause cause = cause(difference);
+          cause.keys += theirs.keys;
+          cause.since = Math.min(cause.since, theirs.since);
+          cause.example.merge(theirs.example);
+        });
   }
 
   List<Fact> facts() {
     List<Fact> facts = new ArrayList<>();
-    counts.forEach(
-        (difference, keys) -> {
-          Example example = examplesOf(difference).items().get(0);
+    causes.forEach(
+        (difference, cause) -> {
+          Example example = cause.example.items().get(0);
           facts.add(
               new Fact.LookalikeKeys(
                   difference,
-                  keys,
-                  example.first(),
-                  example.second(),
-                  spellings.shapes().schemaIds()));
+                  cause.keys,
+                  spelled(example.first()),
+                  spelled(example.second()),
+                  spellings.topic().prefixIds(),
+                  cause.since == Long.MAX_VALUE ? null : Instant.ofEpochMilli(cause.since)));
         });
     return facts;
   }
 
-  private Smallest<Example> examplesOf(KeyDifference difference) {
-    return examples.computeIfAbsent(difference, unused -> new Smallest<>(1));
+  private Fact.Spelled spelled(KeyOnPartition pair) {
+    DecodedKey decoded = spellings.read(pair.key());
+    SpellingUse use = decoded.schemaId() == null ? null : spellings.topic().shapes().useOf(decoded);
+    return new Fact.Spelled(
+        spellings.topic().display().of(pair.key()),
+        pair.partition(),
+        decoded,
+        use == null ? null : use.span.start());
+  }
+
+  private Cause cause(KeyDifference difference) {
+    return causes.computeIfAbsent(difference, unused -> new Cause());
+  }
+
+  private static long firstTime(KeyRows key) {
+    return IntStream.range(0, key.size())
+        .mapToLong(key::firstTime)
+        .filter(time -> time >= 0)
+        .min()
+        .orElse(Long.MAX_VALUE);
   }
 }

@@ -5,7 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.kpart.Key;
 import dev.kpart.internal.hash.TableHash;
 import dev.kpart.internal.keys.JsonKeys;
-import dev.kpart.internal.keys.KeyCodecs;
+import dev.kpart.internal.keys.KeyDecoder;
+import dev.kpart.internal.keys.KeyDisplay;
 import dev.kpart.internal.table.KeyRows;
 import dev.kpart.internal.table.Shards;
 import dev.kpart.internal.table.Summary;
@@ -63,21 +64,21 @@ final class VaryingFields implements Summary<VaryingFields> {
     }
   }
 
-  private final KeyCodecs codecs;
+  private final KeyDecoder decoder;
   private final Set<String> suspects;
   private final TreeMap<Long, Entity> entities = new TreeMap<>();
 
-  private VaryingFields(KeyCodecs codecs, Set<String> suspects) {
-    this.codecs = codecs;
+  private VaryingFields(KeyDecoder decoder, Set<String> suspects) {
+    this.decoder = decoder;
     this.suspects = suspects;
   }
 
   /** Makes a pass only if the sample shows a field worth trying. */
-  static Optional<Fact> find(Shards shards, List<KeyOnPartition> sample) {
-    KeyCodecs codecs = shards.codecs();
+  static Optional<Fact> find(Shards shards, TopicKeys keys, List<KeyOnPartition> sample) {
+    KeyDecoder decoder = keys.decoder();
     Map<String, Boolean> incidental = new TreeMap<>();
     for (KeyOnPartition pair : sample.subList(0, Math.min(sample.size(), 200))) {
-      fields(codecs, pair.key())
+      fields(decoder, pair.key())
           .forEach(
               (name, value) ->
                   incidental.merge(name, isIncidental(name, value), Boolean::logicalAnd));
@@ -86,13 +87,13 @@ final class VaryingFields implements Summary<VaryingFields> {
         Set.copyOf(incidental.keySet().stream().filter(incidental::get).toList());
     return suspects.isEmpty()
         ? Optional.empty()
-        : shards.summarize(() -> new VaryingFields(codecs, suspects)).fact();
+        : shards.summarize(() -> new VaryingFields(decoder, suspects)).fact(keys.display());
   }
 
   @Override
   public void add(KeyRows rows) {
     Key key = rows.key();
-    Map<String, String> fields = fields(codecs, key);
+    Map<String, String> fields = fields(decoder, key);
     Map<String, String> rest = new TreeMap<>(fields);
     rest.keySet().removeAll(suspects);
     if (rest.isEmpty()) {
@@ -123,7 +124,7 @@ final class VaryingFields implements Summary<VaryingFields> {
     }
   }
 
-  private Optional<Fact> fact() {
+  private Optional<Fact> fact(KeyDisplay display) {
     List<Entity> spread =
         entities.values().stream()
             .filter(entity -> entity.partitions.size() > 1 && !varying(entity).isEmpty())
@@ -136,7 +137,11 @@ final class VaryingFields implements Summary<VaryingFields> {
     TreeSet<Key> example = spread.get(0).keys;
     return Optional.of(
         new Fact.VaryingKeyFields(
-            fields, spread.size(), entities.size(), example.first(), example.last()));
+            fields,
+            spread.size(),
+            entities.size(),
+            display.of(example.first()),
+            display.of(example.last())));
   }
 
   private static List<String> varying(Entity entity) {
@@ -152,8 +157,8 @@ final class VaryingFields implements Summary<VaryingFields> {
         || (TIME_VALUE.matcher(value).matches() && !ID_NAME.matcher(snakeCase).matches());
   }
 
-  private static Map<String, String> fields(KeyCodecs codecs, Key key) {
-    JsonKeys.Parsed parsed = key.length() > LONGEST_KEY ? null : codecs.decode(key).json();
+  private static Map<String, String> fields(KeyDecoder decoder, Key key) {
+    JsonKeys.Parsed parsed = key.length() > LONGEST_KEY ? null : decoder.decode(key).json();
     return parsed == null ? Map.of() : parsed.fields();
   }
 }

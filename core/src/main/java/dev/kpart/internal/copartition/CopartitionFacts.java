@@ -2,13 +2,14 @@ package dev.kpart.internal.copartition;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.kpart.Key;
 import dev.kpart.Scheme;
 import dev.kpart.Schemes;
 import dev.kpart.audit.InferredWriter;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.audit.KeyEncoding;
-import dev.kpart.internal.audit.KeyShapes;
 import dev.kpart.internal.audit.Spellings;
+import dev.kpart.internal.audit.TopicKeys;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.Source;
 import dev.kpart.internal.writers.Odds;
@@ -19,7 +20,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Judges from their data whether two topics put equal keys on equal partition numbers. */
-public record CopartitionFacts(Side first, Side second, SharedKeys keys) {
+public record CopartitionFacts(Side first, Side second, SharedKeys keys, Spellings spellings) {
   /**
    * One topic as the comparison sees it.
    *
@@ -29,7 +30,7 @@ public record CopartitionFacts(Side first, Side second, SharedKeys keys) {
       Source source,
       int partitions,
       WriterInference writers,
-      KeyShapes shapes,
+      TopicKeys keys,
       @Nullable KeyEncoding encoding) {
     static Side of(KeyTable table) {
       Source source = table.source();
@@ -43,13 +44,21 @@ public record CopartitionFacts(Side first, Side second, SharedKeys keys) {
                 + " dump.");
       }
       WriterInference writers = WriterInference.of(table);
-      KeyShapes shapes = table.summarize(KeyShapes::new);
+      TopicKeys keys = TopicKeys.of(table, writers);
       return new Side(
           table.source(),
           requireNonNullElse(writers.partitions(), writers.partitionsSeen()),
           writers,
-          shapes,
-          KeyEncoding.of(writers.totals.sample.items(), shapes, table.codecs()));
+          keys,
+          KeyEncoding.of(writers.totals.sample.items(), keys));
+    }
+
+    /** Returns one of the keys, or null if there is none. */
+    public @Nullable Key someKey() {
+      return writers.totals.sample.items().stream()
+          .findFirst()
+          .map(pair -> keys.display().of(pair.key()))
+          .orElse(null);
     }
 
     public boolean isCountKnown() {
@@ -86,16 +95,19 @@ public record CopartitionFacts(Side first, Side second, SharedKeys keys) {
   public static CopartitionFacts of(KeyTable a, KeyTable b) {
     Side first = Side.of(a);
     Side second = Side.of(b);
-    KeyShapes both = new KeyShapes();
-    both.merge(first.shapes());
-    both.merge(second.shapes());
-    Spellings spellings = new Spellings(a.codecs(), both);
+    TopicKeys both = first.keys().and(second.keys());
+    if (both.gainsByRegrouping()) {
+      a.regroup(both.decoder());
+      b.regroup(both.decoder());
+    }
+    Spellings spellings = new Spellings(both, true);
     int shift = first.partitions();
     boolean scatters = first.writers().scattersEmptyKey() || second.writers().scattersEmptyKey();
     return new CopartitionFacts(
         first,
         second,
-        a.summarizeBeside(b, shift, () -> new SharedKeys(shift, spellings, scatters)));
+        a.summarizeBeside(b, shift, () -> new SharedKeys(shift, spellings, scatters)),
+        spellings);
   }
 
   /** Null if it cannot be told. */
@@ -148,7 +160,8 @@ public record CopartitionFacts(Side first, Side second, SharedKeys keys) {
     // A dump of one partition says nothing of the others.
     boolean spread =
         first.writers.totals.offsets.partitions().count() > 1 || first.source.partitions() != null;
-    return ((agreeBeyondLuck && spread) || checksPass)
+    return keys.shared > 0
+        && ((agreeBeyondLuck && spread) || checksPass)
         && !first.source.hidesRecords()
         && !second.source.hidesRecords();
   }

@@ -19,11 +19,21 @@ public final class SharedKeys implements Summary<SharedKeys> {
     }
   }
 
+  /** One logical key as each topic spells it. */
+  public record TwoSpellings(Key first, Key second)
+      implements Comparable<TwoSpellings>, Serializable {
+    @Override
+    public int compareTo(TwoSpellings other) {
+      return first.compareTo(other.first);
+    }
+  }
+
   private final int shift;
   private final Spellings spellings;
   private final boolean scattersEmptyKey;
 
   public final Smallest<Example> example = new Smallest<>(1);
+  public final Smallest<TwoSpellings> spelledExample = new Smallest<>(1);
   public long shared;
   public long mismatched;
   public long spelledDifferently;
@@ -56,17 +66,25 @@ public final class SharedKeys implements Summary<SharedKeys> {
 
   @Override
   public void addSpellings(List<KeyRows> keys) {
-    for (List<KeyRows> logical : spellings.logicalKeys(keys)) {
-      boolean inBoth =
-          logical.stream().anyMatch(this::inFirst) && logical.stream().anyMatch(this::inSecond);
-      spelledDifferently +=
-          inBoth && logical.stream().noneMatch(key -> inFirst(key) && inSecond(key)) ? 1 : 0;
+    for (List<Spellings.Spelling> spelled : spellings.logicalKeys(keys)) {
+      List<KeyRows> logical = spelled.stream().map(Spellings.Spelling::rows).toList();
+      KeyRows first = logical.stream().filter(this::inFirst).findFirst().orElse(null);
+      KeyRows second = logical.stream().filter(this::inSecond).findFirst().orElse(null);
+      if (first != null
+          && second != null
+          && logical.stream().noneMatch(key -> inFirst(key) && inSecond(key))) {
+        spelledDifferently++;
+        if (spelledExample.wants(first.canonicalHash())) {
+          spelledExample.add(first.canonicalHash(), new TwoSpellings(first.key(), second.key()));
+        }
+      }
     }
   }
 
   @Override
   public void merge(SharedKeys other) {
     example.merge(other.example);
+    spelledExample.merge(other.spelledExample);
     shared += other.shared;
     mismatched += other.mismatched;
     spelledDifferently += other.spelledDifferently;

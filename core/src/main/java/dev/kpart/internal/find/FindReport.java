@@ -3,6 +3,7 @@ package dev.kpart.internal.find;
 import dev.kpart.Finding;
 import dev.kpart.Key;
 import dev.kpart.Scheme;
+import dev.kpart.internal.keys.KeyDisplay;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -83,6 +84,21 @@ public record FindReport(
           headers,
           null,
           null);
+    }
+
+    /** Returns the same, with its key's decoded form. */
+    public Found shownBy(KeyDisplay display) {
+      return new Found(
+          partition,
+          offset,
+          timestamp,
+          time,
+          key == null ? null : display.of(key),
+          value,
+          valueHex,
+          headers,
+          producerId,
+          misplaced);
     }
 
     Found writtenBy(@Nullable Long producer, @Nullable Boolean wrongly) {

@@ -7,6 +7,7 @@ import dev.kpart.Key;
 import dev.kpart.internal.find.FindReport.Found;
 import dev.kpart.internal.find.FindReport.Match;
 import dev.kpart.internal.find.FindReport.Spelling;
+import dev.kpart.internal.keys.KeyDisplay;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -49,11 +50,16 @@ public final class History {
   /** Returns each distinct key among those found, on each partition. */
   public synchronized List<Spelling> spellings() {
     List<Spelling> spellings = new ArrayList<>();
+    KeyDisplay display = plan.matcher().keys().display();
     counts.forEach(
         (at, records) ->
             spellings.add(
                 new Spelling(
-                    at.key, at.match, plan.matcher().schemaId(at.key), at.partition, records)));
+                    at.match == Match.WINDOW ? at.key : display.of(at.key),
+                    at.match,
+                    plan.matcher().schemaId(at.key),
+                    at.partition,
+                    records)));
     spellings.sort(
         comparing(Spelling::match).thenComparing(Spelling::key).thenComparing(Spelling::partition));
     return List.copyOf(spellings);

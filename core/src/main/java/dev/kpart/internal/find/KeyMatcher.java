@@ -1,53 +1,74 @@
 package dev.kpart.internal.find;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.kpart.Key;
 import dev.kpart.internal.Utf8;
+import dev.kpart.internal.audit.KeyShapes;
+import dev.kpart.internal.audit.TopicKeys;
 import dev.kpart.internal.find.FindReport.Match;
-import dev.kpart.internal.keys.DecodedKey;
+import dev.kpart.internal.keys.ConnectStruct;
 import dev.kpart.internal.keys.JsonKeys;
-import dev.kpart.internal.keys.KeyCodecs;
 import dev.kpart.internal.keys.KeyLayout;
+import dev.kpart.internal.keys.SchemaId;
+import dev.kpart.internal.keys.SchemaRegistry;
 import dev.kpart.internal.keys.StreamsKey;
+import dev.kpart.internal.keys.TopicSchemas;
 import dev.kpart.internal.keys.WireFormat;
+import dev.kpart.internal.table.Shards;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Tells whether a record's key is the one sought, in its own bytes or in others. Thread-safe. */
 public final class KeyMatcher {
   private final byte[] sought;
   private final byte @Nullable [] body;
-  private final @Nullable DecodedKey text;
-  private final long textHash;
   private final boolean exhaustive;
+  private final boolean isText;
   private final KeyTraits traits;
   private final List<KeyLayout> layouts;
-  private final KeyCodecs codecs;
+  private final @Nullable SchemaRegistry registry;
+  private final String topic;
+  private final Set<SchemaId> asked = ConcurrentHashMap.newKeySet();
 
-  KeyMatcher(Query query, KeyTraits traits, List<KeyLayout> layouts, KeyCodecs codecs) {
+  /** Null if only the bytes can be compared. It grows as records show further schema ids. */
+  private volatile @Nullable SoughtKey logical;
+
+  KeyMatcher(Query query, KeyTraits traits, List<KeyLayout> layouts, Shards sample) {
     this.traits = traits;
     this.layouts = layouts;
-    this.codecs = codecs;
+    registry = sample.codecs().registry();
+    topic = sample.source().name();
     sought = query.key().bytes();
     exhaustive = query.exhaustive();
-    // A long also starts with a zero byte, so only the user or the topic can vouch for a header.
+    TopicKeys keys = traits.keys();
+    // A long also starts with a zero byte, so only the user or the topic can vouch for a prefix.
+    SchemaId id = WireFormat.prefix(sought, 0, sought.length);
     boolean framed =
-        query.encoding() == Query.Encoding.FRAMED_AVRO
-            || (traits.shapes().isWireFormat()
-                && WireFormat.schemaId(sought, 0, sought.length) > 0);
+        id != null
+            && (query.encoding() == Query.Encoding.FRAMED_AVRO
+                || query.encoding() == Query.Encoding.FIELDS
+                || keys.hasPrefixes());
     body =
         query.encoding() == Query.Encoding.AVRO
             ? sought
-            : framed ? Arrays.copyOfRange(sought, WireFormat.HEADER, sought.length) : null;
+            : id != null && framed
+                ? Arrays.copyOfRange(sought, id.prefixLength(), sought.length)
+                : null;
     boolean number =
-        traits.shapes().isBinaryLength(Long.BYTES)
+        keys.shapes().isBinaryLength(Long.BYTES)
+            && !keys.hasPrefixes()
+            && keys.headerIds().isEmpty()
             && (sought.length == Integer.BYTES || sought.length == Long.BYTES);
-    text =
-        body == null && !number && Utf8.isText(sought, 0, sought.length)
-            ? codecs.decode(query.key())
-            : null;
-    textHash = codecs.hash(sought, 0, sought.length, new byte[0]);
+    isText = body == null && !number && Utf8.isText(sought, 0, sought.length);
+    if (isText || framed || query.encoding() == Query.Encoding.FIELDS) {
+      asked.addAll(keys.prefixIds());
+      logical = new SoughtKey(query.key(), keys.andSubject(sample));
+    }
   }
 
   /**
@@ -59,46 +80,41 @@ public final class KeyMatcher {
     if (equals(sought, array, offset, length)) {
       return Match.EXACT;
     }
-    if (body != null
-        && WireFormat.schemaId(array, offset, length) > 0
-        && equals(body, array, offset + WireFormat.HEADER, length - WireFormat.HEADER)) {
-      return Match.ENCODING;
-    }
     for (KeyLayout layout : layouts) {
-      if (layout instanceof StreamsKey
-          && Arrays.equals(sought, layout.hashedPart(array, offset, length))) {
+      byte[] own = layout instanceof StreamsKey ? layout.hashedPart(array, offset, length) : null;
+      if (own != null
+          && (Arrays.equals(sought, own)
+              || matchSpelling(own, 0, own.length, scratch) == Match.ENCODING)) {
         return Match.WINDOW;
       }
     }
-    return text == null ? null : matchText(text, array, offset, length, scratch);
+    return matchSpelling(array, offset, length, scratch);
   }
 
-  private @Nullable Match matchText(
-      DecodedKey forms, byte[] array, int offset, int length, byte[] scratch) {
-    boolean mayBeEncoded =
-        forms.json() != null || (length > 0 && JsonKeys.opensJson(array[offset]));
-    if (!(exhaustive || mayBeEncoded) || codecs.hash(array, offset, length, scratch) != textHash) {
-      return null;
-    }
-    DecodedKey other = codecs.decode(Key.of(array, offset, length));
-    if (other.decoded().equals(forms.decoded())) {
-      return Match.ENCODING;
-    }
-    boolean alike =
-        traits.shapes().isCaseSensitive()
-            ? other.trimmed().equals(forms.trimmed())
-            : other.folded().equals(forms.folded());
-    return exhaustive && alike ? Match.CASE_OR_SPACES : null;
+  /** Returns what the sample has shown of the topic's keys, and the records since then. */
+  public TopicKeys keys() {
+    SoughtKey known = logical;
+    return known == null ? traits.keys() : traits.keys().and(known.topic().schemas());
+  }
+
+  /** Returns why the key is a value of none of the topic's schemas, if that is so. */
+  public @Nullable String misfit() {
+    SoughtKey known = logical;
+    return known == null ? null : known.misfit();
   }
 
   /** The bytes that can be foreseen: the key itself, and its body behind each schema id seen. */
   List<byte[]> spellings() {
     List<byte[]> spellings = new ArrayList<>();
-    if (!Arrays.equals(body, sought) || !traits.shapes().isWireFormat()) {
+    TopicKeys keys = traits.keys();
+    if (!Arrays.equals(body, sought) || !keys.hasPrefixes() || !keys.headerIds().isEmpty()) {
       spellings.add(sought);
     }
     if (body != null) {
-      for (int id : traits.shapes().schemaIds()) {
+      if (!keys.headerIds().isEmpty()) {
+        spellings.add(body);
+      }
+      for (SchemaId id : keys.shapes().schemaIds()) {
         spellings.add(WireFormat.frame(id, body));
       }
     }
@@ -106,12 +122,67 @@ public final class KeyMatcher {
   }
 
   boolean isText() {
-    return text != null;
+    return isText;
+  }
+
+  /** Returns whether some spelling's bytes, and so its partition, may not be foreseen. */
+  boolean hasOpenSpellings() {
+    SoughtKey known = logical;
+    TopicKeys keys = keys();
+    return known != null
+        && (known.hasFields()
+            || !keys.schemas().isEmpty()
+            || (isText && (keys.hasPrefixes() || !keys.headerIds().isEmpty())));
   }
 
   @Nullable Integer schemaId(Key found) {
-    int id = WireFormat.schemaId(found.bytes(), 0, found.length());
-    return body != null && id > 0 ? id : null;
+    SchemaId id = WireFormat.prefix(found.bytes(), 0, found.length());
+    return id == null || (body == null && logical == null) ? null : id.number();
+  }
+
+  private @Nullable Match matchSpelling(byte[] array, int offset, int length, byte[] scratch) {
+    SchemaId id = WireFormat.prefix(array, offset, length);
+    if (body != null) {
+      int prefix = id == null ? 0 : id.prefixLength();
+      if ((id != null || !traits.keys().headerIds().isEmpty())
+          && equals(body, array, offset + prefix, length - prefix)) {
+        return Match.ENCODING;
+      }
+    }
+    if (id != null && registry != null && logical != null && !asked.contains(id)) {
+      learn(registry, id, array, offset + id.prefixLength(), offset + length);
+    }
+    SoughtKey known = logical;
+    if (known == null || (!exhaustive && known.isPlainText() && isPlain(array, offset, length))) {
+      return null;
+    }
+    return known.match(array, offset, length, scratch, exhaustive);
+  }
+
+  /** Asks for a schema id that neither the sample nor the subject has. */
+  private void learn(SchemaRegistry from, SchemaId id, byte[] array, int body, int end) {
+    boolean vouched = traits.keys().hasPrefixes();
+    if (!id.isPlausible()
+        || asked.size() >= 2 * KeyShapes.MOST_SCHEMA_IDS
+        || !(vouched || WireFormat.hasPlainBody(array, body, end))) {
+      return;
+    }
+    synchronized (this) {
+      if (!asked.contains(id)) {
+        TopicSchemas more = TopicSchemas.fetch(from, topic, List.of(id), List.of());
+        if (vouched || more.missing().isEmpty()) {
+          logical = requireNonNull(logical).with(more);
+        }
+        asked.add(id);
+      }
+    }
+  }
+
+  private static boolean isPlain(byte[] array, int offset, int length) {
+    return length == 0
+        || (array[offset] >= ' '
+            && !JsonKeys.opensJson(array[offset])
+            && !ConnectStruct.mayBe(array, offset, length));
   }
 
   private static boolean equals(byte[] whole, byte[] array, int offset, int length) {

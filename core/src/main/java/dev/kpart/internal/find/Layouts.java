@@ -1,6 +1,7 @@
 package dev.kpart.internal.find;
 
 import dev.kpart.Key;
+import dev.kpart.internal.keys.ConnectStruct;
 import dev.kpart.internal.keys.JsonKeys;
 import dev.kpart.internal.table.KeyRows;
 import dev.kpart.internal.table.KeyVisitor;
@@ -36,6 +37,9 @@ final class Layouts implements KeyVisitor {
    */
   private static String layout(Key key) {
     String text = key.text();
+    if (ConnectStruct.mayBe(key.bytes(), 0, key.length())) {
+      return "Struct";
+    }
     if (text.isEmpty() || !JsonKeys.opensJson(text.charAt(0))) {
       return "";
     }

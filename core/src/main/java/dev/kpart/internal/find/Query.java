@@ -15,6 +15,8 @@ public record Query(Key key, Encoding encoding, boolean exhaustive, int limit) {
     /** Avro with no header: the topic's keys may put any schema id before it. */
     AVRO,
     /** Avro behind a schema id. */
-    FRAMED_AVRO
+    FRAMED_AVRO,
+    /** Protobuf or JSON by a schema, with a schema id or not: its fields may come in any order. */
+    FIELDS
   }
 }

@@ -41,6 +41,7 @@ public record SearchPlan(
     NO_WRITER,
     UNEXPLAINED_KEYS,
     OTHER_LAYOUTS,
+    OPEN_SPELLINGS,
     EMPTY_KEY_SCATTERED
   }
 
@@ -56,7 +57,7 @@ public record SearchPlan(
             .distinct()
             .map(KeyCodecs::layout)
             .toList();
-    KeyMatcher matcher = new KeyMatcher(query, traits, layouts, sample.codecs());
+    KeyMatcher matcher = new KeyMatcher(query, traits, layouts, sample);
     SortedSet<Integer> places = places(writers, matcher.spellings());
     Reason reason = count == 1 ? Reason.ONLY_PARTITION : reason(query, sample, inferred, matcher);
     if (reason == Reason.WRITERS_KNOWN && places.contains(Scheme.RANDOM)) {
@@ -79,10 +80,11 @@ public record SearchPlan(
     boolean text = Utf8.isText(key, 0, key.length);
     return switch (encoding.form()) {
       case LONG, INT -> text || KeyForm.ofBinary(key.length) != encoding.form();
-      case WIRE_FORMAT -> WireFormat.CODEC.decode(query.key()) == null;
-      case BINARY -> text;
+      case WIRE_FORMAT ->
+          WireFormat.prefix(key, 0, key.length) == null && matcher.keys().schemas().isEmpty();
+      case BINARY -> text && matcher.keys().schemas().isEmpty();
       case JSON, CONNECT_JSON -> !text || key.length == 0 || !JsonKeys.opensJson(key[0]);
-      case TEXT, JSON_STRING -> !text;
+      case TEXT, JSON_STRING, CONNECT_STRUCT -> !text;
     };
   }
 
@@ -104,7 +106,7 @@ public record SearchPlan(
         return Reason.OTHER_LAYOUTS;
       }
     }
-    return Reason.WRITERS_KNOWN;
+    return matcher.hasOpenSpellings() ? Reason.OPEN_SPELLINGS : Reason.WRITERS_KNOWN;
   }
 
   /** Every hash at every count: a client seen only lately may have written before a growth too. */

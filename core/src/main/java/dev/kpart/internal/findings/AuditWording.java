@@ -143,8 +143,8 @@ public final class AuditWording {
   private List<Finding> findings() {
     List<Finding> findings = new ArrayList<>();
     add(findings, fact -> PlacementFindings.of(fact, audit));
-    add(findings, UnexplainedFindings::of);
-    add(findings, LayoutFindings::of);
+    add(findings, fact -> UnexplainedFindings.of(fact, audit.keys.display()));
+    add(findings, fact -> LayoutFindings.of(fact, audit.keys.display()));
     if (source.showsPlacement() && writers.splitKeys() > 0 && !hasError(findings)) {
       findings.add(
           FindingCode.SPLIT_KEYS.error(
@@ -155,8 +155,9 @@ public final class AuditWording {
     findings.addAll(WriterFindings.remarks(writers.list()));
     add(findings, WriterFindings::of);
     add(findings, KeyFindings::of);
+    add(findings, SchemaWording::of);
     add(findings, fact -> CompactionFindings.of(fact, audit));
-    add(findings, LoadFindings::of);
+    add(findings, fact -> LoadFindings.of(fact, audit.keys.display()));
     findings.addAll(GroupWording.findings(audit));
     if (!source.has(Source.Column.PARTITION)
         && !FindingCode.NO_PARTITION_COLUMN.isAmong(source.notes())) {
@@ -206,6 +207,9 @@ public final class AuditWording {
     }
     if (source.hidesRecords()) {
       return "no key that was read is split, but an open transaction hides records";
+    }
+    if (audit.leavesKeysUndecoded()) {
+      return "no key is split by its bytes, but not all keys could be decoded and compared";
     }
     return verdict == Verdict.OK
         ? (keys == 1 ? "its one key is" : "each of " + Words.count(keys, "key") + " is")

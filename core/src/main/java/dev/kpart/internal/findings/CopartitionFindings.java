@@ -1,12 +1,20 @@
 package dev.kpart.internal.findings;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.kpart.Finding;
+import dev.kpart.Key;
 import dev.kpart.Schemes;
 import dev.kpart.audit.Verdict;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.audit.KeyEncoding;
+import dev.kpart.internal.audit.Spellings;
 import dev.kpart.internal.copartition.CopartitionFacts;
 import dev.kpart.internal.copartition.SharedKeys;
+import dev.kpart.internal.keys.DecodedKey;
+import dev.kpart.internal.keys.KeyDifference;
+import dev.kpart.internal.keys.KeyDisplay;
+import dev.kpart.internal.keys.SchemaId;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -85,19 +93,12 @@ public final class CopartitionFindings {
       }
     }
     if (keys.spelledDifferently > 0 && facts.comparesRealBytes()) {
-      findings.add(
-          FindingCode.LOOKALIKE_KEYS.errorIf(
-              keys.shared == 0,
-              Words.count(keys.spelledDifferently, "key", "is", "are")
-                  + " in both topics only in different bytes (schema id, JSON layout, quotes,"
-                  + " spaces or case), which a join does not match.",
-              null));
+      findings.add(lookalikes(facts));
     }
     if (keys.shared == 0 && facts.comparesRealBytes()) {
-      findings.add(
-          FindingCode.NO_SHARED_KEYS.info(
-              "The topics have no key in common, so a join matches nothing yet.", null));
+      findings.add(noSharedKeys(facts));
     }
+    findings.addAll(SchemaWording.ofRegistry(facts.spellings().topic()));
     Stream.of(a.source(), b.source())
         .forEach(source -> findings.addAll(ReadNotes.of(source, source.name(), "")));
     findings.sort(Comparator.comparing(Finding::severity));
@@ -110,8 +111,63 @@ public final class CopartitionFindings {
         keys.mismatched,
         keys.spelledDifferently,
         List.of(counts, encodings, hashes),
-        keys.example.items().stream().findFirst().orElse(null),
+        keys.example.items().stream()
+            .findFirst()
+            .map(
+                apart ->
+                    new SharedKeys.Example(
+                        a.keys().display().of(apart.key()), apart.first(), apart.second()))
+            .orElse(null),
         List.copyOf(findings));
+  }
+
+  private static Finding lookalikes(CopartitionFacts facts) {
+    SharedKeys.TwoSpellings example = facts.keys().spelledExample.items().get(0);
+    Spellings spellings = facts.spellings();
+    DecodedKey first = spellings.read(example.first());
+    DecodedKey second = spellings.read(example.second());
+    KeyDifference difference = requireNonNull(spellings.difference(first, second));
+    // Between two topics, another schema is no change over time.
+    boolean bySchema = difference.inSuccession() == KeyDifference.SCHEMA_CHANGED;
+    KeyDisplay display = spellings.topic().display();
+    return FindingCode.LOOKALIKE_KEYS.errorIf(
+        facts.keys().shared == 0,
+        "%s in both topics only in different bytes, which a join does not match: %s. For example:%s"
+            .formatted(
+                Words.count(facts.keys().spelledDifferently, "key", "is", "are"),
+                bySchema
+                    ? SchemaWording.name(first) + " against " + SchemaWording.name(second)
+                    : LookalikeWording.explanation(
+                        difference, first, second, spellings.topic().prefixIds()),
+                LookalikeWording.examples(
+                    display.of(example.first()),
+                    first,
+                    in(facts.first()),
+                    display.of(example.second()),
+                    second,
+                    in(facts.second()))),
+        bySchema
+            ? "Write both topics' keys with one and the same schema, or as plain strings."
+            : LookalikeWording.fix(difference, first, second));
+  }
+
+  private static Finding noSharedKeys(CopartitionFacts facts) {
+    Key first = facts.first().someKey();
+    Key second = facts.second().someKey();
+    if (first == null || second == null || facts.keys().spelledDifferently > 0) {
+      return FindingCode.NO_SHARED_KEYS.info(
+          "The topics have no key in common, so a join matches nothing yet.", null);
+    }
+    List<String> keys = Contrast.of(Contrast.text(first), Contrast.text(second), 46);
+    return FindingCode.NO_SHARED_KEYS.warning(
+        "The topics have no key in common, so a join matches nothing. A key from each:\n  %s  %s\n  %s  %s"
+            .formatted(keys.get(0), in(facts.first()), keys.get(1), in(facts.second())),
+        "If these name the same things in different ways, re-key one side with selectKey() before"
+            + " the join.");
+  }
+
+  private static String in(CopartitionFacts.Side side) {
+    return "in " + Words.shorten(side.source().name(), 20);
   }
 
   private static String summary(Verdict verdict, SharedKeys keys) {
@@ -147,10 +203,11 @@ public final class CopartitionFindings {
     if (encoding == null || !side.hasRealBytes()) {
       return UNKNOWN;
     }
-    List<Integer> ids = encoding.schemaIds();
+    List<SchemaId> ids = encoding.schemaIds();
     return ids.isEmpty()
         ? KeyFindings.title(encoding.form())
-        : (ids.size() == 1 ? "schema id " : "schema ids ") + Words.list(ids, 3);
+        : (ids.size() == 1 ? "schema id " : "schema ids ")
+            + Words.list(ids.stream().map(id -> Words.shorten(id.toString(), 11)).toList(), 3);
   }
 
   private static String hash(CopartitionFacts.Side side) {

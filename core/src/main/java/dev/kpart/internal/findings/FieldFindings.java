@@ -1,6 +1,7 @@
 package dev.kpart.internal.findings;
 
 import dev.kpart.Finding;
+import dev.kpart.Key;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.records.HeaderField;
@@ -51,5 +52,20 @@ public final class FieldFindings {
       notes.add(missing);
     }
     return notes;
+  }
+
+  static List<Finding> undecoded(RecordField field) {
+    String reason = field.whyUndecoded();
+    return reason == null
+        ? List.of()
+        : List.of(
+            FindingCode.SCHEMA_NOT_FOUND
+                .warning(
+                    reason
+                        + " Such records were not decoded, and count as lacking "
+                        + Key.of(field.label())
+                        + ".",
+                    null)
+                .about(field.label()));
   }
 }

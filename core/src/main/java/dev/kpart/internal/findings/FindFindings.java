@@ -4,9 +4,10 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.kpart.Finding;
+import dev.kpart.Key;
 import dev.kpart.Scheme;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.audit.KeyShapes;
+import dev.kpart.internal.audit.TopicKeys;
 import dev.kpart.internal.find.Criteria;
 import dev.kpart.internal.find.FindReport;
 import dev.kpart.internal.find.FindReport.Match;
@@ -16,14 +17,21 @@ import dev.kpart.internal.find.KeyTraits;
 import dev.kpart.internal.find.NewestRecords;
 import dev.kpart.internal.find.SearchPlan;
 import dev.kpart.internal.find.TimeReversal;
+import dev.kpart.internal.keys.DecodedKey;
+import dev.kpart.internal.keys.KeyDecoder;
 import dev.kpart.internal.keys.KeyForm;
+import dev.kpart.internal.keys.SameKey;
+import dev.kpart.internal.keys.SchemaId;
 import dev.kpart.internal.records.FieldFilter;
 import dev.kpart.internal.records.RecordField;
 import dev.kpart.internal.table.Source;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -43,25 +51,30 @@ public final class FindFindings {
       findings.add(
           reordered(reversed, reversals.get(0).getKey(), reversals.get(0).getValue().example()));
     }
-    findings.addAll(remarks(records, criteria, source));
+    TopicKeys keys = plan.matcher().keys();
+    findings.addAll(remarks(records, criteria, keys, source));
     return new FindReport(
         source.name(),
-        plan.query().key(),
+        keys.display().of(plan.query().key()),
         labels(criteria),
         scheme(criteria),
         requireNonNullElse(source.partitions(), 0),
         records.count(),
-        records.list(),
+        shown(records, keys),
         spellings,
         plan.partitions(),
         basis(plan),
-        plan.query().exhaustive() && !source.hidesRecords(),
+        plan.query().exhaustive()
+            && !source.hidesRecords()
+            && keys.registryFacts().isEmpty()
+            && decodesFields(criteria),
         source.partial(),
         List.copyOf(findings));
   }
 
   /** Reports a search by fields alone. */
-  public static FindReport report(NewestRecords records, Criteria criteria, Source source) {
+  public static FindReport report(
+      NewestRecords records, Criteria criteria, TopicKeys keys, Source source) {
     int partitions = requireNonNullElse(source.partitions(), 0);
     List<Finding> findings = new ArrayList<>();
     RecordField field = criteria.where().get(0).field();
@@ -79,7 +92,7 @@ public final class FindFindings {
                       + " --key-from "
                       + Words.shellWord(field.label())));
     }
-    findings.addAll(remarks(records, criteria, source));
+    findings.addAll(remarks(records, criteria, keys, source));
     return new FindReport(
         source.name(),
         null,
@@ -87,17 +100,26 @@ public final class FindFindings {
         scheme(criteria),
         partitions,
         records.count(),
-        records.list(),
+        shown(records, keys),
         List.of(),
         IntStream.range(0, partitions).boxed().toList(),
         "Without a key, a record can be anywhere.",
-        !source.hidesRecords(),
+        !source.hidesRecords() && decodesFields(criteria),
         source.partial(),
         List.copyOf(findings));
   }
 
-  private static List<Finding> remarks(NewestRecords records, Criteria criteria, Source source) {
-    List<Finding> findings = new ArrayList<>();
+  private static List<FindReport.Found> shown(NewestRecords records, TopicKeys keys) {
+    return records.list().stream().map(record -> record.shownBy(keys.display())).toList();
+  }
+
+  private static boolean decodesFields(Criteria criteria) {
+    return criteria.where().stream().allMatch(filter -> filter.field().whyUndecoded() == null);
+  }
+
+  private static List<Finding> remarks(
+      NewestRecords records, Criteria criteria, TopicKeys keys, Source source) {
+    List<Finding> findings = new ArrayList<>(SchemaWording.ofRegistry(keys));
 
     int listed = records.list().size();
     if (records.count() > listed) {
@@ -111,6 +133,7 @@ public final class FindFindings {
                   + ", or choose a time with --since and --until."));
     }
     for (FieldFilter filter : criteria.where()) {
+      findings.addAll(FieldFindings.undecoded(filter.field()));
       if (filter.missesField()) {
         findings.add(FieldFindings.missing(filter.field(), "No record that was looked at has"));
       }
@@ -129,8 +152,7 @@ public final class FindFindings {
 
   /** Returns why the plan reads the partitions that it does. */
   public static String basis(SearchPlan plan) {
-    KeyShapes shapes = plan.traits().shapes();
-    List<Integer> ids = shapes.schemaIds();
+    List<SchemaId> ids = plan.traits().keys().prefixIds();
     return switch (plan.reason()) {
       case WRITERS_KNOWN ->
           "A sample from both ends of each partition shows %s partitions%s."
@@ -139,9 +161,7 @@ public final class FindFindings {
                       plan.writers().stream()
                           .map(w -> w.scheme() + " at " + w.partitions())
                           .toList()),
-                  shapes.isWireFormat()
-                      ? ", and schema " + (ids.size() == 1 ? "id " : "ids ") + Words.list(ids, 6)
-                      : "");
+                  ids.isEmpty() ? "" : ", and " + SchemaWording.ids(ids));
       case ONLY_PARTITION -> "The topic has no other.";
       case EXHAUSTIVE -> "Lookalike keys count as matches.";
       case NO_WRITER -> "A sample of the topic did not show which hash places its keys.";
@@ -149,21 +169,52 @@ public final class FindFindings {
           "A sample of the topic has keys that no known hash put where they are.";
       case OTHER_LAYOUTS ->
           "Keys here are not all laid out like the one given, so its bytes may differ.";
+      case OPEN_SPELLINGS ->
+          "Another schema or order of fields gives other bytes, which can be anywhere.";
       case EMPTY_KEY_SCATTERED -> "A writer of this topic puts the empty key anywhere.";
     };
   }
 
   private static List<Finding> ofSpellings(SearchPlan plan, String topic, List<Spelling> found) {
     if (found.isEmpty()) {
+      String misfit = plan.matcher().misfit();
+      if (misfit != null) {
+        return List.of(
+            FindingCode.KEY_TYPE
+                .warning(misfit + " One of the topic's keys is\n  " + plan.traits().example(), null)
+                .about("schema"));
+      }
       return plan.seeksOtherForm() ? List.of(wrongKeyType(plan.traits())) : List.of();
     }
     List<Finding> findings = new ArrayList<>();
     List<Spelling> same = found.stream().filter(s -> s.match() != Match.CASE_OR_SPACES).toList();
-    long encodings = same.stream().map(Spelling::key).distinct().count();
-    boolean apart = same.stream().map(Spelling::partition).distinct().count() > 1;
+    KeyDecoder decoder = plan.matcher().keys().decoder();
+    List<DecodedKey> read = same.stream().map(spelling -> decoder.decode(spelling.key())).toList();
+    boolean severalTypes =
+        read.stream().anyMatch(a -> read.stream().anyMatch(b -> SameKey.areTwoTypes(a, b)));
+    Map<String, List<Spelling>> byType =
+        same.stream()
+            .collect(
+                Collectors.groupingBy(
+                    s -> severalTypes ? String.valueOf(decoder.decode(s.key()).type()) : "",
+                    TreeMap::new,
+                    Collectors.toList()));
+    if (severalTypes) {
+      findings.add(
+          FindingCode.KEY_TYPE
+              .info(
+                  "These are different keys with equal fields, of the types "
+                      + Words.list(byType.keySet().stream().map(Key::of).toList(), 4)
+                      + ".",
+                  null)
+              .about("types"));
+    }
+    long encodings = most(byType.values(), Spelling::key);
+    boolean apart = most(byType.values(), Spelling::partition) > 1;
     String why = "See why with:\n  kpart audit -t " + Words.shellWord(topic);
     if (encodings > 1) {
-      boolean schemas = same.stream().anyMatch(spelling -> spelling.schemaId() != null);
+      boolean schemas =
+          read.stream().anyMatch(key -> key.schemaId() != null && key.schema() == null);
       findings.add(
           FindingCode.LOOKALIKE_KEYS
               .warning(
@@ -197,6 +248,13 @@ public final class FindFindings {
     return findings;
   }
 
+  private static long most(Collection<List<Spelling>> keys, Function<Spelling, Object> distinct) {
+    return keys.stream()
+        .mapToLong(key -> key.stream().map(distinct).distinct().count())
+        .max()
+        .orElse(0);
+  }
+
   private static Finding reordered(long records, int partition, List<TimeReversal.Stamp> example) {
     return FindingCode.REORDERED_IN_PARTITION.warning(
         Words.count(records, "record", "is", "are")
@@ -223,10 +281,10 @@ public final class FindFindings {
     String retry =
         switch (form) {
           case LONG, INT -> "--key-type " + Words.of(form);
-          case WIRE_FORMAT -> "--key-type avro --key-schema FILE";
+          case WIRE_FORMAT -> "the key as JSON and -r URL, or --key-type avro --key-schema FILE";
           case BINARY -> "--key-type hex";
           case JSON, CONNECT_JSON -> "the whole JSON key, in any spacing or field order";
-          case TEXT, JSON_STRING -> "--key-type string";
+          case TEXT, JSON_STRING, CONNECT_STRUCT -> "--key-type string";
         };
     return FindingCode.KEY_TYPE
         .warning(

@@ -35,8 +35,12 @@ public enum FindingCode {
   // Keys
   LOOKALIKE_KEYS(
       "One logical key is spelled in several ways, which Kafka takes for different keys."),
-  VARYING_KEY_FIELD(
-      "A JSON key has a field, such as a time or a host, that varies for one entity."),
+  SCHEMAS_NOT_COMPARED(
+      "Keys have several schemas, or only some have one, and only their bytes could be compared."),
+  REGISTRY_UNAVAILABLE("A registry that only the client properties name could not be asked."),
+  SCHEMA_NOT_FOUND("The registry has no usable schema for an id, or for the topic's keys."),
+  UNDECODED_KEYS("Some keys are not values of the schema that they name, or are past a limit."),
+  VARYING_KEY_FIELD("A key has a field, such as a time or a host, that varies for one entity."),
   KEYS_NEVER_REPEAT("No key has a second record, so nothing about order is shown."),
   WINDOWED_KEYS("These are Kafka Streams keys, which are hashed without their window."),
   PARTLY_HASHED_KEYS(

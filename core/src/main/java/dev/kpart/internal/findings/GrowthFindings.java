@@ -67,6 +67,7 @@ public final class GrowthFindings {
                                         + ", keys move only to the new partitions."
                                     : ""),
                         null)));
+    findings.addAll(SchemaWording.ofRegistry(facts.keys()));
     findings.addAll(ReadNotes.of(source, "the topic", ""));
     findings.sort(Comparator.comparing(Finding::severity));
     String summary =
@@ -92,7 +93,7 @@ public final class GrowthFindings {
         pass.movedToExisting,
         facts.expectedShare(to),
         pass.moves(),
-        pass.examples(),
+        pass.examples(facts.keys().display()),
         spread(pass.before, pass.keys),
         spread(pass.after, pass.keys),
         pass.matrix(),

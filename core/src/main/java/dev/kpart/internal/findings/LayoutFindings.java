@@ -3,6 +3,7 @@ package dev.kpart.internal.findings;
 import dev.kpart.Finding;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.audit.Fact;
+import dev.kpart.internal.keys.KeyDisplay;
 import dev.kpart.internal.keys.KeyLayout;
 import dev.kpart.internal.keys.MaxwellKey;
 import dev.kpart.internal.keys.StreamsKey;
@@ -12,10 +13,10 @@ import org.jspecify.annotations.Nullable;
 final class LayoutFindings {
   private LayoutFindings() {}
 
-  static @Nullable Finding of(Fact fact) {
+  static @Nullable Finding of(Fact fact, KeyDisplay display) {
     return fact instanceof Fact.PartlyHashed keys
         ? partlyHashed(keys)
-        : fact instanceof Fact.MisplacedState state ? misplaced(state) : null;
+        : fact instanceof Fact.MisplacedState state ? misplaced(state, display) : null;
   }
 
   static Finding partlyHashed(Fact.PartlyHashed keys) {
@@ -32,9 +33,9 @@ final class LayoutFindings {
             : FindingCode.PARTLY_HASHED_KEYS.info(
                 layout == StreamsKey.OUTER_JOIN_STORE
                     ? "These are the keys of a Kafka Streams outer join's store: each is hashed"
-                          + " without the time and side before it."
+                        + " without the time and side before it."
                     : "These are the keys of a Kafka Streams foreign-key join's store: only the"
-                          + " foreign key in each is hashed.",
+                        + " foreign key in each is hashed.",
                 null);
     return finding.about(layout.id());
   }
@@ -59,12 +60,12 @@ final class LayoutFindings {
             .formatted(field));
   }
 
-  private static Finding misplaced(Fact.MisplacedState state) {
+  private static Finding misplaced(Fact.MisplacedState state, KeyDisplay display) {
     return FindingCode.MISPLACED_STATE.error(
         "Kafka Streams has %s on the wrong partition: %s is on p%s%s, and belongs on p%s."
                 .formatted(
                     Words.count(state.keys(), "key"),
-                    state.storedKey(),
+                    display.of(state.storedKey()),
                     state.partition(),
                     state.offset() == null ? "" : " at offset " + state.offset(),
                     state.expected())

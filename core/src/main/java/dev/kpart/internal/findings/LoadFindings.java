@@ -3,6 +3,7 @@ package dev.kpart.internal.findings;
 import dev.kpart.Finding;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.audit.Fact;
+import dev.kpart.internal.keys.KeyDisplay;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -10,13 +11,13 @@ import org.jspecify.annotations.Nullable;
 final class LoadFindings {
   private LoadFindings() {}
 
-  static @Nullable Finding of(Fact fact) {
+  static @Nullable Finding of(Fact fact, KeyDisplay display) {
     if (fact instanceof Fact.HotKeys hot) {
       List<String> keys =
           hot.keys().stream()
               .map(
                   key ->
-                      key.key().quoted()
+                      display.of(key.key()).quoted()
                           + " has "
                           + Words.finePercent((double) key.records() / hot.records()))
               .toList();

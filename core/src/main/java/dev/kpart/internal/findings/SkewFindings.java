@@ -67,6 +67,7 @@ public final class SkewFindings {
                   + " key may not show.",
               "Read only what has not been cleaned yet, such as --since 10m."));
     }
+    findings.addAll(SchemaWording.ofRegistry(facts.keys()));
     findings.addAll(ReadNotes.of(source, "the topic", ""));
     String summary =
         load.totalRecords() == 0
@@ -99,7 +100,10 @@ public final class SkewFindings {
             .map(
                 t ->
                     new SkewReport.HotKey(
-                        t.key(), t.records(), load.share(t.records()), t.partition()))
+                        facts.keys().display().of(t.key()),
+                        t.records(),
+                        load.share(t.records()),
+                        t.partition()))
             .toList(),
         facts.whatIf(),
         findings);
@@ -164,7 +168,11 @@ public final class SkewFindings {
             "Hot %s %s: %s of all records, %s of p%s.%s"
                 .formatted(
                     one ? "key" : "keys",
-                    Words.list(hot.stream().map(top -> top.key().quoted()).toList(), 3),
+                    Words.list(
+                        hot.stream()
+                            .map(top -> facts.keys().display().of(top.key()).quoted())
+                            .toList(),
+                        3),
                     percent(load.share(hot.stream().mapToLong(TopKeys.Top::records).sum())),
                     percent((double) facts.causes().hotRecords() / load.records(busiest)),
                     busiest,

@@ -3,6 +3,7 @@ package dev.kpart.internal.findings;
 import dev.kpart.Finding;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.audit.Fact;
+import dev.kpart.internal.keys.KeyDisplay;
 import dev.kpart.internal.writers.KeyOnPartition;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +20,7 @@ final class UnexplainedFindings {
 
   private UnexplainedFindings() {}
 
-  static @Nullable Finding of(Fact fact) {
+  static @Nullable Finding of(Fact fact, KeyDisplay display) {
     if (fact instanceof Fact.KeysIgnored ignored) {
       String evidence =
           ignored.wandering() > 0
@@ -61,10 +62,10 @@ final class UnexplainedFindings {
                       .formatted(little.fitting(), Words.list(little.counts(), 6))),
           "Read more of the topic.");
     }
-    return fact instanceof Fact.Unexplained unexplained ? unexplained(unexplained) : null;
+    return fact instanceof Fact.Unexplained unexplained ? unexplained(unexplained, display) : null;
   }
 
-  private static Finding unexplained(Fact.Unexplained fact) {
+  private static Finding unexplained(Fact.Unexplained fact, KeyDisplay display) {
     KeyOnPartition example = fact.example();
     String message =
         "No known scheme explains %s%s. %s"
@@ -72,7 +73,7 @@ final class UnexplainedFindings {
                 keys(fact.keys()),
                 example == null
                     ? ": the empty key"
-                    : ", such as " + example.key() + " on p" + example.partition(),
+                    : ", such as " + display.of(example.key()) + " on p" + example.partition(),
                 fact.mayBePrinted()
                     ? "The dump may show keys as a deserializer printed them, so the bytes that"
                         + " were hashed may be lost."

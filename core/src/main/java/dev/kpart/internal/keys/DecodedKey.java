@@ -1,54 +1,102 @@
 package dev.kpart.internal.keys;
 
 import dev.kpart.Key;
+import java.io.Serializable;
 import java.util.Locale;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A key reduced, in three steps, to what all its spellings share. A later step's result is equal
- * wherever an earlier one's is.
+ * A key reduced to what all its spellings share, with what tells this spelling from the others.
  *
- * @param schemaId -1 unless it could be wire format
- * @param decoded without its schema id, JSON layout, envelope or quotes
- * @param trimmed also without surrounding spaces
- * @param folded also in lower case
+ * @param schemaId the id in its prefix, if it could have one
+ * @param body the bytes after that prefix
+ * @param fields each leaf's text by its dotted path; a lone value is under {@link #WHOLE}
+ * @param json present if the body is JSON, or a schema has turned it into JSON
+ * @param schema the schema that decoded the body, to this {@code value}
  */
 public record DecodedKey(
-    KeyForm form,
-    int schemaId,
-    Key decoded,
-    Key trimmed,
-    Key folded,
-    JsonKeys.@Nullable Parsed json) {
-  static DecodedKey binary(KeyForm form, int schemaId, Key bytes) {
-    return new DecodedKey(form, schemaId, bytes, bytes, bytes, null);
+    @Nullable SchemaId schemaId,
+    Key body,
+    Syntax syntax,
+    SortedMap<String, Key> fields,
+    JsonKeys.@Nullable Parsed json,
+    @Nullable RegisteredSchema schema,
+    KeySchema.@Nullable Value value)
+    implements Serializable {
+  public static final String WHOLE = "";
+
+  /** How the body was read. */
+  public enum Syntax {
+    TEXT,
+    JSON,
+    CONNECT_STRUCT,
+    BY_SCHEMA,
+    /** A guess from the bytes alone. */
+    AVRO_STRING,
+    /** A guess from the bytes alone; the fields are named by their numbers. */
+    PROTOBUF,
+    OPAQUE
   }
 
-  static DecodedKey text(KeyForm form, String text, JsonKeys.@Nullable Parsed json) {
+  /** Takes a body for what it is, byte for byte. */
+  public static DecodedKey opaque(@Nullable SchemaId schemaId, Key body) {
+    return whole(schemaId, body, Syntax.OPAQUE, body);
+  }
+
+  static DecodedKey whole(@Nullable SchemaId schemaId, Key body, Syntax syntax, Key content) {
+    return new DecodedKey(
+        schemaId, body, syntax, new TreeMap<>(Map.of(WHOLE, content)), null, null, null);
+  }
+
+  public KeyForm form() {
+    if (schemaId != null) {
+      return KeyForm.WIRE_FORMAT;
+    }
+    return switch (syntax) {
+      case TEXT -> KeyForm.TEXT;
+      case CONNECT_STRUCT -> KeyForm.CONNECT_STRUCT;
+      case JSON ->
+          envelope() != null
+              ? KeyForm.CONNECT_JSON
+              : body.text().startsWith("\"") ? KeyForm.JSON_STRING : KeyForm.JSON;
+      case BY_SCHEMA -> KeyForm.BINARY;
+      case AVRO_STRING, PROTOBUF, OPAQUE -> KeyForm.ofBinary(body.length());
+    };
+  }
+
+  public JsonKeys.@Nullable Envelope envelope() {
+    return json == null ? null : json.envelope();
+  }
+
+  /** Returns the full name of its record or message, if a schema tells it. */
+  public @Nullable String type() {
+    return value == null ? null : value.type();
+  }
+
+  public boolean isLoneValue() {
+    return fields.containsKey(WHOLE);
+  }
+
+  /** Returns the fields without the spaces around their text, and in lower case if asked. */
+  public SortedMap<String, Key> trimmed(boolean lowerCase) {
+    if (syntax == Syntax.OPAQUE || syntax == Syntax.PROTOBUF) {
+      return fields;
+    }
+    SortedMap<String, Key> trimmed = new TreeMap<>();
+    fields.forEach(
+        (path, text) ->
+            trimmed.put(
+                lowerCase ? path.toLowerCase(Locale.ROOT) : path,
+                Key.of(trim(text.text(), lowerCase))));
+    return trimmed;
+  }
+
+  static String trim(String text, boolean lowerCase) {
     // A blank key is not a spelling of the empty key.
     String trimmed = text.isBlank() ? text : text.strip();
-    return new DecodedKey(
-        form, -1, Key.of(text), Key.of(trimmed), Key.of(trimmed.toLowerCase(Locale.ROOT)), json);
-  }
-
-  /**
-   * Compares two spellings. Only the topic's history can tell that one schema replaced the other.
-   */
-  public KeyDifference differenceFrom(DecodedKey other) {
-    if (schemaId > 0 && other.schemaId > 0) {
-      return KeyDifference.SCHEMAS_SIDE_BY_SIDE;
-    }
-    if (!decoded.equals(other.decoded)) {
-      return trimmed.equals(other.trimmed) ? KeyDifference.SPACES : KeyDifference.CASE;
-    }
-    if (form == KeyForm.CONNECT_JSON || other.form == KeyForm.CONNECT_JSON) {
-      return KeyDifference.JSON_ENVELOPE;
-    }
-    if (json == null || other.json == null || form != other.form) {
-      return KeyDifference.QUOTES;
-    }
-    return json.compact().equals(other.json.compact())
-        ? KeyDifference.JSON_SPACING
-        : KeyDifference.JSON_FIELD_ORDER;
+    return lowerCase ? trimmed.toLowerCase(Locale.ROOT) : trimmed;
   }
 }

@@ -3,18 +3,16 @@ package dev.kpart.internal.keys;
 import dev.kpart.Key;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.hash.TableHash;
-import java.io.Serializable;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The one list of codecs. Thread-safe. Two keys that decode alike are only candidates for one
- * logical key: the audit judges them by the rest of the topic.
+ * The one list of codecs, and what a run has to decode keys with. Thread-safe.
  *
- * @param decoders the first that knows a key decodes it
+ * @param registry null if none was named
  */
-public record KeyCodecs(List<KeyCodec> decoders) implements Serializable {
+public record KeyCodecs(JsonKeys json, @Nullable SchemaRegistry registry) {
   /** The forms of key that are hashed only in part. */
   public static final List<KeyLayout> LAYOUTS =
       Stream.<KeyLayout>concat(Stream.of(StreamsKey.values()), Stream.of(MaxwellKey.values()))
@@ -42,40 +40,11 @@ public record KeyCodecs(List<KeyCodec> decoders) implements Serializable {
   }
 
   public KeyCodecs(JsonKeys json) {
-    this(List.of(WireFormat.CODEC, json));
+    this(json, null);
   }
 
-  public DecodedKey decode(Key key) {
-    for (KeyCodec codec : decoders) {
-      DecodedKey decoded = codec.decode(key);
-      if (decoded != null) {
-        return decoded;
-      }
-    }
-    return PlainKeys.CODEC.decode(key);
-  }
-
-  /**
-   * Returns a hash that all spellings of a key share. Plain ASCII keys take no allocation.
-   *
-   * @param scratch working space; a longer key takes the slow way
-   */
-  public long hash(byte[] array, int offset, int length, byte[] scratch) {
-    if (length > 0
-        && length <= scratch.length
-        && !JsonKeys.opensJson(array[offset])
-        && array[offset] != ' '
-        && array[offset + length - 1] != ' ') {
-      int i = 0;
-      for (; i < length && array[offset + i] >= ' '; i++) {
-        int c = array[offset + i];
-        scratch[i] = (byte) (c >= 'A' && c <= 'Z' ? c | 0x20 : c);
-      }
-      if (i == length) {
-        return TableHash.of(scratch, 0, length);
-      }
-    }
-    byte[] folded = decode(Key.of(array, offset, length)).folded().bytes();
-    return TableHash.of(folded, 0, folded.length);
+  /** Returns the decoder for a topic whose schemas are not known. */
+  public KeyDecoder byBytes() {
+    return new KeyDecoder(json);
   }
 }

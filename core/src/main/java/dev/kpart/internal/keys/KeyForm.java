@@ -7,6 +7,7 @@ public enum KeyForm {
   CONNECT_JSON,
   JSON,
   JSON_STRING,
+  CONNECT_STRUCT,
   BINARY,
   INT,
   LONG,

@@ -1,18 +1,8 @@
 package dev.kpart.internal.keys;
 
-import dev.kpart.Key;
-import dev.kpart.internal.Utf8;
-
 /** Text, or bytes with no known structure, hashed as they are. Every key has at least this form. */
 public enum PlainKeys implements KeyCodec {
   CODEC;
-
-  @Override
-  public DecodedKey decode(Key key) {
-    return Utf8.isText(key.bytes(), 0, key.length())
-        ? DecodedKey.text(KeyForm.TEXT, key.text(), null)
-        : DecodedKey.binary(KeyForm.ofBinary(key.length()), -1, key);
-  }
 
   /** Only Base64's characters, and either padded or with capitals where no word has them. */
   public static boolean looksLikeBase64(byte[] array, int offset, int length) {

@@ -4,8 +4,11 @@ import dev.kpart.Scheme;
 import dev.kpart.Schemes;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.hash.LittleEndian;
+import java.nio.ByteBuffer;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,6 +61,28 @@ public enum StreamsKey implements KeyLayout {
   @Override
   public int windowBytes() {
     return windowBytes;
+  }
+
+  /** Returns a key of this layout in words, such as "user-39 @ 2026-12-26T05:01:00Z". */
+  String describe(byte[] key, Function<byte[], String> readable) {
+    int end = end(key, 0, key.length);
+    String own = readable.apply(Arrays.copyOfRange(key, start(), end));
+    return switch (this) {
+      case TIME_WINDOW -> own + " @ " + time(key, end);
+      case WINDOW_STORE -> {
+        int sequence = ByteBuffer.wrap(key).getInt(end + Long.BYTES);
+        yield own + " @ " + time(key, end) + (sequence == 0 ? "" : " #" + sequence);
+      }
+      case SESSION_WINDOW -> own + " @ " + time(key, end + Long.BYTES) + "/" + time(key, end);
+      case OUTER_JOIN_STORE ->
+          own + " @ " + time(key, 0) + (key[Long.BYTES] == 1 ? " left" : " right");
+      case FOREIGN_KEY_STORE ->
+          own + " <- " + readable.apply(Arrays.copyOfRange(key, end, key.length));
+    };
+  }
+
+  private static Instant time(byte[] key, int at) {
+    return Instant.ofEpochMilli(ByteBuffer.wrap(key).getLong(at));
   }
 
   /** Returns where K starts within a key. */

@@ -1,27 +1,46 @@
 package dev.kpart.internal.keys;
 
-import dev.kpart.Key;
 import dev.kpart.internal.hash.LittleEndian;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Confluent's wire format: a zero byte, a four-byte schema id, then the encoded key. */
-public enum WireFormat implements KeyCodec {
-  CODEC;
-
+/**
+ * The prefixes that name a key's schema. Confluent's is a zero byte and a four-byte id; Apicurio
+ * 2's has eight bytes of id; Glue's is a 3, a byte for the compression, and a UUID.
+ */
+public final class WireFormat {
   public static final int HEADER = 5;
 
-  /** Every schema id gives the same logical key. */
-  @Override
-  public @Nullable DecodedKey decode(Key key) {
-    byte[] bytes = key.bytes();
-    int id = schemaId(bytes, 0, bytes.length);
-    if (id < 0) {
+  private static final int GLUE_VERSION = 3;
+  private static final int GLUE_ZLIB = 5;
+
+  private WireFormat() {}
+
+  /** Returns the id if these bytes could start with any of the prefixes. */
+  public static @Nullable SchemaId prefix(byte[] array, int offset, int length) {
+    if (length <= HEADER || (array[offset] != 0 && array[offset] != GLUE_VERSION)) {
       return null;
     }
-    Arrays.fill(bytes, 1, HEADER, (byte) 0xff);
-    return DecodedKey.binary(KeyForm.WIRE_FORMAT, id, Key.of(bytes));
+    int id = schemaId(array, offset, length);
+    if (id > 0) {
+      return SchemaId.of(id);
+    }
+    if (array[offset] == 0) {
+      long globalId = length > 9 ? bigEndian(array, offset + 1) : 0;
+      return globalId > 0 && globalId <= Integer.MAX_VALUE
+          ? new SchemaId(SchemaId.Kind.APICURIO, 0, globalId)
+          : null;
+    }
+    boolean isGlue =
+        length > 18
+            && (array[offset + 1] == 0 || array[offset + 1] == GLUE_ZLIB)
+            // A random UUID has version 4 and the variant bits 10.
+            && (array[offset + 8] & 0xf0) == 0x40
+            && (array[offset + 10] & 0xc0) == 0x80;
+    return isGlue
+        ? new SchemaId(
+            SchemaId.Kind.GLUE, bigEndian(array, offset + 2), bigEndian(array, offset + 10))
+        : null;
   }
 
   /** Returns the schema id if these bytes could be wire format, else -1. A long often could. */
@@ -35,21 +54,33 @@ public enum WireFormat implements KeyCodec {
 
   /** Returns the body behind a header with this schema id. */
   public static byte[] frame(int schemaId, byte[] body) {
-    return ByteBuffer.allocate(HEADER + body.length)
-        .put((byte) 0)
-        .putInt(schemaId)
-        .put(body)
-        .array();
+    return frame(SchemaId.of(schemaId), body);
+  }
+
+  /** The same with any of the prefixes; Glue's says that the body is not compressed. */
+  public static byte[] frame(SchemaId id, byte[] body) {
+    ByteBuffer key = ByteBuffer.allocate(id.prefixLength() + body.length);
+    ByteBuffer prefixed =
+        switch (id.kind()) {
+          case CONFLUENT -> key.put((byte) 0).putInt((int) id.low());
+          case APICURIO -> key.put((byte) 0).putLong(id.low());
+          case GUID -> key.put((byte) 1).putLong(id.high()).putLong(id.low());
+          case GLUE ->
+              key.put((byte) GLUE_VERSION).put((byte) 0).putLong(id.high()).putLong(id.low());
+        };
+    return prefixed.put(body).array();
   }
 
   /** Returns whether the body reads as one Avro number, or starts with Avro or JSON text. */
-  public static boolean hasPlainBody(byte[] array, int offset, int length) {
-    int body = offset + HEADER;
-    int end = offset + length;
+  public static boolean hasPlainBody(byte[] array, int body, int end) {
     // Avro writes a union's branch first, and Protobuf framing a message index.
     boolean prefixed = array[body] == 0 || array[body] == 2;
     return isValue(array, body, end)
         || (prefixed && body + 1 < end && isValue(array, body + 1, end));
+  }
+
+  private static long bigEndian(byte[] array, int offset) {
+    return Long.reverseBytes(LittleEndian.getLong(array, offset));
   }
 
   private static boolean isValue(byte[] array, int start, int end) {

@@ -3,6 +3,7 @@ package dev.kpart.internal.migrate;
 import dev.kpart.Finding;
 import dev.kpart.Key;
 import dev.kpart.Scheme;
+import dev.kpart.internal.keys.KeyDisplay;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +34,10 @@ public record RepairReport(
 
   /** A key, and a partition that holds a value for it. */
   public record Entry(Key key, int partition, Action action) implements Comparable<Entry> {
+    public Entry shownBy(KeyDisplay display) {
+      return new Entry(display.of(key), partition, action);
+    }
+
     @Override
     public int compareTo(Entry other) {
       return Comparator.comparing(Entry::key)

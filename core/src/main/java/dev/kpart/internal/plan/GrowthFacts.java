@@ -5,6 +5,8 @@ import static dev.kpart.internal.Words.count;
 import dev.kpart.Scheme;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Checks;
+import dev.kpart.internal.audit.TopicKeys;
+import dev.kpart.internal.keys.KeyDisplay;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.Shards;
 import dev.kpart.internal.table.Source;
@@ -14,7 +16,8 @@ import java.util.OptionalInt;
 import java.util.function.Consumer;
 
 /** What a new partition count does to a key table's keys. */
-public record GrowthFacts(Source source, ForecastAssumptions assumptions, int to, GrowthPass pass) {
+public record GrowthFacts(
+    Source source, ForecastAssumptions assumptions, int to, GrowthPass pass, TopicKeys keys) {
   /**
    * Makes one pass.
    *
@@ -34,7 +37,8 @@ public record GrowthFacts(Source source, ForecastAssumptions assumptions, int to
         shards.source(),
         assumptions,
         to,
-        shards.summarize(() -> new GrowthPass(assumptions, to, counts)));
+        shards.summarize(() -> new GrowthPass(assumptions, to, counts)),
+        TopicKeys.toShow(shards, assumptions.codec()));
   }
 
   /** Returns the share of all possible keys that moves on the way to this count. */
@@ -51,13 +55,14 @@ public record GrowthFacts(Source source, ForecastAssumptions assumptions, int to
   public static void eachMovedKey(
       KeyTable table, ForecastAssumptions assumptions, int to, Consumer<MovedKey> sink) {
     Scheme scheme = assumptions.scheme();
+    KeyDisplay display = TopicKeys.toShow(table, assumptions.codec()).display();
     table.visit(
         key -> {
           int hash = assumptions.hash(scheme, key);
           int was = scheme.reduce(hash, assumptions.partitions());
           int next = scheme.reduce(hash, to);
           if (was != next && !assumptions.scatters(key)) {
-            sink.accept(new MovedKey(key.key(), was, next, key.totalRecords()));
+            sink.accept(new MovedKey(display.of(key.key()), was, next, key.totalRecords()));
           }
         });
   }

@@ -1,6 +1,7 @@
 package dev.kpart.internal.plan;
 
 import dev.kpart.Scheme;
+import dev.kpart.internal.keys.KeyDisplay;
 import dev.kpart.internal.table.KeyRows;
 import dev.kpart.internal.table.Summary;
 import dev.kpart.internal.table.Tally;
@@ -115,12 +116,15 @@ public final class GrowthPass implements Summary<GrowthPass> {
         .toList();
   }
 
-  public List<MovedKey> examples() {
+  public List<MovedKey> examples(KeyDisplay display) {
     return examples.items().stream()
         .map(
             top ->
                 new MovedKey(
-                    top.key(), top.partition(), assumptions.place(top.key(), to), top.records()))
+                    display.of(top.key()),
+                    top.partition(),
+                    assumptions.place(top.key(), to),
+                    top.records()))
         .toList();
   }
 

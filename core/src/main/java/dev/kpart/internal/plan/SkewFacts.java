@@ -4,6 +4,7 @@ import static dev.kpart.internal.Words.count;
 
 import dev.kpart.internal.audit.Fact;
 import dev.kpart.internal.audit.LoadFacts;
+import dev.kpart.internal.audit.TopicKeys;
 import dev.kpart.internal.table.Shards;
 import dev.kpart.internal.table.Source;
 import dev.kpart.plan.SkewReport.WhatIf;
@@ -14,7 +15,11 @@ import java.util.function.Predicate;
 
 /** A key table's skew, its causes, and what other partition counts would make of it. */
 public record SkewFacts(
-    Source source, ForecastAssumptions assumptions, SkewPass pass, SkewCauses causes) {
+    Source source,
+    ForecastAssumptions assumptions,
+    SkewPass pass,
+    SkewCauses causes,
+    TopicKeys keys) {
   /** A new count helps if it takes the busiest share below this fraction of what it is. */
   private static final double HELPS = 0.7;
 
@@ -23,7 +28,12 @@ public record SkewFacts(
     List<Integer> counts =
         tried.isEmpty() ? Counts.startingAt(assumptions.partitions()) : Counts.checked(tried);
     SkewPass pass = shards.summarize(() -> new SkewPass(assumptions, counts));
-    return new SkewFacts(shards.source(), assumptions, pass, new SkewCauses(pass, assumptions));
+    return new SkewFacts(
+        shards.source(),
+        assumptions,
+        pass,
+        new SkewCauses(pass, assumptions),
+        TopicKeys.toShow(shards, assumptions.codec()));
   }
 
   /** Returns the hottest key's share, below which no count can take the busiest partition. */

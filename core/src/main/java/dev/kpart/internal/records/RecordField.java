@@ -15,4 +15,9 @@ public interface RecordField {
   default boolean isSecret() {
     return false;
   }
+
+  /** Returns why some records could not be decoded to look for it, once they have been read. */
+  default @Nullable String whyUndecoded() {
+    return null;
+  }
 }

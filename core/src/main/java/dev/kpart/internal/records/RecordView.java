@@ -1,6 +1,7 @@
 package dev.kpart.internal.records;
 
 import dev.kpart.Key;
+import dev.kpart.internal.keys.SchemaId;
 import dev.kpart.internal.table.KeyRows;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -50,6 +51,16 @@ public abstract class RecordView {
         .filter(header -> header.name().equals(name))
         .reduce((a, b) -> b)
         .orElse(null);
+  }
+
+  /** Returns the id of the key's or the value's schema, if a header holds it. */
+  public @Nullable SchemaId headerSchemaId(SchemaId.Headers names) {
+    return SchemaId.inHeaders(
+        names,
+        name -> {
+          Header header = lastHeader(name);
+          return header == null ? null : header.value();
+        });
   }
 
   protected final void setKey(@Nullable ByteBuffer key) {

@@ -1,7 +1,7 @@
 package dev.kpart.internal.table;
 
 import dev.kpart.internal.Parallel;
-import dev.kpart.internal.keys.KeyCodecs;
+import dev.kpart.internal.keys.KeyDecoder;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -23,15 +23,16 @@ public final class Combiner {
     void accept(int shard, byte[] segment);
   }
 
-  private final KeyCodecs codecs;
+  private final KeyDecoder decoder;
   private final long[][] committed;
   private final long laneBytes;
   private final Sink sink;
   private final List<Lane> lanes = new ArrayList<>();
+  private final HeaderSchemaIds headerIds = new HeaderSchemaIds();
 
   public Combiner(
-      KeyCodecs codecs, List<GroupOffsets> groups, int laneCount, long memoryBytes, Sink sink) {
-    this.codecs = codecs;
+      KeyDecoder decoder, List<GroupOffsets> groups, int laneCount, long memoryBytes, Sink sink) {
+    this.decoder = decoder;
     this.committed = groups.stream().map(Combiner::byPartition).toArray(long[][]::new);
     this.laneBytes = Math.min(memoryBytes / laneCount, MOST_LANE_BYTES);
     this.sink = sink;
@@ -44,6 +45,10 @@ public final class Combiner {
   public void finish(int threads) {
     Parallel.share(
         threads, lanes.size(), () -> lanes, (all, lane) -> drain(all.get(lane).takeRows()));
+  }
+
+  public HeaderSchemaIds headerIds() {
+    return headerIds;
   }
 
   int laneCount() {
@@ -81,7 +86,7 @@ public final class Combiner {
         (fields, key) -> {
           int keyOffset = (int) fields[Rows.KEY_OFFSET];
           int keyLength = (int) fields[Rows.KEY_LENGTH];
-          long hash = keyLength < 0 ? 0 : codecs.hash(key, keyOffset, keyLength, scratch);
+          long hash = keyLength < 0 ? 0 : decoder.hash(key, keyOffset, keyLength, scratch);
           fields[Rows.HASH] = hash;
           int shard = (int) hash & (SHARDS - 1);
           if (encoders[shard] == null) {

@@ -1,12 +1,15 @@
 package dev.kpart.internal.table;
 
 import dev.kpart.internal.hash.TableHash;
+import dev.kpart.internal.keys.SchemaId;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** One thread's way into a {@link Combiner}. */
 public final class CombinerSink implements RecordSink {
   private final Combiner combiner;
   private final Batch[] batches;
+  private @Nullable SchemaId lastHeaderId;
 
   public CombinerSink(Combiner combiner) {
     this.combiner = combiner;
@@ -49,6 +52,14 @@ public final class CombinerSink implements RecordSink {
         records * Math.max(0, keyLength),
         0,
         KeyRows.NO_TIME);
+  }
+
+  @Override
+  public void addHeaderId(SchemaId id) {
+    if (!id.equals(lastHeaderId)) {
+      lastHeaderId = id;
+      combiner.headerIds().add(id);
+    }
   }
 
   @Override

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.kpart.internal.Parallel;
 import dev.kpart.internal.keys.KeyCodecs;
+import dev.kpart.internal.keys.KeyDecoder;
+import dev.kpart.internal.keys.SchemaId;
 import dev.kpart.internal.spill.SpillDirectory;
 import dev.kpart.internal.spill.SpillFile;
 import dev.kpart.internal.spill.SpillFile.Segment;
@@ -46,7 +48,8 @@ public final class KeyTable implements Shards, AutoCloseable {
     this.store = new SpillFile(directory, options.memoryBytes() / 4);
     int lanes = Math.min(4 * options.threads(), MOST_LANES);
     this.combiner =
-        new Combiner(options.codecs(), groups, lanes, options.memoryBytes() / 2, this::store);
+        new Combiner(
+            options.codecs().byBytes(), groups, lanes, options.memoryBytes() / 2, this::store);
     for (int shard = 0; shard < Combiner.SHARDS; shard++) {
       shards.add(new ArrayDeque<>(2));
     }
@@ -60,20 +63,27 @@ public final class KeyTable implements Shards, AutoCloseable {
   /** Ends the writing, once every writer is closed, and says where the records came from. */
   public KeyTable seal(Source description) {
     combiner.finish(options.threads());
-    Parallel.share(
-        options.threads(),
-        Combiner.SHARDS,
-        this::newRows,
-        (rows, shard) -> {
-          Deque<Segment> segments = shards.get(shard);
-          Iterator<byte[]> taken =
-              IntStream.range(0, segments.size())
-                  .mapToObj(i -> store.take(segments.remove()))
-                  .iterator();
-          segments.add(store.put(rows.merge(taken)));
-        });
+    mergeSegments();
     source = description;
     return this;
+  }
+
+  @Override
+  public List<SchemaId> headerIds() {
+    return combiner.headerIds().list();
+  }
+
+  @Override
+  public void regroup(KeyDecoder decoder) {
+    List<Segment> before = shards.stream().map(Deque::remove).toList();
+    long bufferBytes = options.memoryBytes() / 8 / options.threads();
+    Parallel.share(
+            options.threads(),
+            Combiner.SHARDS,
+            () -> new Regrouper(decoder, groups.size(), bufferBytes, this::store),
+            (regrouper, shard) -> regrouper.add(store.take(before.get(shard))))
+        .forEach(Regrouper::flush);
+    mergeSegments();
   }
 
   @Override
@@ -120,6 +130,21 @@ public final class KeyTable implements Shards, AutoCloseable {
   public void close() {
     shards.forEach(Deque::clear);
     directory.close();
+  }
+
+  private void mergeSegments() {
+    Parallel.share(
+        options.threads(),
+        Combiner.SHARDS,
+        this::newRows,
+        (rows, shard) -> {
+          Deque<Segment> segments = shards.get(shard);
+          Iterator<byte[]> taken =
+              IntStream.range(0, segments.size())
+                  .mapToObj(i -> store.take(segments.remove()))
+                  .iterator();
+          segments.add(store.put(rows.merge(taken)));
+        });
   }
 
   private synchronized void store(int shard, byte[] segment) {

@@ -1,5 +1,7 @@
 package dev.kpart.internal.table;
 
+import dev.kpart.internal.keys.SchemaId;
+
 /**
  * Where one thread's records go, whether they come from a topic, a file, Spark or a library call.
  */
@@ -24,6 +26,9 @@ public interface RecordSink extends AutoCloseable {
 
   /** Adds any number of records of one key, as a line of a weighted key list gives them. */
   void addWeighted(byte[] key, int keyOffset, int keyLength, int partition, long records);
+
+  /** Says that a record names its key's schema in a header. */
+  default void addHeaderId(SchemaId id) {}
 
   /** Says that the next record may be long in coming. */
   default void caughtUp() {}

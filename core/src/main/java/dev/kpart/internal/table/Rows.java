@@ -97,6 +97,17 @@ public final class Rows {
     return encoder.toBytes();
   }
 
+  /** Decodes a shard, and returns how many rows it has. */
+  int load(byte[] shard) {
+    decode(shard);
+    return count;
+  }
+
+  void writeWithHash(int row, long hash, RowEncoder encoder) {
+    fields[row * width + HASH] = hash;
+    write(row, encoder);
+  }
+
   long get(int row, int field) {
     return fields[row * width + field];
   }

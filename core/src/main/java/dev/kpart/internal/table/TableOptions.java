@@ -32,6 +32,10 @@ public record TableOptions(
     return new SpillDirectory(tmpDir, memoryBytes / 6);
   }
 
+  public TableOptions withCodecs(KeyCodecs others) {
+    return new TableOptions(others, threads, memoryBytes, tmpDir, clock);
+  }
+
   public TableOptions withThreads(int count) {
     return new TableOptions(codecs, count, memoryBytes, tmpDir, clock);
   }

@@ -24,7 +24,7 @@ public final class TimeSpan implements Serializable {
     return to != KeyRows.NO_TIME;
   }
 
-  @Nullable Instant start() {
+  public @Nullable Instant start() {
     return isKnown() ? Instant.ofEpochMilli(from) : null;
   }
 

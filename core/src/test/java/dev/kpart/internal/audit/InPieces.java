@@ -1,6 +1,8 @@
 package dev.kpart.internal.audit;
 
 import dev.kpart.internal.keys.KeyCodecs;
+import dev.kpart.internal.keys.KeyDecoder;
+import dev.kpart.internal.keys.SchemaId;
 import dev.kpart.internal.table.KeyRows;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.KeyVisitor;
@@ -20,6 +22,16 @@ public record InPieces(KeyTable table) implements Shards {
   @Override
   public KeyCodecs codecs() {
     return table.codecs();
+  }
+
+  @Override
+  public List<SchemaId> headerIds() {
+    return table.headerIds();
+  }
+
+  @Override
+  public void regroup(KeyDecoder decoder) {
+    table.regroup(decoder);
   }
 
   @Override

@@ -23,7 +23,8 @@ public enum FlatJson implements JsonKeys {
     return new Parsed(
         String.join(",", members.stream().sorted().toList()),
         compact,
-        text.contains("payload"),
+        text.contains("payload") ? new Envelope("{}", null) : null,
+        fields,
         fields);
   }
 }

@@ -12,7 +12,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class KeyFormsTest {
-  private final KeyCodecs codecs = new KeyCodecs(FlatJson.KEYS);
+  private final KeyDecoder decoder = new KeyDecoder(FlatJson.KEYS);
 
   /** Keys that hash apart land in different shards, where no analysis can compare them. */
   @ParameterizedTest
@@ -91,11 +91,11 @@ class KeyFormsTest {
   void aBodyIsPlainIfItReadsAsAValue(String body, boolean plain) {
     byte[] padded = KeyType.HEX.encode("ff0000000007" + body + "61");
 
-    assertThat(WireFormat.hasPlainBody(padded, 1, padded.length - 2)).isEqualTo(plain);
+    assertThat(WireFormat.hasPlainBody(padded, 6, padded.length - 1)).isEqualTo(plain);
   }
 
   private long hash(String key, int scratchBytes) {
     byte[] padded = ("##" + key + "##").getBytes(UTF_8);
-    return codecs.hash(padded, 2, padded.length - 4, new byte[scratchBytes]);
+    return decoder.hash(padded, 2, padded.length - 4, new byte[scratchBytes]);
   }
 }

@@ -2,6 +2,7 @@ package dev.kpart.spark.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.kpart.codecs.internal.registry.RestRegistry;
 import dev.kpart.formats.internal.json.Json;
 import dev.kpart.formats.internal.text.AuditText;
 import dev.kpart.formats.internal.text.Page;
@@ -15,6 +16,7 @@ import dev.kpart.internal.findings.ConnectionNotes;
 import dev.kpart.internal.librdkafka.Librdkafka;
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -35,6 +37,7 @@ public final class AuditJob implements Callable<Integer> {
   private static final int PROBLEMS = 1;
   private static final int BAD_INPUT = 2;
   private static final int INCOMPLETE = 3;
+  private static final Duration REGISTRY_TIMEOUT = Duration.ofSeconds(15);
 
   private enum Format {
     TEXT,
@@ -66,6 +69,13 @@ public final class AuditJob implements Callable<Integer> {
       paramLabel = "FILE",
       description = "Java client properties, such as those for TLS and SASL.")
   private @Nullable Path commandConfig;
+
+  @Option(
+      names = {"-r", "--schema-registry"},
+      paramLabel = "URL",
+      description =
+          "The schema registry (default: schema.registry.url among the client properties).")
+  private @Nullable String registryUrl;
 
   @Option(names = "--format", paramLabel = "FORMAT", description = "text (default) or json.")
   private Format format = Format.TEXT;
@@ -102,11 +112,19 @@ public final class AuditJob implements Callable<Integer> {
   @Override
   public Integer call() throws InterruptedException {
     Map<String, String> client = clientProperties();
+    RestRegistry registry = RestRegistry.named(registryUrl, client, REGISTRY_TIMEOUT);
+    if (registry != null) {
+      registry.check();
+    }
+    // Only the driver asks the registry, and Spark would log these as Kafka's settings.
+    client
+        .keySet()
+        .removeIf(name -> name.matches("(schema\\.registry|basic\\.auth|bearer\\.auth)\\..*"));
     SparkSession spark = SparkSession.builder().appName("kpart audit " + topic).getOrCreate();
     AuditReport report;
     ClusterStamp stamp;
     try {
-      report = new AuditReport(List.of(SparkAudit.run(spark, client, topic, groups)));
+      report = new AuditReport(List.of(SparkAudit.run(spark, client, topic, groups, registry)));
       stamp = SparkAudit.stamp(client);
     } finally {
       spark.stop();

@@ -1,6 +1,8 @@
 package dev.kpart.spark.internal;
 
-import dev.kpart.internal.keys.KeyCodecs;
+import dev.kpart.Key;
+import dev.kpart.internal.keys.KeyDecoder;
+import dev.kpart.internal.keys.SchemaId;
 import dev.kpart.internal.table.Combiner;
 import dev.kpart.internal.table.CombinerSink;
 import dev.kpart.internal.table.GroupOffsets;
@@ -11,6 +13,7 @@ import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
+import java.util.function.Consumer;
 import org.apache.spark.sql.Row;
 import scala.Tuple2;
 
@@ -24,7 +27,9 @@ final class Segments implements Iterator<Tuple2<Integer, byte[]>> {
               .formatted(KeyRows.REPAIR_HEADER, KeyRows.REPAIR),
           "offset",
           "greatest(unix_millis(timestamp), -1)",
-          "coalesce(length(value), -1)");
+          "coalesce(length(value), -1)",
+          lastHeader(SchemaId.Headers.KEY.confluent),
+          lastHeader(SchemaId.Headers.KEY.apicurio));
 
   private static final long TASK_BYTES = 64 << 20;
   private static final byte[] NO_KEY = {};
@@ -32,13 +37,19 @@ final class Segments implements Iterator<Tuple2<Integer, byte[]>> {
   private final Iterator<Row> records;
   private final Deque<Tuple2<Integer, byte[]>> ready = new ArrayDeque<>();
   private final Combiner combiner;
+  private final Consumer<SchemaId> headerIds;
   private final RecordSink writer;
 
-  Segments(Iterator<Row> records, KeyCodecs codecs, List<GroupOffsets> groups) {
+  Segments(
+      Iterator<Row> records,
+      KeyDecoder decoder,
+      List<GroupOffsets> groups,
+      Consumer<SchemaId> headerIds) {
+    this.headerIds = headerIds;
     this.records = records;
     this.combiner =
         new Combiner(
-            codecs,
+            decoder,
             groups,
             1,
             TASK_BYTES,
@@ -51,6 +62,17 @@ final class Segments implements Iterator<Tuple2<Integer, byte[]>> {
     while (ready.isEmpty() && records.hasNext()) {
       Row record = records.next();
       byte[] key = (byte[]) record.get(0);
+      SchemaId id =
+          SchemaId.inHeaders(
+              SchemaId.Headers.KEY,
+              name -> {
+                byte[] value =
+                    (byte[]) record.get(name.equals(SchemaId.Headers.KEY.confluent) ? 5 : 6);
+                return value == null ? null : Key.of(value);
+              });
+      if (id != null) {
+        writer.addHeaderId(id);
+      }
       writer.add(
           key == null ? NO_KEY : key,
           0,
@@ -63,6 +85,7 @@ final class Segments implements Iterator<Tuple2<Integer, byte[]>> {
     if (ready.isEmpty()) {
       writer.close();
       combiner.finish(1);
+      combiner.headerIds().list().forEach(headerIds);
     }
     return !ready.isEmpty();
   }
@@ -73,5 +96,9 @@ final class Segments implements Iterator<Tuple2<Integer, byte[]>> {
       throw new NoSuchElementException();
     }
     return ready.remove();
+  }
+
+  private static String lastHeader(Key name) {
+    return "try_element_at(filter(headers, h -> h.key = '%s'), -1).value".formatted(name);
   }
 }

@@ -10,6 +10,7 @@ import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.audit.AuditFacts;
 import dev.kpart.internal.findings.AuditWording;
 import dev.kpart.internal.keys.KeyCodecs;
+import dev.kpart.internal.keys.SchemaRegistry;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +19,7 @@ import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.spark.sql.DataFrameReader;
 import org.apache.spark.sql.SparkSession;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a topic with Spark's Kafka source and runs core's audit on the shuffled shards. */
 final class SparkAudit {
@@ -25,7 +27,11 @@ final class SparkAudit {
 
   /** The client properties include {@code bootstrap.servers}. */
   static TopicAudit run(
-      SparkSession spark, Map<String, String> client, String topic, List<String> groups)
+      SparkSession spark,
+      Map<String, String> client,
+      String topic,
+      List<String> groups,
+      @Nullable SchemaRegistry registry)
       throws InterruptedException {
     TopicSnapshot snapshot;
     try (Admin admin = Admin.create(new HashMap<String, Object>(client))) {
@@ -53,7 +59,7 @@ final class SparkAudit {
         new SparkShards(
             reader.load().selectExpr(Segments.COLUMNS.toArray(String[]::new)).javaRDD(),
             snapshot.source(),
-            new KeyCodecs(JacksonKeys.INSTANCE),
+            new KeyCodecs(JacksonKeys.INSTANCE, registry),
             tasks)) {
       return AuditWording.report(AuditFacts.of(shards));
     }

@@ -1,38 +1,75 @@
 package dev.kpart.spark.internal;
 
 import dev.kpart.internal.keys.KeyCodecs;
+import dev.kpart.internal.keys.KeyDecoder;
+import dev.kpart.internal.keys.SchemaId;
 import dev.kpart.internal.table.Combiner;
 import dev.kpart.internal.table.GroupOffsets;
+import dev.kpart.internal.table.HeaderSchemaIds;
+import dev.kpart.internal.table.Regrouper;
 import dev.kpart.internal.table.Rows;
 import dev.kpart.internal.table.Shards;
 import dev.kpart.internal.table.Source;
 import dev.kpart.internal.table.Summary;
 import java.time.Clock;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Row;
 import org.apache.spark.storage.StorageLevel;
+import org.apache.spark.util.CollectionAccumulator;
+import scala.Tuple2;
 
 /** The key table as an RDD of sorted shards. Only summaries come back to the driver. */
 final class SparkShards implements Shards, AutoCloseable {
   private final Source source;
   private final KeyCodecs codecs;
-  private final JavaRDD<byte[]> shards;
+  private final int tasks;
+  private final CollectionAccumulator<SchemaId> headerIds;
+  private JavaRDD<byte[]> shards;
 
   /** Shuffles records, with the columns that {@link Segments} reads, into so many tasks. */
   SparkShards(JavaRDD<Row> records, Source source, KeyCodecs codecs, int tasks) {
     this.source = source;
     this.codecs = codecs;
     List<GroupOffsets> groups = source.groups();
-    JavaPairRDD<Integer, byte[]> segments =
-        records.mapPartitionsToPair(rows -> new Segments(rows, codecs, groups));
+    this.tasks = Math.min(tasks, Combiner.SHARDS);
+    KeyDecoder decoder = codecs.byBytes();
+    CollectionAccumulator<SchemaId> ids = records.context().collectionAccumulator();
+    headerIds = ids;
     shards =
-        segments
-            .groupByKey(Math.min(tasks, Combiner.SHARDS))
-            .values()
-            .map(shard -> new Rows(groups.size()).merge(shard.iterator()))
-            .persist(StorageLevel.MEMORY_AND_DISK());
+        merged(records.mapPartitionsToPair(rows -> new Segments(rows, decoder, groups, ids::add)));
+  }
+
+  /** Known once a pass has been made. */
+  @Override
+  public List<SchemaId> headerIds() {
+    HeaderSchemaIds ids = new HeaderSchemaIds();
+    headerIds.value().forEach(ids::add);
+    return ids.list();
+  }
+
+  @Override
+  public void regroup(KeyDecoder decoder) {
+    int groups = source.groups().size();
+    JavaRDD<byte[]> before = shards;
+    shards =
+        merged(
+            before.flatMapToPair(
+                shard -> {
+                  List<Tuple2<Integer, byte[]>> segments = new ArrayList<>();
+                  Regrouper regrouper =
+                      new Regrouper(
+                          decoder,
+                          groups,
+                          0,
+                          (to, segment) -> segments.add(new Tuple2<>(to, segment)));
+                  regrouper.add(shard);
+                  return segments.iterator();
+                }));
+    shards.count();
+    before.unpersist(false);
   }
 
   @Override
@@ -71,5 +108,14 @@ final class SparkShards implements Shards, AutoCloseable {
   @Override
   public void close() {
     shards.unpersist(false);
+  }
+
+  private JavaRDD<byte[]> merged(JavaPairRDD<Integer, byte[]> segments) {
+    int groups = source.groups().size();
+    return segments
+        .groupByKey(tasks)
+        .values()
+        .map(shard -> new Rows(groups).merge(shard.iterator()))
+        .persist(StorageLevel.MEMORY_AND_DISK());
   }
 }

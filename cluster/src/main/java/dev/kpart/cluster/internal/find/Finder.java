@@ -9,6 +9,7 @@ import dev.kpart.cluster.internal.scan.RangeReader;
 import dev.kpart.cluster.internal.scan.ScanRange;
 import dev.kpart.cluster.internal.scan.TableSink;
 import dev.kpart.internal.Progress;
+import dev.kpart.internal.audit.TopicKeys;
 import dev.kpart.internal.find.Criteria;
 import dev.kpart.internal.find.FindReport;
 import dev.kpart.internal.find.History;
@@ -64,8 +65,11 @@ public record Finder(Connection connection, TableOptions options, Progress progr
     TopicInfo topic = connection.describe(name);
     Extent extent = Extent.of(connection, topic, range);
     Criteria criteria;
+    TopicKeys keys;
     try (KeyTable sample = new KeyTable(options.withThreads(1))) {
-      criteria = Criteria.of(where, sampleEnds(topic, extent, sample), expected);
+      WriterInference writers = sampleEnds(topic, extent, sample);
+      criteria = Criteria.of(where, writers, expected);
+      keys = TopicKeys.of(sample, writers).andSubject(sample);
     }
     scan(
         topic,
@@ -75,7 +79,7 @@ public record Finder(Connection connection, TableOptions options, Progress progr
                 RecordVisitor.only(
                     criteria::matches, record -> found.add(criteria.found(record)))));
     return FindFindings.report(
-        found, criteria, extent.source(topic, List.of(), connection.notes()));
+        found, criteria, keys, extent.source(topic, List.of(), connection.notes()));
   }
 
   private void scan(TopicInfo topic, List<OffsetRange> ranges, Supplier<RecordVisitor> visitors) {

@@ -9,6 +9,10 @@ import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.Pause;
 import dev.kpart.internal.Progress;
+import dev.kpart.internal.audit.TopicKeys;
+import dev.kpart.internal.findings.SchemaWording;
+import dev.kpart.internal.keys.KeyDisplay;
+import dev.kpart.internal.keys.PlainKeys;
 import dev.kpart.internal.migrate.RepairReport;
 import dev.kpart.internal.migrate.RepairReport.Action;
 import dev.kpart.internal.migrate.RepairReport.Entry;
@@ -17,14 +21,17 @@ import dev.kpart.internal.spill.SpillDirectory;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.Smallest;
 import dev.kpart.internal.table.TableOptions;
+import dev.kpart.internal.writers.Rule;
 import dev.kpart.internal.writers.WriterInference;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.IsolationLevel;
 
@@ -37,6 +44,7 @@ public final class Repair implements AutoCloseable {
   private final Progress progress;
   private final SpillDirectory spillDirectory;
   private final Sorter<Entry> listing;
+  private KeyDisplay display = KeyDisplay.BYTES;
   private final Map<Action, Smallest<Entry>> examples = new EnumMap<>(Action.class);
 
   public Repair(Connection connection, TableOptions options, Progress progress) {
@@ -60,6 +68,10 @@ public final class Repair implements AutoCloseable {
     try (KeyTable table = new TopicScan(connection, options).progress(progress).read(name)) {
       InferredWriter current = WriterInference.of(table).current();
       InferredWriter trusted = current == null || current.tentative() ? null : current;
+      TopicKeys keys =
+          TopicKeys.toShow(
+              table, trusted == null ? PlainKeys.CODEC : Rule.Hashed.of(trusted).codec());
+      display = keys.display();
       RepairableKeys found = new RepairableKeys(trusted, this::list);
       table.visit(found);
       if (execute) {
@@ -76,16 +88,19 @@ public final class Repair implements AutoCloseable {
           found.doubtfulKeys,
           found.staleTwins,
           recreated,
-          examples(Action.TOMBSTONE).items(),
-          examples(Action.DOUBTFUL).items(),
-          examples(Action.RECREATED).items(),
-          RepairFindings.of(topic, table.source(), found, recreated));
+          shown(Action.TOMBSTONE),
+          shown(Action.DOUBTFUL),
+          shown(Action.RECREATED),
+          Stream.concat(
+                  RepairFindings.of(topic, table.source(), found, recreated).stream(),
+                  SchemaWording.ofRegistry(keys).stream())
+              .toList());
     }
   }
 
   /** Hands over every key that the report counts, but for stale twins, in order, once. */
   public void listKeys(Consumer<Entry> sink) {
-    listing.drain(sink);
+    listing.drain(entry -> sink.accept(entry.shownBy(display)));
   }
 
   @Override
@@ -155,6 +170,10 @@ public final class Repair implements AutoCloseable {
   private void list(Entry entry) {
     examples(entry.action()).add(0, entry);
     listing.add(entry);
+  }
+
+  private List<Entry> shown(Action action) {
+    return examples(action).items().stream().map(entry -> entry.shownBy(display)).toList();
   }
 
   private Smallest<Entry> examples(Action action) {

@@ -1,5 +1,6 @@
 package dev.kpart.cluster.internal.scan;
 
+import dev.kpart.internal.keys.SchemaId;
 import dev.kpart.internal.records.RecordView;
 import dev.kpart.internal.records.RecordVisitor;
 import dev.kpart.internal.table.KeyRows;
@@ -25,6 +26,10 @@ public final class TableSink implements RecordVisitor {
   @Override
   public void accept(RecordView record) {
 
+    SchemaId headerId = record.headerSchemaId(SchemaId.Headers.KEY);
+    if (headerId != null) {
+      writer.addHeaderId(headerId);
+    }
     writer.add(
         record.keyArray,
         record.keyOffset,

@@ -10,7 +10,17 @@ public final class AuditKeysCsv {
   private final Csv csv;
 
   public AuditKeysCsv(Writer out) {
-    csv = new Csv(out, "key", "keyHex", "topic", "problems", "partitions", "partition", "offset");
+    csv =
+        new Csv(
+            out,
+            "key",
+            "keyHex",
+            "topic",
+            "problems",
+            "partitions",
+            "partition",
+            "offset",
+            "decodedKey");
   }
 
   public void list(AuditFacts audit, KeyTable table) {
@@ -23,6 +33,7 @@ public final class AuditKeysCsv {
                 String.join(" ", listed.problems()),
                 listed.partitions().stream().map(String::valueOf).collect(Collectors.joining(" ")),
                 listed.partition(),
-                listed.offset()));
+                listed.offset(),
+                listed.key().decoded()));
   }
 }

@@ -25,7 +25,8 @@ public final class FindCsv {
             "valueHex",
             "headers",
             "producerId",
-            "misplaced");
+            "misplaced",
+            "decodedKey");
     for (Found record : report.records()) {
       csv.row(
           record.partition(),
@@ -38,7 +39,8 @@ public final class FindCsv {
               .map(h -> h.key() + (h.value() == null ? "" : "=" + h.value()))
               .collect(joining(",")),
           record.producerId(),
-          record.misplaced());
+          record.misplaced(),
+          record.key() == null ? null : record.key().decoded());
     }
   }
 }

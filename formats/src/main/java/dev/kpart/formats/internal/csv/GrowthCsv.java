@@ -27,7 +27,8 @@ public final class GrowthCsv {
 
   /** Starts the file of --keys-out, and returns what writes each key to it. */
   public static Consumer<MovedKey> movedKeys(Writer out) {
-    Csv csv = new Csv(out, "key", "keyHex", "from", "to", "records");
-    return moved -> csv.row(moved.key(), moved.from(), moved.to(), moved.records());
+    Csv csv = new Csv(out, "key", "keyHex", "from", "to", "records", "decodedKey");
+    return moved ->
+        csv.row(moved.key(), moved.from(), moved.to(), moved.records(), moved.key().decoded());
   }
 }

@@ -1,5 +1,6 @@
 package dev.kpart.formats.internal.csv;
 
+import dev.kpart.internal.keys.KeyDisplay;
 import dev.kpart.internal.migrate.Doubt;
 import dev.kpart.internal.migrate.MigrationReport;
 import dev.kpart.internal.migrate.MigrationReport.Group;
@@ -46,8 +47,8 @@ public final class MigrationCsv {
   }
 
   /** Starts the table of doubtful keys, and returns what writes a row. */
-  public static Consumer<Doubt> keys(Writer out) {
-    Csv csv = new Csv(out, "key", "keyHex", "reason");
-    return doubt -> csv.row(doubt.key(), doubt.reason());
+  public static Consumer<Doubt> keys(Writer out, KeyDisplay display) {
+    Csv csv = new Csv(out, "key", "keyHex", "reason", "decodedKey");
+    return doubt -> csv.row(doubt.key(), doubt.reason(), display.of(doubt.key()).decoded());
   }
 }

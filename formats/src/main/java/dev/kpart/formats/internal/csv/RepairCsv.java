@@ -31,7 +31,7 @@ public final class RepairCsv {
 
   /** Starts the table of keys, and returns what writes a row. */
   public static Consumer<Entry> keys(Writer out) {
-    Csv csv = new Csv(out, "key", "keyHex", "partition", "action");
-    return entry -> csv.row(entry.key(), entry.partition(), entry.action());
+    Csv csv = new Csv(out, "key", "keyHex", "partition", "action", "decodedKey");
+    return entry -> csv.row(entry.key(), entry.partition(), entry.action(), entry.key().decoded());
   }
 }

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Writes a report record as JSON: its components under their own names, enums as "at-risk", times
  * as ISO text, schemes by name, and a {@link Key} component {@code x} as {@code x} and {@code
- * xHex}.
+ * xHex}, with {@code decodedX} if it was decoded.
  */
 public final class Json {
   private static final ObjectMapper MAPPER =
@@ -86,6 +86,10 @@ public final class Json {
       String name = json.getOutputContext().getCurrentName();
       json.writeString(key.text());
       json.writeStringField(name + "Hex", key.hex());
+      if (key.decoded() != null) {
+        json.writeStringField(
+            "decoded" + Character.toUpperCase(name.charAt(0)) + name.substring(1), key.decoded());
+      }
       if (inList) {
         json.writeEndObject();
       }

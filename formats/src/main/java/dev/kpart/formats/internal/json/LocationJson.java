@@ -7,6 +7,8 @@ import dev.kpart.Placement;
 import dev.kpart.Scheme;
 import dev.kpart.internal.ClusterStamp;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.keys.RegisteredSchema;
+import dev.kpart.internal.locate.KeyVersion;
 import dev.kpart.internal.locate.Location;
 import dev.kpart.internal.locate.LocationPrinter;
 import java.io.IOException;
@@ -47,6 +49,9 @@ public final class LocationJson implements LocationPrinter {
         json.writeNumberField("hash", placement.hash());
         json.writeObjectField("partition", placement.partition());
         json.writeBooleanField("agreesWithJava", location.agreesWithJava(placement));
+        if (location.version() != null) {
+          write(location.version());
+        }
         if (explain) {
           json.writeStringField("hashFunction", placement.hashFunction());
           json.writeStringField("signRule", placement.signRule());
@@ -106,10 +111,24 @@ public final class LocationJson implements LocationPrinter {
     }
   }
 
+  private void write(KeyVersion key) throws IOException {
+    RegisteredSchema.Version version = key.version();
+    json.writeNumberField("schemaId", key.schemaId());
+    json.writeStringField("subject", version == null ? null : version.subject());
+    json.writeObjectField("version", version == null ? null : version.number());
+    json.writeBooleanField("latest", key.latest());
+    if (key.type() != null) {
+      json.writeStringField("type", key.type());
+    }
+  }
+
   private void start(@Nullable Key key, Scheme scheme, int partitions) throws IOException {
     json.writeStartObject();
     json.writeStringField("key", key == null ? null : key.text());
     json.writeStringField("keyHex", key == null ? null : key.hex());
+    if (key != null && key.decoded() != null) {
+      json.writeStringField("decodedKey", key.decoded());
+    }
     json.writeStringField("scheme", scheme.name());
     json.writeNumberField("partitions", partitions);
   }

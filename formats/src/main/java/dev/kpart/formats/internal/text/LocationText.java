@@ -5,6 +5,8 @@ import dev.kpart.Key;
 import dev.kpart.Placement;
 import dev.kpart.Scheme;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.keys.RegisteredSchema;
+import dev.kpart.internal.locate.KeyVersion;
 import dev.kpart.internal.locate.Location;
 import dev.kpart.internal.locate.LocationPrinter;
 import java.io.PrintWriter;
@@ -40,8 +42,11 @@ public final class LocationText implements LocationPrinter {
       // Written in pieces: a JVM's first string concatenation is slow to link.
       out.append(location.key().toString())
           .append('\t')
-          .append(partition(location.placements().get(0)))
-          .append('\n');
+          .append(partition(location.placements().get(0)));
+      if (location.version() != null) {
+        out.append('\t').append(version(location.version()));
+      }
+      out.append('\n');
     }
   }
 
@@ -68,7 +73,9 @@ public final class LocationText implements LocationPrinter {
             + location.javaPartition()
             + " of "
             + location.partitions()
-            + " from Java.");
+            + " from Java"
+            + under(location)
+            + ".");
     List<List<String>> rows = new ArrayList<>();
     rows.add(List.of("scheme", "to", "", "used by (* disagrees with Java)"));
     for (Placement placement : location.placements()) {
@@ -100,6 +107,7 @@ public final class LocationText implements LocationPrinter {
             + location.partitions()
             + " by "
             + placement.scheme().name()
+            + under(location)
             + (location.agreesWithJava(placement)
                 ? "."
                 : "; Java picks " + location.javaPartition() + "."));
@@ -116,6 +124,20 @@ public final class LocationText implements LocationPrinter {
             List.of("hash", number(placement.hash()) + " (" + placement.hashFunction() + ")"),
             List.of("masked", number(placement.masked()) + " (" + placement.signRule() + ")"),
             List.of("partition", result)));
+  }
+
+  private static String under(Location location) {
+    return location.version() == null ? "" : " (" + version(location.version()) + ")";
+  }
+
+  private static String version(KeyVersion key) {
+    RegisteredSchema.Version version = key.version();
+    return (version == null
+            ? ""
+            : (key.latest() ? "version " : "older version ") + version.number() + ", ")
+        + "schema id "
+        + key.schemaId()
+        + (key.type() == null ? "" : ", " + Words.escape(key.type()));
   }
 
   private void separate() {

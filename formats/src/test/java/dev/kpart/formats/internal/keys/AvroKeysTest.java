@@ -20,7 +20,7 @@ class AvroKeysTest {
 
   private static String hex(String schema, Integer id, String key) {
     String json = RECORDS.getOrDefault(schema, schema).replace('\'', '"');
-    return HexFormat.of().formatHex(new AvroKeys(json, id).encode(key.replace('\'', '"')));
+    return HexFormat.of().formatHex(SchemaKeys.avro(json, id).encode(key.replace('\'', '"')));
   }
 
   @ParameterizedTest

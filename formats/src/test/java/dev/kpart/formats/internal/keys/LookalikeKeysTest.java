@@ -46,7 +46,7 @@ class LookalikeKeysTest {
   }
 
   private static IntFunction<byte[]> avroLong(int schemaId, int firstId) {
-    AvroKeys avro = new AvroKeys("\"long\"", schemaId);
+    SchemaKeys avro = SchemaKeys.avro("\"long\"", schemaId);
     return id -> avro.encode("" + (firstId + id));
   }
 

@@ -4,8 +4,8 @@ import dev.kpart.Key;
 import dev.kpart.KeyType;
 import dev.kpart.formats.internal.input.InputFormat;
 import dev.kpart.formats.internal.input.ReadOptions;
-import dev.kpart.formats.internal.keys.AvroKeys;
 import dev.kpart.formats.internal.keys.KeyEncoder;
+import dev.kpart.formats.internal.keys.SchemaKeys;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.table.KeyTable;
 import java.util.ArrayList;
@@ -76,7 +76,7 @@ final class KeyInput {
       if (!form.isSet("schema")) {
         throw new BadEntry("schema", "Paste the key's Avro schema.");
       }
-      return Form.blame("schema", () -> new AvroKeys(form.text("schema"), schemaId));
+      return Form.blame("schema", () -> SchemaKeys.avro(form.text("schema"), schemaId));
     }
     return Stream.of(KeyType.values())
             .filter(known -> Words.of(known).equals(type))

@@ -1,0 +1,72 @@
+package dev.kpart.codecs.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.kpart.internal.IncompleteException;
+import dev.kpart.internal.keys.KeySchema;
+import dev.kpart.internal.keys.SchemaId;
+import dev.kpart.internal.keys.SchemaRegistry;
+import dev.kpart.internal.keys.WireFormat;
+import java.util.Arrays;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Gives a record's key or value as JSON, through the registry if it has a schema. Thread-safe. */
+final class PayloadJson {
+  /** Bytes that only look like ids must not each cost a request. */
+  private static final int MOST_MISSING = 64;
+
+  private final @Nullable SchemaRegistry registry;
+  private final Set<SchemaId> missing = ConcurrentHashMap.newKeySet();
+  private volatile @Nullable String problem;
+
+  PayloadJson(@Nullable SchemaRegistry registry) {
+    this.registry = registry;
+  }
+
+  /** Returns the bytes themselves, less any schema id, if they cannot be decoded. */
+  byte[] of(byte[] bytes, Supplier<@Nullable SchemaId> headerId) {
+    SchemaId inHeader = registry == null ? null : headerId.get();
+    SchemaId id = inHeader != null ? inHeader : WireFormat.prefix(bytes, 0, bytes.length);
+    if (id == null) {
+      return bytes;
+    }
+    int start = inHeader != null ? 0 : id.prefixLength();
+    KeySchema schema = schema(id);
+    if (schema != null && schema.format() != KeySchema.Format.JSON_SCHEMA) {
+      KeySchema.Value value = schema.decode(bytes, start, bytes.length - start, inHeader == null);
+      if (value != null) {
+        return value.json().getBytes(UTF_8);
+      }
+      problem =
+          "Some records are not values of their schema, id " + id + ", or are past kpart's limits.";
+    }
+    return Arrays.copyOfRange(bytes, start, bytes.length);
+  }
+
+  /** Returns why some records were not decoded, if any was not. */
+  @Nullable String problem() {
+    return problem;
+  }
+
+  private @Nullable KeySchema schema(SchemaId id) {
+    if (registry == null
+        || !id.isPlausible()
+        || missing.contains(id)
+        || missing.size() >= MOST_MISSING) {
+      return null;
+    }
+    try {
+      return registry.schema(id).schema();
+    } catch (SchemaRegistry.NoSchema | SchemaRegistry.Unavailable e) {
+      if (e instanceof SchemaRegistry.Unavailable && registry.isRequired()) {
+        throw new IncompleteException(String.valueOf(e.getMessage()), e);
+      }
+      missing.add(id);
+      problem = e.getMessage();
+      return null;
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** Reads a schema registry through Confluent's REST API. */
+@NullMarked
+package dev.kpart.codecs.internal.registry;
+
+import org.jspecify.annotations.NullMarked;
