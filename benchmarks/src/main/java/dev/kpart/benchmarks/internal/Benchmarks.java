@@ -16,7 +16,16 @@ import org.openjdk.jmh.runner.options.OptionsBuilder;
  */
 public final class Benchmarks {
   private static final List<String> ALL =
-      List.of("locate", "hash", "audit", "compressed", "dump", "migrate", "shapes", "memory");
+      List.of(
+          "locate",
+          "hash",
+          "audit",
+          "compressed",
+          "registry",
+          "dump",
+          "migrate",
+          "shapes",
+          "memory");
 
   private final Setup setup;
   private int copies;
@@ -53,6 +62,7 @@ public final class Benchmarks {
               .run();
       case "audit" -> reads.audit();
       case "compressed" -> reads.compressed();
+      case "registry" -> reads.registry();
       case "dump" -> reads.dump();
       case "migrate" -> migrate();
       case "shapes" -> reads.shapes();

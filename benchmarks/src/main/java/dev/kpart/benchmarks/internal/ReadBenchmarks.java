@@ -1,12 +1,15 @@
 package dev.kpart.benchmarks.internal;
 
+import dev.kpart.sandbox.internal.FixedRegistry;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 
 /** The commands that read a topic or a dump once, each beside its peer. */
 record ReadBenchmarks(Setup setup) {
+  private static final String OK = "\"verdict\": \"ok\".*";
   private static final String USUAL_COUNTS = "\"records\": 20000000,\\s+\"keys\": 2000000,";
 
   void audit() throws IOException, InterruptedException {
@@ -31,6 +34,15 @@ record ReadBenchmarks(Setup setup) {
       setup.race(3, bareConsumer(workload), audit(workload), skew(workload));
       setup.delete(workload.topic());
     }
+  }
+
+  void registry() throws IOException, InterruptedException {
+    Workload avro = Workload.USUAL.withAvroKeys();
+    String schema = "{'type':'record','name':'Key','fields':[{'name':'customer','type':'string'}]}";
+    try (FixedRegistry registry = new FixedRegistry(avro.topic() + "-key", List.of(schema))) {
+      setup.race(3, audit(Workload.USUAL), onTopic("audit", avro, OK, "-r", registry.url()));
+    }
+    setup.delete(avro.topic());
   }
 
   void dump() throws IOException, InterruptedException {
@@ -61,18 +73,28 @@ record ReadBenchmarks(Setup setup) {
   }
 
   Contender audit(Workload workload) {
-    return onTopic("audit", workload, "\"verdict\": \"ok\".*");
+    return onTopic("audit", workload, OK);
   }
 
   private Contender skew(Workload workload) {
     return onTopic("skew", workload, "");
   }
 
-  private Contender onTopic(String command, Workload workload, String verdict) {
+  private Contender onTopic(String command, Workload workload, String verdict, String... flags) {
+    List<String> line =
+        new ArrayList<>(
+            setup.kpart(
+                command,
+                "-b",
+                setup.servers(workload),
+                "-t",
+                workload.topic(),
+                "--format",
+                "json"));
+    line.addAll(List.of(flags));
     return new Contender(
         command + " " + workload.topic(),
-        setup.kpart(
-            command, "-b", setup.servers(workload), "-t", workload.topic(), "--format", "json"),
+        line,
         verdict + "\"records\": " + workload.records() + ",\\s+\"keys\": " + workload.keys() + ",");
   }
 

@@ -3,7 +3,9 @@ package dev.kpart.benchmarks.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.kpart.Schemes;
+import dev.kpart.internal.keys.WireFormat;
 import dev.kpart.sandbox.internal.Sandbox;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.SplittableRandom;
@@ -24,7 +26,8 @@ record Workload(
     int valueBytes,
     boolean hot,
     int splitEvery,
-    String codec) {
+    String codec,
+    boolean avro) {
   static final Workload USUAL = new Workload("usual", 12, 20_000_000, 2_000_000, 100, false, 0);
 
   /** Values are windows into this much text, so that they compress about as JSON does. */
@@ -41,12 +44,18 @@ record Workload(
       int valueBytes,
       boolean hot,
       int splitEvery) {
-    this(topic, partitions, records, keys, valueBytes, hot, splitEvery, "none");
+    this(topic, partitions, records, keys, valueBytes, hot, splitEvery, "none", false);
   }
 
   Workload compressed(String with) {
     return new Workload(
-        topic + "-" + with, partitions, records, keys, valueBytes, hot, splitEvery, with);
+        topic + "-" + with, partitions, records, keys, valueBytes, hot, splitEvery, with, avro);
+  }
+
+  /** The same keys as Avro records of one string, behind schema id 1. */
+  Workload withAvroKeys() {
+    return new Workload(
+        topic + "-avro", partitions, records, keys, valueBytes, hot, splitEvery, codec, true);
   }
 
   static byte[] key(long number) {
@@ -81,6 +90,15 @@ record Workload(
         long number = hot ? (i % 2 == 0 ? 0 : i / 2) : i;
         // Each lap starts elsewhere, so that no cache can learn the order.
         byte[] key = key(hot && number == 0 ? 0 : (number + number / keys * 7_919) * STRIDE % keys);
+        if (avro) {
+          key =
+              WireFormat.frame(
+                  1,
+                  ByteBuffer.allocate(1 + key.length)
+                      .put((byte) (2 * key.length))
+                      .put(key)
+                      .array());
+        }
         int start = random.nextInt(text.length - valueBytes);
         byte[] value = Arrays.copyOfRange(text, start, start + valueBytes);
         producer.send(new ProducerRecord<>(topic, key, value));

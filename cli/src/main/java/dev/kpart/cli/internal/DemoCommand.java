@@ -10,6 +10,7 @@ import static dev.kpart.cli.internal.DemoTopics.SKEWED;
 
 import dev.kpart.formats.internal.text.Page;
 import dev.kpart.internal.IncompleteException;
+import dev.kpart.sandbox.internal.FixedRegistry;
 import dev.kpart.sandbox.internal.Sandbox;
 import dev.kpart.sandbox.internal.SandboxException;
 import java.util.List;
@@ -20,7 +21,7 @@ import picocli.CommandLine.ParentCommand;
 
 @Command(
     name = "demo",
-    description = "Start a throwaway Kafka broker, stage three topics, and audit them.",
+    description = "Start a throwaway Kafka broker, stage four topics, and audit them.",
     footer = {"  kpart demo", "  kpart demo --keep"})
 final class DemoCommand implements Callable<Integer> {
   @ParentCommand private Kpart kpart;
@@ -33,13 +34,20 @@ final class DemoCommand implements Callable<Integer> {
   @Override
   public Integer call() throws InterruptedException {
     Terminal terminal = kpart.terminal();
-    terminal.err().println("Starting a Kafka broker on 127.0.0.1 and staging three topics...");
-    try (Sandbox sandbox = Sandbox.start()) {
+    terminal.err().println("Starting a Kafka broker on 127.0.0.1 and staging four topics...");
+    try (Sandbox sandbox = Sandbox.start();
+        FixedRegistry registry =
+            new FixedRegistry(DemoTopics.EVOLVED + "-key", DemoTopics.KEY_SCHEMAS)) {
       DemoTopics topics = new DemoTopics(sandbox);
       topics.stageAudited();
       String server = sandbox.bootstrapServers();
       Page page = terminal.page();
-      for (String topic : List.of(HEALTHY, MIXED, GROWN + " --group " + GROUP)) {
+      for (String topic :
+          List.of(
+              HEALTHY,
+              MIXED,
+              GROWN + " --group " + GROUP,
+              DemoTopics.EVOLVED + " -r " + registry.url())) {
         String audit = "audit -t " + topic;
         page.line("$ kpart " + audit);
         int exitCode = Kpart.run(terminal, (audit + " --timeout 1m -b " + server).split(" ", -1));
@@ -56,7 +64,7 @@ final class DemoCommand implements Callable<Integer> {
         return ExitCode.OK;
       }
       topics.stageExercises();
-      suggest(server, page);
+      suggest(server, registry.url(), page);
       terminal.out().flush();
       // The sandbox removes itself on Ctrl-C.
       Thread.currentThread().join();
@@ -69,10 +77,11 @@ final class DemoCommand implements Callable<Integer> {
     }
   }
 
-  private static void suggest(String server, Page page) {
+  private static void suggest(String server, String registry, Page page) {
     page.line("The broker stays up until Ctrl-C. In another terminal (./kpart in a clone):")
         .line("  export KPART_BOOTSTRAP_SERVER=" + server)
         .line("  kpart find " + DemoTopics.customer(4) + " -t " + MIXED)
+        .line("  kpart find '{\"trip_no\":7}' -t " + DemoTopics.EVOLVED + " -r " + registry)
         .line("  kpart skew -t " + SKEWED)
         .line("  kpart copartition " + HEALTHY + " " + JOINED)
         .line("  kpart repair -t " + COMPACTED)

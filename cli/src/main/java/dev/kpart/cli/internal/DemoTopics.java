@@ -2,6 +2,7 @@ package dev.kpart.cli.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.kpart.formats.internal.keys.SchemaKeys;
 import dev.kpart.internal.IncompleteException;
 import dev.kpart.sandbox.internal.Sandbox;
 import java.time.Duration;
@@ -14,6 +15,7 @@ import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.function.IntFunction;
+import java.util.stream.Stream;
 import java.util.zip.CRC32;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.Producer;
@@ -30,23 +32,38 @@ record DemoTopics(Sandbox sandbox) {
   static final String SKEWED = "clicks";
   static final String JOINED = "customers";
   static final String COMPACTED = "profiles";
+  static final String EVOLVED = "trips";
   static final String GROUP = "billing";
+
+  /** The second version adds a field with a default, which every compatibility check allows. */
+  static final List<String> KEY_SCHEMAS =
+      Stream.of("", ",{'name':'depot','type':'string','default':'porto'}")
+          .map(
+              added ->
+                  "{'type':'record','name':'TripKey','fields':[{'name':'trip_no','type':'long'}"
+                      + added
+                      + "]}")
+          .toList();
 
   private static final int CUSTOMERS = 1_000;
   private static final long EVENT_MILLIS = Duration.ofHours(1).toMillis() / CUSTOMERS;
 
   /** A record to send. With no partition the producer hashes the key; with no value it deletes. */
+  @SuppressWarnings("ArrayRecordComponent") // Events are never compared.
   private record Event(
-      String service, String key, @Nullable Integer partition, @Nullable String value) {
+      String service, byte[] key, @Nullable Integer partition, @Nullable String value) {
     /** Each customer has one event an hour. */
     static Event number(int i) {
       return new Event(
-          "checkout", customer(i % CUSTOMERS), null, "{\"step\":" + (1 + i / CUSTOMERS) + "}");
+          "checkout",
+          customer(i % CUSTOMERS).getBytes(UTF_8),
+          null,
+          "{\"step\":" + (1 + i / CUSTOMERS) + "}");
     }
 
     Event byLibrdkafka(int partitions) {
       CRC32 crc = new CRC32();
-      crc.update(key.getBytes(UTF_8));
+      crc.update(key);
       return new Event("refunds", key, (int) (crc.getValue() % partitions), value);
     }
 
@@ -78,6 +95,16 @@ record DemoTopics(Sandbox sandbox) {
     // The group has kept up, except on one partition where it is stuck before the growth.
     read.put(new TopicPartition(GROWN, 2), new OffsetAndMetadata(200));
     Sandbox.get(sandbox.admin().alterConsumerGroupOffsets(GROUP, read).all());
+
+    sandbox.createTopic(EVOLVED, 6);
+    for (int version = 1; version <= KEY_SCHEMAS.size(); version++) {
+      SchemaKeys keys = SchemaKeys.avro(KEY_SCHEMAS.get(version - 1).replace('\'', '"'), version);
+      write(
+          EVOLVED,
+          3 - version,
+          CUSTOMERS,
+          i -> new Event("dispatch", keys.encode("{\"trip_no\":" + i % 200 + "}"), null, "{}"));
+    }
   }
 
   /** Stages the topics that are left for the user to look into. */
@@ -109,10 +136,11 @@ record DemoTopics(Sandbox sandbox) {
         Producer<byte[], byte[]> second = sandbox.producer(Map.of("enable.idempotence", false))) {
       for (int i = 0; i < count; i++) {
         Event event = events.apply(i);
-        byte[] key = event.key().getBytes(UTF_8);
+
         byte[] value = event.value() == null ? null : event.value().getBytes(UTF_8);
         var record =
-            new ProducerRecord<>(topic, event.partition(), start + i * EVENT_MILLIS, key, value);
+            new ProducerRecord<>(
+                topic, event.partition(), start + i * EVENT_MILLIS, event.key(), value);
         record.headers().add("service", event.service().getBytes(UTF_8));
         sent.add((event.partition() == null ? producer : second).send(record));
       }

@@ -108,7 +108,8 @@ final class LayoutOptions {
             charset(),
             "\\t".equals(separator) ? "\t" : separator,
             nullLiteral,
-            keys.encoder());
+            keys.encoder(),
+            keys.registry());
     Path file = InputOptions.isStandardInput(input) ? null : input;
     String name = file == null ? "standard input" : file.toString();
     try {

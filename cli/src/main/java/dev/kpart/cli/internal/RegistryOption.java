@@ -8,6 +8,7 @@ import dev.kpart.internal.keys.KeyDisplay;
 import dev.kpart.internal.keys.SchemaRegistry;
 import dev.kpart.internal.keys.TopicSchemas;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
 
 /** The flag that names a schema registry. It hands a command its key codecs. */
 final class RegistryOption {

@@ -48,7 +48,6 @@ class BatchReaderIT {
             .threeBrokers()
             .property("broker.session.timeout.ms", "3000")
             .property("broker.heartbeat.interval.ms", "500")
-            
             .start()) {
       ReaderComparison compacted =
           new ReaderComparison(

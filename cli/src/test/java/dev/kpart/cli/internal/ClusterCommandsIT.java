@@ -121,7 +121,7 @@ class ClusterCommandsIT {
       if (!killed) {
         assertThat(suggestions(demo.out(), server))
             .containsSubsequence(
-                "cust-00004", "Hot key", "crc32", "tombstone", "16", "copy", "idle");
+                "cust-00004", "porto", "Hot key", "crc32", "tombstone", "16", "copy", "idle");
       }
       if (killed) {
         demo.process().destroyForcibly();
@@ -140,7 +140,9 @@ class ClusterCommandsIT {
         .substring(demoOutput.indexOf("In another terminal"))
         .lines()
         .filter(line -> line.startsWith("  kpart "))
-        .map(line -> line.substring("  kpart ".length()) + " --timeout 1m -b " + server)
+        .map(
+            line ->
+                line.replace("'", "").substring("  kpart ".length()) + " --timeout 1m -b " + server)
         .map(line -> InProcess.typed(line).expectExit(line.startsWith("copartition") ? 1 : 0).out())
         .collect(Collectors.joining());
   }

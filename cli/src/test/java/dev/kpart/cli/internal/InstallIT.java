@@ -135,7 +135,9 @@ class InstallIT {
             "FAIL",
             "accounts",
             "6 -> 8",
-            "billing REORDERED");
+            "billing REORDERED",
+            "trips-key",
+            "use.schema.id");
     assertThat(temporary).isEmptyDirectory();
     assertThat(demo.err()).as("no warning from the JVM").hasLineCount(1);
     // The launcher makes it in the background, which must end before the directory is deleted.

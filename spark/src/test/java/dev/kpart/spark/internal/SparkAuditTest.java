@@ -122,7 +122,8 @@ class SparkAuditTest {
               spark,
               Map.of("bootstrap.servers", SharedBroker.bootstrapServers()),
               topic,
-              List.of(group));
+              List.of(group),
+              null);
 
       try (KeyTable table =
           new TopicScan(connection, TableOptions.defaults(JacksonKeys.INSTANCE))
@@ -146,7 +147,8 @@ class SparkAuditTest {
                     spark,
                     Map.of("bootstrap.servers", SharedBroker.bootstrapServers()),
                     "absent",
-                    List.of()))
+                    List.of(),
+                    null))
         .isInstanceOf(BadInputException.class)
         .hasMessageContaining("absent does not exist");
   }

@@ -3,6 +3,7 @@ package dev.kpart.formats.internal.input;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** One input's format, with whatever its first lines showed about its layout. */
 interface FormatReader {
@@ -28,4 +29,9 @@ interface FormatReader {
 
   /** Says which columns the input has and what it has lost. */
   void describe(Observations seen, SourceBuilder source);
+
+  /** Returns the topic that the records read so far have named. */
+  default @Nullable String topic() {
+    return null;
+  }
 }

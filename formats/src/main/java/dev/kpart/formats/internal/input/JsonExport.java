@@ -207,4 +207,9 @@ final class JsonExport implements FormatReader {
           SourceBuilder.BETTER_DUMP);
     }
   }
+
+  @Override
+  public @Nullable String topic() {
+    return topic;
+  }
 }

@@ -2,8 +2,10 @@ package dev.kpart.formats.internal.input;
 
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.findings.FindingCode;
+import dev.kpart.internal.keys.SchemaRegistry;
 import java.io.ByteArrayInputStream;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * How an input's keys become bytes.
@@ -22,13 +24,21 @@ record KeyChoice(KeyReading reading, boolean isSure, boolean isInferred) {
     KeySample sample = new KeySample();
     BlockSource start =
         new BlockSource(new ByteArrayInputStream(blocks.unread()), input.name(), false);
+    FormatReader trial = reader;
     try {
-      FormatDetection.reader(input, start)
-          .read(start, List.of(() -> new RecordOutput(sample, null, KeyReading.TEXT, null)), 1);
+      trial = FormatDetection.reader(input, start);
+      trial.read(start, List.of(() -> new RecordOutput(sample, null, KeyReading.TEXT, null)), 1);
     } catch (BadInputException cutOffOrDamaged) {
       // The records so far are the sample. The full read reports any damage with its line.
     }
     KeyReading best = sample.best(readings);
+    SchemaRegistry registry = input.options().registry();
+    if (registry != null && !sample.fitsAnyHash(best)) {
+      best =
+          sample.best(
+              Stream.concat(Stream.of(best), RegistryReadings.of(registry, trial.topic()).stream())
+                  .toList());
+    }
     reader.check(sample, best);
     boolean isUsual = best.equals(readings.get(0));
     return new KeyChoice(

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.kpart.formats.internal.keys.KeyEncoder;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.keys.SchemaRegistry;
 import java.nio.charset.Charset;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param separator the console consumer's key.separator
  * @param nullLiteral the text that stands for a null key
  * @param encoder turns each key's text into its bytes; null takes the bytes as they are
+ * @param registry has the schemas that a tool may have decoded the keys with
  */
 public record ReadOptions(
     @Nullable InputFormat format,
@@ -24,9 +26,10 @@ public record ReadOptions(
     Charset charset,
     @Nullable String separator,
     @Nullable String nullLiteral,
-    @Nullable KeyEncoder encoder) {
+    @Nullable KeyEncoder encoder,
+    @Nullable SchemaRegistry registry) {
   public static final ReadOptions DEFAULTS =
-      new ReadOptions(null, List.of(), null, null, UTF_8, null, null, null);
+      new ReadOptions(null, List.of(), null, null, UTF_8, null, null, null, null);
 
   public ReadOptions {
     keyColumns = List.copyOf(keyColumns);
@@ -37,18 +40,34 @@ public record ReadOptions(
 
   public ReadOptions withFormat(@Nullable InputFormat given) {
     return new ReadOptions(
-        given, keyColumns, weightColumn, partitionColumn, charset, separator, nullLiteral, encoder);
+        given,
+        keyColumns,
+        weightColumn,
+        partitionColumn,
+        charset,
+        separator,
+        nullLiteral,
+        encoder,
+        registry);
   }
 
   public ReadOptions withColumns(
       List<String> keys, @Nullable String weight, @Nullable String partition) {
     return new ReadOptions(
-        format, keys, weight, partition, charset, separator, nullLiteral, encoder);
+        format, keys, weight, partition, charset, separator, nullLiteral, encoder, registry);
   }
 
   public ReadOptions withEncoder(@Nullable KeyEncoder given) {
     return new ReadOptions(
-        format, keyColumns, weightColumn, partitionColumn, charset, separator, nullLiteral, given);
+        format,
+        keyColumns,
+        weightColumn,
+        partitionColumn,
+        charset,
+        separator,
+        nullLiteral,
+        given,
+        registry);
   }
 
   boolean namesColumns() {

@@ -57,7 +57,8 @@ class DumpShapesTest {
 
   @Test
   void takesTheSeparatorAndNullLiteralThatItIsGiven() {
-    ReadOptions options = new ReadOptions(null, List.of(), null, null, UTF_8, "SEP", "none", null);
+    ReadOptions options =
+        new ReadOptions(null, List.of(), null, null, UTF_8, "SEP", "none", null, null);
 
     Read read = Read.of("input", "Partition:1SEPnoneSEPv\nPartition:2SEPnullSEPv\n", options);
 

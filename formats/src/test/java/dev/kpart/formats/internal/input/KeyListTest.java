@@ -90,6 +90,6 @@ class KeyListTest {
   }
 
   private static ReadOptions in(Charset charset) {
-    return new ReadOptions(null, List.of(), null, null, charset, null, null, null);
+    return new ReadOptions(null, List.of(), null, null, charset, null, null, null, null);
   }
 }

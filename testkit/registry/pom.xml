@@ -1,0 +1,57 @@
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <!-- Assembles an in-memory Apicurio Registry for SharedRegistry. It is no module, since it needs 190 MB. -->
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>local</groupId>
+  <artifactId>registry</artifactId>
+  <version>1</version>
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>io.apicurio</groupId>
+        <artifactId>apicurio-registry</artifactId>
+        <version>2.3.1.Final</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <!-- The build-time half of 0.1.13, which the registry asks for, does not resolve. -->
+      <dependency>
+        <groupId>io.apicurio</groupId>
+        <artifactId>apicurio-common-app-components-config-index</artifactId>
+        <version>0.1.10.Final</version>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+  <dependencies>
+    <dependency>
+      <groupId>io.apicurio</groupId>
+      <artifactId>apicurio-registry-app</artifactId>
+      <version>2.3.1.Final</version>
+      <exclusions>
+        <!-- Not on Maven Central under this name. The next dependency is the same library. -->
+        <exclusion>
+          <groupId>com.github.everit-org.json-schema</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>com.github.erosb</groupId>
+      <artifactId>everit-json-schema</artifactId>
+      <version>1.14.1</version>
+    </dependency>
+  </dependencies>
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>io.quarkus</groupId>
+        <artifactId>quarkus-maven-plugin</artifactId>
+        <version>2.7.6.Final</version>
+        <executions>
+          <execution>
+            <goals><goal>build</goal></goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+</project>
