@@ -94,7 +94,10 @@ public final class LoadFacts {
     }
     // A varying field or a second spelling says more about why.
     boolean repeatsInOtherBytes =
-        totals.hasSpellings || known.stream().anyMatch(Fact.VaryingKeyFields.class::isInstance);
+        known.stream()
+            .anyMatch(
+                fact ->
+                    fact instanceof Fact.LookalikeKeys || fact instanceof Fact.VaryingKeyFields);
     if (totals.repeatedKeys == 0 && !repeatsInOtherBytes && totals.keys >= FEWEST_UNREPEATED_KEYS) {
       boolean compacted = Boolean.TRUE.equals(writers.source.compacted());
       boolean hasGaps =

@@ -63,7 +63,7 @@ public final class SameKey {
 
   private static boolean agree(SortedMap<String, Key> a, SortedMap<String, Key> b) {
     boolean oneIsLone = a.containsKey(DecodedKey.WHOLE) || b.containsKey(DecodedKey.WHOLE);
-    return oneIsLone && a.size() == 1 && b.size() == 1
+    return (oneIsLone && a.size() == 1 && b.size() == 1)
         ? Objects.equals(a.get(a.firstKey()), b.get(b.firstKey()))
         : a.equals(b);
   }

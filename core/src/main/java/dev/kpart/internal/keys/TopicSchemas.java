@@ -55,7 +55,7 @@ public record TopicSchemas(
           missing.put(id, String.valueOf(e.getMessage()));
         }
       }
-      if (!topic.isEmpty() && inHeaders.stream().anyMatch(missing::containsKey)) {
+      if (!topic.isEmpty() && inHeaders.stream().anyMatch(id -> missing.get(id) != null)) {
         found.addAll(registry.versions(SchemaRegistry.keySubject(topic)));
         if (!found.isEmpty()) {
           missing.keySet().removeIf(id -> !inPrefixes.contains(id));

@@ -59,7 +59,8 @@ public final class WireFormat {
 
   /** The same with any of the prefixes; Glue's says that the body is not compressed. */
   public static byte[] frame(SchemaId id, byte[] body) {
-    ByteBuffer key = ByteBuffer.allocate(id.prefixLength() + body.length);
+    byte[] framed = new byte[id.prefixLength() + body.length];
+    ByteBuffer key = ByteBuffer.wrap(framed);
     ByteBuffer prefixed =
         switch (id.kind()) {
           case CONFLUENT -> key.put((byte) 0).putInt((int) id.low());
@@ -68,7 +69,8 @@ public final class WireFormat {
           case GLUE ->
               key.put((byte) GLUE_VERSION).put((byte) 0).putLong(id.high()).putLong(id.low());
         };
-    return prefixed.put(body).array();
+    prefixed.put(body);
+    return framed;
   }
 
   /** Returns whether the body reads as one Avro number, or starts with Avro or JSON text. */

@@ -196,7 +196,13 @@ class FindingsTest {
             .orElseThrow();
 
     List<String> shown =
-        finding.message().lines().skip(1).map(line -> line.replaceAll(".* on p", "")).toList();
+        finding
+            .message()
+            .lines()
+            .skip(1)
+            .sorted()
+            .map(line -> line.replaceAll(".* on p", ""))
+            .toList();
     assertThat(shown).hasSize(2).doesNotHaveDuplicates();
     assertThat(upper).contains(shown.get(0));
     assertThat(lower).contains(shown.get(1));

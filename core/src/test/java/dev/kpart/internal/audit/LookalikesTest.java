@@ -95,7 +95,10 @@ class LookalikesTest {
     IntStream.range(0, overlap)
         .forEach(i -> topic.write(List.of(after.get(i), before.get(i)), JAVA, 4));
     topic.write(after.subList(overlap, KEYS), JAVA, 4);
-    assertThat(codes(topic.audit(4))).containsExactly(severity + " lookalike-keys");
+    List<String> codes = codes(topic.audit(4));
+    assertThat(codes).startsWith(severity + " lookalike-keys");
+    assertThat(codes.contains("warning schemas-not-compared"))
+        .isEqualTo(severity.equals("warning"));
   }
 
   @Test

@@ -117,7 +117,7 @@ class CopartitionTest {
     assertThat(compare(single, 1, new StagedTopic(), 1).verdict()).isEqualTo(Verdict.INCONCLUSIVE);
     CopartitionReport disjoint =
         besideJava(new StagedTopic().write(customers(5_000, 6_000), JAVA, 12), 12);
-    assertThat(disjoint.verdict()).isEqualTo(Verdict.OK);
+    assertThat(disjoint.verdict()).isEqualTo(Verdict.INCONCLUSIVE);
     assertThat(disjoint.summary()).isEqualTo("no key is in both topics");
   }
 

@@ -85,14 +85,16 @@ class FindTest {
       delimiter = '|',
       textBlock =
           """
-          {"id":#,"in":"r#"} | {"id":777,"in":"eu"}  | 1
+          {"id":#,"in":"r#"} | {"id":777,"in":"eu"}  | 12
+          user-#             | user-7                | 1
           {"id":#,"in":"r#"} | {"id": 7,"in":"eu"}   | 12
           {"id":#,"in":"r#"} | {"in":7,"id":"eu"}    | 12
           {"id":#,"in":"r#"} | {"id":"7","in":"eu"}  | 12
           "user-#"           | user-7                | 12
           user-#             | ["user-7"]            | 12
           """)
-  void aKeyLaidOutUnlikeTheTopicsMayBeAnywhere(String written, String sought, int partitions) {
+  void aKeyWithFieldsOrLaidOutUnlikeTheTopicsMayBeAnywhere(
+      String written, String sought, int partitions) {
     StagedTopic topic = java(keys(0, 31, i -> written.replace("#", "" + i)));
 
     assertThat(plan(topic, sought.getBytes(UTF_8)).partitions()).hasSize(partitions);

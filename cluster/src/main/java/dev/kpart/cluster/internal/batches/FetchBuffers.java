@@ -28,6 +28,7 @@ final class FetchBuffers implements MemoryPool {
   }
 
   /** Takes back the array behind any part of an answer that is no longer read. */
+  @SuppressWarnings("ByteBufferBackingArray") // The whole array is wanted.
   void recycle(ByteBuffer part) {
     if (part.array().length >= WORTH_KEEPING_BYTES && !spare.contains(part.array())) {
       spare.push(part.array());

@@ -76,7 +76,8 @@ final class Http {
         tls.setSSLSocketFactory(sockets);
       }
       if (!checksHostName) {
-        tls.setHostnameVerifier((host, session) -> !checksHostName);
+        // The user has turned the check off, as Kafka's clients allow.
+        tls.setHostnameVerifier((host, session) -> true);
       }
     }
     connection.setInstanceFollowRedirects(false);

@@ -125,12 +125,13 @@ class LookalikeKeysTest {
   }
 
   @Test
-  void schemaIdsSideBySideAreAWarning() {
+  void schemaIdsSideBySideNeedTheRegistry() {
     TopicAudit audit = send(1_000, i -> avroLong(i % 2 == 0 ? 41 : 57, 0).apply(i / 2)).audit();
-    assertThat(audit.verdict()).isEqualTo(Verdict.OK);
+    assertThat(audit.verdict()).isEqualTo(Verdict.INCONCLUSIVE);
     assertThat(audit.findings())
-        .singleElement()
-        .satisfies(finding -> assertThat(finding.message()).contains("side by side"));
+        .extracting(Finding::code)
+        .containsExactly("lookalike-keys", "schemas-not-compared");
+    assertThat(audit.findings().get(0).message()).contains("side by side");
   }
 
   static List<IntFunction<byte[]>> distinctKeys() {
