@@ -40,6 +40,7 @@
     <!-- The sandbox and the assignors use classes that are not public API: one version for all. -->
     <kafka.version>4.3.1</kafka.version>
     <jackson.version>2.21.4</jackson.version>
+    <prometheus.version>1.10.0</prometheus.version>
     <slf4j.version>2.0.17</slf4j.version>
     <!-- Tests are short, so a quick start counts for more than the optimising compiler. -->
     <test.jvm.options>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.jvm.options>
@@ -88,6 +89,13 @@
         <groupId>com.fasterxml.jackson</groupId>
         <artifactId>jackson-bom</artifactId>
         <version>${jackson.version}</version>
+        <scope>import</scope>
+        <type>pom</type>
+      </dependency>
+      <dependency>
+        <groupId>io.prometheus</groupId>
+        <artifactId>prometheus-metrics-bom</artifactId>
+        <version>${prometheus.version}</version>
         <scope>import</scope>
         <type>pom</type>
       </dependency>

@@ -40,7 +40,8 @@ class ArchitectureTest {
           "origins",
           "copartition",
           "find",
-          "plan");
+          "plan",
+          "check");
 
   @ParameterizedTest
   @CsvSource({
@@ -51,6 +52,7 @@ class ArchitectureTest {
     "writers, keys table",
     "audit, keys table writers",
     "origins, keys table records writers audit",
+    "check, keys table writers audit",
     "copartition, keys table writers audit",
     "find, keys table records writers audit",
     "plan, keys table records writers audit"

@@ -19,6 +19,13 @@ final class FormatOption {
   @Option(names = "--format", paramLabel = "FORMAT", description = "text (default), json or csv.")
   private Format format = Format.TEXT;
 
+  FormatOption() {}
+
+  /** For a command whose own flag has further formats. */
+  FormatOption(Format format) {
+    this.format = format;
+  }
+
   Format format() {
     return format;
   }

@@ -21,9 +21,14 @@ final class HtmlOption {
 
   /** Refuses a file that cannot be written, or that the command reads or writes already. */
   void check(@Nullable Path input, @Nullable Path keysOut) {
+    check(input, "--keys-out", keysOut);
+  }
+
+  /** The same, where another flag names the other file that is written. */
+  void check(@Nullable Path input, String flag, @Nullable Path other) {
     OutputFile.check(file, input);
-    if (file != null && keysOut != null && absolute(file).equals(absolute(keysOut))) {
-      throw new BadInputException("--html and --keys-out name the same file; give each its own.");
+    if (file != null && other != null && absolute(file).equals(absolute(other))) {
+      throw new BadInputException("--html and " + flag + " name the same file; give each its own.");
     }
   }
 

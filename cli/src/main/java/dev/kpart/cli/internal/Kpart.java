@@ -84,6 +84,8 @@ final class Kpart implements Callable<Integer> {
     commands.put("copartition", CopartitionCommand.class);
     commands.put("find", FindCommand.class);
 
+    // Every day.
+    commands.put("check", CheckCommand.class);
     // What if.
     commands.put("skew", SkewCommand.class);
     commands.put("grow", GrowCommand.class);

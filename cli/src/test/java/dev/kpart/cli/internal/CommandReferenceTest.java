@@ -102,6 +102,7 @@ class CommandReferenceTest {
         List.of(
             "locate KH01 -n 8 --explain",
             "clients",
+            "check -t " + topic + cluster,
             "profiles",
             "audit -t " + topic + " --group " + group + cluster,
             "copartition " + topic + " " + other + cluster,

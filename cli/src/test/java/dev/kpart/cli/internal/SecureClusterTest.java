@@ -120,6 +120,20 @@ class SecureClusterTest {
   }
 
   @Test
+  void aCheckNeverCountsAForbiddenTopicAsClean() throws IOException {
+    String baseline = directory.resolve("baseline.json").toString();
+    as("reader", "check", "--save-baseline", baseline).expectExit(3);
+
+    JsonNode report =
+        json(as("reader", "check", "--baseline", baseline, "--format", "json").expectExit(3));
+
+    assertThat(report.get("verdict").asText()).isEqualTo("inconclusive");
+    assertThat(each(report, "topics", "verdict")).containsExactly("inconclusive", "ok");
+    assertThat(report.at("/topics/0/findings/0/message").asText()).contains("permission denied");
+    as("reader", "check", "--exclude", "orders-listed").expectExit(0);
+  }
+
+  @Test
   void aForbiddenTopicDoesNotStopTheOthers() throws IOException {
     JsonNode report =
         json(as("reader", "audit", "-t", "orders.*", "--format", "json").expectExit(3));

@@ -105,6 +105,8 @@ public sealed interface Fact {
    *
    * @param schemaIds all that the topic's keys start with
    * @param since when a key first got its second spelling
+   * @param lastOfBoth the last time of the spelling that was given up first; -1 without times
+   * @param lastOfEither the last time of the other
    */
   record LookalikeKeys(
       KeyDifference difference,
@@ -112,7 +114,9 @@ public sealed interface Fact {
       Spelled first,
       Spelled second,
       List<SchemaId> schemaIds,
-      @Nullable Instant since)
+      @Nullable Instant since,
+      long lastOfBoth,
+      long lastOfEither)
       implements Fact {}
 
   /** One spelling of a key, where it is, and when any key first had its schema id. */

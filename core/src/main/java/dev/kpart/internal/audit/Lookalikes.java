@@ -7,6 +7,7 @@ import dev.kpart.internal.table.KeyRows;
 import dev.kpart.internal.table.Smallest;
 import dev.kpart.internal.table.Summary;
 import dev.kpart.internal.writers.KeyOnPartition;
+import dev.kpart.internal.writers.TimeSpan;
 import java.io.Serializable;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -31,6 +32,11 @@ final class Lookalikes implements Summary<Lookalikes> {
 
     /** The earliest time at which a key got its second spelling. */
     long since = Long.MAX_VALUE;
+
+    /** When the shorter or lower of each key's two spellings was written, and the other. */
+    final TimeSpan lesser = new TimeSpan();
+
+    final TimeSpan greater = new TimeSpan();
   }
 
   private final Spellings spellings;
@@ -51,6 +57,12 @@ final class Lookalikes implements Summary<Lookalikes> {
       KeyRows second = (inOrder ? lookalike.second() : lookalike.first()).rows();
       Cause cause = cause(lookalike.difference());
       cause.keys++;
+      boolean isLesser =
+          first.length() != second.length()
+              ? first.length() < second.length()
+              : first.key().compareTo(second.key()) < 0;
+      addTimes(cause.lesser, isLesser ? first : second);
+      addTimes(cause.greater, isLesser ? second : first);
       cause.since = Math.min(cause.since, firstTime(second));
       if (cause.example.wants(first.canonicalHash())) {
         // The first row of one and the last of the other, or the reverse, are different partitions.
@@ -70,6 +82,8 @@ final class Lookalikes implements Summary<Lookalikes> {
         (difference, theirs) -> {
           Cause cause = cause(difference);
           cause.keys += theirs.keys;
+          cause.lesser.merge(theirs.lesser);
+          cause.greater.merge(theirs.greater);
           cause.since = Math.min(cause.since, theirs.since);
           cause.example.merge(theirs.example);
         });
@@ -87,7 +101,9 @@ final class Lookalikes implements Summary<Lookalikes> {
                   spelled(example.first()),
                   spelled(example.second()),
                   spellings.topic().prefixIds(),
-                  cause.since == Long.MAX_VALUE ? null : Instant.ofEpochMilli(cause.since)));
+                  cause.since == Long.MAX_VALUE ? null : Instant.ofEpochMilli(cause.since),
+                  Math.min(cause.lesser.to, cause.greater.to),
+                  Math.max(cause.lesser.to, cause.greater.to)));
         });
     return facts;
   }
@@ -112,5 +128,11 @@ final class Lookalikes implements Summary<Lookalikes> {
         .filter(time -> time >= 0)
         .min()
         .orElse(Long.MAX_VALUE);
+  }
+
+  private static void addTimes(TimeSpan times, KeyRows key) {
+    for (int row = 0; row < key.size(); row++) {
+      times.add(key, row);
+    }
   }
 }

@@ -32,7 +32,7 @@ public record CopartitionFacts(Side first, Side second, SharedKeys keys, Spellin
       WriterInference writers,
       TopicKeys keys,
       @Nullable KeyEncoding encoding) {
-    static Side of(KeyTable table) {
+    public static Side of(KeyTable table) {
       Source source = table.source();
       if (!source.showsPlacement()) {
         throw new BadInputException(
@@ -93,8 +93,11 @@ public record CopartitionFacts(Side first, Side second, SharedKeys keys, Spellin
 
   /** Compares two tables that say where their keys are. */
   public static CopartitionFacts of(KeyTable a, KeyTable b) {
-    Side first = Side.of(a);
-    Side second = Side.of(b);
+    return of(a, Side.of(a), b, Side.of(b));
+  }
+
+  /** The same, for a table that is compared with several others. */
+  public static CopartitionFacts of(KeyTable a, Side first, KeyTable b, Side second) {
     TopicKeys both = first.keys().and(second.keys());
     if (both.gainsByRegrouping()) {
       a.regroup(both.decoder());
@@ -122,6 +125,27 @@ public record CopartitionFacts(Side first, Side second, SharedKeys keys, Spellin
   /** Returns whether keys that differ here also differ in the topics. */
   public boolean comparesRealBytes() {
     return first.hasRealBytes() && second.hasRealBytes();
+  }
+
+  /** Returns whether some key was seen in both, in any spelling. */
+  public boolean shareKeys() {
+    return keys.shared + keys.spelledDifferently > 0;
+  }
+
+  /**
+   * Returns whether they are laid out differently now, though their keys could be the same ones.
+   * Topics whose keys have other encodings and nothing in common are taken to be unrelated.
+   */
+  public boolean mayMissInAJoin() {
+    boolean differ =
+        Boolean.FALSE.equals(sameCount())
+            || Boolean.FALSE.equals(sameHash())
+            || Boolean.FALSE.equals(sameEncoding())
+            || 3 * keys.mismatched > keys.shared;
+    boolean mayHideSharedKeys =
+        Boolean.TRUE.equals(sameEncoding())
+            && (first.source.partial() != null || second.source.partial() != null);
+    return differ && (shareKeys() || mayHideSharedKeys);
   }
 
   /** Null if it cannot be told. */

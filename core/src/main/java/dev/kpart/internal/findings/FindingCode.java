@@ -14,6 +14,7 @@ public enum FindingCode {
   GROWN(
       "One scheme has written at several partition counts, or only at a count below the topic's."),
   UNEXPECTED_SCHEME("An active writer is not the scheme that --expect names."),
+  PLACEMENT_CHANGED("An active writer is not one that the baseline has."),
   KEYS_IGNORED("A producer deals records round-robin or in sticky batches, whatever their keys."),
   PINNED_PARTITION("The audit found keys that are on one partition whatever their hash."),
   CUSTOM_PLACEMENT("Keys keep to their partitions by id % n or by a rule that is not known."),
@@ -75,6 +76,7 @@ public enum FindingCode {
   PINNED("Skew found a partition with far more keys than their hash would send there."),
   COLLIDING_KEYS("The hash itself gathers these keys on one partition."),
   UNUSED_PARTITIONS("Some partitions hold no record, and luck does not explain it."),
+  SKEWED("One partition has at least three times as many offsets as the others have on average."),
   BETTER_COUNT("A larger partition count would spread the load clearly better."),
   NO_BETTER_COUNT("None of the counts that were tried is much better."),
   COUNT_WILL_NOT_HELP("More partitions cannot mend this skew."),
@@ -111,6 +113,8 @@ public enum FindingCode {
   PARTITION_COUNTS_DIFFER("The two topics have different partition counts."),
   KEY_ENCODINGS_DIFFER("The two topics serialize their keys differently."),
   MISMATCHED_KEYS("Shared keys are on different partitions, though no check failed."),
+  NOT_COPARTITIONED(
+      "A Kafka Streams application reads two topics that cannot be joined as they are."),
   NO_SHARED_KEYS("The two topics have no key in common."),
 
   // Groups and assignment
@@ -175,6 +179,7 @@ public enum FindingCode {
 
   // Reading a cluster
   UNREADABLE("One topic of several could not be read."),
+  TOPIC_GONE("A topic of the baseline, or one that was being watched, is no longer listed."),
   PARTIAL("Only a part of the topic was read."),
   OPEN_TRANSACTION("An open transaction hides the end of a partition."),
   THROTTLED("A broker's quota slowed kpart down."),

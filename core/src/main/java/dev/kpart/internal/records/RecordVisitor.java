@@ -7,6 +7,11 @@ import java.util.function.Predicate;
 public interface RecordVisitor extends AutoCloseable {
   void accept(RecordView record);
 
+  /** Returns whether the reader may leave the rest of a partition unread. */
+  default boolean hasEnough(int partition) {
+    return false;
+  }
+
   /** Called on the reading thread after its last record. */
   @Override
   default void close() {}

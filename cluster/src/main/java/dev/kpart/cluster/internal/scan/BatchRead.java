@@ -27,7 +27,8 @@ final class BatchRead {
         for (Fetched fetched : fetcher.poll()) {
           walker.walk(fetched, limited);
           share.progress().advance(fetched.to() - fetched.from());
-          if (taken[fetched.partition().partition()] >= share.recordLimit()) {
+          if (taken[fetched.partition().partition()] >= share.recordLimit()
+              || visitor.hasEnough(fetched.partition().partition())) {
             fetcher.remove(fetched.partition());
           }
         }

@@ -2,6 +2,7 @@ package dev.kpart.cluster.internal.scan;
 
 import dev.kpart.Key;
 import dev.kpart.internal.records.RecordView;
+import dev.kpart.internal.records.RecordVisitor;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
@@ -38,5 +39,21 @@ public final class ConsumedRecord extends RecordView {
               .toList();
     }
     return headers;
+  }
+
+  /** Returns a listener that shows each record to the visitor, and leaves it open. */
+  static RecordListener listener(RecordVisitor visitor) {
+    ConsumedRecord view = new ConsumedRecord();
+    return new RecordListener() {
+      @Override
+      public void accept(ConsumerRecord<ByteBuffer, ByteBuffer> record) {
+        visitor.accept(view.at(record));
+      }
+
+      @Override
+      public boolean hasEnough(int partition) {
+        return visitor.hasEnough(partition);
+      }
+    };
   }
 }

@@ -39,7 +39,12 @@ final class ConsumerRead {
           share.progress().advance(advanced);
           fetcher.progressed();
         }
-        if (unread.values().removeIf(Cursor::isDone) && !unread.isEmpty()) {
+        if (unread
+                .entrySet()
+                .removeIf(
+                    cursor ->
+                        cursor.getValue().isDone() || sink.hasEnough(cursor.getKey().partition()))
+            && !unread.isEmpty()) {
           // Pausing would keep what was already fetched for a finished partition in memory.
           consumer.assign(unread.keySet());
         }

@@ -7,11 +7,21 @@ import org.apache.kafka.common.TopicPartition;
 
 /** The offsets of one partition from {@code from} up to, but not including, {@code to}. */
 public record OffsetRange(TopicPartition partition, long from, long to) {
+  private static final int LEAST_SHARE = 10;
+
   /** Returns a range for each partition, from one offset up to another. */
   public static List<OffsetRange> between(TopicInfo topic, long[] from, long[] to) {
     return IntStream.range(0, from.length)
         .mapToObj(p -> new OffsetRange(new TopicPartition(topic.name(), p), from[p], to[p]))
         .toList();
+  }
+
+  /** Divides so many offsets among the ranges by their sizes. Even the smallest gets a few. */
+  public static long[] shares(List<OffsetRange> ranges, long offsets) {
+    double all = Math.max(1, ranges.stream().mapToLong(OffsetRange::size).sum());
+    return ranges.stream()
+        .mapToLong(range -> Math.max(LEAST_SHARE, (long) Math.ceil(offsets * (range.size() / all))))
+        .toArray();
   }
 
   /** An upper bound on its records: transaction markers and compaction leave gaps. */

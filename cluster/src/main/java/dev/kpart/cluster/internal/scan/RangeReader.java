@@ -104,8 +104,7 @@ public final class RangeReader {
             if (BatchSupport.isAvailable()) {
               BatchRead.read(share, visitor);
             } else {
-              ConsumedRecord view = new ConsumedRecord();
-              ConsumerRead.read(share, record -> visitor.accept(view.at(record)));
+              ConsumerRead.read(share, ConsumedRecord.listener(visitor));
             }
           }
         });

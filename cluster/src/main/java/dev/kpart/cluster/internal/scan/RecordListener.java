@@ -11,6 +11,11 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 public interface RecordListener extends AutoCloseable {
   void accept(ConsumerRecord<ByteBuffer, ByteBuffer> record);
 
+  /** Returns whether the reader may leave the rest of a partition unread. */
+  default boolean hasEnough(int partition) {
+    return false;
+  }
+
   /** Called on the reading thread after its last record. */
   @Override
   default void close() {}

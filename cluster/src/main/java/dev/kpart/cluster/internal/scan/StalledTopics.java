@@ -23,12 +23,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * Keeps a read of many topics from waiting out the timeout for each. After the first timeout, one
  * short question shows which of the remaining topics have a leader that does not answer.
+ * Thread-safe.
  */
 public final class StalledTopics {
   private final Connection connection;
   private final List<String> remaining;
   private final Set<String> skipped = new HashSet<>();
-  private boolean lastTimedOut;
+  private final Set<String> begunSinceQuestion = new HashSet<>();
+  private volatile boolean lastTimedOut;
 
   /** Takes the topics in the order in which they are read. */
   public StalledTopics(Connection connection, List<String> topics) {
@@ -38,24 +40,37 @@ public final class StalledTopics {
 
   /** Reads a topic, or fails at once if that would only time out. */
   public <T> T read(String topic, Function<String, T> reader) {
+    begin(topic);
+    try {
+      T result = reader.apply(topic);
+      lastTimedOut = false;
+      return result;
+    } catch (IncompleteException e) {
+      if (isTimeout(e)) {
+        skipUnanswering(topic);
+      }
+      throw e;
+    }
+  }
+
+  private synchronized void begin(String topic) {
     remaining.remove(topic);
     if (skipped.contains(topic)) {
       throw new IncompleteException(
           "Not read, since its brokers do not answer; check that they are up and reachable, or"
               + " raise --timeout.");
     }
-    try {
-      T result = reader.apply(topic);
-      lastTimedOut = false;
-      return result;
-    } catch (IncompleteException e) {
-      if (isTimeout(e) && !remaining.isEmpty()) {
-        skipped.addAll(remaining);
-        // Two in a row show that an answer to the question proves nothing here.
-        skipped.removeAll(lastTimedOut ? Set.of() : answering());
-        lastTimedOut = true;
-      }
-      throw e;
+    begunSinceQuestion.add(topic);
+  }
+
+  private synchronized void skipUnanswering(String timedOut) {
+    // A read that another thread began before the last question says nothing new.
+    if (begunSinceQuestion.contains(timedOut) && !remaining.isEmpty()) {
+      skipped.addAll(remaining);
+      // Two in a row show that an answer to the question proves nothing here.
+      skipped.removeAll(lastTimedOut ? Set.of() : answering());
+      lastTimedOut = true;
+      begunSinceQuestion.clear();
     }
   }
 

@@ -5,45 +5,79 @@ import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.internal.BadInputException;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 
 /** What -t takes: a topic's name, or else a regular expression, which no topic can be called. */
-public final class TopicPattern {
+public final class TopicPattern implements Predicate<String> {
   private static final Pattern TOPIC_NAME = Pattern.compile("[\\w.-]+");
 
-  private TopicPattern() {}
+  private final String text;
+  private final Predicate<String> included;
+  private final Predicate<String> excluded;
+
+  /** Stands for what {@code text} names, without what any of {@code excluded} does. */
+  public TopicPattern(String text, List<String> excluded) {
+    this.text = text;
+    this.included = matcher(text);
+    this.excluded =
+        excluded.stream().map(TopicPattern::matcher).reduce(name -> false, Predicate::or);
+  }
 
   /** The one topic named, or in order all but internal ones whose whole name matches. Not empty. */
   public static List<String> topics(Connection connection, String nameOrPattern) {
-    if (TOPIC_NAME.matcher(nameOrPattern).matches()) {
-      return List.of(nameOrPattern);
+    return new TopicPattern(nameOrPattern, List.of()).topics(connection);
+  }
+
+  /** The same for this pattern. */
+  public List<String> topics(Connection connection) {
+    List<String> listed =
+        isName()
+            ? List.of(text)
+            : List.copyOf(
+                connection.await("list the topics", connection.admin().listTopics().names()));
+    List<String> topics = listed.stream().filter(this).sorted().toList();
+    if (topics.isEmpty()) {
+      throw new BadInputException(
+          listed.stream().anyMatch(included.and(excluded))
+              ? "--exclude leaves no topic; make it narrower."
+              : "No topic that this principal may see matches "
+                  + Key.of(text).quoted()
+                  + "; the expression must match the whole name, as in 'orders.*'.");
     }
-    String shown = Key.of(nameOrPattern).quoted();
-    Pattern pattern;
+    return topics;
+  }
+
+  /** Returns the topic's name, unless this is a regular expression. */
+  public Optional<String> name() {
+    return isName() ? Optional.of(text) : Optional.empty();
+  }
+
+  @Override
+  public boolean test(String topic) {
+    boolean isState =
+        topic.startsWith(TopicInfo.STATE_PREFIX) || topic.startsWith(TopicInfo.PLAIN_STATE_PREFIX);
+    return included.test(topic) && !excluded.test(topic) && (isName() || !isState);
+  }
+
+  private boolean isName() {
+    return TOPIC_NAME.matcher(text).matches();
+  }
+
+  private static Predicate<String> matcher(String text) {
     try {
-      pattern = Pattern.compile(nameOrPattern);
+      return TOPIC_NAME.matcher(text).matches()
+          ? text::equals
+          : Pattern.compile(text).asMatchPredicate();
     } catch (PatternSyntaxException e) {
       throw new BadInputException(
-          shown
+          Key.of(text).quoted()
               + " is neither a topic's name nor a regular expression ("
               + e.getDescription()
               + "); '.*' matches every topic.",
           e);
     }
-    List<String> topics =
-        connection.await("list the topics", connection.admin().listTopics().names()).stream()
-            .filter(pattern.asMatchPredicate())
-            .filter(name -> !name.startsWith(TopicInfo.STATE_PREFIX))
-            .filter(name -> !name.startsWith(TopicInfo.PLAIN_STATE_PREFIX))
-            .sorted()
-            .toList();
-    if (topics.isEmpty()) {
-      throw new BadInputException(
-          "No topic that this principal may see matches "
-              + shown
-              + "; the expression must match the whole name, as in 'orders.*'.");
-    }
-    return topics;
   }
 }

@@ -20,6 +20,7 @@ public final class TopicScan {
   private final Connection connection;
   private final TableOptions options;
   private ScanRange range = ScanRange.ALL;
+  private boolean onlyEnds;
   private GroupChoice groups = GroupChoice.NONE;
   private Progress progress = Progress.NONE;
 
@@ -30,6 +31,12 @@ public final class TopicScan {
 
   public TopicScan range(ScanRange part) {
     range = part;
+    return this;
+  }
+
+  /** Reads only the oldest and the newest records, however large the topic is. */
+  public TopicScan ends() {
+    onlyEnds = true;
     return this;
   }
 
@@ -64,17 +71,20 @@ public final class TopicScan {
     }
     KeyTable table = new KeyTable(options, offsets);
     try {
+      Supplier<RangeReader> readers =
+          () -> new RangeReader(connection).threads(options.threads()).progress(progress);
+      TopicEnds ends = new TopicEnds(readers, topic, extent);
+      RecordSource part =
+          onlyEnds ? ends : visitors -> readers.get().scan(topic, extent.ranges(), visitors);
       RecordSource records =
           visitors -> {
-            new RangeReader(connection)
-                .threads(options.threads())
-                .progress(progress)
-                .scan(topic, extent.ranges(), () -> range.filter(visitors.get()));
+            part.read(() -> range.filter(visitors.get()));
             connection.requireUnchanged(topic);
           };
       records.read(() -> new TableSink(table.newSink(), also == null ? null : also.get()));
       notes.addAll(connection.notes());
-      return new Scanned(table.seal(extent.source(topic, offsets, notes)), records);
+      return new Scanned(
+          table.seal((onlyEnds ? ends.extent() : extent).source(topic, offsets, notes)), records);
     } catch (RuntimeException | Error e) {
       table.close();
       throw e;

@@ -236,7 +236,7 @@ public final class AuditHtml {
     return count == null ? "unknown" : number(count);
   }
 
-  private static Tone tone(Verdict verdict) {
+  static Tone tone(Verdict verdict) {
     return switch (verdict) {
       case PROBLEMS -> Tone.BAD;
       case INCONCLUSIVE -> Tone.WARN;
@@ -244,7 +244,7 @@ public final class AuditHtml {
     };
   }
 
-  private static String label(Verdict verdict) {
+  static String label(Verdict verdict) {
     return switch (verdict) {
       case PROBLEMS -> "Problems";
       case INCONCLUSIVE -> "Inconclusive";

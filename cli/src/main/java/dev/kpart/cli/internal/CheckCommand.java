@@ -1,0 +1,128 @@
+package dev.kpart.cli.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kpart.Scheme;
+import dev.kpart.audit.Verdict;
+import dev.kpart.cluster.internal.Connection;
+import dev.kpart.cluster.internal.check.ClusterCheck;
+import dev.kpart.cluster.internal.scan.TopicPattern;
+import dev.kpart.formats.internal.csv.CheckCsv;
+import dev.kpart.formats.internal.html.CheckHtml;
+import dev.kpart.formats.internal.json.BaselineJson;
+import dev.kpart.formats.internal.metrics.CheckMetrics;
+import dev.kpart.formats.internal.text.CheckText;
+import dev.kpart.internal.ClusterStamp;
+import dev.kpart.internal.Words;
+import dev.kpart.internal.baseline.Baseline;
+import dev.kpart.internal.baseline.CheckedCluster;
+import dev.kpart.internal.findings.CheckReport;
+import dev.kpart.internal.table.TableOptions;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParentCommand;
+
+@Command(
+    name = "check",
+    description = {
+      "Check every topic and group, and list what needs attention.",
+      "Reads each partition's oldest and newest records, with no side effects. Exits 1 if it finds"
+          + " a problem that the baseline does not accept, and 3 if something could not be read."
+    },
+    footer = {
+      "  kpart check -b localhost:9092",
+      "  kpart check -b localhost:9092 --save-baseline kpart-baseline.json",
+      "  kpart check -b localhost:9092 --baseline kpart-baseline.json --expect java"
+    })
+final class CheckCommand implements Callable<Integer> {
+  enum Format {
+    TEXT,
+    JSON,
+    CSV,
+    PROMETHEUS
+  }
+
+  @ParentCommand private Kpart kpart;
+
+  @Option(
+      names = {"-t", "--topic"},
+      paramLabel = "REGEX",
+      description =
+          "Only this topic, or those whose whole name matches (default: all but Kafka's own).")
+  private String topic = ".*";
+
+  @Mixin private SelectionOptions selection;
+
+  @Option(
+      names = "--save-baseline",
+      paramLabel = "FILE",
+      description = "Accept today's writers and findings, by writing them to this file.")
+  private @Nullable Path saveBaseline;
+
+  @Option(names = "--full", description = "Read every record.")
+  private boolean full;
+
+  @Mixin private ClusterOptions cluster;
+  @Mixin private RegistryOption registry;
+  @Mixin private ResourceOptions resources;
+  @Mixin private HtmlOption html;
+
+  @Option(
+      names = "--format",
+      paramLabel = "FORMAT",
+      description = "text (default), json, csv or prometheus.")
+  private Format format = Format.TEXT;
+
+  @Override
+  public Integer call() {
+    Terminal terminal = kpart.terminal();
+    TopicPattern topics = selection.topics(topic);
+    Scheme expected = selection.expected();
+    TableOptions options = resources.options().withCodecs(registry.codecs(cluster));
+    Baseline baseline = selection.baseline();
+    OutputFile.check(saveBaseline, null);
+    html.check(selection.baselineFile(), "--save-baseline", saveBaseline);
+    // Reading it first also keeps a file that is no baseline from being overwritten.
+    Baseline replaced =
+        saveBaseline != null && saveBaseline.toFile().isFile() && saveBaseline.toFile().length() > 0
+            ? BaselineJson.read(saveBaseline)
+            : baseline;
+
+    CheckedCluster checked;
+    try (Connection connection = cluster.connect(terminal, resources.maxRate())) {
+      checked =
+          new ClusterCheck(connection, options, expected, full, terminal.progress()).run(topics);
+    }
+    if (saveBaseline != null) {
+      Baseline accepted = checked.accepted(replaced);
+      OutputFile.write(saveBaseline, out -> BaselineJson.write(accepted, out));
+      terminal.log(
+          "Saved the baseline of "
+              + Words.count(accepted.topics().size(), "topic")
+              + " to "
+              + saveBaseline
+              + ".");
+      baseline = selection.baselineFile() == null ? accepted : baseline;
+    }
+    CheckReport report = checked.against(baseline);
+    print(report, requireNonNull(cluster.stamp()));
+    if (report.isIncomplete()) {
+      return ExitCode.INCOMPLETE;
+    }
+    return report.verdict() == Verdict.PROBLEMS ? ExitCode.PROBLEMS : ExitCode.OK;
+  }
+
+  private void print(CheckReport report, ClusterStamp stamp) {
+    html.write("check", stamp, () -> CheckHtml.of(report));
+    if (format == Format.PROMETHEUS) {
+      kpart.terminal().out().print(CheckMetrics.of(report, stamp.time()));
+    } else {
+      new FormatOption(FormatOption.Format.valueOf(format.name()))
+          .print(kpart.terminal(), stamp, report, CheckText::print, CheckCsv::write);
+    }
+  }
+}

@@ -1,0 +1,51 @@
+package dev.kpart.internal.check;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.kpart.internal.audit.AuditFacts;
+import dev.kpart.internal.audit.Fact;
+import dev.kpart.internal.audit.LoadFacts;
+import dev.kpart.internal.table.OffsetSpans;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** One partition has so many of the offsets that its topic retains. */
+public record CrowdedPartition(int partition, long offsets, long allOffsets, int partitions) {
+  private static final int FEWEST_OFFSETS = 100;
+  private static final int TIMES_THE_OTHERS = 3;
+
+  /**
+   * Judges by offsets, so that reading the two ends of each partition is enough. Returns null also
+   * if the audit has named a cause.
+   */
+  static @Nullable CrowdedPartition of(AuditFacts audit) {
+    int partitions = requireNonNullElse(audit.writers.partitions(), 1);
+    OffsetSpans spans = audit.writers.totals.offsets;
+    long[] sizes = new long[partitions];
+    spans.partitions().forEach(p -> sizes[p] = spans.end(p) - spans.start(p));
+    long all = Arrays.stream(sizes).sum();
+    int busiest =
+        IntStream.range(0, partitions).reduce((a, b) -> sizes[b] > sizes[a] ? b : a).orElseThrow();
+    long most = sizes[busiest];
+    int[] large = IntStream.range(0, partitions).filter(p -> 2 * sizes[p] >= most).toArray();
+    // After a growth the first partitions have all the history.
+    boolean mayHaveGrown = large.length > 1 && large[large.length - 1] == large.length - 1;
+    boolean isTold =
+        audit.facts().stream()
+            .anyMatch(
+                fact ->
+                    fact instanceof Fact.HotKeys
+                        || fact instanceof Fact.PinnedKeys
+                        || fact instanceof Fact.LowerCount
+                        || fact instanceof Fact.Grown);
+    boolean isCrowded =
+        partitions > 1
+            && all >= FEWEST_OFFSETS
+            && (double) most * (partitions - 1) >= (double) TIMES_THE_OTHERS * (all - most)
+            && !LoadFacts.isLuck(most, all, partitions);
+    return isCrowded && !mayHaveGrown && !isTold
+        ? new CrowdedPartition(busiest, most, all, partitions)
+        : null;
+  }
+}

@@ -1,0 +1,36 @@
+package dev.kpart.formats.internal.metrics;
+
+import java.util.List;
+import java.util.Locale;
+
+/** Every metric, once. Alert rules rely on them: never rename or remove one. */
+public enum Metric {
+  FINDING("1 while a finding holds that no baseline accepts.", "topic", "code", "severity"),
+  PARTITIONS("The topic's partition count.", "topic"),
+
+  // Only from check
+  ACCEPTED_FINDING("1 for a finding that the baseline accepts.", "topic", "code", "severity"),
+  GROUP_FINDING(
+      "1 for a finding of a consumer group that no baseline accepts.", "group", "code", "severity"),
+  CHECK_TOPICS("How many topics got this verdict.", "verdict"),
+  CHECK_COMPLETE("1 if every topic and the groups could be read, and otherwise 0."),
+  CHECK_TIMESTAMP_SECONDS("When the check was made.");
+
+  final String help;
+
+  @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
+  final List<String> labels;
+
+  Metric(String help, String... labels) {
+    this.help = help;
+    this.labels = List.of(labels);
+  }
+
+  public String fullName() {
+    return "kpart_" + name().toLowerCase(Locale.ROOT);
+  }
+
+  boolean isCounter() {
+    return name().endsWith("_TOTAL");
+  }
+}
