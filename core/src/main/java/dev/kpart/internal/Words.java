@@ -74,6 +74,13 @@ public final class Words {
         : Math.round(seconds / 86_400.0) + " days";
   }
 
+  /** "1,250", but "2.5" and "0.04" where a whole number would hide too much. */
+  public static String rate(double perSecond) {
+    return perSecond == 0 || perSecond >= 10
+        ? number(Math.round(perSecond))
+        : String.format(Locale.ROOT, perSecond >= 0.1 ? "%.1f" : "%.2f", perSecond);
+  }
+
   /** "512 B", "1.5 MB". */
   public static String bytes(long bytes) {
     int power = bytes < 1000 ? 0 : (int) (Math.log10((double) bytes) / 3);

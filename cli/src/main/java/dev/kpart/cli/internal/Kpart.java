@@ -83,6 +83,7 @@ final class Kpart implements Callable<Integer> {
     commands.put("audit", AuditCommand.class);
     commands.put("copartition", CopartitionCommand.class);
     commands.put("find", FindCommand.class);
+    commands.put("lag", LagCommand.class);
 
     // Every day.
     commands.put("check", CheckCommand.class);

@@ -111,6 +111,7 @@ class CommandReferenceTest {
             "skew -i - -n 3 --key-column tenant --key-column id",
             "grow -t " + topic + " --to 8 --matrix 4,8" + cluster,
             "assign --group " + group + " --consumers 2 --scenario join,restart" + cluster,
+            "lag --observe 1s --group " + group + cluster,
             "unkeyed -n 6 --records 30 --producer all",
             "vectors",
             "migrate -t " + topic + " --to-topic to -n 8 --scheme java --group " + group + cluster,

@@ -129,6 +129,8 @@ public enum FindingCode {
   FLOOR("No assignor can do better than this."),
   BETTER_ASSIGNOR("Another assignor would share the load more evenly."),
   BEST_ASSIGNOR("No other assignor would do better."),
+  LAG_FOLLOWS_MEMBER(
+      "One member has much of the lag without having more partitions, so no assignor is advised."),
   CUSTOM_ASSIGNOR("The group's assignor is not one of Kafka's, and is not simulated."),
   KAFKA_STREAMS("The group is a Kafka Streams application, which assigns its own tasks."),
   DYNAMIC_RESTARTS("Each restart of a member rebalances the group twice."),
@@ -147,6 +149,15 @@ public enum FindingCode {
       "No commit was seen and the next record is old, but the group may only commit rarely."),
   NO_COMMIT_SEEN("The observation was too short to tell rare commits from a stuck consumer."),
   NO_CONSUMER("A group has lag and no members."),
+  SLOW_MEMBER("A member that is behind reads much less than the others do."),
+  UNEVEN_ASSIGNMENT("Members that are behind are sent far more than members that keep up."),
+  BUSY_PARTITION(
+      "One partition gets far more than the others, and no key is seen to be the reason."),
+  TOO_FEW_CONSUMERS("The members read as fast as they can, and it is not enough."),
+  CATCHING_UP("Members are gaining on an earlier backlog."),
+  REBALANCING("The group rebalanced while it was watched."),
+  OFFSETS_WENT_BACK("A committed offset went back while it was watched."),
+  SELF_ASSIGNED("A group commits on partitions that no member owns, so its readers are unknown."),
 
   // Records without a key
   SWITCHING_RULE("This is when the producer moves on to another partition."),

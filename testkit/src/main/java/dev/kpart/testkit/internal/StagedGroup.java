@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.kpart.sandbox.internal.Sandbox;
+import dev.kpart.sandbox.internal.SandboxException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -13,11 +14,11 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongConsumer;
+import java.util.function.LongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.ConsumerGroupDescription;
-import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.Producer;
@@ -107,7 +108,12 @@ public final class StagedGroup implements AutoCloseable {
     Await.until(
         name + " has settled",
         () -> {
-          ConsumerGroupDescription group = describe();
+          ConsumerGroupDescription group;
+          try {
+            group = describe();
+          } catch (SandboxException whileItChangesProtocol) {
+            return false;
+          }
           return group.groupState() == GroupState.STABLE
               && group.members().size() == members.length
               && group.members().stream()
@@ -129,10 +135,10 @@ public final class StagedGroup implements AutoCloseable {
                         .forEach(p -> send(producer, topic, p, "key-" + p + "-" + i))));
   }
 
-  /** Keeps writing one key to one partition. */
-  public StagedGroup writeKey(
-      Producer<byte[], byte[]> producer, int partition, String key, int rate) {
-    return write(rate, i -> send(producer, topic(), partition, key));
+  /** Keeps writing to one partition, with a key for each record's number. */
+  public StagedGroup writeTo(
+      Producer<byte[], byte[]> producer, int partition, int rate, LongFunction<String> key) {
+    return write(rate, i -> send(producer, topic(), partition, key.apply(i)));
   }
 
   /** The first partition that a member owns. */
@@ -218,7 +224,6 @@ public final class StagedGroup implements AutoCloseable {
           lastCommit = System.nanoTime();
         }
       }
-      consumer.close(CloseOptions.timeout(Duration.ZERO));
     }
   }
 

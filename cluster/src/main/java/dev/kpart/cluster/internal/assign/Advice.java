@@ -1,6 +1,7 @@
 package dev.kpart.cluster.internal.assign;
 
 import dev.kpart.Finding;
+import dev.kpart.Key;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.findings.FindingCode;
 import dev.kpart.plan.AssignReport.Outcome;
@@ -37,6 +38,9 @@ record Advice(
 
   /** Below this, lag is the noise of a healthy group and no reason to change anything. */
   private static final long NOTABLE_LAG = 1_000;
+
+  /** The share of the worst lag that a clearly better assignment would leave at most. */
+  private static final double CLEAR_CUT = 0.8;
 
   private static int partitions(Outcome outcome) {
     return outcome.members().stream().mapToInt(member -> member.partitions().size()).sum();
@@ -117,6 +121,10 @@ record Advice(
     if (inUse.isEmpty()) {
       return Optional.empty();
     }
+    Optional<Finding> lagging = lagFollowsMember(now);
+    if (lagging.isPresent()) {
+      return lagging;
+    }
     Outcome best = now;
     boolean compared = false;
     for (Assignor candidate : PREFERENCE) {
@@ -144,6 +152,34 @@ record Advice(
         : Optional.empty();
   }
 
+  /**
+   * Where the member with most lag has no more partitions than its share, the assignor is not at
+   * fault. If that member is slow or stuck, the lag would follow it under any other.
+   */
+  private Optional<Finding> lagFollowsMember(Outcome now) {
+    Long total = lag.of(lag.byPartition().keySet());
+    Long worst = now.worstLag();
+    if (!now.current()
+        || total == null
+        || worst == null
+        || worst < NOTABLE_LAG
+        || total > CLEAR_CUT * worst * members.size()) {
+      return Optional.empty();
+    }
+    int share = (partitions(now) + members.size() - 1) / members.size();
+    return now.members().stream()
+        .filter(member -> worst.equals(member.lag()) && member.partitions().size() <= share)
+        .findFirst()
+        .map(
+            member ->
+                FindingCode.LAG_FOLLOWS_MEMBER.warning(
+                    "Member %s has %s of the lag, with no more partitions than its share. A slow member, a stuck offset and a hot key all look like this, and another assignor mends none of them."
+                        .formatted(
+                            Key.of(member.member()).quoted(),
+                            Words.percent((double) worst / total)),
+                    "To find the cause, run 'kpart lag' with the same --group."));
+  }
+
   private static boolean beats(Outcome one, Outcome other) {
     if (one.idle() != other.idle()) {
       return one.idle() < other.idle();
@@ -156,7 +192,10 @@ record Advice(
   private static boolean cutsLag(Outcome one, Outcome other) {
     Long atMost = one.worstLagAtMost();
     Long before = other.worstLag();
-    return atMost != null && before != null && before >= NOTABLE_LAG && atMost <= 0.8 * before;
+    return atMost != null
+        && before != null
+        && before >= NOTABLE_LAG
+        && atMost <= CLEAR_CUT * before;
   }
 
   private static String gain(Outcome now, Outcome best) {

@@ -36,7 +36,7 @@ record ObservedGroup(
   }
 
   double seconds() {
-    return all.isEmpty() ? 0 : all.get(0).last().seconds() - all.get(0).first().seconds();
+    return all.isEmpty() ? 0 : all.get(0).seconds();
   }
 
   long lag() {

@@ -105,8 +105,29 @@ final class ObservedPartition {
     return position() >= first().end();
   }
 
+  /** Returns whether the group has read records that were written after the start. */
+  boolean readNewRecords() {
+    return position() > first().end();
+  }
+
   boolean grewInFirstHalf() {
-    return samples.get(samples.size() / 2).end() > first().end();
+    return samples.get(middle()).end() > first().end();
+  }
+
+  /** Returns whether records waited through the second half, in which there was no commit. */
+  boolean stoodInSecondHalf() {
+    return sample(middle()).end() - position() > HARMLESS_LAG
+        && sample(middle()).committed() == last().committed();
+  }
+
+  /** The sample that is halfway in time. */
+  int middle() {
+    double halfway = (first().seconds() + last().seconds()) / 2;
+    return (int) samples.stream().filter(sample -> sample.seconds() <= halfway).count() - 1;
+  }
+
+  double seconds() {
+    return last().seconds() - first().seconds();
   }
 
   long arrivals() {

@@ -1,5 +1,6 @@
 package dev.kpart.cluster.internal.lag;
 
+import dev.kpart.internal.lag.LagReport.NextRecord;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +14,7 @@ record Stall(
     ObservedPartition partition,
     Reason reason,
     @Nullable GroupMember owner,
-    NextRecords.@Nullable Next next,
+    @Nullable NextRecord next,
     @Nullable Duration age) {
   enum Reason {
     /** No member owns it. */

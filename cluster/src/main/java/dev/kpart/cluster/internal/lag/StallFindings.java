@@ -6,6 +6,7 @@ import dev.kpart.cluster.internal.groups.Groups;
 import dev.kpart.cluster.internal.lag.Stall.Reason;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.findings.FindingCode;
+import dev.kpart.internal.lag.LagReport.NextRecord;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -18,24 +19,18 @@ import java.util.stream.Stream;
 record StallFindings(ObservedGroup group, List<Stall> stalls) {
   private static final int NAMED = 4;
 
-  /** Partitions that are stuck, that have no owner, or that have stood for suspiciously long. */
-  List<Finding> problems() {
+  /** Partitions that are stuck, or that have no owner. */
+  List<Finding> certain() {
     return Stream.of(
             finding(Stall::isStuck, this::stuck),
-            finding(stall -> stall.reason() == Reason.UNOWNED, this::unowned),
-            finding(stall -> stall.reason() == Reason.OVERDUE, this::overdue))
+            finding(stall -> stall.reason() == Reason.UNOWNED, this::unowned))
         .flatMap(Optional::stream)
         .toList();
   }
 
-  Optional<Finding> undecided() {
-    return finding(
-        stall -> stall.reason() == Reason.UNDECIDED && stall.partition().hasCommit(),
-        some ->
-            FindingCode.NO_COMMIT_SEEN.info(
-                "No commit was seen in %s on %s. A consumer that commits rarely looks like this, and so does a stuck one.%s"
-                    .formatted(length(), names(some), details(some)),
-                "Watch for two of its commit intervals:\n  " + longerCommand()));
+  /** Partitions that have stood for suspiciously long. */
+  Optional<Finding> suspected() {
+    return finding(stall -> stall.reason() == Reason.OVERDUE, this::overdue);
   }
 
   private Optional<Finding> finding(Predicate<Stall> kind, Function<List<Stall>, Finding> wording) {
@@ -49,19 +44,19 @@ record StallFindings(ObservedGroup group, List<Stall> stalls) {
         reasons.contains(Reason.GROUP_SILENT)
             ? "and the next record has waited for hours"
             : "while the group went on committing others";
-    String otherwise =
+    String where =
         reasons.equals(Set.of(Reason.PASSED_OVER))
             ? "The member reads its other partitions, so it has paused this one or retries a"
-                + " record."
-            : "A member that commits nothing may also have hung or died, or be so slow that one"
-                + " poll outlasts "
+                + " record. Look in its log for this offset, or a later one of the same poll."
+            : "The record at fault can be any that the member was given after its last commit, so"
+                + " find it in the member's log or thread dump. The member may also have died,"
+                + " commit more rarely than the rest, or be so slow that one poll outlasts "
                 + length()
                 + ".";
     return FindingCode.STUCK.error(
         "Group %s is stuck on %s: no commit in %s, %s.%s"
             .formatted(shown(), names(some), length(), evidence, details(some)),
-        "Look in that member's log for this offset, or a later one of the same poll. "
-            + otherwise
+        where
             + " Mend the handler, or set the record aside and move the offset past it. More"
             + " consumers or partitions will not help.");
   }
@@ -86,11 +81,10 @@ record StallFindings(ObservedGroup group, List<Stall> stalls) {
     return FindingCode.MAYBE_STUCK.warning(
         "Group %s made no commit in %s on %s, though the next record is old. It is stuck, or it commits rarely.%s"
             .formatted(shown(), length(), names(some), details(some)),
-        "Look in the member's log for this offset, or watch for two of its commit intervals:\n  "
-            + longerCommand());
+        "Look in the member's log for this offset. " + watchLonger(group));
   }
 
-  private static String details(List<Stall> some) {
+  static String details(List<Stall> some) {
     return some.stream()
         .limit(NAMED)
         .map(stall -> "\n" + detail(stall))
@@ -113,7 +107,7 @@ record StallFindings(ObservedGroup group, List<Stall> stalls) {
                 where,
                 Words.number(partition.lag()),
                 stall.owner() == null ? "" : ", with " + member(stall.owner()));
-    NextRecords.Next next = stall.next();
+    NextRecord next = stall.next();
     if (next == null) {
       return line;
     }
@@ -138,9 +132,11 @@ record StallFindings(ObservedGroup group, List<Stall> stalls) {
     return Words.list(some.stream().map(stall -> stall.partition().id).toList(), NAMED);
   }
 
-  private String longerCommand() {
-    return "kpart lag --group %s --observe %dm"
-        .formatted(Words.shellWord(group.name()), Math.max(2, Math.round(group.seconds() / 15)));
+  static String watchLonger(ObservedGroup group) {
+    return "Watch for two of its commit intervals:\n  kpart lag --group %s --observe %dm"
+        .formatted(
+            Words.shellWord(group.name()),
+            Math.min(60, Math.max(2, Math.round(group.seconds() / 15))));
   }
 
   private String shown() {

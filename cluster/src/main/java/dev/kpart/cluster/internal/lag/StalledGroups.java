@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.GroupListing;
 import org.apache.kafka.common.GroupType;
 
@@ -78,12 +79,14 @@ public record StalledGroups(List<Group> groups, List<Finding> notes) {
         NextRecords.read(connection, waiting.stream().filter(p -> group.owner(p) != null).toList());
     List<ObservedPartition> partitions =
         group.partitions().stream().filter(p -> wanted.test(p.id.topic())).toList();
+    StallFindings findings =
+        new StallFindings(group, Stalls.of(group, waiting, next, Instant.now()));
     return new Group(
         group.name(),
         group.after().members().size(),
         partitions.stream().map(p -> p.id.topic()).distinct().toList(),
         partitions.stream().mapToLong(ObservedPartition::lag).sum(),
-        new StallFindings(group, Stalls.of(group, waiting, next, Instant.now())).problems());
+        Stream.concat(findings.certain().stream(), findings.suspected().stream()).toList());
   }
 
   private static List<ObservedPartition> waiting(ObservedGroup group, Predicate<String> wanted) {

@@ -3,6 +3,7 @@ package dev.kpart.cluster.internal.lag;
 import static java.util.Objects.requireNonNull;
 
 import dev.kpart.cluster.internal.lag.Stall.Reason;
+import dev.kpart.internal.lag.LagReport.NextRecord;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -24,7 +25,7 @@ final class Stalls {
   static final int COMMITS_FOR_AN_INTERVAL = 2;
 
   /** A member with a backlog commits after each poll, and polls differ in length. */
-  private static final int COMMITS_OF_A_BUSY_MEMBER = 4;
+  static final int COMMITS_OF_A_BUSY_MEMBER = 4;
 
   /** Kafka Connect's commit interval, the longest of the usual ones. */
   private static final double LONGEST_INTERVAL_SECONDS = 60;
@@ -63,9 +64,7 @@ final class Stalls {
     return group.partitions().stream().filter(ObservedPartition::isWaiting).toList();
   }
 
-  /**
-   * Returns them with the most lag first. {@code next} has been read for those that have an owner.
-   */
+  /** Returns them with the most lag first. */
   static List<Stall> of(
       ObservedGroup group, List<ObservedPartition> waiting, NextRecords next, Instant now) {
     Stalls stalls = new Stalls(group);
@@ -76,8 +75,11 @@ final class Stalls {
             .collect(Collectors.toSet());
     List<Stall> found = new ArrayList<>();
     for (ObservedPartition partition : waiting) {
+      if (next.isOnlyGaps(partition)) {
+        continue;
+      }
       GroupMember owner = group.owner(partition);
-      NextRecords.Next record = next.of(partition).orElse(null);
+      NextRecord record = next.of(partition).orElse(null);
       Duration age =
           record == null || record.time() == null ? null : Duration.between(record.time(), now);
       if (owner == null) {
@@ -85,7 +87,7 @@ final class Stalls {
         boolean unowned = !stalls.rebalanced && !committing.contains(partition.id.topic());
         found.add(
             new Stall(partition, unowned ? Reason.UNOWNED : undecided(age), null, record, age));
-      } else if (!next.isOnlyGaps(partition)) {
+      } else {
         found.add(new Stall(partition, stalls.reason(partition, owner, age), owner, record, age));
       }
     }
@@ -105,7 +107,7 @@ final class Stalls {
     if (!member.commits().isEmpty()) {
       List<ObservedPartition> moved =
           member.partitions().stream().filter(p -> !p.commits().isEmpty()).toList();
-      if (moved.stream().noneMatch(p -> p.passedFirstEnd() && p.arrivals() > 0)) {
+      if (moved.stream().noneMatch(ObservedPartition::readNewRecords)) {
         // A consumer works through all that it fetched from one partition before it turns to the
         // next.
         return moved.stream().allMatch(ObservedPartition::passedFirstEnd)

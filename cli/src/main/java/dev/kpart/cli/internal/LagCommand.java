@@ -1,0 +1,67 @@
+package dev.kpart.cli.internal;
+
+import dev.kpart.Key;
+import dev.kpart.cluster.internal.Connection;
+import dev.kpart.cluster.internal.lag.ClusterLag;
+import dev.kpart.formats.internal.csv.LagCsv;
+import dev.kpart.formats.internal.text.LagText;
+import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.lag.LagReport;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParentCommand;
+
+@Command(
+    name = "lag",
+    description = "Say why a consumer group is behind, and what would help.",
+    footer = {
+      "  kpart lag -b localhost:9092 --group billing",
+      "  kpart lag --profile prod --group billing --observe 2m"
+    })
+final class LagCommand implements Callable<Integer> {
+  @ParentCommand private Kpart kpart;
+
+  @Option(
+      names = "--group",
+      paramLabel = "GROUP",
+      required = true,
+      description = "The consumer group.")
+  private String group = "";
+
+  @Option(
+      names = "--observe",
+      paramLabel = "TIME",
+      description =
+          "Watch for this long, from 1s to 1h (default: 11s, and up to 70s if commits are rare).")
+  private @Nullable String observe;
+
+  @Mixin private ClusterOptions cluster;
+  @Mixin private FormatOption format;
+
+  @Override
+  public Integer call() {
+    Duration length = observe == null ? null : length(observe);
+    Terminal terminal = kpart.terminal();
+    LagReport report;
+    try (Connection connection = cluster.connect(terminal)) {
+      report = new ClusterLag(connection, terminal::log).explain(group, length);
+    }
+    format.print(terminal, cluster.stamp(), report, LagText::print, LagCsv::write);
+    return report.hasProblems() ? ExitCode.PROBLEMS : ExitCode.OK;
+  }
+
+  private static Duration length(String text) {
+    return Times.duration(text.matches("\\d+") ? text + "s" : text)
+        .filter(time -> time.toSeconds() >= 1 && time.compareTo(Duration.ofHours(1)) <= 0)
+        .orElseThrow(
+            () ->
+                new BadInputException(
+                    "--observe takes a time from 1s to 1h, such as 30s or 2m, not "
+                        + Key.of(text).quoted()
+                        + "."));
+  }
+}
