@@ -41,7 +41,8 @@ class ArchitectureTest {
           "copartition",
           "find",
           "plan",
-          "check");
+          "check",
+          "watch");
 
   @ParameterizedTest
   @CsvSource({
@@ -53,6 +54,7 @@ class ArchitectureTest {
     "audit, keys table writers",
     "origins, keys table records writers audit",
     "check, keys table writers audit",
+    "watch, keys table records writers audit check",
     "copartition, keys table writers audit",
     "find, keys table records writers audit",
     "plan, keys table records writers audit"

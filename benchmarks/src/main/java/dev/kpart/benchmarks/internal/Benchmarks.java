@@ -25,7 +25,9 @@ public final class Benchmarks {
           "dump",
           "migrate",
           "shapes",
-          "memory");
+          "memory",
+          "check",
+          "watch");
 
   private final Setup setup;
   private int copies;
@@ -67,6 +69,8 @@ public final class Benchmarks {
       case "migrate" -> migrate();
       case "shapes" -> reads.shapes();
       case "memory" -> reads.memory();
+      case "check" -> new RoutineBenchmarks(setup).check();
+      case "watch" -> new RoutineBenchmarks(setup).watch();
       case "hold" -> {
         System.out.println("Topic usual is on " + setup.servers(Workload.USUAL) + " until Ctrl-C.");
         new CountDownLatch(1).await();

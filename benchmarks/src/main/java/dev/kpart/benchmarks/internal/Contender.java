@@ -45,7 +45,7 @@ record Contender(
   }
 
   /** Returns the most that has been resident so far, or 0 where Linux does not tell. */
-  private static long peakBytes(Process process) {
+  static long peakBytes(Process process) {
     try {
       Matcher peak =
           PEAK_MEMORY.matcher(Files.readString(Path.of("/proc", "" + process.pid(), "status")));

@@ -33,7 +33,11 @@ public final class WireLimit {
           thread -> {
             try (BatchFetcher fetcher = new BatchFetcher(connection, topic, sizes)) {
               for (int i = thread; i < ranges.size(); i += threads) {
-                fetcher.add(ranges.get(i).partition(), ranges.get(i).from(), ranges.get(i).to());
+                fetcher.add(
+                    ranges.get(i).partition(),
+                    topic.id(),
+                    ranges.get(i).from(),
+                    ranges.get(i).to());
               }
               while (!fetcher.isDone()) {
                 fetcher.poll().forEach(fetched -> offsets.add(fetched.to() - fetched.from()));

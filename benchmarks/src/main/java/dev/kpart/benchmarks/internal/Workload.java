@@ -33,6 +33,8 @@ record Workload(
   /** Values are windows into this much text, so that they compress about as JSON does. */
   private static final int TEXT_BYTES = 4 << 20;
 
+  private static final byte[] TEXT = text(new SplittableRandom(1));
+
   /** A prime, so that the records run through every key once in each lap. */
   private static final long STRIDE = 15_485_863;
 
@@ -67,11 +69,15 @@ record Workload(
     return key;
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // Every run checks the number of records.
   void write(Sandbox broker) {
     broker.createTopic(topic, partitions, Map.of("max.message.bytes", "2000000"));
+    append(broker);
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // Every run checks the number of records.
+  void append(Sandbox broker) {
     SplittableRandom random = new SplittableRandom(1);
-    byte[] text = text(random);
+
     int batchBytes = Math.min(262_144, (64 << 20) / partitions);
     try (KafkaProducer<byte[], byte[]> producer =
         broker.producer(
@@ -99,8 +105,8 @@ record Workload(
                       .put(key)
                       .array());
         }
-        int start = random.nextInt(text.length - valueBytes);
-        byte[] value = Arrays.copyOfRange(text, start, start + valueBytes);
+        int start = random.nextInt(TEXT.length - valueBytes);
+        byte[] value = Arrays.copyOfRange(TEXT, start, start + valueBytes);
         producer.send(new ProducerRecord<>(topic, key, value));
         if (splitEvery > 0 && i % splitEvery == 0) {
           producer.send(

@@ -1,9 +1,7 @@
 package dev.kpart.cli.internal;
 
-import dev.kpart.Key;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.RateLimit;
-import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.ClusterStamp;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -72,14 +70,7 @@ final class ClusterOptions {
   }
 
   Duration timeout() {
-    return Times.duration(timeout.matches("\\d+") ? timeout + "s" : timeout)
-        .filter(limit -> limit.toMillis() >= 100 && limit.compareTo(Duration.ofDays(1)) <= 0)
-        .orElseThrow(
-            () ->
-                new BadInputException(
-                    "--timeout takes a time from 100ms to 24h, such as 15s or 2m, not "
-                        + Key.of(timeout).quoted()
-                        + "."));
+    return Times.duration("--timeout", timeout, "100ms", "24h");
   }
 
   /** The client properties from the profile, the file and -X, in Java's terms. */

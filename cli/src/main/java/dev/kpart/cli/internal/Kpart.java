@@ -87,6 +87,8 @@ final class Kpart implements Callable<Integer> {
 
     // Every day.
     commands.put("check", CheckCommand.class);
+    commands.put("watch", WatchCommand.class);
+
     // What if.
     commands.put("skew", SkewCommand.class);
     commands.put("grow", GrowCommand.class);

@@ -1,11 +1,9 @@
 package dev.kpart.cli.internal;
 
-import dev.kpart.Key;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.lag.ClusterLag;
 import dev.kpart.formats.internal.csv.LagCsv;
 import dev.kpart.formats.internal.text.LagText;
-import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.lag.LagReport;
 import java.time.Duration;
 import java.util.concurrent.Callable;
@@ -44,7 +42,7 @@ final class LagCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Duration length = observe == null ? null : length(observe);
+    Duration length = observe == null ? null : Times.duration("--observe", observe, "1s", "1h");
     Terminal terminal = kpart.terminal();
     LagReport report;
     try (Connection connection = cluster.connect(terminal)) {
@@ -52,16 +50,5 @@ final class LagCommand implements Callable<Integer> {
     }
     format.print(terminal, cluster.stamp(), report, LagText::print, LagCsv::write);
     return report.hasProblems() ? ExitCode.PROBLEMS : ExitCode.OK;
-  }
-
-  private static Duration length(String text) {
-    return Times.duration(text.matches("\\d+") ? text + "s" : text)
-        .filter(time -> time.toSeconds() >= 1 && time.compareTo(Duration.ofHours(1)) <= 0)
-        .orElseThrow(
-            () ->
-                new BadInputException(
-                    "--observe takes a time from 1s to 1h, such as 30s or 2m, not "
-                        + Key.of(text).quoted()
-                        + "."));
   }
 }

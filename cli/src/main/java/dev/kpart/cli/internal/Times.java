@@ -39,6 +39,20 @@ final class Times {
         });
   }
 
+  /** A flag's time within limits. A bare number is seconds. */
+  static Duration duration(String flag, String text, String least, String most) {
+    return duration(text.matches("\\d+") ? text + "s" : text)
+        .filter(
+            time ->
+                time.compareTo(duration(least).orElseThrow()) >= 0
+                    && time.compareTo(duration(most).orElseThrow()) <= 0)
+        .orElseThrow(
+            () ->
+                new BadInputException(
+                    "%s takes a time from %s to %s, such as 15s or 2m, not %s."
+                        .formatted(flag, least, most, Key.of(text).quoted())));
+  }
+
   /** An age, or an ISO date or time. Without an offset it is UTC, like every time kpart prints. */
   static Instant instant(String flag, String text, Instant now) {
     try {

@@ -150,7 +150,7 @@ class LocateCommandTest {
           a -n 8 --shceme java              | Unknown option '--shceme'
           a -n 8 --explian                  | did you mean --explain?
           1 x -n 8 --key-type long          | "x" is not a whole number
-          a -n 8 --key-type float           | base64 or avro
+          a -n 8 --key-type float           | base64, avro, protobuf or json-schema
           a -n 8 --key-type avro            | --key-schema
           a -n 8 --schema-id 4              | --key-type avro
           a -n 8 --key-column 1             | name it with -i

@@ -11,6 +11,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The user's client properties, joined with those that keep kpart's clients safe. */
 record ClientSettings(String bootstrapServers, Map<String, String> user, Duration timeout) {
@@ -70,7 +71,7 @@ record ClientSettings(String bootstrapServers, Map<String, String> user, Duratio
     return properties;
   }
 
-  Map<String, Object> consumer(TopicInfo topic, Map<String, ?> overrides) {
+  Map<String, Object> consumer(@Nullable TopicInfo topic, Map<String, ?> overrides) {
     Map<String, Object> properties = common();
     properties.putIfAbsent("receive.buffer.bytes", -1);
     properties.put("enable.auto.commit", false);
@@ -79,7 +80,7 @@ record ClientSettings(String bootstrapServers, Map<String, String> user, Duratio
     properties.put("isolation.level", "read_committed");
     // A fetch at the end of one partition holds up the next fetch from that broker, so the wait is
     // short. But before Kafka 3.8 it is also all the time that a read from tiered storage gets.
-    properties.putIfAbsent("fetch.max.wait.ms", topic.mayBeTiered() ? 500 : 10);
+    properties.putIfAbsent("fetch.max.wait.ms", topic == null || topic.mayBeTiered() ? 500 : 10);
 
     properties.putAll(overrides);
     return properties;

@@ -182,9 +182,12 @@ public final class Connection implements AutoCloseable {
         KafkaConsumer::metrics);
   }
 
-  /** Makes any client that fetches, from the properties that such a consumer gets. */
+  /**
+   * Makes any client that fetches, from the properties that such a consumer gets. No topic stands
+   * for any.
+   */
   public <C> C reader(
-      TopicInfo topic,
+      @Nullable TopicInfo topic,
       Map<String, ?> overrides,
       Function<Map<String, Object>, C> maker,
       Function<C, Map<MetricName, ? extends Metric>> metrics) {

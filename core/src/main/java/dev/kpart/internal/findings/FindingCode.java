@@ -203,6 +203,10 @@ public enum FindingCode {
       "Java's client has nothing like some of librdkafka's TLS or SASL settings."),
   UNUSED_FLAG("A flag was given that has no effect here."),
 
+  // Watching
+  WATCH_BEHIND("A watch has not caught up with a topic for a while, so its findings are late."),
+  WATCH_GAP("A watch missed records, which were deleted or damaged before it could read them."),
+
   // Reading a file
   MANGLED_KEYS("The dump has lost the keys' bytes, so nothing is judged."),
   UNREADABLE_KEYS("Some keys could not be told from the headers before them."),
@@ -250,6 +254,11 @@ public enum FindingCode {
   /** Returns an error if there is harm, and otherwise a warning. */
   public Finding errorIf(boolean harmful, String message, @Nullable String fix) {
     return harmful ? error(message, fix) : warning(message, fix);
+  }
+
+  static Finding reworded(Finding finding, String message) {
+    return new Finding(
+        finding.code(), finding.severity(), message, finding.fix(), finding.subject());
   }
 
   public boolean isAmong(List<Finding> findings) {

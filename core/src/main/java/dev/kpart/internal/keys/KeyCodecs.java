@@ -47,4 +47,9 @@ public record KeyCodecs(JsonKeys json, @Nullable SchemaRegistry registry) {
   public KeyDecoder byBytes() {
     return new KeyDecoder(json);
   }
+
+  /** Returns the same, where a registry that fails costs only a warning. */
+  public KeyCodecs withOptionalRegistry() {
+    return registry == null ? this : new KeyCodecs(json, registry.optional());
+  }
 }

@@ -37,4 +37,7 @@ public interface SchemaRegistry {
 
   /** Returns whether the user asked for this registry, so that a run must not go on without it. */
   boolean isRequired();
+
+  /** Returns the same registry, but not required. */
+  SchemaRegistry optional();
 }

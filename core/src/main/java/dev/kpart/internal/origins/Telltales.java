@@ -6,6 +6,7 @@ import dev.kpart.internal.audit.LoadFacts;
 import dev.kpart.internal.records.HeaderField;
 import dev.kpart.internal.records.RecordField;
 import dev.kpart.internal.records.RecordView;
+import dev.kpart.internal.records.TraceFields;
 import dev.kpart.internal.records.ValueSchemaId;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -29,12 +30,6 @@ final class Telltales {
   private static final int FEWEST_KEYS_AMONG_MANY_VALUES = 3;
   private static final int FEWEST_RIGHT_RECORDS_BESIDE = 10;
 
-  private static final Pattern TRACE_OR_TIME_NAME =
-      Pattern.compile(
-          "(?i)trace|span|correlation|(request|message|event)[-_.]?id|time|date(?<!update)|(^|[:_.-])(b3|ts|at|uuid|ce.id)$");
-  private static final Pattern TRACE_OR_TIME_VALUE =
-      Pattern.compile(
-          "(?i)\\p{XDigit}{16}|\\p{XDigit}{8}-\\p{XDigit}{4}-|^\\d{10}|\\d{4}-\\d\\d-\\d\\d");
   private static final Pattern SERVICE_NAME =
       Pattern.compile("(?i)service|app|client|producer|source|origin");
 
@@ -79,7 +74,7 @@ final class Telltales {
         .filter(
             field ->
                 field.getValue().size() <= MOST_VALUES
-                    && !TRACE_OR_TIME_NAME.matcher(field.getKey().label()).find())
+                    && !TraceFields.isName(field.getKey().label()))
         .flatMap(
             field ->
                 field.getValue().entrySet().stream()
@@ -113,7 +108,7 @@ final class Telltales {
     // Eight bytes that are not text are a time or an id in binary.
     boolean isTraceOrTime =
         Utf8.isText(value.bytes(), 0, value.length())
-            ? TRACE_OR_TIME_VALUE.matcher(value.text()).find()
+            ? TraceFields.isValue(value)
             : value.length() == Long.BYTES;
     return tally.misplaced > 0
         && tally.misplaced == all.misplaced

@@ -175,7 +175,9 @@ class MisleadingTopicsTest {
               JAVA,
               12);
     }
-    assertThat(topic.audit(12).findings()).isEmpty();
+    assertThat(topic.audit(12).findings())
+        .extracting(Finding::code)
+        .containsExactly("keys-never-repeat");
   }
 
   @Test

@@ -20,6 +20,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.ClientResponse;
 import org.apache.kafka.clients.Metadata;
@@ -27,8 +28,10 @@ import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.LogTruncationException;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.Node;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.message.FetchResponseData;
 import org.apache.kafka.common.protocol.ApiKeys;
@@ -36,11 +39,11 @@ import org.apache.kafka.common.protocol.Errors;
 import org.apache.kafka.common.record.internal.MemoryRecords;
 import org.apache.kafka.common.requests.FetchRequest;
 import org.apache.kafka.common.requests.FetchResponse;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Fetches ranges of one topic's partitions from their leaders, on one thread. The next fetch is on
- * its way while the last one is read. Its methods throw Kafka's exceptions, for {@link
- * Connection#explain}.
+ * Fetches ranges of partitions from their leaders, on one thread. The next fetch is on its way
+ * while the last one is read. Its methods throw Kafka's exceptions, for {@link Connection#explain}.
  */
 public final class BatchFetcher implements AutoCloseable {
   private static final long POLL_MILLIS = 50;
@@ -55,6 +58,7 @@ public final class BatchFetcher implements AutoCloseable {
   /** How far one partition has been fetched. */
   private static final class Position {
     final TopicPartition partition;
+    final Uuid topicId;
     final long end;
     long offset;
     boolean fetching;
@@ -65,7 +69,8 @@ public final class BatchFetcher implements AutoCloseable {
 
     Optional<Integer> leaderEpoch = Optional.empty();
 
-    Position(TopicPartition partition, long offset, long end) {
+    Position(TopicPartition partition, Uuid topicId, long offset, long end) {
+      this.topicId = topicId;
       this.partition = partition;
       this.offset = offset;
       this.end = end;
@@ -75,34 +80,47 @@ public final class BatchFetcher implements AutoCloseable {
   private record Answer(
       ClientResponse response, Map<TopicPartition, FetchRequest.PartitionData> asked) {}
 
-  private final TopicInfo topic;
   private final Leaders leaders;
   private final RateLimit.Meter rate;
   private final Deadline deadline;
-  private final Map<Integer, Position> unread = new LinkedHashMap<>();
+  private final Map<TopicPartition, Position> unread = new LinkedHashMap<>();
   private final Queue<Answer> answers = new ArrayDeque<>();
   private final Set<Integer> busyBrokers = new HashSet<>();
   private final List<Fetched> fetched = new ArrayList<>();
+  private BiConsumer<TopicPartition, KafkaException> failures =
+      (partition, e) -> {
+        throw e;
+      };
   private boolean idle;
 
-  /** Takes the consumer's names for the isolation level and the sizes of a fetch. */
-  public BatchFetcher(Connection connection, TopicInfo topic, Map<String, ?> settings) {
-    this.topic = topic;
-    leaders =
-        connection.reader(
-            topic, settings, properties -> new Leaders(properties, topic.name()), Leaders::metrics);
+  /**
+   * Takes the consumer's names for the isolation level and the sizes of a fetch, and the topic if
+   * it is only one.
+   */
+  public BatchFetcher(Connection connection, @Nullable TopicInfo topic, Map<String, ?> settings) {
+    leaders = connection.reader(topic, settings, Leaders::new, Leaders::metrics);
     rate = connection.readLimit().reading(leaders.metrics());
     deadline = connection.deadline();
   }
 
   /** Adds the offsets of a partition from one up to, but not including, another. */
-  public void add(TopicPartition partition, long from, long to) {
-    unread.put(partition.partition(), new Position(partition, from, to));
+  public void add(TopicPartition partition, Uuid topicId, long from, long to) {
+    leaders.topics.add(partition.topic());
+    unread.put(partition, new Position(partition, topicId, from, to));
+  }
+
+  /** Has a partition that fails dropped and reported, so that it does not end the others' reads. */
+  public void onFailure(BiConsumer<TopicPartition, KafkaException> listener) {
+    failures = listener;
+  }
+
+  public boolean isFetching(TopicPartition partition) {
+    return unread.containsKey(partition);
   }
 
   /** Fetches no more of a partition. */
   public void remove(TopicPartition partition) {
-    unread.remove(partition.partition());
+    unread.remove(partition);
   }
 
   public boolean isDone() {
@@ -154,7 +172,7 @@ public final class BatchFetcher implements AutoCloseable {
       if (position.fetching || now - position.notBefore < 0) {
         continue;
       }
-      Metadata.LeaderAndEpoch leader = leaders.of(position.partition.partition());
+      Metadata.LeaderAndEpoch leader = leaders.of(position.partition);
       Node broker = leader.leader.orElse(null);
       if (broker == null
           || busyBrokers.contains(broker.id())
@@ -174,7 +192,7 @@ public final class BatchFetcher implements AutoCloseable {
           .put(
               position.partition,
               new FetchRequest.PartitionData(
-                  topic.id(),
+                  position.topicId,
                   position.offset,
                   FetchRequest.INVALID_LOG_START_OFFSET,
                   partitionBytes,
@@ -194,7 +212,9 @@ public final class BatchFetcher implements AutoCloseable {
     leaders.send(
         broker,
         FetchRequest.Builder.forConsumer(
-                topic.hasId() ? ApiKeys.FETCH.latestVersion(false) : LAST_VERSION_WITH_NAMES,
+                asked.values().stream().noneMatch(data -> data.topicId.equals(Uuid.ZERO_UUID))
+                    ? ApiKeys.FETCH.latestVersion(false)
+                    : LAST_VERSION_WITH_NAMES,
                 config.getInt("fetch.max.wait.ms"),
                 1,
                 asked)
@@ -216,15 +236,26 @@ public final class BatchFetcher implements AutoCloseable {
       positions(answer.asked()).forEach(this::retryLater);
       return;
     }
-    for (FetchResponseData.FetchableTopicResponse ofTopic : body.data().responses()) {
-      for (FetchResponseData.PartitionData data : ofTopic.partitions()) {
-        Position position = unread.get(data.partitionIndex());
-        if (position != null) {
-          advance(position, requireNonNull(answer.asked().get(position.partition)), data)
-              .ifPresent(fetched::add);
-        }
-      }
-    }
+    Map<Uuid, String> names = new HashMap<>();
+    answer.asked().forEach((partition, data) -> names.put(data.topicId, partition.topic()));
+    body.responseData(names, response.requestHeader().apiVersion())
+        .forEach(
+            (partition, data) -> {
+              Position position = unread.get(partition);
+              FetchRequest.PartitionData asked = requireNonNull(answer.asked().get(partition));
+              // The partition may have been removed, or added again, while the answer was on its
+              // way.
+              if (position != null
+                  && position.offset == asked.fetchOffset
+                  && position.topicId.equals(asked.topicId)) {
+                try {
+                  advance(position, asked, data).ifPresent(fetched::add);
+                } catch (KafkaException e) {
+                  remove(partition);
+                  failures.accept(partition, e);
+                }
+              }
+            });
   }
 
   private Optional<Fetched> advance(
@@ -289,8 +320,6 @@ public final class BatchFetcher implements AutoCloseable {
   }
 
   private Stream<Position> positions(Map<TopicPartition, ?> asked) {
-    return asked.keySet().stream()
-        .map(partition -> unread.get(partition.partition()))
-        .filter(Objects::nonNull);
+    return asked.keySet().stream().map(unread::get).filter(Objects::nonNull);
   }
 }

@@ -1,8 +1,10 @@
 package dev.kpart.cluster.internal.batches;
 
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.ApiVersions;
 import org.apache.kafka.clients.ClientUtils;
@@ -30,19 +32,18 @@ import org.apache.kafka.common.utils.LogContext;
 import org.apache.kafka.common.utils.Time;
 
 /**
- * Kafka's own network client, which does TLS, SASL and throttling, aimed at one topic's leaders.
+ * Kafka's own network client, which does TLS, SASL and throttling, aimed at some topics' leaders.
  */
 final class Leaders implements AutoCloseable {
   final FetchBuffers buffers = new FetchBuffers();
+  final Set<String> topics = new HashSet<>();
 
   private final ConsumerConfig config;
   private final Metrics metrics;
   private final Metadata metadata;
   private final NetworkClient client;
-  private final String topic;
 
-  Leaders(Map<String, Object> properties, String topic) {
-    this.topic = topic;
+  Leaders(Map<String, Object> properties) {
     Map<String, Object> all = new HashMap<>(properties);
     all.put("key.deserializer", ByteArrayDeserializer.class);
     all.put("value.deserializer", ByteArrayDeserializer.class);
@@ -63,7 +64,7 @@ final class Leaders implements AutoCloseable {
             new ClusterResourceListeners()) {
           @Override
           protected MetadataRequest.Builder newMetadataRequestBuilder() {
-            return new MetadataRequest.Builder(List.of(topic), false);
+            return new MetadataRequest.Builder(List.copyOf(topics), false);
           }
         };
     metadata.bootstrap(ClientUtils.parseAndValidateAddresses(config));
@@ -111,8 +112,8 @@ final class Leaders implements AutoCloseable {
   }
 
   /** Returns the partition's leader and its epoch, and asks for them if the leader is not known. */
-  Metadata.LeaderAndEpoch of(int partition) {
-    Metadata.LeaderAndEpoch known = metadata.currentLeader(new TopicPartition(topic, partition));
+  Metadata.LeaderAndEpoch of(TopicPartition partition) {
+    Metadata.LeaderAndEpoch known = metadata.currentLeader(partition);
     if (known.leader.isEmpty()) {
       refresh();
     }

@@ -22,7 +22,11 @@ final class BatchRead {
     BatchWalker walker = new BatchWalker();
     try (BatchFetcher fetcher =
         new BatchFetcher(share.connection(), share.topic(), share.tuning())) {
-      share.ranges().forEach(range -> fetcher.add(range.partition(), range.from(), range.to()));
+      share
+          .ranges()
+          .forEach(
+              range ->
+                  fetcher.add(range.partition(), share.topic().id(), range.from(), range.to()));
       while (!fetcher.isDone() && !share.cancelled().getAsBoolean()) {
         for (Fetched fetched : fetcher.poll()) {
           walker.walk(fetched, limited);

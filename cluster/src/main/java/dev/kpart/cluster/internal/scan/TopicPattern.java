@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import org.apache.kafka.clients.admin.ListTopicsOptions;
 
 /** What -t takes: a topic's name, or else a regular expression, which no topic can be called. */
 public final class TopicPattern implements Predicate<String> {
@@ -60,6 +61,17 @@ public final class TopicPattern implements Predicate<String> {
     boolean isState =
         topic.startsWith(TopicInfo.STATE_PREFIX) || topic.startsWith(TopicInfo.PLAIN_STATE_PREFIX);
     return included.test(topic) && !excluded.test(topic) && (isName() || !isState);
+  }
+
+  /** Returns those that exist now, which may be none. */
+  public List<String> listed(Connection connection) {
+    return connection
+        .await(
+            "list the topics",
+            connection.admin().listTopics(new ListTopicsOptions().listInternal(isName())).names())
+        .stream()
+        .filter(this)
+        .toList();
   }
 
   private boolean isName() {

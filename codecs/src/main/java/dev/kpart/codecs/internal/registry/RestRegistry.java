@@ -14,6 +14,7 @@ import dev.kpart.internal.keys.KeySchema;
 import dev.kpart.internal.keys.RegisteredSchema;
 import dev.kpart.internal.keys.SchemaId;
 import dev.kpart.internal.keys.SchemaRegistry;
+import dev.kpart.internal.keys.SchemaRegistry.Unavailable;
 import java.net.URLEncoder;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -85,6 +86,11 @@ public final class RestRegistry implements SchemaRegistry {
   @Override
   public boolean isRequired() {
     return required;
+  }
+
+  @Override
+  public SchemaRegistry optional() {
+    return new RestRegistry(addresses, properties, timeout, false);
   }
 
   @Override

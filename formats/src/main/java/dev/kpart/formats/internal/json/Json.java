@@ -2,6 +2,7 @@ package dev.kpart.formats.internal.json;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -58,6 +59,17 @@ public final class Json {
   /** Writes a report after the fields that name its cluster, if it has one. */
   public static void write(@Nullable ClusterStamp stamp, Object report, Writer out) {
     write(stamp == null ? report : new Stamped(stamp, report), out);
+  }
+
+  /** Writes a report on one line. */
+  public static void writeLine(Object report, Writer out) {
+    try {
+      out.write(
+          MAPPER.writer().with(JsonWriteFeature.ESCAPE_NON_ASCII).writeValueAsString(report)
+              + "\n");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   public static String toString(Object report) {

@@ -8,6 +8,18 @@ public enum Metric {
   FINDING("1 while a finding holds that no baseline accepts.", "topic", "code", "severity"),
   PARTITIONS("The topic's partition count.", "topic"),
 
+  // Only from watch
+  RECORDS_TOTAL("Records read since the watch began.", "topic", "partition"),
+  MISPLACED_RECORDS_TOTAL(
+      "Records that were not where the expected writer puts their key.", "topic"),
+  WATCH_LAG_RECORDS("Records that the watch has yet to read.", "topic"),
+  WATCH_SKIPPED_RECORDS_TOTAL(
+      "Records that were gone or damaged before the watch could read them.", "topic"),
+  WATCH_READ_TIMESTAMP_SECONDS("The time up to which every record has been read.", "topic"),
+  WATCH_WRITER_KNOWN(
+      "1 if the watch knows where the topic's keys belong, and otherwise 0.", "topic"),
+  WATCH_TOPICS("How many topics are watched."),
+
   // Only from check
   ACCEPTED_FINDING("1 for a finding that the baseline accepts.", "topic", "code", "severity"),
   GROUP_FINDING(

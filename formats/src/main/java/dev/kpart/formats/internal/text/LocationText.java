@@ -40,7 +40,10 @@ public final class LocationText implements LocationPrinter {
       sideBySide(location);
     } else {
       // Written in pieces: a JVM's first string concatenation is slow to link.
-      out.append(location.key().toString())
+      // Scripts read this table, so a key that no registry encoded stays as its bytes.
+      out.append(
+              (location.version() == null ? Key.of(location.key().bytes()) : location.key())
+                  .toString())
           .append('\t')
           .append(partition(location.placements().get(0)));
       if (location.version() != null) {

@@ -1,0 +1,118 @@
+package dev.kpart.cli.internal;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.kpart.cluster.internal.Connection;
+import dev.kpart.cluster.internal.watch.ClusterWatch;
+import dev.kpart.formats.internal.json.Json;
+import dev.kpart.formats.internal.metrics.WatchMetrics;
+import dev.kpart.formats.internal.text.WatchText;
+import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.findings.WatchEvent;
+import dev.kpart.internal.keys.KeyCodecs;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParentCommand;
+
+@Command(
+    name = "watch",
+    description = {
+      "Follow topics, and raise a finding as soon as keys go astray.",
+      "Runs until Ctrl-C, joins no group, and serves metrics for Prometheus."
+    },
+    footer = {
+      "  kpart watch -b localhost:9092 -t 'orders.*'",
+      "  kpart watch -t '.*' --baseline kpart-baseline.json --port 9792 --format json"
+    })
+final class WatchCommand implements Callable<Integer> {
+  enum Format {
+    TEXT,
+    JSON
+  }
+
+  @ParentCommand private Kpart kpart;
+
+  @Option(
+      names = {"-t", "--topic"},
+      required = true,
+      paramLabel = "REGEX",
+      description = "A topic, or all whose whole name matches, now or later.")
+  private String topic;
+
+  @Mixin private SelectionOptions selection;
+
+  @Option(
+      names = "--port",
+      paramLabel = "P",
+      description = "Serve /metrics on this port; 0 takes any free one.")
+  private @Nullable Integer port;
+
+  @Option(
+      names = "--bind",
+      paramLabel = "ADDRESS",
+      description = "The address to serve it on (default: 127.0.0.1).")
+  private @Nullable String bind;
+
+  @Option(
+      names = "--clear-after",
+      paramLabel = "TIME",
+      description = "How long a cause must be absent before its finding is cleared (default: 30s).")
+  private String clearAfter = "30s";
+
+  @Mixin private ClusterOptions cluster;
+  @Mixin private RegistryOption registry;
+  @Mixin private ResourceOptions resources;
+
+  @Option(
+      names = "--format",
+      paramLabel = "FORMAT",
+      description = "text (default), or json with one object on each line.")
+  private Format format = Format.TEXT;
+
+  @Override
+  public Integer call() {
+    if (port == null ? bind != null : port < 0 || port > 0xffff) {
+      throw new BadInputException("--port takes a number from 0 to 65535, and --bind needs it.");
+    }
+    Terminal terminal = kpart.terminal();
+    // A registry that fails later is a finding, and must not end the watch.
+    KeyCodecs codecs = registry.codecs(cluster).withOptionalRegistry();
+    ClusterWatch.Request request =
+        new ClusterWatch.Request(
+            selection.topics(topic),
+            selection.expected(),
+            selection.baseline(),
+            Times.duration("--clear-after", clearAfter, "1s", "24h"),
+            resources.options().withCodecs(codecs));
+    String address = requireNonNullElse(bind, "127.0.0.1");
+    try (Connection connection = cluster.connect(terminal, resources.maxRate())) {
+      request.topics().name().ifPresent(connection::describe);
+      ClusterWatch watch = new ClusterWatch(connection, request, this::print);
+      try (WatchMetrics metrics =
+          port == null ? null : new WatchMetrics(address, port, watch::status)) {
+        terminal.log(connection.stamp().sentence());
+        if (metrics != null) {
+          terminal.log("Metrics are at http://" + address + ":" + metrics.port() + "/metrics");
+        }
+        if (request.topics().listed(connection).isEmpty()) {
+          terminal.log("No topic matches yet; the expression must match the whole name.");
+        }
+        watch.run();
+      }
+    }
+    return ExitCode.OK;
+  }
+
+  private void print(WatchEvent event) {
+    Terminal terminal = kpart.terminal();
+    if (format == Format.JSON) {
+      Json.writeLine(event, terminal.out());
+    } else {
+      WatchText.print(event, terminal.page());
+    }
+    terminal.out().flush();
+  }
+}

@@ -1,0 +1,35 @@
+package dev.kpart.internal.watch;
+
+import dev.kpart.Key;
+import dev.kpart.internal.audit.Fact;
+import dev.kpart.internal.writers.Rule;
+import dev.kpart.internal.writers.Rule.Hashed;
+
+/** One thing that is going wrong on a watched topic. */
+public sealed interface Alarm {
+  /**
+   * A writer other than the expected one: another hash, or the same at another count.
+   *
+   * @param expectedHasWritten false if the expected writer was only named, and never seen
+   */
+  record OtherWriter(Hashed expected, boolean expectedHasWritten, Hashed actual, Example example)
+      implements Alarm {}
+
+  /** The topic has got more partitions. */
+  record Grown(int from, int to) implements Alarm {}
+
+  /** So many keys are not where the expected rule puts them, and no scheme explains that. */
+  record Unexplained(Rule expected, int keys, boolean many, Example example) implements Alarm {}
+
+  /** On a topic whose writer is not known, keys move from one partition to another. */
+  record SplitKeys(Example example) implements Alarm {}
+
+  /** The audit's fact about keys in several spellings, and who wrote the later ones. */
+  record Spellings(Fact fact, Suspect suspect) implements Alarm {}
+
+  record HotKey(Key key, double share, int partition, int partitions, Suspect suspect)
+      implements Alarm {}
+
+  /** One record, the partition where it should have been, and who wrote it and those like it. */
+  record Example(Key key, int partition, long offset, int belongsOn, Suspect suspect) {}
+}
