@@ -88,7 +88,13 @@ final class AuditCommand implements Callable<Integer> {
     if (keysOut == null) {
       audits.addAll(audit(expected, (facts, table) -> {}));
     } else {
-      OutputFile.write(keysOut, out -> audits.addAll(audit(expected, new AuditKeysCsv(out)::list)));
+      OutputFile.write(
+          keysOut,
+          out ->
+              audits.addAll(
+                  audit(
+                      expected,
+                      new AuditKeysCsv(out, source.options().codecs().registry() != null)::list)));
     }
     AuditReport report = new AuditReport(audits);
     html.write("audit", source.cluster.stamp(), () -> AuditHtml.of(report));

@@ -76,7 +76,12 @@ final class GrowCommand implements Callable<Integer> {
       if (keysOut != null) {
         OutputFile.write(
             keysOut,
-            out -> GrowthFacts.eachMovedKey(table, assumptions, to, GrowthCsv.movedKeys(out)));
+            out ->
+                GrowthFacts.eachMovedKey(
+                    table,
+                    assumptions,
+                    to,
+                    GrowthCsv.movedKeys(out, table.codecs().registry() != null)));
       }
       html.write("grow", forecast.source.cluster.stamp(), () -> GrowthHtml.of(report));
       format.print(

@@ -53,7 +53,10 @@ final class RepairCommand implements Callable<Integer> {
       RepairReport report = repair.run(topic, write.execute(), settle);
       format.print(terminal, cluster.stamp(), report, RepairText::print, RepairCsv::write);
       if (keysOut != null) {
-        OutputFile.write(keysOut, out -> repair.listKeys(RepairCsv.keys(out)));
+        OutputFile.write(
+            keysOut,
+            out ->
+                repair.listKeys(RepairCsv.keys(out, registry.codecs(cluster).registry() != null)));
       }
       return report.recreatedKeys() > 0 ? ExitCode.PROBLEMS : ExitCode.OK;
     }

@@ -117,11 +117,11 @@ class MigrateRefusalsIT {
     Move.delete(move.target);
     SharedBroker.get().createTopic(move.target, 3);
     move.assertRefused("re-created");
-    byte[] newer = "{\"version\":2}".getBytes(UTF_8);
+    byte[] newer = "{\"version\":99}".getBytes(UTF_8);
     SharedBroker.send(
         Map.of(),
         List.of(new ProducerRecord<>(move.stateTopic, 0, "state".getBytes(UTF_8), newer)));
-    move.assertRefused("state version 2");
+    move.assertRefused("state version 99");
   }
 
   @Test

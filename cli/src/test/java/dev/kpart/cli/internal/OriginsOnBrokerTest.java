@@ -137,7 +137,7 @@ class OriginsOnBrokerTest {
     assertThat(
             Files.readAllLines(keys).stream()
                 .skip(1)
-                .map(line -> line.replaceAll(",.*,(\\d+,\\d+),$", ",$1")))
+                .map(line -> line.replaceAll(",.*,(\\d+,\\d+)$", ",$1")))
         .hasSize(misplacedByLibrdkafka(customers(0, 50)).size())
         .hasSameElementsAs(
             refunds

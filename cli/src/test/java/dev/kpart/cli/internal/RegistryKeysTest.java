@@ -128,6 +128,10 @@ class RegistryKeysTest {
 
     assertThat(record.get("decodedKey").asText()).isEqualTo(key);
     assertThat(record.get("keyHex").asText()).startsWith("0000000001");
+    assertThat(
+            InProcess.ask("find", key, "-t", topic, "-r", KeyTopics.registry(), "--format", "csv")
+                .out())
+        .contains(",decodedKey\n", "globex");
     assertThat(InProcess.ask("skew", "-t", topic, "-r", KeyTopics.registry()).out())
         .contains("{\"tenant\":")
         .doesNotContain("0x0000");

@@ -9,18 +9,18 @@ import java.util.stream.Collectors;
 public final class AuditKeysCsv {
   private final Csv csv;
 
-  public AuditKeysCsv(Writer out) {
+  public AuditKeysCsv(Writer out, boolean decodesKeys) {
     csv =
         new Csv(
             out,
+            decodesKeys,
             "key",
             "keyHex",
             "topic",
             "problems",
             "partitions",
             "partition",
-            "offset",
-            "decodedKey");
+            "offset");
   }
 
   public void list(AuditFacts audit, KeyTable table) {
@@ -33,7 +33,6 @@ public final class AuditKeysCsv {
                 String.join(" ", listed.problems()),
                 listed.partitions().stream().map(String::valueOf).collect(Collectors.joining(" ")),
                 listed.partition(),
-                listed.offset(),
-                listed.key().decoded()));
+                listed.offset()));
   }
 }

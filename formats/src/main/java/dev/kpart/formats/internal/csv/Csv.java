@@ -8,6 +8,7 @@ import java.io.Writer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,11 +17,20 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Csv {
   private final CsvWriter writer;
+  private final boolean decodesKeys;
 
   /** Starts a table. The caller flushes and closes {@code out}. */
   public Csv(Writer out, String... header) {
+    this(out, false, header);
+  }
+
+  /** With {@code decodesKeys}, a last column has the decoded form of each row's first key. */
+  public Csv(Writer out, boolean decodesKeys, String... header) {
+    this.decodesKeys = decodesKeys;
     writer = CsvWriter.builder().lineDelimiter(LineDelimiter.LF).bufferSize(0).build(out);
-    writer.writeRecord(header);
+    writer.writeRecord(
+        Stream.concat(Stream.of(header), Stream.of("decodedKey").limit(decodesKeys ? 1 : 0))
+            .toList());
   }
 
   public void row(@Nullable Object... values) {
@@ -36,6 +46,15 @@ public final class Csv {
       } else {
         cells.add(inert(Objects.toString(value, "")));
       }
+    }
+    if (decodesKeys) {
+      cells.add(
+          inert(
+              Stream.of(values)
+                  .filter(Key.class::isInstance)
+                  .findFirst()
+                  .map(key -> ((Key) key).decoded())
+                  .orElse("")));
     }
     writer.writeRecord(cells);
   }

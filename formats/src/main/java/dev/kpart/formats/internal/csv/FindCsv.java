@@ -16,6 +16,8 @@ public final class FindCsv {
     Csv csv =
         new Csv(
             out,
+            report.records().stream()
+                .anyMatch(record -> record.key() != null && record.key().decoded() != null),
             "partition",
             "offset",
             "timestamp",
@@ -25,8 +27,7 @@ public final class FindCsv {
             "valueHex",
             "headers",
             "producerId",
-            "misplaced",
-            "decodedKey");
+            "misplaced");
     for (Found record : report.records()) {
       csv.row(
           record.partition(),
@@ -39,8 +40,7 @@ public final class FindCsv {
               .map(h -> h.key() + (h.value() == null ? "" : "=" + h.value()))
               .collect(joining(",")),
           record.producerId(),
-          record.misplaced(),
-          record.key() == null ? null : record.key().decoded());
+          record.misplaced());
     }
   }
 }

@@ -26,9 +26,8 @@ public final class GrowthCsv {
   }
 
   /** Starts the file of --keys-out, and returns what writes each key to it. */
-  public static Consumer<MovedKey> movedKeys(Writer out) {
-    Csv csv = new Csv(out, "key", "keyHex", "from", "to", "records", "decodedKey");
-    return moved ->
-        csv.row(moved.key(), moved.from(), moved.to(), moved.records(), moved.key().decoded());
+  public static Consumer<MovedKey> movedKeys(Writer out, boolean decodesKeys) {
+    Csv csv = new Csv(out, decodesKeys, "key", "keyHex", "from", "to", "records");
+    return moved -> csv.row(moved.key(), moved.from(), moved.to(), moved.records());
   }
 }

@@ -48,7 +48,7 @@ public final class MigrationCsv {
 
   /** Starts the table of doubtful keys, and returns what writes a row. */
   public static Consumer<Doubt> keys(Writer out, KeyDisplay display) {
-    Csv csv = new Csv(out, "key", "keyHex", "reason", "decodedKey");
-    return doubt -> csv.row(doubt.key(), doubt.reason(), display.of(doubt.key()).decoded());
+    Csv csv = new Csv(out, !display.decoder().schemas().isEmpty(), "key", "keyHex", "reason");
+    return doubt -> csv.row(display.of(doubt.key()), doubt.reason());
   }
 }

@@ -30,8 +30,8 @@ public final class RepairCsv {
   }
 
   /** Starts the table of keys, and returns what writes a row. */
-  public static Consumer<Entry> keys(Writer out) {
-    Csv csv = new Csv(out, "key", "keyHex", "partition", "action", "decodedKey");
-    return entry -> csv.row(entry.key(), entry.partition(), entry.action(), entry.key().decoded());
+  public static Consumer<Entry> keys(Writer out, boolean decodesKeys) {
+    Csv csv = new Csv(out, decodesKeys, "key", "keyHex", "partition", "action");
+    return entry -> csv.row(entry.key(), entry.partition(), entry.action());
   }
 }
