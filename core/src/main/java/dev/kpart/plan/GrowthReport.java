@@ -27,7 +27,10 @@ import java.util.List;
  * @param after the computed load at the new count; empty without keys
  * @param matrix every pair of the counts that were to be crossed, the lower count first
  * @param findings the risks, and what to do about each
- * @param steps the safe procedure; empty if there is nothing to do
+ * @param steps the safe procedure, or what is left of it; empty if there is nothing to do
+ * @param verdict whether the topic can grow in place, or how that went
+ * @param cause the reason for the verdict, in a sentence or two
+ * @param executed whether the cluster was changed, which only {@code kpart grow --execute} does
  */
 public record GrowthReport(
     String source,
@@ -48,7 +51,10 @@ public record GrowthReport(
     Spread after,
     List<Pair> matrix,
     List<Finding> findings,
-    List<String> steps) {
+    List<String> steps,
+    Verdict verdict,
+    String cause,
+    boolean executed) {
 
   /** Copies the lists. */
   public GrowthReport {
@@ -57,6 +63,68 @@ public record GrowthReport(
     matrix = List.copyOf(matrix);
     findings = List.copyOf(findings);
     steps = List.copyOf(steps);
+  }
+
+  /** Makes a report without a verdict, from the components that release 0.1.0 had. */
+  public GrowthReport(
+      String source,
+      String summary,
+      Scheme scheme,
+      int from,
+      int to,
+      boolean valuesCounted,
+      long keys,
+      long records,
+      long movedKeys,
+      long movedRecords,
+      long movedToExisting,
+      double expectedShare,
+      List<Move> moves,
+      List<MovedKey> examples,
+      Spread before,
+      Spread after,
+      List<Pair> matrix,
+      List<Finding> findings,
+      List<String> steps) {
+    this(
+        source,
+        summary,
+        scheme,
+        from,
+        to,
+        valuesCounted,
+        keys,
+        records,
+        movedKeys,
+        movedRecords,
+        movedToExisting,
+        expectedShare,
+        moves,
+        examples,
+        before,
+        after,
+        matrix,
+        findings,
+        steps,
+        Verdict.CANNOT_TELL,
+        "",
+        false);
+  }
+
+  /** Whether a topic can grow in place, or how that went. */
+  public enum Verdict {
+    /** Nothing was seen that would make it harmful, once the clients are stopped. */
+    IN_PLACE,
+    /** It would do lasting harm, or Kafka cannot do it. */
+    NOT_IN_PLACE,
+    /** No live topic was seen, or not all of its settings and groups. */
+    CANNOT_TELL,
+    /** The topic has that count already. */
+    UNCHANGED,
+    /** It has the new count, and every group will read each key in order. */
+    GROWN,
+    /** It has the new count, but a group may skip records or read them out of order. */
+    AT_RISK
   }
 
   /**

@@ -97,7 +97,7 @@ class GrowthTest {
     assertThat(report.findings().get(0).code()).isEqualTo("cannot-shrink");
     assertThat(String.join("\n", report.steps()))
         .contains("kpart migrate")
-        .doesNotContain("--alter");
+        .doesNotContain("kpart grow");
   }
 
   @Test

@@ -4,12 +4,19 @@ import dev.kpart.Finding;
 import dev.kpart.Scheme;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.grow.GrowthChecks;
+import dev.kpart.cluster.internal.grow.GrowthRequest;
+import dev.kpart.cluster.internal.grow.InPlaceGrowth;
+import dev.kpart.cluster.internal.scan.TopicScan;
 import dev.kpart.formats.internal.csv.GrowthCsv;
 import dev.kpart.formats.internal.html.GrowthHtml;
 import dev.kpart.formats.internal.text.GrowthText;
+import dev.kpart.formats.internal.text.Page;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Checks;
+import dev.kpart.internal.ClusterStamp;
+import dev.kpart.internal.findings.FindingCode;
 import dev.kpart.internal.findings.GrowthFindings;
+import dev.kpart.internal.findings.GrowthOutcome;
 import dev.kpart.internal.plan.Counts;
 import dev.kpart.internal.plan.ForecastAssumptions;
 import dev.kpart.internal.plan.GrowthFacts;
@@ -17,34 +24,50 @@ import dev.kpart.internal.plan.KeyLists;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.plan.GrowthReport;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParentCommand;
+import picocli.CommandLine.Spec;
 
 @Command(
     name = "grow",
     description = {
-      "Show what more partitions would move, and how to add them safely.",
-      "On a topic it also checks compaction, groups, joins and producers. It changes nothing. With"
-          + " -n alone it gives the expected share."
+      "Show what more partitions would move, and add them safely.",
+      "On a topic it also checks compaction, groups, joins and producers. With -n alone it gives"
+          + " the expected share. Only --execute changes anything: it waits until the clients have"
+          + " stopped, and adds the partitions."
     },
     footer = {
       "  kpart grow -b localhost:9092 -t orders --to 24",
+      "  kpart grow -b localhost:9092 -t orders --to 24 --execute",
       "  kpart grow -i keys.txt -n 3 --to 6 --matrix 3,4,6,8,12 --keys-out moved.csv",
       "  kpart grow -n 12 --to 16"
     })
 final class GrowCommand implements Callable<Integer> {
+
   @ParentCommand private Kpart kpart;
+  @Spec private CommandSpec spec;
 
   @Option(names = "--to", required = true, paramLabel = "M", description = "The new count.")
   private int to;
 
   @Mixin private ForecastOptions forecast;
+  @Mixin private WriteOptions write;
+
+  @Option(
+      names = "--wait",
+      paramLabel = "TIME",
+      description = "How long --execute waits for the clients to stop (default: 2m).")
+  private String wait = "2m";
 
   @Option(
       names = "--matrix",
@@ -68,30 +91,84 @@ final class GrowCommand implements Callable<Integer> {
     Scheme scheme = forecast.scheme();
     OutputFile.check(keysOut, forecast.source.input.file());
     html.check(forecast.source.input.file(), keysOut);
+    Duration patience = Times.duration("--wait", wait, "0s", "24h");
+    Duration settle = write.settle();
+    if (!write.execute()) {
+      Stream.of("--wait", "--settle")
+          .filter(this::isGiven)
+          .forEach(
+              flag ->
+                  kpart
+                      .terminal()
+                      .warn(
+                          FindingCode.UNUSED_FLAG.warning(
+                              flag + " has no effect without --execute.", null)));
+      return plan(scheme);
+    }
+    String topic = forecast.source.topic();
+    if (topic == null) {
+      throw new BadInputException(
+          "--execute grows a live topic; name it with -b HOST:PORT -t TOPIC.");
+    }
+    return execute(new GrowthRequest(topic, to, patience, settle, !isGiven("--settle")), scheme);
+  }
+
+  private int plan(@Nullable Scheme scheme) {
     List<Finding> checks = new ArrayList<>();
     try (KeyTable table = read(forecast.source, checks)) {
-      ForecastAssumptions assumptions = forecast.assumptions(table, scheme);
-      GrowthReport report =
-          GrowthFindings.report(GrowthFacts.of(table, assumptions, to, crossed), checks);
-      if (keysOut != null) {
-        OutputFile.write(
-            keysOut,
-            out ->
-                GrowthFacts.eachMovedKey(
-                    table,
-                    assumptions,
-                    to,
-                    GrowthCsv.movedKeys(out, table.codecs().registry() != null)));
-      }
-      html.write("grow", forecast.source.cluster.stamp(), () -> GrowthHtml.of(report));
-      format.print(
-          kpart.terminal(),
-          forecast.source.cluster.stamp(),
-          report,
-          GrowthText::print,
-          GrowthCsv::write);
+      print(GrowthFindings.report(facts(table, scheme), checks), GrowthText::print);
     }
     return ExitCode.OK;
+  }
+
+  private int execute(GrowthRequest request, @Nullable Scheme scheme) {
+    SourceOptions source = forecast.source;
+    Terminal terminal = kpart.terminal();
+    try (Connection connection = source.connect(terminal)) {
+      InPlaceGrowth growth = new InPlaceGrowth(connection, request, new StepLog(terminal.err()));
+      List<Finding> checks = GrowthChecks.run(connection, request.topic());
+      TopicScan scan = source.scan(terminal, connection);
+      GrowthFacts facts;
+      try (KeyTable table =
+          (source.range.isGiven() || keysOut != null ? scan : scan.range(growth.rangeForFigures()))
+              .read(request.topic())) {
+        facts = facts(table, scheme);
+      }
+      GrowthOutcome outcome = growth.run(facts.assumptions());
+      GrowthReport report = GrowthFindings.report(facts, checks, outcome);
+      print(report, GrowthText::printOutcome);
+      if (format.format() == FormatOption.Format.CSV) {
+        outcome.findings().forEach(terminal::warn);
+      }
+      return report.verdict() == GrowthReport.Verdict.AT_RISK ? ExitCode.PROBLEMS : ExitCode.OK;
+    }
+  }
+
+  /** Also writes --keys-out. */
+  private GrowthFacts facts(KeyTable table, @Nullable Scheme scheme) {
+    ForecastAssumptions assumptions = forecast.assumptions(table, scheme);
+    GrowthFacts facts = GrowthFacts.of(table, assumptions, to, crossed);
+    if (keysOut != null) {
+      OutputFile.write(
+          keysOut,
+          out ->
+              GrowthFacts.eachMovedKey(
+                  table,
+                  assumptions,
+                  to,
+                  GrowthCsv.movedKeys(out, table.codecs().registry() != null)));
+    }
+    return facts;
+  }
+
+  private void print(GrowthReport report, BiConsumer<GrowthReport, Page> text) {
+    ClusterStamp stamp = forecast.source.cluster.stamp();
+    format.print(kpart.terminal(), stamp, report, text, GrowthCsv::write);
+    html.write("grow", stamp, () -> GrowthHtml.of(report));
+  }
+
+  private boolean isGiven(String flag) {
+    return spec.commandLine().getParseResult().hasMatchedOption(flag);
   }
 
   private KeyTable read(SourceOptions source, List<Finding> checks) {

@@ -181,6 +181,10 @@ class GroupsOnBrokerIT {
     }
     assertThat(message(askJson(0, "grow", "-t", source.topic, "--to", "4"), "streams-application"))
         .contains(group + "-counts-changelog");
+    assertThat(
+            InProcess.ask("grow", "-t", source.topic, "--to", "4", "--execute").expectExit(2).err())
+        .contains("Kafka Streams application", "kpart migrate");
+    assertThat(Growing.partitions(source.sandbox, source.topic)).isEqualTo(2);
     if (protocol.equals("streams")) {
       assertNamed(" (a Streams group)");
       move.assertRefused("but a Streams-protocol group");

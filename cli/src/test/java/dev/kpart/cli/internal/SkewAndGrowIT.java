@@ -101,7 +101,7 @@ class SkewAndGrowIT {
     assertThat(plan.get("movedKeys").asLong()).isEqualTo(16);
     assertThat(plan.get("findings").findValuesAsText("code"))
         .contains("group-lag", "group-may-skip", "producers-keep-old-count", "stateful-processors");
-    assertThat(plan.get("steps").toString()).contains("--topic " + topic + " --partitions 6");
+    assertThat(plan.get("steps").toString()).contains("-t " + topic + " --to 6 --execute");
     assertThat(Files.readAllLines(moved))
         .hasSize(17)
         .contains("KH03,4b483033,0,3,1", "KH05,4b483035,1,4,1");
@@ -126,7 +126,7 @@ class SkewAndGrowIT {
 
     assertThat(out)
         .contains("is compacted", "kpart migrate -b BROKER -t " + topic)
-        .doesNotContain("--alter");
+        .doesNotContain("--to 6 --execute");
   }
 
   @Test
@@ -170,6 +170,8 @@ class SkewAndGrowIT {
         "grow --to 6 | with -n",
         "grow -n 3 --to 100001 | at most 100,000",
         "grow -n 3 --to 6 --matrix 4 | two or more",
+        "grow -n 3 --to 6 --execute | grows a live topic",
+        "grow -t orders --to 6 --execute --wait soon | --wait takes a time",
         "grow -i KEYS -n 3 --to 6 --keys-out KEYS | also the input",
         "grow -n 3 --to 6 --scheme nope | Unknown scheme"
       })

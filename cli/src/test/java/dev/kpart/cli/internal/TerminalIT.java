@@ -47,7 +47,7 @@ class TerminalIT {
   void aLocaleWithItsOwnDigitsDoesNotGetIntoCommands() {
     Run grow = Run.kpart("grow", "-n", "12", "--to", "24").env("KPART_OPTS", "-Duser.language=fa");
 
-    assertThat(grow.finish().expectExit(0).out()).contains("--partitions 24");
+    assertThat(grow.finish().expectExit(0).out()).contains("--to 24");
   }
 
   @Test

@@ -108,6 +108,9 @@ public enum FindingCode {
       "A Kafka Streams application reads the topic, and its state does not fit a new count."),
   PRODUCERS_KEEP_OLD_COUNT("Running producers use the old count for up to five minutes."),
   PRODUCERS_SKIPPED("The brokers would not list the topic's producers."),
+  OFFSETS_GIVEN("Groups were given an offset on the partitions where they had none."),
+  WRITTEN_DURING_GROWTH("A producer wrote while the partitions were being added."),
+  UNREAD_MOVED_KEYS("A group has yet to read records that are not where their keys go now."),
 
   // Joins
   PARTITION_COUNTS_DIFFER("The two topics have different partition counts."),

@@ -10,14 +10,34 @@ import dev.kpart.internal.table.Source;
 import dev.kpart.plan.GrowthReport;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Words what a new partition count would move, and what it risks. */
 public final class GrowthFindings {
+  /** What a plan warns of, and a growth in place has dealt with or made too late. */
+  private static final Set<FindingCode> OVERTAKEN =
+      EnumSet.of(
+          FindingCode.GROUP_LAG,
+          FindingCode.NO_LAG,
+          FindingCode.GROUP_MAY_SKIP,
+          FindingCode.OFFSETS_PENDING,
+          FindingCode.OPEN_TRANSACTION,
+          FindingCode.PRODUCERS_KEEP_OLD_COUNT,
+          FindingCode.CHEAPER_COUNT);
+
   private GrowthFindings() {}
 
   /** Takes what a look at the live cluster found, beside the facts. */
   public static GrowthReport report(GrowthFacts facts, List<Finding> checks) {
+    return report(facts, checks, null);
+  }
+
+  /** The same, and what became of --execute if it was given. */
+  public static GrowthReport report(
+      GrowthFacts facts, List<Finding> checks, @Nullable GrowthOutcome outcome) {
     Source source = facts.source();
     GrowthPass pass = facts.pass();
     Scheme scheme = facts.assumptions().scheme();
@@ -69,7 +89,16 @@ public final class GrowthFindings {
                         null)));
     findings.addAll(SchemaWording.ofRegistry(facts.keys()));
     findings.addAll(ReadNotes.of(source, "the topic", ""));
+    if (outcome != null) {
+      findings.removeIf(
+          finding -> OVERTAKEN.stream().anyMatch(code -> code.isAmong(List.of(finding))));
+      findings.addAll(0, outcome.findings());
+    }
     findings.sort(Comparator.comparing(Finding::severity));
+    GrowthAdvice.Answer answer =
+        outcome == null
+            ? advice.answer(findings, schemeIsSure ? scheme : null)
+            : outcome.answer(to > from, findings);
     String summary =
         pass.keys == 0
             ? expected + " of all possible keys move"
@@ -98,7 +127,10 @@ public final class GrowthFindings {
         spread(pass.after, pass.keys),
         pass.matrix(),
         findings,
-        advice.steps(schemeIsSure ? scheme : null));
+        answer.steps(),
+        answer.verdict(),
+        answer.cause(),
+        outcome != null && outcome.executed());
   }
 
   private static GrowthReport.Spread spread(Loads loads, long keys) {

@@ -137,7 +137,7 @@ public record ForecastAssumptions(
     return hash(with, key.array(), key.offset(), key.length());
   }
 
-  int place(Key key, int count) {
+  public int place(Key key, int count) {
     return scheme.reduce(hash(scheme, key.bytes(), 0, key.length()), count);
   }
 

@@ -56,7 +56,9 @@ class ForecastTest {
     GrowthReport report = grow(java, java.compacted(6), 12);
 
     assertThat(codes(report.findings())).contains("compacted");
-    assertThat(String.join("\n", report.steps())).contains("kpart migrate").doesNotContain("alter");
+    assertThat(String.join("\n", report.steps()))
+        .contains("kpart migrate")
+        .doesNotContain("kpart grow");
   }
 
   @Test

@@ -15,7 +15,10 @@ import org.apache.kafka.common.TopicPartition;
  * @param positions its committed offsets on the topic; for a share group, its start offsets
  * @param otherTopics the other topics that it reads, but for its Streams topics
  * @param streamsTopics the changelog and repartition topics that are named after it
- * @param runsStreams whether its protocol or its assignor is that of Kafka Streams
+ * @param runsStreams whether its protocol or its assignor is that of Kafka Streams, or it commits
+ *     as Streams does
+ * @param hasMembers whether it has a member, whatever topic that reads
+ * @param hasPendingOffsets whether an open transaction is about to commit an offset on the topic
  */
 public record ReadingGroup(
     String group,
@@ -23,7 +26,9 @@ public record ReadingGroup(
     Map<TopicPartition, Long> positions,
     List<String> otherTopics,
     List<String> streamsTopics,
-    boolean runsStreams) {
+    boolean runsStreams,
+    boolean hasMembers,
+    boolean hasPendingOffsets) {
   public boolean isShareGroup() {
     return type == GroupType.SHARE;
   }

@@ -14,10 +14,12 @@ import java.util.concurrent.ExecutionException;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.GroupListing;
 import org.apache.kafka.clients.admin.ListShareGroupOffsetsSpec;
 import org.apache.kafka.clients.admin.SharePartitionOffsetInfo;
+import org.apache.kafka.common.GroupState;
 import org.apache.kafka.common.GroupType;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
@@ -28,6 +30,12 @@ import org.apache.kafka.common.errors.GroupIdNotFoundException;
  * Finds the groups that have offsets or members on a topic. Each kind of group has its own calls.
  */
 public final class ReadingGroups {
+  /**
+   * Streams commits a version (1 or 2) and a time (or -1) in Base64, which outlives its members.
+   */
+  private static final Pattern STREAMS_METADATA =
+      Pattern.compile("(A[Qg]AAA[\\w+/]{7}|A[fv]/{10})[\\w+/=]*");
+
   private final Connection connection;
   private final TopicInfo topic;
   private final Groups groups;
@@ -36,6 +44,8 @@ public final class ReadingGroups {
   private final Map<String, Set<String>> topicsRead = new HashMap<>();
   private final Map<String, Map<TopicPartition, Long>> positions = new HashMap<>();
   private final Set<String> runningStreams = new HashSet<>();
+  private final Set<String> withMembers = new HashSet<>();
+  private final Set<String> withPendingOffsets = new HashSet<>();
 
   private ReadingGroups(Connection connection, TopicInfo topic) {
     this.connection = connection;
@@ -72,6 +82,13 @@ public final class ReadingGroups {
             positions.put(group, committed.positions());
             topicsOf(group).add(topic.name());
           }
+          if (!committed.pending().isEmpty()) {
+            withPendingOffsets.add(group);
+          }
+          if (committed.offsets().values().stream()
+              .anyMatch(offset -> STREAMS_METADATA.matcher(offset.metadata()).matches())) {
+            runningStreams.add(group);
+          }
         });
     return Groups.pending(commits);
   }
@@ -84,6 +101,9 @@ public final class ReadingGroups {
           description
               .members()
               .forEach(member -> addTopics(group, member.assignment().topicPartitions()));
+          if (!description.members().isEmpty()) {
+            withMembers.add(group);
+          }
           if (description.partitionAssignor().equals("stream")) {
             runningStreams.add(group);
           }
@@ -179,7 +199,13 @@ public final class ReadingGroups {
         positions.getOrDefault(group, Map.of()),
         others,
         streamsTopics,
-        runningStreams.contains(group));
+        runningStreams.contains(group),
+        withMembers.contains(group)
+            || listing
+                .groupState()
+                .filter(state -> state != GroupState.EMPTY && state != GroupState.DEAD)
+                .isPresent(),
+        withPendingOffsets.contains(group));
   }
 
   /** Asks about all groups of one kind in one call. A group that has gone since is passed over. */

@@ -21,7 +21,7 @@ import java.util.TreeSet;
 import org.apache.kafka.clients.admin.ProducerState;
 import org.apache.kafka.common.errors.ApiException;
 
-/** The checks before {@code kafka-topics --alter}. One that needs more rights becomes a note. */
+/** The checks before partitions are added. One that needs more rights becomes a note. */
 public final class GrowthChecks {
   private static final int MOST_NAMED = 8;
 
@@ -38,14 +38,27 @@ public final class GrowthChecks {
     return new GrowthChecks(connection, connection.describe(name)).run();
   }
 
-  private List<Finding> run() {
+  /** Warns of a topic whose count is not the user's to choose. */
+  static List<Finding> ownership(TopicInfo topic) {
     if (topic.internal()) {
-      warn(
-          FindingCode.INTERNAL_TOPIC,
-          "This is one of Kafka's own topics. Brokers find a group's or a transaction's state by"
-              + " its partition count.",
-          "Do not change it.");
+      return List.of(
+          FindingCode.INTERNAL_TOPIC.warning(
+              "This is one of Kafka's own topics. Brokers find a group's or a transaction's state"
+                  + " by its partition count.",
+              "Do not change it."));
     }
+    if (topic.name().endsWith("-repartition")) {
+      return List.of(
+          FindingCode.STREAMS_APPLICATION.warning(
+              "By its name, this is a repartition topic of a Kafka Streams application, which sets"
+                  + " its count and refuses to run with another.",
+              "Plan to reset the application and rebuild its state."));
+    }
+    return List.of();
+  }
+
+  private List<Finding> run() {
+    findings.addAll(ownership(topic));
     List<ReadingGroup> readers =
         ReadingGroups.of(connection, topic, connection.transactionWait(), findings);
     if (readers.isEmpty()) {
@@ -104,7 +117,8 @@ public final class GrowthChecks {
                     Words.list(readers.stream().map(ReadingGroup::shown).toList(), MOST_NAMED))
             + " default, a consumer starts at the end once it notices them, up to 5 min later."
             + " Brokers cannot see that setting.",
-        "Set auto.offset.reset=earliest in those consumers first."
+        "Add the partitions with --execute, which gives each group an offset on them. Otherwise set"
+            + " auto.offset.reset=earliest in those consumers first."
             + (readers.stream().anyMatch(ReadingGroup::isShareGroup)
                 ? " For a share group, set the group's own share.auto.offset.reset=earliest with"
                     + " kafka-configs."

@@ -9,6 +9,7 @@ import static dev.kpart.internal.Words.finePercent;
 import static dev.kpart.internal.Words.number;
 import static dev.kpart.internal.Words.percent;
 
+import dev.kpart.formats.internal.GrowthVerdicts;
 import dev.kpart.formats.internal.html.Blocks.Tone;
 import dev.kpart.plan.GrowthReport;
 import dev.kpart.plan.GrowthReport.Move;
@@ -28,16 +29,21 @@ public final class GrowthHtml {
     return el(
         "article",
         Blocks.verdict(
-            Tone.WARN,
-            report.to() < report.from() ? "Shrink" : "Grow",
+            tone(report),
+            GrowthVerdicts.label(report),
             report.summary(),
-            (report.source().isEmpty() ? "" : report.source() + ": ") + change(report)),
+            (report.source().isEmpty() ? "" : report.source() + ": ")
+                + change(report)
+                + ". "
+                + GrowthVerdicts.sentence(report)
+                + " "
+                + report.cause()),
         keys ? figures(report) : null,
         Blocks.findings("Findings", report.findings()),
         report.steps().isEmpty()
             ? null
             : card(
-                "The safe way",
+                report.executed() ? "What to do now" : "The safe way",
                 null,
                 el("ol.steps", report.steps().stream().map(step -> el("li", Blocks.prose(step))))),
         keys ? Blocks.beside(load("Now", report.before()), load("After", report.after())) : null,
@@ -115,5 +121,13 @@ public final class GrowthHtml {
                             Charts.partition(move.to()),
                             Charts.span(0, (double) move.keys(), most),
                             number(move.keys())))));
+  }
+
+  private static Tone tone(GrowthReport report) {
+    return switch (report.verdict()) {
+      case IN_PLACE, GROWN, UNCHANGED -> Tone.GOOD;
+      case CANNOT_TELL -> Tone.WARN;
+      case NOT_IN_PLACE, AT_RISK -> Tone.BAD;
+    };
   }
 }

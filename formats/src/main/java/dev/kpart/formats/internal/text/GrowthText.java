@@ -7,8 +7,11 @@ import static dev.kpart.internal.Words.percent;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
+import dev.kpart.Finding;
+import dev.kpart.formats.internal.GrowthVerdicts;
 import dev.kpart.formats.internal.text.Page.Tone;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.findings.FindingCode;
 import dev.kpart.plan.GrowthReport;
 import dev.kpart.plan.GrowthReport.Move;
 import dev.kpart.plan.GrowthReport.Pair;
@@ -16,38 +19,91 @@ import dev.kpart.plan.GrowthReport.Spread;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** Prints growth: how much moves, the risks and the procedure, and then the figures behind them. */
+/**
+ * Prints growth: the verdict, its cause and the steps, and below them the other risks and the
+ * figures.
+ */
 public final class GrowthText {
   private static final int MOST_SOURCES = 24;
   private static final int MOST_TARGETS = 4;
   private static final int EXAMPLES = 3;
 
+  /** The cause and the steps say what these do. JSON and HTML list them all the same. */
+  private static final Set<String> SAID_ABOVE =
+      Stream.of(
+              FindingCode.ORDER,
+              FindingCode.STATEFUL_PROCESSORS,
+              FindingCode.PRODUCERS_KEEP_OLD_COUNT,
+              FindingCode.SAME_COUNT)
+          .map(FindingCode::code)
+          .collect(Collectors.toSet());
+
+  /** These bear only on a growth by other means than --execute, or tell that all is well. */
+  private static final Set<String> LEFT_OUT_OF_A_PLAN =
+      Stream.of(
+              FindingCode.GROUP_MAY_SKIP,
+              FindingCode.NO_LAG,
+              FindingCode.OTHER_TOPICS,
+              FindingCode.PRODUCERS_SKIPPED)
+          .map(FindingCode::code)
+          .collect(Collectors.toSet());
+
   private GrowthText() {}
 
+  /** Prints what became of --execute, without the forecast's tables. */
+  public static void printOutcome(GrowthReport report, Page page) {
+    answer(report, page);
+    findings(report, finding -> true, page);
+  }
+
+  private static void answer(GrowthReport report, Page page) {
+    String label = GrowthVerdicts.label(report).toUpperCase(Locale.ROOT);
+    String change =
+        report.from() == report.to()
+            ? report.source()
+            : (report.source().isEmpty() ? "" : report.source() + " ")
+                + "from %d to %d: %s".formatted(report.from(), report.to(), report.summary());
+    page.labelled(label, tone(report), (change + "\n" + GrowthVerdicts.sentence(report)).strip());
+    page.labelled("CAUSE", report.cause());
+    String first = report.verdict() == GrowthReport.Verdict.GROWN ? "NEXT" : "FIX";
+    for (int i = 0; i < report.steps().size(); i++) {
+      page.labelled(i == 0 ? first : "THEN", report.steps().get(i));
+    }
+  }
+
+  private static void findings(GrowthReport report, Predicate<Finding> wanted, Page page) {
+    List<Finding> rest =
+        report.findings().stream()
+            .filter(wanted)
+            .filter(
+                finding ->
+                    !SAID_ABOVE.contains(finding.code())
+                        && !finding.message().equals(report.cause()))
+            .toList();
+    if (!rest.isEmpty()) {
+      page.blank();
+      rest.forEach(page::finding);
+    }
+  }
+
   public static void print(GrowthReport report, Page page) {
-    page.labelled(
-        report.to() < report.from() ? "SHRINK" : "GROW",
-        Tone.WARN,
-        (report.source().isEmpty() ? "" : report.source() + " ")
-            + "from %d to %d: %s".formatted(report.from(), report.to(), report.summary()));
+    answer(report, page);
+    findings(report, finding -> !LEFT_OUT_OF_A_PLAN.contains(finding.code()), page);
+    page.blank();
     if (report.keys() == 0) {
-      page.indented(
-          6, "That is the exact figure for " + report.scheme() + ", with no keys to count.");
+      page.labelled(
+          "MOVES",
+          "The share is the exact figure for " + report.scheme() + ", with no keys to count.");
     } else {
       extent(report, page);
-    }
-    page.blank();
-    report.findings().forEach(page::finding);
-    if (!report.steps().isEmpty()) {
-      page.blank();
-    }
-    for (int i = 0; i < report.steps().size(); i++) {
-      page.labelled("STEP " + (i + 1), report.steps().get(i));
-    }
-    if (report.keys() > 0) {
       routes(report.moves(), page);
       page.blank()
           .labelled(
@@ -58,9 +114,9 @@ public final class GrowthText {
   }
 
   private static void extent(GrowthReport report, Page page) {
-    page.indented(
-        6,
-        "with %s of %s; %s moves %s of all possible keys"
+    page.labelled(
+        "MOVES",
+        "%s of %s; %s moves %s of all possible keys"
             .formatted(
                 number(report.movedRecords()),
                 count(report.records(), "record"),
@@ -74,8 +130,8 @@ public final class GrowthText {
         .limit(EXAMPLES)
         .forEach(
             moved ->
-                page.labelled(
-                    "MOVES", "%s: p%d to p%d".formatted(moved.key(), moved.from(), moved.to())));
+                page.indented(
+                    6, "%s: p%d to p%d".formatted(moved.key(), moved.from(), moved.to())));
   }
 
   private static String spread(Spread spread) {
@@ -131,5 +187,13 @@ public final class GrowthText {
       }
       (i == 0 ? page : page.blank()).table("r".repeat(columns.size() + 1), rows);
     }
+  }
+
+  private static Tone tone(GrowthReport report) {
+    return switch (report.verdict()) {
+      case IN_PLACE, GROWN, UNCHANGED -> Tone.GOOD;
+      case CANNOT_TELL -> Tone.WARN;
+      case NOT_IN_PLACE, AT_RISK -> Tone.BAD;
+    };
   }
 }
