@@ -1,5 +1,7 @@
 package dev.kpart.cli.internal;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.kpart.Schemes;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.TopicInfo;
@@ -25,11 +27,12 @@ import picocli.CommandLine.ParentCommand;
 
 @Command(
     name = "migrate",
-    description = "Copy a topic to a new partition count, exactly once and in order.",
+    description = "Copy a topic to a new count, cluster or key, exactly once and in order.",
     footer = {
       "  kpart migrate -t orders --to-topic orders-24 -n 24 --group billing",
-      "  kpart migrate -t orders --to-topic orders-24 -n 24 --precopy --execute",
-      "  kpart migrate -t orders --to-topic orders-24 -n 24 --execute"
+      "  kpart migrate -t orders --to-topic v2 -n 24 --precopy --follow --execute",
+      "  kpart migrate -t orders --to-topic v2 -n 24 --all-groups --execute",
+      "  kpart migrate -t orders --to-profile cloud -n 24 --rekey canonical"
     })
 final class MigrateCommand implements Callable<Integer> {
   private enum Compression {
@@ -51,13 +54,16 @@ final class MigrateCommand implements Callable<Integer> {
 
   @Option(
       names = "--to-topic",
-      required = true,
       paramLabel = "TOPIC",
-      description = "The target: a new topic, or an empty one.")
-  private String toTopic;
+      description =
+          "The target: a new topic, or an empty one. On another cluster it may be left out, and"
+              + " keeps the source's name.")
+  private @Nullable String toTopic;
+
+  @Mixin private TargetClusterOptions toCluster;
 
   @Option(
-      names = {"-n", "--partitions"},
+      names = {"-n", "--partitions", "--to"},
       required = true,
       paramLabel = "N",
       description = "The target's partition count.")
@@ -78,10 +84,34 @@ final class MigrateCommand implements Callable<Integer> {
   private List<String> groups = new ArrayList<>();
 
   @Option(
+      names = "--all-groups",
+      description = "Carry over every group with offsets on the source.")
+  private boolean allGroups;
+
+  @Option(
       names = "--precopy",
       description = "Copy what can be copied while producers and consumers still run.")
   private boolean precopy;
 
+  @Option(
+      names = "--follow",
+      description = "With --precopy: keep copying until the final run takes over.")
+  private boolean follow;
+
+  @Option(
+      names = "--catch-up",
+      description = "After the cut-over: copy the records that have reached the source since.")
+  private boolean catchUp;
+
+  @Option(
+      names = "--overtaken",
+      paramLabel = "ACTION",
+      description =
+          "With --catch-up: copy or skip the late records of keys that the target has received"
+              + " since.")
+  private Request.@Nullable Overtaken overtaken;
+
+  @Mixin private RekeyOptions rekey;
   @Mixin private WriteOptions write;
 
   @Option(
@@ -123,29 +153,28 @@ final class MigrateCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Request request =
-        new Request(
-            topic,
-            toTopic,
-            partitions,
-            scheme == null ? null : Schemes.named(scheme),
-            hashedPart(),
-            groups,
-            precopy,
-            write.execute(),
-            write.settle(),
-            transactionRecords,
-            Words.of(compression),
-            TopicInfo.STATE_PREFIX + toTopic);
-    TableOptions options = table.options();
+    if (toTopic == null && !toCluster.isGiven()) {
+      throw new BadInputException(
+          "Name the target with --to-topic, or another cluster with --to-bootstrap-server.");
+    }
+    // So that a typo does not wait for the clusters.
+    request(toCluster.isGiven());
+    TableOptions options = table.options().withCodecs(registry.codecs(cluster));
     OutputFile.check(keysOut, null);
     Terminal terminal = kpart.terminal();
     KeyDisplay display =
         keysOut == null ? KeyDisplay.BYTES : registry.display(cluster, topic, terminal);
 
     try (Connection connection = cluster.connect(terminal, table.maxRate());
+        Connection other = toCluster.connect(terminal, cluster.timeout(), table.maxRate());
         Migration migration =
-            new Migration(connection, request, options, write.progress(terminal))) {
+            new Migration(
+                connection,
+                requireNonNullElse(other, connection),
+                request(isAnotherCluster(connection, other)),
+                options,
+                write.progress(terminal))) {
+      migration.onFollowStatus(status -> terminal.log(MigrationText.status(status)));
       MigrationReport report = migration.run();
       format.print(terminal, cluster.stamp(), report, MigrationText::print, MigrationCsv::write);
       if (format.format() == FormatOption.Format.CSV) {
@@ -157,6 +186,49 @@ final class MigrateCommand implements Callable<Integer> {
       }
       return report.hasProblems() ? ExitCode.PROBLEMS : ExitCode.OK;
     }
+  }
+
+  private Request request(boolean otherCluster) {
+    String target = requireNonNullElse(toTopic, topic);
+    return new Request(
+        topic,
+        target,
+        otherCluster,
+        partitions,
+        scheme == null ? null : Schemes.named(scheme),
+        hashedPart(),
+        rekey.rekey(),
+        groups,
+        allGroups,
+        mode(),
+        overtaken,
+        write.execute(),
+        write.settle(),
+        transactionRecords,
+        Words.of(compression),
+        TopicInfo.STATE_PREFIX + target);
+  }
+
+  /** Two addresses may be one cluster's. */
+  private static boolean isAnotherCluster(Connection source, @Nullable Connection target) {
+    String id = source.stamp().cluster().id();
+    return target != null && (id == null || !id.equals(target.stamp().cluster().id()));
+  }
+
+  private Request.Mode mode() {
+    if (catchUp ? precopy : overtaken != null) {
+      throw new BadInputException(
+          "--catch-up does not go with --precopy, and --overtaken needs it.");
+    }
+    if (catchUp && !follow) {
+      return Request.Mode.CATCH_UP;
+    }
+    if (follow && !precopy) {
+      throw new BadInputException(
+          "--follow repeats a precopy and never cuts over; add --precopy, or leave it out for the"
+              + " final run.");
+    }
+    return follow ? Request.Mode.FOLLOW : precopy ? Request.Mode.PRECOPY : Request.Mode.FINAL;
   }
 
   private @Nullable HashedPart hashedPart() {

@@ -27,7 +27,7 @@ final class FaultRound {
 
   private static final List<Phase> PRECOPY_AIMS =
       List.of(Phase.PREPARING, Phase.COPYING, Phase.VERIFYING);
-  private static final int KILLED = 137;
+  static final int KILLED = 137;
   private static final int MOST_RETRIES = 6;
 
   private final Sandbox sandbox;
@@ -128,12 +128,18 @@ final class FaultRound {
   }
 
   private void advanceGroups() {
+    advance(groups, source, random);
+  }
+
+  /** Moves each group on to random offsets, and now and then to the end. */
+  static void advance(List<String> groups, Traffic source, SplittableRandom random) {
     long[] ends = source.ends();
     for (String group : groups) {
-      Map<TopicPartition, OffsetAndMetadata> before = MigrationChecker.committed(sandbox, group);
+      Map<TopicPartition, OffsetAndMetadata> before =
+          MigrationChecker.committed(source.sandbox, group);
       boolean drained = random.nextInt(4) == 0;
-      long[] offsets = new long[partitions];
-      for (int p = 0; p < partitions; p++) {
+      long[] offsets = new long[ends.length];
+      for (int p = 0; p < ends.length; p++) {
         OffsetAndMetadata from = before.get(new TopicPartition(source.topic, p));
         offsets[p] =
             drained ? ends[p] : random.nextLong(from == null ? 0 : from.offset(), ends[p] + 1);

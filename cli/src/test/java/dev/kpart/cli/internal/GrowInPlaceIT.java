@@ -123,7 +123,7 @@ class GrowInPlaceIT {
                   Pause.of(Duration.ofMillis(50));
                 }
               });
-      Run.Result result = growing.execute("--wait 0s --settle 1m");
+      Run.Result result = growing.execute("--wait 3s --settle 1m");
       stop.set(true);
       writing.join();
       assertThat(result.expectExit(2).err()).contains("still being written");

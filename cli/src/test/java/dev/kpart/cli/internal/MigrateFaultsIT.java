@@ -58,6 +58,26 @@ class MigrateFaultsIT {
     }
   }
 
+  @Test
+  void everyModeSurvivesThemToo() {
+    String[] seeds = System.getProperty("kpart.faults.seeds", "1-6").split("-", -1);
+    try (Sandbox second = Sandbox.builder().property("broker.session.timeout.ms", "2000").start()) {
+      for (long seed = Long.parseLong(seeds[0]);
+          seed <= Long.parseLong(seeds[seeds.length - 1]);
+          seed++) {
+        try {
+          new ModesFaultRound(SpareBroker.get(), second, seed, tmp, tally).play();
+        } catch (AssertionError | RuntimeException e) {
+          throw new AssertionError("Seed " + seed + " failed: " + e.getMessage(), e);
+        }
+        tally.merge("rounds passed", 1, Integer::sum);
+        System.out.println("Seed " + seed + " passed");
+      }
+    } finally {
+      tally.forEach((event, count) -> System.out.printf("%5d  %s%n", count, event));
+    }
+  }
+
   private void play(
       Sandbox sandbox, int brokers, long seed, List<Phase> aims, boolean atOnce, boolean disturb) {
     long started = System.nanoTime();

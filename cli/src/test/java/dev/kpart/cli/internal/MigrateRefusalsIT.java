@@ -96,7 +96,8 @@ class MigrateRefusalsIT {
     Move move = new Move(source(), FLAGS);
     move.precopy();
     for (String flags :
-        List.of("-n 4 --scheme murmur2", "-n 3 --scheme crc32", "-n 3", FLAGS + " --group g")) {
+        List.of(
+            "-n 4 --scheme murmur2", "-n 3 --scheme crc32", "-n 3", FLAGS + " --rekey header:id")) {
       move.assertRefused(flags, "different arguments");
     }
     Move.dropRecords(move.source.add(100, java(2)).send().topic);

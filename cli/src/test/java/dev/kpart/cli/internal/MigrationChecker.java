@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
@@ -35,6 +36,7 @@ import org.apache.kafka.common.utils.Utils;
  */
 final class MigrationChecker {
   private final Sandbox sandbox;
+  private final Sandbox sourceCluster;
   private final String source;
   private final String target;
   private final List<ConsumerRecord<byte[], byte[]>> originals;
@@ -50,11 +52,61 @@ final class MigrationChecker {
       String source,
       List<ConsumerRecord<byte[], byte[]>> originals,
       String target) {
+    this(sandbox, source, originals, sandbox, target, read(sandbox, target, "read_committed"));
+  }
+
+  private MigrationChecker(
+      Sandbox sourceCluster,
+      String source,
+      List<ConsumerRecord<byte[], byte[]>> originals,
+      Sandbox sandbox,
+      String target,
+      List<ConsumerRecord<byte[], byte[]>> copies) {
+    this.sourceCluster = sourceCluster;
     this.sandbox = sandbox;
     this.source = source;
     this.target = target;
     this.originals = originals;
-    this.copies = read(sandbox, target, "read_committed");
+    this.copies = copies;
+  }
+
+  /** Judges a target on any cluster, without the records of its own producers, which have no id. */
+  static MigrationChecker of(Traffic source, Sandbox sandbox, String target) {
+    return new MigrationChecker(
+        source.sandbox,
+        source.topic,
+        read(source.sandbox, source.topic, "read_committed"),
+        sandbox,
+        target,
+        read(sandbox, target, "read_committed").stream()
+            .filter(record -> record.headers().lastHeader("id") != null)
+            .toList());
+  }
+
+  /** Expects each record under the key that this gives it. */
+  MigrationChecker rekeyed(Function<ConsumerRecord<byte[], byte[]>, byte[]> key) {
+    return new MigrationChecker(
+        sourceCluster,
+        source,
+        originals.stream()
+            .map(
+                r ->
+                    new ConsumerRecord<>(
+                        r.topic(),
+                        r.partition(),
+                        r.offset(),
+                        r.timestamp(),
+                        r.timestampType(),
+                        0,
+                        0,
+                        key.apply(r),
+                        r.value(),
+                        r.headers(),
+                        r.leaderEpoch()))
+            .toList(),
+        sandbox,
+        target,
+        copies);
   }
 
   /** Returns a whole topic, partition after partition. */
@@ -182,7 +234,7 @@ final class MigrationChecker {
               assertThat(offset.offset()).isBetween(0L, end);
               assertThat(offset.leaderEpoch()).isEmpty();
             });
-    Set<Long> unread = idsFrom(committed, source, originals);
+    Set<Long> unread = idsFrom(committed(sourceCluster, group), source, originals);
     Set<Long> willRead = idsFrom(committed, target, copies);
     assertThat(unread.stream().filter(id -> !willRead.contains(id)).count())
         .as("records that %s skips", group)

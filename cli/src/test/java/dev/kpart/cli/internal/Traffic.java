@@ -38,6 +38,8 @@ final class Traffic {
   private long clock = System.currentTimeMillis() - Duration.ofHours(1).toMillis();
   private long id;
   private int keys = 200;
+  private String spelling = "%s";
+  private int tenants;
 
   /** Creates a topic on the shared broker. */
   Traffic(int partitions, Map<String, String> settings) {
@@ -74,6 +76,18 @@ final class Traffic {
     return this;
   }
 
+  /** Spells the keys of later records by this format. */
+  Traffic spelled(String format) {
+    spelling = format;
+    return this;
+  }
+
+  /** Gives later records the header "tenant", with one of so many values. */
+  Traffic tenants(int count) {
+    tenants = count;
+    return this;
+  }
+
   Traffic from(Instant time) {
     clock = time.toEpochMilli();
     return this;
@@ -86,7 +100,7 @@ final class Traffic {
   /** Queues records of random keys, a tenth of them tombstones. */
   Traffic add(int records, ToIntFunction<byte[]> writer) {
     for (int i = 0; i < records; i++) {
-      byte[] key = ("customer-" + random.nextInt(keys)).getBytes(UTF_8);
+      byte[] key = spelling.formatted("customer-" + random.nextInt(keys)).getBytes(UTF_8);
       byte[] value = new byte[random.nextInt(40)];
       random.nextBytes(value);
       add(writer.applyAsInt(key), clock++, key, random.nextInt(10) == 0 ? null : value);
@@ -97,7 +111,7 @@ final class Traffic {
   /** Queues records with values of this size, which do not compress. */
   Traffic addLarge(int records, int bytes, ToIntFunction<byte[]> writer) {
     for (int i = 0; i < records; i++) {
-      byte[] key = ("customer-" + random.nextInt(keys)).getBytes(UTF_8);
+      byte[] key = spelling.formatted("customer-" + random.nextInt(keys)).getBytes(UTF_8);
       byte[] value = new byte[bytes];
       random.nextBytes(value);
       add(writer.applyAsInt(key), clock++, key, value);
@@ -119,6 +133,9 @@ final class Traffic {
           }
         };
     record.headers().add("id", ByteBuffer.allocate(Long.BYTES).putLong(id++).array());
+    if (tenants > 0) {
+      record.headers().add("tenant", ("tenant-" + random.nextInt(tenants)).getBytes(UTF_8));
+    }
     if (id % 7 == 0) {
       record.headers().add("trace", null).add("trace", new byte[0]);
     }

@@ -191,6 +191,14 @@ public enum FindingCode {
   MESSAGE_FORMAT("The target has a newer message format than the source."),
   NO_TOPIC_IDS("The cluster gives topics no ids, so a re-created one is harder to notice."),
 
+  CATCH_UP_REFUSED("A catch-up to a compacted target needs a choice, or cannot be made."),
+  OVERTAKEN_KEYS("The target has received some keys of the late records since the cut-over."),
+  LATE_RECORDS_SKIPPED("Late records of overtaken keys were left out, as the user chose."),
+  SCHEMA_IDS("Records carry schema ids, which the other cluster's registry may not share."),
+  REKEYED("Records get another key in the target."),
+  COMPACTED_UNDER_NEW_KEY(
+      "What compaction would remove from the target, once records have their new keys."),
+
   // Reading a cluster
   UNREADABLE("One topic of several could not be read."),
   TOPIC_GONE("A topic of the baseline, or one that was being watched, is no longer listed."),

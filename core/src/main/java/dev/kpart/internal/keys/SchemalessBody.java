@@ -1,6 +1,8 @@
 package dev.kpart.internal.keys;
 
 import dev.kpart.internal.Utf8;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What can be read of an Avro or Protobuf body without its schema. */
@@ -33,6 +35,16 @@ public final class SchemalessBody {
       return fields;
     }
     return visitFields(array, start, end, null) ? start : -1;
+  }
+
+  /** Returns a Protobuf body's field numbers in their written order; none for any other body. */
+  public static List<Integer> fieldNumbers(byte[] body) {
+    List<Integer> numbers = new ArrayList<>();
+    int start = protobufFields(body, 0, body.length);
+    if (start >= 0) {
+      visitFields(body, start, body.length, (number, from, to) -> numbers.add(number));
+    }
+    return numbers;
   }
 
   /** Returns whether the bytes are one or more whole fields. */

@@ -16,6 +16,8 @@ public record Doubt(Key key, Reason reason) {
     /** Its time order contradicts another key's, given the order within partitions. */
     CONFLICT,
     /** A record arrived after an earlier run, stamped before records that were already copied. */
-    LATE_ARRIVAL
+    LATE_ARRIVAL,
+    /** A record reached the source after the cut-over, and the target had got the key since. */
+    OVERTAKEN
   }
 }

@@ -1,7 +1,9 @@
 package dev.kpart.internal.migrate;
 
 import dev.kpart.Finding;
+import dev.kpart.Key;
 import dev.kpart.Scheme;
+import dev.kpart.internal.ClusterStamp;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -9,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a migration would do, or has done.
  *
+ * @param toCluster null unless the target is on another cluster
  * @param windowSuffix the bytes at the end of each key that are not hashed
  * @param keyLayout the layout of keys that are hashed in part, if that is not by leaving out a
  *     window
@@ -18,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  * @param remaining in a plan, the records that this run would copy; after a precopy, those it left
  * @param heldBy the groups at whose offsets a precopy stops
  * @param lateRecords the committed records that reached the source after it was done
+ * @param caughtUp the late records that catch-ups have copied
+ * @param overtakenKeys in a catch-up, the keys of late records that the target has received since
+ * @param overtaken the first of those
  * @param verified whether everything in the target was read back and found right
  * @param abortedRecords whether an interrupted run left aborted records in the target
  * @param settings the target's own settings once the migration is done
@@ -28,16 +34,22 @@ public record MigrationReport(
     String topic,
     int partitions,
     String toTopic,
+    ClusterStamp.@Nullable Cluster toCluster,
     int toPartitions,
     Scheme scheme,
     int windowSuffix,
     @Nullable String keyLayout,
+    @Nullable String rekey,
     long records,
     long bytes,
     long precopied,
     long remaining,
     List<String> heldBy,
     long lateRecords,
+    long caughtUp,
+    long skippedRecords,
+    long overtakenKeys,
+    List<Key> overtaken,
     boolean verified,
     long doubtfulKeys,
     boolean abortedRecords,
@@ -56,7 +68,10 @@ public record MigrationReport(
   public enum Stage {
     PLAN,
     PRECOPY_PLAN,
+    CATCH_UP_PLAN,
     PRECOPIED,
+    /** A follower has yielded, and the migration is not done. */
+    FOLLOWED,
     DONE,
     /** The target does not hold what was copied to it. */
     FAILED

@@ -1,41 +1,85 @@
 package dev.kpart.cluster.internal.migrate;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.scan.RangeReader;
 import dev.kpart.internal.Progress;
 import dev.kpart.internal.spill.SpillDirectory;
 import dev.kpart.internal.table.TableOptions;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** What every part of a run works with. */
+/**
+ * What every part of a run works with.
+ *
+ * @param targetCluster holds the target, the state and the transactions; often the source's too
+ * @param checkpoint called between fetches, where it may end the run by throwing
+ */
 record Context(
-    Connection connection,
+    Connection sourceCluster,
+    Connection targetCluster,
     Request request,
     TableOptions options,
     SpillDirectory spillDirectory,
-    Progress progress) {
+    Progress progress,
+    Runnable checkpoint) {
+
+  Context silent() {
+    return new Context(
+        sourceCluster, targetCluster, request, options, spillDirectory, Progress.NONE, checkpoint);
+  }
 
   /** A run that may write must be allowed to; a plan need not be. */
   ValidateOnly validateOnly() {
-    return new ValidateOnly(connection, request.execute());
+    return new ValidateOnly(targetCluster, request.execute());
   }
 
-  Topics topics() {
-    return new Topics(connection);
+  Topics sourceTopics() {
+    return new Topics(sourceCluster);
+  }
+
+  Topics targetTopics() {
+    return new Topics(targetCluster);
   }
 
   NamedGroups groups() {
-    return new NamedGroups(connection, request);
+    return new NamedGroups(sourceCluster, request);
+  }
+
+  NamedGroups targetGroups() {
+    return new NamedGroups(targetCluster, request);
+  }
+
+  List<NamedGroups> groupsOnEachCluster() {
+    return request.otherCluster() ? List.of(groups(), targetGroups()) : List.of(groups());
+  }
+
+  /** Returns null if the target is on the same cluster. */
+  @Nullable String sourceClusterId() {
+    return request.otherCluster()
+        ? requireNonNullElse(sourceCluster.stamp().cluster().id(), "unknown")
+        : null;
   }
 
   /** Returns a reader that advances the current step, and calls the check between fetches. */
-  RangeReader reader(Runnable check) {
-    return new RangeReader(connection)
+  RangeReader sourceReader(Runnable check) {
+    return reader(sourceCluster, check);
+  }
+
+  RangeReader targetReader() {
+    return reader(targetCluster, () -> {});
+  }
+
+  private RangeReader reader(Connection cluster, Runnable check) {
+    return new RangeReader(cluster)
         .threads(options.threads())
         .progress(
             new Progress() {
               @Override
               public void advance(long units) {
                 progress.advance(units);
+                checkpoint.run();
                 check.run();
               }
             });

@@ -1,6 +1,5 @@
 package dev.kpart.cluster.internal.migrate;
 
-import dev.kpart.Scheme;
 import dev.kpart.cluster.internal.migrate.order.Merge;
 import dev.kpart.cluster.internal.migrate.order.RecordSize;
 import dev.kpart.cluster.internal.migrate.state.Placer;
@@ -34,6 +33,7 @@ final class Copier {
   private final CopiedOffsetsCheck offsetsCheck;
   private final Destination destination;
   private final Progress progress;
+  private final Runnable checkpoint;
   private final int transactionRecords;
   private final Placer placer;
   private final Placer sourcePlacer;
@@ -60,6 +60,7 @@ final class Copier {
     this.destination = destination;
     this.transactionRecords = context.request().transactionRecords();
     this.progress = context.progress();
+    this.checkpoint = context.checkpoint();
     this.placer = state.targetPlacer();
     this.sourcePlacer = state.sourcePlacer();
     this.groups = state.groups.values().toArray(State.Group[]::new);
@@ -70,10 +71,7 @@ final class Copier {
     int size = RecordSize.of(record);
     makeRoomFor(size);
     offsetsCheck.requireNext(record.partition(), record.offset());
-    int partition = placer.partition(record.key());
-    if (partition == Scheme.RANDOM) {
-      partition = record.partition() % placer.partitions();
-    }
+    int partition = placer.partition(record);
     // The producer refuses a record without a timestamp.
     long time = record.timestamp() < 0 ? startedAt : record.timestamp();
     Future<RecordMetadata> write = destination.write(partition, record, time, size);
@@ -93,8 +91,14 @@ final class Copier {
     destination.doubt(doubt);
   }
 
-  /** Keeps a transaction from timing out while no record comes. */
-  void commitIfDue() {
+  /** Keeps a transaction from timing out while no record comes, and a yield from aborting it. */
+  void betweenFetches() {
+    try {
+      checkpoint.run();
+    } catch (YieldSignal.Yielding yielding) {
+      commit();
+      throw yielding;
+    }
     if (isDue(Duration.ZERO)) {
       commit();
     }

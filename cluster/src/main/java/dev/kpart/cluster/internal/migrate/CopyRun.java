@@ -1,9 +1,13 @@
 package dev.kpart.cluster.internal.migrate;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.kpart.Finding;
 import dev.kpart.audit.TopicAudit;
 import dev.kpart.cluster.internal.migrate.order.Doubts;
 import dev.kpart.cluster.internal.migrate.order.Merge;
 import dev.kpart.cluster.internal.migrate.order.Wait;
+import dev.kpart.cluster.internal.migrate.rekey.Rekeyer;
 import dev.kpart.cluster.internal.migrate.state.Setup;
 import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.internal.Pause;
@@ -21,6 +25,7 @@ final class CopyRun implements AutoCloseable {
   private final RunStart runStart;
   private final Doubts doubts;
   private final Survey survey;
+  private final Rekeyer rekeyer;
   private final State state;
   private final PartitionSpools<Wait> waits;
   private final TombstoneClock tombstones;
@@ -28,23 +33,46 @@ final class CopyRun implements AutoCloseable {
 
   /** Surveys the source, and refuses whatever only its records can show. */
   CopyRun(Context context, RunStart runStart) {
+    this(context, runStart, horizon(context, runStart));
+  }
+
+  /** The same, where the source's ends after the settling time are already known. */
+  CopyRun(Context context, RunStart runStart, SourceEnds horizon) {
     Request request = context.request();
     this.context = context;
     this.runStart = runStart;
     this.doubts = new Doubts(context.spillDirectory());
-    this.survey = new Survey(context, runStart, horizon(context, runStart), doubts);
+    State saved = runStart.saved();
+    RekeyPlan rekeyPlan =
+        saved == null && request.rekey() != null
+            ? RekeyPlan.of(context, runStart, request.rekey())
+            : null;
+    this.rekeyer =
+        Rekeyer.of(
+            saved != null ? saved.setup : rekeyPlan == null ? null : rekeyPlan.setup(),
+            context.options().codecs());
+    this.survey = new Survey(context, runStart, horizon, doubts, rekeyer);
     this.tombstones = new TombstoneClock(request, runStart.source());
     StoppedClientsCheck stoppedClients = new StoppedClientsCheck(context, runStart);
     SplitKeys split;
     try (KeyTable table = new KeyTable(context.options(), runStart.groupOffsets())) {
       survey.readKeys(table, request.isFinalRun() ? stoppedClients::checkWhenSettled : () -> {});
-      context.connection().requireUnchanged(runStart.source());
-      AuditFacts audit = AuditFacts.of(table);
-      readers = AuditWording.report(audit).groups();
-      SchemeChoice choice = new SchemeChoice(request, table, audit);
-      State saved = runStart.saved();
-      state = saved != null ? saved : begin(request, runStart, choice);
-      choice.check(state);
+      context.sourceCluster().requireUnchanged(runStart.source());
+      // No producer has placed the new keys, and a catch-up can no longer change the scheme.
+      if (request.rekey() != null || request.mode() == Request.Mode.CATCH_UP) {
+        readers = List.of();
+        state =
+            saved != null
+                ? saved
+                : begin(requireNonNull(rekeyPlan).after(surveyed(), table, runStart.source()));
+      } else {
+        AuditFacts audit = AuditFacts.of(table);
+        readers = AuditWording.report(audit).groups();
+        SchemeChoice choice = new SchemeChoice(request, table, audit);
+        state =
+            saved != null ? saved : begin(choice.setup(runStart, context.sourceClusterId(), null));
+        choice.check(state);
+      }
       split = new SplitKeys(state);
       table.visit(split);
     }
@@ -54,6 +82,9 @@ final class CopyRun implements AutoCloseable {
     tombstones.checkBeforeCopy(state, runStart.ends().written());
     this.waits = survey.order(split, state.sourcePlacer());
     adoptOffsets();
+    if (request.mode() == Request.Mode.FINAL) {
+      new AddedGroups(context, runStart, state, rekeyer).count();
+    }
   }
 
   State state() {
@@ -104,7 +135,8 @@ final class CopyRun implements AutoCloseable {
     step.start(context.progress(), Offsets.between(from, stages.get(stages.size() - 1)));
     tombstones.begin(state, runStart.ends(), surveyed().tombstones);
     long memory = context.options().memoryBytes() / 4;
-    try (TopicFeed feed = new TopicFeed(context.connection(), runStart.source(), from, memory);
+    try (TopicFeed feed =
+            new TopicFeed(context.sourceCluster(), runStart.source(), from, memory, rekeyer);
         CopiedOffsetsCheck offsetsCheck = survey.offsetsCheck()) {
       Merge merge = new Merge(from, waits, feed, memory);
       Copier copier = new Copier(context, state, merge, offsetsCheck, destination);
@@ -114,12 +146,20 @@ final class CopyRun implements AutoCloseable {
       for (int p = 0; p < from.length; p++) {
         state.source.get(p).surveyedTo = surveyedTo[p];
       }
-      feed.beforeFetch(copier::commitIfDue);
-      stages.forEach(limits -> merge.copyBelow(limits, copier::copy, copier::doubt));
+      feed.beforeFetch(copier::betweenFetches);
+      stages.forEach(
+          limits ->
+              merge.copyBelow(
+                  limits,
+                  record -> {
+                    rekeyer.requireKey(record);
+                    copier.copy(record);
+                  },
+                  copier::doubt));
       copier.settle();
-      context.connection().requireUnchanged(runStart.source());
+      context.sourceCluster().requireUnchanged(runStart.source());
       if (copier.tombstones() < surveyed().tombstones) {
-        tombstones.checkMissing(state, context.connection().describe(request.source()));
+        tombstones.checkMissing(state, context.sourceCluster().describe(request.source()));
       }
       tombstones.advance(state, runStart.ends());
     }
@@ -143,18 +183,20 @@ final class CopyRun implements AutoCloseable {
       return runStart.ends();
     }
     Pause.of(context.request().settle());
-    return SourceEnds.of(context.topics(), runStart.source());
+    return SourceEnds.of(context.sourceTopics(), runStart.source());
   }
 
-  private static State begin(Request request, RunStart runStart, SchemeChoice choice) {
-    Setup setup = choice.setup(runStart.source(), runStart.target(), runStart.ends().time());
+  private State begin(Setup setup) {
+    List<Finding> notes =
+        context.request().otherCluster() ? MigrationFindings.ofSchemaIds(surveyed()) : List.of();
     return State.begin(
-        setup, runStart.source().partitions(), request.partitions(), request.groups());
+        setup.withNotes(notes), runStart.source().partitions(), context.request().partitions());
   }
 
   /** A group that has committed nothing on a partition has read none of it. */
   private void adoptOffsets() {
-    if (state.records() == 0) {
+    state.useGroups(List.copyOf(runStart.commits().keySet()));
+    if (state.records() == 0 && !state.done()) {
       for (int p = 0; p < state.source.size(); p++) {
         state.source.get(p).start = runStart.ends().starts()[p];
         state.source.get(p).next = runStart.ends().starts()[p];

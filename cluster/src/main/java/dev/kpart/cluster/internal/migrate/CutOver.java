@@ -20,16 +20,11 @@ final class CutOver {
   private final Transactions transactions;
   private boolean groupsMoved;
 
-  CutOver(
-      Context context,
-      RunStart runStart,
-      State state,
-      Verifier verifier,
-      Transactions transactions) {
+  CutOver(Context context, RunStart runStart, State state, Transactions transactions) {
     this.context = context;
     this.runStart = runStart;
     this.state = state;
-    this.verifier = verifier;
+    this.verifier = new Verifier(context, state);
     this.transactions = transactions;
   }
 
@@ -47,7 +42,7 @@ final class CutOver {
     if (!changes.isEmpty()) {
       return changes;
     }
-    TopicInfo target = context.connection().describe(state.setup.target());
+    TopicInfo target = context.targetCluster().describe(state.setup.target());
     List<Finding> findings = outcome.apply(settings.restore(target));
 
     Step.MOVING_GROUPS.start(context.progress());
@@ -55,7 +50,7 @@ final class CutOver {
     if (!changes.isEmpty()) {
       return changes;
     }
-    context.groups().move(state, runStart.commits(), transactions);
+    context.targetGroups().move(state, runStart.commits(), transactions);
     // As late as can be: up to the commit, the groups' offsets can still be aborted.
     stoppedClients.await();
     changes = targetChanges();
@@ -97,9 +92,9 @@ final class CutOver {
     List<String> changes = targetChanges();
     if (changes.isEmpty()) {
       // Both wait for the commit's markers, so that what is reported can be relied on at once.
-      context.groups().awaitMoved(target);
+      context.targetGroups().awaitMoved(target);
       new StateTopic(context).read();
-      context.connection().requireUnchanged(target);
+      context.targetCluster().requireUnchanged(target);
     }
     return changes;
   }

@@ -12,7 +12,7 @@ import org.apache.kafka.common.TopicPartition;
 
 /** Lets a plan go through the whole copy, for exact counts, and write nothing. */
 record DryRun(Doubts doubts) implements Destination {
-  private static final CompletableFuture<RecordMetadata> NOWHERE =
+  static final CompletableFuture<RecordMetadata> NOWHERE =
       CompletableFuture.completedFuture(
           new RecordMetadata(new TopicPartition("", 0), 0, 0, 0, 0, 0));
 

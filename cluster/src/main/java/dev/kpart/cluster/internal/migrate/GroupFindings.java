@@ -21,7 +21,8 @@ record GroupFindings(Context context, RunStart runStart, State state) {
     List<Finding> findings = new ArrayList<>();
     // Without a wait: a group whose commit is pending reads the topic either way.
     List<ReadingGroup> readers =
-        ReadingGroups.of(context.connection(), runStart.source(), Duration.ZERO, new ArrayList<>());
+        ReadingGroups.of(
+            context.sourceCluster(), runStart.source(), Duration.ZERO, new ArrayList<>());
     List<String> unnamed =
         readers.stream()
             .filter(reader -> !state.groups.containsKey(reader.group()) && canMove(reader))
@@ -38,9 +39,9 @@ record GroupFindings(Context context, RunStart runStart, State state) {
           FindingCode.UNNAMED_GROUPS.warning(
               "Not named, so not moved: group %s. Without offsets on %s a group starts where auto.offset.reset says, by default at the end."
                   .formatted(Words.list(unnamed, 20), target),
-              runStart.saved() == null && !context.request().execute()
-                  ? "Add --group for each one that is still in use."
-                  : drain));
+              context.request().isFinalRun()
+                  ? drain
+                  : "Add --group for each one that is still in use, or --all-groups."));
     }
     if (!unmovable.isEmpty()) {
       findings.add(
@@ -111,7 +112,7 @@ record GroupFindings(Context context, RunStart runStart, State state) {
                     + " first."));
   }
 
-  private static boolean canMove(ReadingGroup reader) {
+  static boolean canMove(ReadingGroup reader) {
     return reader.type() != GroupType.SHARE && reader.type() != GroupType.STREAMS;
   }
 }

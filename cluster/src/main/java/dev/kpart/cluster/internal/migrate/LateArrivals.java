@@ -1,13 +1,12 @@
 package dev.kpart.cluster.internal.migrate;
 
-import dev.kpart.Key;
+import static java.util.Objects.requireNonNull;
+
 import dev.kpart.cluster.internal.migrate.order.Doubts;
 import dev.kpart.cluster.internal.migrate.state.Placer;
 import dev.kpart.cluster.internal.migrate.state.State;
-import dev.kpart.cluster.internal.scan.RecordBytes;
 import dev.kpart.internal.migrate.Doubt;
-import java.nio.ByteBuffer;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
+import dev.kpart.internal.records.RecordView;
 
 /**
  * Finds records that arrived after an earlier run, and may belong before one that it copied. To
@@ -26,17 +25,18 @@ final class LateArrivals {
     this.doubts = doubts;
   }
 
-  void check(ConsumerRecord<ByteBuffer, ByteBuffer> record) {
-    byte[] key = RecordBytes.copy(record.key());
-    long time = record.timestamp();
-    if (key == null || record.offset() < surveyedTo[record.partition()]) {
+  void check(RecordView record) {
+    long time = record.time;
+    if (record.keyLength < 0 || record.offset < surveyedTo[record.partition]) {
       return;
     }
     // Two records that are both in their own partition share a partition, whose order needs no
     // timestamps.
     if (time < state.latestAway
-        || (time < state.latestAtHome && sourcePlacer.partition(key) != record.partition())) {
-      doubts.add(new Doubt(Key.of(key), Doubt.Reason.LATE_ARRIVAL));
+        || (time < state.latestAtHome
+            && sourcePlacer.partition(record.keyArray, record.keyOffset, record.keyLength)
+                != record.partition)) {
+      doubts.add(new Doubt(requireNonNull(record.key()), Doubt.Reason.LATE_ARRIVAL));
     }
   }
 }

@@ -23,15 +23,15 @@ import java.util.concurrent.atomic.LongAdder;
  */
 record LateRecords(long records, long offsets, long uncounted) {
   static LateRecords count(Context context, State state) {
-    Connection connection = context.connection();
+    Connection connection = context.sourceCluster();
     TopicInfo source = connection.describe(state.setup.source());
     // A partition that was added since is late from its start.
     long[] next = Arrays.copyOf(state.ofSource(partition -> partition.next), source.partitions());
     CommittedEnds ends = connection.ends(source);
-    long[] from = Offsets.max(next, context.topics().starts(source));
+    long[] from = Offsets.max(next, context.sourceTopics().starts(source));
     LongAdder records = new LongAdder();
     context
-        .reader(() -> {})
+        .sourceReader(() -> {})
         .read(
             source,
             OffsetRange.between(source, from, ends.committed()),
@@ -57,7 +57,7 @@ record LateRecords(long records, long offsets, long uncounted) {
                       ? "."
                       : ", and up to %s more were deleted or are behind an open transaction."
                           .formatted(Words.number(uncounted))),
-              "Do not delete %s. Move its producer to %s, and have it send those records again there."
+              "Do not delete %s. Move its producer to %s, and then run this with --catch-up."
                   .formatted(setup.source(), setup.target())));
     }
     if (offsets > 0) {

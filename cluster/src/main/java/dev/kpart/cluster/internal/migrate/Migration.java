@@ -2,8 +2,8 @@ package dev.kpart.cluster.internal.migrate;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kpart.Finding;
 import dev.kpart.cluster.internal.Connection;
-import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.migrate.order.Doubts;
 import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.cluster.internal.migrate.state.StateJson;
@@ -11,12 +11,15 @@ import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.Progress;
 import dev.kpart.internal.migrate.Doubt;
+import dev.kpart.internal.migrate.FollowStatus;
 import dev.kpart.internal.migrate.MigrationReport;
 import dev.kpart.internal.spill.SpillDirectory;
 import dev.kpart.internal.table.TableOptions;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One run of {@code kpart migrate}. Every run is the same pass over what is not yet copied: check,
@@ -32,17 +35,41 @@ public final class Migration implements AutoCloseable {
   private final Request request;
   private final StateTopic stateTopic;
   private final Doubts doubtfulKeys;
+  private final List<Finding> notes = new ArrayList<>();
   private final TopicChanges topicChanges;
+  private volatile @Nullable YieldSignal yieldSignal;
+  private Consumer<FollowStatus> statusListener = status -> {};
 
+  /** The two connections are the same, unless the request is for another cluster. */
   public Migration(
-      Connection connection, Request request, TableOptions options, Progress progress) {
+      Connection source,
+      Connection target,
+      Request asked,
+      TableOptions options,
+      Progress progress) {
     SpillDirectory spillDirectory = options.sorterSpace();
     Step.CHECKING.start(progress);
-    this.request = request.withStateTopic(StateTopic.chooseName(connection, request));
-    this.context = new Context(connection, this.request, options, spillDirectory, progress);
+    Request named =
+        asked.with(
+            asked.groups(),
+            StateTopic.chooseName(
+                target,
+                asked,
+                () -> TargetModel.of(source.describe(asked.source()), null, target, asked)));
+    Context unresolved =
+        new Context(source, target, named, options, spillDirectory, progress, this::checkpoint);
+    this.request =
+        named.allGroups() ? named.with(AllGroups.of(unresolved, notes), named.stateTopic()) : named;
+    this.context =
+        new Context(source, target, request, options, spillDirectory, progress, this::checkpoint);
     this.stateTopic = new StateTopic(context);
     this.topicChanges = new TopicChanges(context);
     this.doubtfulKeys = new Doubts(spillDirectory);
+  }
+
+  /** Sets who hears, every few seconds, where a follower stands. */
+  public void onFollowStatus(Consumer<FollowStatus> listener) {
+    statusListener = listener;
   }
 
   public MigrationReport run() {
@@ -50,6 +77,9 @@ public final class Migration implements AutoCloseable {
     try {
       RunStart runStart = look();
       State saved = runStart.saved();
+      if (request.mode() == Request.Mode.CATCH_UP) {
+        return catchUp(runStart);
+      }
       if (saved != null && saved.done()) {
         return done(runStart, saved, false);
       }
@@ -57,7 +87,7 @@ public final class Migration implements AutoCloseable {
       if (!request.execute()) {
         return plan(runStart);
       }
-      return saved == null ? begin(runStart) : resume(runStart.source());
+      return saved == null ? begin(runStart) : resume(runStart, saved);
     } catch (BadInputException | IncompleteException e) {
       throw topicChanges.explain(e);
     } finally {
@@ -113,42 +143,43 @@ public final class Migration implements AutoCloseable {
   /** Surveys before it fences, so that a refused first run leaves no trace at all. */
   private MigrationReport begin(RunStart runStart) {
     try (CopyRun copyRun = new CopyRun(context, runStart)) {
-      Step.PREPARING.start(context.progress());
-      TargetTopic target = new TargetTopic(context, runStart, copyRun.state(), copyRun.surveyed());
-      try (Transactions transactions = new Transactions(context, runStart.source())) {
-        stateTopic.create(runStart.source());
+      Pass pass = new Pass(context, runStart, copyRun);
+      try (Transactions transactions = new Transactions(context, runStart.model())) {
+        stateTopic.create(runStart.model());
         boolean begunMeanwhile = stateTopic.read() != null;
-        return begunMeanwhile
-            ? takeOver(transactions)
-            : execute(runStart, copyRun, target, transactions);
+        return begunMeanwhile ? takeOver(runStart, transactions) : execute(pass, transactions);
       }
     }
   }
 
-  private MigrationReport resume(TopicInfo source) {
-    try (Transactions transactions = new Transactions(context, source)) {
-      return takeOver(transactions);
+  private MigrationReport resume(RunStart firstLook, State saved) {
+    if (saved.following) {
+      if (request.isFinalRun()) {
+        // First, so that a run which comes too early leaves the follower at work.
+        new StoppedClientsCheck(context, firstLook).await();
+      }
+      Step.TAKING_OVER.start(context.progress());
+      YieldSignal.askFollower(context);
+    }
+    try (Transactions transactions = new Transactions(context, firstLook.model())) {
+      return takeOver(firstLook, transactions);
     }
   }
 
   /** Only what is read after fencing can be trusted: until then another run could add to it. */
-  private MigrationReport takeOver(Transactions transactions) {
+  private MigrationReport takeOver(RunStart firstLook, Transactions transactions) {
     State saved = stateTopic.read();
     if (saved == null) {
       throw request.startAgain(request.stateTopic() + " was deleted while this run started.");
     }
-    RunStart runStart = Preflight.inspect(context, saved);
+    RunStart runStart = Preflight.inspect(context, saved).after(firstLook);
     if (saved.done()) {
       return done(runStart, saved, true);
     }
     checkLeftovers(runStart, saved);
+    saved.following = false;
     try (CopyRun copyRun = new CopyRun(context, runStart)) {
-      Step.PREPARING.start(context.progress());
-      return execute(
-          runStart,
-          copyRun,
-          new TargetTopic(context, runStart, saved, copyRun.surveyed()),
-          transactions);
+      return execute(new Pass(context, runStart, copyRun), transactions);
     }
   }
 
@@ -159,7 +190,7 @@ public final class Migration implements AutoCloseable {
     try {
       saved.abortedRecords |=
           new ResumeRules(request, saved)
-              .checkLeftovers(requireNonNull(runStart.target()), context.topics());
+              .checkLeftovers(requireNonNull(runStart.target()), context.targetTopics());
     } catch (BadInputException refusal) {
       // Records that a still newer run has committed are not from elsewhere.
       boolean unchanged =
@@ -168,40 +199,91 @@ public final class Migration implements AutoCloseable {
     }
   }
 
-  private MigrationReport execute(
-      RunStart runStart, CopyRun copyRun, TargetTopic target, Transactions transactions) {
-    State state = copyRun.state();
-    long before = state.records();
+  private MigrationReport execute(Pass pass, Transactions transactions) {
+    State state = pass.state();
     topicChanges.follow(state);
-    target.prepare(transactions);
-    copyRun.copy(Step.COPYING, transactions);
-    Verifier verifier = new Verifier(context, state);
-    List<String> faults = verifier.verify();
-    // Also the proof that no other run has taken over, whose records would look like faults.
-    transactions.commit(state);
-    Reports reports = reports(runStart, state, copyRun.doubts(), true);
-    CutOver cutOver = new CutOver(context, runStart, state, verifier, transactions);
+    if (request.mode() == Request.Mode.FOLLOW) {
+      return follow(pass, transactions);
+    }
+    List<String> faults = pass.run(transactions);
+    Reports reports = reports(pass.runStart(), state, new Doubts(context.spillDirectory()), true);
+    CutOver cutOver = new CutOver(context, pass.runStart(), state, transactions);
     if (faults.isEmpty()) {
       faults =
           request.precopy()
               ? cutOver.targetChanges()
-              : cutOver.run(target, leftOff -> reports.outcome(copyRun, target, leftOff));
+              : cutOver.run(
+                  pass.target(),
+                  leftOff -> reports.outcome(pass.copyRun(), pass.target(), leftOff));
     }
     if (!faults.isEmpty()) {
-      return reports.failed(faults, cutOver.groupsMoved(), target);
+      return reports.failed(faults, cutOver.groupsMoved(), pass.target());
     }
-    return request.precopy()
-        ? reports.precopied(
-            copyRun.surveyed().records - (state.records() - before), copyRun, target)
-        : reports.done();
+    return request.precopy() ? reports.precopied(pass) : reports.done(List.of());
+  }
+
+  private MigrationReport follow(Pass first, Transactions transactions) {
+    Follower.Ending ending;
+    try (YieldSignal signal = new YieldSignal(context)) {
+      yieldSignal = signal;
+      ending = new Follower(context, transactions, statusListener).follow(first, signal);
+    } catch (BadInputException refusal) {
+      Follower.resign(context, transactions);
+      throw refusal;
+    } finally {
+      yieldSignal = null;
+    }
+    Pass last = ending.pass();
+    Reports reports =
+        reports(last.runStart(), last.state(), new Doubts(context.spillDirectory()), false);
+    return ending.faults().isEmpty()
+        ? reports.precopied(last)
+        : reports.failed(ending.faults(), false, last.target());
+  }
+
+  private MigrationReport catchUp(RunStart firstLook) {
+    State saved = finished(firstLook.saved());
+    if (!request.execute()) {
+      try (CatchUp catchUp = new CatchUp(context, firstLook, saved)) {
+        Doubts doubts = new Doubts(context.spillDirectory());
+        catchUp.overtakenKeys().forEach(key -> doubts.add(new Doubt(key, Doubt.Reason.OVERTAKEN)));
+        return reports(firstLook, saved, doubts, false).catchUpPlan(catchUp);
+      }
+    }
+    try (Transactions transactions =
+        new Transactions(context, requireNonNull(firstLook.target()))) {
+      State state = finished(stateTopic.read());
+      RunStart runStart = Preflight.inspect(context, state);
+      try (CatchUp catchUp = new CatchUp(context, runStart, state)) {
+        catchUp.run(transactions);
+        return reports(runStart, state, new Doubts(context.spillDirectory()), true)
+            .done(catchUp.overtakenKeys());
+      }
+    }
+  }
+
+  private State finished(@Nullable State saved) {
+    if (saved == null || !saved.done()) {
+      throw new BadInputException(
+          "The migration to %s is not done, so no record is late yet; leave out --catch-up."
+              .formatted(request.target()));
+    }
+    return saved;
+  }
+
+  private void checkpoint() {
+    YieldSignal signal = yieldSignal;
+    if (signal != null) {
+      signal.checkpoint();
+    }
   }
 
   private MigrationReport done(RunStart runStart, State state, boolean fenced) {
-    return reports(runStart, state, new Doubts(context.spillDirectory()), fenced).done();
+    return reports(runStart, state, new Doubts(context.spillDirectory()), fenced).done(List.of());
   }
 
   private Reports reports(RunStart runStart, State state, Doubts unsaved, boolean fenced) {
     stateTopic.readDoubts(fenced, unsaved);
-    return new Reports(context, runStart, state, unsaved.drain(doubtfulKeys::add));
+    return new Reports(context, runStart, state, unsaved.drain(doubtfulKeys::add), notes);
   }
 }

@@ -3,6 +3,7 @@ package dev.kpart.cluster.internal.migrate;
 import static java.util.Objects.requireNonNull;
 
 import dev.kpart.Finding;
+import dev.kpart.Key;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.internal.Words;
@@ -13,6 +14,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.kafka.common.Uuid;
 
 /** What the user must know about a migration. */
 record MigrationFindings(Context context, RunStart runStart, State state) {
@@ -22,7 +24,11 @@ record MigrationFindings(Context context, RunStart runStart, State state) {
     List<Finding> findings = new ArrayList<>();
     TopicInfo source = runStart.source();
     if (!context.request().precopy()) {
-      List<String> active = context.groups().active();
+      List<String> active =
+          context.groupsOnEachCluster().stream()
+              .flatMap(groups -> groups.active().stream())
+              .distinct()
+              .toList();
       if (!active.isEmpty()) {
         findings.add(
             FindingCode.GROUP_ACTIVE.warning(
@@ -62,12 +68,7 @@ record MigrationFindings(Context context, RunStart runStart, State state) {
     List<Finding> findings = new ArrayList<>(state.setup.notes());
     String target = state.setup.target();
     if (state.abortedRecords) {
-      findings.add(
-          FindingCode.ABORTED_RECORDS.warning(
-              ("An interrupted run left aborted records in %s. A read_uncommitted reader, which is"
-                      + " Java's default, gets them as duplicates, out of order.")
-                  .formatted(target),
-              "Set on every consumer of the target:\n isolation.level=read_committed"));
+      findings.add(abortedRecords("left"));
     }
     if (doubtfulKeys > 0) {
       findings.add(
@@ -78,14 +79,15 @@ record MigrationFindings(Context context, RunStart runStart, State state) {
               "Add --keys-out FILE to list them, and check their latest values."));
     }
     findings.addAll(new GroupFindings(context, runStart, state).ofReaders());
-    if (!runStart.source().hasId()) {
+    if (!runStart.source().hasId() || Uuid.ZERO_UUID.toString().equals(state.targetId)) {
       findings.add(
           FindingCode.NO_TOPIC_IDS.warning(
-              "This cluster gives topics no ids, so one that is deleted, created again and refilled"
+              (context.request().otherCluster() ? "One of the clusters" : "This cluster")
+                  + " gives topics no ids, so one that is deleted, created again and refilled"
                   + " during the migration can pass for the same.",
               "Let nothing else manage the two topics until it is done."));
     }
-    if (!MessageFormat.forTransactions(runStart.source()).isEmpty()) {
+    if (!MessageFormat.forTransactions(runStart.model()).isEmpty()) {
       findings.add(
           FindingCode.MESSAGE_FORMAT.info(
               "The message format of %s is too old for transactions, so %s has a newer one. Brokers convert it for clients from before Kafka 0.11."
@@ -110,6 +112,73 @@ record MigrationFindings(Context context, RunStart runStart, State state) {
     return findings;
   }
 
+  boolean mayHaveAbortedRecords() {
+    return state.abortedRecords || (state.caughtUp != null && state.caughtUp.unfinished);
+  }
+
+  List<Finding> ofCatchUp(List<Key> overtaken) {
+    List<Finding> findings = new ArrayList<>();
+    if (!overtaken.isEmpty()) {
+      findings.add(
+          FindingCode.OVERTAKEN_KEYS.warning(
+              "Since the cut-over, %s has received %s of the late records: %s. %s"
+                  .formatted(
+                      state.setup.target(),
+                      Words.count(overtaken.size(), "key"),
+                      Words.list(overtaken.stream().map(Key::quoted).toList(), 10),
+                      context.request().overtaken() == Request.Overtaken.SKIP
+                          ? "Their late records are skipped."
+                          : "Their late records land after newer ones."),
+              "--keys-out FILE lists them all."));
+    }
+    State.CaughtUp caughtUp = state.caughtUp;
+    if (caughtUp == null) {
+      return findings;
+    }
+    if (caughtUp.skipped > 0) {
+      findings.add(
+          FindingCode.LATE_RECORDS_SKIPPED.warning(
+              "%s skipped on request, and only %s has them."
+                  .formatted(
+                      Words.count(caughtUp.skipped, "late record", "was", "were"),
+                      state.setup.source()),
+              null));
+    }
+    if (caughtUp.expired > 0) {
+      findings.add(
+          FindingCode.LATE_RECORDS.error(
+              "Up to %s deleted from %s before a catch-up could copy them."
+                  .formatted(
+                      Words.count(caughtUp.expired, "late record", "was", "were"),
+                      state.setup.source()),
+              "Have their producer send them again."));
+    }
+    if (mayHaveAbortedRecords()
+        && !FindingCode.ABORTED_RECORDS.isAmong(requireNonNull(state.outcome))) {
+      findings.add(abortedRecords("may have left"));
+    }
+    return findings;
+  }
+
+  private Finding abortedRecords(String left) {
+    return FindingCode.ABORTED_RECORDS.warning(
+        "An interrupted run %s aborted records in %s. A read_uncommitted reader, which is Java's default, gets them as duplicates, out of order."
+            .formatted(left, state.setup.target()),
+        "Set on every consumer of the target:\n  isolation.level=read_committed");
+  }
+
+  /** A few binary values start like a schema id by chance. */
+  static List<Finding> ofSchemaIds(Totals surveyed) {
+    return surveyed.withSchemaIds <= surveyed.records / 1_000
+        ? List.of()
+        : List.of(
+            FindingCode.SCHEMA_IDS.warning(
+                "%s to carry a schema id in the key, the value or a header. The ids are copied as they are, and another registry may use them for other schemas. A producer that gets another id for a key's schema also moves its keys."
+                    .formatted(Words.count(surveyed.withSchemaIds, "record", "seems", "seem")),
+                "Let the target's clients use the same registry, or first import its schemas with"
+                    + " their ids."));
+  }
+
   /** Only a warning, since the target's own retention does this in time. */
   Optional<Finding> droppedCopies() {
     TopicInfo target = runStart.target();
@@ -119,7 +188,7 @@ record MigrationFindings(Context context, RunStart runStart, State state) {
     long dropped =
         Offsets.between(
             state.ofTarget(p -> p.start),
-            Offsets.min(state.ofTarget(p -> p.end), context.topics().starts(target)));
+            Offsets.min(state.ofTarget(p -> p.end), context.targetTopics().starts(target)));
     return dropped == 0
         ? Optional.empty()
         : Optional.of(

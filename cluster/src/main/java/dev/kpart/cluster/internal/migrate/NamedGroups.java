@@ -43,6 +43,10 @@ record NamedGroups(Connection connection, Request request) {
 
   /** Returns each group's commits on the source, and refuses one whose offsets stay pending. */
   Map<String, Commits> commits(TopicInfo source) {
+    if (request.mode() == Request.Mode.FOLLOW) {
+      // A follower need only stay behind a group, and the commit before a pending one does that.
+      return commits(source, Duration.ZERO);
+    }
     Map<String, Commits> commits = commits(source, connection.transactionWait());
     commits.forEach(
         (group, committed) -> {
@@ -66,7 +70,7 @@ record NamedGroups(Connection connection, Request request) {
 
   /** Returns the named groups that have a member, whatever topic it reads. */
   List<String> active() {
-    return describe().stream()
+    return describe().values().stream()
         .filter(group -> !group.members().isEmpty())
         .map(ConsumerGroupDescription::groupId)
         .toList();
@@ -90,9 +94,11 @@ record NamedGroups(Connection connection, Request request) {
    */
   void move(State state, Map<String, Commits> commits, Transactions transactions) {
     // The producer remembers one coordinator, and pays a retry for each change.
-    describe().stream()
-        .sorted(Comparator.comparingInt(group -> group.coordinator().id()))
-        .map(ConsumerGroupDescription::groupId)
+    Map<String, ConsumerGroupDescription> known = describe();
+    request.groups().stream()
+        .sorted(
+            Comparator.comparingInt(
+                name -> known.containsKey(name) ? known.get(name).coordinator().id() : -1))
         .forEach(
             name -> {
               State.Group group = requireNonNull(state.groups.get(name));
@@ -121,13 +127,9 @@ record NamedGroups(Connection connection, Request request) {
     return groups.commits(request.groups(), topic.topicPartitions(), wait, groups::failForbidden);
   }
 
-  private List<ConsumerGroupDescription> describe() {
-    var described = connection.admin().describeConsumerGroups(request.groups()).describedGroups();
-    return request.groups().stream()
-        .map(
-            group ->
-                connection.await(
-                    "describe group " + Groups.shown(group), requireNonNull(described.get(group))))
-        .toList();
+  /** On another cluster a group need not exist yet. */
+  private Map<String, ConsumerGroupDescription> describe() {
+    Groups groups = new Groups(connection);
+    return groups.describe(request.groups(), groups::failForbidden);
   }
 }

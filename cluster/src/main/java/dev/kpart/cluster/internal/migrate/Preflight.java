@@ -2,7 +2,6 @@ package dev.kpart.cluster.internal.migrate;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.groups.Commits;
 import dev.kpart.cluster.internal.groups.Groups;
@@ -19,45 +18,47 @@ final class Preflight {
 
   static RunStart inspect(Context context, @Nullable State saved) {
     Request request = context.request();
-    Connection connection = context.connection();
-    TopicInfo source = connection.describe(request.source());
-    TopicInfo target = connection.describeIfExists(request.target()).orElse(null);
+
+    TopicInfo source = context.sourceCluster().describe(request.source());
+    TopicInfo target = context.targetCluster().describeIfExists(request.target()).orElse(null);
     checkSource(request, source);
+    TopicInfo model = TargetModel.of(source, target, context.targetCluster(), request);
     if (saved != null) {
-      new ResumeRules(request, saved).checkTopics(source, target);
+      new ResumeRules(request, saved).checkTopics(context.sourceClusterId(), source, target);
     }
     if (target != null && (saved == null || saved.targetId == null)) {
       checkUnused(context, target);
     }
     if (saved != null && saved.done()) {
       ResumeRules rules = new ResumeRules(request, saved);
-      SourceEnds ends = SourceEnds.of(context.topics(), source);
+      SourceEnds ends = SourceEnds.of(context.sourceTopics(), source);
       rules.checkSourceEnds(ends);
-      rules.checkTargetEnds(requireNonNull(target), context.topics());
-      return new RunStart(source, target, saved, Map.of(), ends);
+      rules.checkTargetEnds(requireNonNull(target), context.targetTopics());
+      return new RunStart(source, model, target, saved, Map.of(), ends);
     }
     if (saved == null || saved.targetId == null) {
-      new StateTopic(context).validate(source);
-      TargetTopic.validate(context, source, target, saved);
+      new StateTopic(context).validate(model);
+      TargetTopic.validate(context, model, target, saved);
     }
     NamedGroups groups = context.groups();
-    groups.requireMovable();
+    context.groupsOnEachCluster().forEach(NamedGroups::requireMovable);
     // Before the ends, so that no group seems to be past them.
     Map<String, Commits> commits = groups.commits(source);
-    SourceEnds ends = SourceEnds.of(context.topics(), source);
+    SourceEnds ends = SourceEnds.of(context.sourceTopics(), source);
     commits.forEach((group, committed) -> checkGroup(source, group, committed.byNumber(), ends));
     if (request.isFinalRun()) {
-      groups.requireStopped();
+      context.groupsOnEachCluster().forEach(NamedGroups::requireStopped);
     }
     RunStart runStart =
         new RunStart(
             source,
+            model,
             target,
             saved,
             commits,
             request.isFinalRun() ? withoutOpenTransaction(context, source, ends) : ends);
     if (saved != null) {
-      new ResumeRules(request, saved).checkOffsets(runStart, context.topics());
+      new ResumeRules(request, saved).checkOffsets(runStart, context.targetTopics());
     }
     return runStart;
   }
@@ -84,7 +85,7 @@ final class Preflight {
   }
 
   static void checkUnused(Context context, TopicInfo target) {
-    Topics topics = context.topics();
+    Topics topics = context.targetTopics();
     if (Offsets.between(topics.starts(target), topics.written(target)) > 0) {
       throw new BadInputException(
           "%s already has records from elsewhere; name a new or empty topic with --to-topic."
@@ -124,8 +125,8 @@ final class Preflight {
       return ends;
     }
     // The markers of a transaction that was just committed take a moment to land.
-    context.connection().ends(source);
-    SourceEnds later = SourceEnds.of(context.topics(), source);
+    context.sourceCluster().ends(source);
+    SourceEnds later = SourceEnds.of(context.sourceTopics(), source);
     if (later.hasOpenTransaction()) {
       throw new BadInputException(
           ("%s is still being written: it has an open transaction. Stop its producers, let the"

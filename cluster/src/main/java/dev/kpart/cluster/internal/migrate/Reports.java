@@ -3,6 +3,7 @@ package dev.kpart.cluster.internal.migrate;
 import static java.util.Objects.requireNonNull;
 
 import dev.kpart.Finding;
+import dev.kpart.Key;
 import dev.kpart.Schemes;
 import dev.kpart.cluster.internal.migrate.state.Setup;
 import dev.kpart.cluster.internal.migrate.state.State;
@@ -13,22 +14,30 @@ import dev.kpart.internal.migrate.MigrationReport.Stage;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Makes the report of a run, however far it came. */
-record Reports(Context context, RunStart runStart, State state, long doubtfulKeys) {
+record Reports(
+    Context context, RunStart runStart, State state, long doubtfulKeys, List<Finding> notes) {
+  private static final int MOST_OVERTAKEN_SHOWN = 100;
+
   MigrationReport plan(long copied, long remaining, CopyRun copyRun, TargetTopic target) {
     List<Finding> findings = new ArrayList<>(about().beforeRunning());
     findings.addAll(outcome(copyRun, target, target.likelyLeftOff()));
     Stage stage = context.request().precopy() ? Stage.PRECOPY_PLAN : Stage.PLAN;
-    return report(stage, copied + remaining, remaining, 0, copyRun.heldBy(), findings);
+    return report(stage, copied + remaining, remaining, copyRun.heldBy(), findings);
   }
 
-  MigrationReport precopied(long remaining, CopyRun copyRun, TargetTopic target) {
+  MigrationReport precopied(Pass pass) {
     List<Finding> findings = new ArrayList<>(about().ofTheCopy(doubtfulKeys));
-    findings.addAll(about().ofSettingsNotHeld(target.notHeld()));
+    findings.addAll(about().ofSettingsNotHeld(pass.target().notHeld()));
     about().tombstoneDeadline().ifPresent(findings::add);
-    return report(
-        Stage.PRECOPIED, state.records(), Math.max(0, remaining), 0, copyRun.heldBy(), findings);
+    boolean followed = context.request().mode() == Request.Mode.FOLLOW;
+    // The run that takes over copies the rest, so what held a follower back is no longer news.
+    return followed
+        ? report(Stage.FOLLOWED, state.records(), pass.remaining(), List.of(), findings)
+        : report(
+            Stage.PRECOPIED, state.records(), pass.remaining(), pass.copyRun().heldBy(), findings);
   }
 
   MigrationReport failed(List<String> faults, boolean groupsMoved, TargetTopic target) {
@@ -44,10 +53,11 @@ record Reports(Context context, RunStart runStart, State state, long doubtfulKey
                         ? "The groups had just got offsets there; those on the source are"
                             + " unchanged."
                         : "No group was moved."),
-            "Keep using %s. Find out what else wrote to the target or changed its settings, delete the topics %s and %s, and start again."
-                .formatted(request.source(), request.target(), request.stateTopic())));
+            "Keep using %s. Find out what else wrote to the target or changed its settings, delete the topics %s and %s%s, and start again."
+                .formatted(
+                    request.source(), request.target(), request.stateTopic(), request.where())));
     findings.addAll(about().ofSettingsNotHeld(target.notHeld()));
-    return report(Stage.FAILED, state.records(), 0, 0, List.of(), findings);
+    return report(Stage.FAILED, state.records(), 0, List.of(), findings);
   }
 
   /** Returns what a finished migration has to say, now and on every later run. */
@@ -59,12 +69,39 @@ record Reports(Context context, RunStart runStart, State state, long doubtfulKey
     return findings;
   }
 
-  MigrationReport done() {
+  MigrationReport done(List<Key> overtaken) {
     LateRecords late = LateRecords.count(context, state);
     List<Finding> findings = new ArrayList<>(late.findings(state.setup));
+    findings.addAll(about().ofCatchUp(overtaken));
     about().droppedCopies().ifPresent(findings::add);
     findings.addAll(requireNonNull(state.outcome));
-    return report(Stage.DONE, state.records(), 0, late.records(), List.of(), findings);
+    return report(
+        Stage.DONE, recordsWithCatchUp(), 0, late.records(), List.of(), overtaken, findings);
+  }
+
+  MigrationReport catchUpPlan(CatchUp catchUp) {
+    List<Finding> findings = new ArrayList<>();
+    catchUp
+        .refusal()
+        .ifPresent(reason -> findings.add(FindingCode.CATCH_UP_REFUSED.warning(reason, null)));
+    findings.addAll(about().ofCatchUp(catchUp.overtakenKeys()));
+    return report(
+        Stage.CATCH_UP_PLAN,
+        recordsWithCatchUp() + catchUp.lateRecords(),
+        catchUp.lateRecords(),
+        catchUp.lateRecords(),
+        List.of(),
+        catchUp.overtakenKeys(),
+        findings);
+  }
+
+  private long recordsWithCatchUp() {
+    return state.records() + (state.caughtUp == null ? 0 : state.caughtUp.records);
+  }
+
+  private MigrationReport report(
+      Stage stage, long records, long remaining, List<String> heldBy, List<Finding> findings) {
+    return report(stage, records, remaining, 0, heldBy, List.of(), findings);
   }
 
   private MigrationFindings about() {
@@ -81,36 +118,50 @@ record Reports(Context context, RunStart runStart, State state, long doubtfulKey
       long remaining,
       long lateRecords,
       List<String> heldBy,
+      List<Key> overtaken,
       List<Finding> findings) {
     Setup setup = state.setup;
     List<MigrationReport.Group> groups = new ArrayList<>();
     state.groups.forEach(
-        (name, group) -> groups.add(new MigrationReport.Group(name, group.unread, group.replays)));
+        (name, group) ->
+            groups.add(new MigrationReport.Group(name, Math.max(0, group.unread), group.replays)));
     List<Finding> all = new ArrayList<>(findings);
     all.addAll(groups().ofPrecopyHeldBy(heldBy));
-    all.addAll(context.connection().notes());
+    all.addAll(notes);
+    Stream.of(context.sourceCluster(), context.targetCluster())
+        .flatMap(cluster -> cluster.notes().stream())
+        .distinct()
+        .forEach(all::add);
     return new MigrationReport(
         stage,
         setup.source(),
         state.source.size(),
         setup.target(),
+        context.request().otherCluster() ? context.targetCluster().stamp().cluster() : null,
         state.target.size(),
         Schemes.named(setup.scheme()),
         setup.windowSuffix(),
         setup.keyLayout(),
+        setup.rekeying() == null ? null : setup.rekeying().by(),
         records,
         state.bytes,
         state.precopied,
         remaining,
         heldBy,
         lateRecords,
-        stage == Stage.PRECOPIED || stage == Stage.DONE,
+        state.caughtUp == null ? 0 : state.caughtUp.records,
+        state.caughtUp == null ? 0 : state.caughtUp.skipped,
+        overtaken.size(),
+        overtaken.stream().limit(MOST_OVERTAKEN_SHOWN).toList(),
+        stage == Stage.PRECOPIED
+            || stage == Stage.DONE
+            || (stage == Stage.FOLLOWED && state.unverified() == 0),
         doubtfulKeys,
-        state.abortedRecords,
+        about().mayHaveAbortedRecords(),
         groups,
         setup.replicationFactor(),
         setup.settings(),
-        stage == Stage.DONE ? List.of() : List.copyOf(state.held.keySet()),
+        state.done() ? List.of() : List.copyOf(state.held.keySet()),
         context.request().stateTopic(),
         all);
   }

@@ -21,20 +21,53 @@ import org.jspecify.annotations.Nullable;
  * @param settle how long a source must lie still to count as stopped; in a precopy, how long
  *     records that are on their way get to arrive
  * @param transactionRecords the most records in one transaction
+ * @param otherCluster whether the target is on another cluster than the source
+ * @param allGroups whether every group with offsets on the source moves, besides those named
+ * @param rekey null to keep the keys
+ * @param overtaken what a catch-up does with such records; null if the user has not chosen
  */
 public record Request(
     String source,
     String target,
+    boolean otherCluster,
     int partitions,
     @Nullable Scheme scheme,
     @Nullable HashedPart hashedPart,
+    @Nullable Rekey rekey,
     List<String> groups,
-    boolean precopy,
+    boolean allGroups,
+    Mode mode,
+    @Nullable Overtaken overtaken,
     boolean execute,
     Duration settle,
     int transactionRecords,
     String compression,
     String stateTopic) {
+
+  /** What kind of run this is. */
+  public enum Mode {
+    FINAL,
+    PRECOPY,
+    /** One precopy after another, until another run takes over. */
+    FOLLOW,
+    /** Copies what has reached the source since the migration was done. */
+    CATCH_UP
+  }
+
+  /** What becomes of a late record whose key the target has received since the cut-over. */
+  public enum Overtaken {
+    COPY,
+    SKIP
+  }
+
+  /**
+   * How records get another key.
+   *
+   * @param by "canonical", or a field
+   * @param toOldest whether the earliest spelling is kept, and not the newest
+   * @param newestWins whether a deleted spelling and a live one are merged by time too
+   */
+  public record Rekey(String by, boolean toOldest, boolean newestWins) {}
 
   private static final int LONGEST_TARGET = 249 - STATE_PREFIX.length();
   private static final Pattern TOPIC =
@@ -43,7 +76,7 @@ public record Request(
   public Request {
     Checks.analysablePartitionCount(partitions);
     groups = List.copyOf(new TreeSet<>(groups));
-    if (source.equals(target)) {
+    if (source.equals(target) && !otherCluster) {
       throw new BadInputException(
           "The source and the target are both " + source + "; name a new topic with --to-topic.");
     }
@@ -68,8 +101,12 @@ public record Request(
     }
   }
 
+  boolean precopy() {
+    return mode == Mode.PRECOPY || mode == Mode.FOLLOW;
+  }
+
   boolean isFinalRun() {
-    return execute && !precopy;
+    return execute && mode == Mode.FINAL;
   }
 
   /** The same whatever the state topic is called, so that every run fences every other. */
@@ -77,26 +114,35 @@ public record Request(
     return STATE_PREFIX + target;
   }
 
-  Request withStateTopic(String name) {
+  Request with(List<String> movedGroups, String stateTopicName) {
     return new Request(
         source,
         target,
+        otherCluster,
         partitions,
         scheme,
         hashedPart,
-        groups,
-        precopy,
+        rekey,
+        movedGroups,
+        allGroups,
+        mode,
+        overtaken,
         execute,
         settle,
         transactionRecords,
         compression,
-        name);
+        stateTopicName);
   }
 
   /** Refuses to go on with a migration that can no longer be right. */
   BadInputException startAgain(String cause) {
     return new BadInputException(
-        "%s To start again, delete the topics %s and %s, or choose another --to-topic."
-            .formatted(cause, target, stateTopic()));
+        "%s To start again, delete the topics %s and %s%s, or choose another --to-topic."
+            .formatted(cause, target, stateTopic(), where()));
+  }
+
+  /** The source may have the target's name, so advice to delete that says where. */
+  String where() {
+    return otherCluster ? " on the target cluster" : "";
   }
 }

@@ -12,6 +12,7 @@ import dev.kpart.cluster.internal.scan.RangeReader;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Words;
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
@@ -20,8 +21,13 @@ import org.jspecify.annotations.Nullable;
 /** When a saved migration may not go on. */
 record ResumeRules(Request request, State saved) {
 
-  void checkTopics(TopicInfo source, @Nullable TopicInfo target) {
+  void checkTopics(@Nullable String sourceCluster, TopicInfo source, @Nullable TopicInfo target) {
     checkArguments();
+    if (!Objects.equals(sourceCluster, saved.setup.sourceCluster())) {
+      throw refusal(
+          "The migration to %s was begun from another cluster than -b names now."
+              .formatted(request.target()));
+    }
     if (!source.id().toString().equals(saved.setup.sourceId())) {
       throw refusal(source.name() + " was re-created since the migration began.");
     }
@@ -29,7 +35,7 @@ record ResumeRules(Request request, State saved) {
         && (target == null || !target.id().toString().equals(saved.targetId))) {
       throw refusal(request.target() + " was deleted or re-created since the migration began.");
     }
-    if (!saved.done()) {
+    if (!saved.done() || request.mode() == Request.Mode.CATCH_UP) {
       checkCount(source, saved.source.size());
       if (target != null) {
         checkCount(target, saved.target.size());
@@ -110,17 +116,20 @@ record ResumeRules(Request request, State saved) {
     Setup setup = saved.setup;
     Scheme scheme = request.scheme();
     HashedPart part = request.hashedPart();
+    String rekeyedBy = setup.rekeying() == null ? null : setup.rekeying().by();
     boolean same =
         request.source().equals(setup.source())
             && request.partitions() == saved.target.size()
             && (scheme == null ? setup.schemeInferred() : scheme.name().equals(setup.scheme()))
             && (part == null || part.equals(setup.hashedPart()))
-            && Set.copyOf(request.groups()).equals(saved.groups.keySet());
+            && Objects.equals(request.rekey() == null ? null : request.rekey().by(), rekeyedBy)
+            && hasItsGroups();
     if (!same) {
       String begun =
           "-t %s -n %s".formatted(setup.source(), saved.target.size())
               + (setup.schemeInferred() && scheme == null ? "" : " --scheme " + setup.scheme())
               + (part == null ? "" : " " + setup.hashedPart().flag())
+              + (rekeyedBy == null ? "" : " --rekey " + Words.shellWord(rekeyedBy))
               + saved.groups.keySet().stream()
                   .map(group -> " --group " + Words.shellWord(group))
                   .collect(Collectors.joining());
@@ -128,6 +137,16 @@ record ResumeRules(Request request, State saved) {
           "The migration to %s was begun with different arguments; resume it with '%s'."
               .formatted(request.target(), begun));
     }
+  }
+
+  /** A group may be added until the groups are moved. A catch-up moves none. */
+  private boolean hasItsGroups() {
+    Set<String> named = Set.copyOf(request.groups());
+    boolean keepsAll =
+        request.allGroups()
+            || request.mode() == Request.Mode.CATCH_UP
+            || named.containsAll(saved.groups.keySet());
+    return keepsAll && (!saved.done() || saved.groups.keySet().containsAll(named));
   }
 
   private void checkCount(TopicInfo topic, int partitions) {
@@ -150,7 +169,11 @@ record ResumeRules(Request request, State saved) {
 
   /** Each copied record was counted as read or unread by the group, and that must still be true. */
   private void checkGroup(String name, long[] committed) {
-    long[] before = requireNonNull(saved.groups.get(name)).committed;
+    State.Group group = saved.groups.get(name);
+    if (group == null || group.unread == State.NONE) {
+      return;
+    }
+    long[] before = group.committed;
     for (int p = 0; p < committed.length; p++) {
       State.SourcePartition partition = saved.source.get(p);
       long now = Math.max(committed[p], partition.start);

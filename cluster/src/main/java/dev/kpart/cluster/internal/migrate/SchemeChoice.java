@@ -9,6 +9,7 @@ import dev.kpart.audit.InferredWriter;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.migrate.state.HashedPart;
 import dev.kpart.cluster.internal.migrate.state.Placer;
+import dev.kpart.cluster.internal.migrate.state.Rekeying;
 import dev.kpart.cluster.internal.migrate.state.Setup;
 import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.internal.BadInputException;
@@ -46,15 +47,23 @@ final class SchemeChoice {
   }
 
   /** Returns the setup of a new migration. */
-  Setup setup(TopicInfo source, @Nullable TopicInfo target, long now) {
+  Setup setup(RunStart runStart, @Nullable String sourceCluster, @Nullable Rekeying rekeying) {
+    TopicInfo source = runStart.source();
+    TopicInfo target = runStart.target();
     Scheme given = request.scheme();
     InferredWriter sole = given == null ? soleWriter(source) : null;
     Scheme scheme = sole == null ? requireNonNull(given) : sole.scheme();
     Scheme sourceScheme = sourceScheme(source, scheme);
     HashedPart part = hashedPart(source);
+    if (rekeying != null && !part.equals(HashedPart.WHOLE_KEY)) {
+      throw new BadInputException(
+          "Only a part of each key of %s is hashed, so --rekey cannot give it new keys; leave that out."
+              .formatted(source.name()));
+    }
     return new Setup(
         source.name(),
         source.id().toString(),
+        sourceCluster,
         request.target(),
         scheme.name(),
         sole != null,
@@ -62,9 +71,10 @@ final class SchemeChoice {
         sourceScheme.name(),
         part.windowSuffix(),
         part.layout() == null ? null : part.layout().id(),
-        (target == null ? source : target).replicationFactor(),
-        HeldSettings.finalSettings(source, target, request.partitions()),
-        now,
+        rekeying,
+        (target == null ? runStart.model() : target).replicationFactor(),
+        HeldSettings.finalSettings(runStart.model(), target, request.partitions()),
+        runStart.ends().time(),
         notes(source, scheme, sourceScheme));
   }
 
@@ -190,13 +200,13 @@ final class SchemeChoice {
                   .formatted(Words.count(inference.unexplainedKeys(), "key"), scheme),
               "Look at them with: kpart audit -t " + source.name()));
     }
-    if (lookalikeKeys > 0) {
+    if (lookalikeKeys > 0 && request.rekey() == null) {
       notes.add(
           FindingCode.LOOKALIKE_KEYS.warning(
               Words.count(lookalikeKeys, "key", "is", "are")
                   + " spelled in several ways. The copy keeps each key's bytes, so the spellings"
                   + " stay in different partitions, with no order between them.",
-              "Look at them with: kpart audit -t " + source.name()));
+              "--rekey canonical merges them. Look at them with: kpart audit -t " + source.name()));
     }
     boolean moved =
         inference.splitKeys() > 0

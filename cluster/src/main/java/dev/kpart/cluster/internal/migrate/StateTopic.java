@@ -8,12 +8,14 @@ import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.migrate.order.Doubts;
 import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.cluster.internal.migrate.state.StateJson;
+import dev.kpart.cluster.internal.scan.OffsetRange;
 import dev.kpart.cluster.internal.scan.RangeReader;
 import dev.kpart.cluster.internal.scan.RecordListener;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.migrate.Doubt;
 import java.nio.ByteBuffer;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -21,14 +23,18 @@ import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteBufferDeserializer;
 import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The compacted topic beside the target that holds a migration's state on partition 0, and its
- * doubtful keys on partition 1.
+ * The compacted topic beside the target that holds a migration's state and any request to a
+ * follower on partition 0, and its doubtful keys on partition 1.
  */
 final class StateTopic {
   static final int MOST_STATE_BYTES = 8 << 20;
@@ -38,14 +44,21 @@ final class StateTopic {
   private static final int PARTITIONS = 2;
   private static final byte[] STATE_KEY = "state".getBytes(UTF_8);
 
+  private static final byte[] TAKE_OVER_KEY = "take-over".getBytes(UTF_8);
+
+  /** Release 0.1.0 takes any last record for the state, and for this one asks for a newer kpart. */
+  private static final byte[] TAKE_OVER = "{\"version\":2}".getBytes(UTF_8);
+
+  private static final int FIRST_TAIL = 8;
+
   private final Connection connection;
   private final Topics topics;
   private final ValidateOnly validateOnly;
   private final String name;
 
   StateTopic(Context context) {
-    this.connection = context.connection();
-    this.topics = context.topics();
+    this.connection = context.targetCluster();
+    this.topics = context.targetTopics();
     this.validateOnly = context.validateOnly();
     this.name = context.request().stateTopic();
   }
@@ -53,7 +66,7 @@ final class StateTopic {
   /**
    * Returns the name that it has, or else the usual one unless the cluster takes only the other.
    */
-  static String chooseName(Connection connection, Request request) {
+  static String chooseName(Connection connection, Request request, Supplier<TopicInfo> model) {
     String usual = TopicInfo.STATE_PREFIX + request.target();
     String plain = TopicInfo.PLAIN_STATE_PREFIX + request.target();
     Set<String> existing =
@@ -64,7 +77,7 @@ final class StateTopic {
     if (existing.contains(plain)) {
       return plain;
     }
-    TopicInfo source = connection.describe(request.source());
+    TopicInfo source = model.get();
     ValidateOnly validateOnly = new ValidateOnly(connection, false);
     Predicate<String> isRefused =
         name ->
@@ -114,14 +127,44 @@ final class StateTopic {
   }
 
   void readDoubts(boolean fenced, Doubts doubts) {
-    read(
-        DOUBTS,
-        fenced ? topics::written : topics::committed,
-        record ->
-            doubts.add(
-                new Doubt(
-                    Key.of(Utils.toArray(record.key())),
-                    Doubt.Reason.valueOf(Utils.utf8(record.value())))));
+    TopicInfo topic = describe();
+    if (topic != null) {
+      long[] ends = fenced ? topics.written(topic) : topics.committed(topic);
+      read(
+          topic,
+          DOUBTS,
+          topics.starts(topic)[DOUBTS],
+          ends[DOUBTS],
+          record ->
+              doubts.add(
+                  new Doubt(
+                      Key.of(Utils.toArray(record.key())),
+                      Doubt.Reason.valueOf(Utils.utf8(record.value())))));
+    }
+  }
+
+  ProducerRecord<byte[], byte[]> takeOverRequest() {
+    return new ProducerRecord<>(name, STATE, TAKE_OVER_KEY, TAKE_OVER);
+  }
+
+  static boolean isTakeOverRequest(ConsumerRecord<ByteBuffer, ByteBuffer> record) {
+    return ByteBuffer.wrap(TAKE_OVER_KEY).equals(record.key());
+  }
+
+  /** Returns a consumer of all that is written to the state's partition from now on. */
+  KafkaConsumer<ByteBuffer, ByteBuffer> listen() {
+    TopicInfo topic = connection.describe(name);
+    long end = topics.written(topic)[STATE];
+    TopicPartition partition = new TopicPartition(name, STATE);
+    KafkaConsumer<ByteBuffer, ByteBuffer> consumer =
+        connection.consumer(
+            topic,
+            new ByteBufferDeserializer(),
+            new ByteBufferDeserializer(),
+            Map.of("isolation.level", "read_uncommitted", "fetch.max.wait.ms", 500));
+    consumer.assign(List.of(partition));
+    consumer.seek(partition, end);
+    return consumer;
   }
 
   ProducerRecord<byte[], byte[]> record(State state) {
@@ -163,9 +206,27 @@ final class StateTopic {
     return validateOnly.create(name, PARTITIONS, source.replicationFactor(), settings);
   }
 
+  /** Reads back from the end, since a follower saves states faster than compaction removes them. */
   private @Nullable State state(Function<TopicInfo, long[]> ends) {
+    TopicInfo topic = describe();
+    if (topic == null) {
+      return null;
+    }
     AtomicReference<ConsumerRecord<ByteBuffer, ByteBuffer>> last = new AtomicReference<>();
-    read(STATE, ends, last::set);
+    long start = topics.starts(topic)[STATE];
+    long to = ends.apply(topic)[STATE];
+    for (long tail = FIRST_TAIL; last.get() == null && to > start; to -= tail, tail *= 4) {
+      read(
+          topic,
+          STATE,
+          Math.max(start, to - tail),
+          to,
+          record -> {
+            if (!isTakeOverRequest(record)) {
+              last.set(record);
+            }
+          });
+    }
     ConsumerRecord<ByteBuffer, ByteBuffer> record = last.get();
     if (record == null) {
       return null;
@@ -176,17 +237,16 @@ final class StateTopic {
     return StateJson.read(Utils.toArray(record.value()), name);
   }
 
-  private void read(int partition, Function<TopicInfo, long[]> ends, RecordListener sink) {
+  private @Nullable TopicInfo describe() {
     TopicInfo topic = connection.describeIfExists(name).orElse(null);
-    if (topic == null) {
-      return;
-    }
-    if (topic.partitions() < PARTITIONS) {
+    if (topic != null && topic.partitions() < PARTITIONS) {
       throw StateJson.unreadable(name, null);
     }
-    long[] from = topics.starts(topic);
-    long[] to = from.clone();
-    to[partition] = ends.apply(topic)[partition];
-    new RangeReader(connection).readInOrder(topic, from, to, sink);
+    return topic;
+  }
+
+  private void read(TopicInfo topic, int partition, long from, long to, RecordListener sink) {
+    OffsetRange range = new OffsetRange(new TopicPartition(name, partition), from, to);
+    new RangeReader(connection).read(topic, List.of(range), () -> sink);
   }
 }

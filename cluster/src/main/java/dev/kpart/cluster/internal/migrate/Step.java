@@ -6,8 +6,10 @@ import dev.kpart.internal.Words;
 /** The steps of a run, in order, as the progress line names them. */
 enum Step {
   CHECKING,
+  TAKING_OVER,
   SURVEYING,
   ORDERING,
+  PLACING_GROUPS,
   PREPARING,
   REHEARSING,
   COPYING,

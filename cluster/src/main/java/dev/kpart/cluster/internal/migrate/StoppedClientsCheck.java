@@ -17,7 +17,7 @@ final class StoppedClientsCheck {
   StoppedClientsCheck(Context context, RunStart runStart) {
     this.context = context;
     this.runStart = runStart;
-    this.settledAt = runStart.ends().time() + context.request().settle().toMillis();
+    this.settledAt = runStart.quietSince() + context.request().settle().toMillis();
   }
 
   /** Checks once, when the settling time is over: a long survey need not end to be refused. */
@@ -35,8 +35,9 @@ final class StoppedClientsCheck {
 
   /** Returns whether the source has been written to since the run began. */
   boolean sourceGrew() {
-    context.connection().requireUnchanged(runStart.source());
-    return !Arrays.equals(context.topics().written(runStart.source()), runStart.ends().written());
+    context.sourceCluster().requireUnchanged(runStart.source());
+    return !Arrays.equals(
+        context.sourceTopics().written(runStart.source()), runStart.ends().written());
   }
 
   private void check() {
@@ -47,7 +48,7 @@ final class StoppedClientsCheck {
               .formatted(context.request().source()));
     }
     NamedGroups groups = context.groups();
-    groups.requireStopped();
+    context.groupsOnEachCluster().forEach(NamedGroups::requireStopped);
     // Consumers that assign themselves partitions are no members, but their commits show.
     groups
         .commits(runStart.source())

@@ -5,24 +5,22 @@ import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.migrate.order.Doubts;
 import dev.kpart.cluster.internal.migrate.order.Histories;
 import dev.kpart.cluster.internal.migrate.order.Wait;
+import dev.kpart.cluster.internal.migrate.rekey.Rekeyer;
+import dev.kpart.cluster.internal.migrate.rekey.UnkeyableRecords;
 import dev.kpart.cluster.internal.migrate.state.Placer;
 import dev.kpart.cluster.internal.migrate.state.State;
-import dev.kpart.cluster.internal.scan.ConsumedRecord;
 import dev.kpart.cluster.internal.scan.OffsetRange;
-import dev.kpart.cluster.internal.scan.RecordBytes;
-import dev.kpart.cluster.internal.scan.RecordListener;
 import dev.kpart.cluster.internal.scan.TableSink;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Utf8;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.records.RecordView;
+import dev.kpart.internal.records.RecordVisitor;
 import dev.kpart.internal.spill.PartitionSpools;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.Source;
-import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.function.Supplier;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.common.header.Header;
 
 /**
  * Reads the part of the source that is not yet copied: once for its keys, and, if some are split,
@@ -37,11 +35,15 @@ final class Survey {
   private final RunStart runStart;
   private final SourceEnds horizon;
   private final Doubts doubts;
+  private final Rekeyer rekeyer;
+  private final UnkeyableRecords unkeyable;
   private final Totals totals;
   private final SurveyedOffsets surveyedOffsets;
 
   /** Prepares to read up to the horizon. Only a precopy looks past its open transactions. */
-  Survey(Context context, RunStart runStart, SourceEnds horizon, Doubts doubts) {
+  Survey(Context context, RunStart runStart, SourceEnds horizon, Doubts doubts, Rekeyer rekeyer) {
+    this.rekeyer = rekeyer;
+    this.unkeyable = new UnkeyableRecords(rekeyer);
     this.context = context;
     this.runStart = runStart;
     this.horizon = horizon;
@@ -77,20 +79,19 @@ final class Survey {
         ends(),
         check,
         () -> {
-          ConsumedRecord view = new ConsumedRecord();
           TableSink rows = new TableSink(table.newSink());
           Totals own = new Totals(runStart.source().partitions());
           SurveyedOffsets.Recorder offsets = surveyedOffsets.new Recorder();
-          return new RecordListener() {
+          return new RecordVisitor() {
             @Override
-            public void accept(ConsumerRecord<ByteBuffer, ByteBuffer> record) {
+            public void accept(RecordView record) {
               requireCopyableHeaders(record);
               own.add(record);
-              offsets.add(record.partition(), record.offset());
+              offsets.add(record.partition, record.offset);
               if (late != null) {
                 late.check(record);
               }
-              rows.accept(view.at(record));
+              rows.accept(record);
             }
 
             @Override
@@ -102,6 +103,7 @@ final class Survey {
           };
         });
     TopicInfo source = runStart.source();
+    unkeyable.requireNone(source.name());
     table.seal(Source.topic(source.name(), source.partitions(), runStart.groupOffsets()));
     if (totals.largestRecord > Transactions.LARGEST_RECORD) {
       throw new BadInputException(
@@ -126,39 +128,48 @@ final class Survey {
         () -> {},
         () ->
             record -> {
-              byte[] key = RecordBytes.copy(record.key());
-              int partition = record.partition();
-              if (key == null || !split.mayContain(key)) {
-                histories.pass(partition, record.timestamp());
+              Key key = record.key();
+              int partition = record.partition;
+              if (key == null || !split.mayContain(key.bytes())) {
+                histories.pass(partition, record.time);
               } else {
-                boolean inOwnPartition = sourcePlacer.partition(key) == partition;
-                histories.add(
-                    Key.of(key), partition, record.offset(), record.timestamp(), inOwnPartition);
+                boolean inOwnPartition = sourcePlacer.partition(key.bytes()) == partition;
+                histories.add(key, partition, record.offset, record.time, inOwnPartition);
               }
             });
     return histories.finish(System.currentTimeMillis() + CLOCK_SKEW.toMillis(), doubts::add);
   }
 
   private void read(
-      Step step, long[] from, long[] to, Runnable check, Supplier<RecordListener> sinks) {
+      Step step, long[] from, long[] to, Runnable check, Supplier<RecordVisitor> sinks) {
     TopicInfo topic = runStart.source();
     step.start(context.progress(), Offsets.between(from, to));
     long[] committed = Offsets.min(to, horizon.committed());
-    context.reader(check).read(topic, OffsetRange.between(topic, from, committed), sinks);
     context
-        .reader(check)
+        .sourceReader(check)
+        .scan(
+            topic,
+            OffsetRange.between(topic, from, committed),
+            () -> rekeyer.visitor(sinks.get(), unkeyable::add));
+    // These may yet be aborted, so one that gets no key is no reason to refuse.
+    context
+        .sourceReader(check)
         .uncommitted()
-        .read(topic, OffsetRange.between(topic, Offsets.max(from, committed), to), sinks);
+        .scan(
+            topic,
+            OffsetRange.between(topic, Offsets.max(from, committed), to),
+            () -> rekeyer.visitor(sinks.get(), record -> {}));
   }
 
   /** Kafka's producer takes a header's name as text, so it would write other bytes for this one. */
-  private static void requireCopyableHeaders(ConsumerRecord<?, ?> record) {
-    for (Header header : record.headers().toArray()) {
-      byte[] name = RecordBytes.name(header);
+  private void requireCopyableHeaders(RecordView record) {
+    for (RecordView.Header header : record.headers()) {
+      byte[] name = header.name().bytes();
       if (!Utf8.isValid(name, 0, name.length)) {
         throw new BadInputException(
             "The record at offset %s of %s-%s has a header whose name is not UTF-8 (%s), which Kafka's Java client cannot write unchanged. Correct its producer, and run this again once such records have expired or been deleted."
-                .formatted(record.offset(), record.topic(), record.partition(), Key.of(name)));
+                .formatted(
+                    record.offset, runStart.source().name(), record.partition, header.name()));
       }
     }
   }

@@ -1,5 +1,7 @@
 package dev.kpart.cluster.internal.migrate;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.internal.BadInputException;
@@ -23,6 +25,7 @@ final class TargetTopic {
   private final Map<String, String> overrides;
   private final Map<String, String> refused;
   private final long oldestRecord;
+  private final boolean holdsMore;
 
   /**
    * Works out the overrides that the cluster takes, and notes them in the state. Writes nothing.
@@ -34,7 +37,7 @@ final class TargetTopic {
     this.oldestRecord = surveyed.earliestTime;
     held =
         new HeldSettings(
-            state, Topics.settingsInEffect(existing == null ? runStart.source() : existing));
+            state, Topics.settingsInEffect(existing == null ? runStart.model() : existing));
     overrides = held.overrides(surveyed);
     Set<String> untried = new TreeSet<>(overrides.keySet());
     untried.removeAll(state.held.keySet());
@@ -56,6 +59,7 @@ final class TargetTopic {
         });
     untried.removeAll(refused.keySet());
     held.hold(untried);
+    holdsMore = !untried.isEmpty();
     if (existing == null) {
       // Where no setting can change, the overrides would stay for good.
       context
@@ -108,8 +112,15 @@ final class TargetTopic {
 
   /** The state is saved first, or a crash would leave held settings that pass for the real ones. */
   void prepare(Transactions transactions) {
-    Topics topics = context.topics();
+    Topics topics = context.targetTopics();
     Map<String, String> settings = duringCopy(state.held.keySet());
+    if (state.targetId != null
+        && !holdsMore
+        && Topics.ownSettings(requireNonNull(existing))
+            .entrySet()
+            .containsAll(settings.entrySet())) {
+      return;
+    }
     transactions.commit(state);
     TopicInfo target =
         existing != null
@@ -142,7 +153,7 @@ final class TargetTopic {
 
   /** Restores every held setting that it safely can, and returns the rest with reasons. */
   Map<String, String> restore(TopicInfo verified) {
-    Topics topics = context.topics();
+    Topics topics = context.targetTopics();
     Map<String, String> leftOff = new TreeMap<>();
     if (state.records() > 0) {
       leftOff.putAll(
@@ -172,8 +183,8 @@ final class TargetTopic {
             .isPresent()) {
       return target;
     }
-    context.topics().configure(target, compact);
-    return context.connection().describe(name());
+    context.targetTopics().configure(target, compact);
+    return context.targetCluster().describe(name());
   }
 
   /** Kafka tries a change only on a topic that exists, so this is as early as it can be known. */
@@ -188,9 +199,12 @@ final class TargetTopic {
               List<String> created = List.of(name(), context.request().stateTopic());
               throw cannotRestore(
                   reason,
-                  context.topics().delete(created)
+                  context.targetTopics().delete(created)
                       ? ""
-                      : " First delete " + Words.list(created) + ", which this principal may not.");
+                      : " First delete "
+                          + Words.list(created)
+                          + context.request().where()
+                          + ", which this principal may not.");
             });
   }
 

@@ -1,5 +1,6 @@
 package dev.kpart.cluster.internal.migrate;
 
+import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.internal.BadInputException;
@@ -53,14 +54,17 @@ final class TopicChanges {
   }
 
   private Optional<String> change(TopicInfo before) {
-    Optional<String> change = change(before.name(), before.id().toString(), before.partitions());
+    Optional<String> change =
+        change(context.sourceCluster(), before.name(), before.id().toString(), before.partitions());
     return change.isPresent() || state == null || state.targetId == null
         ? change
-        : change(state.setup.target(), state.targetId, state.target.size());
+        : change(
+            context.targetCluster(), state.setup.target(), state.targetId, state.target.size());
   }
 
-  private Optional<String> change(String name, String id, int partitions) {
-    TopicDescription now = context.connection().glance(name).orElse(null);
+  private static Optional<String> change(
+      Connection cluster, String name, String id, int partitions) {
+    TopicDescription now = cluster.glance(name).orElse(null);
     if (now == null || !now.topicId().toString().equals(id)) {
       return Optional.of(
           name

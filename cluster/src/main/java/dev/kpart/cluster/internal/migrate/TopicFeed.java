@@ -4,13 +4,12 @@ import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.migrate.order.Merge;
 import dev.kpart.cluster.internal.migrate.order.PartitionCursor;
+import dev.kpart.cluster.internal.migrate.rekey.Rekeyer;
 import dev.kpart.cluster.internal.scan.Fetcher;
-import dev.kpart.cluster.internal.scan.RecordBytes;
 import dev.kpart.internal.IncompleteException;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
@@ -23,11 +22,14 @@ final class TopicFeed implements Merge.Feed, AutoCloseable {
   private final Fetcher fetcher;
   private final KafkaConsumer<ByteBuffer, ByteBuffer> consumer;
   private final String topic;
+  private final Rekeyer rekeyer;
   private final List<TopicPartition> partitions;
   private Runnable beforeFetch = () -> {};
 
   /** The consumer may keep one fetch for each paused partition, and a poll is held decompressed. */
-  TopicFeed(Connection connection, TopicInfo topic, long[] from, long memoryBytes) {
+  TopicFeed(
+      Connection connection, TopicInfo topic, long[] from, long memoryBytes, Rekeyer rekeyer) {
+    this.rekeyer = rekeyer;
     this.connection = connection;
     this.topic = topic.name();
     this.partitions = topic.topicPartitions();
@@ -85,27 +87,9 @@ final class TopicFeed implements Merge.Feed, AutoCloseable {
       if (position > cursor.fetchedTo()) {
         fetcher.progressed();
         cursor.fill(
-            records.records(partitionOf(cursor)).stream().map(TopicFeed::detached).toList(),
-            position);
+            records.records(partitionOf(cursor)).stream().map(rekeyer::copyOf).toList(), position);
       }
     }
-  }
-
-  /** A cursor may hold a record for long, and a view of its key would hold the whole fetch. */
-  private static ConsumerRecord<byte[], byte[]> detached(
-      ConsumerRecord<ByteBuffer, ByteBuffer> record) {
-    return new ConsumerRecord<>(
-        record.topic(),
-        record.partition(),
-        record.offset(),
-        record.timestamp(),
-        record.timestampType(),
-        record.serializedKeySize(),
-        record.serializedValueSize(),
-        RecordBytes.copy(record.key()),
-        RecordBytes.copy(record.value()),
-        record.headers(),
-        record.leaderEpoch());
   }
 
   private TopicPartition partitionOf(PartitionCursor cursor) {

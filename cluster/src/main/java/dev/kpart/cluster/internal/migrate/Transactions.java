@@ -46,7 +46,7 @@ final class Transactions implements Destination, AutoCloseable {
 
   /** Fences any other run of this migration, and waits for its last transaction to end. */
   Transactions(Context context, TopicInfo source) {
-    this.connection = context.connection();
+    this.connection = context.targetCluster();
     this.request = context.request();
     this.stateTopic = new StateTopic(context);
     // Every partition needs room for an open batch and five on their way, and each must fit the

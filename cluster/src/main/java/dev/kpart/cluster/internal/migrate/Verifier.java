@@ -48,10 +48,10 @@ final class Verifier {
     }
     long[] from = state.ofTarget(partition -> partition.verifiedTo);
     // Not the committed end, which lags behind a commit until its markers land.
-    long[] to = Offsets.max(context.topics().written(target), state.ofTarget(p -> p.end));
+    long[] to = Offsets.max(context.targetTopics().written(target), state.ofTarget(p -> p.end));
     Step.VERIFYING.start(context.progress(), Offsets.between(from, to));
-    context.reader(() -> {}).read(target, OffsetRange.between(target, from, to), () -> this::add);
-    long[] starts = context.topics().starts(target);
+    context.targetReader().read(target, OffsetRange.between(target, from, to), () -> this::add);
+    long[] starts = context.targetTopics().starts(target);
     List<String> faults =
         IntStream.range(0, to.length)
             .mapToObj(p -> fault(p, starts[p]))
@@ -61,23 +61,23 @@ final class Verifier {
       state.target.get(p).verified = found.get(p);
       state.target.get(p).verifiedTo = to[p];
     }
-    checkedTo = to;
+
     return faults;
   }
 
   /**
-   * Returns what has changed since {@link #verify}. Only the markers of this run's commits may have
-   * been added, and a read shows no record for those.
+   * Returns what has changed since the target was verified. Only the markers of this run's commits
+   * may have been added, and a read shows no record for those.
    */
   List<String> changes() {
     TopicInfo target = target().orElse(null);
     if (target == null) {
       return List.of(REPLACED);
     }
-    long[] starts = context.topics().starts(target);
-    long[] ends = context.topics().written(target);
+    long[] starts = context.targetTopics().starts(target);
+    long[] ends = context.targetTopics().written(target);
     long[] added = new long[ends.length];
-    new RangeReader(context.connection())
+    new RangeReader(context.targetCluster())
         .uncommitted()
         .readInOrder(
             target, Offsets.max(checkedTo, starts), ends, record -> added[record.partition()]++);
@@ -135,7 +135,7 @@ final class Verifier {
   /** Returns the target as it is now, unless it is no longer the topic that was copied to. */
   private Optional<TopicInfo> target() {
     return context
-        .connection()
+        .targetCluster()
         .describeIfExists(state.setup.target())
         .filter(
             target ->

@@ -9,8 +9,8 @@ import static dev.kpart.internal.Words.finePercent;
 import static dev.kpart.internal.Words.number;
 import static dev.kpart.internal.Words.percent;
 
-import dev.kpart.formats.internal.GrowthVerdicts;
 import dev.kpart.formats.internal.html.Blocks.Tone;
+import dev.kpart.formats.internal.text.GrowthVerdicts;
 import dev.kpart.plan.GrowthReport;
 import dev.kpart.plan.GrowthReport.Move;
 import dev.kpart.plan.GrowthReport.Spread;

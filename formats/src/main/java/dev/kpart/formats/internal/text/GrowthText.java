@@ -8,7 +8,6 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
 import dev.kpart.Finding;
-import dev.kpart.formats.internal.GrowthVerdicts;
 import dev.kpart.formats.internal.text.Page.Tone;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.findings.FindingCode;

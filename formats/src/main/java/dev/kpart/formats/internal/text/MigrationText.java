@@ -3,6 +3,7 @@ package dev.kpart.formats.internal.text;
 import dev.kpart.Key;
 import dev.kpart.formats.internal.text.Page.Tone;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.migrate.FollowStatus;
 import dev.kpart.internal.migrate.MigrationReport;
 import dev.kpart.internal.migrate.MigrationReport.Group;
 import dev.kpart.internal.migrate.MigrationReport.Stage;
@@ -29,7 +30,7 @@ public final class MigrationText {
               .labelled(
                   "NEXT",
                   (report.heldBy().isEmpty()
-                          ? "Repeat this to catch up."
+                          ? "Repeat this to copy more, or add --follow."
                           : "Repeat this once group "
                               + Words.list(
                                   report.heldBy().stream()
@@ -42,23 +43,39 @@ public final class MigrationText {
                       + report.toTopic()
                       + ".");
       case DONE -> {
-        if (!report.hasProblems()) {
+        if (!report.hasProblems() && report.caughtUp() + report.skippedRecords() == 0) {
           cutOver(report, page);
         }
       }
-      case FAILED -> {}
+      case CATCH_UP_PLAN, FOLLOWED, FAILED -> {}
     }
+  }
+
+  /** Returns the line in which a follower says where it stands. */
+  public static String status(FollowStatus status) {
+    List<String> holders = new ArrayList<>();
+    status.heldBy().forEach(group -> holders.add("group " + Key.of(group).quoted()));
+    if (status.openTransaction()) {
+      holders.add("an open transaction");
+    }
+    return "Following: %s verified, %s left%s. Expect a pause of about %s."
+        .formatted(
+            Words.number(status.records()),
+            Words.number(status.remaining()),
+            holders.isEmpty() ? "" : ", held back by " + Words.list(holders, 3),
+            Words.duration(status.pause().plusMillis(999).toSeconds() * 1000));
   }
 
   private static void verdict(MigrationReport report, Page page) {
     String records =
         Words.count(report.records(), "record") + " (" + Words.bytes(report.bytes()) + ")";
     String route =
-        "from %s (%s) to %s (%s)"
+        "from %s (%s) to %s%s (%s)"
             .formatted(
                 report.topic(),
                 Words.count(report.partitions(), "partition"),
                 report.toTopic(),
+                onCluster(report),
                 Words.number(report.toPartitions()));
     String placed =
         "Keys are placed by "
@@ -80,6 +97,11 @@ public final class MigrationText {
                           : "the last " + Words.number(report.remaining()) + " of " + records,
                       route,
                       placed));
+      case CATCH_UP_PLAN ->
+          page.labelled(
+              "PLAN",
+              "Nothing is written without --execute. This would copy the %s %s, after all that the target has now."
+                  .formatted(Words.count(report.lateRecords(), "late record"), route));
       case PRECOPIED ->
           page.labelled(
               "OK",
@@ -90,6 +112,17 @@ public final class MigrationText {
                       route,
                       Words.count(report.remaining(), "record", "was", "were"),
                       placed));
+      case FOLLOWED ->
+          page.labelled(
+              "OK",
+              Tone.GOOD,
+              "Precopied %s%s %s, and stopped following. The next run %s the rest; do not use %s until it says DONE."
+                  .formatted(
+                      report.verified() ? "and verified " : "",
+                      records,
+                      route,
+                      report.verified() ? "copies" : "verifies them and copies",
+                      report.toTopic()));
       case DONE ->
           page.labelled(
               report.hasProblems() ? "FAIL" : "DONE",
@@ -98,9 +131,12 @@ public final class MigrationText {
                   .formatted(
                       records,
                       route,
-                      report.precopied() == 0
-                          ? ""
-                          : ", " + Words.number(report.precopied()) + " of them by precopy",
+                      (report.precopied() == 0
+                              ? ""
+                              : ", " + Words.number(report.precopied()) + " of them by precopy")
+                          + (report.caughtUp() == 0
+                              ? ""
+                              : ", and " + Words.number(report.caughtUp()) + " by catch-up"),
                       report.hasProblems()
                           ? "But " + report.topic() + " has been written to since."
                           : placed));
@@ -159,6 +195,7 @@ public final class MigrationText {
       steps.add("You start the consumers on " + report.toTopic() + ", then the producers.");
     }
     numbered(page.blank().text("With --execute:"), steps);
+    fence(report, page);
     notFollowing(report, page);
   }
 
@@ -169,11 +206,32 @@ public final class MigrationText {
         List.of(
             "Start the consumers on %s%s."
                 .formatted(
-                    target, report.abortedRecords() ? ", with isolation.level=read_committed" : ""),
+                    target + onCluster(report),
+                    report.abortedRecords() ? ", with isolation.level=read_committed" : ""),
             "Start the producers on %s, hashing with %s.".formatted(target, report.scheme()),
-            "Keep %s until you are sure: it is unchanged, and so are the groups' offsets on it. Then delete it and %s."
-                .formatted(report.topic(), report.stateTopic())));
+            "Keep %s until you are sure: it is unchanged, and so are the groups' offsets on it. Then delete it and %s%s."
+                .formatted(report.topic(), report.stateTopic(), onCluster(report))));
     notFollowing(report, page);
+  }
+
+  private static void fence(MigrationReport report, Page page) {
+    String acl =
+        "  kafka-acls.sh --bootstrap-server BROKER %s --deny-principal 'User:*' \\\n"
+            + "    --operation Write --topic "
+            + report.topic();
+    page.blank()
+        .text(
+            "So that no producer can write to the source again, fence it once they have stopped:");
+    acl.formatted("--add").lines().forEach(page::line);
+    page.text("To lift the fence:");
+    acl.formatted("--remove").lines().forEach(page::line);
+    page.text(
+        "Where topics without ACLs are open to all, a first ACL shuts out readers too: allow Read"
+            + " for them and for kpart.");
+  }
+
+  private static String onCluster(MigrationReport report) {
+    return report.toCluster() == null ? "" : " at " + report.toCluster().bootstrap();
   }
 
   private static void notFollowing(MigrationReport report, Page page) {

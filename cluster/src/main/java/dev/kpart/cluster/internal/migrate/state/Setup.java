@@ -4,11 +4,14 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.kpart.Finding;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What the first run decided, and every later run keeps to.
  *
+ * @param sourceCluster the id of the source's cluster, if the target is on another
+ * @param rekeying null if records keep their keys
  * @param scheme places keys in the target
  * @param schemeInferred whether --scheme was left out
  * @param rivalSchemes if it was, the others that fit the source as well
@@ -20,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 public record Setup(
     String source,
     String sourceId,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String sourceCluster,
     String target,
     String scheme,
     boolean schemeInferred,
@@ -27,6 +31,7 @@ public record Setup(
     String sourceScheme,
     int windowSuffix,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String keyLayout,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Rekeying rekeying,
     int replicationFactor,
     Map<String, String> settings,
     long startedAt,
@@ -34,5 +39,24 @@ public record Setup(
 
   public HashedPart hashedPart() {
     return keyLayout == null ? new HashedPart(windowSuffix, null) : HashedPart.ofLayout(keyLayout);
+  }
+
+  public Setup withNotes(List<Finding> more) {
+    return new Setup(
+        source,
+        sourceId,
+        sourceCluster,
+        target,
+        scheme,
+        schemeInferred,
+        rivalSchemes,
+        sourceScheme,
+        windowSuffix,
+        keyLayout,
+        rekeying,
+        replicationFactor,
+        settings,
+        startedAt,
+        Stream.concat(notes.stream(), more.stream()).toList());
   }
 }

@@ -1,9 +1,12 @@
 package dev.kpart.cluster.internal.migrate.state;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonPropertyOrder;
 import dev.kpart.Finding;
 import dev.kpart.Schemes;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -16,16 +19,14 @@ import org.jspecify.annotations.Nullable;
  * A migration's progress. It is saved in every transaction, so it always describes exactly the
  * committed records of the target. Times are epoch milliseconds.
  */
+@JsonPropertyOrder({"version", "setup"})
 public final class State {
-  /**
-   * Version 2 adds {@link Setup#keyLayout}. A migration without one is still saved as version 1.
-   */
+  /** The newest. A state that uses nothing of it is still saved as version 1. */
   public static final int VERSION = 2;
 
   /** Stands for an offset or a time that there is none of. */
   public static final long NONE = -1;
 
-  public int version;
   public final Setup setup;
 
   /** Null between saving the first state and creating the target. */
@@ -51,6 +52,14 @@ public final class State {
   public long untimedRecords;
   public long precopied;
   public boolean abortedRecords;
+
+  /** Whether a follower is at work, which the next run should ask to yield. Version 2. */
+  @JsonInclude(JsonInclude.Include.NON_DEFAULT)
+  public boolean following;
+
+  /** Null until late records are copied. Version 2. */
+  @JsonInclude(JsonInclude.Include.NON_NULL)
+  public @Nullable CaughtUp caughtUp;
 
   /** Null until the groups are moved; then what the last run had to say. */
   public @Nullable List<Finding> outcome;
@@ -90,9 +99,29 @@ public final class State {
     /** By target partition, the first record that the group has not read, or {@link #NONE}. */
     public long[] resumeAt = {};
 
+    /** {@link #NONE} for a group that was added later, until a final run counts it. Version 2. */
     public long unread;
+
     public long replays;
   }
+
+  /** What has become of the records that reached the source after the cut-over. */
+  public static final class CaughtUp {
+    public long records;
+    public long skipped;
+
+    /** The offsets that the source had dropped before they could be copied. */
+    public long expired;
+
+    /** Whether a run has begun to write and has not ended, and so may have left aborted records. */
+    public boolean unfinished;
+
+    /** Where the records are, among those of the target's own producers. */
+    public List<Run> runs = new ArrayList<>();
+  }
+
+  /** The offsets of a target partition from one up to, but not including, another. */
+  public record Run(int partition, long from, long to) {}
 
   /** For how long the tombstones that are not yet copied are sure to stay in the source. */
   public static final class TombstoneWindow {
@@ -108,25 +137,52 @@ public final class State {
   @JsonCreator
   public State(@JsonProperty(value = "setup", required = true) Setup setup) {
     this.setup = setup;
-    version = setup.keyLayout() == null ? 1 : VERSION;
+  }
+
+  /** Returns the oldest version that can hold this state. */
+  @JsonProperty(access = JsonProperty.Access.READ_ONLY)
+  public int version() {
+    boolean fitsFirst =
+        setup.keyLayout() == null
+            && setup.sourceCluster() == null
+            && setup.rekeying() == null
+            && !following
+            && caughtUp == null
+            && groups.values().stream().allMatch(group -> group.unread != NONE);
+    return fitsFirst ? 1 : VERSION;
   }
 
   /** Returns the state of a migration that has copied nothing. */
-  public static State begin(Setup setup, int sources, int targets, List<String> groups) {
+  public static State begin(Setup setup, int sources, int targets) {
     State state = new State(setup);
     state.source = Stream.generate(SourcePartition::new).limit(sources).toList();
     state.target = Stream.generate(TargetPartition::new).limit(targets).toList();
-    for (String name : groups) {
-      Group group = new Group();
-      group.committed = new long[sources];
-      group.resumeAt = LongStream.generate(() -> NONE).limit(targets).toArray();
-      state.groups.put(name, group);
-    }
     return state;
+  }
+
+  /** Makes these the groups that move. */
+  public void useGroups(List<String> names) {
+    groups.keySet().retainAll(names);
+    for (String name : names) {
+      groups.computeIfAbsent(
+          name,
+          unused -> {
+            Group group = new Group();
+            group.committed = new long[source.size()];
+            group.resumeAt = LongStream.generate(() -> NONE).limit(target.size()).toArray();
+            group.unread = records() == 0 ? 0 : NONE;
+            return group;
+          });
+    }
   }
 
   public long records() {
     return target.stream().mapToLong(partition -> partition.copied.records).sum();
+  }
+
+  /** Returns how many of the records have not been read back yet. */
+  public long unverified() {
+    return records() - target.stream().mapToLong(partition -> partition.verified.records).sum();
   }
 
   public boolean done() {

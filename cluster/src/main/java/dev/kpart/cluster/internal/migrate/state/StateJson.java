@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.kpart.Finding;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.keys.SchemaId;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import org.jspecify.annotations.Nullable;
@@ -12,11 +13,16 @@ import org.jspecify.annotations.Nullable;
 /** The saved form of a {@link State}. */
 public final class StateJson {
   private static final ObjectMapper MAPPER =
-      new ObjectMapper().addMixIn(Finding.class, SavedFinding.class);
+      new ObjectMapper()
+          .addMixIn(Finding.class, SavedFinding.class)
+          .addMixIn(SchemaId.class, SavedSchemaId.class);
 
   /** Version 1 of the state has no subject in a finding. */
   @JsonIgnoreProperties("subject")
   private interface SavedFinding {}
+
+  @JsonIgnoreProperties("plausible")
+  private interface SavedSchemaId {}
 
   private StateJson() {}
 

@@ -1,4 +1,4 @@
-package dev.kpart.formats.internal;
+package dev.kpart.formats.internal.text;
 
 import dev.kpart.internal.Words;
 import dev.kpart.plan.GrowthReport;

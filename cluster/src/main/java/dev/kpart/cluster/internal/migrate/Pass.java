@@ -1,0 +1,58 @@
+package dev.kpart.cluster.internal.migrate;
+
+import dev.kpart.cluster.internal.migrate.state.State;
+import java.util.List;
+
+/** One survey, copy and verification of what the source has that the target has not. */
+final class Pass {
+  private final Context context;
+  private final RunStart runStart;
+  private final CopyRun copyRun;
+  private final TargetTopic target;
+  private final long before;
+
+  /** Writes nothing yet, but refuses a target that cannot take the surveyed records. */
+  Pass(Context context, RunStart runStart, CopyRun copyRun) {
+    Step.PREPARING.start(context.progress());
+    this.context = context;
+    this.runStart = runStart;
+    this.copyRun = copyRun;
+    this.target = new TargetTopic(context, runStart, copyRun.state(), copyRun.surveyed());
+    this.before = copyRun.state().records();
+  }
+
+  State state() {
+    return copyRun.state();
+  }
+
+  RunStart runStart() {
+    return runStart;
+  }
+
+  CopyRun copyRun() {
+    return copyRun;
+  }
+
+  TargetTopic target() {
+    return target;
+  }
+
+  /** Returns what is wrong with the target afterwards. */
+  List<String> run(Transactions transactions) {
+    target.prepare(transactions);
+    copyRun.copy(Step.COPYING, transactions);
+    List<String> faults = new Verifier(context, state()).verify();
+    // Also the proof that no other run has taken over, whose records would look like faults.
+    transactions.commit(state());
+    return faults;
+  }
+
+  long copied() {
+    return state().records() - before;
+  }
+
+  /** Returns how many of the surveyed records are not copied. */
+  long remaining() {
+    return Math.max(0, copyRun.surveyed().records - copied());
+  }
+}
