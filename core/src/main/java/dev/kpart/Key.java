@@ -90,8 +90,16 @@ public final class Key implements Comparable<Key>, Serializable {
    */
   @Override
   public String toString() {
+    return toString(SHOWN_CHARACTERS);
+  }
+
+  /**
+   * The same, in about so many characters. A checksum of the whole key stands for the part that is
+   * cut out, so that keys which differ only there can still be told apart.
+   */
+  public String toString(int limit) {
     String text = decoded != null ? decoded : isBinary() ? "0x" + hex() : new String(bytes, UTF_8);
-    String shown = Words.escape(Words.shorten(text, SHOWN_CHARACTERS));
+    String shown = Words.escape(Words.shortenDistinctly(text, limit));
     return needsQuotes(text) ? '"' + shown + '"' : shown;
   }
 

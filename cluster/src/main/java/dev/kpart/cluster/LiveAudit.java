@@ -103,7 +103,7 @@ public final class LiveAudit {
           new TopicScan(connection, TableOptions.defaults(JacksonKeys.INSTANCE).withClock(clock))
               .range(new ScanRange(since, null, null))
               .groups(new GroupChoice(groups, false));
-      return new ClusterAudit(connection, scan, scheme, null).topic(topic, (facts, table) -> {});
+      return new ClusterAudit(connection, scan, scheme, null).topic(topic, open -> {});
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.kpart.internal;
 
+import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -7,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
+import java.util.zip.CRC32;
 
 /** Numbers, times and users' text as every message shows them, whatever the locale. */
 public final class Words {
@@ -116,13 +118,27 @@ public final class Words {
 
   /** Cuts the middle out of long text, since keys often differ only at one end. */
   public static String shorten(String text, int limit) {
+    return shorten(text, limit, "...");
+  }
+
+  /** The same, with a checksum of the whole text in the gap: "tenant...#3fa9c2...order". */
+  public static String shortenDistinctly(String text, int limit) {
+    if (text.length() <= limit) {
+      return text;
+    }
+    CRC32 checksum = new CRC32();
+    checksum.update(text.getBytes(StandardCharsets.UTF_8));
+    return shorten(text, limit, "...#%06x...".formatted(checksum.getValue() & 0xffffff));
+  }
+
+  private static String shorten(String text, int limit, String gap) {
     if (text.length() <= limit || text.codePointCount(0, text.length()) <= limit) {
       return text;
     }
-    int tail = (limit - 3) / 2;
-    return text.substring(0, text.offsetByCodePoints(0, limit - 3 - tail))
-        + "..."
-        + text.substring(text.offsetByCodePoints(text.length(), -tail));
+    int kept = Math.max(0, limit - gap.length());
+    return text.substring(0, text.offsetByCodePoints(0, kept - kept / 2))
+        + gap
+        + text.substring(text.offsetByCodePoints(text.length(), -(kept / 2)));
   }
 
   /** Spells out every character that a terminal would obey or hide. */

@@ -125,6 +125,7 @@ public record AssignReport(
    * @param gotPartitionsBack whether the member that restarted has what it had; null on other steps
    * @param members who owns what afterwards; a stopped static member is listed until it expires
    * @param moves the partitions that changed owner
+   * @param stopped the static members that are down, and still own their partitions
    */
   public record Step(
       String event,
@@ -135,11 +136,37 @@ public record AssignReport(
       int idle,
       @Nullable Boolean gotPartitionsBack,
       List<Member> members,
-      List<Move> moves) {
+      List<Move> moves,
+      List<String> stopped) {
     /** Copies the lists. */
     public Step {
       members = List.copyOf(members);
       moves = List.copyOf(moves);
+      stopped = List.copyOf(stopped);
+    }
+
+    /** Makes a step after which every member is running. */
+    public Step(
+        String event,
+        int rebalances,
+        int moved,
+        int paused,
+        int unread,
+        int idle,
+        @Nullable Boolean gotPartitionsBack,
+        List<Member> members,
+        List<Move> moves) {
+      this(
+          event,
+          rebalances,
+          moved,
+          paused,
+          unread,
+          idle,
+          gotPartitionsBack,
+          members,
+          moves,
+          List.of());
     }
   }
 

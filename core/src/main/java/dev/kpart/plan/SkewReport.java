@@ -89,8 +89,20 @@ public record SkewReport(
    * @param records its records on all partitions
    * @param share their share
    * @param partition the partition that holds most of them
+   * @param partitions every partition that holds any of them, in order
    */
-  public record HotKey(Key key, long records, double share, int partition) {}
+  public record HotKey(
+      Key key, long records, double share, int partition, List<Integer> partitions) {
+    /** Copies the list. */
+    public HotKey {
+      partitions = List.copyOf(partitions);
+    }
+
+    /** Makes a key that is in one partition. */
+    public HotKey(Key key, long records, double share, int partition) {
+      this(key, records, share, partition, List.of(partition));
+    }
+  }
 
   /**
    * The same keys at another count.

@@ -12,15 +12,17 @@ import dev.kpart.formats.internal.csv.AuditKeysCsv;
 import dev.kpart.formats.internal.html.AuditHtml;
 import dev.kpart.formats.internal.text.AuditText;
 import dev.kpart.internal.BadInputException;
-import dev.kpart.internal.audit.AuditFacts;
 import dev.kpart.internal.findings.AuditReport;
+import dev.kpart.internal.origins.OpenAudit;
+import dev.kpart.internal.origins.Timeline;
 import dev.kpart.internal.records.RecordField;
-import dev.kpart.internal.table.KeyTable;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -85,8 +87,16 @@ final class AuditCommand implements Callable<Integer> {
     html.check(source.input.file(), keysOut);
     Scheme expected = expect == null ? null : Schemes.named(expect);
     List<TopicAudit> audits = new ArrayList<>();
+    Map<String, Timeline> timelines = new HashMap<>();
+    Consumer<OpenAudit> drawn =
+        open -> {
+          if (html.isGiven()) {
+            open.timeline()
+                .ifPresent(timeline -> timelines.put(open.table().source().name(), timeline));
+          }
+        };
     if (keysOut == null) {
-      audits.addAll(audit(expected, (facts, table) -> {}));
+      audits.addAll(audit(expected, drawn));
     } else {
       OutputFile.write(
           keysOut,
@@ -94,10 +104,12 @@ final class AuditCommand implements Callable<Integer> {
               audits.addAll(
                   audit(
                       expected,
-                      new AuditKeysCsv(out, source.options().codecs().registry() != null)::list)));
+                      drawn.andThen(
+                          new AuditKeysCsv(out, source.options().codecs().registry() != null)
+                              ::list))));
     }
     AuditReport report = new AuditReport(audits);
-    html.write("audit", source.cluster.stamp(), () -> AuditHtml.of(report));
+    html.write("audit", source.cluster.stamp(), () -> AuditHtml.of(report, timelines));
     format.print(
         kpart.terminal(), source.cluster.stamp(), report, AuditText::print, AuditCsv::write);
     if (audits.stream().anyMatch(AuditReport::isUnreadable)) {
@@ -106,12 +118,11 @@ final class AuditCommand implements Callable<Integer> {
     return report.hasProblems() ? ExitCode.PROBLEMS : ExitCode.OK;
   }
 
-  private List<TopicAudit> audit(
-      @Nullable Scheme expected, BiConsumer<AuditFacts, KeyTable> keyLister) {
+  private List<TopicAudit> audit(@Nullable Scheme expected, Consumer<OpenAudit> withTable) {
     String topic = source.topic();
     RecordField field = by == null ? null : source.field(by);
     if (topic == null) {
-      return List.of(auditFile(expected, field, keyLister));
+      return List.of(auditFile(expected, field, withTable));
     }
     if (source.partitions() != null) {
       throw new BadInputException(
@@ -120,14 +131,12 @@ final class AuditCommand implements Callable<Integer> {
     try (Connection connection = source.connect(kpart.terminal())) {
       TopicScan scan =
           source.scan(kpart.terminal(), connection).groups(new GroupChoice(groups, allGroups));
-      return new ClusterAudit(connection, scan, expected, field).topics(topic, keyLister).topics();
+      return new ClusterAudit(connection, scan, expected, field).topics(topic, withTable).topics();
     }
   }
 
   private TopicAudit auditFile(
-      @Nullable Scheme expected,
-      @Nullable RecordField field,
-      BiConsumer<AuditFacts, KeyTable> keyLister) {
+      @Nullable Scheme expected, @Nullable RecordField field, Consumer<OpenAudit> withTable) {
     if (allGroups || !groups.isEmpty()) {
       throw new BadInputException(
           "A file has no consumer groups; --group and --all-groups need -t.");
@@ -135,6 +144,6 @@ final class AuditCommand implements Callable<Integer> {
     return source
         .input
         .audit(kpart.terminal(), source.keys, source.partitions(), source.options())
-        .run(expected, field, keyLister);
+        .run(expected, field, withTable);
   }
 }

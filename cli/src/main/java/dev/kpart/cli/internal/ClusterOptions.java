@@ -3,6 +3,7 @@ package dev.kpart.cli.internal;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.RateLimit;
 import dev.kpart.internal.ClusterStamp;
+import dev.kpart.internal.Times;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;

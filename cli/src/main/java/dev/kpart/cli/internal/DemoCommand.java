@@ -8,12 +8,21 @@ import static dev.kpart.cli.internal.DemoTopics.JOINED;
 import static dev.kpart.cli.internal.DemoTopics.MIXED;
 import static dev.kpart.cli.internal.DemoTopics.SKEWED;
 
+import dev.kpart.cluster.internal.Connection;
+import dev.kpart.codecs.internal.JacksonKeys;
+import dev.kpart.codecs.internal.registry.RestRegistry;
 import dev.kpart.formats.internal.text.Page;
 import dev.kpart.internal.IncompleteException;
+import dev.kpart.internal.keys.KeyCodecs;
+import dev.kpart.internal.table.TableOptions;
+import dev.kpart.lab.internal.LabCluster;
+import dev.kpart.lab.internal.LabServer;
 import dev.kpart.sandbox.internal.FixedRegistry;
 import dev.kpart.sandbox.internal.Sandbox;
 import dev.kpart.sandbox.internal.SandboxException;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -58,16 +67,27 @@ final class DemoCommand implements Callable<Integer> {
       }
       if (!keep) {
         page.text(
-            "'kpart demo --keep' leaves the broker up with more incidents, to try find, skew,"
-                + " copartition, migrate and repair. 'kpart lab' draws keys and consumers in a"
-                + " browser.");
+            "'kpart demo --keep' leaves the broker up with more incidents, to look at in a browser"
+                + " and to try check, find, skew, migrate and repair.");
         return ExitCode.OK;
       }
       topics.stageExercises();
-      suggest(server, registry.url(), page);
-      terminal.out().flush();
-      // The sandbox removes itself on Ctrl-C.
-      Thread.currentThread().join();
+      KeyCodecs codecs =
+          new KeyCodecs(
+              JacksonKeys.INSTANCE,
+              RestRegistry.named(registry.url(), Map.of(), Duration.ofMinutes(1)));
+      try (LabServer lab =
+          LabServer.start(
+              new LabCluster(
+                  () -> Connection.open(server),
+                  TableOptions.defaults(JacksonKeys.INSTANCE).withCodecs(codecs),
+                  " -b " + server + " -r " + registry.url()))) {
+        page.line("See these topics in a browser:").line("  " + lab.address());
+        suggest(server, registry.url(), page);
+        terminal.out().flush();
+        // The sandbox removes itself on Ctrl-C.
+        Thread.currentThread().join();
+      }
       return ExitCode.OK;
     } catch (SandboxException e) {
       throw new IncompleteException(
@@ -80,6 +100,7 @@ final class DemoCommand implements Callable<Integer> {
   private static void suggest(String server, String registry, Page page) {
     page.line("The broker stays up until Ctrl-C. In another terminal (./kpart in a clone):")
         .line("  export KPART_BOOTSTRAP_SERVER=" + server)
+        .line("  kpart check")
         .line("  kpart find " + DemoTopics.customer(4) + " -t " + MIXED)
         .line("  kpart find '{\"trip_no\":7}' -t " + DemoTopics.EVOLVED + " -r " + registry)
         .line("  kpart skew -t " + SKEWED)

@@ -14,6 +14,7 @@ import dev.kpart.formats.internal.text.Page;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Checks;
 import dev.kpart.internal.ClusterStamp;
+import dev.kpart.internal.Times;
 import dev.kpart.internal.findings.FindingCode;
 import dev.kpart.internal.findings.GrowthFindings;
 import dev.kpart.internal.findings.GrowthOutcome;

@@ -7,9 +7,12 @@ import dev.kpart.internal.ClusterStamp;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** The --html flag. */
 final class HtmlOption {
@@ -18,6 +21,13 @@ final class HtmlOption {
       paramLabel = "FILE",
       description = "Also write the report as one self-contained HTML file.")
   private @Nullable Path file;
+
+  @Spec(Spec.Target.MIXEE)
+  private CommandSpec spec;
+
+  boolean isGiven() {
+    return file != null;
+  }
 
   /** Refuses a file that cannot be written, or that the command reads or writes already. */
   void check(@Nullable Path input, @Nullable Path keysOut) {
@@ -36,10 +46,17 @@ final class HtmlOption {
     if (file == null) {
       return;
     }
-    String html =
-        HtmlReport.of(
-            "kpart " + command,
-            stamp == null ? report.get() : HtmlReport.stamped(report.get(), stamp));
+    TypedFlags typed = TypedFlags.of(spec);
+    String title = "kpart " + command;
+    HtmlReport.Heading heading =
+        new HtmlReport.Heading(
+            title,
+            typed.value("--topic"),
+            typed.value("--input"),
+            stamp == null ? null : stamp.cluster(),
+            stamp == null ? Instant.now() : stamp.time(),
+            title + typed.shown(flag -> true));
+    String html = HtmlReport.of(heading, report.get());
     OutputFile.write(
         file,
         out -> {

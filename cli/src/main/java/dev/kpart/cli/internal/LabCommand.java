@@ -1,20 +1,25 @@
 package dev.kpart.cli.internal;
 
+import dev.kpart.lab.internal.LabCluster;
 import dev.kpart.lab.internal.LabServer;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParentCommand;
+import picocli.CommandLine.Spec;
 
 @Command(
     name = "lab",
     description = {
       "Explore partitioning in a browser.",
-      "Serves a page to this machine alone, until Ctrl-C. It reaches no cluster and no file."
+      "Serves a page to this machine alone, until Ctrl-C. With -b or --profile the page can read"
+          + " that cluster, and never writes to it."
     },
-    footer = {"  kpart lab", "  kpart lab --port 8123"})
+    footer = {"  kpart lab", "  kpart lab -b localhost:9092", "  kpart lab --port 8123"})
 final class LabCommand implements Callable<Integer> {
   @ParentCommand private Kpart kpart;
 
@@ -25,13 +30,37 @@ final class LabCommand implements Callable<Integer> {
           "The port; 0 takes any free one (default: " + LabServer.USUAL_PORT + " if it is free).")
   private @Nullable Integer port;
 
+  @Mixin private ClusterOptions cluster;
+  @Mixin private RegistryOption registry;
+  @Mixin private ResourceOptions resources;
+  @Spec private CommandSpec spec;
+
   @Override
   public Integer call() throws InterruptedException {
-    try (LabServer server = port == null ? LabServer.start() : LabServer.start(port)) {
+    LabCluster readable = cluster();
+    try (LabServer server =
+        port == null ? LabServer.start(readable) : LabServer.start(port, readable)) {
       kpart.terminal().page().line("The lab is at " + server.address() + " (Ctrl-C stops it).");
       kpart.terminal().out().flush();
       new CountDownLatch(1).await();
     }
     return ExitCode.OK;
+  }
+
+  /** The environment's variables alone do not make the page a way into a cluster. */
+  private @Nullable LabCluster cluster() {
+    String flags = TypedFlags.of(spec).shown(flag -> !flag.equals("--port"));
+    if (flags.isEmpty()) {
+      return null;
+    }
+    Terminal terminal = kpart.terminal();
+    LabCluster readable =
+        new LabCluster(
+            () -> cluster.connect(terminal, resources.maxRate()),
+            resources.options().withCodecs(registry.codecs(cluster)),
+            flags);
+    // So that a wrong address or login is told here, and not only on the page.
+    readable.connector().get().close();
+    return readable;
   }
 }

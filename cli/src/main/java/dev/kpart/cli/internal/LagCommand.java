@@ -4,6 +4,7 @@ import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.lag.ClusterLag;
 import dev.kpart.formats.internal.csv.LagCsv;
 import dev.kpart.formats.internal.text.LagText;
+import dev.kpart.internal.Times;
 import dev.kpart.internal.lag.LagReport;
 import java.time.Duration;
 import java.util.concurrent.Callable;

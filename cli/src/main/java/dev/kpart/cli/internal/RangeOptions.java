@@ -1,6 +1,7 @@
 package dev.kpart.cli.internal;
 
 import dev.kpart.cluster.internal.scan.ScanRange;
+import dev.kpart.internal.Times;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;

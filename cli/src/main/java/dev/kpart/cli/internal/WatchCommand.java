@@ -8,6 +8,7 @@ import dev.kpart.formats.internal.json.Json;
 import dev.kpart.formats.internal.metrics.WatchMetrics;
 import dev.kpart.formats.internal.text.WatchText;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Times;
 import dev.kpart.internal.findings.WatchEvent;
 import dev.kpart.internal.keys.KeyCodecs;
 import java.util.concurrent.Callable;

@@ -3,6 +3,7 @@ package dev.kpart.cli.internal;
 import dev.kpart.Key;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Progress;
+import dev.kpart.internal.Times;
 import java.time.Duration;
 import picocli.CommandLine.Option;
 

@@ -143,7 +143,11 @@ class ClusterCommandsIT {
         .map(
             line ->
                 line.replace("'", "").substring("  kpart ".length()) + " --timeout 1m -b " + server)
-        .map(line -> InProcess.typed(line).expectExit(line.startsWith("copartition") ? 1 : 0).out())
+        .map(
+            line ->
+                InProcess.typed(line)
+                    .expectExit(line.matches("(copartition|check) .*") ? 1 : 0)
+                    .out())
         .collect(Collectors.joining());
   }
 

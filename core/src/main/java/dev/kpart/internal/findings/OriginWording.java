@@ -22,7 +22,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Words who wrote the misplaced records, and how to get from there to a process. */
-final class OriginWording {
+public final class OriginWording {
   static final String BY_PRODUCER = "producer";
 
   private static final String REQUEST_LOG =
@@ -223,6 +223,12 @@ final class OriginWording {
 
   private String name(Origin origin) {
     OriginId id = origin.id();
+    return id == null
+        ? Words.count(origin.members(), by == null ? "producer" : "other value")
+        : name(id, by);
+  }
+
+  public static String name(OriginId id, @Nullable RecordField by) {
     if (id instanceof OriginId.Value value) {
       return value.value() == null
           ? "(none)"
@@ -234,10 +240,8 @@ final class OriginWording {
     if (id instanceof OriginId.Overflow) {
       return by == null ? "further producers" : "further values";
     }
-    String client = origin.clientHint().likeliest();
-    return id != null
-        ? "no producer id" + (client == null ? "" : " (like " + client + ")")
-        : Words.count(origin.members(), by == null ? "producer" : "other value");
+    String client = ((OriginId.Anonymous) id).hint().likeliest();
+    return "no producer id" + (client == null ? "" : " (like " + client + ")");
   }
 
   private static String describe(RecordField field, Key value) {

@@ -6,6 +6,7 @@ import static dev.kpart.internal.Words.number;
 import static dev.kpart.internal.Words.percent;
 
 import dev.kpart.Finding;
+import dev.kpart.Key;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.audit.Fact;
 import dev.kpart.internal.keys.KeyLayout;
@@ -20,6 +21,7 @@ import dev.kpart.plan.SkewReport.Cause;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /** Words a topic's skew: its causes, and whether another count would help. */
 public final class SkewFindings {
@@ -30,8 +32,10 @@ public final class SkewFindings {
   private final SkewPass pass;
   private final Loads load;
   private final int busiest;
+  private final UnaryOperator<Key> shown;
 
-  private SkewFindings(SkewFacts facts) {
+  private SkewFindings(SkewFacts facts, UnaryOperator<Key> shown) {
+    this.shown = shown;
     this.facts = facts;
     this.pass = facts.pass();
     this.load = pass.load;
@@ -39,7 +43,12 @@ public final class SkewFindings {
   }
 
   public static SkewReport report(SkewFacts facts) {
-    return new SkewFindings(facts).report();
+    return report(facts, facts.keys().display()::of);
+  }
+
+  /** The same, where a key is shown as something else than its bytes, such as what was typed. */
+  public static SkewReport report(SkewFacts facts, UnaryOperator<Key> shown) {
+    return new SkewFindings(facts, shown).report();
   }
 
   private SkewReport report() {
@@ -100,10 +109,11 @@ public final class SkewFindings {
             .map(
                 t ->
                     new SkewReport.HotKey(
-                        facts.keys().display().of(t.key()),
+                        shown.apply(t.key()),
                         t.records(),
                         load.share(t.records()),
-                        t.partition()))
+                        t.partition(),
+                        t.partitions()))
             .toList(),
         facts.whatIf(),
         findings);
@@ -169,10 +179,7 @@ public final class SkewFindings {
                 .formatted(
                     one ? "key" : "keys",
                     Words.list(
-                        hot.stream()
-                            .map(top -> facts.keys().display().of(top.key()).quoted())
-                            .toList(),
-                        3),
+                        hot.stream().map(top -> shown.apply(top.key()).quoted()).toList(), 3),
                     percent(load.share(hot.stream().mapToLong(TopKeys.Top::records).sum())),
                     percent((double) facts.causes().hotRecords() / load.records(busiest)),
                     busiest,

@@ -2,6 +2,8 @@ package dev.kpart.internal.origins;
 
 import dev.kpart.Key;
 import dev.kpart.internal.records.ClientHint;
+import dev.kpart.internal.records.RecordField;
+import dev.kpart.internal.records.RecordView;
 import org.jspecify.annotations.Nullable;
 
 /** What the records of one origin have in common. */
@@ -21,4 +23,15 @@ public sealed interface OriginId {
 
   /** The records of all the origins that there was no room to tell apart. */
   record Overflow() implements OriginId {}
+
+  /** Returns a record's value of the field, or without one its producer. */
+  static OriginId of(RecordView record, @Nullable RecordField by) {
+    if (by != null) {
+      Key value = by.of(record);
+      return new Value(value == null ? null : OriginPass.cut(value));
+    }
+    return record.producerId == RecordView.NO_PRODUCER
+        ? new Anonymous(record.clientHint)
+        : new Producer(record.producerId);
+  }
 }

@@ -82,13 +82,7 @@ public final class OriginPass {
     }
 
     private OriginTally tallyOf(RecordView record) {
-      Key value = by == null ? null : by.of(record);
-      OriginId id =
-          by != null
-              ? new OriginId.Value(value == null ? null : cut(value))
-              : record.producerId == RecordView.NO_PRODUCER
-                  ? new OriginId.Anonymous(record.clientHint)
-                  : new OriginId.Producer(record.producerId);
+      OriginId id = OriginId.of(record, by);
       boolean fits =
           own.size() < MOST_ORIGINS || id instanceof OriginId.Anonymous || own.containsKey(id);
       OriginTally tally =

@@ -11,8 +11,9 @@ import java.util.TreeSet;
  * distinct keys all are equal, so a key that loses the tie is turned away without being copied.
  */
 public final class TopKeys implements Serializable {
-  /** A kept key, with the partition that holds most of its records. */
-  public record Top(Key key, long records, int partition, long recordsThere)
+  /** A kept key, with the partition that holds most of its records, and all that hold any. */
+  public record Top(
+      Key key, long records, int partition, long recordsThere, List<Integer> partitions)
       implements Comparable<Top>, Serializable {
     @Override
     public int compareTo(Top other) {
@@ -33,23 +34,27 @@ public final class TopKeys implements Serializable {
 
   /** Offers a key whose records are all on one partition. */
   public void offer(KeyRows key, int partition) {
-    offer(key, partition, key.totalRecords());
+    long records = key.totalRecords();
+    if (wants(key, records)) {
+      add(new Top(key.key(), records, partition, records, List.of(partition)));
+    }
   }
 
   /** Offers a key with the partition that holds most of its records. */
   public void offerWhereBusiest(KeyRows key) {
+    long records = key.totalRecords();
+    if (!wants(key, records)) {
+      return;
+    }
     int main = 0;
     for (int row = 1; row < key.size(); row++) {
       main = key.records(row) > key.records(main) ? row : main;
     }
-    offer(key, key.partition(main), key.records(main));
+    add(new Top(key.key(), records, key.partition(main), key.records(main), key.partitions()));
   }
 
-  private void offer(KeyRows key, int partition, long recordsThere) {
-    long records = key.totalRecords();
-    if (records > leastRecords || (records == leastRecords && precedesLast(key))) {
-      add(new Top(key.key(), records, partition, recordsThere));
-    }
+  private boolean wants(KeyRows key, long records) {
+    return records > leastRecords || (records == leastRecords && precedesLast(key));
   }
 
   public void merge(TopKeys other) {

@@ -130,8 +130,7 @@ final class ExpectedWriter {
   }
 
   static boolean fits(Rule rule, RecordView record) {
-    return rule.allows(
-        rule.place(record.keyArray, record.keyOffset, record.keyLength), record.partition);
+    return rule.fits(record.keyArray, record.keyOffset, record.keyLength, record.partition);
   }
 
   private Hashed with(Scheme scheme) {

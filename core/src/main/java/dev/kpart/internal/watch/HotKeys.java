@@ -108,7 +108,8 @@ final class HotKeys {
                     count.getKey(),
                     count.getValue().records,
                     count.getValue().partition,
-                    count.getValue().records))
+                    count.getValue().records,
+                    List.of(count.getValue().partition)))
         .filter(
             key ->
                 key.records() >= FEWEST_OF_A_KEY

@@ -34,8 +34,11 @@ public sealed interface Rule extends Serializable {
   }
 
   default boolean fits(KeyOnPartition pair) {
-    byte[] key = pair.key().bytes();
-    return allows(place(key, 0, key.length), pair.partition());
+    return fits(pair.key().bytes(), 0, pair.key().length(), pair.partition());
+  }
+
+  default boolean fits(byte[] array, int offset, int length, int partition) {
+    return allows(place(array, offset, length), partition);
   }
 
   /** A client's scheme at one partition count. */

@@ -1,5 +1,6 @@
 package dev.kpart.internal.writers;
 
+import dev.kpart.Schemes;
 import dev.kpart.internal.keys.PlainKeys;
 import dev.kpart.internal.table.Shards;
 import dev.kpart.internal.table.Source;
@@ -83,8 +84,26 @@ final class RuleSelection {
     result = withFewestSchemes(reattributed(result, RivalRules.preferringCommon(result.byRule)));
     result = reattributed(result, RivalRules.withDoubts(result.byRule, odds));
     result = withProven(result, proven);
-    result.mayBeExplained = mayBeExplained;
+    result.mayBeExplained = mayBeExplained || (result.byRule.isEmpty() && someHashFitsMost());
     return result;
+  }
+
+  /**
+   * A hash that puts similar keys on one partition proves little by fitting them, but is not ruled
+   * out.
+   */
+  private boolean someHashFitsMost() {
+    List<KeyOnPartition> sample = totals.sample.items();
+    int count = odds.known() ? odds.highest() : totals.records.size();
+    return count > 1
+        && Schemes.all().stream()
+            .map(scheme -> new Hashed(scheme, count, PlainKeys.CODEC))
+            .mapToLong(rule -> sample.stream().filter(rule::fits).count())
+            .anyMatch(
+                fitting ->
+                    fitting >= MOSTLY * sample.size()
+                        && -Math.log(Binomial.tail(fitting, sample.size(), 1.0 / count))
+                            > Odds.SURE);
   }
 
   private Attribution withProven(Attribution found, List<Hashed> proven) {

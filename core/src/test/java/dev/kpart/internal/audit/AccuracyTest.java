@@ -91,7 +91,9 @@ class AccuracyTest {
     "78536, 1, the same with more keys",
     "60640, 1, an unknown hash that CRC-32 fits a little better than half the time",
     "96570, 1, two hashes that always disagree",
-    "19763, 1, a few pinned keys that a second hash fits"
+    "19763, 1, a few pinned keys that a second hash fits",
+    "30566, 1, a hash that ignores some of the last bytes",
+    "81050, 1, the same with few keys"
   })
   void isNotMisledBy(long seed, int scale, String kind) {
     judge(seed, new GeneratedTopic(seed, scale));

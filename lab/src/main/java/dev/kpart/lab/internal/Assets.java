@@ -16,7 +16,8 @@ final class Assets {
     assets.put("/icon.svg", read("icon.svg", "image/svg+xml"));
     assets.put("/lab.css", read("lab.css", "text/css"));
     assets.put("/kpart.css", new Reply(200, "text/css", HtmlReport.stylesheet()));
-    for (String script : List.of("main", "view", "form", "address", "server", "dom", "drop")) {
+    for (String script :
+        List.of("main", "view", "form", "address", "server", "dom", "file", "cluster", "result")) {
       assets.put("/" + script + ".js", read(script + ".js", "text/javascript"));
     }
     return assets;

@@ -7,35 +7,38 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import org.jspecify.annotations.Nullable;
 
 /** Serves the lab on loopback until it is closed. */
 public final class LabServer implements AutoCloseable {
   /** The same port each time keeps saved and shared links working. */
   public static final int USUAL_PORT = 7092;
 
-  private static final int THREADS = 6;
-
   private final HttpServer server;
-  private final ExecutorService threads = Executors.newFixedThreadPool(THREADS);
+  private final ExecutorService threads = Executors.newCachedThreadPool();
+  private final @Nullable ClusterRoute cluster;
 
-  private LabServer(HttpServer server) {
+  private LabServer(HttpServer server, @Nullable LabCluster readable) {
+    cluster = readable == null ? null : new ClusterRoute(readable);
     this.server = server;
-    server.createContext("/", new Routes());
+    server.createContext("/", new Routes(cluster));
     server.setExecutor(threads);
     server.start();
   }
 
-  /** Starts on the usual port, or on any other if that is taken. */
-  public static LabServer start() {
+  /**
+   * Starts on the usual port, or on any other if that is taken. Without a cluster, it reaches none.
+   */
+  public static LabServer start(@Nullable LabCluster cluster) {
     try {
-      return start(USUAL_PORT);
+      return start(USUAL_PORT, cluster);
     } catch (BadInputException taken) {
-      return start(0);
+      return start(0, cluster);
     }
   }
 
   /** Starts on this port; 0 takes any free one. */
-  public static LabServer start(int port) {
+  public static LabServer start(int port, @Nullable LabCluster cluster) {
     if (port < 0 || port > 65_535) {
       throw new BadInputException("--port must be from 0 to 65535, but is " + port + ".");
     }
@@ -43,7 +46,7 @@ public final class LabServer implements AutoCloseable {
     System.setProperty("sun.net.httpserver.nodelay", "true");
     try {
       InetAddress loopback = InetAddress.getByAddress(new byte[] {127, 0, 0, 1});
-      return new LabServer(HttpServer.create(new InetSocketAddress(loopback, port), 0));
+      return new LabServer(HttpServer.create(new InetSocketAddress(loopback, port), 0), cluster);
     } catch (IOException e) {
       throw new BadInputException(
           "Cannot listen on port %d (%s); name another with --port, or 0 for any free one."
@@ -53,8 +56,11 @@ public final class LabServer implements AutoCloseable {
   }
 
   public String address() {
-    return "http://%s:%s/"
-        .formatted(server.getAddress().getHostString(), server.getAddress().getPort());
+    return "http://%s:%s/%s"
+        .formatted(
+            server.getAddress().getHostString(),
+            server.getAddress().getPort(),
+            cluster == null ? "" : "?token=" + cluster.token());
   }
 
   @Override

@@ -2,8 +2,6 @@ package dev.kpart.lab.internal;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
@@ -21,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Checks where each request comes from and how large it is, then answers it. */
 final class Routes implements HttpHandler {
@@ -29,7 +28,7 @@ final class Routes implements HttpHandler {
       Pattern.compile("(?i)(127\\.0\\.0\\.1|localhost)(:\\d{1,5})?");
 
   private static final long MOST_DISCARDED_BYTES = 8L * Form.MOST_BYTES;
-  private static final ObjectMapper JSON = new ObjectMapper();
+  private static final String CLUSTER = "/api/cluster";
   private static final Map<String, Function<Form, Element>> VIEWS =
       Map.of(
           "/api/keys", KeysView::render,
@@ -38,25 +37,42 @@ final class Routes implements HttpHandler {
           "/api/audit", AuditView::render);
 
   private final Map<String, Reply> assets = Assets.byPath();
+  private final @Nullable ClusterRoute cluster;
+
+  Routes(@Nullable ClusterRoute cluster) {
+    this.cluster = cluster;
+  }
 
   @Override
   public void handle(HttpExchange exchange) throws IOException {
     try (exchange) {
       Reply reply = answer(exchange);
-      reply.send(exchange);
-      if (reply.status() == 413) {
-        discard(exchange.getRequestBody());
+      if (reply == null) {
+        requireNonNull(cluster).answer(exchange);
+      } else {
+        reply.send(exchange);
       }
+      discard(exchange.getRequestBody());
     }
   }
 
-  private Reply answer(HttpExchange exchange) throws IOException {
+  /** Returns null for a read of the cluster that may go ahead. */
+  private @Nullable Reply answer(HttpExchange exchange) throws IOException {
     if (!isLocal(exchange.getRequestHeaders())) {
       return Reply.refusal(403, "The lab answers only its own page, at 127.0.0.1 or localhost.");
     }
     String path = exchange.getRequestURI().getRawPath();
+    if (cluster != null && path.equals(CLUSTER) && exchange.getRequestMethod().equals("POST")) {
+      return cluster.admits(exchange)
+          ? null
+          : Reply.refusal(
+              403,
+              "The cluster's views need the whole address that kpart printed, with its token. Each"
+                  + " start of the lab has a new one.");
+    }
     Function<Form, Element> view = VIEWS.get(path);
-    Reply fixed = path.equals("/api/choices") ? json(Choices.all()) : assets.get(path);
+    Reply fixed =
+        path.equals("/api/choices") ? Reply.json(Choices.all(cluster != null)) : assets.get(path);
     if (view == null && fixed == null) {
       return Reply.refusal(404, "There is no such page; the lab is at /.");
     }
@@ -87,16 +103,13 @@ final class Routes implements HttpHandler {
       return Reply.refusal(413, Form.TOO_LARGE);
     }
     try {
-      return json(
+      return Reply.json(
           Map.of("view", view.apply(new Form(exchange.getRequestURI().getRawQuery(), body))));
     } catch (BadEntry e) {
       // An ordinary answer while someone types, so not an HTTP error.
-      return json(Map.of("field", e.field(), "message", String.valueOf(e.getMessage())));
-    } catch (OutOfMemoryError e) {
-      return Reply.refusal(500, "Out of memory; restart the lab with KPART_OPTS=-Xmx4g.");
-    } catch (RuntimeException e) {
-      return Reply.refusal(
-          500, "Stopped by an unexpected " + e.getClass().getSimpleName() + ", which is a bug.");
+      return Reply.json(Map.of("field", e.field(), "message", String.valueOf(e.getMessage())));
+    } catch (RuntimeException | Error e) {
+      return Reply.refusal(500, Reply.unexpected(e));
     }
   }
 
@@ -107,9 +120,5 @@ final class Routes implements HttpHandler {
     for (int read = 0; read >= 0 && discarded < MOST_DISCARDED_BYTES; read = body.read(buffer)) {
       discarded += read;
     }
-  }
-
-  private static Reply json(Object value) throws JsonProcessingException {
-    return new Reply(200, "application/json", JSON.writeValueAsString(value));
   }
 }

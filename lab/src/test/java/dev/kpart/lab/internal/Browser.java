@@ -4,10 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kpart.testkit.internal.Await;
 import dev.kpart.testkit.internal.Programs;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -17,6 +22,8 @@ import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
+import org.openqa.selenium.interactions.Actions;
+import org.openqa.selenium.logging.LogEntry;
 import org.openqa.selenium.logging.LogType;
 
 /**
@@ -59,7 +66,8 @@ final class Browser implements BeforeEachCallback, AfterEachCallback {
             .getOrComputeIfAbsent(
                 Session.class,
                 unused ->
-                    new Session(LabServer.start(0), new ChromeDriver(service, options(chromium))),
+                    new Session(
+                        LabServer.start(0, null), new ChromeDriver(service, options(chromium))),
                 Session.class);
     width(1280);
   }
@@ -67,7 +75,7 @@ final class Browser implements BeforeEachCallback, AfterEachCallback {
   @Override
   public void afterEach(ExtensionContext context) {
     if (session != null) {
-      assertThat(driver().manage().logs().get(LogType.BROWSER).getAll()).as("console").isEmpty();
+      assertThat(console()).as("console").isEmpty();
     }
   }
 
@@ -77,9 +85,56 @@ final class Browser implements BeforeEachCallback, AfterEachCallback {
 
   /** Loads the lab afresh at this fragment. */
   void open(String fragment) {
-    driver().get("about:blank");
-    driver().get(session.lab().address() + fragment);
+    load(session.lab().address() + fragment);
     settle();
+  }
+
+  void load(String address) {
+    driver().get("about:blank");
+    driver().get(address);
+  }
+
+  /** Returns what the console holds and empties it, for a test that expects a failed request. */
+  List<LogEntry> console() {
+    return driver().manage().logs().get(LogType.BROWSER).getAll();
+  }
+
+  /** Presses keys wherever the focus is. */
+  void press(CharSequence... keys) {
+    new Actions(driver()).sendKeys(keys).perform();
+  }
+
+  /** Presses Tab until the focus is on this text. */
+  void tabTo(String text) {
+    for (int presses = 0; !driver().switchTo().activeElement().getText().equals(text); presses++) {
+      assertThat(presses).as("presses of Tab to reach " + text).isLessThan(60);
+      press(Keys.TAB);
+    }
+  }
+
+  void drop(Path... files) {
+    Map<String, Object> data =
+        Map.of(
+            "items",
+            List.of(),
+            "files",
+            Stream.of(files).map(Path::toString).toList(),
+            "dragOperationsMask",
+            1);
+    for (String type : List.of("dragEnter", "dragOver", "drop")) {
+      driver()
+          .executeCdpCommand(
+              "Input.dispatchDragEvent", Map.of("type", type, "x", 700, "y", 200, "data", data));
+    }
+  }
+
+  /** Leaves a picture of the whole page in the module's target/screenshots, for people to judge. */
+  void photograph(String name) throws IOException {
+    Map<String, Object> picture =
+        driver().executeCdpCommand("Page.captureScreenshot", Map.of("captureBeyondViewport", true));
+    Path directory = Files.createDirectories(Programs.root().resolve("lab/target/screenshots"));
+    Files.write(
+        directory.resolve(name + ".png"), Base64.getDecoder().decode((String) picture.get("data")));
   }
 
   /** Goes to a view by its tab. */

@@ -17,6 +17,7 @@ import dev.kpart.internal.audit.AuditFacts;
 import dev.kpart.internal.findings.AuditReport;
 import dev.kpart.internal.findings.AuditWording;
 import dev.kpart.internal.findings.KeyComparison;
+import dev.kpart.internal.findings.SkewFindings;
 import dev.kpart.internal.keys.JsonKeys;
 import dev.kpart.internal.plan.ForecastAssumptions;
 import dev.kpart.internal.plan.KeyLists;
@@ -33,6 +34,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -60,7 +62,8 @@ class HtmlReportsTest {
     open(
         AuditHtml.of(
             new AuditReport(
-                List.of(audit(dump, MARKUP), AuditReport.unreadable("other", "Forbidden.")))));
+                List.of(audit(dump, MARKUP), AuditReport.unreadable("other", "Forbidden."))),
+            Map.of()));
 
     assertThat(browser.text(".subject")).isEqualTo("Problems " + MARKUP);
     assertThat(browser.texts(".writers strong"))
@@ -91,7 +94,7 @@ class HtmlReportsTest {
     assertThat(browser.text(".headline")).startsWith("16 of 32 keys move");
     assertThat(browser.texts(".heat td")).startsWith("16", "28");
     assertThat(browser.texts("tr")).contains("KH03 p0 p3 1");
-    assertThat(browser.text(".steps")).contains("--partitions 6");
+    assertThat(browser.text(".steps")).contains("--to 6 --execute");
   }
 
   @Test
@@ -113,7 +116,7 @@ class HtmlReportsTest {
       }
       open(
           AuditHtml.of(
-              AuditWording.report(AuditFacts.of(table.seal(Source.topic("t", 6, groups))))));
+              AuditWording.report(AuditFacts.of(table.seal(Source.topic("t", 6, groups)))), null));
     }
 
     assertThat(browser.texts("td"))
@@ -150,11 +153,52 @@ class HtmlReportsTest {
   }
 
   private void open(Element report) throws IOException {
-    Path file = Files.writeString(directory.resolve("report.html"), HtmlReport.of("kpart", report));
+    Path file =
+        Files.writeString(
+            directory.resolve("report.html"),
+            HtmlReport.of(
+                new HtmlReport.Heading(
+                    "kpart", "orders", null, null, Instant.EPOCH, "kpart audit -t orders"),
+                report));
     browser.width(360);
     browser.driver().get(file.toUri().toString());
     assertThat(browser.script("return document.querySelector('script, img, link, [src], [href]')"))
         .isNull();
     assertThat(browser.scrollsSideways()).isFalse();
+  }
+
+  @Test
+  void saysAtTheTopWhatItIsAbout() throws IOException {
+    open(GrowthHtml.of(Growth.of(KH, Schemes.MURMUR2, 3, 6)));
+
+    assertThat(browser.text("header"))
+        .contains("Topic orders", "Date 1970-01-01", "kpart audit -t orders");
+  }
+
+  @Test
+  void longKeysThatDifferOnlyInTheMiddleReadDifferently() throws IOException {
+    List<Key> keys = new ArrayList<>();
+    for (String middle : List.of("eu", "us")) {
+      keys.addAll(Collections.nCopies(500, Key.of("a".repeat(90) + middle + "z".repeat(90))));
+    }
+
+    open(SkewHtml.of(Skew.of(keys, Schemes.MURMUR2, 12)));
+
+    assertThat(browser.texts("td .key")).hasSize(2).doesNotHaveDuplicates();
+  }
+
+  @Test
+  void skewNamesEachPartitionOfASplitKey() throws IOException {
+    String dump = "key,partition\n" + "acme,1\n".repeat(30) + "acme,4\n".repeat(20) + "b,0\n";
+    try (KeyTable table =
+        new Input(new ByteArrayInputStream(dump.getBytes(UTF_8)), "dump.csv", ReadOptions.DEFAULTS)
+            .table(6, TableOptions.defaults(JsonKeys.NONE))) {
+      open(
+          SkewHtml.of(
+              SkewFindings.report(
+                  SkewFacts.of(table, ForecastAssumptions.of(table, null), List.of()))));
+    }
+
+    assertThat(browser.texts("tr")).anyMatch(row -> row.matches("acme .*p1.*p4.*"));
   }
 }

@@ -4,12 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.zip.CRC32;
 import org.apache.kafka.clients.producer.internals.BuiltInPartitioner;
 import org.apache.kafka.common.serialization.LongSerializer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.openqa.selenium.Keys;
 
 class KeysViewTest {
@@ -23,7 +27,8 @@ class KeysViewTest {
     assertThat(browser.texts("#Now .marked")).hasSize(16).contains("KH030→3", "KH051→4");
     assertThat(browser.texts("#After li:nth-child(1) .chip")).contains("KH01");
     assertThat(browser.text("#heat-4-8")).isEqualTo("15");
-    assertThat(browser.text(".command code")).startsWith("kpart grow -i keys.txt -n 3 --to 6");
+    assertThat(browser.text(".command code"))
+        .startsWith("kpart grow -i keys.txt --input-format keys -n 3 --to 6");
 
     browser.type("to", "16");
     assertThat(browser.texts("#After li:has(.empty) .partition")).containsExactly("p0", "p2", "p4");
@@ -37,13 +42,18 @@ class KeysViewTest {
   void explainsAKeyChosenWithTheKeyboardAndKeepsTheFocusOnIt() {
     browser.open("#keys?keys=alpha%0Akafka&to=8");
 
-    browser.find("#Now-1").sendKeys(Keys.ENTER);
+    browser.find("#Now [aria-label^=kafka]").sendKeys(Keys.ENTER);
     browser.settle();
 
     assertThat(browser.text("#explanation"))
         .contains("6b 61 66 6b 61", "-798503068", "0xd067cf64", "1348980580 % 8 = 4");
-    assertThat(browser.driver().switchTo().activeElement().getDomAttribute("id"))
-        .isEqualTo("Now-1");
+    assertThat(browser.driver().switchTo().activeElement().getDomAttribute("aria-label"))
+        .startsWith("kafka");
+
+    browser.paste("keys", "aardvark\nalpha\nkafka\nzebra");
+    assertThat(browser.text("#explanation .key")).isEqualTo("kafka");
+    browser.paste("keys", "alpha\nzebra");
+    assertThat(browser.text(".notice")).contains("not in the list now");
   }
 
   @Test
@@ -63,6 +73,68 @@ class KeysViewTest {
   }
 
   @Test
+  void aComparisonCountsTheKeysThatItLeavesOutAndStillGivesTheSetting() {
+    List<String> keys = IntStream.range(0, 1_000).mapToObj(i -> "user-" + i).toList();
+    browser.open("#keys?partitions=12&compare=librdkafka");
+
+    browser.paste("keys", String.join("\n", keys));
+
+    long differing =
+        keys.stream()
+            .map(key -> key.getBytes(UTF_8))
+            .filter(key -> BuiltInPartitioner.partitionForKey(key, 12) != crc(key) % 12)
+            .count();
+    assertThat(browser.text("#comparison"))
+        .contains(
+            "And " + (differing - browser.texts("#comparison .chip").size()) + " more keys",
+            "partitioner=murmur2_random");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 12})
+  void aHotKeyIsOnTheFirstScreen(int partitions) {
+    browser.open("#keys?weights=on&to=24&partitions=" + partitions);
+
+    browser.paste(
+        "keys",
+        "acme,1990\n"
+            + IntStream.range(1, 200)
+                .mapToObj(i -> "tenant-" + i + ",10\n")
+                .collect(Collectors.joining()));
+
+    assertThat(browser.text(".findings")).contains("acme", "50.0%");
+    assertThat(browser.find(".findings").getRect().y).isLessThan(500);
+  }
+
+  @Test
+  void aHeaderDoesNotHideThatTheLinesHaveWeights() {
+    browser.open("");
+
+    browser.paste("keys", "tenant,records\nacme,90\nglobex,10\ninitech");
+
+    assertThat(browser.text(".notice")).contains("If the numbers are weights");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "type=int&keys=abc",
+        "weights=on&keys=a,1%0Ab",
+        "weights=on&keys=a,many%0Ab,few",
+        "type=avro&schema=%7B",
+        "type=avro&schema=nonsense",
+        "type=avro&schema=%22long%22&keys=%7B",
+        "type=avro&schema=%22long%22&keys=%22a%22"
+      })
+  void aMessageSpeaksOfThePageAndNotOfFlagsOrClasses(String fields) {
+    browser.open("#keys?" + fields);
+
+    assertThat(browser.text(".error"))
+        .doesNotContainPattern(" --?[a-z]|jackson|Exception|\\w\\.\\w+\\.[A-Z]|StreamReadFeature");
+  }
+
+  @Test
   void takesKeyTypesAndWeights() {
     browser.open("#keys?keys=4242,90%0A7,10&partitions=12");
     assertThat(browser.text(".notice")).contains("If the numbers are weights");
@@ -76,6 +148,7 @@ class KeysViewTest {
           .contains("90.0%", "4242×90");
     }
     assertThat(browser.text(".command code")).contains("--weight-column 2 --key-type long");
+    assertThat(browser.text(".findings")).contains("4242").doesNotContain("0x0000");
   }
 
   @Test

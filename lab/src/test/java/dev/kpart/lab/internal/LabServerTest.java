@@ -25,7 +25,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class LabServerTest {
-  private static final LabServer LAB = LabServer.start(0);
+  private static final LabServer LAB = LabServer.start(0, null);
   private static final int PORT = URI.create(LAB.address()).getPort();
   private static final HttpClient CLIENT =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
@@ -112,7 +112,7 @@ class LabServerTest {
 
   @Test
   void saysWhenThePortIsTaken() {
-    assertThatThrownBy(() -> LabServer.start(PORT))
+    assertThatThrownBy(() -> LabServer.start(PORT, null))
         .isInstanceOf(BadInputException.class)
         .hasMessageContaining("--port");
   }

@@ -7,10 +7,12 @@ import dev.kpart.testkit.internal.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
 
 class OtherViewsTest {
   private static final Path DUMPS = Programs.root().resolve("testdata/dumps");
@@ -48,6 +50,13 @@ class OtherViewsTest {
         .allMatch(chip -> chip.contains("from consumer-"));
 
     browser.click("[aria-label='Restart consumer-2']");
+    assertThat(browser.text(".headline")).isEqualTo("Over 3 steps, partitions move 3 times");
+    browser.click("#step-2");
+    assertThat(browser.texts(".members .stopped"))
+        .singleElement()
+        .asString()
+        .contains("consumer-2", "Stopped");
+    browser.click("#step-3");
     assertThat(browser.text(".headline")).isEqualTo("consumer-2 starts again: 0 partitions move");
 
     browser.click("[aria-label='Remove consumer-1']");
@@ -56,6 +65,10 @@ class OtherViewsTest {
 
     browser.click("#undo");
     assertThat(browser.value("scenario")).isEqualTo("join,restart:consumer-2");
+
+    browser.click("#step-1");
+    browser.paste("scenario", "join,join");
+    assertThat(browser.text(".headline")).startsWith("Over 2 steps");
   }
 
   @Test
@@ -71,6 +84,7 @@ class OtherViewsTest {
 
     browser.type("records", "30");
     assertThat(browser.text(".headline")).endsWith("sends all 30 to one partition");
+    assertThat(browser.text("#producer-java .findings")).contains("batch.size");
     assertThat(browser.text(".command code")).endsWith("--records 30 --record-size 100 --rate 10");
   }
 
@@ -85,23 +99,41 @@ class OtherViewsTest {
     assertThat(browser.text(".headline")).isEqualTo("Each of 36 keys is in one partition");
     assertThat(browser.texts(".writers strong")).containsExactly("crc32 at 12 partitions");
 
-    for (String type : List.of("dragEnter", "dragOver", "drop")) {
-      Map<String, Object> data =
-          Map.of(
-              "items",
-              List.of(),
-              "files",
-              List.of(DUMPS.resolve("kcat-J-grown.jsonl").toString()),
-              "dragOperationsMask",
-              1);
-      browser
-          .driver()
-          .executeCdpCommand(
-              "Input.dispatchDragEvent", Map.of("type", type, "x", 700, "y", 200, "data", data));
-    }
+    browser.drop(DUMPS.resolve("kcat-J-grown.jsonl"), DUMPS.resolve("kcat-J-mixed.jsonl"));
     Await.until("the file is read", () -> browser.text(".subject").contains("kcat-J-grown"));
     assertThat(browser.texts(".writers strong"))
         .containsExactly("murmur2 at 6 partitions", "murmur2 at 8 partitions");
+    assertThat(browser.text("#audit-file-status")).endsWith("leaves out kcat-J-mixed.jsonl.");
+  }
+
+  @Test
+  void aDumpThatIsChangedAndChosenAgainGetsItsNewVerdict(@TempDir Path directory)
+      throws IOException {
+    Path dump = Files.writeString(directory.resolve("dump.csv"), "key,partition\na,0\nb,1\n");
+    browser.open("#audit");
+    browser.find("#audit-file").sendKeys(dump.toString());
+    Await.until(
+        "the file is read", () -> browser.texts(".subject").toString().contains("dump.csv"));
+
+    Files.copy(DUMPS.resolve("kcat-J-mixed.jsonl"), dump, StandardCopyOption.REPLACE_EXISTING);
+    browser.find("#audit-file").sendKeys(dump.toString());
+
+    Await.until("the verdict changes", () -> browser.text(".verdict .badge").equals("Problems"));
+  }
+
+  @Test
+  void theAssignorsAreComparedOnAPhoneWithoutScrollingSideways() throws IOException {
+    browser.width(390);
+    browser.open("#consumers?scenario=join");
+
+    assertThat(
+            (Long)
+                browser.script(
+                    "return all('#assignors td').filter(cell => cell.getBoundingClientRect().right"
+                        + " > 390).length"))
+        .isZero();
+    assertThat(browser.text("#assignors")).contains("cooperative-sticky");
+    browser.photograph("assignors-phone");
   }
 
   @Test

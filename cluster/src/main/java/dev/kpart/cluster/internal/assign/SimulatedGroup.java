@@ -90,7 +90,11 @@ final class SimulatedGroup {
         Shares.idle(members),
         gotBack,
         members,
-        moves);
+        moves,
+        inOrder().stream()
+            .filter(owner -> !owner.running)
+            .map(owner -> owner.participant.name())
+            .toList());
   }
 
   private Protocol.Cost start(Participant member) {

@@ -133,7 +133,8 @@ public record ClusterCheck(
     List<CheckFacts> facts = new ArrayList<>();
     TopicAudit report =
         audit.topic(
-            name, (found, table) -> facts.add(CheckFacts.of(found, options.clock().instant())));
+            name,
+            open -> facts.add(CheckFacts.of(open.facts().audit(), options.clock().instant())));
     return new CheckedTopic(report, facts.get(0), List.of());
   }
 

@@ -5,9 +5,9 @@ import dev.kpart.audit.TopicAudit;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.IncompleteException;
-import dev.kpart.internal.audit.AuditFacts;
 import dev.kpart.internal.findings.AuditReport;
 import dev.kpart.internal.findings.AuditWording;
+import dev.kpart.internal.origins.OpenAudit;
 import dev.kpart.internal.origins.OriginFacts;
 import dev.kpart.internal.origins.OriginPass;
 import dev.kpart.internal.origins.OriginReading;
@@ -18,7 +18,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.ListTransactionsOptions;
 import org.apache.kafka.clients.admin.TransactionListing;
@@ -37,7 +37,7 @@ public record ClusterAudit(
   /**
    * Audits one topic, or throws. {@code withTable} is called while the topic's keys are at hand.
    */
-  public TopicAudit topic(String name, BiConsumer<AuditFacts, KeyTable> withTable) {
+  public TopicAudit topic(String name, Consumer<OpenAudit> withTable) {
     OriginPass origins = OriginPass.counting(by);
     return audit(scan.read(name, origins::newVisitor), origins, withTable);
   }
@@ -45,7 +45,7 @@ public record ClusterAudit(
   /**
    * Audits every topic that a name or a regular expression stands for. Of several, any may fail.
    */
-  public AuditReport topics(String nameOrPattern, BiConsumer<AuditFacts, KeyTable> withTable) {
+  public AuditReport topics(String nameOrPattern, Consumer<OpenAudit> withTable) {
     List<String> topics = TopicPattern.topics(connection, nameOrPattern);
     StalledTopics stalled = new StalledTopics(connection, topics);
     List<TopicAudit> audits = new ArrayList<>();
@@ -67,14 +67,14 @@ public record ClusterAudit(
   }
 
   private TopicAudit audit(
-      TopicScan.Scanned scanned, OriginPass origins, BiConsumer<AuditFacts, KeyTable> withTable) {
+      TopicScan.Scanned scanned, OriginPass origins, Consumer<OpenAudit> withTable) {
     try (KeyTable table = scanned.table()) {
       OriginFacts facts =
           OriginFacts.of(
               table,
               expected,
               new OriginReading(by, origins, scanned.records(), this::transactionalIds));
-      withTable.accept(facts.audit(), table);
+      withTable.accept(new OpenAudit(facts, table, scanned.records()));
       return AuditWording.report(facts);
     }
   }

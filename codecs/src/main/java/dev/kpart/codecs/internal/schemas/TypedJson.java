@@ -1,6 +1,8 @@
 package dev.kpart.codecs.internal.schemas;
 
+import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -112,6 +114,13 @@ final class TypedJson {
 
   /** Returns the start of a library's message. */
   static String cause(Throwable e) {
-    return Words.shorten(String.valueOf(e.getMessage()).split("\n|: was expecting", -1)[0], 120);
+    // Jackson's own words name its classes and settings.
+    if ((e.getCause() instanceof JsonProcessingException ? e.getCause() : e)
+        instanceof JsonProcessingException json) {
+      JsonLocation at = json.getLocation();
+      return "it is not valid JSON"
+          + (at == null ? "" : ", at line " + at.getLineNr() + ", column " + at.getColumnNr());
+    }
+    return Words.shorten(String.valueOf(e.getMessage()).lines().findFirst().orElse(""), 120);
   }
 }

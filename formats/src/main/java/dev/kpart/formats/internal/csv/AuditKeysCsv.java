@@ -1,6 +1,6 @@
 package dev.kpart.formats.internal.csv;
 
-import dev.kpart.internal.audit.AuditFacts;
+import dev.kpart.internal.origins.OpenAudit;
 import dev.kpart.internal.table.KeyTable;
 import java.io.Writer;
 import java.util.stream.Collectors;
@@ -23,16 +23,21 @@ public final class AuditKeysCsv {
             "offset");
   }
 
-  public void list(AuditFacts audit, KeyTable table) {
-    audit.listKeys(
-        table,
-        listed ->
-            csv.row(
-                listed.key(),
-                table.source().name(),
-                String.join(" ", listed.problems()),
-                listed.partitions().stream().map(String::valueOf).collect(Collectors.joining(" ")),
-                listed.partition(),
-                listed.offset()));
+  public void list(OpenAudit open) {
+    KeyTable table = open.table();
+    open.facts()
+        .audit()
+        .listKeys(
+            table,
+            listed ->
+                csv.row(
+                    listed.key(),
+                    table.source().name(),
+                    String.join(" ", listed.problems()),
+                    listed.partitions().stream()
+                        .map(String::valueOf)
+                        .collect(Collectors.joining(" ")),
+                    listed.partition(),
+                    listed.offset()));
   }
 }

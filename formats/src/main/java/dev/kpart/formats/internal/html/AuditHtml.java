@@ -15,9 +15,11 @@ import dev.kpart.audit.Verdict;
 import dev.kpart.formats.internal.html.Blocks.Tone;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.findings.AuditReport;
+import dev.kpart.internal.origins.Timeline;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -29,13 +31,15 @@ public final class AuditHtml {
   private AuditHtml() {}
 
   /** Shows every topic in full; several get an overview first. */
-  public static Element of(AuditReport report) {
+  public static Element of(AuditReport report, Map<String, Timeline> timelines) {
     List<TopicAudit> topics = report.topics();
     return el(
-        "div", topics.size() > 1 ? overview(topics) : null, topics.stream().map(AuditHtml::of));
+        "div",
+        topics.size() > 1 ? overview(topics) : null,
+        topics.stream().map(topic -> of(topic, timelines.get(topic.topic()))));
   }
 
-  public static Element of(TopicAudit topic) {
+  public static Element of(TopicAudit topic, @Nullable Timeline timeline) {
     return el(
         "article",
         Blocks.verdict(
@@ -45,6 +49,7 @@ public final class AuditHtml {
             topic.topic()),
         AuditReport.isUnreadable(topic) ? null : figures(topic),
         Blocks.findings("Findings", topic.findings()),
+        timeline == null ? null : TimelineChart.card(timeline),
         topic.writers().isEmpty() ? null : writers(topic),
         topic.origins().isEmpty() ? null : origins(topic),
         example(topic),
@@ -59,7 +64,7 @@ public final class AuditHtml {
         card(
             count(topics.size(), "topic"),
             "The worst first.",
-            table(
+            Blocks.wideTable(
                 "llw",
                 List.of("Verdict", "Topic", "Summary"),
                 topics.stream()
@@ -75,7 +80,7 @@ public final class AuditHtml {
     return card(
         "Origins",
         "The records by " + topic.originBy() + ", the most misplaced first.",
-        table(
+        Blocks.wideTable(
             "wlrrw",
             List.of("Origin", "Scheme", "Records", "Misplaced", "Looks like"),
             topic.origins().stream()
@@ -195,8 +200,8 @@ public final class AuditHtml {
     return card(
         "Consumer groups",
         null,
-        table(
-            "llwl",
+        Blocks.wideTable(
+            "llww",
             List.of("State", "Group", "Why", "Example keys"),
             topic.groups().stream()
                 .map(
@@ -236,7 +241,7 @@ public final class AuditHtml {
     return count == null ? "unknown" : number(count);
   }
 
-  static Tone tone(Verdict verdict) {
+  public static Tone tone(Verdict verdict) {
     return switch (verdict) {
       case PROBLEMS -> Tone.BAD;
       case INCONCLUSIVE -> Tone.WARN;
@@ -244,7 +249,7 @@ public final class AuditHtml {
     };
   }
 
-  static String label(Verdict verdict) {
+  public static String label(Verdict verdict) {
     return switch (verdict) {
       case PROBLEMS -> "Problems";
       case INCONCLUSIVE -> "Inconclusive";

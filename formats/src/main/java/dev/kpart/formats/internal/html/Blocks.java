@@ -24,6 +24,9 @@ public final class Blocks {
     }
   }
 
+  /** A page can wrap a key, so it shows far more of one than a terminal does. */
+  private static final int KEY_WIDTH = 240;
+
   private Blocks() {}
 
   /** The answer: a label, one sentence in large type, and what it is about. */
@@ -61,7 +64,7 @@ public final class Blocks {
   }
 
   public static Element key(Key key) {
-    return el("code.key", key);
+    return el("code.key", key.toString(KEY_WIDTH));
   }
 
   /**
@@ -70,6 +73,16 @@ public final class Blocks {
    * @param layout one letter for each column: l for left, r for right, w to take the spare width
    */
   public static Element table(String layout, List<String> header, Stream<List<Object>> rows) {
+    return table("table", layout, header, rows);
+  }
+
+  /** The same, for rows too wide for a phone. There each becomes a block of labelled values. */
+  public static Element wideTable(String layout, List<String> header, Stream<List<Object>> rows) {
+    return table("table.stacks", layout, header, rows);
+  }
+
+  private static Element table(
+      String selector, String layout, List<String> header, Stream<List<Object>> rows) {
     Element head = el("tr");
     for (int i = 0; i < header.size(); i++) {
       head.add(el("th." + layout.charAt(i), header.get(i)).with("scope", "col"));
@@ -79,11 +92,11 @@ public final class Blocks {
         cells -> {
           Element row = el("tr");
           for (int i = 0; i < header.size(); i++) {
-            row.add(el("td." + layout.charAt(i), cells.get(i)));
+            row.add(el("td." + layout.charAt(i), cells.get(i)).with("data-label", header.get(i)));
           }
           body.add(row);
         });
-    return el("div.scroll", el("table", el("thead", head), body));
+    return el("div.scroll", el(selector, el("thead", head), body));
   }
 
   public static @Nullable Element findings(String title, List<Finding> findings) {
@@ -100,7 +113,7 @@ public final class Blocks {
                 line.startsWith(" ") ? el("pre", line.replaceFirst("^ {1,2}", "")) : el("p", line));
   }
 
-  private static Element finding(Finding finding) {
+  public static Element finding(Finding finding) {
     Element badge =
         switch (finding.severity()) {
           case ERROR -> badge(Tone.BAD, "Error");

@@ -129,6 +129,13 @@ public final class Charts {
     return el("span.partition", "p" + partition);
   }
 
+  /** Names the partitions that one key is in. */
+  public static Element partitions(List<Integer> partitions) {
+    return el(
+        "span.partition.several",
+        Words.list(partitions.stream().map(p -> "p" + p).toList(), MOST_ROWS));
+  }
+
   private static Element rect(String style, double from, double to, double most) {
     return el("rect." + style)
         .with("x", along(from, most))

@@ -70,7 +70,7 @@ public final class CheckHtml {
             items.stream().map(CheckReport.Item::next).distinct().map(next -> el("pre", next)));
   }
 
-  private static Element badge(CheckReport.Part part) {
+  public static Element badge(CheckReport.Part part) {
     if (part.isUnreadable()) {
       return Blocks.badge(Tone.BAD, "Unread");
     }

@@ -34,7 +34,7 @@ public final class SkewHtml {
             card(
                 "Candidate keys",
                 "The line marks the ideal share. Kafka keeps order only within a key.",
-                table(
+                Blocks.wideTable(
                     "lwrrrl",
                     List.of("Column", "Busiest partition", "Share", "Keys", "Empty", "Cause"),
                     comparison.candidates().stream()
@@ -88,7 +88,7 @@ public final class SkewHtml {
                     hot ->
                         List.of(
                             Blocks.key(hot.key()),
-                            Charts.partition(hot.partition()),
+                            Charts.partitions(hot.partitions()),
                             number(hot.records()),
                             finePercent(hot.share())))));
   }

@@ -4,8 +4,8 @@ import dev.kpart.Scheme;
 import dev.kpart.audit.TopicAudit;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.IncompleteException;
-import dev.kpart.internal.audit.AuditFacts;
 import dev.kpart.internal.findings.AuditWording;
+import dev.kpart.internal.origins.OpenAudit;
 import dev.kpart.internal.origins.OriginFacts;
 import dev.kpart.internal.origins.OriginPass;
 import dev.kpart.internal.origins.OriginReading;
@@ -17,7 +17,7 @@ import dev.kpart.internal.table.TableOptions;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Map;
-import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -37,19 +37,19 @@ public record DumpAudit(
    * @param withTable is called while the dump's keys are at hand
    */
   public TopicAudit run(
-      @Nullable Scheme expected,
-      @Nullable RecordField by,
-      BiConsumer<AuditFacts, KeyTable> withTable) {
+      @Nullable Scheme expected, @Nullable RecordField by, Consumer<OpenAudit> withTable) {
     OriginPass counted = OriginPass.counting(by);
     FirstRead first = read(dump -> first(dump, by, counted));
     try (KeyTable table = first.table()) {
       RecordSource again =
-          by != null || first.seen().any(Oddity.SHOWS_ORIGIN)
-              ? visitors -> readAgain(visitors, first.seen().records(), table.source().name())
-              : null;
+          visitors -> readAgain(visitors, first.seen().records(), table.source().name());
+      boolean tellsOrigins = by != null || first.seen().any(Oddity.SHOWS_ORIGIN);
       OriginFacts facts =
-          OriginFacts.of(table, expected, new OriginReading(by, counted, again, ids -> Map.of()));
-      withTable.accept(facts.audit(), table);
+          OriginFacts.of(
+              table,
+              expected,
+              new OriginReading(by, counted, tellsOrigins ? again : null, ids -> Map.of()));
+      withTable.accept(new OpenAudit(facts, table, canReopen ? again : null));
       return AuditWording.report(facts);
     }
   }

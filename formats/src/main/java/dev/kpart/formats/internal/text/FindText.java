@@ -84,7 +84,7 @@ public final class FindText {
     for (Spelling spelling : spellings.subList(0, Math.min(SHOWN_SPELLINGS, spellings.size()))) {
       rows.add(
           List.of(
-              Words.shorten(spelling.key().toString(), 40),
+              spelling.key().toString(40),
               "p" + spelling.partition(),
               Words.number(spelling.records()),
               spelling.schemaId() != null
@@ -118,16 +118,20 @@ public final class FindText {
     if (withKey) {
       field("key", record.key() == null ? "(null)" : record.key().toString(), page);
     }
-    for (Header header : record.headers()) {
-      boolean secret = new HeaderField(Key.of(header.key())).isSecret();
-      field(
-          "header",
-          Words.escape(header.key())
-              + "="
-              + (secret ? HeaderField.HIDDEN : shown(header.valueHex())),
-          page);
-    }
-    field("value", record.value() == null ? "(null: a tombstone)" : shown(record.valueHex()), page);
+    record.headers().forEach(header -> field("header", header(header), page));
+    field("value", value(record), page);
+  }
+
+  /** Hides a value whose name suggests a secret. */
+  public static String header(Header header) {
+    boolean secret = new HeaderField(Key.of(header.key())).isSecret();
+    return Words.escape(header.key())
+        + "="
+        + (secret ? HeaderField.HIDDEN : shown(header.valueHex()));
+  }
+
+  public static String value(Found record) {
+    return record.value() == null ? "(null: a tombstone)" : shown(record.valueHex());
   }
 
   private static void field(String name, String text, Page page) {

@@ -17,11 +17,13 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Prints skew: the verdict, the cause and fix, and then the figures behind them. */
 public final class SkewText {
-  private static final int KEY_WIDTH = 44;
+  private static final int KEY_AND_PLACES_WIDTH = 52;
+  private static final int PLACES_SHOWN = 4;
   private static final int COLUMNS_SIDE_BY_SIDE = 3;
 
   private SkewText() {}
@@ -89,15 +91,22 @@ public final class SkewText {
   private static void hotKeys(SkewReport report, Page page) {
     List<List<String>> rows =
         new ArrayList<>(List.of(List.of("records", "share", "on", "top keys")));
+    int widest = report.hotKeys().stream().mapToInt(hot -> places(hot).length()).max().orElse(0);
     for (HotKey hot : report.hotKeys()) {
       rows.add(
           List.of(
               number(hot.records()),
               finePercent(hot.share()),
-              "p" + hot.partition(),
-              Words.shorten(hot.key().toString(), KEY_WIDTH)));
+              places(hot),
+              hot.key().toString(KEY_AND_PLACES_WIDTH - widest)));
     }
     page.table("rrrl", rows);
+  }
+
+  private static String places(HotKey hot) {
+    List<Integer> all = hot.partitions();
+    return all.stream().limit(PLACES_SHOWN).map(p -> "p" + p).collect(Collectors.joining(","))
+        + (all.size() > PLACES_SHOWN ? " +" + (all.size() - PLACES_SHOWN) : "");
   }
 
   private static void whatIf(SkewReport report, Page page) {

@@ -36,6 +36,6 @@ class DumpAuditTest {
             true,
             null,
             Read.ONE_THREAD.withThreads(2))
-        .run(null, null, (facts, table) -> {});
+        .run(null, null, open -> {});
   }
 }

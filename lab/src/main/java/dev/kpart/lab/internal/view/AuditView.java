@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.kpart.Scheme;
 import dev.kpart.Schemes;
+import dev.kpart.audit.TopicAudit;
 import dev.kpart.formats.internal.html.AuditHtml;
 import dev.kpart.formats.internal.html.Blocks;
 import dev.kpart.formats.internal.html.Blocks.Tone;
@@ -13,9 +14,15 @@ import dev.kpart.formats.internal.input.InputFormat;
 import dev.kpart.formats.internal.input.ReadOptions;
 import dev.kpart.internal.Checks;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.origins.OpenAudit;
+import dev.kpart.internal.origins.Timeline;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The audit of a dump that was dropped or pasted. */
 public final class AuditView {
@@ -37,10 +44,17 @@ public final class AuditView {
             + (format == null ? "" : " --input-format " + Words.of(format))
             + " --html audit.html";
     ReadOptions options = ReadOptions.DEFAULTS.withFormat(format);
-    return AuditHtml.of(form.audit("dump", form.text("file", "the dump"), options, partitions))
+    return form.audit("dump", form.text("file", "the dump"), options, partitions)
         .add(
             Controls.commands(
                 "This also writes the report as one file to share.", List.of(command)));
+  }
+
+  /** Runs an audit, and draws it with its timeline. */
+  static Element report(Function<Consumer<OpenAudit>, TopicAudit> audit) {
+    AtomicReference<@Nullable Timeline> timeline = new AtomicReference<>();
+    TopicAudit report = audit.apply(open -> open.timeline().ifPresent(timeline::set));
+    return AuditHtml.of(report, timeline.get());
   }
 
   private static Element invitation() {

@@ -21,8 +21,9 @@ import java.util.stream.Stream;
  * @param mostBytes the largest body that the server takes
  * @param tooLarge what to say of a larger one
  */
-public record Choices(Map<String, List<Element>> options, int mostBytes, String tooLarge) {
-  public static Choices all() {
+public record Choices(
+    Map<String, List<Element>> options, int mostBytes, String tooLarge, boolean hasCluster) {
+  public static Choices all(boolean hasCluster) {
     Stream<String> keyTypes = Stream.of(KeyType.values()).map(Words::of);
     Stream<String> dumpFormats =
         Stream.of(InputFormat.values()).filter(format -> format != InputFormat.KEYS).map(Words::of);
@@ -33,7 +34,8 @@ public record Choices(Map<String, List<Element>> options, int mostBytes, String 
             "assignors", named(AssignmentSimulation.assignors().stream()),
             "formats", named(dumpFormats)),
         Form.MOST_BYTES,
-        Form.TOO_LARGE);
+        Form.TOO_LARGE,
+        hasCluster);
   }
 
   private static List<Element> clients() {

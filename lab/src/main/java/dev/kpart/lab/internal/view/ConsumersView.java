@@ -13,12 +13,15 @@ import dev.kpart.formats.internal.html.Element;
 import dev.kpart.internal.Words;
 import dev.kpart.plan.AssignReport;
 import dev.kpart.plan.AssignReport.Member;
+import dev.kpart.plan.AssignReport.Move;
 import dev.kpart.plan.AssignReport.Outcome;
 import dev.kpart.plan.AssignReport.Promise;
 import dev.kpart.plan.AssignReport.Step;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -53,6 +56,7 @@ public final class ConsumersView {
             .orElseThrow(() -> new BadEntry("assignor", "Choose an assignor from the list."));
     List<Step> steps = outcome.steps();
     Integer picked = form.index("step", steps.size() + 1);
+    boolean whole = picked == null && steps.size() > 1;
     int shown = picked == null ? steps.size() : picked;
     Step step = shown == 0 ? null : steps.get(shown - 1);
     List<Member> members = step == null ? outcome.members() : step.members();
@@ -67,14 +71,20 @@ public final class ConsumersView {
             assignor,
             step == null
                 ? idleness
-                : step.event() + ": " + count(step.moved(), "partition", "moves", "move"),
+                : whole
+                    ? headline(outcome)
+                    : step.event() + ": " + count(step.moved(), "partition", "moves", "move"),
             step == null
                 ? count(report.partitions(), "partition") + " in " + count(topics.size(), "topic")
                 : idleness),
-        step == null ? figures(report, outcome) : figures(step),
+        step == null ? figures(report, outcome) : whole ? totals(outcome) : figures(step),
         new Owners(changes, shown == steps.size())
-            .card(outcome, members, step == null ? List.of() : step.moves()),
-        steps.isEmpty() ? null : history(outcome, shown),
+            .card(
+                outcome,
+                members,
+                step == null ? List.of() : whole ? netMoves(outcome, members) : step.moves(),
+                step == null ? List.of() : step.stopped()),
+        steps.isEmpty() ? null : history(outcome, whole ? null : shown),
         comparison(report, assignor),
         Blocks.findings("Worth knowing", report.findings()),
         Controls.commands(null, List.of(command(assignor))));
@@ -124,7 +134,41 @@ public final class ConsumersView {
                 "Got its own back", back ? "yes" : "no", count(step.rebalances(), "rebalance")));
   }
 
-  private static Element history(Outcome outcome, int shown) {
+  private static String headline(Outcome outcome) {
+    return "Over %s, partitions move %s"
+        .formatted(
+            count(outcome.steps().size(), "step"),
+            outcome.moved() == 1 ? "once" : count(outcome.moved(), "time"));
+  }
+
+  private static Element totals(Outcome outcome) {
+    Promise back = outcome.restartsGetPartitionsBack();
+    return Blocks.figures(
+        Blocks.figure("Moved", number(outcome.moved()), "in all steps together"),
+        Blocks.figure("Paused", number(outcome.paused()), "revoked from running members"),
+        Blocks.figure("Rebalances", number(outcome.rebalances()), null),
+        back == null
+            ? null
+            : Blocks.figure("Got their own back", promise(back), "after restarting"));
+  }
+
+  /** The partitions whose owner at the end is not the one that they started with. */
+  private static List<Move> netMoves(Outcome outcome, List<Member> atEnd) {
+    Map<String, String> first = new HashMap<>();
+    outcome
+        .members()
+        .forEach(member -> member.partitions().forEach(p -> first.put(p, member.member())));
+    return atEnd.stream()
+        .flatMap(
+            member ->
+                member.partitions().stream()
+                    .map(p -> new Move(p, first.getOrDefault(p, member.member()), member.member())))
+        .filter(move -> !move.from().equals(move.to()))
+        .toList();
+  }
+
+  /** No step is shown while the figures are those of the whole scenario. */
+  private static Element history(Outcome outcome, @Nullable Integer shown) {
     List<Step> steps = outcome.steps();
     int first = Math.max(0, steps.size() - MOST_STEPS_LISTED);
     List<List<Object>> rows = new ArrayList<>();
@@ -141,17 +185,27 @@ public final class ConsumersView {
                       step.paused(),
                       step.idle()));
             });
+    if (steps.size() > 1) {
+      rows.add(
+          List.of(
+              Controls.button("link", "step-all", Map.of("step", ""), "all steps")
+                  .with("aria-pressed", shown == null),
+              outcome.rebalances(),
+              outcome.moved(),
+              outcome.paused(),
+              ""));
+    }
     return Blocks.card(
         "Step by step",
         (first > 0 ? "The last " + MOST_STEPS_LISTED + " steps. " : "")
             + "Click one to see the group as it was then.",
-        Blocks.table(
+        Blocks.wideTable(
             "lrrrr", List.of("Step", "Rebalances", "Moved", "Paused", "Idle"), rows.stream()));
   }
 
-  private static Element stepButton(int step, String event, int shown) {
+  private static Element stepButton(int step, String event, @Nullable Integer shown) {
     return Controls.button("link", "step-" + step, Map.of("step", step), event)
-        .with("aria-pressed", step == shown);
+        .with("aria-pressed", Objects.equals(shown, step));
   }
 
   private static Element comparison(AssignReport report, String chosen) {
@@ -163,7 +217,7 @@ public final class ConsumersView {
             changed
                 ? "Idle and owned are at the start; moved and paused add up every step."
                 : "Kafka's own classes, run on the same group.",
-            Blocks.table(
+            Blocks.wideTable(
                 "lrrrrr",
                 changed ? header : header.subList(0, 4),
                 report.assignors().stream()

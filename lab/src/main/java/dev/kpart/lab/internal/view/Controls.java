@@ -22,16 +22,17 @@ final class Controls {
    */
   static Element button(
       String style, String id, Map<String, ?> fields, @Nullable Object... content) {
-    String query =
-        fields.entrySet().stream()
-            .map(
-                field ->
-                    field.getKey() + "=" + URLEncoder.encode(field.getValue().toString(), UTF_8))
-            .collect(Collectors.joining("&"));
+
     return el("button." + style, content)
         .with("type", "button")
         .with("id", id)
-        .with("data-set", query);
+        .with("data-set", query(fields));
+  }
+
+  static String query(Map<String, ?> fields) {
+    return fields.entrySet().stream()
+        .map(field -> field.getKey() + "=" + URLEncoder.encode(field.getValue().toString(), UTF_8))
+        .collect(Collectors.joining("&"));
   }
 
   static Element commands(@Nullable String caption, List<String> lines) {

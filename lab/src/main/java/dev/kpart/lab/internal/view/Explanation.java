@@ -23,10 +23,10 @@ final class Explanation {
         el(
             "div.heading",
             el("h3", "How ", Blocks.key(chip.label()), " is placed"),
-            chip.chosen()
-                ? Controls.button("small", "unpin", Map.of("key", ""), "Close")
+            chip.followed()
+                ? Controls.button("small", "unpin", Map.of("follow", ""), "Close")
                 : el("span.caption", "Click any key to follow it."));
-    return el(chip.chosen() ? "section.card.pinned" : "section.card", heading)
+    return el(chip.followed() ? "section.card.pinned" : "section.card", heading)
         .with("id", "explanation")
         .add(
             schemes.stream()

@@ -2,8 +2,8 @@ package dev.kpart.lab.internal.view;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.kpart.audit.TopicAudit;
 import dev.kpart.codecs.internal.JacksonKeys;
+import dev.kpart.formats.internal.html.Element;
 import dev.kpart.formats.internal.input.DumpAudit;
 import dev.kpart.formats.internal.input.Input;
 import dev.kpart.formats.internal.input.ReadOptions;
@@ -34,7 +34,7 @@ public final class Form {
     this.body = body;
     for (String pair : query == null ? new String[0] : query.split("&", -1)) {
       String[] parts = pair.split("=", 2);
-      fields.put(parts[0], parts.length < 2 ? "" : URLDecoder.decode(parts[1], UTF_8).strip());
+      fields.put(parts[0], parts.length < 2 ? "" : URLDecoder.decode(parts[1], UTF_8));
     }
   }
 
@@ -43,7 +43,7 @@ public final class Form {
     try {
       return step.get();
     } catch (BadInputException e) {
-      throw new BadEntry(field, e.getMessage());
+      throw new BadEntry(field, FlagWording.of(String.valueOf(e.getMessage()), field));
     }
   }
 
@@ -60,6 +60,11 @@ public final class Form {
   }
 
   String text(String field) {
+    return exactText(field).strip();
+  }
+
+  /** With the spaces around it, which a key may have. */
+  String exactText(String field) {
     return fields.getOrDefault(field, "");
   }
 
@@ -101,7 +106,7 @@ public final class Form {
   }
 
   /** Audits the body as a dump. */
-  TopicAudit audit(String field, String name, ReadOptions options, @Nullable Integer partitions) {
+  Element audit(String field, String name, ReadOptions options, @Nullable Integer partitions) {
     byte[] bytes = unpacked(field);
     DumpAudit audit =
         new DumpAudit(
@@ -109,7 +114,7 @@ public final class Form {
             true,
             partitions,
             inMemory());
-    return blame(field, () -> audit.run(null, null, (facts, table) -> {}));
+    return blame(field, () -> AuditView.report(withTable -> audit.run(null, null, withTable)));
   }
 
   private static TableOptions inMemory() {

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,7 @@ final class KeyInput {
 
   private static final String STRING = Words.of(KeyType.STRING);
   private static final int MOST_REMEMBERED = 200_000;
+  private static final Pattern ENDS_IN_A_NUMBER = Pattern.compile("[,;\\t] ?\"?\\d+\"? *$");
 
   private final Form form;
   private final String type;
@@ -53,9 +55,10 @@ final class KeyInput {
   List<String> notes(KeyTable table, List<Key> sample) {
     List<String> notes = new ArrayList<>();
     table.source().notes().forEach(note -> notes.add(note.message()));
-    if (!weighted
-        && !sample.isEmpty()
-        && sample.stream().allMatch(key -> key.text().matches(".+[,\\t]\\d+"))) {
+    // A header, or a line that lost its number, must not hide that the others have one.
+    long numbered =
+        sample.stream().filter(key -> ENDS_IN_A_NUMBER.matcher(label(key).text()).find()).count();
+    if (!weighted && numbered > 0 && 2 * numbered >= sample.size()) {
       notes.add(
           "Each whole line is one key. If the numbers are weights, tick \"Lines are"
               + " key,records\".");
@@ -65,7 +68,9 @@ final class KeyInput {
 
   /** Returns the command's flags for the same input. */
   String flags() {
-    return (weighted ? " -i keys.csv --key-column 1 --weight-column 2" : " -i keys.txt")
+    return (weighted
+            ? " -i keys.csv --input-format csv --key-column 1 --weight-column 2"
+            : " -i keys.txt --input-format keys")
         + (type.equals(STRING) ? "" : " --key-type " + type)
         + (type.equals(AVRO) ? " --key-schema key.avsc" : "")
         + (schemaId == null ? "" : " --schema-id " + schemaId);
@@ -78,11 +83,14 @@ final class KeyInput {
       }
       return Form.blame("schema", () -> SchemaKeys.avro(form.text("schema"), schemaId));
     }
+    return plainType(type)::encode;
+  }
+
+  static KeyType plainType(String name) {
     return Stream.of(KeyType.values())
-            .filter(known -> Words.of(known).equals(type))
-            .findFirst()
-            .orElseThrow(() -> new BadEntry("type", "Choose a key type from the list."))
-        ::encode;
+        .filter(known -> Words.of(known).equals(name))
+        .findFirst()
+        .orElseThrow(() -> new BadEntry("type", "Choose a key type from the list."));
   }
 
   private KeyEncoder remembering(KeyEncoder encoder) {

@@ -25,7 +25,7 @@ record Owners(Changes changes, boolean latest) {
   private static final int MOST_MEMBERS = 60;
   private static final int MOST_PARTITIONS_EACH = 30;
 
-  Element card(Outcome outcome, List<Member> members, List<Move> moves) {
+  Element card(Outcome outcome, List<Member> members, List<Move> moves, List<String> stopped) {
     Map<String, String> movedFrom =
         moves.stream().collect(Collectors.toMap(Move::partition, Move::from, (a, b) -> a));
     boolean changed = !changes.text().isEmpty();
@@ -45,7 +45,13 @@ record Owners(Changes changes, boolean latest) {
             "ul.members",
             members.stream()
                 .limit(MOST_MEMBERS)
-                .map(member -> member(member, movedFrom, members.size() > 1))),
+                .map(
+                    member ->
+                        member(
+                            member,
+                            movedFrom,
+                            stopped.contains(member.member()),
+                            members.size() > 1))),
         members.size() > MOST_MEMBERS
             ? el(
                 "p.caption",
@@ -55,20 +61,23 @@ record Owners(Changes changes, boolean latest) {
             : null);
   }
 
-  private Element member(Member member, Map<String, String> movedFrom, boolean mayLeave) {
+  private Element member(
+      Member member, Map<String, String> movedFrom, boolean stopped, boolean mayLeave) {
     String name = member.member();
     List<String> owned = member.partitions();
     // When there are too many to draw, those that moved are the ones to see.
     Comparator<String> order =
         Comparator.comparing(p -> owned.size() > MOST_PARTITIONS_EACH && !movedFrom.containsKey(p));
     return el(
-        owned.isEmpty() ? "li.idle" : "li",
+        stopped ? "li.stopped" : owned.isEmpty() ? "li.idle" : "li",
         el(
             "div.heading",
             el("strong", name),
-            owned.isEmpty()
-                ? Blocks.badge(Tone.WARN, "Idle")
-                : el("span.caption", count(owned.size(), "partition"))),
+            stopped
+                ? Blocks.badge(Tone.BAD, "Stopped")
+                : owned.isEmpty()
+                    ? Blocks.badge(Tone.WARN, "Idle")
+                    : el("span.caption", count(owned.size(), "partition"))),
         el(
             "div.chips",
             owned.stream()

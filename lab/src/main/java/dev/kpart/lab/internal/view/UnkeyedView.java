@@ -5,6 +5,7 @@ import static dev.kpart.internal.Words.count;
 import static dev.kpart.internal.Words.number;
 import static dev.kpart.internal.Words.percent;
 
+import dev.kpart.Finding;
 import dev.kpart.formats.internal.html.Blocks;
 import dev.kpart.formats.internal.html.Blocks.Tone;
 import dev.kpart.formats.internal.html.Charts;
@@ -97,6 +98,12 @@ public final class UnkeyedView {
 
   private static Element card(UnkeyedReport report) {
     String producer = report.producer();
+    List<Finding> further = report.findings().subList(1, report.findings().size());
+    List<Finding> fixable =
+        further.stream()
+            .filter(f -> f.fix() != null || f.severity() != Finding.Severity.INFO)
+            .toList();
+    List<Finding> remarks = further.stream().filter(f -> !fixable.contains(f)).toList();
     return el(
             "section.card",
             el(
@@ -110,12 +117,13 @@ public final class UnkeyedView {
                     fact("empty", number(report.emptyPartitions().size())))),
             timeline(report),
             el("p.caption", report.findings().get(0).message()),
-            report.findings().size() > 1
-                ? el(
+            fixable.isEmpty() ? null : el("ul.findings", fixable.stream().map(Blocks::finding)),
+            remarks.isEmpty()
+                ? null
+                : el(
                     "details.caption",
                     el("summary", "More on this run"),
-                    report.findings().stream().skip(1).map(note -> el("p", note.message())))
-                : null)
+                    remarks.stream().map(note -> el("p", note.message()))))
         .with("id", "producer-" + producer);
   }
 

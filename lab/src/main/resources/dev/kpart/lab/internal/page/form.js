@@ -1,8 +1,14 @@
 // One view's fields: their values, and the messages beside them.
 
 import { LONGEST_VALUE } from './address.js';
+import { ChosenFile } from './file.js';
+
+/** @import { Choices } from './server.js' */
 
 /** @typedef {HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement} Field */
+
+/** The small fields go in the request's address, and a server hangs up on one that is too long. */
+const LONGEST_FIELD = 100_000;
 
 export class Form {
   #element;
@@ -10,16 +16,28 @@ export class Form {
   #defaults;
   #body;
   #file;
+  #choices;
 
-  /** @param {HTMLFormElement} element */
-  constructor(element) {
+  /**
+   * @param {HTMLFormElement} element
+   * @param {Choices} choices
+   */
+  constructor(element, choices) {
+    this.#choices = choices;
     this.#element = element;
     const named = /** @type {NodeListOf<Field>} */ (element.querySelectorAll('[name]'));
     this.#fields = new Map([...named].map((field) => [field.name, field]));
     this.#defaults = this.#values();
     this.#body = /** @type {HTMLTextAreaElement | null} */ (element.querySelector('[data-body]'));
-    this.#file = /** @type {HTMLInputElement | null} */ (element.querySelector('[type=file]'));
-    this.#body?.addEventListener('input', () => this.#forgetFile());
+    const file = /** @type {HTMLInputElement | null} */ (element.querySelector('[type=file]'));
+    this.#file = file && new ChosenFile(file, choices.mostBytes);
+    this.#body?.addEventListener('input', () => this.#file?.forget());
+    for (const field of named) {
+      const { resets } = field.dataset;
+      if (resets) {
+        field.addEventListener('input', () => this.set(new URLSearchParams({ [resets]: '' })));
+      }
+    }
     element.addEventListener('submit', (event) => event.preventDefault());
   }
 
@@ -48,7 +66,7 @@ export class Form {
 
   /** @param {URLSearchParams} values the fields to set; the others go back to their defaults */
   restore(values) {
-    this.#forgetFile();
+    this.#file?.forget();
     this.set(this.#defaults);
     this.set(values);
   }
@@ -56,13 +74,22 @@ export class Form {
   /** What to send: the small fields, and the file or else the large text. */
   request() {
     const fields = this.#values();
-    const file = this.#file?.files?.[0];
-    const bodyName = this.#body?.name ?? '';
-    fields.delete(bodyName);
+    const file = this.#file?.content;
+    fields.delete(this.#body?.name ?? '');
     if (file) {
       fields.set('file', file.name);
     }
-    return { fields, bodyName, body: file ?? new Blob([this.#body?.value ?? '']) };
+    return { fields, body: file ?? new Blob([this.#body?.value ?? '']) };
+  }
+
+  /** The field that is too large to send, if there is one. */
+  oversized() {
+    const { fields, body } = this.request();
+    if (body.size > this.#choices.mostBytes) {
+      return { field: this.#body?.name ?? '', message: this.#choices.tooLarge };
+    }
+    const long = [...fields].find((field) => `${new URLSearchParams([field])}`.length > LONGEST_FIELD);
+    return long && { field: long[0], message: 'This is too long for the lab; use the command.' };
   }
 
   /** Shows the fields that the choices made so far call for, and clears old messages. */
@@ -107,12 +134,6 @@ export class Form {
     field.setAttribute('aria-describedby', message.id);
     field.after(message);
     return message;
-  }
-
-  #forgetFile() {
-    if (this.#file) {
-      this.#file.value = '';
-    }
   }
 
   #values() {

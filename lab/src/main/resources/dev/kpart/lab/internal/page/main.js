@@ -1,8 +1,8 @@
 // Starts the page, and shows the view that the address names.
 
 import { readAddress } from './address.js';
-import { build, find } from './dom.js';
-import { acceptDrops } from './drop.js';
+import { ClusterView } from './cluster.js';
+import { build } from './dom.js';
 import { fetchChoices } from './server.js';
 import { View } from './view.js';
 
@@ -11,7 +11,10 @@ for (const list of document.querySelectorAll('select')) {
   list.append(...choices.options[list.dataset.choices ?? ''].map((option) => build(option)));
 }
 
-const views = ['keys', 'consumers', 'unkeyed', 'audit'].map((name) => new View(name, choices));
+const views = [
+  ...(choices.hasCluster ? [new ClusterView()] : []),
+  ...['keys', 'consumers', 'unkeyed', 'audit'].map((name) => new View(name, choices)),
+];
 
 function showAddressed() {
   const { view: name, fields } = readAddress();
@@ -20,6 +23,5 @@ function showAddressed() {
   addressed.show(fields);
 }
 
-acceptDrops(find(document, '#audit-file', HTMLInputElement));
 window.addEventListener('hashchange', showAddressed);
 showAddressed();

@@ -1,8 +1,9 @@
 // Keeps one view's result in step with its form.
 
 import { addressOf } from './address.js';
-import { build, find } from './dom.js';
+import { find } from './dom.js';
 import { Form } from './form.js';
+import { copy, showResult } from './result.js';
 import { fetchView } from './server.js';
 
 /** @import { Tree } from './dom.js' */
@@ -13,7 +14,6 @@ export class View {
   #result;
   #tab;
   #form;
-  #choices;
   #asking = false;
   #outdated = false;
 
@@ -23,12 +23,11 @@ export class View {
    */
   constructor(name, choices) {
     this.name = name;
-    this.#choices = choices;
     this.#section = find(document, `[data-view=${name}]`, HTMLElement);
     this.#result = find(this.#section, '.result', HTMLElement);
     this.#tab = find(document, `nav [href="#${name}"]`, HTMLAnchorElement);
     const form = find(this.#section, 'form', HTMLFormElement);
-    this.#form = new Form(form);
+    this.#form = new Form(form, choices);
     form.addEventListener('input', () => this.#update());
     this.#result.addEventListener('click', (event) => this.#press(event));
   }
@@ -56,10 +55,7 @@ export class View {
       this.#form.set(new URLSearchParams(button.dataset.set));
       await this.#update();
     } else if (button?.dataset.copy !== undefined) {
-      button.textContent = await navigator.clipboard.writeText(button.dataset.copy).then(
-        () => 'Copied',
-        () => 'Not allowed',
-      );
+      await copy(button);
     }
   }
 
@@ -98,23 +94,14 @@ export class View {
 
   /** @returns {Promise<Answer>} */
   async #ask() {
-    const { fields, bodyName, body } = this.#form.request();
-    return body.size > this.#choices.mostBytes
-      ? { field: bodyName, message: this.#choices.tooLarge }
-      : fetchView(this.name, fields, body);
+    const { fields, body } = this.#form.request();
+    return this.#form.oversized() ?? fetchView(this.name, fields, body);
   }
 
   /** @param {Tree} tree */
   #draw(tree) {
     const focused = this.#result.contains(document.activeElement) ? document.activeElement : null;
-    this.#result.replaceChildren(build(tree));
-    const headline = find(this.#result, '.headline', HTMLElement);
-    find(document, '#spoken', HTMLElement).textContent = headline.textContent;
-    if (focused) {
-      headline.tabIndex = -1;
-      const same = this.#result.querySelector(`[id="${CSS.escape(focused.id)}"]`);
-      (same instanceof HTMLElement ? same : headline).focus({ preventScroll: true });
-    }
+    showResult(this.#result, tree, focused?.id ?? null);
   }
 
   #remember() {

@@ -1,7 +1,6 @@
-package dev.kpart.cli.internal;
+package dev.kpart.internal;
 
 import dev.kpart.Key;
-import dev.kpart.internal.BadInputException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -16,14 +15,14 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Durations and times as flags take them. */
-final class Times {
+public final class Times {
   private static final Pattern DURATION = Pattern.compile("(\\d{1,9})(ms|s|m|h|d)");
   private static final Pattern DATE = Pattern.compile("\\d{4}-\\d\\d-\\d\\d");
 
   private Times() {}
 
   /** "500ms", "15s", "5m", "24h" or "7d". */
-  static Optional<Duration> duration(String text) {
+  public static Optional<Duration> duration(String text) {
     Matcher matcher = DURATION.matcher(text);
     if (!matcher.matches()) {
       return Optional.empty();
@@ -40,7 +39,7 @@ final class Times {
   }
 
   /** A flag's time within limits. A bare number is seconds. */
-  static Duration duration(String flag, String text, String least, String most) {
+  public static Duration duration(String flag, String text, String least, String most) {
     return duration(text.matches("\\d+") ? text + "s" : text)
         .filter(
             time ->
@@ -54,7 +53,7 @@ final class Times {
   }
 
   /** An age, or an ISO date or time. Without an offset it is UTC, like every time kpart prints. */
-  static Instant instant(String flag, String text, Instant now) {
+  public static Instant instant(String flag, String text, Instant now) {
     try {
       return duration(text).map(now::minus).orElseGet(() -> iso(text));
     } catch (DateTimeParseException e) {

@@ -1,0 +1,164 @@
+package dev.kpart.formats.internal.html;
+
+import static dev.kpart.formats.internal.html.Element.el;
+import static dev.kpart.internal.origins.Timeline.COLUMNS;
+
+import dev.kpart.Key;
+import dev.kpart.internal.Words;
+import dev.kpart.internal.find.FindReport;
+import dev.kpart.internal.findings.OriginWording;
+import dev.kpart.internal.findings.WatchWording;
+import dev.kpart.internal.origins.Timeline;
+import dev.kpart.internal.records.RecordField;
+import dev.kpart.internal.writers.Rule;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Partitions against time, coloured by who wrote, with one key's path across them. */
+final class TimelineChart {
+  private static final int COLOURS = 6;
+  private static final int MOST_LANES_NAMED = 24;
+
+  private TimelineChart() {}
+
+  static Element card(Timeline timeline) {
+    Key key = timeline.key();
+    return Blocks.card(
+            "Partitions over time",
+            "Each cell has the colours of the writers that put records there, however few."
+                + (key == null || timeline.path().isEmpty() ? "" : " The line follows one key."),
+            picture(timeline, timeline.byWriter(), "writer"),
+            timeline.byOrigin().isEmpty()
+                ? null
+                : el(
+                    "details",
+                    el("summary", "Colour by origin"),
+                    picture(timeline, timeline.byOrigin(), "origin")))
+        .with("id", "over-time");
+  }
+
+  /** Draws only the path of some records, which come in order of time. Null if none has a time. */
+  static @Nullable Element path(int partitions, List<FindReport.Found> records) {
+    List<FindReport.Found> timed =
+        records.stream().filter(record -> record.timestamp() >= 0).toList();
+    if (timed.isEmpty()) {
+      return null;
+    }
+    Timeline empty =
+        Timeline.empty(
+            timed.get(0).timestamp(), timed.get(timed.size() - 1).timestamp(), partitions);
+    return figure(
+        empty,
+        "The key's records by partition and time",
+        line(
+            timed.stream()
+                .map(record -> empty.cell(record.partition(), record.timestamp()))
+                .distinct()
+                .toList()));
+  }
+
+  private static Element picture(Timeline timeline, List<Timeline.Series> all, String by) {
+    List<StringBuilder> boxes = all.stream().map(unused -> new StringBuilder()).toList();
+    for (int cell = 0; cell < timeline.lanes() * COLUMNS; cell++) {
+      int at = cell;
+      List<Integer> present =
+          IntStream.range(0, all.size())
+              .filter(i -> all.get(i).cells().get(at) > 0)
+              .boxed()
+              .toList();
+      // Records that several writers place alike say nothing where others do.
+      List<Integer> telling =
+          present.stream().filter(i -> all.get(i).label() != Timeline.Rest.PLACED_ALIKE).toList();
+      List<Integer> drawn = telling.isEmpty() ? present : telling;
+      int lane = cell / COLUMNS;
+      for (int part = 0; part < drawn.size(); part++) {
+        boxes
+            .get(drawn.get(part))
+            .append(
+                Charts.box(
+                    cell % COLUMNS, lane + 0.1 + 0.8 * part / drawn.size(), 1, 0.8 / drawn.size()));
+      }
+    }
+    Element legend = el("ul.legend");
+    List<Element> shapes = new ArrayList<>();
+    for (int i = 0; i < all.size(); i++) {
+      Timeline.Series series = all.get(i);
+      String colour =
+          series.label() == Timeline.Rest.UNEXPLAINED
+              ? "unexplained"
+              : series.label() instanceof Timeline.Rest ? "neutral" : "series-" + i % COLOURS;
+      shapes.add(el("path." + colour).with("d", boxes.get(i)));
+      legend.add(
+          el(
+              "li",
+              el("span.swatch." + colour),
+              name(series.label()),
+              " ",
+              el(
+                  "span.muted",
+                  Words.number(series.cells().stream().mapToLong(Long::longValue).sum()))));
+    }
+    shapes.addAll(line(timeline.path()));
+    Key key = timeline.key();
+    if (key != null && !timeline.path().isEmpty()) {
+      legend.add(el("li", el("span.swatch.followed"), Blocks.key(key)));
+    }
+    return el(
+        "div",
+        legend,
+        figure(timeline, "Records by partition and time, coloured by " + by, shapes));
+  }
+
+  private static List<Element> line(List<Integer> cells) {
+    List<String> points =
+        cells.stream().map(cell -> (cell % COLUMNS) + ".5 " + (cell / COLUMNS) + ".5").toList();
+    if (points.isEmpty()) {
+      return List.of();
+    }
+    String line = "M" + String.join("L", points);
+    String dots = points.stream().map(point -> "M" + point + "h0").collect(Collectors.joining());
+    return List.of(
+        el("path.trail.halo").with("d", line),
+        el("path.trail").with("d", line),
+        el("path.trail.dots").with("d", dots));
+  }
+
+  private static Element figure(Timeline timeline, String description, List<Element> shapes) {
+    boolean named = timeline.partitions() <= MOST_LANES_NAMED;
+    StringBuilder lanes = new StringBuilder();
+    IntStream.range(0, timeline.lanes())
+        .forEach(lane -> lanes.append(Charts.box(0, lane + 0.1, COLUMNS, 0.8)));
+    return el(
+        named ? "figure.timeline" : "figure.timeline.dense",
+        el(
+            "div.lanes",
+            (named
+                    ? IntStream.range(0, timeline.partitions())
+                    : IntStream.of(0, timeline.partitions() - 1))
+                .mapToObj(Charts::partition)),
+        el(
+            "div.plot",
+            Charts.plot("runs", COLUMNS, timeline.lanes(), description)
+                .add(el("path.lane").with("d", lanes), shapes)),
+        el("div"),
+        Charts.axis(Words.time(timeline.from()), Words.time(timeline.to())));
+  }
+
+  private static String name(Timeline.Label label) {
+    if (label instanceof Timeline.OfRule writer) {
+      return writer.rule() instanceof Rule.Pinned pinned
+          ? "always p" + pinned.partition()
+          : WatchWording.name(writer.rule());
+    }
+    if (label instanceof Timeline.OfOrigin origin) {
+      RecordField field = origin.field();
+      return (field == null ? "" : field.label() + " ") + OriginWording.name(origin.id(), field);
+    }
+    return label == Timeline.Rest.UNEXPLAINED
+        ? "no named writer"
+        : label == Timeline.Rest.PLACED_ALIKE ? "placed alike by several" : "other origins";
+  }
+}
