@@ -46,6 +46,8 @@
     <test.jvm.options>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.jvm.options>
     <!-- Where a module's API is. A jar that bundles other modules narrows this to its own. -->
     <api.package>dev.kpart</api.package>
+    <!-- Tests with this tag run only under -Pslow. -->
+    <excludedGroups>slow</excludedGroups>
   </properties>
 
   <dependencyManagement>
@@ -191,6 +193,11 @@
             <artifactId>*</artifactId>
           </exclusion>
         </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>com.tngtech.archunit</groupId>
+        <artifactId>archunit</artifactId>
+        <version>1.5.0</version>
       </dependency>
       <dependency>
         <groupId>org.assertj</groupId>
@@ -365,6 +372,15 @@
         </plugins>
       </build>
     </profile>
+    <!-- Older brokers, fault runs and the like, in place of the other tests. -->
+    <profile>
+      <id>slow</id>
+      <properties>
+        <groups>slow</groups>
+        <excludedGroups/>
+      </properties>
+    </profile>
+
     <!-- For .ci/api-check, which builds the last release in release.root. -->
     <profile>
       <id>api-check</id>

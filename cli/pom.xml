@@ -53,6 +53,14 @@
       <artifactId>kafka-streams</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- Only so that the plug-in, which the archive includes, is built first. -->
+    <dependency>
+      <groupId>dev.kpart</groupId>
+      <artifactId>kpart-producer</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -47,7 +47,6 @@
     <dependency>
       <groupId>dev.kpart</groupId>
       <artifactId>kpart-cluster</artifactId>
-      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>dev.kpart</groupId>
@@ -68,7 +67,7 @@
             <configuration>
               <rules>
                 <bannedDependencies>
-                  <message>spark may use core, codecs and formats, but no other kpart module.</message>
+                  <message>spark may use core, codecs, formats and cluster, but no other kpart module.</message>
                   <excludes>
                     <exclude>dev.kpart:*:*:*:compile</exclude>
                   </excludes>
@@ -76,6 +75,7 @@
                     <include>dev.kpart:kpart-core</include>
                     <include>dev.kpart:kpart-codecs</include>
                     <include>dev.kpart:kpart-formats</include>
+                    <include>dev.kpart:kpart-cluster</include>
                   </includes>
                 </bannedDependencies>
               </rules>
@@ -84,7 +84,29 @@
         </executions>
       </plugin>
       <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>sparks-kafka-client</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.kafka</groupId>
+                  <artifactId>kafka-clients</artifactId>
+                  <version>3.9.1</version>
+                  <destFileName>kafka-clients-3.jar</destFileName>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <!-- What spark-submit would pass. -->
           <argLine>
@@ -110,7 +132,7 @@
             </goals>
             <configuration>
               <createDependencyReducedPom>false</createDependencyReducedPom>
-              <!-- Spark brings Jackson. -->
+              <!-- Spark brings Jackson and the Kafka client. -->
               <artifactSet>
                 <includes>
                   <include>dev.kpart:*</include>

@@ -33,6 +33,10 @@
       <outputDirectory>lib</outputDirectory>
       <destName>kpart.jar</destName>
     </file>
+    <file>
+      <source>../producer/target/kpart-producer-${project.version}.jar</source>
+      <outputDirectory>plugins</outputDirectory>
+    </file>
   </files>
   <dependencySets>
     <dependencySet>

@@ -7,7 +7,6 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
-import java.util.function.Supplier;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 
@@ -24,16 +23,18 @@ public final class Benchmarks {
           "registry",
           "dump",
           "migrate",
+          "follow",
           "shapes",
           "memory",
           "check",
           "watch");
 
   private final Setup setup;
-  private int copies;
+  private final MigrationBenchmarks migrations;
 
   private Benchmarks(Setup setup) {
     this.setup = setup;
+    migrations = new MigrationBenchmarks(setup);
   }
 
   /**
@@ -66,7 +67,8 @@ public final class Benchmarks {
       case "compressed" -> reads.compressed();
       case "registry" -> reads.registry();
       case "dump" -> reads.dump();
-      case "migrate" -> migrate();
+      case "migrate" -> migrations.migrate();
+      case "follow" -> migrations.follow();
       case "shapes" -> reads.shapes();
       case "memory" -> reads.memory();
       case "check" -> new RoutineBenchmarks(setup).check();
@@ -87,39 +89,5 @@ public final class Benchmarks {
         new Contender(
             "hello world", List.of(Setup.JAVA, "-cp", ownJar, Hello.class.getName()), "hello"),
         new Contender("locate", setup.kpart("locate", "KH01", "-n", "8"), "\\b6\\b"));
-  }
-
-  private void migrate() throws IOException, InterruptedException {
-    String servers = setup.servers(Workload.USUAL);
-    List<Supplier<Contender>> contenders =
-        List.of(
-            () -> {
-              String target = "copy-" + ++copies;
-              setup.broker().createTopic(target, 24);
-              return new Contender(
-                  "consume and produce",
-                  Setup.java(PlainCopy.class, servers, "usual", target),
-                  "20000000 records");
-            },
-            () ->
-                new Contender(
-                    "migrate",
-                    setup.kpart(
-                        "migrate",
-                        "-b",
-                        servers,
-                        "-t",
-                        "usual",
-                        "--to-topic",
-                        "copy-" + ++copies,
-                        "-n",
-                        "24",
-                        "--scheme",
-                        "murmur2",
-                        "--execute",
-                        "--format",
-                        "json"),
-                    "(?=.*\"records\": 20000000,).*\"verified\": true"));
-    setup.race(1, contenders, () -> setup.delete("copy-" + copies));
   }
 }

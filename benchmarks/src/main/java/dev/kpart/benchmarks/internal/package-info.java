@@ -1,4 +1,4 @@
-/** Times kpart's commands, as whole processes, beside their peers. */
+/** A whole migration beside a plain copy, and the pause of a cut-over after following. */
 @NullMarked
 package dev.kpart.benchmarks.internal;
 

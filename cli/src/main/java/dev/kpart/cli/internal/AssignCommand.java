@@ -26,7 +26,7 @@ import picocli.CommandLine.ParentCommand;
 
 @Command(
     name = "assign",
-    description = "Compare consumer assignors: who reads what, who is idle, what moves.",
+    description = "Compare consumer assignors: who reads what, and what moves.",
     footer = {
       "  kpart assign --topics a:3,b:3,c:3 --consumers 10",
       "  kpart assign --topics orders:12 --consumers 3 --scenario rolling-restart",

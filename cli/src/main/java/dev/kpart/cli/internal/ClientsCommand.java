@@ -16,7 +16,7 @@ import picocli.CommandLine.ParentCommand;
 
 @Command(
     name = "clients",
-    description = "List where each client puts keys, and what makes it agree with Java.",
+    description = "List where each client puts keys, and how to match Java.",
     footer = {"  kpart clients", "  kpart clients sarama"})
 final class ClientsCommand implements Callable<Integer> {
   @ParentCommand private Kpart kpart;

@@ -27,7 +27,7 @@ import picocli.CommandLine.ParentCommand;
 @Command(
     name = "copartition",
     description = {
-      "Check that two topics put equal keys on equal partitions, as a join needs.",
+      "Check that two topics place equal keys alike, as a join needs.",
       "Counts, hashes and key encodings are judged from the data. Exits 1 if they differ."
     },
     footer = {

@@ -30,7 +30,7 @@ import picocli.CommandLine.ParentCommand;
 
 @Command(
     name = "demo",
-    description = "Start a throwaway Kafka broker, stage four topics, and audit them.",
+    description = "Start a throwaway broker, stage four topics, and audit them.",
     footer = {"  kpart demo", "  kpart demo --keep"})
 final class DemoCommand implements Callable<Integer> {
   @ParentCommand private Kpart kpart;

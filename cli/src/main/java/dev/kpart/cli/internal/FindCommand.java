@@ -30,8 +30,7 @@ import picocli.CommandLine.ParentCommand;
 
 @Command(
     name = "find",
-    description =
-        "Show one key's records in time order, reading only the partitions where it can be.",
+    description = "Show one key's records, in order of time.",
     footer = {
       "  kpart find cust-00004 -b localhost:9092 -t orders",
       "  kpart find 4242 -t orders --key-type avro --key-schema id.avsc",

@@ -15,7 +15,6 @@ import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Checks;
 import dev.kpart.internal.ClusterStamp;
 import dev.kpart.internal.Times;
-import dev.kpart.internal.findings.FindingCode;
 import dev.kpart.internal.findings.GrowthFindings;
 import dev.kpart.internal.findings.GrowthOutcome;
 import dev.kpart.internal.plan.Counts;
@@ -30,7 +29,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.BiConsumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -95,15 +93,7 @@ final class GrowCommand implements Callable<Integer> {
     Duration patience = Times.duration("--wait", wait, "0s", "24h");
     Duration settle = write.settle();
     if (!write.execute()) {
-      Stream.of("--wait", "--settle")
-          .filter(this::isGiven)
-          .forEach(
-              flag ->
-                  kpart
-                      .terminal()
-                      .warn(
-                          FindingCode.UNUSED_FLAG.warning(
-                              flag + " has no effect without --execute.", null)));
+      TypedFlags.of(spec).warnUnused(kpart.terminal(), "without --execute", "--wait", "--settle");
       return plan(scheme);
     }
     String topic = forecast.source.topic();

@@ -1,12 +1,16 @@
 package dev.kpart.cli.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.UsageMessageSpec;
 import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.Spec;
 
@@ -26,6 +30,9 @@ import picocli.CommandLine.Spec;
       "  kpart audit -b localhost:9092 -t orders"
     })
 final class Kpart implements Callable<Integer> {
+  /** The name is repeated here so that finding a command reads no annotation. */
+  private record Subcommand(String name, Class<?> type) {}
+
   private final Terminal terminal;
 
   @Spec private CommandSpec spec;
@@ -37,11 +44,19 @@ final class Kpart implements Callable<Integer> {
   /** Builds the parser: for the one command that the arguments name, or else for all. */
   static CommandLine commandLine(Terminal terminal, String... args) {
     CommandLine cli = new CommandLine(new Kpart(terminal));
-    Map<String, Class<?>> commands = commands();
+    Map<String, Class<?>> commands = new LinkedHashMap<>();
+    commands()
+        .values()
+        .forEach(group -> group.forEach(one -> commands.put(one.name(), one.type())));
     // Reading every command's annotations would be a large part of a short run.
     if (args.length > 0 && commands.containsKey(args[0])) {
       cli.addSubcommand(commands.get(args[0]));
     } else {
+      cli.getHelpSectionMap().remove(UsageMessageSpec.SECTION_KEY_COMMAND_LIST_HEADING);
+      cli.getHelpSectionMap()
+          .put(
+              UsageMessageSpec.SECTION_KEY_COMMAND_LIST,
+              help -> help.subcommands().isEmpty() ? "" : listByQuestion(help));
       commands.values().forEach(cli::addSubcommand);
     }
     return cli;
@@ -61,6 +76,13 @@ final class Kpart implements Callable<Integer> {
         .setColorScheme(
             CommandLine.Help.defaultColorScheme(
                 terminal.colour() ? CommandLine.Help.Ansi.ON : CommandLine.Help.Ansi.OFF))
+        .setExecutionStrategy(
+            parsed -> {
+              if (parsed.hasSubcommand() && !parsed.subcommand().isUsageHelpRequested()) {
+                UnusedFlags.warn(parsed.subcommand().commandSpec(), terminal);
+              }
+              return new CommandLine.RunLast().execute(parsed);
+            })
         .setParameterExceptionHandler((e, unused) -> failures.usage(e))
         .setExecutionExceptionHandler((e, command, parsed) -> failures.report(e));
     try {
@@ -73,40 +95,64 @@ final class Kpart implements Callable<Integer> {
     }
   }
 
-  private static Map<String, Class<?>> commands() {
-    Map<String, Class<?>> commands = new LinkedHashMap<>();
-    // Where keys land.
-    commands.put("locate", LocateCommand.class);
-    commands.put("clients", ClientsCommand.class);
-
-    // What went wrong.
-    commands.put("audit", AuditCommand.class);
-    commands.put("copartition", CopartitionCommand.class);
-    commands.put("find", FindCommand.class);
-    commands.put("lag", LagCommand.class);
-
-    // Every day.
-    commands.put("check", CheckCommand.class);
-    commands.put("watch", WatchCommand.class);
-
-    // What if.
-    commands.put("skew", SkewCommand.class);
-    commands.put("grow", GrowCommand.class);
-    commands.put("assign", AssignCommand.class);
-    commands.put("unkeyed", UnkeyedCommand.class);
-
-    // Putting it right.
-    commands.put("vectors", VectorsCommand.class);
-    commands.put("migrate", MigrateCommand.class);
-    commands.put("repair", RepairCommand.class);
-
-    // Setting up.
-    commands.put("profiles", ProfilesCommand.class);
-    // Trying it out.
-    commands.put("demo", DemoCommand.class);
-    commands.put("lab", LabCommand.class);
-
+  /** Returns the commands by the question that they answer. */
+  private static Map<String, List<Subcommand>> commands() {
+    Map<String, List<Subcommand>> commands = new LinkedHashMap<>();
+    commands.put(
+        "Where does a key go?",
+        List.of(
+            new Subcommand("locate", LocateCommand.class),
+            new Subcommand("clients", ClientsCommand.class),
+            new Subcommand("vectors", VectorsCommand.class)));
+    commands.put(
+        "What went wrong?",
+        List.of(
+            new Subcommand("audit", AuditCommand.class),
+            new Subcommand("find", FindCommand.class),
+            new Subcommand("lag", LagCommand.class),
+            new Subcommand("skew", SkewCommand.class),
+            new Subcommand("copartition", CopartitionCommand.class)));
+    commands.put(
+        "Is all well today?",
+        List.of(
+            new Subcommand("check", CheckCommand.class),
+            new Subcommand("watch", WatchCommand.class)));
+    commands.put(
+        "What would happen if?",
+        List.of(
+            new Subcommand("grow", GrowCommand.class),
+            new Subcommand("assign", AssignCommand.class),
+            new Subcommand("unkeyed", UnkeyedCommand.class)));
+    commands.put(
+        "How do I put it right?",
+        List.of(
+            new Subcommand("migrate", MigrateCommand.class),
+            new Subcommand("repair", RepairCommand.class)));
+    commands.put(
+        "How do I start?",
+        List.of(
+            new Subcommand("demo", DemoCommand.class),
+            new Subcommand("lab", LabCommand.class),
+            new Subcommand("profiles", ProfilesCommand.class)));
     return commands;
+  }
+
+  private static String listByQuestion(CommandLine.Help help) {
+    StringBuilder list = new StringBuilder();
+    commands()
+        .forEach(
+            (question, commands) -> {
+              list.append(help.createHeading("%n%s%n", question));
+              for (Subcommand command : commands) {
+                String summary =
+                    requireNonNull(help.subcommands().get(command.name()))
+                        .commandSpec()
+                        .usageMessage()
+                        .description()[0];
+                list.append("  %-12s %s%n".formatted(command.name(), summary));
+              }
+            });
+    return list.toString();
   }
 
   Terminal terminal() {

@@ -27,7 +27,7 @@ import picocli.CommandLine.ParentCommand;
 
 @Command(
     name = "migrate",
-    description = "Copy a topic to a new count, cluster or key, exactly once and in order.",
+    description = "Copy a topic to a new count, cluster or key, keeping its order.",
     footer = {
       "  kpart migrate -t orders --to-topic orders-24 -n 24 --group billing",
       "  kpart migrate -t orders --to-topic v2 -n 24 --precopy --follow --execute",

@@ -30,7 +30,7 @@ import picocli.CommandLine.ParentCommand;
 @Command(
     name = "skew",
     description = {
-      "Show how evenly records fall, why, and whether another count would help.",
+      "Show how evenly records fall, why, and what would help.",
       "A topic or dump shows where records are; a key list, where they would go. Several"
           + " --key-column flags compare candidate keys."
     },

@@ -1,6 +1,7 @@
 package dev.kpart.cli.internal;
 
 import dev.kpart.internal.Words;
+import dev.kpart.internal.findings.FindingCode;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -26,6 +27,15 @@ record TypedFlags(ParseResult parsed) {
 
   static TypedFlags of(CommandSpec command) {
     return new TypedFlags(command.commandLine().getParseResult());
+  }
+
+  /** Warns of each of these flags that was given. The words complete "--flag has no effect ...". */
+  void warnUnused(Terminal terminal, String when, String... flags) {
+    for (String flag : flags) {
+      if (parsed.hasMatchedOption(flag)) {
+        terminal.warn(FindingCode.UNUSED_FLAG.warning(flag + " has no effect " + when + ".", null));
+      }
+    }
   }
 
   @Nullable String value(String flag) {

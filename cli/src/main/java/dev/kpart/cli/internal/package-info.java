@@ -1,4 +1,4 @@
-/** The kpart command. Each command parses its flags, calls one analysis and prints the report. */
+/** Warns of flags that a command takes, but would ignore beside the others that were given. */
 @NullMarked
 package dev.kpart.cli.internal;
 

@@ -32,12 +32,14 @@ import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.LogTruncationException;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** The batch reader beside Kafka's consumer, where leaders change and logs are rewritten. */
+@Tag("slow")
 class BatchReaderIT {
   @ParameterizedTest
   @EnumSource(names = {"V3_9_1", "V4_3_1"})

@@ -30,12 +30,14 @@ import org.apache.kafka.streams.StreamsBuilder;
 import org.apache.kafka.streams.kstream.Consumed;
 import org.apache.kafka.streams.kstream.Materialized;
 import org.apache.kafka.streams.state.Stores;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Groups as they really are: with pending offsets and metadata, idle, many, and of every kind. */
+@Tag("slow")
 class GroupsOnBrokerIT {
   private static final String FLAGS = "-n 4 --scheme murmur2";
 

@@ -69,7 +69,13 @@ class InstallIT {
     try (ZipFile zip = new ZipFile(TAR.resolveSibling(NAME + ".zip").toFile())) {
       assertThat(files(zip.stream().map(ZipEntry::getName)))
           .containsExactlyInAnyOrderElementsOf(inTar)
-          .contains("bin/kpart", "bin/kpart.cmd", "LICENSE", "README.md", "docs/commands.md");
+          .contains(
+              "bin/kpart",
+              "bin/kpart.cmd",
+              "plugins/" + NAME.replace("kpart", "kpart-producer") + ".jar",
+              "LICENSE",
+              "README.md",
+              "docs/commands.md");
     }
   }
 

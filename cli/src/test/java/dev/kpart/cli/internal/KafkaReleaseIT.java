@@ -20,11 +20,13 @@ import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.PolicyViolationException;
 import org.apache.kafka.server.policy.AlterConfigPolicy;
 import org.apache.kafka.server.policy.CreateTopicPolicy;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The brokers that other tests rely on are what they claim to be, and fail as they are told to. */
+@Tag("slow")
 class KafkaReleaseIT {
   @ParameterizedTest
   @CsvSource({"V2_8_2, 2.8-IV1, true", "V3_9_1, 3.9-IV0, false"})

@@ -18,12 +18,14 @@ import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Migrations on a broker whose {@link ServicePolicy} imitates the rules of managed services. */
+@Tag("slow")
 class ManagedServicesIT {
   private static final String FLAGS = "-n 3 --scheme murmur2";
   private static final String WEEK = String.valueOf(Duration.ofDays(7).toMillis());

@@ -168,7 +168,7 @@ class ManualTest {
     assertThat(
             Manual.read(
                 Programs.root()
-                    .resolve("cluster/src/test/java/dev/kpart/cluster/LiveAuditTest.java")))
+                    .resolve("cluster/src/test/java/dev/kpart/cluster/LiveAuditIT.java")))
         .containsIgnoringWhitespaces(examples.get(1));
   }
 

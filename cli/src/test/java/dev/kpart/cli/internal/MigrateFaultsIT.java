@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -16,6 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
  * Kills the packaged command with SIGKILL in every phase, and under it takes brokers away, changes
  * topics, throttles it and leaves offsets pending. The system properties are in docs/migration.md.
  */
+@Tag("slow")
 class MigrateFaultsIT {
   /** Seeds take turns. On one broker, only the first turn also restarts it. */
   private static final List<List<Phase>> AIMS =

@@ -7,6 +7,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.kpart.sandbox.internal.Sandbox;
 import dev.kpart.testkit.internal.Await;
 import dev.kpart.testkit.internal.Run;
+import dev.kpart.testkit.internal.SharedBroker;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +25,7 @@ import org.apache.kafka.common.resource.ResourcePattern;
 import org.apache.kafka.common.resource.ResourceType;
 import org.apache.kafka.common.security.auth.SecurityProtocol;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class MigratePermissionsIT {
   private static final String STATE = "_kpart-migrate-copy";
@@ -57,11 +62,14 @@ class MigratePermissionsIT {
   }
 
   private static Run.Result migrate(Sandbox sandbox, String flags) {
+    return asWriter(sandbox, "-t orders --to-topic copy --group billing" + flags);
+  }
+
+  private static Run.Result asWriter(Sandbox sandbox, String flags) {
     String line =
-        "migrate -t orders --to-topic copy -n 3 --scheme java --group billing --settle 0s"
-            + " --timeout 2m --format json -b "
+        "migrate -n 3 --scheme java --settle 0s --timeout 2m --format json -b "
             + sandbox.bootstrapServers(SecurityProtocol.SASL_PLAINTEXT);
-    List<String> args = new ArrayList<>(List.of((line + flags).split(" ", -1)));
+    List<String> args = new ArrayList<>(List.of((line + " " + flags).split(" ", -1)));
     sandbox
         .clientProperties(SecurityProtocol.SASL_PLAINTEXT, "writer")
         .forEach((name, value) -> args.addAll(List.of("-X", name + "=" + value)));
@@ -84,5 +92,48 @@ class MigratePermissionsIT {
         () ->
             Sandbox.get(sandbox.admin().describeAcls(AclBindingFilter.ANY).values())
                 .containsAll(grants));
+  }
+
+  @Test
+  void onAnotherClusterTheSourceIsOnlyReadAndEachHasItsOwnLogin(@TempDir Path directory)
+      throws IOException {
+    Sandbox sandbox = SpareBroker.get();
+    Traffic source = Traffic.on(sandbox, 1, Map.of());
+    String group = source.topic + "-billing";
+    byte[] withSchemaId = {0, 0, 0, 0, 7, 2};
+    source
+        .add(100, java(1))
+        .add(0, source.clock(), Staging.bytes("k"), withSchemaId)
+        .send()
+        .commit(group, 9);
+    grant(
+        sandbox,
+        ResourceType.TOPIC,
+        source.topic,
+        AclOperation.READ,
+        AclOperation.DESCRIBE_CONFIGS);
+    grant(sandbox, ResourceType.GROUP, group, AclOperation.DESCRIBE);
+    // The target's cluster has no SASL, so the source's login would fail there.
+    Path target =
+        Files.writeString(
+            directory.resolve("target.properties"),
+            "bootstrap.servers=" + SharedBroker.bootstrapServers());
+
+    JsonNode done =
+        InProcess.json(
+            asWriter(
+                    sandbox,
+                    "-t %s --group %s --to-command-config %s --execute"
+                        .formatted(source.topic, group, target))
+                .expectExit(0));
+
+    assertThat(InProcess.findings(done)).contains("schema-ids");
+    assertThat(done.at("/toCluster/bootstrap").asText()).isEqualTo(SharedBroker.bootstrapServers());
+    assertThat(
+            MigrationChecker.of(source, SharedBroker.get(), source.topic)
+                .assertFaithful()
+                .replaysWithoutSkips(group))
+        .isZero();
+    assertThat(Move.exists(sandbox, "_kpart-migrate-" + source.topic)).isFalse();
   }
 }

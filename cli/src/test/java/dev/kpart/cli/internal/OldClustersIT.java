@@ -12,9 +12,11 @@ import dev.kpart.testkit.internal.SharedBroker;
 import java.util.Map;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What only a cluster from before Kafka 3.0 can have: no topic ids, and an old message format. */
+@Tag("slow")
 class OldClustersIT {
   private static final String FLAGS = "-n 3 --scheme murmur2";
 

@@ -11,12 +11,14 @@ import dev.kpart.testkit.internal.SharedBroker;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
  * A broker lets ten seconds' worth of a quota through at once, and then throttles for longer than
  * the timeout that these runs have.
  */
+@Tag("slow")
 class QuotasIT {
   private static final int QUOTA = 200_000;
   private static final String TIMEOUT = " --timeout 4s";

@@ -6,9 +6,11 @@ import dev.kpart.cluster.internal.Connection;
 import dev.kpart.sandbox.internal.Sandbox;
 import java.time.Duration;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** One broker of three keeps its connections open and answers nothing. */
+@Tag("slow")
 class SilentBrokerIT {
   @Test
   void aQuestionThatAnyBrokerCanAnswerGoesToAnother() {

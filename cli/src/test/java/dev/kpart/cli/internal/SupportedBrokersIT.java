@@ -15,6 +15,7 @@ import dev.kpart.testkit.internal.SharedBroker;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.AfterParameterizedClassInvocation;
 import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
@@ -28,6 +29,7 @@ import org.junit.jupiter.params.provider.EnumSource;
  */
 @ParameterizedClass
 @EnumSource(KafkaRelease.class)
+@Tag("slow")
 class SupportedBrokersIT {
   /** So slow that a run is sure to be copying when a fault strikes. */
   private static final String SLOWLY =

@@ -22,6 +22,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -49,6 +50,7 @@ class AccuracyTest {
   private final Queue<String> wrong = new ConcurrentLinkedQueue<>();
 
   @Test
+  @Tag("slow")
   void statesNothingWrongAndUsuallyTheTruth() {
     Map<Result, Long> results =
         LongStream.range(0, TOPICS)
@@ -102,6 +104,7 @@ class AccuracyTest {
   }
 
   @Test
+  @Tag("slow")
   void moreEvidenceNeverTurnsARightAnswerIntoAWrongOne() {
     long[] seeds =
         LongStream.range(TOPICS, TOPICS + TOPICS / 10)
@@ -123,6 +126,7 @@ class AccuracyTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"librdkafka", "sarama"})
+  @Tag("slow")
   void namesAWriterWithSixOfTwentyThousandKeys(String client) {
     // By luck Java places two of the six alike 8 times in 100, so fewer trials would vary too much.
     int trials = Math.max(300, TOPICS / 100);

@@ -2,6 +2,7 @@ package dev.kpart.spark.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.kpart.cluster.internal.Connection;
 import dev.kpart.codecs.internal.registry.RestRegistry;
 import dev.kpart.formats.internal.json.Json;
 import dev.kpart.formats.internal.text.AuditText;
@@ -37,6 +38,7 @@ public final class AuditJob implements Callable<Integer> {
   private static final int PROBLEMS = 1;
   private static final int BAD_INPUT = 2;
   private static final int INCOMPLETE = 3;
+  private static final Duration CLUSTER_TIMEOUT = Duration.ofMinutes(1);
   private static final Duration REGISTRY_TIMEOUT = Duration.ofSeconds(15);
 
   private enum Format {
@@ -110,7 +112,7 @@ public final class AuditJob implements Callable<Integer> {
   }
 
   @Override
-  public Integer call() throws InterruptedException {
+  public Integer call() {
     Map<String, String> client = clientProperties();
     RestRegistry registry = RestRegistry.named(registryUrl, client, REGISTRY_TIMEOUT);
     if (registry != null) {
@@ -123,9 +125,11 @@ public final class AuditJob implements Callable<Integer> {
     SparkSession spark = SparkSession.builder().appName("kpart audit " + topic).getOrCreate();
     AuditReport report;
     ClusterStamp stamp;
-    try {
-      report = new AuditReport(List.of(SparkAudit.run(spark, client, topic, groups, registry)));
-      stamp = SparkAudit.stamp(client);
+    try (Connection connection = Connection.open(bootstrapServers, client, CLUSTER_TIMEOUT)) {
+      report =
+          new AuditReport(
+              List.of(SparkAudit.run(spark, connection, client, topic, groups, registry)));
+      stamp = connection.stamp();
     } finally {
       spark.stop();
     }

@@ -1,22 +1,22 @@
 package dev.kpart.spark.internal;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.kpart.audit.TopicAudit;
+import dev.kpart.cluster.internal.Connection;
+import dev.kpart.cluster.internal.scan.GroupChoice;
+import dev.kpart.cluster.internal.scan.OffsetRange;
+import dev.kpart.cluster.internal.scan.ScanRange;
+import dev.kpart.cluster.internal.scan.TopicSnapshot;
 import dev.kpart.codecs.internal.JacksonKeys;
 import dev.kpart.formats.internal.json.Json;
-import dev.kpart.internal.ClusterStamp;
-import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.audit.AuditFacts;
 import dev.kpart.internal.findings.AuditWording;
 import dev.kpart.internal.keys.KeyCodecs;
 import dev.kpart.internal.keys.SchemaRegistry;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ExecutionException;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.apache.kafka.clients.admin.Admin;
 import org.apache.spark.sql.DataFrameReader;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
@@ -25,31 +25,27 @@ import org.jspecify.annotations.Nullable;
 final class SparkAudit {
   private SparkAudit() {}
 
-  /** The client properties include {@code bootstrap.servers}. */
+  /** The client properties are the connection's, and include {@code bootstrap.servers}. */
   static TopicAudit run(
       SparkSession spark,
+      Connection connection,
       Map<String, String> client,
       String topic,
       List<String> groups,
-      @Nullable SchemaRegistry registry)
-      throws InterruptedException {
-    TopicSnapshot snapshot;
-    try (Admin admin = Admin.create(new HashMap<String, Object>(client))) {
-      snapshot = TopicSnapshot.take(admin, topic, groups);
-    }
+      @Nullable SchemaRegistry registry) {
+    TopicSnapshot snapshot =
+        TopicSnapshot.take(connection, topic, new GroupChoice(groups, false), ScanRange.ALL);
     DataFrameReader reader = spark.read().format("kafka");
     client.forEach((name, value) -> reader.option("kafka." + name, value));
     reader
         .option(
             "assign",
             Json.toString(
-                Map.of(
-                    topic,
-                    IntStream.range(0, requireNonNull(snapshot.source().partitions()))
-                        .boxed()
-                        .toList())))
-        .option("startingOffsets", snapshot.startingOffsets())
-        .option("endingOffsets", snapshot.endingOffsets())
+                Map.of(topic, IntStream.range(0, snapshot.topic().partitions()).boxed().toList())))
+        .option("startingOffsets", offsets(snapshot, OffsetRange::from))
+        // Spark's own "latest" would wait on an open transaction.
+
+        .option("endingOffsets", offsets(snapshot, OffsetRange::to))
         .option("failOnDataLoss", true)
         .option("includeHeaders", true)
         .option("kafka.isolation.level", "read_committed")
@@ -61,17 +57,17 @@ final class SparkAudit {
             snapshot.source(),
             new KeyCodecs(JacksonKeys.INSTANCE, registry),
             tasks)) {
-      return AuditWording.report(AuditFacts.of(shards));
+      TopicAudit audit = AuditWording.report(AuditFacts.of(shards));
+      connection.requireUnchanged(snapshot.topic());
+      return audit;
     }
   }
 
-  static ClusterStamp stamp(Map<String, String> client) throws InterruptedException {
-    String servers = requireNonNull(client.get("bootstrap.servers"));
-    try (Admin admin = Admin.create(new HashMap<String, Object>(client))) {
-      return ClusterStamp.now(admin.describeCluster().clusterId().get(), servers);
-    } catch (ExecutionException e) {
-      throw new IncompleteException(
-          "Cannot describe the cluster at " + servers + "; run this again.", e);
-    }
+  private static String offsets(TopicSnapshot snapshot, Function<OffsetRange, Long> offset) {
+    return Json.toString(
+        Map.of(
+            snapshot.topic().name(),
+            snapshot.extent().ranges().stream()
+                .collect(Collectors.toMap(range -> range.partition().partition(), offset))));
   }
 }

@@ -4,7 +4,6 @@ import dev.kpart.Finding;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.internal.Progress;
-import dev.kpart.internal.findings.ReadNotes;
 import dev.kpart.internal.records.RecordSource;
 import dev.kpart.internal.records.RecordVisitor;
 import dev.kpart.internal.table.GroupOffsets;
@@ -60,15 +59,11 @@ public final class TopicScan {
 
   /** Also passes each record to a visitor of its thread, if there are such. */
   public Scanned read(String name, @Nullable Supplier<RecordVisitor> also) {
-    TopicInfo topic = connection.describe(name);
-    List<Finding> notes = new ArrayList<>();
-    // Before the end offsets, so that no group seems to have read more than the table holds.
-    List<GroupOffsets> offsets = groups.fetch(connection, topic, notes);
-    Extent extent = Extent.of(connection, topic, range);
-
-    if (topic.configs() == null) {
-      notes.add(ReadNotes.settingsHidden(name));
-    }
+    TopicSnapshot snapshot = TopicSnapshot.take(connection, name, groups, range);
+    TopicInfo topic = snapshot.topic();
+    List<GroupOffsets> offsets = snapshot.groups();
+    Extent extent = snapshot.extent();
+    List<Finding> notes = new ArrayList<>(snapshot.notes());
     KeyTable table = new KeyTable(options, offsets);
     try {
       Supplier<RangeReader> readers =

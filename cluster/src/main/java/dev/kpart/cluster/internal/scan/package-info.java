@@ -1,4 +1,7 @@
-/** Reading topics with no side effects. Not API. */
+/**
+ * A topic and its groups as they stand before a read. Spark takes it through its own, older Kafka
+ * client, so it must call nothing newer than 3.9.
+ */
 @NullMarked
 package dev.kpart.cluster.internal.scan;
 

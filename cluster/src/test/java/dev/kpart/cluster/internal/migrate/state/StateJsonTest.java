@@ -35,6 +35,20 @@ class StateJsonTest {
        "precopied":0,"abortedRecords":true,"outcome":null}
       """;
 
+  private static final String SETUP_OF_VERSION_2 =
+      """
+      "keyLayout":"foreign-key-store","sourceCluster":"WmGQTvHGT6-wOcqqQ_QYXQ",
+      "rekeying":{"by":"canonical","schemas":null,
+                  "respellings":[{"from":"226122","to":"61","sameBody":false,"idHeaders":{}}]}
+      """;
+
+  private static final String PROGRESS_OF_VERSION_2 =
+      """
+      "following":true,
+      "caughtUp":{"records":3,"skipped":1,"expired":0,"unfinished":true,
+                  "runs":[{"partition":0,"from":9,"to":12}]}
+      """;
+
   @Test
   void opensVersion1AndLosesNothingOfIt() throws IOException {
     State state = read(VERSION_1);
@@ -52,8 +66,8 @@ class StateJsonTest {
     String version2 =
         VERSION_1
             .replace("\"version\":1", "\"version\":2")
-            .replace(
-                "\"windowSuffix\":8", "\"windowSuffix\":0,\"keyLayout\":\"foreign-key-store\"");
+            .replace("\"windowSuffix\":8", "\"windowSuffix\":0," + SETUP_OF_VERSION_2)
+            .replace("\"version\":2", "\"version\":2," + PROGRESS_OF_VERSION_2);
 
     State state = read(version2);
 

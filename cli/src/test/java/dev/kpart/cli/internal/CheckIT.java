@@ -1,0 +1,339 @@
+package dev.kpart.cli.internal;
+
+import static dev.kpart.cli.internal.InProcess.ask;
+import static dev.kpart.cli.internal.InProcess.askJson;
+import static dev.kpart.cli.internal.InProcess.each;
+import static dev.kpart.cli.internal.InProcess.finding;
+import static dev.kpart.cli.internal.InProcess.findings;
+import static dev.kpart.cli.internal.InProcess.message;
+import static dev.kpart.cli.internal.InProcess.prose;
+import static dev.kpart.cli.internal.Staging.bytes;
+import static dev.kpart.cli.internal.Staging.customers;
+import static dev.kpart.cli.internal.Staging.hoursAgo;
+import static dev.kpart.cli.internal.Staging.write;
+import static dev.kpart.cli.internal.Traffic.java;
+import static dev.kpart.cli.internal.Traffic.librdkafka;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.kpart.sandbox.internal.Sandbox;
+import dev.kpart.testkit.internal.Await;
+import dev.kpart.testkit.internal.Programs;
+import dev.kpart.testkit.internal.Run;
+import dev.kpart.testkit.internal.SharedBroker;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.streams.KafkaStreams;
+import org.apache.kafka.streams.StreamsBuilder;
+import org.apache.kafka.streams.StreamsConfig;
+import org.apache.kafka.streams.kstream.Consumed;
+import org.apache.kafka.streams.kstream.Materialized;
+import org.apache.kafka.streams.state.Stores;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Checks topics of the shared broker. Each test selects its own by a prefix. */
+class CheckIT {
+  private final String prefix = SharedBroker.uniqueName("check") + "x";
+  @TempDir private Path dir;
+
+  @Test
+  void listsWhatNeedsAttentionWorstFirstAndOneLineForTheRest() throws IOException {
+    topic("healthy", 6).add(1_000, java(6)).send();
+    topic("empty", 3);
+    topic("mixed", 6)
+        .add(500, java(6))
+        .add(500, librdkafka(6))
+        .add(500, java(6))
+        .add(100, librdkafka(6))
+        .send();
+    Traffic unkeyed = topic("unkeyed", 4);
+    IntStream.range(0, 300).forEach(i -> unkeyed.add(2, unkeyed.clock(), null));
+    unkeyed.send();
+    topic("left-out", 6).add(500, key -> 0).send();
+    Path page = dir.resolve("check.html");
+
+    Run.Result result =
+        ask("check", "-t", prefix + ".*", "--exclude", ".*left-out", "--html", page.toString())
+            .expectExit(1);
+
+    assertThat(prose(result))
+        .containsSubsequence(
+            "FAIL " + prefix + "mixed: mixed-schemes",
+            "NEXT kpart audit -t " + prefix + "mixed --all-groups",
+            "WARN " + prefix + "unkeyed: skewed p2 has all of the topic's 300 offsets",
+            "NEXT kpart skew -t " + prefix + "unkeyed",
+            "REST 2 other topics: 1 healthy, 1 with too few keys to judge.",
+            "FAIL Checked 4 topics and 0 groups: 1 with problems, 1 with warnings.")
+        .doesNotContain("left-out", "--full");
+    assertThat(Files.readString(page))
+        .containsSubsequence(
+            "Topic " + prefix + "mixed", "Topic " + prefix + "unkeyed", prefix + "healthy");
+    String metrics =
+        ask("check", "-t", prefix + ".*", "--format", "prometheus").expectExit(1).out();
+    assertThat(metrics)
+        .contains(
+            "kpart_finding{code=\"mixed-schemes\",severity=\"error\",topic=\""
+                + prefix
+                + "mixed\"} 1",
+            "kpart_finding{code=\"pinned-partition\",severity=\"error\",topic=\""
+                + prefix
+                + "left-out\"} 1",
+            "kpart_partitions{topic=\"" + prefix + "empty\"} 3",
+            "kpart_check_complete 1");
+    Run.of(Programs.require("promtool").toString(), "check", "metrics")
+        .stdin(metrics)
+        .finish()
+        .expectExit(0);
+  }
+
+  @Test
+  void aBoundedReadSeesAChangedHashAndSaysWhatItCanMiss() {
+    topic("changed", 4)
+        .keys(2_000)
+        .from(ago(50))
+        .add(9_000, java(4))
+        .from(ago(25))
+        .add(9_000, librdkafka(4))
+        .from(ago(1))
+        .add(9_000, librdkafka(4))
+        .send();
+    topic("visited", 4)
+        .keys(2_000)
+        .add(9_000, java(4))
+        .add(300, librdkafka(4))
+        .add(15_000, java(4))
+        .send();
+
+    JsonNode bounded = check(1);
+
+    assertThat(each(bounded, "topics", "verdict")).containsExactly("problems", "ok");
+    assertThat(findings(of(bounded, "changed"))).contains("mixed-schemes");
+    assertThat(of(bounded, "visited").get("records").asLong()).isBetween(9_000L, 11_000L);
+    assertThat(message(bounded, "partial")).contains("came and went in between", "--full");
+    JsonNode full = check(1, "--full");
+    assertThat(each(full, "topics", "verdict")).containsExactly("problems", "problems");
+    assertThat(findings(full)).isEmpty();
+  }
+
+  @Test
+  void aHotKeyKeepsItsShareAndLargeRecordsAreReadSparingly() {
+    Traffic hot = topic("hot", 12).keys(5_000);
+    int home = java(12).applyAsInt(bytes("tenant"));
+    IntStream.range(0, 10_000).forEach(i -> hot.add(3, java(12)).add(home, hot.clock(), "tenant"));
+    hot.send();
+    topic("large", 2).addLarge(200, 200_000, java(2)).send();
+
+    JsonNode report = check(0);
+
+    assertThat(message(of(report, "hot"), "hot-key")).containsPattern("has 2[45]\\.\\d%");
+    assertThat(of(report, "large").get("records").asLong()).isBetween(20L, 60L);
+  }
+
+  @Test
+  void aGrowthIsAcceptedOnceAndIsNewIfTheOldCountComesBack() throws IOException {
+    Traffic grown = topic("grown", 4).from(ago(9)).add(1_000, java(4)).send();
+    SharedBroker.get().growTopic(grown.topic, 6);
+    grown.from(ago(8)).add(1_000, java(6)).send();
+    assertThat(prose(ask("check", "-t", prefix + ".*").expectExit(1))).contains("This has stopped");
+
+    check(0, "--save-baseline", baseline());
+    String saved = Files.readString(Path.of(baseline()));
+    grown.from(ago(7)).add(1_000, java(6)).send();
+
+    assertThat(
+            finding(of(check(0, "--baseline", baseline()), "grown"), "grown")
+                .get("accepted")
+                .asBoolean())
+        .isTrue();
+    check(0, "--save-baseline", baseline());
+    assertThat(Path.of(baseline())).hasContent(saved);
+    // It came back and has stopped again, between two checks.
+    grown.from(ago(6)).add(300, java(4)).from(ago(1)).add(1_000, java(6)).send();
+    assertThat(
+            finding(of(check(1, "--baseline", baseline()), "grown"), "grown")
+                .get("accepted")
+                .asBoolean())
+        .isFalse();
+  }
+
+  @Test
+  void aSecondHashOrSpellingThatWasOverIsNewWhenItReturns() {
+    Traffic mixed =
+        topic("mixed", 6)
+            .from(ago(70))
+            .add(500, librdkafka(6))
+            .from(ago(20))
+            .add(1_000, java(6))
+            .send();
+    Traffic ongoing = topic("ongoing", 6).add(500, java(6)).add(300, librdkafka(6)).send();
+    String spelled = topic("spelled", 6).topic;
+    List<String> quoted = customers(0, 200).stream().map(key -> '"' + key + '"').toList();
+    write(spelled, quoted, hoursAgo(70), "v");
+    write(spelled, customers(0, 200), hoursAgo(20), "v");
+    check(0, "--save-baseline", baseline());
+    ongoing.add(300, librdkafka(6)).send();
+    write(spelled, customers(0, 200), hoursAgo(10), "v");
+    check(0, "--baseline", baseline());
+
+    mixed.from(ago(0)).add(100, librdkafka(6)).send();
+    write(spelled, quoted, hoursAgo(0), "v");
+
+    JsonNode report = check(1, "--baseline", baseline());
+    assertThat(finding(of(report, "mixed"), "mixed-schemes").get("accepted").asBoolean()).isFalse();
+    assertThat(finding(of(report, "spelled"), "lookalike-keys").get("accepted").asBoolean())
+        .isFalse();
+    assertThat(of(report, "ongoing").get("verdict").asText()).isEqualTo("ok");
+  }
+
+  @Test
+  void aChangedWriterIsSeenWhenNoOldRecordIsLeft() {
+    Traffic changed = topic("changed", 6).add(500, java(6)).send();
+    Traffic few = topic("few", 6).add(500, java(6)).send();
+    String deleted = topic("deleted", 1).topic;
+    check(0, "--save-baseline", baseline());
+    expire(changed);
+    expire(few);
+    // Saving while the topics are empty must not lose their writers.
+    check(0, "--save-baseline", baseline());
+    changed.add(500, librdkafka(6)).send();
+    customers(0, 4)
+        .forEach(key -> few.add((java(6).applyAsInt(bytes(key)) + 1) % 6, few.clock(), key));
+    few.send();
+    Sandbox.get(SharedBroker.get().admin().deleteTopics(List.of(deleted)).all());
+    Await.until(
+        "it is gone",
+        () -> !Sandbox.get(SharedBroker.get().admin().listTopics().names()).contains(deleted));
+    check(0);
+
+    JsonNode report = check(1, "--baseline", baseline());
+
+    assertThat(message(of(report, "changed"), "placement-changed"))
+        .contains("now placed by crc32 at 6 partitions, but the baseline has murmur2 at 6");
+    assertThat(findings(of(report, "few"))).contains("placement-changed");
+    assertThat(message(report, "topic-gone")).contains(deleted);
+    assertThat(findings(of(check(1, "--expect", "java"), "changed"))).contains("unexpected-scheme");
+  }
+
+  @Test
+  void savingSomeTopicsKeepsTheOthers() throws IOException {
+    topic("a", 3).add(200, java(3)).send();
+    topic("b", 3).add(200, librdkafka(3)).send();
+    check(0, "--save-baseline", baseline());
+    String saved = Files.readString(Path.of(baseline()));
+
+    ask("check", "-t", prefix + "b", "--save-baseline", baseline()).expectExit(0);
+
+    assertThat(Path.of(baseline())).hasContent(saved).content().contains("murmur2", "crc32");
+  }
+
+  @Test
+  void aFileThatIsNoBaselineIsNeitherUsedNorOverwritten() throws IOException {
+    Files.writeString(Path.of(baseline()), "bootstrap.servers=a:1");
+
+    for (String flag : List.of("--baseline", "--save-baseline")) {
+      assertThat(ask("check", flag, baseline()).expectExit(2).err()).contains("is no baseline");
+    }
+    assertThat(Path.of(baseline())).hasContent("bootstrap.servers=a:1");
+  }
+
+  @Test
+  void findsTheTopicsThatARealStreamsApplicationCannotJoinAndAGroupWithoutMembers() {
+    String orders = topic("orders", 6).add(500, java(6)).send().topic;
+    String customers = topic("customers", 6).add(500, librdkafka(6)).send().topic;
+    String payments = topic("payments", 6).add(500, java(6)).send().topic;
+    String unrelated = topic("unrelated", 4).add(500, java(4)).send().topic;
+    SharedBroker.commit(prefix + "plain", orders, Map.of(0, 1L));
+    SharedBroker.commit(prefix + "plain", unrelated, Map.of(0, 1L));
+    StreamsBuilder builder = new StreamsBuilder();
+    Consumed<byte[], byte[]> asBytes = Consumed.with(Serdes.ByteArray(), Serdes.ByteArray());
+    builder.stream(List.of(orders, payments), asBytes)
+        .leftJoin(
+            builder.table(
+                customers, asBytes, Materialized.as(Stores.inMemoryKeyValueStore("customers"))),
+            (a, b) -> a);
+    String application = prefix + "app";
+    Map<String, Object> settings =
+        Map.of(
+            "application.id",
+            application,
+            "bootstrap.servers",
+            SharedBroker.bootstrapServers(),
+            "state.dir",
+            dir.toString(),
+            "commit.interval.ms",
+            100);
+    try (KafkaStreams streams = new KafkaStreams(builder.build(), new StreamsConfig(settings))) {
+      streams.start();
+      Await.until(
+          "it has committed everywhere",
+          () ->
+              Sandbox.get(
+                          SharedBroker.get()
+                              .admin()
+                              .listConsumerGroupOffsets(application)
+                              .partitionsToOffsetAndMetadata())
+                      .size()
+                  == 18);
+    }
+
+    JsonNode report = check(1, "--exclude", ".*-changelog");
+
+    JsonNode join = finding(of(report, "orders"), "not-copartitioned");
+    assertThat(join.get("message").asText()).contains(application, "crc32 against murmur2");
+    assertThat(join.get("next").asText())
+        .isEqualTo("kpart copartition " + orders + " " + customers);
+    assertThat(of(report, "customers").get("findings").findValuesAsText("subject"))
+        .contains(orders, payments);
+    assertThat(of(report, "unrelated").get("verdict").asText()).isEqualTo("ok");
+    assertThat(report.at("/groups/0/group").asText()).isEqualTo(prefix + "plain");
+    assertThat(finding(report.at("/groups/0"), "no-consumer").get("next").asText())
+        .isEqualTo("kpart lag --group " + prefix + "plain");
+  }
+
+  private Traffic topic(String name, int partitions) {
+    SharedBroker.get().createTopic(prefix + name, partitions, Map.of("retention.ms", "-1"));
+    return new Traffic(SharedBroker.get(), prefix + name, 1);
+  }
+
+  private JsonNode check(int exit, String... flags) {
+    return askJson(
+        exit,
+        "check",
+        Stream.concat(Stream.of("-t", prefix + ".*"), Stream.of(flags)).toArray(String[]::new));
+  }
+
+  private JsonNode of(JsonNode report, String name) {
+    return report
+        .get("topics")
+        .valueStream()
+        .filter(topic -> topic.get("topic").asText().equals(prefix + name))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  private String baseline() {
+    return dir.resolve("baseline.json").toString();
+  }
+
+  private static Instant ago(int hours) {
+    return Instant.ofEpochMilli(hoursAgo(hours));
+  }
+
+  private static void expire(Traffic traffic) {
+    Map<TopicPartition, RecordsToDelete> all = new HashMap<>();
+    MigrationChecker.ends(traffic.sandbox, traffic.topic)
+        .forEach((partition, end) -> all.put(partition, RecordsToDelete.beforeOffset(end)));
+    Sandbox.get(traffic.sandbox.admin().deleteRecords(all).all());
+  }
+}

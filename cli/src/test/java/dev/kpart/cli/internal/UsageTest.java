@@ -1,0 +1,44 @@
+package dev.kpart.cli.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class UsageTest {
+  @Test
+  void kpartAloneGroupsEveryCommandByItsQuestionOnOneScreen() {
+    String usage = InProcess.run(List.of()).expectExit(2).err();
+
+    assertThat(usage)
+        .containsSubsequence(
+            "Where does a key go?",
+            "  locate",
+            "What went wrong?",
+            "  audit",
+            "  lag",
+            "How do I put it right?",
+            "  migrate");
+    assertThat(usage.lines()).hasSizeLessThan(45).allMatch(line -> line.length() <= 80);
+  }
+
+  /** Each line is refused later for its --threads, so that no cluster is needed. */
+  @ParameterizedTest
+  @CsvSource({
+    "audit -t orders --key-type long, --key-type",
+    "skew -t orders --schema-id 4, --schema-id",
+    "audit -i - -b broker:1, --bootstrap-server",
+    "find -t orders --where header:a=b --key-type long, --key-type"
+  })
+  void aFlagThatWouldBeIgnoredGetsAWarning(String line, String flag) {
+    assertThat(InProcess.typed(line + " --threads 0").err()).contains(flag + " has no effect");
+  }
+
+  @Test
+  void aFlagThatIsUsedGetsNone() {
+    assertThat(InProcess.typed("skew -i - -n 3 --key-type long", "1\n2\n").expectExit(0).err())
+        .isEmpty();
+  }
+}

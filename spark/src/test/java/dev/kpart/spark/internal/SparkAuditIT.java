@@ -1,0 +1,220 @@
+package dev.kpart.spark.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.kpart.Finding;
+import dev.kpart.audit.TopicAudit;
+import dev.kpart.cluster.internal.Connection;
+import dev.kpart.cluster.internal.scan.GroupChoice;
+import dev.kpart.cluster.internal.scan.ScanRange;
+import dev.kpart.cluster.internal.scan.TopicScan;
+import dev.kpart.cluster.internal.scan.TopicSnapshot;
+import dev.kpart.codecs.internal.JacksonKeys;
+import dev.kpart.formats.internal.json.Json;
+import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.audit.AuditFacts;
+import dev.kpart.internal.findings.AuditWording;
+import dev.kpart.internal.table.KeyRows;
+import dev.kpart.internal.table.KeyTable;
+import dev.kpart.internal.table.TableOptions;
+import dev.kpart.spark.KafkaPartition;
+import dev.kpart.testkit.internal.Programs;
+import dev.kpart.testkit.internal.Run;
+import dev.kpart.testkit.internal.SharedBroker;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.zip.CRC32;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.serialization.IntegerSerializer;
+import org.apache.kafka.common.serialization.LongSerializer;
+import org.apache.kafka.common.utils.AppInfoParser;
+import org.apache.kafka.common.utils.Utils;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SparkAuditIT {
+  private static SparkSession spark;
+
+  @BeforeAll
+  static void startSpark(@TempDir Path warehouse) {
+    spark =
+        SparkSession.builder()
+            .master("local[2]")
+            .config("spark.ui.enabled", false)
+            .config("spark.driver.host", "127.0.0.1")
+            .config("spark.sql.shuffle.partitions", 3)
+            .config("spark.sql.warehouse.dir", warehouse.toString())
+            .getOrCreate();
+    KafkaPartition.register(spark);
+  }
+
+  @AfterAll
+  static void stopSpark() {
+    spark.stop();
+  }
+
+  private static List<ProducerRecord<byte[], byte[]>> records(
+      String topic, int from, int to, String pattern, String value) {
+    return IntStream.range(from, to)
+        .mapToObj(
+            i ->
+                new ProducerRecord<>(
+                    topic,
+                    pattern.replace("#", "" + i).getBytes(UTF_8),
+                    value == null ? null : value.getBytes(UTF_8)))
+        .toList();
+  }
+
+  private static ProducerRecord<byte[], byte[]> placedByCrc32(
+      ProducerRecord<byte[], byte[]> record) {
+    CRC32 crc = new CRC32();
+    crc.update(record.key());
+    return new ProducerRecord<>(
+        record.topic(), (int) (crc.getValue() % 8), record.key(), record.value());
+  }
+
+  @Test
+  void theReportEqualsTheOneFromASingleMachine() throws InterruptedException {
+    String topic =
+        SharedBroker.topic(
+            "spark", 6, Map.of("cleanup.policy", "compact", "min.compaction.lag.ms", "86400000"));
+    SharedBroker.send(Map.of(), records(topic, 0, 3_000, "cust-#", "old"));
+    SharedBroker.send(Map.of(), records(topic, 0, 200, "{\"id\":#,\"host\":\"a\"}", "v"));
+    SharedBroker.get().growTopic(topic, 8);
+    SharedBroker.send(Map.of(), records(topic, 0, 500, "cust-#", null));
+    SharedBroker.send(Map.of(), records(topic, 0, 200, "{\"host\": \"a\", \"id\": #}", "v"));
+    SharedBroker.send(
+        Map.of(),
+        records(topic, 1_000, 1_300, "cust-#", "new").stream()
+            .map(SparkAuditIT::placedByCrc32)
+            .toList());
+    ProducerRecord<byte[], byte[]> repair =
+        new ProducerRecord<>(
+            topic,
+            Utils.toPositive(Utils.murmur2("cust-7".getBytes(UTF_8))) % 6,
+            "cust-7".getBytes(UTF_8),
+            null);
+    repair.headers().add(KeyRows.REPAIR_HEADER, new byte[0]);
+    SharedBroker.send(Map.of(), List.of(repair));
+    String group = SharedBroker.uniqueName("group");
+    SharedBroker.commit(group, topic, Map.of(0, 100L, 6, 40L));
+
+    try (KafkaProducer<byte[], byte[]> producer =
+            SharedBroker.get()
+                .producer(Map.of("transactional.id", topic, "transaction.timeout.ms", 600_000));
+        Connection connection = Connection.open(SharedBroker.bootstrapServers())) {
+      producer.initTransactions();
+      for (boolean abort : List.of(true, false)) {
+        producer.beginTransaction();
+        records(topic, 0, 50, "uncommitted-#", "v")
+            .forEach(record -> assertThat(producer.send(record)).isNotNull());
+        producer.flush();
+        if (abort) {
+          producer.abortTransaction();
+        }
+      }
+      TopicAudit onSpark =
+          SparkAudit.run(
+              spark,
+              connection,
+              Map.of("bootstrap.servers", SharedBroker.bootstrapServers()),
+              topic,
+              List.of(group),
+              null);
+
+      try (KeyTable table =
+          new TopicScan(connection, TableOptions.defaults(JacksonKeys.INSTANCE))
+              .groups(new GroupChoice(List.of(group), false))
+              .read(topic)) {
+        assertThat(Json.toString(onSpark))
+            .isEqualTo(Json.toString(AuditWording.report(AuditFacts.of(table))));
+      }
+      assertThat(onSpark.records()).isEqualTo(4_201);
+      assertThat(onSpark.findings())
+          .extracting(Finding::code)
+          .contains("grown", "mixed-schemes", "lookalike-keys", "zombie-keys");
+    }
+  }
+
+  /**
+   * On a Spark cluster the driver has the Kafka client that Spark's source brings, and not kpart's.
+   */
+  @Test
+  void theDriverWorksWithSparksOlderKafkaClient() {
+    String topic = SharedBroker.topic("old-client", 1);
+    SharedBroker.write(topic, List.of("a", "b"));
+    SharedBroker.commit(topic, topic, Map.of(0, 1L));
+    String classPath =
+        System.getProperty("java.class.path")
+            .replaceFirst(
+                "[^:]*kafka-clients-[\\d.]+\\.jar",
+                Programs.root().resolve("spark/target/dependency/kafka-clients-3.jar").toString());
+
+    Run.Result driver =
+        Run.of(
+                System.getProperty("java.home") + "/bin/java",
+                "-cp",
+                classPath,
+                Driver.class.getName(),
+                SharedBroker.bootstrapServers(),
+                topic)
+            .finish();
+
+    assertThat(driver.expectExit(0).out())
+        .contains("client 3.9.1: 1 group, end 2", "absent\" does not exist");
+  }
+
+  static final class Driver {
+    public static void main(String[] args) {
+      try (Connection connection = Connection.open(args[0])) {
+        TopicSnapshot snapshot =
+            TopicSnapshot.take(
+                connection, args[1], new GroupChoice(List.of(args[1]), false), ScanRange.ALL);
+        connection.requireUnchanged(snapshot.topic());
+        System.out.printf(
+            "client %s: %s group, end %s%n",
+            AppInfoParser.getVersion(),
+            snapshot.source().groups().size(),
+            snapshot.extent().ranges().get(0).to());
+        connection.describe("absent");
+      } catch (BadInputException e) {
+        System.out.println(e.getMessage());
+      }
+    }
+
+    private Driver() {}
+  }
+
+  @Test
+  void theSqlFunctionPlacesEachTypeAsKafkaDoes() {
+    Row row =
+        spark
+            .sql(
+                """
+                select kafka_partition('KH01', 8, 'java'), kafka_partition(4242, 100, 'murmur2'),
+                  kafka_partition(4242L, 100L, 'murmur2'), kafka_partition(binary('TT0124'), 15, 'librdkafka'),
+                  kafka_partition('', 8, 'crc32'), kafka_partition(null, 8, 'java')
+                """)
+            .first();
+    assertThat(IntStream.range(0, row.size()).mapToObj(row::get))
+        .containsExactly(
+            6,
+            Utils.toPositive(Utils.murmur2(new IntegerSerializer().serialize("t", 4242))) % 100,
+            Utils.toPositive(Utils.murmur2(new LongSerializer().serialize("t", 4242L))) % 100,
+            9,
+            null,
+            null);
+    assertThatThrownBy(() -> spark.sql("select kafka_partition(1.5, 8, 'java')").first())
+        .rootCause()
+        .hasMessageContaining("cast it");
+  }
+}
