@@ -3,6 +3,7 @@ package dev.kpart.cli.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.kpart.testkit.internal.KeyTopics;
 import dev.kpart.testkit.internal.Programs;
 import dev.kpart.testkit.internal.SharedBroker;
 import java.io.IOException;

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.kpart.testkit.internal.Await;
+import dev.kpart.testkit.internal.KeyTopics;
 import dev.kpart.testkit.internal.Run;
 import dev.kpart.testkit.internal.SharedBroker;
 import java.nio.ByteBuffer;
@@ -140,7 +141,7 @@ class MigrateModesIT {
 
   /** The count of logical keys was known to the program that ran the serializers. */
   @ParameterizedTest(name = "{0}")
-  @MethodSource("dev.kpart.cli.internal.KeyTopics#withoutStreams")
+  @MethodSource("dev.kpart.testkit.internal.KeyTopics#withoutStreams")
   void canonicalLeavesOneSpellingOfEachKeyThatRealSerializersWrote(String file, JsonNode expected) {
     String target = SharedBroker.uniqueName("merged");
 

@@ -8,6 +8,7 @@ import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
+import dev.kpart.testkit.internal.KeyTopics;
 import dev.kpart.testkit.internal.Run;
 import dev.kpart.testkit.internal.SharedRegistry;
 import java.io.IOException;

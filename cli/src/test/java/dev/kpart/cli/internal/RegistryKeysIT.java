@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.kpart.sandbox.internal.FixedRegistry;
+import dev.kpart.testkit.internal.KeyTopics;
 import dev.kpart.testkit.internal.Programs;
 import dev.kpart.testkit.internal.Run;
 import dev.kpart.testkit.internal.SharedBroker;
@@ -21,7 +22,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Keys that real serializers wrote, on a real broker with a real registry. */
 class RegistryKeysIT {
-  private static final String TOPICS = "dev.kpart.cli.internal.KeyTopics#withoutStreams";
+  private static final String TOPICS = "dev.kpart.testkit.internal.KeyTopics#withoutStreams";
 
   @ParameterizedTest(name = "{0}")
   @MethodSource(TOPICS)

@@ -4,26 +4,33 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.kpart.Finding;
 import dev.kpart.audit.TopicAudit;
+import dev.kpart.audit.Verdict;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.scan.GroupChoice;
 import dev.kpart.cluster.internal.scan.ScanRange;
 import dev.kpart.cluster.internal.scan.TopicScan;
 import dev.kpart.cluster.internal.scan.TopicSnapshot;
 import dev.kpart.codecs.internal.JacksonKeys;
+import dev.kpart.codecs.internal.registry.RestRegistry;
 import dev.kpart.formats.internal.json.Json;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.audit.AuditFacts;
 import dev.kpart.internal.findings.AuditWording;
+import dev.kpart.internal.keys.KeyCodecs;
+import dev.kpart.internal.keys.SchemaRegistry;
 import dev.kpart.internal.table.KeyRows;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.TableOptions;
 import dev.kpart.spark.KafkaPartition;
+import dev.kpart.testkit.internal.KeyTopics;
 import dev.kpart.testkit.internal.Programs;
 import dev.kpart.testkit.internal.Run;
 import dev.kpart.testkit.internal.SharedBroker;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -38,8 +45,11 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class SparkAuditIT {
   private static SparkSession spark;
@@ -142,6 +152,34 @@ class SparkAuditIT {
       assertThat(onSpark.findings())
           .extracting(Finding::code)
           .contains("grown", "mixed-schemes", "lookalike-keys", "zombie-keys");
+    }
+  }
+
+  @Tag("slow")
+  @ParameterizedTest(name = "{0}")
+  @MethodSource("dev.kpart.testkit.internal.KeyTopics#all")
+  void understandsTheSameKeysAsTheCommand(String file, JsonNode expected) {
+    SchemaRegistry registry =
+        RestRegistry.named(KeyTopics.registry(), Map.of(), Duration.ofMinutes(1));
+    String topic = KeyTopics.load(file);
+    TableOptions options =
+        TableOptions.defaults(JacksonKeys.INSTANCE)
+            .withCodecs(new KeyCodecs(JacksonKeys.INSTANCE, registry));
+    try (Connection connection = Connection.open(SharedBroker.bootstrapServers());
+        KeyTable table = new TopicScan(connection, options).read(topic)) {
+      TopicAudit onSpark =
+          SparkAudit.run(
+              spark,
+              connection,
+              Map.of("bootstrap.servers", SharedBroker.bootstrapServers()),
+              topic,
+              List.of(),
+              registry);
+
+      assertThat(onSpark.verdict() == Verdict.PROBLEMS)
+          .isNotEqualTo(expected.get("healthy").asBoolean());
+      assertThat(Json.toString(onSpark))
+          .isEqualTo(Json.toString(AuditWording.report(AuditFacts.of(table))));
     }
   }
 
