@@ -30,13 +30,7 @@ final class LayoutFindings {
     Finding finding =
         layout instanceof MaxwellKey part
             ? maxwell(part, keys)
-            : FindingCode.PARTLY_HASHED_KEYS.info(
-                layout == StreamsKey.OUTER_JOIN_STORE
-                    ? "These are the keys of a Kafka Streams outer join's store: each is hashed"
-                        + " without the time and side before it."
-                    : "These are the keys of a Kafka Streams foreign-key join's store: only the"
-                        + " foreign key in each is hashed.",
-                null);
+            : FindingCode.PARTLY_HASHED_KEYS.info(describe(layout), null);
     return finding.about(layout.id());
   }
 
@@ -74,5 +68,16 @@ final class LayoutFindings {
         "A task writes to the partition that its input came from. Audit the application's input"
             + " topics to find the producer that misplaced the key, and fix it or add repartition()"
             + " before the store.");
+  }
+
+  private static String describe(KeyLayout layout) {
+    if (layout == StreamsKey.OUTER_JOIN_STORE) {
+      return "These are the keys of a Kafka Streams outer join's store: each is hashed without the"
+                 + " time and side before it.";
+    }
+    return layout == StreamsKey.FOREIGN_KEY_STORE
+        ? "These are the keys of a Kafka Streams foreign-key join's store: only the foreign key in"
+              + " each is hashed."
+        : "These keys have the layout " + layout.id() + ", so only a part of each is hashed.";
   }
 }

@@ -46,7 +46,10 @@ final class LookalikeWording {
             difference.isCertain(),
             message,
             fix(difference, first.decoded(), second.decoded())
-                + " That moves the keys of whoever changes: let consumers catch up first.")
+                + " That moves the keys of whoever changes: let consumers catch up first."
+                + (difference.isCertain()
+                    ? " To merge what is already written, use 'kpart migrate --rekey canonical'."
+                    : ""))
         .about(Words.of(difference));
   }
 

@@ -15,8 +15,7 @@ import org.jspecify.annotations.Nullable;
 public record KeyCodecs(JsonKeys json, @Nullable SchemaRegistry registry) {
   /** The forms of key that are hashed only in part. */
   public static final List<KeyLayout> LAYOUTS =
-      Stream.<KeyLayout>concat(Stream.of(StreamsKey.values()), Stream.of(MaxwellKey.values()))
-          .toList();
+      Stream.<KeyLayout[]>of(StreamsKey.values(), MaxwellKey.values()).flatMap(Stream::of).toList();
 
   /** Each way in which the bytes that were hashed can follow from a key, the plainest first. */
   public static final List<KeyCodec> HASHED_FORMS =

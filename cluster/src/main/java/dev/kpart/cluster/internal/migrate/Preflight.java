@@ -85,11 +85,16 @@ final class Preflight {
   }
 
   static void checkUnused(Context context, TopicInfo target) {
+    String named =
+        target.name()
+            + (context.request().otherCluster()
+                ? " at " + context.targetCluster().bootstrapServers()
+                : "");
     Topics topics = context.targetTopics();
     if (Offsets.between(topics.starts(target), topics.written(target)) > 0) {
       throw new BadInputException(
           "%s already has records from elsewhere; name a new or empty topic with --to-topic."
-              .formatted(target.name()));
+              .formatted(named));
     }
     if (target.partitions() != context.request().partitions()) {
       throw new BadInputException(
