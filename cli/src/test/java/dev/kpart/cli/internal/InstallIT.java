@@ -144,6 +144,12 @@ class InstallIT {
             "billing REORDERED",
             "trips-key",
             "use.schema.id");
+    String shown =
+        Files.readString(home.resolve("README.md"))
+            .replaceFirst("(?s).*?(\\$ kpart audit -t orders.*?)```.*", "$1");
+    assertThat(demo.out())
+        .as("the README's example")
+        .containsSubsequence(shown.split("\\.\\.\\.\n", -1));
     assertThat(temporary).isEmptyDirectory();
     assertThat(demo.err()).as("no warning from the JVM").hasLineCount(1);
     // The launcher makes it in the background, which must end before the directory is deleted.

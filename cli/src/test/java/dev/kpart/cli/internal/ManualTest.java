@@ -30,7 +30,7 @@ class ManualTest {
       blocks.addAll(matches("(?s)```console\n\\$ (.*?)```", Manual.read(page)));
     }
 
-    assertThat(blocks).anyMatch(block -> block.startsWith("./kpart audit"));
+    assertThat(blocks).anyMatch(block -> block.startsWith("kpart audit"));
     for (String block : blocks) {
       String[] commandAndOutput = block.replace("testdata/", root + "testdata/").split("\n", 2);
       List<String> args =
