@@ -73,11 +73,11 @@ final class LayoutFindings {
   private static String describe(KeyLayout layout) {
     if (layout == StreamsKey.OUTER_JOIN_STORE) {
       return "These are the keys of a Kafka Streams outer join's store: each is hashed without the"
-                 + " time and side before it.";
+          + " time and side before it.";
     }
     return layout == StreamsKey.FOREIGN_KEY_STORE
         ? "These are the keys of a Kafka Streams foreign-key join's store: only the foreign key in"
-              + " each is hashed."
+            + " each is hashed."
         : "These keys have the layout " + layout.id() + ", so only a part of each is hashed.";
   }
 }
