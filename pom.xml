@@ -267,6 +267,7 @@
           <configuration>
             <useModulePath>false</useModulePath>
             <trimStackTrace>true</trimStackTrace>
+            <forkCount>2</forkCount>
             <argLine>${test.jvm.options}</argLine>
             <systemPropertyVariables>
               <kpart.root>${maven.multiModuleProjectDirectory}</kpart.root>

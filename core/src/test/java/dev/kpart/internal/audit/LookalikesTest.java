@@ -126,8 +126,7 @@ class LookalikesTest {
   @ParameterizedTest
   @CsvSource({"QUJd#x, QUjd#x", "aZbAz#, azBaZ#", "a#zA=, a#za=", "+/_-AZ09a#, +/_-Az09A#"})
   void base64IsCaseSensitive(String one, String other) {
-    assertThat(codes(inTurn(spelled(one), spelled(other)).audit(4)))
-        .containsExactly("info keys-never-repeat");
+    assertThat(codes(inTurn(spelled(one), spelled(other)).audit(4))).isEmpty();
   }
 
   @Test
@@ -136,8 +135,7 @@ class LookalikesTest {
         new ArrayList<>(
             List.of("abcd".getBytes(UTF_8), "ABCD".getBytes(UTF_8), "Abcd".getBytes(UTF_8)));
     IntStream.range(0, 20).forEach(i -> ints.add(ByteBuffer.allocate(4).putInt(i).array()));
-    assertThat(codes(new StagedTopic().write(ints, JAVA, 12).audit(12)))
-        .containsExactly("info keys-never-repeat");
+    assertThat(codes(new StagedTopic().write(ints, JAVA, 12).audit(12))).isEmpty();
     assertThat(new StagedTopic().write(ints.subList(0, 3), JAVA, 12).audit(12).lookalikeKeys())
         .isEqualTo(1);
   }
@@ -155,7 +153,7 @@ class LookalikesTest {
             List.of(ByteBuffer.allocate(8).putLong(high << 32 | low << 8).array()), JAVA, 4);
       }
     }
-    assertThat(codes(topic.audit(4))).containsExactly("info keys-never-repeat");
+    assertThat(codes(topic.audit(4))).isEmpty();
   }
 
   @Test

@@ -48,7 +48,7 @@ class ForecastTest {
         .containsExactly("order", "stateful-processors", "group-lag", "scheme-inferred");
     assertThat(String.join("\n", report.steps()))
         .containsSubsequence(
-            "every group has caught up", "-t t --to 12 --execute", "-t t --to-topic t-12");
+            "-t t --to-topic t-12", "every group has caught up", "-t t --to 12 --execute");
   }
 
   @Test

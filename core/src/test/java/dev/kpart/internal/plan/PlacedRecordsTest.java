@@ -128,7 +128,9 @@ class PlacedRecordsTest {
     repeat("acme", 11, 5);
     SkewReport report = skew(12);
     assertThat(report.hotKeys())
-        .startsWith(new SkewReport.HotKey(Key.of("acme"), 405, 405 / 1_005.0, elsewhere));
+        .startsWith(
+            new SkewReport.HotKey(
+                Key.of("acme"), 405, 405 / 1_005.0, elsewhere, List.of(0, elsewhere, 11)));
     assertThat(report.cause()).isEqualTo(Cause.HOT_KEY);
     assertThat(report.findings()).extracting(Finding::code).doesNotContain("pinned");
   }

@@ -148,7 +148,7 @@ final class Bottlenecks {
     return new TooFewConsumers(
         held,
         rate,
-        (int) Math.max(working + 1, Math.ceil(inflow / rate)),
+        (int) Math.max(working + 1.0, Math.ceil(inflow / rate)),
         held.stream().anyMatch(member -> member.partitions().size() > 1),
         held.stream()
             .flatMap(member -> member.partitions().stream())
