@@ -56,7 +56,7 @@ record RoutineBenchmarks(Setup setup) {
     Path log = setup.scratch.resolve("watch.log");
     Process watch = builder.redirectErrorStream(true).redirectOutput(log.toFile()).start();
     try {
-      while (watch.isAlive() && !Files.readString(log).contains("watching")) {
+      while (watch.isAlive() && !Files.readString(log).contains("WATCHING")) {
         Thread.sleep(50);
       }
       URL metrics =
@@ -82,7 +82,7 @@ record RoutineBenchmarks(Setup setup) {
       }
       System.out.println(
           "findings raised: "
-              + Files.readAllLines(log).stream().filter(line -> line.contains(" raised ")).toList()
+              + Files.readAllLines(log).stream().filter(line -> line.contains(" RAISED ")).toList()
               + "\n");
     } finally {
       watch.destroyForcibly();
