@@ -6,7 +6,7 @@
 
   <groupId>dev.kpart</groupId>
   <artifactId>kpart-parent</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
   <name>kpart</name>
   <description>Locate, audit, plan and migrate Kafka partitioning.</description>

@@ -7,7 +7,7 @@
   <parent>
     <groupId>dev.kpart</groupId>
     <artifactId>kpart-parent</artifactId>
-    <version>0.2.0</version>
+    <version>0.3.0</version>
   </parent>
 
   <artifactId>kpart-core</artifactId>
