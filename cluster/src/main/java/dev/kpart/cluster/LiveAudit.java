@@ -9,7 +9,7 @@ import dev.kpart.cluster.internal.scan.ScanRange;
 import dev.kpart.cluster.internal.scan.TopicScan;
 import dev.kpart.codecs.internal.JacksonKeys;
 import dev.kpart.internal.BadInputException;
-import dev.kpart.internal.findings.AuditWording;
+import dev.kpart.internal.audit.AuditWording;
 import dev.kpart.internal.table.TableOptions;
 import java.time.Clock;
 import java.time.Duration;

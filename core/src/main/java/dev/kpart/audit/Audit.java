@@ -5,7 +5,7 @@ import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Checks;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.audit.AuditFacts;
-import dev.kpart.internal.findings.AuditWording;
+import dev.kpart.internal.audit.AuditWording;
 import dev.kpart.internal.keys.JsonKeys;
 import dev.kpart.internal.table.KeyRows;
 import dev.kpart.internal.table.KeyTable;

@@ -2,11 +2,11 @@ package dev.kpart.plan;
 
 import dev.kpart.Key;
 import dev.kpart.Scheme;
-import dev.kpart.internal.findings.GrowthFindings;
-import dev.kpart.internal.plan.ExpectedMoves;
-import dev.kpart.internal.plan.ForecastAssumptions;
-import dev.kpart.internal.plan.GrowthFacts;
-import dev.kpart.internal.plan.KeyLists;
+import dev.kpart.internal.forecast.ExpectedMoves;
+import dev.kpart.internal.forecast.ForecastAssumptions;
+import dev.kpart.internal.forecast.KeyLists;
+import dev.kpart.internal.grow.GrowthFacts;
+import dev.kpart.internal.grow.GrowthFindings;
 import dev.kpart.internal.table.KeyTable;
 import java.util.List;
 import java.util.Map;

@@ -2,10 +2,10 @@ package dev.kpart.plan;
 
 import dev.kpart.Key;
 import dev.kpart.Scheme;
-import dev.kpart.internal.findings.SkewFindings;
-import dev.kpart.internal.plan.ForecastAssumptions;
-import dev.kpart.internal.plan.KeyLists;
-import dev.kpart.internal.plan.SkewFacts;
+import dev.kpart.internal.forecast.ForecastAssumptions;
+import dev.kpart.internal.forecast.KeyLists;
+import dev.kpart.internal.skew.SkewFacts;
+import dev.kpart.internal.skew.SkewFindings;
 import dev.kpart.internal.table.KeyTable;
 import java.util.List;
 import java.util.Map;

@@ -7,13 +7,7 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import dev.kpart.Finding;
-import dev.kpart.internal.audit.LoadFacts;
-import dev.kpart.internal.findings.FindingCode;
-import dev.kpart.internal.table.KeyRows;
-import dev.kpart.internal.table.KeyTable;
-import dev.kpart.internal.table.Shards;
-import dev.kpart.internal.writers.Binomial;
-import dev.kpart.internal.writers.Odds;
+import dev.kpart.internal.report.FindingCode;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
@@ -40,7 +34,9 @@ class ArchitectureTest {
           "origins",
           "copartition",
           "find",
-          "plan",
+          "forecast",
+          "skew",
+          "grow",
           "check",
           "watch");
 
@@ -51,17 +47,19 @@ class ArchitectureTest {
     "table, keys spill",
     "records, keys table",
     "writers, keys table",
-    "audit, keys table writers",
+    "audit, keys table writers origins",
     "origins, keys table records writers audit",
-    "check, keys table writers audit",
+    "check, keys table writers audit copartition",
     "watch, keys table records writers audit check",
     "copartition, keys table writers audit",
     "find, keys table records writers audit",
-    "plan, keys table records writers audit"
+    "forecast, keys table writers audit",
+    "skew, keys table records writers audit forecast",
+    "grow, keys table writers audit forecast"
   })
   void eachPackageUsesOnlyThoseBeforeIt(String name, String allowed) {
     Stream<String> forbidden =
-        Stream.concat(ANALYSES.stream(), Stream.of("findings"))
+        ANALYSES.stream()
             .filter(
                 other -> !other.equals(name) && !List.of(allowed.split(" ", -1)).contains(other));
     noClasses()
@@ -70,34 +68,6 @@ class ArchitectureTest {
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(packages(forbidden))
-        .check(CORE);
-  }
-
-  @Test
-  void analysesMakeNoFindings() {
-    noClasses()
-        .that()
-        .resideInAnyPackage(packages(ANALYSES.stream()))
-        .should()
-        .accessClassesThat()
-        .belongToAnyOf(Finding.class)
-        .check(CORE);
-  }
-
-  @Test
-  void wordingReadsNoTableAndWeighsNoEvidence() {
-    noClasses()
-        .that()
-        .resideInAPackage(INTERNAL + "findings")
-        .should()
-        .dependOnClassesThat()
-        .belongToAnyOf(
-            Shards.class,
-            KeyTable.class,
-            KeyRows.class,
-            Binomial.class,
-            Odds.class,
-            LoadFacts.class)
         .check(CORE);
   }
 

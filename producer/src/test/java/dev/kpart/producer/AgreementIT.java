@@ -7,7 +7,7 @@ import dev.kpart.audit.TopicAudit;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.scan.TopicScan;
 import dev.kpart.internal.audit.AuditFacts;
-import dev.kpart.internal.findings.AuditWording;
+import dev.kpart.internal.audit.AuditWording;
 import dev.kpart.internal.keys.JsonKeys;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.TableOptions;

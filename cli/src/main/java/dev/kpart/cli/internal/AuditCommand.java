@@ -12,7 +12,7 @@ import dev.kpart.formats.internal.csv.AuditKeysCsv;
 import dev.kpart.formats.internal.html.AuditHtml;
 import dev.kpart.formats.internal.text.AuditText;
 import dev.kpart.internal.BadInputException;
-import dev.kpart.internal.findings.AuditReport;
+import dev.kpart.internal.audit.AuditReport;
 import dev.kpart.internal.origins.OpenAudit;
 import dev.kpart.internal.origins.Timeline;
 import dev.kpart.internal.records.RecordField;

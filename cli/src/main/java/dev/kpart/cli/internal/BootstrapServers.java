@@ -3,7 +3,7 @@ package dev.kpart.cli.internal;
 import dev.kpart.Finding;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.findings.FindingCode;
+import dev.kpart.internal.report.ReadCode;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -48,7 +48,7 @@ final class BootstrapServers {
       List<String> others = addresses(property);
       if (Collections.disjoint(chosen, others)) {
         warnings.accept(
-            FindingCode.OTHER_BOOTSTRAP_SERVERS.warning(
+            ReadCode.OTHER_BOOTSTRAP_SERVERS.warning(
                 "%s names %s, which is used, but bootstrap.servers among the client properties names %s."
                     .formatted(
                         VARIABLE,
@@ -64,7 +64,7 @@ final class BootstrapServers {
   static Optional<Finding> forgottenProfile(String ofProfile, String chosen) {
     return Collections.disjoint(addresses(ofProfile), addresses(chosen))
         ? Optional.of(
-            FindingCode.OTHER_BOOTSTRAP_SERVERS.warning(
+            ReadCode.OTHER_BOOTSTRAP_SERVERS.warning(
                 "%s selects a profile for other servers. Its settings, with any login, are used for %s."
                     .formatted(Profiles.VARIABLE, Words.list(addresses(chosen))),
                 "Name the profile that you mean with --profile, or unset "

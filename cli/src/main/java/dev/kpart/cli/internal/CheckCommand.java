@@ -16,7 +16,7 @@ import dev.kpart.internal.ClusterStamp;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.baseline.Baseline;
 import dev.kpart.internal.baseline.CheckedCluster;
-import dev.kpart.internal.findings.CheckReport;
+import dev.kpart.internal.check.CheckReport;
 import dev.kpart.internal.table.TableOptions;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;

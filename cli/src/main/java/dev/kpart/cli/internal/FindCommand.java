@@ -11,9 +11,9 @@ import dev.kpart.formats.internal.csv.FindCsv;
 import dev.kpart.formats.internal.keys.SchemaKeys;
 import dev.kpart.formats.internal.text.FindText;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.find.FindCode;
 import dev.kpart.internal.find.FindReport;
 import dev.kpart.internal.find.Query;
-import dev.kpart.internal.findings.FindingCode;
 import dev.kpart.internal.keys.KeyCodecs;
 import dev.kpart.internal.keys.KeySchema;
 import dev.kpart.internal.records.FieldFilter;
@@ -114,7 +114,7 @@ final class FindCommand implements Callable<Integer> {
     format.print(terminal, cluster.stamp(), report, FindText::print, FindCsv::write);
     if (format.format() == FormatOption.Format.CSV) {
       report.findings().forEach(terminal::warn);
-      terminal.warn(FindingCode.PARTITIONS_READ.info(FindText.coverage(report), null));
+      terminal.warn(FindCode.PARTITIONS_READ.info(FindText.coverage(report), null));
     }
     return report.matched() > 0 ? ExitCode.OK : ExitCode.PROBLEMS;
   }

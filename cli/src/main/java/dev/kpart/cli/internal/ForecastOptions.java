@@ -3,7 +3,7 @@ package dev.kpart.cli.internal;
 import dev.kpart.Scheme;
 import dev.kpart.Schemes;
 import dev.kpart.internal.BadInputException;
-import dev.kpart.internal.plan.ForecastAssumptions;
+import dev.kpart.internal.forecast.ForecastAssumptions;
 import dev.kpart.internal.table.KeyTable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;

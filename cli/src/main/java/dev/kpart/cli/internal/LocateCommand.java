@@ -15,17 +15,20 @@ import dev.kpart.formats.internal.text.LocationText;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Checks;
 import dev.kpart.internal.ClusterStamp;
-import dev.kpart.internal.findings.AgreementAdvice;
-import dev.kpart.internal.findings.FindingCode;
+import dev.kpart.internal.find.FindCode;
+import dev.kpart.internal.forecast.ForecastCode;
 import dev.kpart.internal.keys.KeyDecoder;
 import dev.kpart.internal.keys.KeyDisplay;
 import dev.kpart.internal.keys.KeySchema;
 import dev.kpart.internal.keys.RegisteredSchema;
 import dev.kpart.internal.keys.SchemaRegistry;
 import dev.kpart.internal.keys.TopicSchemas;
+import dev.kpart.internal.locate.AgreementAdvice;
 import dev.kpart.internal.locate.KeyVersion;
+import dev.kpart.internal.locate.LocateCode;
 import dev.kpart.internal.locate.Location;
 import dev.kpart.internal.locate.LocationPrinter;
+import dev.kpart.internal.report.ReadCode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -133,7 +136,7 @@ final class LocateCommand implements Callable<Integer> {
         schemas.isEmpty() ? keyOptions.format() : schemas.get(0).schema().format();
     if (typed != null && schemas.isEmpty() && keyOptions.schemaId() == null) {
       notes.add(
-          FindingCode.NO_SCHEMA_ID.warning(
+          LocateCode.NO_SCHEMA_ID.warning(
               "This is for plain "
                   + typed.title
                   + ". With a schema registry, the schema id is hashed too.",
@@ -141,14 +144,14 @@ final class LocateCommand implements Callable<Integer> {
     }
     if (typed == KeySchema.Format.JSON_SCHEMA) {
       notes.add(
-          FindingCode.KEY_TYPE.info(
+          FindCode.KEY_TYPE.info(
               "This is for the fields in the order typed, with no spaces. Each producer has its own"
                   + " order; 'kpart find' matches any.",
               null));
     }
     if (stamp != null && schemeNames == null) {
       notes.add(
-          FindingCode.SCHEME_ASSUMED.info(
+          ForecastCode.SCHEME_ASSUMED.info(
               "This is where Java would put a key; only the count was read from the topic. --scheme"
                   + " names another client, and 'kpart find' shows where a key is.",
               null));
@@ -210,7 +213,7 @@ final class LocateCommand implements Callable<Integer> {
         kpart
             .terminal()
             .warn(
-                FindingCode.UNUSED_FLAG.warning(
+                ReadCode.UNUSED_FLAG.warning(
                     "-b and -X are not used without -t; " + DASH_HINT, null));
       }
       return Checks.partitionCount(partitions);

@@ -6,12 +6,13 @@ import dev.kpart.codecs.internal.JacksonKeys;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.findings.FindingCode;
-import dev.kpart.internal.findings.SchemaWording;
+import dev.kpart.internal.audit.SchemaWording;
+import dev.kpart.internal.find.FindCode;
 import dev.kpart.internal.keys.RegisteredSchema;
 import dev.kpart.internal.keys.SchemaId;
 import dev.kpart.internal.keys.SchemaRegistry;
 import dev.kpart.internal.locate.KeyVersion;
+import dev.kpart.internal.report.ReadCode;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -63,7 +64,7 @@ final class RegisteredSchemas {
           throw new BadInputException(noSubject(registry, subject, topic));
         }
         notes.accept(
-            FindingCode.SCHEMA_NOT_FOUND.warning(
+            ReadCode.SCHEMA_NOT_FOUND.warning(
                 "The registry has no subject " + Key.of(subject) + ", so keys are taken as text.",
                 null));
       }
@@ -81,7 +82,7 @@ final class RegisteredSchemas {
         throw e;
       }
       notes.accept(
-          FindingCode.KEY_TYPE.warning(
+          FindCode.KEY_TYPE.warning(
               e.getMessage()
                   + " Keys are taken as text, though subject "
                   + Key.of(subject)

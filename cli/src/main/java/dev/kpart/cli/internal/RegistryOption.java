@@ -2,7 +2,7 @@ package dev.kpart.cli.internal;
 
 import dev.kpart.codecs.internal.JacksonKeys;
 import dev.kpart.codecs.internal.registry.RestRegistry;
-import dev.kpart.internal.findings.SchemaWording;
+import dev.kpart.internal.audit.SchemaWording;
 import dev.kpart.internal.keys.KeyCodecs;
 import dev.kpart.internal.keys.KeyDisplay;
 import dev.kpart.internal.keys.SchemaRegistry;

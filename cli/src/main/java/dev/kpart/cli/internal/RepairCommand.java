@@ -4,7 +4,7 @@ import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.repair.Repair;
 import dev.kpart.formats.internal.csv.RepairCsv;
 import dev.kpart.formats.internal.text.RepairText;
-import dev.kpart.internal.migrate.RepairReport;
+import dev.kpart.internal.repair.RepairReport;
 import dev.kpart.internal.table.TableOptions;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -1,7 +1,7 @@
 package dev.kpart.cli.internal;
 
 import dev.kpart.internal.Words;
-import dev.kpart.internal.findings.FindingCode;
+import dev.kpart.internal.report.ReadCode;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -33,7 +33,7 @@ record TypedFlags(ParseResult parsed) {
   void warnUnused(Terminal terminal, String when, String... flags) {
     for (String flag : flags) {
       if (parsed.hasMatchedOption(flag)) {
-        terminal.warn(FindingCode.UNUSED_FLAG.warning(flag + " has no effect " + when + ".", null));
+        terminal.warn(ReadCode.UNUSED_FLAG.warning(flag + " has no effect " + when + ".", null));
       }
     }
   }

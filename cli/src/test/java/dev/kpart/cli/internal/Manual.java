@@ -1,5 +1,7 @@
 package dev.kpart.cli.internal;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.kpart.testkit.internal.Programs;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -21,6 +23,14 @@ final class Manual {
               docs.filter(file -> file.toString().endsWith(".md")).sorted())
           .toList();
     }
+  }
+
+  /** Holds a page to what the code generates. With -Dkpart.generate it writes the page first. */
+  static void assertGenerated(String name, String expected) throws IOException {
+    if (System.getProperty("kpart.generate") != null) {
+      Files.writeString(Programs.root().resolve("docs").resolve(name), expected);
+    }
+    assertThat(page(name)).as("%s; -Dkpart.generate rewrites it", name).isEqualTo(expected);
   }
 
   static String page(String name) {

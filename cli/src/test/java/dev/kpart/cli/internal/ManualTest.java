@@ -8,7 +8,7 @@ import dev.kpart.Clients;
 import dev.kpart.Key;
 import dev.kpart.Scheme;
 import dev.kpart.Schemes;
-import dev.kpart.internal.findings.FindingCode;
+import dev.kpart.internal.report.FindingCode;
 import dev.kpart.testkit.internal.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -118,12 +118,9 @@ class ManualTest {
   }
 
   @Test
-  void theListOfFindingCodesIsTheOneInTheCode() {
-    assertThat(Manual.rows(Manual.page("findings.md")))
-        .containsExactlyElementsOf(
-            Stream.of(FindingCode.values())
-                .map(code -> List.of(code.code(), code.meaning()))
-                .toList());
+  void theListOfFindingCodesIsTheOneInTheCode() throws IOException {
+    Manual.assertGenerated("findings.md", FindingCodes.page());
+    assertThat(FindingCodes.all().map(FindingCode::code)).doesNotHaveDuplicates();
   }
 
   @Test
@@ -137,7 +134,7 @@ class ManualTest {
     }
     assertThat(listed)
         .contains("grown", "group-lag")
-        .isSubsetOf(Stream.of(FindingCode.values()).map(FindingCode::code).toList());
+        .isSubsetOf(FindingCodes.all().map(FindingCode::code).toList());
   }
 
   @Test
@@ -148,8 +145,8 @@ class ManualTest {
         files.filter(Files::isRegularFile).map(Manual::read).forEach(source::append);
       }
     }
-    assertThat(matches("FindingCode\\.([A-Z0-9_]+)", source.toString()))
-        .containsAll(Stream.of(FindingCode.values()).map(Enum::name).toList());
+    assertThat(matches("Code\\.([A-Z0-9_]+)", source.toString()))
+        .containsAll(FindingCodes.all().map(FindingCode::name).toList());
     assertThat(matches("Finding(?:\\.\\w+)?\\(\\s*(\"[^\"]*\")", source.toString())).isEmpty();
   }
 

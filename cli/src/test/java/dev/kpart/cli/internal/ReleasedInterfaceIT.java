@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.SoftAssertions.assertSoftly;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.kpart.internal.findings.FindingCode;
+import dev.kpart.internal.report.FindingCode;
 import dev.kpart.testkit.internal.Await;
 import dev.kpart.testkit.internal.Run;
 import java.io.IOException;
@@ -20,7 +20,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
@@ -38,7 +37,7 @@ class ReleasedInterfaceIT {
 
   @Test
   void everyFindingCodeRemains() throws IOException {
-    List<String> offered = Stream.of(FindingCode.values()).map(FindingCode::code).toList();
+    List<String> offered = FindingCodes.all().map(FindingCode::code).toList();
 
     assertThat(
             Released.rows("finding-codes.tsv").stream()

@@ -8,7 +8,7 @@ import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.ClusterStamp;
 import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.Retry;
-import dev.kpart.internal.findings.ReadNotes;
+import dev.kpart.internal.report.ReadNotes;
 import dev.kpart.internal.table.CommittedEnds;
 import java.time.Duration;
 import java.util.Collections;

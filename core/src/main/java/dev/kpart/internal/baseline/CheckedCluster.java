@@ -1,9 +1,9 @@
 package dev.kpart.internal.baseline;
 
 import dev.kpart.Finding;
-import dev.kpart.internal.findings.CheckReport;
-import dev.kpart.internal.findings.CheckWording;
-import dev.kpart.internal.findings.FindingCode;
+import dev.kpart.internal.check.CheckReport;
+import dev.kpart.internal.check.CheckWording;
+import dev.kpart.internal.report.ReadCode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -50,7 +50,7 @@ public record CheckedCluster(
    */
   public Baseline accepted(Baseline earlier) {
     boolean sawAllGroups =
-        !FindingCode.UNREADABLE.isAmong(notes)
+        !ReadCode.UNREADABLE.isAmong(notes)
             && earlier.topics().stream().map(Baseline.Topic::topic).allMatch(selected);
     return new Baseline(
         Stream.concat(

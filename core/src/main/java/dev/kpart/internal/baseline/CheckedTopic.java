@@ -5,14 +5,15 @@ import static java.util.Objects.requireNonNull;
 import dev.kpart.Finding;
 import dev.kpart.audit.TopicAudit;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.audit.AuditCode;
+import dev.kpart.internal.audit.AuditReport;
 import dev.kpart.internal.check.CheckFacts;
+import dev.kpart.internal.check.CheckReport;
+import dev.kpart.internal.check.CheckWording;
 import dev.kpart.internal.check.Ended;
 import dev.kpart.internal.check.KnownWriter;
-import dev.kpart.internal.findings.AuditReport;
-import dev.kpart.internal.findings.CheckReport;
-import dev.kpart.internal.findings.CheckWording;
-import dev.kpart.internal.findings.FindingCode;
 import dev.kpart.internal.keys.KeyDifference;
+import dev.kpart.internal.report.FindingCode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -31,14 +32,14 @@ public record CheckedTopic(TopicAudit audit, @Nullable CheckFacts facts, List<Fi
   /** As old records expire, the same history can be told under another of these codes. */
   private static final Set<String> MISPLACING =
       Stream.of(
-              FindingCode.MIXED_SCHEMES,
-              FindingCode.GROWN,
-              FindingCode.KEYS_IGNORED,
-              FindingCode.PINNED_PARTITION,
-              FindingCode.CUSTOM_PLACEMENT,
-              FindingCode.UNEXPLAINED_KEYS,
-              FindingCode.SPLIT_KEYS,
-              FindingCode.MISPLACED_STATE)
+              AuditCode.MIXED_SCHEMES,
+              AuditCode.GROWN,
+              AuditCode.KEYS_IGNORED,
+              AuditCode.PINNED_PARTITION,
+              AuditCode.CUSTOM_PLACEMENT,
+              AuditCode.UNEXPLAINED_KEYS,
+              AuditCode.SPLIT_KEYS,
+              AuditCode.MISPLACED_STATE)
           .map(FindingCode::code)
           .collect(Collectors.toSet());
 
@@ -131,7 +132,7 @@ public record CheckedTopic(TopicAudit audit, @Nullable CheckFacts facts, List<Fi
     return Stream.of(KeyDifference.values())
         .filter(
             difference ->
-                FindingCode.LOOKALIKE_KEYS.isAmong(List.of(finding))
+                AuditCode.LOOKALIKE_KEYS.isAmong(List.of(finding))
                     && Words.of(difference).equals(finding.subject()))
         .findFirst()
         .map(facts.spellingsEnded()::get)

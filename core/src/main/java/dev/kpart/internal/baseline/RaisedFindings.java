@@ -3,8 +3,9 @@ package dev.kpart.internal.baseline;
 import static java.util.Objects.requireNonNull;
 
 import dev.kpart.Finding;
-import dev.kpart.internal.findings.FindingCode;
-import dev.kpart.internal.findings.WatchEvent;
+import dev.kpart.internal.audit.AuditCode;
+import dev.kpart.internal.report.FindingCode;
+import dev.kpart.internal.watch.WatchEvent;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,11 +22,11 @@ public final class RaisedFindings {
    */
   private static final Set<String> UNHASHED =
       Stream.of(
-              FindingCode.KEYS_IGNORED,
-              FindingCode.PINNED_PARTITION,
-              FindingCode.CUSTOM_PLACEMENT,
-              FindingCode.UNEXPLAINED_KEYS,
-              FindingCode.SPLIT_KEYS)
+              AuditCode.KEYS_IGNORED,
+              AuditCode.PINNED_PARTITION,
+              AuditCode.CUSTOM_PLACEMENT,
+              AuditCode.UNEXPLAINED_KEYS,
+              AuditCode.SPLIT_KEYS)
           .map(FindingCode::code)
           .collect(Collectors.toSet());
 

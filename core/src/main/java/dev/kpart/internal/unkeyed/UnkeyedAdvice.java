@@ -2,7 +2,6 @@ package dev.kpart.internal.unkeyed;
 
 import dev.kpart.Finding;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.findings.FindingCode;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -16,10 +15,10 @@ final class UnkeyedAdvice {
   static List<Finding> findings(
       Traffic traffic, Runs runs, double busiestShare, boolean batchesFill) {
     List<Finding> findings = new ArrayList<>();
-    findings.add(FindingCode.SWITCHING_RULE.info(rule(traffic), null));
+    findings.add(UnkeyedCode.SWITCHING_RULE.info(rule(traffic), null));
     if (runs.median() > 1 && busiestShare * traffic.partitions() >= UNEVEN) {
       findings.add(
-          FindingCode.FEW_RUNS.info(
+          UnkeyedCode.FEW_RUNS.info(
               Words.count(runs.count(), "run", "is", "are")
                   + " too few to cover "
                   + traffic.partitions()
@@ -30,7 +29,7 @@ final class UnkeyedAdvice {
     }
     if (traffic.producer() == ProducerKind.ROUND_ROBIN) {
       findings.add(
-          FindingCode.ROUND_ROBIN_SKIPS.warning(
+          UnkeyedCode.ROUND_ROBIN_SKIPS.warning(
               "From 2.4 to 3.9.1, RoundRobinPartitioner is asked twice for a record that opens a"
                   + " batch, so slow traffic reaches only every second partition of an even count."
                   + " This model is of 3.9.2 and later.",
@@ -38,7 +37,7 @@ final class UnkeyedAdvice {
     }
     if (traffic.producer() == ProducerKind.LIBRDKAFKA && traffic.rate() == null) {
       findings.add(
-          FindingCode.ASSUMED_RATE.info(
+          UnkeyedCode.ASSUMED_RATE.info(
               "The burst is taken as "
                   + Words.number(Traffic.LIBRDKAFKA_BURST_RATE)
                   + " records a second. Runs grow with the real speed, so give the rate if you know"
@@ -46,7 +45,7 @@ final class UnkeyedAdvice {
               null));
     }
     if (batchesFill && runs.longest() > 1 && traffic.producer() != ProducerKind.LIBRDKAFKA) {
-      findings.add(FindingCode.SHARED_REQUESTS.info(earlyBatches(traffic), null));
+      findings.add(UnkeyedCode.SHARED_REQUESTS.info(earlyBatches(traffic), null));
     }
     return findings;
   }

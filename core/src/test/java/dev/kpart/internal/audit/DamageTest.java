@@ -15,8 +15,6 @@ import dev.kpart.audit.GroupState;
 import dev.kpart.audit.TopicAudit;
 import dev.kpart.audit.Verdict;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.findings.AuditReport;
-import dev.kpart.internal.findings.AuditWording;
 import dev.kpart.internal.keys.JsonKeys;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.TableOptions;

@@ -9,7 +9,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.kpart.audit.GroupState;
 import dev.kpart.audit.TopicAudit;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.findings.AuditWording;
 import dev.kpart.internal.keys.FlatJson;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.Source;

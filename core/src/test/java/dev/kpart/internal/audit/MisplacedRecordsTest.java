@@ -18,7 +18,6 @@ import dev.kpart.audit.Audit;
 import dev.kpart.audit.InferredWriter;
 import dev.kpart.audit.TopicAudit;
 import dev.kpart.audit.Verdict;
-import dev.kpart.internal.findings.AuditWording;
 import dev.kpart.internal.table.KeyTable;
 import java.time.Duration;
 import java.time.Instant;

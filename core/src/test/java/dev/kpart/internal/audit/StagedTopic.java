@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.kpart.Key;
 import dev.kpart.audit.TopicAudit;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.findings.AuditWording;
 import dev.kpart.internal.keys.FlatJson;
 import dev.kpart.internal.table.GroupOffsets;
 import dev.kpart.internal.table.KeyRows;

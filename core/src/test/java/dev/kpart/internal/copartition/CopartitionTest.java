@@ -13,8 +13,6 @@ import dev.kpart.Key;
 import dev.kpart.KeyType;
 import dev.kpart.audit.Verdict;
 import dev.kpart.internal.audit.StagedTopic;
-import dev.kpart.internal.findings.CopartitionFindings;
-import dev.kpart.internal.findings.CopartitionReport;
 import dev.kpart.internal.keys.FlatJson;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.Source;

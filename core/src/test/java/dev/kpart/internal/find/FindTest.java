@@ -16,7 +16,6 @@ import dev.kpart.internal.audit.StagedTopic;
 import dev.kpart.internal.find.FindReport.Found;
 import dev.kpart.internal.find.FindReport.Match;
 import dev.kpart.internal.find.FindReport.Spelling;
-import dev.kpart.internal.findings.FindFindings;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.Source;
 import dev.kpart.internal.writers.WriterInference;

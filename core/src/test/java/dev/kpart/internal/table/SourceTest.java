@@ -2,7 +2,7 @@ package dev.kpart.internal.table;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.kpart.internal.findings.ReadNotes;
+import dev.kpart.internal.report.ReadNotes;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

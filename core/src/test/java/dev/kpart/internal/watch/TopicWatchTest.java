@@ -12,7 +12,6 @@ import dev.kpart.Schemes;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.audit.StagedTopic;
 import dev.kpart.internal.baseline.RaisedFindings;
-import dev.kpart.internal.findings.WatchWording;
 import dev.kpart.internal.records.RecordView;
 import java.time.Duration;
 import java.util.ArrayList;

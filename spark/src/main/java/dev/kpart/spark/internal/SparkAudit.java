@@ -9,7 +9,7 @@ import dev.kpart.cluster.internal.scan.TopicSnapshot;
 import dev.kpart.codecs.internal.JacksonKeys;
 import dev.kpart.formats.internal.json.Json;
 import dev.kpart.internal.audit.AuditFacts;
-import dev.kpart.internal.findings.AuditWording;
+import dev.kpart.internal.audit.AuditWording;
 import dev.kpart.internal.keys.KeyCodecs;
 import dev.kpart.internal.keys.SchemaRegistry;
 import java.util.List;

@@ -18,7 +18,7 @@ import dev.kpart.codecs.internal.registry.RestRegistry;
 import dev.kpart.formats.internal.json.Json;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.audit.AuditFacts;
-import dev.kpart.internal.findings.AuditWording;
+import dev.kpart.internal.audit.AuditWording;
 import dev.kpart.internal.keys.KeyCodecs;
 import dev.kpart.internal.keys.SchemaRegistry;
 import dev.kpart.internal.table.KeyRows;

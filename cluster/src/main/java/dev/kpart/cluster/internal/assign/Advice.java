@@ -3,7 +3,7 @@ package dev.kpart.cluster.internal.assign;
 import dev.kpart.Finding;
 import dev.kpart.Key;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.findings.FindingCode;
+import dev.kpart.internal.assign.AssignCode;
 import dev.kpart.plan.AssignReport.Outcome;
 import dev.kpart.plan.AssignReport.Promise;
 import java.util.ArrayList;
@@ -80,7 +80,7 @@ record Advice(
       cause = "it gave them nothing, though others have several partitions";
     }
     return Optional.of(
-        FindingCode.IDLE_MEMBERS.warning(
+        AssignCode.IDLE_MEMBERS.warning(
             Words.count(now.idle(), "member", "is", "are")
                 + " idle under "
                 + now.assignor()
@@ -112,7 +112,7 @@ record Advice(
     }
     return limits.isEmpty()
         ? Optional.empty()
-        : Optional.of(FindingCode.FLOOR.info(String.join(" ", limits), null));
+        : Optional.of(AssignCode.FLOOR.info(String.join(" ", limits), null));
   }
 
   /** Looks only within the group's protocol: each has an assignor as even as the other's best. */
@@ -139,12 +139,12 @@ record Advice(
     }
     if (!best.equals(now)) {
       return Optional.of(
-          FindingCode.BETTER_ASSIGNOR.info(
+          AssignCode.BETTER_ASSIGNOR.info(
               gain(now, best), howToSwitch(Assignor.named(best.assignor()))));
     }
     return compared && now.current()
         ? Optional.of(
-            FindingCode.BEST_ASSIGNOR.info(
+            AssignCode.BEST_ASSIGNOR.info(
                 "No other assignor is sure to spread this group clearly better; keep "
                     + now.assignor()
                     + ".",
@@ -172,7 +172,7 @@ record Advice(
         .findFirst()
         .map(
             member ->
-                FindingCode.LAG_FOLLOWS_MEMBER.warning(
+                AssignCode.LAG_FOLLOWS_MEMBER.warning(
                     "Member %s has %s of the lag, with no more partitions than its share. A slow member, a stuck offset and a hot key all look like this, and another assignor mends none of them."
                         .formatted(
                             Key.of(member.member()).quoted(),
@@ -267,7 +267,7 @@ record Advice(
             .toList();
     if (stopped.stream().anyMatch(member -> !member.isStatic())) {
       return Optional.of(
-          FindingCode.DYNAMIC_RESTARTS.info(
+          AssignCode.DYNAMIC_RESTARTS.info(
               "Each restart rebalances the group when the member stops and again when it starts,"
                   + " and each move is a chance of processing records twice.",
               "Give each member its own lasting group.instance.id; --static shows the effect."));
@@ -275,7 +275,7 @@ record Advice(
     if (events.stream().anyMatch(Event.Stop.class::isInstance)
         && members.stream().anyMatch(Participant::isStatic)) {
       return Optional.of(
-          FindingCode.STATIC_MEMBERS.info(
+          AssignCode.STATIC_MEMBERS.info(
               "Nobody reads a stopped static member's partitions until it is back or its session"
                   + " times out (45 s by default). Only a timeout rebalances the group.",
               null));
@@ -289,7 +289,7 @@ record Advice(
         .findFirst()
         .map(
             unused ->
-                FindingCode.KEYS_MOVE.info(
+                AssignCode.KEYS_MOVE.info(
                     "Adding partitions also moves keys between them, which is not counted here;"
                         + " 'kpart grow' shows how many.",
                     null));
@@ -301,7 +301,7 @@ record Advice(
     return unread.isEmpty()
         ? Optional.empty()
         : Optional.of(
-            FindingCode.UNREAD_TOPICS.warning(
+            AssignCode.UNREAD_TOPICS.warning(
                 "No member subscribes to " + Words.list(List.copyOf(unread), 10) + " at the start.",
                 null));
   }
@@ -320,7 +320,7 @@ record Advice(
             ? "Simulated owners"
             : "Simulated owners under " + Words.list(uncertain);
     return Optional.of(
-        FindingCode.RANDOM_OWNERS.info(
+        AssignCode.RANDOM_OWNERS.info(
             which
                 + (events.isEmpty() ? "" : ", and so the moves,")
                 + " are one possible outcome: they depend on random ids or the order of joining. "

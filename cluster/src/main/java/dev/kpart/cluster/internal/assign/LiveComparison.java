@@ -4,7 +4,8 @@ import dev.kpart.Finding;
 import dev.kpart.Key;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.findings.FindingCode;
+import dev.kpart.internal.assign.AssignCode;
+import dev.kpart.internal.groups.GroupCode;
 import dev.kpart.plan.AssignReport;
 import dev.kpart.plan.AssignReport.Outcome;
 import java.util.ArrayList;
@@ -51,7 +52,7 @@ public final class LiveComparison {
     if (group.topics().size() > 1 && !group.formerTopics().isEmpty()) {
       live.findings.add(
           0,
-          FindingCode.TOPICS_FROM_OFFSETS.warning(
+          GroupCode.TOPICS_FROM_OFFSETS.warning(
               "No member reads "
                   + Words.list(group.formerTopics(), 5)
                   + " now. Every topic on which the group has offsets is counted, even one that it"
@@ -61,7 +62,7 @@ public final class LiveComparison {
     live.findings.addAll(group.notes());
     if (group.uncommitted() > 0) {
       live.findings.add(
-          FindingCode.NO_OFFSETS.info(
+          GroupCode.NO_OFFSETS.info(
               Words.count(group.uncommitted(), "partition", "has", "have")
                   + " no committed offset; all that is retained there counts as lag.",
               null));
@@ -104,7 +105,7 @@ public final class LiveComparison {
     findings.addAll(comparison.advice(outcomes).all(outcomes.get(0)));
     if (inUse == null) {
       findings.add(
-          FindingCode.CUSTOM_ASSIGNOR.info(
+          AssignCode.CUSTOM_ASSIGNOR.info(
               "Kafka does not ship the assignor "
                   + Key.of(name).quoted()
                   + ", so it is not simulated and none is recommended in its place.",
@@ -112,7 +113,7 @@ public final class LiveComparison {
     }
     if (group.topics().size() > 1 || real.idle() > 0) {
       findings.add(
-          FindingCode.ASSUMED_SUBSCRIPTIONS.info(
+          AssignCode.ASSUMED_SUBSCRIPTIONS.info(
               "Kafka does not tell what each member subscribes to. All are taken to want "
                   + Words.list(List.copyOf(group.topics().keySet()), 5)
                   + "; --member says otherwise.",
@@ -127,7 +128,7 @@ public final class LiveComparison {
     return unowned.isEmpty()
         ? Optional.empty()
         : Optional.of(
-            FindingCode.UNOWNED_PARTITIONS.warning(
+            GroupCode.UNOWNED_PARTITIONS.warning(
                 "No member owns "
                     + Words.list(List.copyOf(unowned), 5)
                     + ", so nothing is simulated. Consumers notice new partitions only when they"
@@ -138,7 +139,7 @@ public final class LiveComparison {
   private static Optional<Finding> streams(String assignor) {
     return assignor.equals("stream")
         ? Optional.of(
-            FindingCode.KAFKA_STREAMS.info(
+            AssignCode.KAFKA_STREAMS.info(
                 "This is a Kafka Streams application. It assigns tasks itself and cannot use"
                     + " another assignor, and a member without partitions may hold standby tasks.",
                 null))
@@ -152,7 +153,7 @@ public final class LiveComparison {
       return Optional.empty();
     }
     return Optional.of(
-        FindingCode.UNEQUAL_SUBSCRIPTIONS.warning(
+        AssignCode.UNEQUAL_SUBSCRIPTIONS.warning(
             "The loads are not those that "
                 + real.assignor()
                 + " gives members with equal subscriptions. They probably subscribe to different"

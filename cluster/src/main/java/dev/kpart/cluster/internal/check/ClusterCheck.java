@@ -13,11 +13,11 @@ import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.Parallel;
 import dev.kpart.internal.Progress;
+import dev.kpart.internal.audit.AuditReport;
 import dev.kpart.internal.baseline.CheckedCluster;
 import dev.kpart.internal.baseline.CheckedTopic;
 import dev.kpart.internal.check.CheckFacts;
-import dev.kpart.internal.findings.AuditReport;
-import dev.kpart.internal.findings.FindingCode;
+import dev.kpart.internal.report.ReadCode;
 import dev.kpart.internal.table.TableOptions;
 import java.util.ArrayList;
 import java.util.List;
@@ -144,7 +144,7 @@ public record ClusterCheck(
       return part.get();
     } catch (IncompleteException | BadInputException e) {
       notes.add(
-          FindingCode.UNREADABLE
+          ReadCode.UNREADABLE
               .warning("The " + what + " were not checked. " + e.getMessage(), null)
               .about(what));
       return Map.of();

@@ -8,8 +8,8 @@ import dev.kpart.cluster.internal.Connection;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Retry;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.findings.FindingCode;
-import dev.kpart.internal.findings.ReadNotes;
+import dev.kpart.internal.groups.GroupCode;
+import dev.kpart.internal.report.ReadNotes;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -206,7 +206,7 @@ public record Groups(Connection connection) {
     return forbidden.isEmpty()
         ? List.of()
         : List.of(
-            FindingCode.GROUP_SKIPPED.warning(
+            GroupCode.GROUP_SKIPPED.warning(
                 "Not checked, for lack of permission: group "
                     + Words.list(forbidden.stream().map(Groups::shown).toList(), 5)
                     + ".",

@@ -2,7 +2,7 @@ package dev.kpart.cluster.internal.groups;
 
 import dev.kpart.Finding;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.findings.FindingCode;
+import dev.kpart.internal.groups.GroupCode;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -53,7 +53,7 @@ public record ReadingGroup(
                 + Words.list(streamsTopics, 2)
                 + ")";
     return Optional.of(
-        FindingCode.STREAMS_APPLICATION
+        GroupCode.STREAMS_APPLICATION
             .warning(
                 "Group %s %s. Its state belongs to its input's partitions, and Streams refuses to run once a changelog or repartition topic's count no longer matches its input's."
                     .formatted(Groups.shown(group), evidence),

@@ -9,7 +9,9 @@ import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.groups.ReadingGroup;
 import dev.kpart.cluster.internal.groups.ReadingGroups;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.findings.FindingCode;
+import dev.kpart.internal.groups.GroupCode;
+import dev.kpart.internal.grow.GrowCode;
+import dev.kpart.internal.report.FindingCode;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -42,14 +44,14 @@ public final class GrowthChecks {
   static List<Finding> ownership(TopicInfo topic) {
     if (topic.internal()) {
       return List.of(
-          FindingCode.INTERNAL_TOPIC.warning(
+          GrowCode.INTERNAL_TOPIC.warning(
               "This is one of Kafka's own topics. Brokers find a group's or a transaction's state"
                   + " by its partition count.",
               "Do not change it."));
     }
     if (topic.name().endsWith("-repartition")) {
       return List.of(
-          FindingCode.STREAMS_APPLICATION.warning(
+          GroupCode.STREAMS_APPLICATION.warning(
               "By its name, this is a repartition topic of a Kafka Streams application, which sets"
                   + " its count and refuses to run with another.",
               "Plan to reset the application and rebuild its state."));
@@ -63,7 +65,7 @@ public final class GrowthChecks {
         ReadingGroups.of(connection, topic, connection.transactionWait(), findings);
     if (readers.isEmpty()) {
       findings.add(
-          FindingCode.NO_GROUPS.info(
+          GroupCode.NO_GROUPS.info(
               "No group is seen to read the topic. Groups that this principal may not describe are"
                   + " hidden, and so are consumers that keep their own offsets.",
               null));
@@ -97,10 +99,10 @@ public final class GrowthChecks {
       }
     }
     if (behind.isEmpty()) {
-      findings.add(FindingCode.NO_LAG.info("No group is behind at this moment.", null));
+      findings.add(GrowCode.NO_LAG.info("No group is behind at this moment.", null));
     } else {
       warn(
-          FindingCode.GROUP_LAG,
+          GrowCode.GROUP_LAG,
           count(behind.size(), "group", "is", "are")
               + " behind, and could read moved keys out of order: "
               + Words.list(behind, MOST_NAMED)
@@ -111,7 +113,7 @@ public final class GrowthChecks {
 
   private void skipping(List<ReadingGroup> readers) {
     warn(
-        FindingCode.GROUP_MAY_SKIP,
+        GrowCode.GROUP_MAY_SKIP,
         "%s could skip the new partitions' first records: with auto.offset.reset=latest, the"
                 .formatted(
                     Words.list(readers.stream().map(ReadingGroup::shown).toList(), MOST_NAMED))
@@ -143,7 +145,7 @@ public final class GrowthChecks {
         });
     if (!sameCount.isEmpty()) {
       warn(
-          FindingCode.COPARTITIONED_TOPICS,
+          GrowCode.COPARTITIONED_TOPICS,
           "%s %s, with the same %s. If they are joined by key, equal keys will stop"
                   .formatted(
                       alsoRead,
@@ -153,7 +155,7 @@ public final class GrowthChecks {
           "Give them all the new count together; 'kpart copartition' checks a pair.");
     } else if (!others.isEmpty()) {
       findings.add(
-          FindingCode.OTHER_TOPICS.info(
+          GrowCode.OTHER_TOPICS.info(
               "%s %s; the counts differ already, so no join by partition breaks."
                   .formatted(alsoRead, Words.list(others, MOST_NAMED)),
               null));
@@ -184,14 +186,14 @@ public final class GrowthChecks {
                         "idempotent producer"),
                     Words.time(Instant.ofEpochMilli(latest)));
     warn(
-        FindingCode.PRODUCERS_KEEP_OLD_COUNT,
+        GrowCode.PRODUCERS_KEEP_OLD_COUNT,
         "A running producer keeps the old count for up to 5 min (metadata.max.age.ms), while a new"
             + " one uses the new count: in that time a key goes to both partitions."
             + seen,
         "Stop the producers for the change, or restart them all straight after it.");
     if (states.isEmpty()) {
       findings.add(
-          FindingCode.PRODUCERS_SKIPPED.info(
+          GrowCode.PRODUCERS_SKIPPED.info(
               "The brokers would not list the topic's producers.", null));
     }
   }

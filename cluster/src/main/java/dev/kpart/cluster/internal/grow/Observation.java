@@ -6,7 +6,7 @@ import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.groups.ReadingGroup;
 import dev.kpart.cluster.internal.groups.ReadingGroups;
 import dev.kpart.internal.IncompleteException;
-import dev.kpart.internal.findings.FindingCode;
+import dev.kpart.internal.groups.GroupCode;
 import dev.kpart.internal.table.CommittedEnds;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -24,7 +24,7 @@ record Observation(TopicInfo topic, List<ReadingGroup> groups, long[] starts, Co
     List<Finding> notes = new ArrayList<>();
     List<ReadingGroup> groups = ReadingGroups.of(connection, topic, Duration.ZERO, notes);
     for (Finding note : notes) {
-      if (note.code().equals(FindingCode.GROUP_SKIPPED.code())) {
+      if (note.code().equals(GroupCode.GROUP_SKIPPED.code())) {
         throw new IncompleteException(note.message() + " " + note.fix());
       }
     }

@@ -3,8 +3,8 @@ package dev.kpart.cluster.internal.grow;
 import dev.kpart.Finding;
 import dev.kpart.cluster.internal.groups.ReadingGroup;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.findings.FindingCode;
-import dev.kpart.internal.plan.ForecastAssumptions;
+import dev.kpart.internal.forecast.ForecastAssumptions;
+import dev.kpart.internal.grow.GrowCode;
 import java.util.List;
 import org.apache.kafka.common.TopicPartition;
 
@@ -18,7 +18,7 @@ final class OutcomeFindings {
   private OutcomeFindings() {}
 
   static Finding offsetsGiven(List<ReadingGroup> groups) {
-    return FindingCode.OFFSETS_GIVEN.info(
+    return GrowCode.OFFSETS_GIVEN.info(
         "%s from the beginning of each partition where %s had no offset: %s."
             .formatted(
                 Words.count(groups.size(), "group", "now starts", "now start"),
@@ -28,14 +28,14 @@ final class OutcomeFindings {
   }
 
   static Finding written(List<Integer> partitions) {
-    return FindingCode.WRITTEN_DURING_GROWTH.error(
+    return GrowCode.WRITTEN_DURING_GROWTH.error(
         "A producer wrote to %s while the partitions were being added. It may go on with the old count for 5 min, so its records can be read after newer ones."
             .formatted(Obstacle.named(partitions)),
         "Find that producer and stop it. " + DRAIN);
   }
 
   static Finding behind(ReadingGroup group) {
-    return FindingCode.GROUP_LAG
+    return GrowCode.GROUP_LAG
         .error(
             "Group %s has changed its offsets meanwhile, and can read a moved key's new records before its old ones."
                 .formatted(group.shown()),
@@ -44,7 +44,7 @@ final class OutcomeFindings {
   }
 
   static Finding withoutOffsets(ReadingGroup group, List<TopicPartition> partitions) {
-    return FindingCode.GROUP_MAY_SKIP
+    return GrowCode.GROUP_MAY_SKIP
         .error(
             "Group %s became active meanwhile and got no offset on %s, so it could skip the first records there."
                 .formatted(group.shown(), named(partitions)),
@@ -53,7 +53,7 @@ final class OutcomeFindings {
   }
 
   static Finding shareGroupMaySkip(ReadingGroup group, List<TopicPartition> partitions) {
-    return FindingCode.GROUP_MAY_SKIP
+    return GrowCode.GROUP_MAY_SKIP
         .warning(
             "Group %s has no offset on %s, where there are records, and could skip them."
                 .formatted(group.shown(), named(partitions)),
@@ -62,7 +62,7 @@ final class OutcomeFindings {
   }
 
   static Finding unreadMovedKeys(long records, ForecastAssumptions assumptions) {
-    return FindingCode.UNREAD_MOVED_KEYS.error(
+    return GrowCode.UNREAD_MOVED_KEYS.error(
         "At least %s unread or newly written, and outside the partition that %s gives at %s. Newer records of the same keys can be read first."
             .formatted(
                 Words.count(records, "record", "is", "are"),

@@ -8,7 +8,8 @@ import dev.kpart.cluster.internal.lag.Bottleneck.SlowMembers;
 import dev.kpart.cluster.internal.lag.Bottleneck.TooFewConsumers;
 import dev.kpart.cluster.internal.lag.Bottleneck.UnevenAssignment;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.findings.FindingCode;
+import dev.kpart.internal.audit.AuditCode;
+import dev.kpart.internal.lag.LagCode;
 import dev.kpart.internal.lag.LagReport.Cause;
 import java.util.Collections;
 import java.util.Comparator;
@@ -34,12 +35,12 @@ record BottleneckFindings(ObservedGroup group) {
     } else if (found instanceof CatchingUp) {
       return new Explained(
           Cause.NONE,
-          FindingCode.CATCHING_UP.info(
+          LagCode.CATCHING_UP.info(
               "The backlog of %s is from earlier. %s".formatted(names(found), trend(found)), null));
     }
     return new Explained(
         Cause.CANNOT_TELL,
-        FindingCode.NO_COMMIT_SEEN.info(
+        LagCode.NO_COMMIT_SEEN.info(
             "Only one commit was seen from %s, which is too few to measure a rate."
                 .formatted(names(found)),
             StallFindings.watchLonger(group)));
@@ -59,7 +60,7 @@ record BottleneckFindings(ObservedGroup group) {
                     Words.rate(slow.usualRate()))
             : "The lag follows %s. Other members were sent about as much and have finished, so it is slower or was stopped for a while."
                 .formatted(names(slow));
-    return FindingCode.SLOW_MEMBER.errorIf(
+    return LagCode.SLOW_MEMBER.errorIf(
         slow.growth() >= 0,
         message + " " + trend(slow),
         "Look at that process and host: CPU limits, garbage collection, calls to other services."
@@ -84,7 +85,7 @@ record BottleneckFindings(ObservedGroup group) {
                                 ? ", about " + Words.rate(key.inRate()) + " records a second"
                                 : ""))
             .collect(Collectors.joining());
-    return FindingCode.HOT_KEY.errorIf(
+    return AuditCode.HOT_KEY.errorIf(
         hot.growth() >= 0,
         keys
             + "That holds back %s, reading %s a second. %s"
@@ -107,7 +108,7 @@ record BottleneckFindings(ObservedGroup group) {
   }
 
   private Finding uneven(UnevenAssignment uneven) {
-    return FindingCode.UNEVEN_ASSIGNMENT.errorIf(
+    return LagCode.UNEVEN_ASSIGNMENT.errorIf(
         uneven.growth() >= 0,
         "%s of the records go to %s, with %s of %s partitions, while %s. %s"
             .formatted(
@@ -132,7 +133,7 @@ record BottleneckFindings(ObservedGroup group) {
   }
 
   private Finding busy(BusyPartitions busy) {
-    return FindingCode.BUSY_PARTITION.errorIf(
+    return LagCode.BUSY_PARTITION.errorIf(
         busy.growth() >= 0,
         "Far more records go to %s than to other partitions, which holds back %s. No key was seen to be the reason. %s"
             .formatted(Words.list(busy.partitions(), NAMED), names(busy), trend(busy)),
@@ -162,7 +163,7 @@ record BottleneckFindings(ObservedGroup group) {
           "More consumers will help, unless they all wait for one database or service. Run at least %s; the partitions allow %s, so no more partitions are needed."
               .formatted(Words.number(few.needed()), Words.number(partitions));
     }
-    return FindingCode.TOO_FEW_CONSUMERS.errorIf(
+    return LagCode.TOO_FEW_CONSUMERS.errorIf(
         few.growth() >= 0,
         "%s of %s behind, reading about %s a second each, and the group is sent %s. %s"
             .formatted(

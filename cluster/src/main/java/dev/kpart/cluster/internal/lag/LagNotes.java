@@ -2,8 +2,10 @@ package dev.kpart.cluster.internal.lag;
 
 import dev.kpart.Finding;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.findings.FindingCode;
+import dev.kpart.internal.groups.GroupCode;
+import dev.kpart.internal.lag.LagCode;
 import dev.kpart.internal.lag.LagReport.State;
+import dev.kpart.internal.report.ReadCode;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +19,15 @@ import org.apache.kafka.common.TopicPartition;
 record LagNotes(ObservedGroup group, PartitionStates states, List<Stall> stalls) {
   private static final int NAMED = 4;
 
+  private enum Doubt {
+    NO_OFFSETS,
+    NO_COMMIT_SEEN,
+    REBALANCING,
+    OFFSETS_WENT_BACK,
+    SELF_ASSIGNED,
+    OPEN_TRANSACTION
+  }
+
   /** One finding for each reason that partitions could not be judged. */
   List<Finding> doubts() {
     Set<TopicPartition> overdue =
@@ -24,7 +35,7 @@ record LagNotes(ObservedGroup group, PartitionStates states, List<Stall> stalls)
             .filter(stall -> stall.reason() == Stall.Reason.OVERDUE)
             .map(stall -> stall.partition().id)
             .collect(Collectors.toSet());
-    Map<FindingCode, List<TopicPartition>> byReason =
+    Map<Doubt, List<TopicPartition>> byReason =
         group.partitions().stream()
             .filter(
                 p ->
@@ -56,7 +67,7 @@ record LagNotes(ObservedGroup group, PartitionStates states, List<Stall> stalls)
     return left.isEmpty()
         ? Optional.empty()
         : Optional.of(
-            FindingCode.TOPICS_FROM_OFFSETS.warning(
+            GroupCode.TOPICS_FROM_OFFSETS.warning(
                 "The group also has offsets and lag on %s, which no member reads. That is not counted here, though other tools count it."
                     .formatted(Words.list(left, NAMED)),
                 "Start the consumers that should read there. If the group has left for good, delete"
@@ -64,37 +75,37 @@ record LagNotes(ObservedGroup group, PartitionStates states, List<Stall> stalls)
   }
 
   static Finding keysUnread(String topic, String why) {
-    return FindingCode.UNREADABLE
+    return ReadCode.UNREADABLE
         .warning(why + " So no key of " + topic + " is named, and a hot key would go unseen.", null)
         .about(topic);
   }
 
-  private FindingCode reason(ObservedPartition p) {
+  private Doubt reason(ObservedPartition p) {
     if (group.rebalanced()) {
-      return FindingCode.REBALANCING;
+      return Doubt.REBALANCING;
     }
     if (p.wentBack()) {
-      return FindingCode.OFFSETS_WENT_BACK;
+      return Doubt.OFFSETS_WENT_BACK;
     }
     if (p.isHeldByTransaction()) {
-      return FindingCode.OPEN_TRANSACTION;
+      return Doubt.OPEN_TRANSACTION;
     }
     if (!p.hasCommit()) {
-      return FindingCode.NO_OFFSETS;
+      return Doubt.NO_OFFSETS;
     }
     return group.owner(p) == null && !p.commits().isEmpty()
-        ? FindingCode.SELF_ASSIGNED
-        : FindingCode.NO_COMMIT_SEEN;
+        ? Doubt.SELF_ASSIGNED
+        : Doubt.NO_COMMIT_SEEN;
   }
 
-  private Finding finding(FindingCode reason, List<TopicPartition> partitions) {
+  private Finding finding(Doubt reason, List<TopicPartition> partitions) {
     String names = Words.list(partitions, NAMED);
     String standing =
         StallFindings.details(
             stalls.stream().filter(stall -> partitions.contains(stall.partition().id)).toList());
     return switch (reason) {
       case REBALANCING ->
-          reason.warning(
+          LagCode.REBALANCING.warning(
               "The group rebalanced while it was watched, so its rates say little about "
                   + names
                   + "."
@@ -102,33 +113,33 @@ record LagNotes(ObservedGroup group, PartitionStates states, List<Stall> stalls)
               "Run this again. If it keeps rebalancing, look for members that crash, or that take"
                   + " longer than max.poll.interval.ms over one poll.");
       case OFFSETS_WENT_BACK ->
-          reason.warning(
+          LagCode.OFFSETS_WENT_BACK.warning(
               "The committed offset went back on " + names + ".",
               "Run this again. If nobody reset the offsets, look for a second process that commits"
                   + " for this group.");
       case OPEN_TRANSACTION ->
-          reason.warning(
+          ReadCode.OPEN_TRANSACTION.warning(
               "The group has read up to a transaction that stayed open on "
                   + names
                   + ". A read_committed consumer cannot go further.",
               "Look at that producer, not at the consumers. 'kafka-transactions.sh find-hanging'"
                   + " shows one that never ends.");
       case NO_OFFSETS ->
-          reason.info(
+          GroupCode.NO_OFFSETS.info(
               "The group has no committed offset on "
                   + names
                   + ", so all that is retained there counts as lag. It may have started at the end,"
                   + " or keep its offsets elsewhere.",
               null);
       case SELF_ASSIGNED ->
-          reason.info(
+          LagCode.SELF_ASSIGNED.info(
               "The group is behind on "
                   + names
                   + ", where it commits without an owner. A job that assigns partitions to itself"
                   + " does not tell Kafka which process reads which.",
               null);
-      default ->
-          reason.info(
+      case NO_COMMIT_SEEN ->
+          LagCode.NO_COMMIT_SEEN.info(
               "Records are waiting on "
                   + names
                   + ", and no recent commit was seen. A consumer that commits rarely looks like"

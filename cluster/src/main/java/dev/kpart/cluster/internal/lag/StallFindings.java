@@ -5,7 +5,8 @@ import dev.kpart.Key;
 import dev.kpart.cluster.internal.groups.Groups;
 import dev.kpart.cluster.internal.lag.Stall.Reason;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.findings.FindingCode;
+import dev.kpart.internal.groups.GroupCode;
+import dev.kpart.internal.lag.LagCode;
 import dev.kpart.internal.lag.LagReport.NextRecord;
 import java.util.List;
 import java.util.Optional;
@@ -53,7 +54,7 @@ record StallFindings(ObservedGroup group, List<Stall> stalls) {
                 + " commit more rarely than the rest, or be so slow that one poll outlasts "
                 + length()
                 + ".";
-    return FindingCode.STUCK.error(
+    return LagCode.STUCK.error(
         "Group %s is stuck on %s: no commit in %s, %s.%s"
             .formatted(shown(), names(some), length(), evidence, details(some)),
         where
@@ -64,21 +65,21 @@ record StallFindings(ObservedGroup group, List<Stall> stalls) {
   private Finding unowned(List<Stall> some) {
     String lag = Words.number(some.stream().mapToLong(stall -> stall.partition().lag()).sum());
     if (group.after().members().isEmpty()) {
-      return FindingCode.NO_CONSUMER.warning(
+      return LagCode.NO_CONSUMER.warning(
           "Group %s has no members, a lag of %s on %s, and made no commit in %s."
               .formatted(shown(), lag, names(some), length()),
           "Start its consumers, or delete the group if it is no longer used. A job that assigns"
               + " partitions to itself, as in Flink, is never a member, and may only be between two"
               + " commits.");
     }
-    return FindingCode.UNOWNED_PARTITIONS.error(
+    return GroupCode.UNOWNED_PARTITIONS.error(
         "No member of group %s owns %s, where the lag is %s.".formatted(shown(), names(some), lag),
         "Consumers notice new partitions when they refresh their metadata, by default within 5"
             + " minutes. If it lasts longer, restart a member and check the assignor.");
   }
 
   private Finding overdue(List<Stall> some) {
-    return FindingCode.MAYBE_STUCK.warning(
+    return LagCode.MAYBE_STUCK.warning(
         "Group %s made no commit in %s on %s, though the next record is old. It is stuck, or it commits rarely.%s"
             .formatted(shown(), length(), names(some), details(some)),
         "Look in the member's log for this offset. " + watchLonger(group));

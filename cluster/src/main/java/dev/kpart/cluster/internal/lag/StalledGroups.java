@@ -3,7 +3,7 @@ package dev.kpart.cluster.internal.lag;
 import dev.kpart.Finding;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.groups.Groups;
-import dev.kpart.internal.findings.FindingCode;
+import dev.kpart.internal.report.ReadCode;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -67,7 +67,7 @@ public record StalledGroups(List<Group> groups, List<Finding> notes) {
         .forEach(
             (topic, why) -> {
               if (wanted.test(topic)) {
-                notes.add(FindingCode.UNREADABLE.warning(why, null).about(topic));
+                notes.add(ReadCode.UNREADABLE.warning(why, null).about(topic));
               }
             });
     return new StalledGroups(judged, notes);

@@ -4,7 +4,7 @@ import dev.kpart.Finding;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.groups.ReadingGroups;
 import dev.kpart.cluster.internal.migrate.state.State;
-import dev.kpart.internal.findings.FindingCode;
+import dev.kpart.internal.groups.GroupCode;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -29,14 +29,14 @@ final class AllGroups {
                 GroupFindings.canMove(reader)
                     && (!reader.positions().isEmpty() || reader.hasPendingOffsets()))
         .forEach(reader -> groups.add(reader.group()));
-    notes.removeIf(note -> !FindingCode.GROUP_SKIPPED.isAmong(List.of(note)));
+    notes.removeIf(note -> !GroupCode.GROUP_SKIPPED.isAmong(List.of(note)));
     List<String> gone =
         saved == null
             ? List.of()
             : saved.groups.keySet().stream().filter(group -> !groups.contains(group)).toList();
     if (!gone.isEmpty()) {
       notes.add(
-          FindingCode.GROUP_SKIPPED.warning(
+          GroupCode.GROUP_SKIPPED.warning(
               "Group %s no longer shows offsets on the source, and so is not moved."
                   .formatted(NamedGroups.shown(gone)),
               null));

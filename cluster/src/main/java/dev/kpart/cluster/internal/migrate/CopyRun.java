@@ -12,7 +12,7 @@ import dev.kpart.cluster.internal.migrate.state.Setup;
 import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.internal.Pause;
 import dev.kpart.internal.audit.AuditFacts;
-import dev.kpart.internal.findings.AuditWording;
+import dev.kpart.internal.audit.AuditWording;
 import dev.kpart.internal.spill.PartitionSpools;
 import dev.kpart.internal.table.KeyTable;
 import java.util.List;

@@ -7,7 +7,7 @@ import dev.kpart.cluster.internal.groups.ReadingGroup;
 import dev.kpart.cluster.internal.groups.ReadingGroups;
 import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.findings.FindingCode;
+import dev.kpart.internal.migrate.MigrateCode;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,7 +36,7 @@ record GroupFindings(Context context, RunStart runStart, State state) {
             + " writes there.";
     if (!unnamed.isEmpty()) {
       findings.add(
-          FindingCode.UNNAMED_GROUPS.warning(
+          MigrateCode.UNNAMED_GROUPS.warning(
               "Not named, so not moved: group %s. Without offsets on %s a group starts where auto.offset.reset says, by default at the end."
                   .formatted(Words.list(unnamed, 20), target),
               context.request().isFinalRun()
@@ -45,7 +45,7 @@ record GroupFindings(Context context, RunStart runStart, State state) {
     }
     if (!unmovable.isEmpty()) {
       findings.add(
-          FindingCode.UNMOVABLE_GROUPS.warning(
+          MigrateCode.UNMOVABLE_GROUPS.warning(
               "kpart cannot move this kind of group, so it gets no offsets on %s: %s."
                   .formatted(target, Words.list(unmovable, 20)),
               drain));
@@ -60,7 +60,7 @@ record GroupFindings(Context context, RunStart runStart, State state) {
         .filter(group -> group.reorderedKeys() > 0)
         .map(
             group ->
-                FindingCode.ALREADY_REORDERED.warning(
+                MigrateCode.ALREADY_REORDERED.warning(
                     "Group %s has already read at least %s out of order in %s. It does not get all that it has read again, so state built from those records can stay wrong."
                         .formatted(
                             Groups.shown(group.group()),
@@ -83,9 +83,9 @@ record GroupFindings(Context context, RunStart runStart, State state) {
             .formatted(NamedGroups.shown(groups));
     return List.of(
         idle.isEmpty()
-            ? FindingCode.PRECOPY_HELD.info(
+            ? MigrateCode.PRECOPY_HELD.info(
                 message + " The next one copies more only if that has read on.", null)
-            : FindingCode.PRECOPY_HELD.warning(
+            : MigrateCode.PRECOPY_HELD.warning(
                 message
                     + " Group %s has no members, and until it reads on, another precopy gets no further."
                         .formatted(NamedGroups.shown(idle)),
@@ -104,7 +104,7 @@ record GroupFindings(Context context, RunStart runStart, State state) {
     return differing.isEmpty()
         ? List.of()
         : List.of(
-            FindingCode.COMMIT_METADATA.warning(
+            MigrateCode.COMMIT_METADATA.warning(
                 "The commit metadata of group %s differs between partitions. Partition p of %s gets that of partition p mod %s, unchanged."
                     .formatted(
                         NamedGroups.shown(differing), state.setup.target(), state.source.size()),

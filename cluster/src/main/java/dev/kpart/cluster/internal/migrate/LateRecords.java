@@ -7,7 +7,7 @@ import dev.kpart.cluster.internal.migrate.state.Setup;
 import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.cluster.internal.scan.OffsetRange;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.findings.FindingCode;
+import dev.kpart.internal.migrate.MigrateCode;
 import dev.kpart.internal.table.CommittedEnds;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -51,7 +51,7 @@ record LateRecords(long records, long offsets, long uncounted) {
                   Words.count(records, "committed record"),
                   setup.target());
       findings.add(
-          FindingCode.LATE_RECORDS.error(
+          MigrateCode.LATE_RECORDS.error(
               counted
                   + (uncounted == 0
                       ? "."
@@ -62,7 +62,7 @@ record LateRecords(long records, long offsets, long uncounted) {
     }
     if (offsets > 0) {
       findings.add(
-          FindingCode.WRITTEN_SINCE.warning(
+          MigrateCode.WRITTEN_SINCE.warning(
               "Up to %s reached %s after the migration, and not %s."
                   .formatted(Words.count(offsets, "record"), setup.source(), setup.target()),
               "Find the producer that still writes there."));

@@ -7,7 +7,8 @@ import dev.kpart.Key;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.findings.FindingCode;
+import dev.kpart.internal.audit.AuditCode;
+import dev.kpart.internal.migrate.MigrateCode;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -31,14 +32,14 @@ record MigrationFindings(Context context, RunStart runStart, State state) {
               .toList();
       if (!active.isEmpty()) {
         findings.add(
-            FindingCode.GROUP_ACTIVE.warning(
+            MigrateCode.GROUP_ACTIVE.warning(
                 "Group " + NamedGroups.shown(active) + " is active, so its counts will change.",
                 "Stop it before the final run."));
       }
       if (runStart.ends().hasOpenTransaction()
           || new StoppedClientsCheck(context, runStart).sourceGrew()) {
         findings.add(
-            FindingCode.SOURCE_ACTIVE.warning(
+            MigrateCode.SOURCE_ACTIVE.warning(
                 source.name() + " is being written.",
                 "Stop its producers before the final run; --precopy copies while they run."));
       }
@@ -47,7 +48,7 @@ record MigrationFindings(Context context, RunStart runStart, State state) {
         && source.tombstoneMillis() != null
         && context.request().precopy()) {
       findings.add(
-          FindingCode.TOMBSTONE_DEADLINE.info(
+          MigrateCode.TOMBSTONE_DEADLINE.info(
               "Each run must follow the one before within delete.retention.ms, which is %s."
                   .formatted(Words.duration(requireNonNull(source.tombstoneMillis()))),
               null));
@@ -55,7 +56,7 @@ record MigrationFindings(Context context, RunStart runStart, State state) {
     if (Arrays.stream(runStart.ends().starts()).anyMatch(start -> start > 0)
         && String.valueOf(source.config("cleanup.policy")).contains("delete")) {
       findings.add(
-          FindingCode.SOURCE_EXPIRES.info(
+          MigrateCode.SOURCE_EXPIRES.info(
               ("%s drops its oldest records. If it drops one that is not yet copied, the migration"
                       + " must start again.")
                   .formatted(source.name()),
@@ -72,7 +73,7 @@ record MigrationFindings(Context context, RunStart runStart, State state) {
     }
     if (doubtfulKeys > 0) {
       findings.add(
-          FindingCode.DOUBTFUL_KEYS.warning(
+          AuditCode.DOUBTFUL_KEYS.warning(
               ("The order of %s cannot be known: their records lie in several partitions, and the"
                       + " timestamps do not settle it.")
                   .formatted(Words.count(doubtfulKeys, "key")),
@@ -81,7 +82,7 @@ record MigrationFindings(Context context, RunStart runStart, State state) {
     findings.addAll(new GroupFindings(context, runStart, state).ofReaders());
     if (!runStart.source().hasId() || Uuid.ZERO_UUID.toString().equals(state.targetId)) {
       findings.add(
-          FindingCode.NO_TOPIC_IDS.warning(
+          MigrateCode.NO_TOPIC_IDS.warning(
               (context.request().otherCluster() ? "One of the clusters" : "This cluster")
                   + " gives topics no ids, so one that is deleted, created again and refilled"
                   + " during the migration can pass for the same.",
@@ -89,14 +90,14 @@ record MigrationFindings(Context context, RunStart runStart, State state) {
     }
     if (!MessageFormat.forTransactions(runStart.model()).isEmpty()) {
       findings.add(
-          FindingCode.MESSAGE_FORMAT.info(
+          MigrateCode.MESSAGE_FORMAT.info(
               "The message format of %s is too old for transactions, so %s has a newer one. Brokers convert it for clients from before Kafka 0.11."
                   .formatted(state.setup.source(), target),
               null));
     }
     if (state.nullKeys > 0) {
       findings.add(
-          FindingCode.NULL_KEYS.info(
+          AuditCode.NULL_KEYS.info(
               "%s no key. Those of partition p go, in order, to partition p mod %s."
                   .formatted(
                       Words.count(state.nullKeys, "record", "has", "have"), state.target.size()),
@@ -104,7 +105,7 @@ record MigrationFindings(Context context, RunStart runStart, State state) {
     }
     if (state.untimedRecords > 0) {
       findings.add(
-          FindingCode.UNTIMED_RECORDS.info(
+          MigrateCode.UNTIMED_RECORDS.info(
               Words.count(state.untimedRecords, "record", "has", "have")
                   + " no timestamp in the source, and the time of the copy in the target.",
               null));
@@ -120,7 +121,7 @@ record MigrationFindings(Context context, RunStart runStart, State state) {
     List<Finding> findings = new ArrayList<>();
     if (!overtaken.isEmpty()) {
       findings.add(
-          FindingCode.OVERTAKEN_KEYS.warning(
+          MigrateCode.OVERTAKEN_KEYS.warning(
               "Since the cut-over, %s has received %s of the late records: %s. %s"
                   .formatted(
                       state.setup.target(),
@@ -137,7 +138,7 @@ record MigrationFindings(Context context, RunStart runStart, State state) {
     }
     if (caughtUp.skipped > 0) {
       findings.add(
-          FindingCode.LATE_RECORDS_SKIPPED.warning(
+          MigrateCode.LATE_RECORDS_SKIPPED.warning(
               "%s skipped on request, and only %s has them."
                   .formatted(
                       Words.count(caughtUp.skipped, "late record", "was", "were"),
@@ -146,7 +147,7 @@ record MigrationFindings(Context context, RunStart runStart, State state) {
     }
     if (caughtUp.expired > 0) {
       findings.add(
-          FindingCode.LATE_RECORDS.error(
+          MigrateCode.LATE_RECORDS.error(
               "Up to %s deleted from %s before a catch-up could copy them."
                   .formatted(
                       Words.count(caughtUp.expired, "late record", "was", "were"),
@@ -154,14 +155,14 @@ record MigrationFindings(Context context, RunStart runStart, State state) {
               "Have their producer send them again."));
     }
     if (mayHaveAbortedRecords()
-        && !FindingCode.ABORTED_RECORDS.isAmong(requireNonNull(state.outcome))) {
+        && !MigrateCode.ABORTED_RECORDS.isAmong(requireNonNull(state.outcome))) {
       findings.add(abortedRecords("may have left"));
     }
     return findings;
   }
 
   private Finding abortedRecords(String left) {
-    return FindingCode.ABORTED_RECORDS.warning(
+    return MigrateCode.ABORTED_RECORDS.warning(
         "An interrupted run %s aborted records in %s. A read_uncommitted reader, which is Java's default, gets them as duplicates, out of order."
             .formatted(left, state.setup.target()),
         "Set on every consumer of the target:\n  isolation.level=read_committed");
@@ -172,7 +173,7 @@ record MigrationFindings(Context context, RunStart runStart, State state) {
     return surveyed.withSchemaIds <= surveyed.records / 1_000
         ? List.of()
         : List.of(
-            FindingCode.SCHEMA_IDS.warning(
+            MigrateCode.SCHEMA_IDS.warning(
                 "%s to carry a schema id in the key, the value or a header. The ids are copied as they are, and another registry may use them for other schemas. A producer that gets another id for a key's schema also moves its keys."
                     .formatted(Words.count(surveyed.withSchemaIds, "record", "seems", "seem")),
                 "Let the target's clients use the same registry, or first import its schemas with"
@@ -192,7 +193,7 @@ record MigrationFindings(Context context, RunStart runStart, State state) {
     return dropped == 0
         ? Optional.empty()
         : Optional.of(
-            FindingCode.COPIES_DROPPED.warning(
+            MigrateCode.COPIES_DROPPED.warning(
                 "Since it was verified, %s has dropped up to %s of those copied to it, by retention or by deletion."
                     .formatted(
                         target.name(), Words.count(Math.min(dropped, state.records()), "record")),
@@ -212,11 +213,11 @@ record MigrationFindings(Context context, RunStart runStart, State state) {
                 reasons.values().iterator().next());
     return List.of(
         compaction
-            ? FindingCode.SETTING_NOT_HELD.warning(
+            ? MigrateCode.SETTING_NOT_HELD.warning(
                 message
                     + " If the target is compacted before it is read back, its verification fails.",
                 "Copy it in one go, or in precopies that follow each other closely.")
-            : FindingCode.SETTING_NOT_HELD.info(
+            : MigrateCode.SETTING_NOT_HELD.info(
                 message + " The copy goes without, and is verified as always.", null));
   }
 
@@ -227,7 +228,7 @@ record MigrationFindings(Context context, RunStart runStart, State state) {
           String value = requireNonNull(state.held.get(name));
           String setting = name + "=" + (value.contains(",") ? "[" + value + "]" : value);
           findings.add(
-              FindingCode.SETTING_LEFT_OFF.warning(
+              MigrateCode.SETTING_LEFT_OFF.warning(
                   "%s is not restored on %s: %s.".formatted(setting, state.setup.target(), reason),
                   ("Once that is no loss:\n kafka-configs.sh --bootstrap-server BROKER --alter \\\n"
                           + "   --topic %s --add-config %s")
@@ -241,7 +242,7 @@ record MigrationFindings(Context context, RunStart runStart, State state) {
     return deadline == Long.MAX_VALUE
         ? Optional.empty()
         : Optional.of(
-            FindingCode.TOMBSTONE_DEADLINE.warning(
+            MigrateCode.TOMBSTONE_DEADLINE.warning(
                 "Tombstones that are not yet copied may expire from %s after %s."
                     .formatted(state.setup.source(), Words.time(Instant.ofEpochMilli(deadline))),
                 "Run the next precopy or the final run well before then."));

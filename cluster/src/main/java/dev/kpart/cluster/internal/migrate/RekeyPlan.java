@@ -15,11 +15,11 @@ import dev.kpart.cluster.internal.scan.TopicScan;
 import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.audit.AuditFacts;
+import dev.kpart.internal.audit.SchemaWording;
 import dev.kpart.internal.audit.TopicKeys;
-import dev.kpart.internal.findings.FindingCode;
-import dev.kpart.internal.findings.SchemaWording;
 import dev.kpart.internal.keys.RegisteredSchema;
 import dev.kpart.internal.keys.SchemaId;
+import dev.kpart.internal.migrate.MigrateCode;
 import dev.kpart.internal.records.RecordView;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.writers.TableTotals;
@@ -58,7 +58,7 @@ record RekeyPlan(Setup setup, long oldKeys) {
     List<Finding> notes = new ArrayList<>();
     if (!by.equals(Rekeying.CANONICAL)) {
       notes.add(
-          FindingCode.REKEYED.warning(
+          MigrateCode.REKEYED.warning(
               "Records are keyed by %s: %s become %s. The old keys are not copied, so they remain only where a value or a header holds them too."
                   .formatted(Words.escape(by), Words.count(oldKeys, "key"), Words.number(keys)),
               "The target's producers must send that field's text as the key, in UTF-8."));
@@ -68,7 +68,7 @@ record RekeyPlan(Setup setup, long oldKeys) {
         .getOrDefault(HeldSettings.POLICY, String.valueOf(source.config(HeldSettings.POLICY)))
         .contains("compact")) {
       notes.add(
-          FindingCode.COMPACTED_UNDER_NEW_KEY.warning(
+          MigrateCode.COMPACTED_UNDER_NEW_KEY.warning(
               "%s is compacted. Under the new key, compaction would remove %s of its %s and keep at most %s, where the old key keeps at most %s.%s"
                   .formatted(
                       setup.target(),

@@ -8,7 +8,7 @@ import dev.kpart.Schemes;
 import dev.kpart.cluster.internal.migrate.state.Setup;
 import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.findings.FindingCode;
+import dev.kpart.internal.migrate.MigrateCode;
 import dev.kpart.internal.migrate.MigrationReport;
 import dev.kpart.internal.migrate.MigrationReport.Stage;
 import java.util.ArrayList;
@@ -44,7 +44,7 @@ record Reports(
     Request request = context.request();
     List<Finding> findings = new ArrayList<>();
     findings.add(
-        FindingCode.VERIFICATION_FAILED.error(
+        MigrateCode.VERIFICATION_FAILED.error(
             "%s does not hold what was copied to it: %s. %s"
                 .formatted(
                     request.target(),
@@ -83,7 +83,7 @@ record Reports(
     List<Finding> findings = new ArrayList<>();
     catchUp
         .refusal()
-        .ifPresent(reason -> findings.add(FindingCode.CATCH_UP_REFUSED.warning(reason, null)));
+        .ifPresent(reason -> findings.add(MigrateCode.CATCH_UP_REFUSED.warning(reason, null)));
     findings.addAll(about().ofCatchUp(catchUp.overtakenKeys()));
     return report(
         Stage.CATCH_UP_PLAN,

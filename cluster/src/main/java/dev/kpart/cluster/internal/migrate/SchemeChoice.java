@@ -14,9 +14,10 @@ import dev.kpart.cluster.internal.migrate.state.Setup;
 import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.audit.AuditCode;
 import dev.kpart.internal.audit.AuditFacts;
-import dev.kpart.internal.findings.FindingCode;
 import dev.kpart.internal.keys.StreamsKey;
+import dev.kpart.internal.migrate.MigrateCode;
 import dev.kpart.internal.table.KeyRows;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.writers.WriterInference;
@@ -187,14 +188,14 @@ final class SchemeChoice {
     List<Finding> notes = new ArrayList<>();
     if (!scheme.equals(sourceScheme)) {
       notes.add(
-          FindingCode.SCHEME_CHANGES.warning(
+          MigrateCode.SCHEME_CHANGES.warning(
               "%s is written with %s, but the target is laid out for %s."
                   .formatted(source.name(), sourceScheme, scheme),
               "Make sure that every producer hashes with " + scheme + " before it starts."));
     }
     if (source.partitions() > 1 && inference.unexplainedKeys() > 0) {
       notes.add(
-          FindingCode.UNEXPLAINED_KEYS.warning(
+          AuditCode.UNEXPLAINED_KEYS.warning(
               ("No hash could be shown to have placed %s. Producers that choose partitions"
                       + " themselves will not agree with %s in the target.")
                   .formatted(Words.count(inference.unexplainedKeys(), "key"), scheme),
@@ -202,7 +203,7 @@ final class SchemeChoice {
     }
     if (lookalikeKeys > 0 && request.rekey() == null) {
       notes.add(
-          FindingCode.LOOKALIKE_KEYS.warning(
+          AuditCode.LOOKALIKE_KEYS.warning(
               Words.count(lookalikeKeys, "key", "is", "are")
                   + " spelled in several ways. The copy keeps each key's bytes, so the spellings"
                   + " stay in different partitions, with no order between them.",
@@ -214,7 +215,7 @@ final class SchemeChoice {
             || writers.stream().anyMatch(writer -> writer.partitions() != source.partitions());
     if (moved && Boolean.TRUE.equals(source.compacted())) {
       notes.add(
-          FindingCode.STRANDED_VALUES.warning(
+          AuditCode.STRANDED_VALUES.warning(
               ("%s is compacted, and its keys have changed partition. A deleted key whose tombstone"
                       + " expires before the copy reaches it is copied as live.")
                   .formatted(source.name()),

@@ -1,7 +1,7 @@
 package dev.kpart.cluster.internal.repair;
 
-import dev.kpart.internal.migrate.RepairReport.Action;
-import dev.kpart.internal.migrate.RepairReport.Entry;
+import dev.kpart.internal.repair.RepairReport.Action;
+import dev.kpart.internal.repair.RepairReport.Entry;
 import dev.kpart.internal.spill.Codec;
 import java.nio.ByteBuffer;
 import java.util.List;

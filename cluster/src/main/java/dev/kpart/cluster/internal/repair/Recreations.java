@@ -1,8 +1,8 @@
 package dev.kpart.cluster.internal.repair;
 
 import dev.kpart.Key;
-import dev.kpart.internal.migrate.RepairReport.Action;
-import dev.kpart.internal.migrate.RepairReport.Entry;
+import dev.kpart.internal.repair.RepairReport.Action;
+import dev.kpart.internal.repair.RepairReport.Entry;
 import dev.kpart.internal.spill.Sorter;
 import dev.kpart.internal.spill.SpillDirectory;
 import java.nio.ByteBuffer;

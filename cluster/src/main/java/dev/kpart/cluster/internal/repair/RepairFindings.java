@@ -3,7 +3,8 @@ package dev.kpart.cluster.internal.repair;
 import dev.kpart.Finding;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.findings.FindingCode;
+import dev.kpart.internal.audit.AuditCode;
+import dev.kpart.internal.repair.RepairCode;
 import dev.kpart.internal.table.Source;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,7 +23,7 @@ final class RepairFindings {
                 found.current == null ? "SCHEME" : found.current.scheme());
     if (recreated > 0) {
       findings.add(
-          FindingCode.RECREATED_KEYS.error(
+          RepairCode.RECREATED_KEYS.error(
               Words.count(recreated, "key", "was", "were")
                   + " created again during the repair. A reader that gets the tombstone last"
                   + " deletes the new value.",
@@ -30,7 +31,7 @@ final class RepairFindings {
     }
     if (found.doubtfulKeys > 0) {
       findings.add(
-          FindingCode.DOUBTFUL_KEYS
+          AuditCode.DOUBTFUL_KEYS
               .warning(
                   Words.count(found.doubtfulKeys, "key", "has", "have")
                       + " a tombstone in one partition and a value in another, but may be live: "
@@ -44,7 +45,7 @@ final class RepairFindings {
     }
     if (found.staleTwins > 0) {
       findings.add(
-          FindingCode.STALE_TWINS.warning(
+          AuditCode.STALE_TWINS.warning(
               Words.count(found.staleTwins, "live key", "has", "have")
                   + " an older value in another partition. A tombstone there would make readers"
                   + " delete the key.",

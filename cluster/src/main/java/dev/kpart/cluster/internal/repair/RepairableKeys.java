@@ -2,8 +2,8 @@ package dev.kpart.cluster.internal.repair;
 
 import dev.kpart.audit.InferredWriter;
 import dev.kpart.internal.audit.Zombies;
-import dev.kpart.internal.migrate.RepairReport.Action;
-import dev.kpart.internal.migrate.RepairReport.Entry;
+import dev.kpart.internal.repair.RepairReport.Action;
+import dev.kpart.internal.repair.RepairReport.Entry;
 import dev.kpart.internal.table.KeyRows;
 import dev.kpart.internal.table.KeyVisitor;
 import dev.kpart.internal.writers.Rule;

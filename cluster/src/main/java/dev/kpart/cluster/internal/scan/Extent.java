@@ -5,7 +5,7 @@ import static org.apache.kafka.common.IsolationLevel.READ_COMMITTED;
 import dev.kpart.Finding;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.TopicInfo;
-import dev.kpart.internal.findings.ReadNotes;
+import dev.kpart.internal.report.ReadNotes;
 import dev.kpart.internal.table.CommittedEnds;
 import dev.kpart.internal.table.GroupOffsets;
 import dev.kpart.internal.table.Source;

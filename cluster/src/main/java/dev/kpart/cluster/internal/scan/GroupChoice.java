@@ -5,7 +5,7 @@ import dev.kpart.Key;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.groups.Groups;
-import dev.kpart.internal.findings.FindingCode;
+import dev.kpart.internal.groups.GroupCode;
 import dev.kpart.internal.table.GroupOffsets;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -48,7 +48,7 @@ public record GroupChoice(List<String> named, boolean all) {
             });
     if (all && found.isEmpty()) {
       notes.add(
-          FindingCode.NO_GROUPS.info(
+          GroupCode.NO_GROUPS.info(
               "No group that this principal may describe has committed offsets on "
                   + topic.name()
                   + ".",
@@ -58,7 +58,7 @@ public record GroupChoice(List<String> named, boolean all) {
   }
 
   private static Finding withoutOffsets(String group, TopicInfo topic) {
-    return FindingCode.GROUP_SKIPPED
+    return GroupCode.GROUP_SKIPPED
         .warning(
             "Group "
                 + Key.of(group).quoted()

@@ -1,10 +1,10 @@
 package dev.kpart.cluster.internal.scan;
 
 import dev.kpart.cluster.internal.TopicInfo;
-import dev.kpart.internal.findings.ReadNotes;
 import dev.kpart.internal.records.RecordSource;
 import dev.kpart.internal.records.RecordView;
 import dev.kpart.internal.records.RecordVisitor;
+import dev.kpart.internal.report.ReadNotes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;

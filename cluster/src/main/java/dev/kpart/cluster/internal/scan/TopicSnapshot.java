@@ -3,7 +3,7 @@ package dev.kpart.cluster.internal.scan;
 import dev.kpart.Finding;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.TopicInfo;
-import dev.kpart.internal.findings.ReadNotes;
+import dev.kpart.internal.report.ReadNotes;
 import dev.kpart.internal.table.GroupOffsets;
 import dev.kpart.internal.table.Source;
 import java.util.ArrayList;

@@ -8,7 +8,7 @@ import dev.kpart.cluster.internal.Connection;
 import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.Progress;
 import dev.kpart.internal.audit.AuditFacts;
-import dev.kpart.internal.findings.AuditWording;
+import dev.kpart.internal.audit.AuditWording;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.TableOptions;
 import dev.kpart.sandbox.internal.Sandbox;

@@ -2,7 +2,7 @@ package dev.kpart.formats.internal.csv;
 
 import dev.kpart.Finding;
 import dev.kpart.audit.TopicAudit;
-import dev.kpart.internal.findings.AuditReport;
+import dev.kpart.internal.audit.AuditReport;
 import java.io.Writer;
 import java.util.stream.Collectors;
 

@@ -1,6 +1,6 @@
 package dev.kpart.formats.internal.csv;
 
-import dev.kpart.internal.findings.CheckReport;
+import dev.kpart.internal.check.CheckReport;
 import java.io.Writer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;

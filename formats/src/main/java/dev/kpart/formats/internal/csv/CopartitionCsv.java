@@ -1,7 +1,7 @@
 package dev.kpart.formats.internal.csv;
 
 import dev.kpart.Finding;
-import dev.kpart.internal.findings.CopartitionReport;
+import dev.kpart.internal.copartition.CopartitionReport;
 import java.io.Writer;
 import java.util.stream.Collectors;
 

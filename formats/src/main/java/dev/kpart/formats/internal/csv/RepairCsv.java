@@ -1,7 +1,7 @@
 package dev.kpart.formats.internal.csv;
 
-import dev.kpart.internal.migrate.RepairReport;
-import dev.kpart.internal.migrate.RepairReport.Entry;
+import dev.kpart.internal.repair.RepairReport;
+import dev.kpart.internal.repair.RepairReport.Entry;
 import java.io.Writer;
 import java.util.function.Consumer;
 

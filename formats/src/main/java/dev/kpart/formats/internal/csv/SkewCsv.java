@@ -1,7 +1,7 @@
 package dev.kpart.formats.internal.csv;
 
-import dev.kpart.internal.findings.KeyComparison;
-import dev.kpart.internal.findings.KeyComparison.Candidate;
+import dev.kpart.internal.skew.KeyComparison;
+import dev.kpart.internal.skew.KeyComparison.Candidate;
 import dev.kpart.plan.Load;
 import dev.kpart.plan.SkewReport;
 import java.io.Writer;

@@ -14,7 +14,7 @@ import dev.kpart.audit.TopicAudit;
 import dev.kpart.audit.Verdict;
 import dev.kpart.formats.internal.html.Blocks.Tone;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.findings.AuditReport;
+import dev.kpart.internal.audit.AuditReport;
 import dev.kpart.internal.origins.Timeline;
 import java.time.Duration;
 import java.time.Instant;

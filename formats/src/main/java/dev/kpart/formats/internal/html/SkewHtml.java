@@ -10,7 +10,7 @@ import static dev.kpart.internal.Words.number;
 
 import dev.kpart.formats.internal.html.Blocks.Tone;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.findings.KeyComparison;
+import dev.kpart.internal.skew.KeyComparison;
 import dev.kpart.plan.SkewReport;
 import dev.kpart.plan.SkewReport.Cause;
 import dev.kpart.plan.SkewReport.WhatIf;

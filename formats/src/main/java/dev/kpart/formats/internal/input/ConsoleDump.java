@@ -3,7 +3,7 @@ package dev.kpart.formats.internal.input;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.kpart.internal.findings.FindingCode;
+import dev.kpart.internal.report.InputCode;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -207,7 +207,7 @@ final class ConsoleDump extends LineReader {
       source.hasPartitions();
     } else {
       source.note(
-          FindingCode.NO_PARTITION_COLUMN.info(
+          InputCode.NO_PARTITION_COLUMN.info(
               "Read as console-consumer output with no partition column: it has the keys, but not"
                   + " where they are.",
               "Dump again with:\n  --formatter-property print.partition=true\n"
@@ -215,7 +215,7 @@ final class ConsoleDump extends LineReader {
     }
     if (!layout.hasValue()) {
       source.note(
-          FindingCode.ASSUMED_LAYOUT.info(
+          InputCode.ASSUMED_LAYOUT.info(
               "The last column was read as the key. In a dump taken without print.key=true it is"
                   + " the value.",
               null));
@@ -223,7 +223,7 @@ final class ConsoleDump extends LineReader {
     source.maybeNull("the key \"null\"", MARK_NULLS);
     if (seen.any(Oddity.MAYBE_TOMBSTONE)) {
       source.note(
-          FindingCode.AMBIGUOUS_TOMBSTONE.info(
+          InputCode.AMBIGUOUS_TOMBSTONE.info(
               seen.phrase(Oddity.MAYBE_TOMBSTONE, "record", "has", "have")
                   + " the value \"null\", which this input does not tell from a tombstone; counted"
                   + " as deleted.",
@@ -244,7 +244,7 @@ final class ConsoleDump extends LineReader {
     }
     if (seen.any(Oddity.LOST_IN_HEADERS)) {
       source.note(
-          FindingCode.UNREADABLE_KEYS.warning(
+          InputCode.UNREADABLE_KEYS.warning(
               seen.phrase(Oddity.LOST_IN_HEADERS, "record", "has", "have")
                   + " headers whose end cannot be told from the key; counted as having no key.",
               DROP_COLUMNS));

@@ -8,7 +8,7 @@ import dev.kpart.Key;
 import dev.kpart.formats.internal.input.BlockSource.Block;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.findings.FindingCode;
+import dev.kpart.internal.report.InputCode;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
@@ -202,7 +202,7 @@ final class CsvFile implements FormatReader {
         "Name the text that stands for a null key with --null-literal; all else is then a key.");
     if (layout.time() != NONE && seen.any(Oddity.NO_TIME)) {
       source.note(
-          FindingCode.UNREAD_TIMES.info(
+          InputCode.UNREAD_TIMES.info(
               seen.phrase(Oddity.NO_TIME, "timestamp", "was", "were")
                   + " not understood, and not used.",
               "Write milliseconds since 1970, or ISO times with a zone such as"

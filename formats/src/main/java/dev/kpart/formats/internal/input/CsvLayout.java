@@ -8,7 +8,7 @@ import de.siegmar.fastcsv.reader.CsvRecord;
 import dev.kpart.Finding;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.findings.FindingCode;
+import dev.kpart.internal.report.InputCode;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -89,7 +89,7 @@ record CsvLayout(
     }
     if (hasHeader && named == NONE) {
       notes.add(
-          FindingCode.ASSUMED_LAYOUT.info(
+          InputCode.ASSUMED_LAYOUT.info(
               "Line " + row.getStartingLineNumber() + " was read as the header, not as a record.",
               "If it is a record, put a header line above it."));
     }
@@ -97,14 +97,14 @@ record CsvLayout(
         && row.getFieldCount() > 1
         && header.find(KEY_NAMES) == NONE) {
       notes.add(
-          FindingCode.ASSUMED_LAYOUT.info(
+          InputCode.ASSUMED_LAYOUT.info(
               "Column " + (keys.get(0) + 1) + " was read as the key.",
               "If it is not, name the right one with --key-column."));
     }
     int unusedWeight = weight == NONE ? header.find(WEIGHT_NAMES) : NONE;
     if (unusedWeight != NONE && !keys.contains(unusedWeight)) {
       notes.add(
-          FindingCode.UNUSED_WEIGHTS.info(
+          InputCode.UNUSED_WEIGHTS.info(
               "Each row was counted as one record.",
               "To count it as many, add --weight-column "
                   + Words.shellWord(header.name(unusedWeight))

@@ -4,7 +4,7 @@ import dev.kpart.Scheme;
 import dev.kpart.audit.TopicAudit;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.IncompleteException;
-import dev.kpart.internal.findings.AuditWording;
+import dev.kpart.internal.audit.AuditWording;
 import dev.kpart.internal.origins.OpenAudit;
 import dev.kpart.internal.origins.OriginFacts;
 import dev.kpart.internal.origins.OriginPass;

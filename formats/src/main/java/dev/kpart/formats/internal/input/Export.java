@@ -1,7 +1,7 @@
 package dev.kpart.formats.internal.input;
 
 import dev.kpart.internal.Words;
-import dev.kpart.internal.findings.FindingCode;
+import dev.kpart.internal.report.InputCode;
 import dev.kpart.internal.table.Source;
 import java.util.ArrayList;
 import java.util.List;
@@ -71,13 +71,13 @@ record Export(String tool, Set<Trait> traits, String caveat) {
     }
     sentences.add(caveat);
     source.note(
-        FindingCode.EXPORT_LAYOUT.info(
+        InputCode.EXPORT_LAYOUT.info(
             String.join(" ", sentences).strip(),
             lost.isEmpty() ? null : SourceBuilder.BETTER_DUMP));
     source.maybeNull("a key that is empty or reads null", SourceBuilder.BETTER_DUMP);
     if (!seen.hasKeys()) {
       source.note(
-          FindingCode.UNREADABLE_KEYS.warning(
+          InputCode.UNREADABLE_KEYS.warning(
               "No record shows a key: either the topic has none, or the export left them out.",
               SourceBuilder.BETTER_DUMP));
     }

@@ -1,8 +1,8 @@
 package dev.kpart.formats.internal.input;
 
 import dev.kpart.internal.BadInputException;
-import dev.kpart.internal.findings.FindingCode;
 import dev.kpart.internal.keys.SchemaRegistry;
+import dev.kpart.internal.report.InputCode;
 import java.io.ByteArrayInputStream;
 import java.util.List;
 import java.util.stream.Stream;
@@ -50,7 +50,7 @@ record KeyChoice(KeyReading reading, boolean isSure, boolean isInferred) {
   void describe(Observations seen, SourceBuilder source) {
     if (isInferred) {
       source.note(
-          FindingCode.DECODED_KEYS.info(
+          InputCode.DECODED_KEYS.info(
               "Keys were read as "
                   + reading.name()
                   + ", because a hash fits those bytes and not the text that the file shows.",

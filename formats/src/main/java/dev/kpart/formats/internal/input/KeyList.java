@@ -2,7 +2,7 @@ package dev.kpart.formats.internal.input;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.kpart.internal.findings.FindingCode;
+import dev.kpart.internal.report.InputCode;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -47,28 +47,28 @@ final class KeyList extends LineReader {
   public void describe(Observations seen, SourceBuilder source) {
     if (seen.any(Oddity.BLANK_LINE)) {
       source.note(
-          FindingCode.SKIPPED_LINES.info(
+          InputCode.SKIPPED_LINES.info(
               seen.phrase(Oddity.BLANK_LINE, "blank line", "was", "were")
                   + " skipped, not read as the empty key.",
               null));
     }
     if (seen.any(Oddity.NOT_UTF8)) {
       source.note(
-          FindingCode.NOT_UTF8.warning(
+          InputCode.NOT_UTF8.warning(
               seen.phrase(Oddity.NOT_UTF8, "key", "is", "are")
                   + " not UTF-8; the bytes were hashed as they are.",
               "If the list is text, name its encoding, such as --charset windows-1252."));
     }
     if (otherThanKeys != null && !seen.any(Oddity.NOT_UTF8)) {
       source.note(
-          FindingCode.ASSUMED_LAYOUT.warning(
+          InputCode.ASSUMED_LAYOUT.warning(
               "Each whole line was read as one key, though the file looks like "
                   + otherThanKeys
                   + ".",
               "If these are keys, add --input-format keys."));
     } else if (resemblesCsv) {
       source.note(
-          FindingCode.ASSUMED_LAYOUT.warning(
+          InputCode.ASSUMED_LAYOUT.warning(
               "Each whole line was read as one key, commas and semicolons included.",
               "If these are columns, name one with --key-column; if not, add --input-format"
                   + " keys."));

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.kpart.Key;
-import dev.kpart.internal.findings.FindingCode;
+import dev.kpart.internal.report.InputCode;
 import java.util.List;
 import java.util.Objects;
 
@@ -94,7 +94,7 @@ final class PartitionKeyDump extends LineReader {
       // A piece of a key that reads like a record's start would leave two keys that are too short.
       if (seen.keysHaveOneLength()) {
         source.note(
-            FindingCode.JOINED_KEYS.info(joined + "; rejoined, all keys have one length.", null));
+            InputCode.JOINED_KEYS.info(joined + "; rejoined, all keys have one length.", null));
       } else {
         source.mangled(joined + ", and the keys' lengths differ.", SourceBuilder.BETTER_DUMP);
       }

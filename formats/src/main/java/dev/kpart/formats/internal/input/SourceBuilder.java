@@ -3,7 +3,8 @@ package dev.kpart.formats.internal.input;
 import dev.kpart.Finding;
 import dev.kpart.Key;
 import dev.kpart.internal.BadInputException;
-import dev.kpart.internal.findings.FindingCode;
+import dev.kpart.internal.audit.AuditCode;
+import dev.kpart.internal.report.InputCode;
 import dev.kpart.internal.table.Source;
 import dev.kpart.internal.table.Source.Column;
 import dev.kpart.internal.table.Source.KeyBytes;
@@ -92,7 +93,7 @@ final class SourceBuilder {
   void mangled(String cause, String fix) {
     mangled = true;
     note(
-        FindingCode.MANGLED_KEYS.warning(
+        InputCode.MANGLED_KEYS.warning(
             cause + " So these are not the bytes that were hashed, or may not be.", fix));
   }
 
@@ -102,7 +103,7 @@ final class SourceBuilder {
       mangled(cause, fix);
     } else {
       note(
-          FindingCode.DOUBTFUL_KEYS
+          AuditCode.DOUBTFUL_KEYS
               .warning(cause + " Such a key may seem misplaced or split when it is not.", fix)
               .about("bytes"));
     }
@@ -112,7 +113,7 @@ final class SourceBuilder {
   void maybeNull(String text, String fix) {
     if (seen.any(Oddity.MAYBE_NULL)) {
       note(
-          FindingCode.AMBIGUOUS_NULL.info(
+          InputCode.AMBIGUOUS_NULL.info(
               seen.phrase(Oddity.MAYBE_NULL, "record", "has", "have")
                   + " "
                   + text
@@ -132,7 +133,7 @@ final class SourceBuilder {
     }
     if (seen.any(Oddity.NOT_A_RECORD)) {
       note(
-          FindingCode.SKIPPED_LINES.info(
+          InputCode.SKIPPED_LINES.info(
               seen.phrase(
                       Oddity.NOT_A_RECORD,
                       "line",

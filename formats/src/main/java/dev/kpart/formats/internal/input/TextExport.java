@@ -7,9 +7,9 @@ import dev.kpart.formats.internal.input.BlockSource.Boundary;
 import dev.kpart.formats.internal.input.Export.Trait;
 import dev.kpart.formats.internal.input.TextLayout.Part;
 import dev.kpart.internal.BadInputException;
-import dev.kpart.internal.findings.FindingCode;
 import dev.kpart.internal.records.ClientHint;
 import dev.kpart.internal.records.RecordView;
+import dev.kpart.internal.report.InputCode;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.List;
@@ -229,7 +229,7 @@ final class TextExport implements FormatReader {
     TextKeys.describe(seen, source);
     if (seen.any(Oddity.ABORTED)) {
       source.note(
-          FindingCode.ABORTED_COUNTED.warning(
+          InputCode.ABORTED_COUNTED.warning(
               seen.phrase(Oddity.ABORTED, "transaction marker", "is an abort", "are aborts")
                   + ". The aborted records are counted here, though a read_committed consumer never"
                   + " sees them.",

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.kpart.Finding;
 import dev.kpart.audit.Verdict;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.findings.CheckReport;
+import dev.kpart.internal.check.CheckReport;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

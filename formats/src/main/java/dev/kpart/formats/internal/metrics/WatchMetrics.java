@@ -3,7 +3,7 @@ package dev.kpart.formats.internal.metrics;
 import dev.kpart.Key;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.findings.WatchStatus;
+import dev.kpart.internal.watch.WatchStatus;
 import io.prometheus.metrics.exporter.httpserver.HTTPServer;
 import io.prometheus.metrics.model.registry.MultiCollector;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;

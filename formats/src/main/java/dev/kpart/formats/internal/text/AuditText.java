@@ -7,8 +7,8 @@ import dev.kpart.audit.TopicAudit;
 import dev.kpart.audit.Verdict;
 import dev.kpart.formats.internal.text.Page.Tone;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.findings.AuditReport;
-import dev.kpart.internal.findings.FindingCode;
+import dev.kpart.internal.audit.AuditReport;
+import dev.kpart.internal.origins.OriginCode;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -86,8 +86,8 @@ public final class AuditText {
   }
 
   private static boolean saysWho(Finding finding) {
-    return FindingCode.TELLTALE.isAmong(List.of(finding))
-        || FindingCode.MISPLACING_ORIGIN.isAmong(List.of(finding));
+    return OriginCode.TELLTALE.isAmong(List.of(finding))
+        || OriginCode.MISPLACING_ORIGIN.isAmong(List.of(finding));
   }
 
   private static String causes(TopicAudit topic) {

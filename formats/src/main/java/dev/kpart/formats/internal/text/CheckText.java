@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.kpart.audit.Verdict;
 import dev.kpart.formats.internal.text.Page.Tone;
-import dev.kpart.internal.findings.CheckReport;
-import dev.kpart.internal.findings.CheckWording;
+import dev.kpart.internal.check.CheckReport;
+import dev.kpart.internal.check.CheckWording;
 import java.util.List;
 import java.util.stream.Collectors;
 

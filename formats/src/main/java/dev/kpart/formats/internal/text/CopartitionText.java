@@ -3,8 +3,8 @@ package dev.kpart.formats.internal.text;
 import dev.kpart.Finding;
 import dev.kpart.audit.Verdict;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.copartition.CopartitionReport;
 import dev.kpart.internal.copartition.SharedKeys;
-import dev.kpart.internal.findings.CopartitionReport;
 import java.util.ArrayList;
 import java.util.List;
 

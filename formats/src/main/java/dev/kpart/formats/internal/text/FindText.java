@@ -9,8 +9,8 @@ import dev.kpart.internal.find.FindReport.Found;
 import dev.kpart.internal.find.FindReport.Header;
 import dev.kpart.internal.find.FindReport.Match;
 import dev.kpart.internal.find.FindReport.Spelling;
-import dev.kpart.internal.findings.FindingCode;
 import dev.kpart.internal.records.HeaderField;
+import dev.kpart.internal.report.ReadCode;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -70,7 +70,7 @@ public final class FindText {
         + report.basis()
         + (report.exhaustive()
             ? ""
-            : FindingCode.OPEN_TRANSACTION.isAmong(report.findings())
+            : ReadCode.OPEN_TRANSACTION.isAmong(report.findings())
                 ? " Records behind the open transaction were not searched."
                 : all
                     ? " --all-partitions also matches other letter case and spacing."

@@ -10,7 +10,8 @@ import static java.util.stream.Collectors.toList;
 import dev.kpart.Finding;
 import dev.kpart.formats.internal.text.Page.Tone;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.findings.FindingCode;
+import dev.kpart.internal.grow.GrowCode;
+import dev.kpart.internal.report.FindingCode;
 import dev.kpart.plan.GrowthReport;
 import dev.kpart.plan.GrowthReport.Move;
 import dev.kpart.plan.GrowthReport.Pair;
@@ -38,20 +39,20 @@ public final class GrowthText {
   /** The cause and the steps say what these do. JSON and HTML list them all the same. */
   private static final Set<String> SAID_ABOVE =
       Stream.of(
-              FindingCode.ORDER,
-              FindingCode.STATEFUL_PROCESSORS,
-              FindingCode.PRODUCERS_KEEP_OLD_COUNT,
-              FindingCode.SAME_COUNT)
+              GrowCode.ORDER,
+              GrowCode.STATEFUL_PROCESSORS,
+              GrowCode.PRODUCERS_KEEP_OLD_COUNT,
+              GrowCode.SAME_COUNT)
           .map(FindingCode::code)
           .collect(Collectors.toSet());
 
   /** These bear only on a growth by other means than --execute, or tell that all is well. */
   private static final Set<String> LEFT_OUT_OF_A_PLAN =
       Stream.of(
-              FindingCode.GROUP_MAY_SKIP,
-              FindingCode.NO_LAG,
-              FindingCode.OTHER_TOPICS,
-              FindingCode.PRODUCERS_SKIPPED)
+              GrowCode.GROUP_MAY_SKIP,
+              GrowCode.NO_LAG,
+              GrowCode.OTHER_TOPICS,
+              GrowCode.PRODUCERS_SKIPPED)
           .map(FindingCode::code)
           .collect(Collectors.toSet());
 

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.kpart.audit.TopicAudit;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.findings.FindingCode;
+import dev.kpart.internal.origins.OriginCode;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -19,7 +19,7 @@ final class OriginsText {
     List<TopicAudit.Origin> origins = topic.origins();
     boolean byProducer = topic.originBy().equals("producer");
     if (origins.isEmpty()
-        || (byProducer && !FindingCode.MISPLACING_ORIGIN.isAmong(topic.findings()))) {
+        || (byProducer && !OriginCode.MISPLACING_ORIGIN.isAmong(topic.findings()))) {
       return;
     }
     List<List<String>> rows = new ArrayList<>();

@@ -2,9 +2,9 @@ package dev.kpart.formats.internal.text;
 
 import dev.kpart.formats.internal.text.Page.Tone;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.findings.FindingCode;
-import dev.kpart.internal.migrate.RepairReport;
-import dev.kpart.internal.migrate.RepairReport.Entry;
+import dev.kpart.internal.repair.RepairReport;
+import dev.kpart.internal.repair.RepairReport.Entry;
+import dev.kpart.internal.report.ReadCode;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -21,7 +21,7 @@ public final class RepairText {
                 Words.count(report.repairedKeys(), "deleted key"));
     if (report.tombstones() == 0) {
       page.labelled(
-          report.doubtfulKeys() > 0 || FindingCode.OPEN_TRANSACTION.isAmong(report.findings())
+          report.doubtfulKeys() > 0 || ReadCode.OPEN_TRANSACTION.isAmong(report.findings())
               ? "INCONCLUSIVE"
               : "OK",
           report.findings().isEmpty() ? Tone.GOOD : Tone.WARN,

@@ -2,7 +2,7 @@ package dev.kpart.formats.internal.text;
 
 import dev.kpart.Finding;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.findings.WatchEvent;
+import dev.kpart.internal.watch.WatchEvent;
 
 /** Prints a watch's events as a log. */
 public final class WatchText {

@@ -8,7 +8,7 @@ import dev.kpart.KeyType;
 import dev.kpart.audit.TopicAudit;
 import dev.kpart.audit.Verdict;
 import dev.kpart.internal.audit.AuditFacts;
-import dev.kpart.internal.findings.AuditWording;
+import dev.kpart.internal.audit.AuditWording;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.Source.KeyBytes;
 import java.io.IOException;

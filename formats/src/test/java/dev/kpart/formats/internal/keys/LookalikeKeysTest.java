@@ -10,7 +10,7 @@ import dev.kpart.audit.TopicAudit;
 import dev.kpart.audit.Verdict;
 import dev.kpart.codecs.internal.JacksonKeys;
 import dev.kpart.internal.audit.AuditFacts;
-import dev.kpart.internal.findings.AuditWording;
+import dev.kpart.internal.audit.AuditWording;
 import dev.kpart.internal.table.GroupOffsets;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.RecordSink;

@@ -8,7 +8,7 @@ import dev.kpart.formats.internal.html.Blocks;
 import dev.kpart.formats.internal.html.CheckHtml;
 import dev.kpart.formats.internal.html.Element;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.findings.CheckReport;
+import dev.kpart.internal.check.CheckReport;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 

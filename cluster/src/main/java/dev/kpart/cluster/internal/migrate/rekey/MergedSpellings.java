@@ -7,10 +7,11 @@ import dev.kpart.Key;
 import dev.kpart.cluster.internal.migrate.state.Rekeying;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.audit.AuditCode;
 import dev.kpart.internal.audit.TopicKeys;
-import dev.kpart.internal.findings.FindingCode;
 import dev.kpart.internal.keys.KeyDisplay;
 import dev.kpart.internal.keys.SchemaId;
+import dev.kpart.internal.migrate.MigrateCode;
 import dev.kpart.internal.table.KeyRows;
 import dev.kpart.internal.table.KeyVisitor;
 import java.util.ArrayList;
@@ -75,17 +76,17 @@ public final class MergedSpellings implements KeyVisitor {
     List<Finding> notes = new ArrayList<>();
     notes.add(
         respelled == 0
-            ? FindingCode.REKEYED.warning(
+            ? MigrateCode.REKEYED.warning(
                 "No key is spelled in ways that the audit calls an error, so every key keeps its"
                     + " bytes.",
                 "If the keys have a schema, name the registry with -r and start again.")
-            : FindingCode.REKEYED.info(
+            : MigrateCode.REKEYED.info(
                 "%s written in another spelling, from the first of these to the second:\n  %s"
                     .formatted(Words.count(respelled, "key", "is", "are"), respelledExample),
                 "Every producer of the target must use that spelling."));
     if (left > 0) {
       notes.add(
-          FindingCode.LOOKALIKE_KEYS.warning(
+          AuditCode.LOOKALIKE_KEYS.warning(
               "%s the old spelling, since the new one cannot hold such values as %s."
                   .formatted(Words.count(left, "key", "keeps", "keep"), leftExample),
               null));

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.kpart.internal.assign;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,221 @@
+package dev.kpart.internal.audit;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.kpart.Finding;
+import dev.kpart.Scheme;
+import dev.kpart.audit.TopicAudit;
+import dev.kpart.audit.Verdict;
+import dev.kpart.internal.Words;
+import dev.kpart.internal.origins.OriginFacts;
+import dev.kpart.internal.origins.OriginWording;
+import dev.kpart.internal.report.InputCode;
+import dev.kpart.internal.report.ReadCode;
+import dev.kpart.internal.report.ReadNotes;
+import dev.kpart.internal.table.Source;
+import dev.kpart.internal.writers.TableTotals;
+import dev.kpart.internal.writers.WriterInference;
+import dev.kpart.plan.Load;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the facts of an audit into its report. */
+public final class AuditWording {
+  private final AuditFacts audit;
+  private final WriterInference writers;
+  private final Source source;
+
+  private final OriginWording origins;
+
+  private AuditWording(OriginFacts facts) {
+    this.origins = new OriginWording(facts);
+    this.audit = facts.audit();
+    this.writers = audit.writers;
+    this.source = writers.source;
+  }
+
+  public static TopicAudit report(AuditFacts audit) {
+    return report(OriginFacts.without(audit));
+  }
+
+  public static TopicAudit report(OriginFacts facts) {
+    return new AuditWording(facts).report();
+  }
+
+  /**
+   * Fails a user's test, with the cause and the fix, unless every record is seen to be in place.
+   */
+  public static void requirePlacedBy(TopicAudit report, Scheme expected) {
+    String problem;
+    if (report.misplacedRecords() > 0) {
+      problem =
+          "%s of %s not where %s puts the key."
+              .formatted(
+                  Words.number(report.misplacedRecords()),
+                  Words.count(report.records(), "record", "is", "are"),
+                  expected);
+    } else if (report.keys() == 0 || ReadCode.OPEN_TRANSACTION.isAmong(report.findings())) {
+      problem =
+          report.keys() == 0
+              ? "no record has a key, so there is no placement to check."
+              : "not every record could be read.";
+    } else {
+      return;
+    }
+    throw new AssertionError(
+        report.topic()
+            + ": "
+            + problem
+            + report.findings().stream()
+                .filter(finding -> finding.severity() != Finding.Severity.INFO)
+                .map(
+                    finding ->
+                        "\n"
+                            + finding.message()
+                            + (finding.fix() == null ? "" : "\n" + finding.fix()))
+                .collect(Collectors.joining()));
+  }
+
+  public static Verdict verdict(List<Finding> findings, boolean isUnderstood) {
+    return hasError(findings) ? Verdict.PROBLEMS : isUnderstood ? Verdict.OK : Verdict.INCONCLUSIVE;
+  }
+
+  private static boolean hasError(List<Finding> findings) {
+    return findings.stream().anyMatch(finding -> finding.severity() == Finding.Severity.ERROR);
+  }
+
+  private TopicAudit report() {
+    TableTotals totals = writers.totals;
+    List<Finding> findings = findings();
+    Verdict verdict = verdict(findings, audit.isUnderstood());
+    Integer partitions = writers.partitions();
+    int shown =
+        source.has(Source.Column.PARTITION)
+            ? requireNonNullElse(partitions, writers.partitionsSeen())
+            : 0;
+    long zombies = audit.sum(Fact.ZombieKeys.class, Fact.ZombieKeys::keys);
+    return new TopicAudit(
+        source.name(),
+        verdict,
+        summary(verdict, findings)
+            + (audit.isCompacted() && zombies > 0
+                ? "; " + Words.count(zombies, "deleted key") + " can come back"
+                : ""),
+        partitions,
+        source.partitions() == null && partitions != null,
+        source.partial(),
+        totals.records.total(),
+        totals.keys,
+        totals.nullKeys,
+        source.showsPlacement() ? writers.splitKeys() : null,
+        source.showsPlacement() ? writers.unexplainedKeys() : null,
+        audit.lookalikeKeys(),
+        zombies,
+        audit.sum(Fact.StaleTwins.class, Fact.StaleTwins::keys),
+        audit.sum(Fact.StrandedValues.class, Fact.StrandedValues::keys),
+        writers.list(),
+        writers.attribution.sharedRecords,
+        audit.example(),
+        audit.misplacedRecords(),
+        audit.lastMisplaced(),
+        audit.recordsSinceMisplaced(),
+        origins.by(),
+        origins.origins(),
+        origins.telltale(),
+        audit.safeOffsets(),
+        GroupWording.groups(audit),
+        IntStream.range(0, shown)
+            .mapToObj(
+                p ->
+                    new Load(
+                        p,
+                        totals.records.get(p),
+                        totals.keysByPartition.get(p),
+                        totals.bytes.get(p)))
+            .toList(),
+        findings);
+  }
+
+  private List<Finding> findings() {
+    List<Finding> findings = new ArrayList<>();
+    add(findings, fact -> PlacementFindings.of(fact, audit));
+    add(findings, fact -> UnexplainedFindings.of(fact, audit.keys.display()));
+    add(findings, fact -> LayoutFindings.of(fact, audit.keys.display()));
+    if (source.showsPlacement() && writers.splitKeys() > 0 && !hasError(findings)) {
+      findings.add(
+          AuditCode.SPLIT_KEYS.error(
+              "The cause of " + Words.count(writers.splitKeys(), "split key") + " cannot be told.",
+              null));
+    }
+    findings.addAll(origins.findings());
+    findings.addAll(WriterFindings.remarks(writers.list()));
+    add(findings, WriterFindings::of);
+    add(findings, KeyFindings::of);
+    add(findings, SchemaWording::of);
+    add(findings, fact -> CompactionFindings.of(fact, audit));
+    add(findings, fact -> LoadFindings.of(fact, audit.keys.display()));
+    findings.addAll(GroupWording.findings(audit));
+    if (!source.has(Source.Column.PARTITION)
+        && !InputCode.NO_PARTITION_COLUMN.isAmong(source.notes())) {
+      findings.add(
+          InputCode.NO_PARTITION_COLUMN.warning(
+              "This input has keys, but does not say which partition each is in.",
+              "Name a CSV's column with --partition-column, or take a dump with:\n"
+                  + "  kcat -b HOST -C -t TOPIC -e -q -J > dump.jsonl"));
+    }
+    findings.addAll(
+        ReadNotes.of(source, "the topic", ", so keys may be split with records outside it"));
+    return findings.stream().sorted(Comparator.comparing(Finding::severity)).toList();
+  }
+
+  /** Each wording takes its own kinds of fact, and gives null for the others. */
+  private void add(List<Finding> findings, Function<Fact, @Nullable Finding> wording) {
+    audit.facts().stream().map(wording).filter(Objects::nonNull).forEach(findings::add);
+  }
+
+  private String summary(Verdict verdict, List<Finding> findings) {
+    long keys = writers.totals.keys;
+    long split = writers.splitKeys();
+    if (!source.showsPlacement()) {
+      return "cannot tell from this input";
+    }
+    if (keys == 0 && !source.hidesRecords()) {
+      return writers.totals.nullKeys == 0 ? "there are no records to judge" : "no record has a key";
+    }
+    if (split > 0 && writers.streamsKeys != null) {
+      return Words.count(split, "key")
+          + " of the application "
+          + (split == 1 ? "is" : "are")
+          + " in more than one partition";
+    }
+    if (split > 0) {
+      return "%s of %s %s in more than one partition"
+          .formatted(Words.number(split), Words.count(keys, "key"), split == 1 ? "is" : "are");
+    }
+    if (verdict == Verdict.PROBLEMS) {
+      return audit.lookalikeKeys() > 0
+          ? Words.count(audit.lookalikeKeys(), "key", "is", "are")
+              + " in more than one partition under different spellings"
+          : "no key is split yet, but keys are not placed by "
+              + (AuditCode.UNEXPECTED_SCHEME.isAmong(findings)
+                  ? "the expected scheme"
+                  : "one hash");
+    }
+    if (source.hidesRecords()) {
+      return "no key that was read is split, but an open transaction hides records";
+    }
+    if (audit.leavesKeysUndecoded()) {
+      return "no key is split by its bytes, but not all keys could be decoded and compared";
+    }
+    return verdict == Verdict.OK
+        ? (keys == 1 ? "its one key is" : "each of " + Words.count(keys, "key") + " is")
+            + " in one partition"
+        : "no key is split, but how keys are placed cannot be told";
+  }
+}

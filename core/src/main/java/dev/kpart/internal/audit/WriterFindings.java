@@ -1,0 +1,98 @@
+package dev.kpart.internal.audit;
+
+import dev.kpart.Finding;
+import dev.kpart.KeyType;
+import dev.kpart.Scheme;
+import dev.kpart.audit.InferredWriter;
+import dev.kpart.internal.Words;
+import dev.kpart.internal.hash.Recipe;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Words what is worth knowing about the writers, beside what they broke. */
+final class WriterFindings {
+  private WriterFindings() {}
+
+  static @Nullable Finding of(Fact fact) {
+    if (fact instanceof Fact.Unexpected unexpected) {
+      Scheme actual = unexpected.actual();
+      return AuditCode.UNEXPECTED_SCHEME
+          .errorIf(
+              unexpected.sure(),
+              "Keys should be placed by %s, but %s."
+                  .formatted(
+                      unexpected.expected(),
+                      actual == null
+                          ? "some records are placed by something else"
+                          : "%s (%s) %s writing"
+                              .formatted(
+                                  actual, actual.usedBy(), unexpected.sure() ? "is" : "may be")),
+              (actual == null
+                      ? "Have every producer hash the key with " + unexpected.expected() + "."
+                      : SchemeAdvice.agreeWith(unexpected.expected(), actual))
+                  + "\nThat moves keys: stop the writer, let consumers catch up, then restart it.")
+          .about(actual == null ? "unknown" : actual);
+    }
+    if (fact instanceof Fact.Paused paused) {
+      return AuditCode.MISPLACING_PAUSED.info(
+          "The last misplaced record is from %s, and about %s followed it. If its writer was fixed, nothing more is needed; it counts as stopped once it has been silent for longer."
+              .formatted(
+                  Words.time(paused.lastMisplaced()),
+                  Words.count(paused.recordsSince(), "right record", "has", "have")),
+          null);
+    }
+    if (fact instanceof Fact.UnknownCount count) {
+      return AuditCode.UNKNOWN_COUNT.info(
+          "The partition count cannot be told from this dump%s (counts up to %s were tried)."
+              .formatted(
+                  count.fitting().size() > 1
+                      ? ": " + Words.list(count.fitting(), 6) + " all fit"
+                      : "",
+                  count.highestTried()),
+          "Give it with -n.");
+    }
+    return null;
+  }
+
+  static List<Finding> remarks(List<InferredWriter> writers) {
+    Map<String, Finding> remarks = new LinkedHashMap<>();
+    Consumer<Finding> once =
+        remark -> remarks.putIfAbsent(remark.code() + " " + remark.subject(), remark);
+    for (InferredWriter writer : writers) {
+      Scheme scheme = writer.scheme();
+      KeyType printed = writer.printedAs();
+      if (writer.tentative()) {
+        once.accept(
+            AuditCode.TENTATIVE_WRITER
+                .info(
+                    "%s at %s partitions fits some records better than chance, but not enough to be sure of it."
+                        .formatted(scheme, writer.partitions()),
+                    null)
+                .about(scheme + ":" + writer.partitions()));
+      }
+      if (Recipe.of(scheme).isMistake()) {
+        once.accept(
+            AuditCode.KNOWN_MISTAKE
+                .warning(
+                    "%s is %s. It does not agree with the client it imitates."
+                        .formatted(scheme, scheme.usedBy()),
+                    "Test the port with 'kpart vectors'. Correcting it moves keys: let consumers"
+                        + " catch up first.")
+                .about(scheme));
+      }
+
+      if (printed != null) {
+        once.accept(
+            AuditCode.PRINTED_KEYS.info(
+                "The dump shows digits, but they were hashed as a binary %s: a deserializer printed them as text."
+                    .formatted(Words.of(printed)),
+                "Pass --key-type %s, or keep the bytes with:\n  kcat -C -e -q -J -t TOPIC"
+                    .formatted(Words.of(printed))));
+      }
+    }
+    return List.copyOf(remarks.values());
+  }
+}

@@ -1,0 +1,184 @@
+package dev.kpart.internal.check;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.kpart.Finding;
+import dev.kpart.Finding.Severity;
+import dev.kpart.audit.TopicAudit;
+import dev.kpart.audit.Verdict;
+import dev.kpart.internal.report.ReadCode;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A check of a cluster's topics and groups, each list with the worst first.
+ *
+ * @param findings what concerns no one topic or group
+ */
+public record CheckReport(
+    Verdict verdict,
+    String summary,
+    List<Topic> topics,
+    List<Group> groups,
+    List<Finding> findings) {
+  /**
+   * A finding, held against the baseline.
+   *
+   * @param lastSeen if its cause has stopped, the time of the last record of it that was read
+   * @param next the command that tells more; null for a remark
+   */
+  public record Item(
+      String code,
+      Severity severity,
+      String message,
+      @Nullable String fix,
+      @Nullable String subject,
+      boolean accepted,
+      @Nullable Instant lastSeen,
+      @Nullable String next) {
+    public boolean needsAttention() {
+      return !accepted && severity != Severity.INFO;
+    }
+  }
+
+  /** A topic or a group. */
+  public sealed interface Part {
+    String name();
+
+    Verdict verdict();
+
+    List<Item> findings();
+
+    default List<Item> needingAttention() {
+      return findings().stream().filter(Item::needsAttention).toList();
+    }
+
+    default boolean hasOngoingProblem() {
+      return needingAttention().stream()
+          .anyMatch(item -> item.severity == Severity.ERROR && item.lastSeen == null);
+    }
+
+    default boolean hasAccepted() {
+      return findings().stream().anyMatch(Item::accepted);
+    }
+
+    default boolean isUnreadable() {
+      return findings().stream().anyMatch(item -> item.code.equals(ReadCode.UNREADABLE.code()));
+    }
+  }
+
+  /**
+   * One topic. The counts are of what was read.
+   *
+   * @param partial which part was read; null for all of it
+   * @param writers who is writing now; empty if that cannot be told
+   */
+  public record Topic(
+      String topic,
+      Verdict verdict,
+      String summary,
+      @Nullable Integer partitions,
+      @Nullable String partial,
+      long records,
+      long keys,
+      @Nullable Long splitKeys,
+      List<KnownWriter> writers,
+      List<Item> findings)
+      implements Part {
+    public static Topic of(TopicAudit audit, List<KnownWriter> writers, List<Item> findings) {
+      Verdict otherwise =
+          audit.verdict() == Verdict.INCONCLUSIVE ? Verdict.INCONCLUSIVE : Verdict.OK;
+      return new Topic(
+          audit.topic(),
+          hasProblem(findings) ? Verdict.PROBLEMS : otherwise,
+          audit.summary(),
+          audit.partitions(),
+          audit.partial(),
+          audit.records(),
+          audit.keys(),
+          audit.splitKeys(),
+          writers,
+          newAndSeriousFirst(findings));
+    }
+
+    @Override
+    public String name() {
+      return topic;
+    }
+  }
+
+  public record Group(String group, Verdict verdict, List<Item> findings) implements Part {
+    public static Group of(String group, List<Item> findings) {
+      return new Group(
+          group,
+          hasProblem(findings) ? Verdict.PROBLEMS : Verdict.OK,
+          newAndSeriousFirst(findings));
+    }
+
+    @Override
+    public String name() {
+      return group;
+    }
+  }
+
+  /** Problems that go on, those that are over, the unread, warnings, and then the rest. */
+  private static final Comparator<Part> WORST_FIRST =
+      Comparator.<Part, Boolean>comparing(part -> part.verdict() != Verdict.PROBLEMS)
+          .thenComparing(part -> !part.hasOngoingProblem())
+          .thenComparing(part -> !part.isUnreadable())
+          .thenComparing(part -> part.needingAttention().isEmpty())
+          .thenComparingLong(
+              part ->
+                  part.verdict() == Verdict.PROBLEMS && part instanceof Topic topic
+                      ? -requireNonNullElse(topic.splitKeys, 0L)
+                      : 0)
+          .thenComparing(Part::name);
+
+  public static CheckReport of(List<Topic> topics, List<Group> groups, List<Finding> findings) {
+    List<Part> parts = Stream.<Part>concat(topics.stream(), groups.stream()).toList();
+    boolean isIncomplete =
+        ReadCode.UNREADABLE.isAmong(findings) || parts.stream().anyMatch(Part::isUnreadable);
+    Verdict verdict =
+        parts.stream().anyMatch(part -> part.verdict() == Verdict.PROBLEMS)
+            ? Verdict.PROBLEMS
+            : isIncomplete || topics.stream().noneMatch(topic -> topic.verdict == Verdict.OK)
+                ? Verdict.INCONCLUSIVE
+                : Verdict.OK;
+    return new CheckReport(
+        verdict,
+        CheckWording.summary(topics, groups),
+        topics.stream().sorted(WORST_FIRST).toList(),
+        groups.stream().sorted(WORST_FIRST).toList(),
+        Stream.concat(findings.stream(), CheckWording.bounds(topics).stream())
+            .sorted(Comparator.comparing(Finding::severity))
+            .toList());
+  }
+
+  /** Returns the topics and groups with a new error or warning, the worst first. */
+  public List<Part> needingAttention() {
+    return Stream.<Part>concat(topics.stream(), groups.stream())
+        .filter(part -> !part.needingAttention().isEmpty())
+        .sorted(WORST_FIRST)
+        .toList();
+  }
+
+  /** Returns whether a topic, or the groups, could not be read. */
+  public boolean isIncomplete() {
+    return ReadCode.UNREADABLE.isAmong(findings) || topics.stream().anyMatch(Part::isUnreadable);
+  }
+
+  private static boolean hasProblem(List<Item> findings) {
+    return findings.stream().anyMatch(item -> !item.accepted && item.severity == Severity.ERROR);
+  }
+
+  private static List<Item> newAndSeriousFirst(List<Item> findings) {
+    return findings.stream()
+        .sorted(
+            Comparator.<Item, Boolean>comparing(item -> !item.needsAttention())
+                .thenComparing(Item::severity))
+        .toList();
+  }
+}

@@ -1,0 +1,251 @@
+package dev.kpart.internal.check;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kpart.Finding;
+import dev.kpart.Key;
+import dev.kpart.Scheme;
+import dev.kpart.audit.TopicAudit;
+import dev.kpart.audit.Verdict;
+import dev.kpart.internal.Words;
+import dev.kpart.internal.audit.AuditCode;
+import dev.kpart.internal.audit.SchemeAdvice;
+import dev.kpart.internal.copartition.CopartitionFacts;
+import dev.kpart.internal.copartition.CopartitionFindings;
+import dev.kpart.internal.copartition.CopartitionReport;
+import dev.kpart.internal.report.FindingCode;
+import dev.kpart.internal.report.ReadCode;
+import dev.kpart.internal.report.ReadNotes;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Words what a check adds to the audits, and which command to run next. */
+public final class CheckWording {
+  private static final List<FindingCode> LOAD =
+      List.of(AuditCode.HOT_KEY, CheckCode.SKEWED, AuditCode.UNUSED_PARTITIONS);
+
+  /** A later tombstone in the part that was not read would undo these. */
+  private static final List<FindingCode> NEEDING_ALL_RECORDS =
+      List.of(AuditCode.ZOMBIE_KEYS, AuditCode.STALE_TWINS, AuditCode.STRANDED_VALUES);
+
+  private CheckWording() {}
+
+  /** Returns an audit's findings as they count in a check of every topic. */
+  public static List<Finding> findings(TopicAudit audit) {
+    return audit.findings().stream()
+        .map(
+            finding -> {
+              if (audit.keys() == 0 && AuditCode.NULL_KEYS.isAmong(List.of(finding))) {
+                return AuditCode.NULL_KEYS.info(
+                    "No record has a key, so none has an order to keep.", null);
+              }
+              return NEEDING_ALL_RECORDS.stream()
+                  .filter(code -> audit.partial() != null && code.isAmong(List.of(finding)))
+                  .findFirst()
+                  .map(
+                      code ->
+                          code.warning(
+                              finding.message()
+                                  + " A tombstone in the part that was not read may have removed"
+                                  + " such a value.",
+                              finding.fix()))
+                  .orElse(finding);
+            })
+        .toList();
+  }
+
+  public static Finding placementChanged(List<KnownWriter> known, List<KnownWriter> now) {
+    Scheme before = known.get(0).scheme();
+    Scheme after = now.get(0).scheme();
+    String accept = "If the change is meant, accept it with 'kpart check --save-baseline'.";
+    return CheckCode.PLACEMENT_CHANGED
+        .error(
+            "Keys are now placed by %s, but the baseline has %s. Most keys are no longer where their earlier records, and any state built from them, are."
+                .formatted(names(now), names(known)),
+            before == null || after == null || before.equals(after)
+                ? accept
+                : accept + " Otherwise:\n" + SchemeAdvice.agreeWith(before, after))
+        .about(
+            now.stream()
+                .map(
+                    writer ->
+                        writer.scheme() == null
+                            ? "unknown"
+                            : writer.scheme() + ":" + writer.partitions())
+                .collect(Collectors.joining(",")));
+  }
+
+  public static Finding skewed(CrowdedPartition skew) {
+    return CheckCode.SKEWED
+        .warning(
+            "p%s has %s of the topic's %s; a partition's fair share is %s."
+                .formatted(
+                    skew.partition(),
+                    skew.offsets() == skew.allOffsets()
+                        ? "all"
+                        : Words.percent((double) skew.offsets() / skew.allOffsets()),
+                    Words.count(skew.allOffsets(), "offset"),
+                    Words.finePercent(1.0 / skew.partitions())),
+            null)
+        .about(skew.partition());
+  }
+
+  /** Words, for one of two topics that a Streams application reads, how the two differ. */
+  public static Finding notCopartitioned(
+      String application, String other, CopartitionFacts facts, boolean mayRepartition) {
+    CopartitionReport report = CopartitionFindings.report(facts);
+    Finding cause = report.findings().get(0);
+    String doubt =
+        !facts.shareKeys()
+            ? " No key was seen in both, so they may not be joined at all."
+            : mayRepartition
+                ? " The application has repartition topics, which may make up for this."
+                : "";
+    return CheckCode.NOT_COPARTITIONED
+        .errorIf(
+            doubt.isEmpty(),
+            "Streams application %s reads %s. If it joins them, rows miss each other. %s%s"
+                .formatted(
+                    Key.of(application).quoted(),
+                    Words.list(report.topics()),
+                    cause.message(),
+                    doubt),
+            cause.fix())
+        .about(other);
+  }
+
+  public static Finding gone(List<String> topics) {
+    return CheckCode.TOPIC_GONE.warning(
+        "%s no longer listed: %s. A topic that this principal may not describe looks just like a deleted one."
+            .formatted(Words.count(topics.size(), "topic", "is", "are"), Words.list(topics, 8)),
+        null);
+  }
+
+  public static CheckReport.Item item(
+      String topic, Finding finding, boolean accepted, @Nullable Ended ended) {
+    List<Finding> one = List.of(finding);
+    String name = Words.shellWord(topic);
+    String next =
+        CheckCode.NOT_COPARTITIONED.isAmong(one)
+            ? "kpart copartition " + name + " " + finding.subject()
+            : LOAD.stream().anyMatch(code -> code.isAmong(one))
+                ? "kpart skew -t " + name
+                : "kpart audit -t "
+                    + name
+                    + (ReadCode.UNREADABLE.isAmong(one) ? "" : " --all-groups");
+    return item(finding, accepted, ended == null ? null : ended.last(), next);
+  }
+
+  public static CheckReport.Item groupItem(String group, Finding finding, boolean accepted) {
+    return item(finding, accepted, null, "kpart lag --group " + Words.shellWord(group));
+  }
+
+  /** Says what became of the topics and groups that need no attention; empty if there are none. */
+  public static String rest(CheckReport report) {
+    List<CheckReport.Topic> topics =
+        report.topics().stream().filter(topic -> topic.needingAttention().isEmpty()).toList();
+    long accepted = topics.stream().filter(CheckReport.Part::hasAccepted).count();
+    long unjudged =
+        topics.stream()
+            .filter(topic -> !topic.hasAccepted() && topic.verdict() == Verdict.INCONCLUSIVE)
+            .count();
+    long groups =
+        report.groups().stream().filter(group -> group.needingAttention().isEmpty()).count();
+    String other = report.needingAttention().isEmpty() ? "" : "other ";
+    String kinds =
+        String.join(
+            ", ",
+            nonZero(
+                phrase(topics.size() - accepted - unjudged, "healthy"),
+                phrase(accepted, "with accepted findings"),
+                phrase(unjudged, "with too few keys to judge")));
+    return String.join(
+        "; ",
+        nonZero(
+            topics.isEmpty() ? "" : Words.count(topics.size(), other + "topic") + ": " + kinds,
+            groups == 0 ? "" : Words.count(groups, other + "group")));
+  }
+
+  /** "murmur2 at 12 partitions". */
+  public static String names(List<KnownWriter> writers) {
+    return Words.list(
+        writers.stream()
+            .map(
+                writer ->
+                    writer.scheme() == null
+                        ? "something other than a known scheme"
+                        : writer.scheme()
+                            + (writer.keyLayout() == null
+                                ? ""
+                                : " of a part of the key (" + writer.keyLayout() + ")")
+                            + " at "
+                            + Words.count(requireNonNull(writer.partitions()), "partition"))
+            .toList());
+  }
+
+  static String summary(List<CheckReport.Topic> topics, List<CheckReport.Group> groups) {
+    List<CheckReport.Part> parts =
+        Stream.<CheckReport.Part>concat(topics.stream(), groups.stream()).toList();
+    long problems = parts.stream().filter(part -> part.verdict() == Verdict.PROBLEMS).count();
+    long unread = parts.stream().filter(CheckReport.Part::isUnreadable).count();
+    long warned =
+        parts.stream()
+            .filter(
+                part ->
+                    part.verdict() != Verdict.PROBLEMS
+                        && !part.isUnreadable()
+                        && !part.needingAttention().isEmpty())
+            .count();
+    String kind =
+        parts.stream().anyMatch(CheckReport.Part::hasAccepted) ? "new problems" : "problems";
+    return "Checked %s and %s: %s"
+        .formatted(
+            Words.count(topics.size(), "topic"),
+            Words.count(groups.size(), "group"),
+            String.join(
+                ", ",
+                nonZero(
+                    (problems == 0 ? "none" : Words.number(problems)) + " with " + kind,
+                    phrase(unread, "not read"),
+                    phrase(warned, "with warnings"))));
+  }
+
+  static Optional<Finding> bounds(List<CheckReport.Topic> topics) {
+    long partial =
+        topics.stream()
+            .filter(topic -> topic.partial() != null && topic.partial().startsWith(ReadNotes.ENDS))
+            .count();
+    return partial == 0
+        ? Optional.empty()
+        : Optional.of(
+            ReadCode.PARTIAL.info(
+                "Of %s only the oldest and the newest records were read. That can miss a writer that came and went in between, a rare one, and keys whose two spellings or places are far apart. --full reads everything."
+                    .formatted(Words.count(partial, "topic")),
+                null));
+  }
+
+  private static CheckReport.Item item(
+      Finding finding, boolean accepted, @Nullable Instant lastSeen, String next) {
+    return new CheckReport.Item(
+        finding.code(),
+        finding.severity(),
+        finding.message(),
+        finding.fix(),
+        finding.subject(),
+        accepted,
+        lastSeen,
+        finding.severity() == Finding.Severity.INFO ? null : next);
+  }
+
+  private static String phrase(long count, String words) {
+    return count == 0 ? "" : Words.number(count) + " " + words;
+  }
+
+  private static List<String> nonZero(String... phrases) {
+    return Stream.of(phrases).filter(phrase -> !phrase.isEmpty()).toList();
+  }
+}

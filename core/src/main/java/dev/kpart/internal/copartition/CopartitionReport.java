@@ -1,0 +1,29 @@
+package dev.kpart.internal.copartition;
+
+import dev.kpart.Finding;
+import dev.kpart.audit.Verdict;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Whether two topics can be joined partition by partition.
+ *
+ * @param sharedKeys keys that both topics hold, by their bytes
+ * @param mismatchedKeys of those, the ones that are not all on one partition number
+ * @param lookalikeKeys logical keys that both hold, but only in different bytes
+ * @param checks one row each for the count, the key encoding and the hash
+ */
+public record CopartitionReport(
+    Verdict verdict,
+    String summary,
+    List<String> topics,
+    long sharedKeys,
+    long mismatchedKeys,
+    long lookalikeKeys,
+    List<Check> checks,
+    SharedKeys.@Nullable Example example,
+    List<Finding> findings) {
+
+  /** One property of both topics; {@code same} is null where it cannot be told. */
+  public record Check(String name, String first, String second, @Nullable Boolean same) {}
+}

@@ -1,0 +1,82 @@
+package dev.kpart.internal.forecast;
+
+import dev.kpart.Finding;
+import dev.kpart.Scheme;
+import dev.kpart.internal.Words;
+import dev.kpart.internal.audit.AuditCode;
+import dev.kpart.internal.table.Source;
+import java.util.List;
+
+/** Says what a forecast of skew or growth rests on. */
+public final class ForecastNotes {
+  private ForecastNotes() {}
+
+  public static List<Finding> ofCount(ForecastAssumptions assumptions, Source source) {
+    if (source.partitions() != null || !assumptions.observed()) {
+      return List.of();
+    }
+    return List.of(
+        assumptions.countKnown()
+            ? ForecastCode.COUNT_INFERRED.info(
+                "The count of "
+                    + Words.count(assumptions.partitions(), "partition")
+                    + " is inferred from the keys.",
+                null)
+            : ForecastCode.COUNT_UNKNOWN.warning(
+                "The dump does not show its partition count. It has at least %s, which is taken here; empty partitions above that cannot be seen."
+                    .formatted(assumptions.partitions()),
+                "Give the count with -n."));
+  }
+
+  public static List<Finding> ofScheme(ForecastAssumptions assumptions) {
+    Scheme scheme = assumptions.scheme();
+    String seen = Words.list(assumptions.seen());
+    return switch (assumptions.origin()) {
+      case GIVEN -> List.of();
+      case GIVEN_BUT_NOT_SEEN ->
+          List.of(
+              ForecastCode.SCHEME_DIFFERS
+                  .warning(
+                      "The records were placed by %s, not %s.".formatted(seen, scheme),
+                      "Leave out --scheme to plan for the scheme in use.")
+                  .about(scheme));
+      case ASSUMED ->
+          List.of(
+              ForecastCode.SCHEME_ASSUMED.warning(
+                  "The producers' scheme cannot be told from these records. The forecast assumes"
+                      + " murmur2, Java's default, and is wrong for any other.",
+                  "Name the scheme or the client with --scheme."));
+      case INFERRED ->
+          List.of(
+              ForecastCode.SCHEME_INFERRED
+                  .info(
+                      "The forecast is for %s (%s), which fits where the keys are."
+                          .formatted(scheme, scheme.usedBy()),
+                      null)
+                  .about(scheme));
+      case LAST_OF_SEVERAL, BUSIEST_OF_SEVERAL ->
+          List.of(
+              AuditCode.MIXED_SCHEMES.warning(
+                  "The records were placed by %s. The forecast is for %s alone%s."
+                      .formatted(
+                          seen,
+                          scheme,
+                          assumptions.origin() == ForecastAssumptions.SchemeOrigin.LAST_OF_SEVERAL
+                              ? ", the only one that has written lately"
+                              : ""),
+                  "Run 'kpart audit' first, or choose one with --scheme."));
+    };
+  }
+
+  public static List<Finding> ofRivals(List<Scheme> parted, Scheme scheme, String where) {
+    return parted.isEmpty()
+        ? List.of()
+        : List.of(
+            ForecastCode.SCHEME_AMBIGUOUS
+                .warning(
+                    "The records fit %s as well as %s, but would be placed differently %s. The forecast is for %2$s, the commonest."
+                        .formatted(Words.list(parted), scheme, where),
+                    "Name the producers' scheme with --scheme; 'kpart clients' lists them.")
+                .about(scheme));
+  }
+}

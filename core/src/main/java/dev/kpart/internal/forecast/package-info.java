@@ -1,0 +1,4 @@
+@NullMarked
+package dev.kpart.internal.forecast;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.kpart.internal.groups;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,154 @@
+package dev.kpart.internal.grow;
+
+import dev.kpart.Finding;
+import dev.kpart.Scheme;
+import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Words;
+import dev.kpart.internal.audit.AuditCode;
+import dev.kpart.internal.groups.GroupCode;
+import dev.kpart.internal.report.FindingCode;
+import dev.kpart.internal.report.ReadCode;
+import dev.kpart.internal.table.Source;
+import dev.kpart.plan.GrowthReport;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The risks of a change of count that need no look at the cluster, and the way to make it. */
+public final class GrowthAdvice {
+
+  private static final List<FindingCode> LASTING_HARM =
+      List.of(
+          GrowCode.INTERNAL_TOPIC,
+          GrowCode.CANNOT_SHRINK,
+          AuditCode.COMPACTED,
+          GroupCode.STREAMS_APPLICATION);
+  private static final List<FindingCode> UNSEEN =
+      List.of(ReadCode.CONFIGS_SKIPPED, GroupCode.GROUP_SKIPPED);
+
+  private final boolean live;
+  private final boolean compacted;
+  private final String topic;
+  private final String copy;
+  private final int from;
+  private final int to;
+
+  GrowthAdvice(Source source, int from, int to) {
+    this.live = source.kind() == Source.Kind.TOPIC;
+    this.compacted = Boolean.TRUE.equals(source.compacted());
+    this.topic = live ? Words.shellWord(source.name()) : "TOPIC";
+    this.copy = live ? Words.shellWord(source.name() + "-" + to) : "NEW_TOPIC";
+    this.from = from;
+    this.to = to;
+  }
+
+  /** Throws if a live topic must not get this count in place, given what the checks found. */
+  public static void refuseLastingHarm(Source topic, int to, List<Finding> checks) {
+    GrowthAdvice advice = new GrowthAdvice(topic, Objects.requireNonNull(topic.partitions()), to);
+    List<Finding> findings = Stream.concat(advice.risks().stream(), checks.stream()).toList();
+    Answer answer = advice.answer(findings, null);
+    if (answer.verdict() == GrowthReport.Verdict.NOT_IN_PLACE) {
+      throw new BadInputException(
+          "Nothing was changed. " + answer.cause() + "\n" + answer.steps().get(0));
+    }
+  }
+
+  /** The verdict, its cause, and what to do. */
+  record Answer(GrowthReport.Verdict verdict, String cause, List<String> steps) {}
+
+  List<Finding> risks() {
+    if (to == from) {
+      return List.of(
+          GrowCode.SAME_COUNT.info("The count is " + from + " already: nothing changes.", null));
+    }
+    List<Finding> risks = new ArrayList<>();
+    if (to < from) {
+      risks.add(
+          GrowCode.CANNOT_SHRINK.warning(
+              "Kafka cannot take partitions away from a topic.",
+              "Copy it to a smaller one with 'kpart migrate'."));
+    } else {
+      risks.add(
+          GrowCode.ORDER.warning(
+              "Kafka leaves a moved key's old records where they are, so a consumer that is behind"
+                  + " can read its new records first.",
+              null));
+      if (compacted) {
+        risks.add(
+            AuditCode.COMPACTED.warning(
+                "The topic is compacted, one partition at a time. A moved key's last value stays in"
+                    + " its old partition for ever: an update does not replace it and a tombstone"
+                    + " does not delete it.",
+                "Do not grow it in place; use 'kpart migrate'."));
+      }
+    }
+    risks.add(
+        GrowCode.STATEFUL_PROCESSORS.warning(
+            "A stateful processor (Kafka Streams, ksqlDB, any consumer with state by partition)"
+                + " keeps a moved key's state in the old task, and starts the key afresh in the new"
+                + " one.",
+            "Rebuild that state from a migrated topic, or keep the count."));
+    return risks;
+  }
+
+  /** Takes the scheme for the command that copies, or null if the user must choose it. */
+  Answer answer(List<Finding> findings, @Nullable Scheme sure) {
+    if (to == from) {
+      return new Answer(GrowthReport.Verdict.UNCHANGED, risks().get(0).message(), List.of());
+    }
+    String migrate =
+        "\n  kpart migrate -b BROKER -t %s --to-topic %s -n %d".formatted(topic, copy, to)
+            + " \\\n    --scheme "
+            + Objects.toString(sure, "SCHEME");
+    Optional<Finding> harm = first(LASTING_HARM, findings);
+    if (harm.isPresent()) {
+      return new Answer(
+          GrowthReport.Verdict.NOT_IN_PLACE, harm.get().message(), copySteps(findings, migrate));
+    }
+    List<String> steps =
+        List.of(
+            "Make sure that no consumer keeps state by key or re-reads old records in order. If one"
+                + " does, copy the topic instead:"
+                + migrate,
+            "Stop the producers. When every group has caught up, stop the consumers.",
+            "Add the partitions, which cannot be undone:\n  kpart grow -b BROKER -t %s --to %d --execute"
+                .formatted(topic, to),
+            "Start the consumers, then the producers.");
+    if (!live) {
+      return new Answer(
+          GrowthReport.Verdict.CANNOT_TELL,
+          "Compaction and consumer groups show only on the live topic; name it with -t.",
+          steps);
+    }
+    return first(UNSEEN, findings)
+        .map(unseen -> new Answer(GrowthReport.Verdict.CANNOT_TELL, unseen.message(), steps))
+        .orElse(
+            new Answer(
+                GrowthReport.Verdict.IN_PLACE,
+                "It is not compacted, and no Streams application is seen to read it. A moved key's"
+                    + " old records stay where they are, so they must be read first.",
+                steps));
+  }
+
+  private static List<String> copySteps(List<Finding> findings, String migrate) {
+    if (GrowCode.INTERNAL_TOPIC.isAmong(findings)) {
+      return List.of("Leave it as it is.");
+    }
+    return List.of(
+        "Plan a copy to a new topic, with --group for each consumer group:" + migrate,
+        "Stop the producers and consumers, and run it again with --execute.",
+        GroupCode.STREAMS_APPLICATION.isAmong(findings)
+            ? "Reset the Streams application, so that it rebuilds its state, and start everything"
+                + " on the new topic."
+            : "Start them on the new topic.");
+  }
+
+  private static Optional<Finding> first(List<FindingCode> codes, List<Finding> findings) {
+    return codes.stream()
+        .flatMap(code -> findings.stream().filter(finding -> finding.code().equals(code.code())))
+        .findFirst();
+  }
+}

@@ -1,0 +1,72 @@
+package dev.kpart.internal.grow;
+
+import static dev.kpart.internal.Words.count;
+
+import dev.kpart.Scheme;
+import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Checks;
+import dev.kpart.internal.audit.TopicKeys;
+import dev.kpart.internal.forecast.Counts;
+import dev.kpart.internal.forecast.ExpectedMoves;
+import dev.kpart.internal.forecast.ForecastAssumptions;
+import dev.kpart.internal.keys.KeyDisplay;
+import dev.kpart.internal.table.KeyTable;
+import dev.kpart.internal.table.Shards;
+import dev.kpart.internal.table.Source;
+import dev.kpart.plan.GrowthReport.MovedKey;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.function.Consumer;
+
+/** What a new partition count does to a key table's keys. */
+public record GrowthFacts(
+    Source source, ForecastAssumptions assumptions, int to, GrowthPass pass, TopicKeys keys) {
+  /**
+   * Makes one pass.
+   *
+   * @param crossed the counts of the matrix
+   */
+  public static GrowthFacts of(
+      Shards shards, ForecastAssumptions assumptions, int to, List<Integer> crossed) {
+    Checks.analysablePartitionCount(to);
+    if (!assumptions.countKnown()) {
+      throw new BadInputException(
+          "The partition count cannot be told from %s (it is at least %d); give it with -n."
+              .formatted(shards.source().name(), assumptions.partitions()));
+    }
+    int[] counts = Counts.checked(crossed).stream().mapToInt(count -> count).sorted().toArray();
+
+    return new GrowthFacts(
+        shards.source(),
+        assumptions,
+        to,
+        shards.summarize(() -> new GrowthPass(assumptions, to, counts)),
+        TopicKeys.toShow(shards, assumptions.codec()));
+  }
+
+  /** Returns the share of all possible keys that moves on the way to this count. */
+  public double expectedShare(int count) {
+    return ExpectedMoves.share(assumptions.scheme(), assumptions.partitions(), count);
+  }
+
+  /** Returns a count nearby that moves clearly less. */
+  public OptionalInt cheaperCount() {
+    return ExpectedMoves.cheaperCount(assumptions.scheme(), assumptions.partitions(), to);
+  }
+
+  /** Hands over every key that moves, in an order that depends on the keys alone. */
+  public static void eachMovedKey(
+      KeyTable table, ForecastAssumptions assumptions, int to, Consumer<MovedKey> sink) {
+    Scheme scheme = assumptions.scheme();
+    KeyDisplay display = TopicKeys.toShow(table, assumptions.codec()).display();
+    table.visit(
+        key -> {
+          int hash = assumptions.hash(scheme, key);
+          int was = scheme.reduce(hash, assumptions.partitions());
+          int next = scheme.reduce(hash, to);
+          if (was != next && !assumptions.scatters(key)) {
+            sink.accept(new MovedKey(display.of(key.key()), was, next, key.totalRecords()));
+          }
+        });
+  }
+}

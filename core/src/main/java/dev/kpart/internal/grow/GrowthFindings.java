@@ -1,0 +1,144 @@
+package dev.kpart.internal.grow;
+
+import dev.kpart.Finding;
+import dev.kpart.Scheme;
+import dev.kpart.internal.Words;
+import dev.kpart.internal.audit.AuditCode;
+import dev.kpart.internal.audit.SchemaWording;
+import dev.kpart.internal.forecast.ForecastNotes;
+import dev.kpart.internal.forecast.Loads;
+import dev.kpart.internal.groups.GroupCode;
+import dev.kpart.internal.report.FindingCode;
+import dev.kpart.internal.report.ReadCode;
+import dev.kpart.internal.report.ReadNotes;
+import dev.kpart.internal.table.Source;
+import dev.kpart.plan.GrowthReport;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Words what a new partition count would move, and what it risks. */
+public final class GrowthFindings {
+  /** What a plan warns of, and a growth in place has dealt with or made too late. */
+  private static final Set<FindingCode> OVERTAKEN =
+      Set.of(
+          GrowCode.GROUP_LAG,
+          GrowCode.NO_LAG,
+          GrowCode.GROUP_MAY_SKIP,
+          GroupCode.OFFSETS_PENDING,
+          ReadCode.OPEN_TRANSACTION,
+          GrowCode.PRODUCERS_KEEP_OLD_COUNT,
+          GrowCode.CHEAPER_COUNT);
+
+  private GrowthFindings() {}
+
+  /** Takes what a look at the live cluster found, beside the facts. */
+  public static GrowthReport report(GrowthFacts facts, List<Finding> checks) {
+    return report(facts, checks, null);
+  }
+
+  /** The same, and what became of --execute if it was given. */
+  public static GrowthReport report(
+      GrowthFacts facts, List<Finding> checks, @Nullable GrowthOutcome outcome) {
+    Source source = facts.source();
+    GrowthPass pass = facts.pass();
+    Scheme scheme = facts.assumptions().scheme();
+    boolean schemeKnown = facts.assumptions().schemeKnown();
+    int from = facts.assumptions().partitions();
+    int to = facts.to();
+    GrowthAdvice advice = new GrowthAdvice(source, from, to);
+    List<Finding> findings = new ArrayList<>(ForecastNotes.ofCount(facts.assumptions(), source));
+    findings.addAll(ForecastNotes.ofScheme(facts.assumptions()));
+    findings.addAll(
+        ForecastNotes.ofRivals(pass.rivals.parted(), scheme, "at " + Words.count(to, "partition")));
+    boolean schemeIsSure =
+        schemeKnown && findings.stream().allMatch(note -> note.severity() == Finding.Severity.INFO);
+    if (pass.keys == 0 && pass.before.totalRecords() > 0) {
+      findings.add(
+          AuditCode.NULL_KEYS.info("No record has a key, so none of those read would move.", null));
+    }
+    findings.addAll(advice.risks());
+    findings.addAll(to > from ? checks : List.of());
+    if (pass.displacedKeys > 0 && schemeKnown) {
+      findings.add(
+          GrowCode.ALREADY_DISPLACED.warning(
+              "%s records outside the partition that %s gives at %s. Moves are counted from that one."
+                  .formatted(
+                      Words.count(pass.displacedKeys, "key", "already has", "already have"),
+                      scheme,
+                      Words.count(from, "partition")),
+              "Run 'kpart audit' first to see why."));
+    }
+    String expected = Words.percent(facts.expectedShare(to));
+    facts
+        .cheaperCount()
+        .ifPresent(
+            cheaper ->
+                findings.add(
+                    GrowCode.CHEAPER_COUNT.info(
+                        "The cheapest count nearby is %s: it moves %s of all possible keys, against %s at %s.%s"
+                            .formatted(
+                                cheaper,
+                                Words.percent(facts.expectedShare(cheaper)),
+                                expected,
+                                to,
+                                cheaper % from == 0
+                                    ? " At a multiple of "
+                                        + from
+                                        + ", keys move only to the new partitions."
+                                    : ""),
+                        null)));
+    findings.addAll(SchemaWording.ofRegistry(facts.keys()));
+    findings.addAll(ReadNotes.of(source, "the topic", ""));
+    if (outcome != null) {
+      findings.removeIf(
+          finding -> OVERTAKEN.stream().anyMatch(code -> code.isAmong(List.of(finding))));
+      findings.addAll(0, outcome.findings());
+    }
+    findings.sort(Comparator.comparing(Finding::severity));
+    GrowthAdvice.Answer answer =
+        outcome == null
+            ? advice.answer(findings, schemeIsSure ? scheme : null)
+            : outcome.answer(to > from, findings);
+    String summary =
+        pass.keys == 0
+            ? expected + " of all possible keys move"
+            : "%s of %s %s (%s)"
+                .formatted(
+                    Words.number(pass.movedKeys),
+                    Words.count(pass.keys, "key"),
+                    pass.movedKeys == 1 ? "moves" : "move",
+                    Words.percent((double) pass.movedKeys / pass.keys));
+    return new GrowthReport(
+        source.name(),
+        summary,
+        scheme,
+        from,
+        to,
+        source.has(Source.Column.VALUE),
+        pass.keys,
+        pass.before.totalRecords(),
+        pass.movedKeys,
+        pass.movedRecords,
+        pass.movedToExisting,
+        facts.expectedShare(to),
+        pass.moves(),
+        pass.examples(facts.keys().display()),
+        spread(pass.before, pass.keys),
+        spread(pass.after, pass.keys),
+        pass.matrix(),
+        findings,
+        answer.steps(),
+        answer.verdict(),
+        answer.cause(),
+        outcome != null && outcome.executed());
+  }
+
+  private static GrowthReport.Spread spread(Loads loads, long keys) {
+    return keys == 0
+        ? new GrowthReport.Spread(0, 0, List.of())
+        : new GrowthReport.Spread(loads.busiestShare(), loads.empty().size(), loads.list());
+  }
+}

@@ -1,0 +1,55 @@
+package dev.kpart.internal.grow;
+
+import dev.kpart.Finding;
+import dev.kpart.plan.GrowthReport;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/**
+ * What became of a growth in place.
+ *
+ * @param executed whether partitions were added or offsets were set
+ * @param findings an error among them means that order is at risk
+ */
+public record GrowthOutcome(boolean executed, List<Finding> findings) {
+
+  /** Takes whether this run added the partitions, and all the report's findings. */
+  GrowthAdvice.Answer answer(boolean added, List<Finding> all) {
+    List<Finding> errors =
+        findings.stream().filter(finding -> finding.severity() == Finding.Severity.ERROR).toList();
+    if (!errors.isEmpty()) {
+      Stream<String> fixes =
+          errors.stream().map(error -> Objects.requireNonNull(error.fix())).distinct();
+      return new GrowthAdvice.Answer(
+          GrowthReport.Verdict.AT_RISK,
+          errors.get(0).message(),
+          Stream.concat(
+                  fixes,
+                  Stream.of("Run the same command again, and start the producers once it exits 0."))
+              .toList());
+    }
+    List<String> steps = new ArrayList<>();
+    if (GrowCode.COPARTITIONED_TOPICS.isAmong(all)) {
+      steps.add("Give every topic that is joined with this one the same count.");
+    }
+    steps.add(
+        "Start the consumers, then the producers. Restart any client that was left running: it"
+            + " keeps the old count for up to 5 min.");
+    if (added) {
+      return new GrowthAdvice.Answer(
+          GrowthReport.Verdict.GROWN,
+          "Every consumer group had caught up, and nothing was written meanwhile.",
+          steps);
+    }
+    String inOrder = " No group was found to have a moved key's old records left to read.";
+    return executed
+        ? new GrowthAdvice.Answer(
+            GrowthReport.Verdict.GROWN,
+            "The partitions were there already, and only offsets were missing." + inOrder,
+            steps)
+        : new GrowthAdvice.Answer(
+            GrowthReport.Verdict.UNCHANGED, "No group needs an offset." + inOrder, List.of());
+  }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.kpart.internal.grow;
+
+import org.jspecify.annotations.NullMarked;

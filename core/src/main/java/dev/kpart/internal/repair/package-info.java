@@ -1,0 +1,4 @@
+@NullMarked
+package dev.kpart.internal.repair;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.kpart.internal.report;
+
+import org.jspecify.annotations.NullMarked;

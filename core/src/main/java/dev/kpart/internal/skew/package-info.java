@@ -1,0 +1,4 @@
+@NullMarked
+package dev.kpart.internal.skew;
+
+import org.jspecify.annotations.NullMarked;

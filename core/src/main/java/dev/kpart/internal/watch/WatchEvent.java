@@ -1,0 +1,24 @@
+package dev.kpart.internal.watch;
+
+import dev.kpart.Finding;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One line of a watch.
+ *
+ * @param writer the rule by which the topic's records are judged; null while it is not known
+ */
+public record WatchEvent(
+    Instant time,
+    String topic,
+    Kind event,
+    @Nullable Finding finding,
+    int partitions,
+    @Nullable String writer) {
+  public enum Kind {
+    WATCHING,
+    RAISED,
+    CLEARED
+  }
+}

@@ -1,0 +1,21 @@
+package dev.kpart.internal.watch;
+
+import dev.kpart.Finding;
+import java.time.Instant;
+import java.util.List;
+
+/**
+ * One watched topic at one moment, for metrics. The counts are those since the watch took it up.
+ *
+ * @param records for each partition
+ * @param readUpTo every record that the topic had at this time has been judged
+ */
+public record WatchStatus(
+    String topic,
+    List<Long> records,
+    long misplacedRecords,
+    long skippedRecords,
+    long lagRecords,
+    Instant readUpTo,
+    boolean knowsWriter,
+    List<Finding> findings) {}
