@@ -16,10 +16,6 @@ import org.jspecify.annotations.Nullable;
 public record Finding(
     String code, Severity severity, String message, @Nullable String fix, @Nullable String subject)
     implements Serializable {
-  /** Makes a finding without a subject. */
-  public Finding(String code, Severity severity, String message, @Nullable String fix) {
-    this(code, severity, message, fix, null);
-  }
 
   /** Returns the same finding with this subject. */
   public Finding about(Object what) {
@@ -38,16 +34,16 @@ public record Finding(
 
   /** Returns an error. */
   public static Finding error(String code, String message, @Nullable String fix) {
-    return new Finding(code, Severity.ERROR, message, fix);
+    return new Finding(code, Severity.ERROR, message, fix, null);
   }
 
   /** Returns a warning. */
   public static Finding warning(String code, String message, @Nullable String fix) {
-    return new Finding(code, Severity.WARNING, message, fix);
+    return new Finding(code, Severity.WARNING, message, fix, null);
   }
 
   /** Returns a remark. */
   public static Finding info(String code, String message, @Nullable String fix) {
-    return new Finding(code, Severity.INFO, message, fix);
+    return new Finding(code, Severity.INFO, message, fix, null);
   }
 }

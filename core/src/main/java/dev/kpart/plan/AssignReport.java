@@ -144,30 +144,6 @@ public record AssignReport(
       moves = List.copyOf(moves);
       stopped = List.copyOf(stopped);
     }
-
-    /** Makes a step after which every member is running. */
-    public Step(
-        String event,
-        int rebalances,
-        int moved,
-        int paused,
-        int unread,
-        int idle,
-        @Nullable Boolean gotPartitionsBack,
-        List<Member> members,
-        List<Move> moves) {
-      this(
-          event,
-          rebalances,
-          moved,
-          paused,
-          unread,
-          idle,
-          gotPartitionsBack,
-          members,
-          moves,
-          List.of());
-    }
   }
 
   /**

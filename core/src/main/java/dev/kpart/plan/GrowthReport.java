@@ -65,52 +65,6 @@ public record GrowthReport(
     steps = List.copyOf(steps);
   }
 
-  /** Makes a report without a verdict, from the components that release 0.1.0 had. */
-  public GrowthReport(
-      String source,
-      String summary,
-      Scheme scheme,
-      int from,
-      int to,
-      boolean valuesCounted,
-      long keys,
-      long records,
-      long movedKeys,
-      long movedRecords,
-      long movedToExisting,
-      double expectedShare,
-      List<Move> moves,
-      List<MovedKey> examples,
-      Spread before,
-      Spread after,
-      List<Pair> matrix,
-      List<Finding> findings,
-      List<String> steps) {
-    this(
-        source,
-        summary,
-        scheme,
-        from,
-        to,
-        valuesCounted,
-        keys,
-        records,
-        movedKeys,
-        movedRecords,
-        movedToExisting,
-        expectedShare,
-        moves,
-        examples,
-        before,
-        after,
-        matrix,
-        findings,
-        steps,
-        Verdict.CANNOT_TELL,
-        "",
-        false);
-  }
-
   /** Whether a topic can grow in place, or how that went. */
   public enum Verdict {
     /** Nothing was seen that would make it harmful, once the clients are stopped. */

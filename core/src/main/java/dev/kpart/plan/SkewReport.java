@@ -97,11 +97,6 @@ public record SkewReport(
     public HotKey {
       partitions = List.copyOf(partitions);
     }
-
-    /** Makes a key that is in one partition. */
-    public HotKey(Key key, long records, double share, int partition) {
-      this(key, records, share, partition, List.of(partition));
-    }
   }
 
   /**

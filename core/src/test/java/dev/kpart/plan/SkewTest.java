@@ -47,12 +47,12 @@ class SkewTest {
     weights.put(acme, 30_000L);
 
     SkewReport report = Skew.of(weights, MURMUR2, 12);
+    int home = BuiltInPartitioner.partitionForKey(acme.bytes(), 12);
 
     assertThat(report.cause()).isEqualTo(Cause.HOT_KEY);
     assertThat(report.hotKeys())
         .hasSize(10)
-        .startsWith(
-            new HotKey(acme, 30_000, 0.25, BuiltInPartitioner.partitionForKey(acme.bytes(), 12)));
+        .startsWith(new HotKey(acme, 30_000, 0.25, home, List.of(home)));
     assertThat(report.floorShare()).isEqualTo(0.25);
     assertThat(report.whatIf())
         .extracting(WhatIf::partitions)

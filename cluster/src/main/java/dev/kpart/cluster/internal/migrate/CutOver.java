@@ -63,7 +63,7 @@ final class CutOver {
             .map(
                 finding ->
                     new Finding(
-                        finding.code(), finding.severity(), finding.message(), finding.fix()))
+                        finding.code(), finding.severity(), finding.message(), finding.fix(), null))
             .toList();
     transactions.commit(state);
     groupsMoved = true;

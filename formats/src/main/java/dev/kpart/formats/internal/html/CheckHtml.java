@@ -63,7 +63,12 @@ public final class CheckHtml {
                 items.stream()
                     .map(
                         item ->
-                            new Finding(item.code(), item.severity(), item.message(), item.fix()))
+                            new Finding(
+                                item.code(),
+                                item.severity(),
+                                item.message(),
+                                item.fix(),
+                                item.subject()))
                     .toList()))
         .add(
             el("p.caption", "Run next"),
