@@ -11,6 +11,7 @@ import dev.kpart.codecs.internal.JacksonKeys;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.audit.AuditWording;
 import dev.kpart.internal.table.TableOptions;
+import dev.kpart.internal.writers.Expectation;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -103,7 +104,8 @@ public final class LiveAudit {
           new TopicScan(connection, TableOptions.defaults(JacksonKeys.INSTANCE).withClock(clock))
               .range(new ScanRange(since, null, null))
               .groups(new GroupChoice(groups, false));
-      return new ClusterAudit(connection, scan, scheme, null).topic(topic, open -> {});
+      return new ClusterAudit(connection, scan, any -> Expectation.of(scheme), null)
+          .topic(topic, open -> {});
     }
   }
 }

@@ -16,6 +16,7 @@ import dev.kpart.internal.audit.AuditReport;
 import dev.kpart.internal.origins.OpenAudit;
 import dev.kpart.internal.origins.Timeline;
 import dev.kpart.internal.records.RecordField;
+import dev.kpart.internal.writers.Expectation;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -131,7 +132,9 @@ final class AuditCommand implements Callable<Integer> {
     try (Connection connection = source.connect(kpart.terminal())) {
       TopicScan scan =
           source.scan(kpart.terminal(), connection).groups(new GroupChoice(groups, allGroups));
-      return new ClusterAudit(connection, scan, expected, field).topics(topic, withTable).topics();
+      return new ClusterAudit(connection, scan, any -> Expectation.of(expected), field)
+          .topics(topic, withTable)
+          .topics();
     }
   }
 

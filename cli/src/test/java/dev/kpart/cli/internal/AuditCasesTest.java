@@ -26,6 +26,15 @@ class AuditCasesTest {
   }
 
   @Test
+  void blamesTheNewcomerAndNotTheWriterThatIsNotJava() {
+    JsonNode audit = run(1, "audit -n 12 -i " + DATA + "cases/newcomer.jsonl").at("/topics/0");
+    assertThat(audit.get("misplacedRecords").asInt()).isEqualTo(58);
+    assertThat(audit.at("/telltale/value").asText()).isEqualTo("refunds");
+    assertThat(InProcess.finding(audit, "mixed-schemes").get("fix").asText())
+        .startsWith("Make the murmur2 writer hash with crc32");
+  }
+
+  @Test
   void saysThatNoKeyRepeats() {
     assertThat(
             message(

@@ -12,6 +12,7 @@ import dev.kpart.internal.table.GroupOffsets;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.Shards;
 import dev.kpart.internal.table.Source;
+import dev.kpart.internal.writers.Expectation;
 import dev.kpart.internal.writers.Rule;
 import dev.kpart.internal.writers.TimeSpan;
 import dev.kpart.internal.writers.WriterInference;
@@ -62,8 +63,8 @@ public final class AuditFacts {
   private final @Nullable Long recordsSinceMisplaced;
   private boolean leavesKeysUndecoded;
 
-  private AuditFacts(Shards shards, @Nullable Scheme expected, List<Rule.Hashed> proven) {
-    this.expected = expected;
+  private AuditFacts(Shards shards, Expectation expectation, List<Rule.Hashed> proven) {
+    this.expected = expectation.named();
     Source source = shards.source();
     writers = WriterInference.of(shards, proven);
     boolean judged = source.showsPlacement();
@@ -74,7 +75,7 @@ public final class AuditFacts {
     }
     Spellings spellings =
         regroups || (judged && writers.totals.hasSpellings) ? new Spellings(keys, false) : null;
-    DamageSetting setting = DamageSetting.of(writers, expected, spellings);
+    DamageSetting setting = DamageSetting.of(writers, expectation, spellings);
     boolean mayBeDamaged =
         writers.splitKeys() > 0
             || writers.unexplainedKeys() > 0
@@ -111,12 +112,12 @@ public final class AuditFacts {
 
   /** The same, where this scheme should be the only one that writes. */
   public static AuditFacts of(Shards shards, @Nullable Scheme expected) {
-    return of(shards, expected, List.of());
+    return of(shards, Expectation.of(expected), List.of());
   }
 
   /** The same, where other evidence than the table has shown that these rules have written. */
-  public static AuditFacts of(Shards shards, @Nullable Scheme expected, List<Rule.Hashed> proven) {
-    return new AuditFacts(shards, expected, proven);
+  public static AuditFacts of(Shards shards, Expectation expectation, List<Rule.Hashed> proven) {
+    return new AuditFacts(shards, expectation, proven);
   }
 
   public List<Fact> facts() {
@@ -169,11 +170,6 @@ public final class AuditFacts {
   /** Returns the rule by which a record is misplaced or not, if there is one. */
   public @Nullable Rule expectedRule() {
     return damage.setting.expected();
-  }
-
-  /** The same, without the rest of an audit. */
-  public static @Nullable Rule expectedRule(WriterInference writers, @Nullable Scheme expected) {
-    return DamageSetting.of(writers, expected, null).expected();
   }
 
   public TimeSpan misplacedTimes() {

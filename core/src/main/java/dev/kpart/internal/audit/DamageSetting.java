@@ -3,17 +3,15 @@ package dev.kpart.internal.audit;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.kpart.Scheme;
-import dev.kpart.Schemes;
 import dev.kpart.audit.InferredWriter;
-import dev.kpart.internal.keys.KeyCodec;
-import dev.kpart.internal.keys.PlainKeys;
 import dev.kpart.internal.table.KeyRows;
 import dev.kpart.internal.table.Source;
+import dev.kpart.internal.writers.Expectation;
+import dev.kpart.internal.writers.ExpectedWriter;
 import dev.kpart.internal.writers.Rule;
 import dev.kpart.internal.writers.Rule.Hashed;
 import dev.kpart.internal.writers.WriterInference;
 import java.io.Serializable;
-import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -39,33 +37,26 @@ record DamageSetting(
     @Nullable Spellings spellings)
     implements Serializable {
   static DamageSetting of(
-      WriterInference writers, @Nullable Scheme expected, @Nullable Spellings spellings) {
+      WriterInference writers, Expectation expectation, @Nullable Spellings spellings) {
     List<Hashed> active =
         writers.sure().stream().filter(InferredWriter::active).map(Hashed::of).toList();
-    Hashed widest = active.stream().max(Comparator.comparingInt(Hashed::partitions)).orElse(null);
+    Rule expected = ExpectedWriter.of(writers, expectation);
     List<Scheme> schemes = active.stream().map(Hashed::scheme).distinct().toList();
-    KeyCodec codec = active.isEmpty() ? PlainKeys.CODEC : active.get(0).codec();
+    int widest = active.stream().mapToInt(Hashed::partitions).max().orElse(0);
     List<Hashed> switches =
-        widest == null || schemes.size() < 2
-            ? List.of()
-            : Stream.concat(
-                    Stream.of(requireNonNullElse(expected, Schemes.MURMUR2)), schemes.stream())
+        expected instanceof Hashed wanted && schemes.size() > 1
+            ? Stream.concat(Stream.of(wanted.scheme()), schemes.stream())
                 .distinct()
-                .map(scheme -> new Hashed(scheme, widest.partitions(), codec))
-                .toList();
-    Rule current = writers.currentRule();
-    Integer partitions = writers.partitions();
-    Rule toMatch =
-        expected != null && partitions != null
-            ? new Hashed(expected, partitions, codec)
-            : current != null ? current : switches.isEmpty() ? widest : switches.get(0);
+                .map(scheme -> new Hashed(scheme, widest, wanted.codec()))
+                .toList()
+            : List.of();
     // Where the topic's settings are unknown, tombstones show that it is used as a table.
     boolean compacted =
         requireNonNullElse(writers.source.compacted(), writers.totals.tombstones > 0);
     return new DamageSetting(
         writers.rules(),
-        current,
-        toMatch,
+        writers.currentRule(),
+        expected,
         active,
         switches,
         writers.scattersEmptyKey(),

@@ -2,7 +2,6 @@ package dev.kpart.internal.audit;
 
 import dev.kpart.Finding;
 import dev.kpart.KeyType;
-import dev.kpart.Schemes;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.keys.KeyLayout;
 import dev.kpart.internal.table.Source;
@@ -55,10 +54,14 @@ final class PlacementFindings {
             : "Only one of them has written lately. If the other is gone for good, no producer"
                 + " needs to change."
                 + mixed.all().stream()
+                    .filter(hashing -> !mixed.stopped().contains(hashing))
                     .map(Fact.Hashing::scheme)
-                    .filter(scheme -> !scheme.equals(Schemes.MURMUR2))
+                    .filter(now -> !now.equals(mixed.stopped().get(0).scheme()))
                     .findFirst()
-                    .map(odd -> " If it may come back:\n" + SchemeAdvice.agreeWithJava(odd))
+                    .map(
+                        now ->
+                            " If it may come back:\n"
+                                + SchemeAdvice.agreeWith(now, mixed.stopped().get(0).scheme()))
                     .orElse("");
     String schemes =
         mixed.all().stream()

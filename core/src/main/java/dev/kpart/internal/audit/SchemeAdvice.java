@@ -44,9 +44,7 @@ public final class SchemeAdvice {
             : ", moves only "
                 + moved
                 + "."
-                + (cheapest.scheme().equals(Schemes.MURMUR2)
-                    ? ""
-                    : " " + plugIn(cheapest.scheme())));
+                + (best.scheme().equals(Schemes.MURMUR2) ? " " + plugIn(cheapest.scheme()) : ""));
   }
 
   /** Returns what makes a writer of one scheme place keys as the wanted one does. */

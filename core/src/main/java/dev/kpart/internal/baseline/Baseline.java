@@ -1,6 +1,6 @@
 package dev.kpart.internal.baseline;
 
-import dev.kpart.internal.check.KnownWriter;
+import dev.kpart.internal.writers.KnownWriter;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;

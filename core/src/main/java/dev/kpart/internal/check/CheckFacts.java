@@ -5,6 +5,7 @@ import dev.kpart.internal.audit.AuditFacts;
 import dev.kpart.internal.audit.Fact;
 import dev.kpart.internal.keys.KeyDifference;
 import dev.kpart.internal.writers.KeyOnPartition;
+import dev.kpart.internal.writers.KnownWriter;
 import dev.kpart.internal.writers.Rule;
 import dev.kpart.internal.writers.Rule.Hashed;
 import dev.kpart.internal.writers.UnexplainedRows;

@@ -7,6 +7,7 @@ import dev.kpart.Finding.Severity;
 import dev.kpart.audit.TopicAudit;
 import dev.kpart.audit.Verdict;
 import dev.kpart.internal.report.ReadCode;
+import dev.kpart.internal.writers.KnownWriter;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;

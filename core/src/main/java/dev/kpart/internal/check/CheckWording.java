@@ -16,6 +16,7 @@ import dev.kpart.internal.copartition.CopartitionReport;
 import dev.kpart.internal.report.FindingCode;
 import dev.kpart.internal.report.ReadCode;
 import dev.kpart.internal.report.ReadNotes;
+import dev.kpart.internal.writers.KnownWriter;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;

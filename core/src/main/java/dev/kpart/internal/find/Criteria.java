@@ -1,11 +1,12 @@
 package dev.kpart.internal.find;
 
 import dev.kpart.Scheme;
-import dev.kpart.internal.audit.AuditFacts;
 import dev.kpart.internal.find.FindReport.Found;
 import dev.kpart.internal.find.FindReport.Header;
 import dev.kpart.internal.records.FieldFilter;
 import dev.kpart.internal.records.RecordView;
+import dev.kpart.internal.writers.Expectation;
+import dev.kpart.internal.writers.ExpectedWriter;
 import dev.kpart.internal.writers.Rule;
 import dev.kpart.internal.writers.WriterInference;
 import java.util.List;
@@ -23,7 +24,7 @@ public record Criteria(List<FieldFilter> where, Rule.@Nullable Hashed expected) 
       List<FieldFilter> where, WriterInference sample, @Nullable Scheme named) {
     return new Criteria(
         where,
-        AuditFacts.expectedRule(sample, named) instanceof Rule.Hashed rule
+        ExpectedWriter.of(sample, Expectation.of(named)) instanceof Rule.Hashed rule
                 && (named != null
                     || sample.sure().stream().anyMatch(writer -> writer.fits(rule.scheme())))
             ? rule

@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.kpart.Key;
-import dev.kpart.Scheme;
 import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.audit.AuditFacts;
 import dev.kpart.internal.records.ClientHint;
 import dev.kpart.internal.records.RecordField;
 import dev.kpart.internal.records.RecordSource;
 import dev.kpart.internal.table.Shards;
+import dev.kpart.internal.writers.Expectation;
 import dev.kpart.internal.writers.Rule;
 import dev.kpart.internal.writers.Rule.Hashed;
 import dev.kpart.internal.writers.WriterInference;
@@ -45,11 +45,8 @@ public final class OriginFacts {
     this.pass = reading.counted();
   }
 
-  /**
-   * Audits a table, where {@code expected} is the scheme that should be writing, if one was named.
-   */
-  public static OriginFacts of(Shards table, @Nullable Scheme expected, OriginReading reading) {
-    OriginFacts facts = new OriginFacts(AuditFacts.of(table, expected), reading);
+  public static OriginFacts of(Shards table, Expectation expected, OriginReading reading) {
+    OriginFacts facts = new OriginFacts(AuditFacts.of(table, expected, List.of()), reading);
     RecordSource records = reading.records();
     if (records == null || !(facts.isBroken() || (reading.by() != null && facts.pass == null))) {
       return facts;

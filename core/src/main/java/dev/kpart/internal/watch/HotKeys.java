@@ -25,7 +25,7 @@ final class HotKeys {
   private static final class Count {
     long records;
     int partition;
-    final List<Sighting> sightings = new ArrayList<>(0);
+    final List<KeptRecord> sightings = new ArrayList<>(0);
   }
 
   private record Raised(Alarm.HotKey alarm, Recurrence recurrence) {}
@@ -54,7 +54,7 @@ final class HotKeys {
     count.records++;
     count.partition = record.partition;
     if (hotBefore.contains(key) && count.sightings.size() < MOST_KEPT) {
-      count.sightings.add(Sighting.of(record, now));
+      count.sightings.add(KeptRecord.of(record, now));
     }
   }
 

@@ -34,7 +34,7 @@ final class KeyMoves {
   /**
    * By hash, the first record that changed the spelling of a key. Later ones may change it back.
    */
-  private final Map<Long, Sighting> respelled = new LinkedHashMap<>();
+  private final Map<Long, KeptRecord> respelled = new LinkedHashMap<>();
 
   private final Recurrence splitting;
   private final Recurrence respelling;
@@ -59,7 +59,7 @@ final class KeyMoves {
   void add(RecordView record, long now) {
     if (addSchemaOf(record)) {
       hasNewSchema = true;
-      addRespelled(Sighting.of(record, now), now);
+      addRespelled(KeptRecord.of(record, now), now);
     }
     SampledKeys.Move move = sample.add(record, now);
     if (move == null) {
@@ -137,7 +137,7 @@ final class KeyMoves {
                     split.values().stream().map(SampledKeys.Move::from).toList()))));
   }
 
-  private void addRespelled(Sighting record, long now) {
+  private void addRespelled(KeptRecord record, long now) {
     respelling.seen(now);
     hasNewSpelling = true;
     if (respelled.size() < MOST_KEPT) {

@@ -30,13 +30,13 @@ final class OtherWriters {
   private static final long GRACE_MILLIS = 4_000;
 
   private final WatchSettings settings;
-  private final ExpectedWriter expected;
+  private final WatchedRule expected;
   private final SampledKeys sample;
   private final Map<Hashed, Alarm.OtherWriter> named = new LinkedHashMap<>();
   private final Map<Hashed, Recurrence> recurrences = new HashMap<>();
 
   /** The latest misplaced records that no named writer explains, the oldest first. */
-  private final Map<KeyOnPartition, Sighting> unexplained = new LinkedHashMap<>();
+  private final Map<KeyOnPartition, KeptRecord> unexplained = new LinkedHashMap<>();
 
   private final Recurrence strays;
   private long straysSince;
@@ -47,7 +47,7 @@ final class OtherWriters {
   private long fittingNone;
   private boolean hasNewKeys;
 
-  OtherWriters(WatchSettings settings, ExpectedWriter expected, SampledKeys sample) {
+  OtherWriters(WatchSettings settings, WatchedRule expected, SampledKeys sample) {
     this.settings = settings;
     this.expected = expected;
     this.sample = sample;
@@ -56,17 +56,17 @@ final class OtherWriters {
 
   void addMisplaced(RecordView record, long now) {
     List<Hashed> fits =
-        named.keySet().stream().filter(rule -> ExpectedWriter.fits(rule, record)).toList();
+        named.keySet().stream().filter(rule -> WatchedRule.fits(rule, record)).toList();
     if (fits.size() == 1) {
       fitting.merge(fits.get(0), 1L, Long::sum);
     } else if (fits.isEmpty()
         && fittingNone++ < MOST_UNEXPLAINED
-        && record.keyLength <= Sighting.LONGEST_KEY) {
-      addUnexplained(Sighting.of(record, now));
+        && record.keyLength <= KeptRecord.LONGEST_KEY) {
+      addUnexplained(KeptRecord.of(record, now));
     }
   }
 
-  void addUnexplained(Sighting record) {
+  void addUnexplained(KeptRecord record) {
     if (!strays.holds(record.seenAt())) {
       straysSince = record.seenAt();
     }
@@ -94,7 +94,7 @@ final class OtherWriters {
     }
     hasNewKeys = false;
     named.keySet().removeIf(rule -> !recurrence(rule).holds(readUpTo));
-    List<Sighting> recent =
+    List<KeptRecord> recent =
         unexplained.values().stream().filter(record -> record.seenAt() >= straysSince).toList();
     if (!strays.holds(readUpTo) || recent.size() < FEWEST_FOR_AN_ALARM || expected.rule() == null) {
       unexplainedAlarm = null;
@@ -128,7 +128,7 @@ final class OtherWriters {
     unexplained.keySet().removeIf(wanted::fits);
     for (InferredWriter writer : writers) {
       Hashed rule = Hashed.of(writer);
-      List<Sighting> own =
+      List<KeptRecord> own =
           unexplained.values().stream().filter(record -> rule.fits(record.pair())).toList();
       if (!expected.isAccepted(rule) && !own.isEmpty()) {
         named.put(rule, new Alarm.OtherWriter(wanted, expected.hasWritten(), rule, example(own)));
@@ -138,8 +138,8 @@ final class OtherWriters {
     }
   }
 
-  private Alarm.Example example(List<Sighting> misplaced) {
-    Sighting last = misplaced.get(misplaced.size() - 1);
+  private Alarm.Example example(List<KeptRecord> misplaced) {
+    KeptRecord last = misplaced.get(misplaced.size() - 1);
     int belongsOn =
         requireNonNull(expected.rule()).place(last.key().bytes(), 0, last.key().length());
     return new Alarm.Example(
@@ -150,7 +150,7 @@ final class OtherWriters {
         Suspect.of(misplaced, inPlace()));
   }
 
-  private List<Sighting> inPlace() {
+  private List<KeptRecord> inPlace() {
     Rule rule = expected.rule();
     return sample.latest().stream()
         .filter(record -> rule != null && rule.fits(record.pair()))

@@ -22,15 +22,15 @@ final class SampledKeys {
   private static final int MOST_PLACES = 4;
 
   /** A key's record that lies on another partition than the one before it. */
-  record Move(Sighting from, Sighting to) {
+  record Move(KeptRecord from, KeptRecord to) {
     /** Partitions are read one after another, so the record read second may be the older. */
-    static Move between(Sighting first, Sighting second) {
+    static Move between(KeptRecord first, KeptRecord second) {
       return second.time() < first.time() ? new Move(second, first) : new Move(first, second);
     }
   }
 
   /** The first and the latest record of one spelling on one partition. */
-  private record Place(Sighting first, Sighting last) {}
+  private record Place(KeptRecord first, KeptRecord last) {}
 
   /** Each list ends with the place that was written last. */
   private final NavigableMap<Long, List<Place>> places = new TreeMap<>();
@@ -52,8 +52,8 @@ final class SampledKeys {
 
   /** Takes what an audit has learned of the keys' schemas, under which other keys may be one. */
   void use(TopicKeys keys) {
-    List<Sighting> kept =
-        firstAndLast().sorted(Comparator.comparingLong(Sighting::seenAt)).toList();
+    List<KeptRecord> kept =
+        firstAndLast().sorted(Comparator.comparingLong(KeptRecord::seenAt)).toList();
     display = keys.display();
     places.clear();
     kept.forEach(record -> add(hash(record.key()), record));
@@ -67,27 +67,27 @@ final class SampledKeys {
     long hash = decoder().hash(record.keyArray, record.keyOffset, record.keyLength, scratch);
     return places.size() == MOST_KEYS && hash > places.lastKey()
         ? null
-        : add(hash, Sighting.of(record, now));
+        : add(hash, KeptRecord.of(record, now));
   }
 
   /** Returns the latest record of each key on each of its partitions. */
-  List<Sighting> latest() {
+  List<KeptRecord> latest() {
     return places.values().stream().flatMap(List::stream).map(Place::last).toList();
   }
 
   /** Returns the first record of each key. */
-  List<Sighting> earliest() {
+  List<KeptRecord> earliest() {
     return places.values().stream()
         .map(
             ofKey ->
                 ofKey.stream()
                     .map(Place::first)
-                    .min(Comparator.comparingLong(Sighting::time))
+                    .min(Comparator.comparingLong(KeptRecord::time))
                     .orElseThrow())
         .toList();
   }
 
-  Stream<Sighting> firstAndLast() {
+  Stream<KeptRecord> firstAndLast() {
     return places.values().stream()
         .flatMap(List::stream)
         .flatMap(place -> Stream.of(place.first(), place.last()).distinct());
@@ -100,10 +100,10 @@ final class SampledKeys {
         : Math.round(MOST_KEYS / (0.5 + places.lastKey() / 0x1p64));
   }
 
-  private @Nullable Move add(long hash, Sighting record) {
+  private @Nullable Move add(long hash, KeptRecord record) {
     List<Place> ofKey = places.computeIfAbsent(hash, unused -> new ArrayList<>(1));
-    Sighting previous = ofKey.isEmpty() ? record : ofKey.get(ofKey.size() - 1).last();
-    Sighting first = record;
+    KeptRecord previous = ofKey.isEmpty() ? record : ofKey.get(ofKey.size() - 1).last();
+    KeptRecord first = record;
     for (int i = 0; i < ofKey.size(); i++) {
       if (ofKey.get(i).last().pair().equals(record.pair())) {
         first = ofKey.remove(i).first();

@@ -25,7 +25,7 @@ public record Suspect(
   /** A header that fewer records share may be the id of one trace. */
   private static final int FEWEST_WITH_A_HEADER = 3;
 
-  static Suspect of(Collection<Sighting> records, Collection<Sighting> others) {
+  static Suspect of(Collection<KeptRecord> records, Collection<KeptRecord> others) {
     RecordView.Header telltale =
         commonestFirst(records.stream().flatMap(record -> record.headers().stream()))
             .filter(
@@ -40,13 +40,15 @@ public record Suspect(
             .orElse(null);
     return new Suspect(
         telltale,
-        commonestFirst(records.stream().map(Sighting::producerId))
+        commonestFirst(records.stream().map(KeptRecord::producerId))
             .filter(id -> id != RecordView.NO_PRODUCER)
             .toList(),
-        commonestFirst(records.stream().map(Sighting::client)).findFirst().orElse(ClientHint.NONE));
+        commonestFirst(records.stream().map(KeptRecord::client))
+            .findFirst()
+            .orElse(ClientHint.NONE));
   }
 
-  private static long having(RecordView.Header header, Collection<Sighting> records) {
+  private static long having(RecordView.Header header, Collection<KeptRecord> records) {
     return records.stream().filter(record -> record.headers().contains(header)).count();
   }
 

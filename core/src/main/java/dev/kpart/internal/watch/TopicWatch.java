@@ -17,7 +17,7 @@ public final class TopicWatch {
 
   private final WatchSettings settings;
   private final SampledKeys sample;
-  private final ExpectedWriter expected;
+  private final WatchedRule expected;
   private final OtherWriters others;
   private final KeyMoves moves;
   private final HotKeys hot;
@@ -36,7 +36,7 @@ public final class TopicWatch {
     this.settings = settings;
     this.partitions = partitions;
     sample = new SampledKeys(settings.options().codecs().byBytes());
-    expected = new ExpectedWriter(settings, partitions);
+    expected = new WatchedRule(settings, partitions);
     others = new OtherWriters(settings, expected, sample);
     moves = new KeyMoves(settings, sample);
     hot = new HotKeys(settings, sample);
@@ -135,6 +135,6 @@ public final class TopicWatch {
   }
 
   private static boolean canBeSampled(RecordView record) {
-    return record.keyLength > 0 && record.keyLength <= Sighting.LONGEST_KEY && !record.isRepair();
+    return record.keyLength > 0 && record.keyLength <= KeptRecord.LONGEST_KEY && !record.isRepair();
   }
 }

@@ -1,12 +1,12 @@
 package dev.kpart.internal.watch;
 
 import dev.kpart.Scheme;
-import dev.kpart.internal.check.KnownWriter;
 import dev.kpart.internal.keys.SchemaId;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.RecordSink;
 import dev.kpart.internal.table.Source;
 import dev.kpart.internal.table.TableOptions;
+import dev.kpart.internal.writers.KnownWriter;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -30,7 +30,7 @@ public record WatchSettings(
   /** Analyses some records as an audit would. */
   <T> T analyse(
       int partitions,
-      Stream<Sighting> records,
+      Stream<KeptRecord> records,
       Collection<SchemaId> headerIds,
       Function<KeyTable, T> analysis) {
     try (KeyTable table = new KeyTable(options.withThreads(1))) {

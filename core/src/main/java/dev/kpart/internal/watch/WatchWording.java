@@ -10,11 +10,10 @@ import dev.kpart.internal.audit.KeyFindings;
 import dev.kpart.internal.audit.SchemaWording;
 import dev.kpart.internal.audit.SchemeAdvice;
 import dev.kpart.internal.check.CheckWording;
-import dev.kpart.internal.check.KnownWriter;
-import dev.kpart.internal.keys.KeyLayout;
 import dev.kpart.internal.records.RecordView;
 import dev.kpart.internal.report.FindingCode;
 import dev.kpart.internal.report.ReadCode;
+import dev.kpart.internal.writers.KnownWriter;
 import dev.kpart.internal.writers.Rule;
 import dev.kpart.internal.writers.Rule.Hashed;
 import java.util.ArrayList;
@@ -113,7 +112,7 @@ public final class WatchWording {
   /** "murmur2 at 12 partitions". */
   public static String name(Rule rule) {
     return rule instanceof Hashed hashed
-        ? CheckWording.names(List.of(known(hashed)))
+        ? CheckWording.names(List.of(KnownWriter.of(hashed)))
         : "id % " + rule.partitions();
   }
 
@@ -156,16 +155,10 @@ public final class WatchWording {
                   fix)
               .about(actual.scheme()));
     } else if (!settings.known().isEmpty()) {
-      findings.add(CheckWording.placementChanged(settings.known(), List.of(known(actual))));
+      findings.add(
+          CheckWording.placementChanged(settings.known(), List.of(KnownWriter.of(actual))));
     }
     return findings;
-  }
-
-  private static KnownWriter known(Hashed rule) {
-    return new KnownWriter(
-        rule.scheme(),
-        rule.partitions(),
-        rule.codec() instanceof KeyLayout layout ? layout.id() : null);
   }
 
   private static String example(Alarm.Example record, String verb) {

@@ -117,7 +117,7 @@ final class WriterActivity {
         && later.rule().partitions() > earlier.rule().partitions();
   }
 
-  private static boolean isSameProducer(Rule a, Rule b) {
+  static boolean isSameProducer(Rule a, Rule b) {
     return a instanceof Hashed hashed
         ? b instanceof Hashed other && hashed.hashesLike(other)
         : a instanceof Rule.IdModulo && b instanceof Rule.IdModulo;

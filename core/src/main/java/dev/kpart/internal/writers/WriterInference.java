@@ -217,7 +217,7 @@ public final class WriterInference {
         .orElse(List.of());
   }
 
-  private List<Matches> activeRules() {
+  List<Matches> activeRules() {
     return attribution.byRule.stream().filter(activity::isActive).toList();
   }
 
@@ -255,7 +255,7 @@ public final class WriterInference {
                             .allMatch(new Hashed(old.scheme(), now, old.codec())::fits));
   }
 
-  private boolean hasActiveUnexplained() {
+  boolean hasActiveUnexplained() {
     return (attribution.unexplained.keys >= FEWEST_KEYS_OF_A_WRITER
             || leavesTooMuch()
             || mayHaveJustGrown()

@@ -154,8 +154,7 @@ class EvidenceTest {
         new StagedTopic()
             .write(KEYS, EvidenceTest::idModulo, 6)
             .write(customers(300, 600), JAVA, 6);
-    assertThat(codes(topic.audit(6)))
-        .containsExactly("error custom-placement", "info misplacing-paused");
+    assertThat(codes(topic.audit(6))).containsExactly("error custom-placement");
     topic.pause(DAY).write(customers(300, 600), JAVA, 6);
     assertThat(codes(topic.audit(6))).containsExactly("warning custom-placement");
   }

@@ -124,7 +124,7 @@ class WritersTest {
             .audit(12);
     assertThat(audit.findings().get(0).fix())
         .contains(
-            "moves only " + differing(customers(1_000, 1_050), JAVA, 12, LIBRDKAFKA, 12),
+            "also moves " + differing(customers(1_000, 1_050), JAVA, 12, LIBRDKAFKA, 12),
             "kpart.scheme=crc32");
   }
 

@@ -21,6 +21,7 @@ import dev.kpart.internal.records.RecordSource;
 import dev.kpart.internal.records.RecordView;
 import dev.kpart.internal.records.RecordVisitor;
 import dev.kpart.internal.table.KeyTable;
+import dev.kpart.internal.writers.Expectation;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -30,6 +31,7 @@ import java.util.SplittableRandom;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.function.ToIntBiFunction;
+import org.apache.kafka.common.header.Header;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -304,7 +306,8 @@ class OriginsTest {
     read(counted::newVisitor);
     try (KeyTable table = topic.table(COUNT)) {
       return AuditWording.report(
-          OriginFacts.of(table, null, new OriginReading(by, counted, again, ids -> Map.of())));
+          OriginFacts.of(
+              table, Expectation.NONE, new OriginReading(by, counted, again, ids -> Map.of())));
     }
   }
 

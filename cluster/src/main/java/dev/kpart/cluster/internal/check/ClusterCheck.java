@@ -19,6 +19,7 @@ import dev.kpart.internal.baseline.CheckedTopic;
 import dev.kpart.internal.check.CheckFacts;
 import dev.kpart.internal.report.ReadCode;
 import dev.kpart.internal.table.TableOptions;
+import dev.kpart.internal.writers.Expectation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -104,7 +105,7 @@ public record ClusterCheck(
             : new TopicScan(
                     connection, options.withThreads(1).withMemory(options.memoryBytes() / atOnce))
                 .ends();
-    ClusterAudit audit = new ClusterAudit(connection, scan, expected, null);
+    ClusterAudit audit = new ClusterAudit(connection, scan, any -> Expectation.of(expected), null);
     StalledTopics stalled = new StalledTopics(connection, names);
     progress.start("checking", names.size(), "topics");
     List<List<CheckedTopic>> checked =

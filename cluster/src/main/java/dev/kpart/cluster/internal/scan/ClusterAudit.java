@@ -1,6 +1,5 @@
 package dev.kpart.cluster.internal.scan;
 
-import dev.kpart.Scheme;
 import dev.kpart.audit.TopicAudit;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.internal.BadInputException;
@@ -13,12 +12,14 @@ import dev.kpart.internal.origins.OriginPass;
 import dev.kpart.internal.origins.OriginReading;
 import dev.kpart.internal.records.RecordField;
 import dev.kpart.internal.table.KeyTable;
+import dev.kpart.internal.writers.Expectation;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.ListTransactionsOptions;
 import org.apache.kafka.clients.admin.TransactionListing;
@@ -29,11 +30,14 @@ import org.jspecify.annotations.Nullable;
  * Audits topics on a cluster: the one entry point for the command, the lab and the library.
  *
  * @param scan says which part of each topic to read, and for which groups
- * @param expected the scheme that should be writing, if one was named
+ * @param expected what has been said of each topic's writers
  * @param by the field whose values are the origins; null for producers
  */
 public record ClusterAudit(
-    Connection connection, TopicScan scan, @Nullable Scheme expected, @Nullable RecordField by) {
+    Connection connection,
+    TopicScan scan,
+    Function<String, Expectation> expected,
+    @Nullable RecordField by) {
   /**
    * Audits one topic, or throws. {@code withTable} is called while the topic's keys are at hand.
    */
@@ -50,18 +54,14 @@ public record ClusterAudit(
     StalledTopics stalled = new StalledTopics(connection, topics);
     List<TopicAudit> audits = new ArrayList<>();
     for (String topic : topics) {
-      OriginPass origins = OriginPass.counting(by);
-      TopicScan.Scanned scanned;
       try {
-        scanned = stalled.read(topic, name -> scan.read(name, origins::newVisitor));
+        audits.add(stalled.read(topic, name -> topic(name, withTable)));
       } catch (IncompleteException | BadInputException e) {
         if (topics.size() == 1) {
           throw e;
         }
         audits.add(AuditReport.unreadable(topic, String.valueOf(e.getMessage())));
-        continue;
       }
-      audits.add(audit(scanned, origins, withTable));
     }
     return new AuditReport(audits);
   }
@@ -72,7 +72,7 @@ public record ClusterAudit(
       OriginFacts facts =
           OriginFacts.of(
               table,
-              expected,
+              expected.apply(table.source().name()),
               new OriginReading(by, origins, scanned.records(), this::transactionalIds));
       withTable.accept(new OpenAudit(facts, table, scanned.records()));
       return AuditWording.report(facts);

@@ -14,6 +14,7 @@ import dev.kpart.internal.records.RecordSource;
 import dev.kpart.internal.records.RecordVisitor;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.TableOptions;
+import dev.kpart.internal.writers.Expectation;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Map;
@@ -47,7 +48,7 @@ public record DumpAudit(
       OriginFacts facts =
           OriginFacts.of(
               table,
-              expected,
+              Expectation.of(expected),
               new OriginReading(by, counted, tellsOrigins ? again : null, ids -> Map.of()));
       withTable.accept(new OpenAudit(facts, table, canReopen ? again : null));
       return AuditWording.report(facts);

@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.kpart.Scheme;
 import dev.kpart.Schemes;
 import dev.kpart.audit.InferredWriter;
-import dev.kpart.internal.check.KnownWriter;
 import dev.kpart.internal.keys.KeyCodec;
 import dev.kpart.internal.keys.PlainKeys;
 import dev.kpart.internal.records.RecordView;
+import dev.kpart.internal.writers.KnownWriter;
 import dev.kpart.internal.writers.Rule;
 import dev.kpart.internal.writers.Rule.Hashed;
 import dev.kpart.internal.writers.WriterInference;
@@ -19,7 +19,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The rule by which a watched topic's records are in place or not. */
-final class ExpectedWriter {
+final class WatchedRule {
 
   private @Nullable Rule rule;
   private boolean hasWritten;
@@ -30,7 +30,7 @@ final class ExpectedWriter {
   /** Schemes that have placed every sampled key just as the expected one does. */
   private final List<Scheme> rivals = new ArrayList<>();
 
-  ExpectedWriter(WatchSettings settings, int partitions) {
+  WatchedRule(WatchSettings settings, int partitions) {
 
     List<Hashed> known =
         settings.known().stream().map(KnownWriter::rule).filter(Objects::nonNull).toList();

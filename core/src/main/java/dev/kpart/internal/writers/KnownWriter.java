@@ -1,10 +1,12 @@
-package dev.kpart.internal.check;
+package dev.kpart.internal.writers;
 
 import dev.kpart.Scheme;
 import dev.kpart.audit.InferredWriter;
 import dev.kpart.internal.keys.KeyCodecs;
+import dev.kpart.internal.keys.KeyLayout;
 import dev.kpart.internal.keys.PlainKeys;
 import dev.kpart.internal.writers.Rule.Hashed;
+import java.io.Serializable;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -16,11 +18,19 @@ import org.jspecify.annotations.Nullable;
  * @param keyLayout the name of the keys' layout, if only a part of each is hashed
  */
 public record KnownWriter(
-    @Nullable Scheme scheme, @Nullable Integer partitions, @Nullable String keyLayout) {
+    @Nullable Scheme scheme, @Nullable Integer partitions, @Nullable String keyLayout)
+    implements Serializable {
   public static final KnownWriter OTHER = new KnownWriter(null, null, null);
 
   public static KnownWriter of(InferredWriter writer) {
     return new KnownWriter(writer.scheme(), writer.partitions(), writer.keyLayout());
+  }
+
+  public static KnownWriter of(Hashed rule) {
+    return new KnownWriter(
+        rule.scheme(),
+        rule.partitions(),
+        rule.codec() instanceof KeyLayout layout ? layout.id() : null);
   }
 
   /** Returns null if it is no known scheme. */
@@ -31,7 +41,7 @@ public record KnownWriter(
             scheme, partitions, keyLayout == null ? PlainKeys.CODEC : KeyCodecs.layout(keyLayout));
   }
 
-  boolean couldBe(InferredWriter writer) {
+  public boolean couldBe(InferredWriter writer) {
     return scheme != null
         && writer.fits(scheme)
         && Objects.equals(partitions, writer.partitions())

@@ -16,7 +16,7 @@ import java.util.List;
  *
  * @param seenAt when it was read, on the watch's own clock
  */
-record Sighting(
+record KeptRecord(
     KeyOnPartition pair,
     long offset,
     long time,
@@ -30,14 +30,14 @@ record Sighting(
   private static final int MOST_HEADERS = 8;
   private static final int LONGEST_HEADER = 100;
 
-  static Sighting of(RecordView record, long now) {
-    return new Sighting(
+  static KeptRecord of(RecordView record, long now) {
+    return new KeptRecord(
         new KeyOnPartition(requireNonNull(record.key()), record.partition),
         record.offset,
         record.time,
         record.producerId,
         record.clientHint,
-        record.headers().stream().filter(Sighting::mayNameAService).limit(MOST_HEADERS).toList(),
+        record.headers().stream().filter(KeptRecord::mayNameAService).limit(MOST_HEADERS).toList(),
         now);
   }
 
