@@ -4,7 +4,10 @@ import dev.kpart.Key;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Progress;
 import dev.kpart.internal.Times;
+import dev.kpart.internal.producers.ProducerSilence;
 import java.time.Duration;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The flags of the commands that can write to a cluster. */
@@ -15,8 +18,10 @@ final class WriteOptions {
   @Option(
       names = "--settle",
       paramLabel = "TIME",
-      description = "How long a topic must get no record to count as stopped (default: 2s).")
-  private String settle = "2s";
+      description =
+          "How long a topic must get no record to count as stopped (default: 2s, and longer if a"
+              + " producer writes seldom).")
+  private @Nullable String settle;
 
   boolean execute() {
     return execute;
@@ -28,12 +33,19 @@ final class WriteOptions {
   }
 
   Duration settle() {
-    return Times.duration(settle)
+    return Objects.requireNonNullElse(givenSettle(), ProducerSilence.USUAL_SETTLE);
+  }
+
+  /** Returns null if the producers' pace is to decide. */
+  @Nullable Duration givenSettle() {
+    String given = settle;
+    if (given == null) {
+      return null;
+    }
+    return Times.duration(given)
         .orElseThrow(
             () ->
                 new BadInputException(
-                    "--settle takes a time such as 2s or 1m, not "
-                        + Key.of(settle).quoted()
-                        + "."));
+                    "--settle takes a time such as 2s or 1m, not " + Key.of(given).quoted() + "."));
   }
 }

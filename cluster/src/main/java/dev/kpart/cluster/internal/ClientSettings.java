@@ -48,8 +48,11 @@ record ClientSettings(String bootstrapServers, Map<String, String> user, Duratio
     Map<String, Object> properties = common();
     // Before Kafka 3.0 a broker is asked for one group's offsets at a time, and the client takes
     // each request for a retry, before which it would back off for up to a second.
-    properties.put("retry.backoff.ms", 1);
-    properties.put("retry.backoff.max.ms", 1);
+    if (!properties.containsKey("retry.backoff.ms")
+        && !properties.containsKey("retry.backoff.max.ms")) {
+      properties.put("retry.backoff.ms", 1);
+      properties.put("retry.backoff.max.ms", 1);
+    }
     // Half, so that a request to a broker that has gone silent is tried again on another.
     properties.put("request.timeout.ms", millis() / 2);
     // The client notices a request's timeout only when something wakes it, as this refresh does.

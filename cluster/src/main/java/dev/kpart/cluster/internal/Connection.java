@@ -7,12 +7,10 @@ import dev.kpart.Key;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.ClusterStamp;
 import dev.kpart.internal.IncompleteException;
-import dev.kpart.internal.Retry;
 import dev.kpart.internal.report.ReadNotes;
 import dev.kpart.internal.table.CommittedEnds;
 import java.time.Duration;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,7 +23,6 @@ import java.util.function.Supplier;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.DescribeClusterResult;
-import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -34,7 +31,6 @@ import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.Metric;
 import org.apache.kafka.common.MetricName;
-import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
@@ -50,8 +46,6 @@ import org.jspecify.annotations.Nullable;
  * <p>Each {@code what} parameter completes "Cannot ...", as in "describe group billing".
  */
 public final class Connection implements AutoCloseable {
-  /** Brokers learn of a new topic one by one, and Kafka's client gives up on one that has not. */
-  private static final Duration NEW_TOPIC_WAIT = Duration.ofSeconds(3);
 
   private final ClientSettings settings;
   private final KafkaErrors errors;
@@ -284,30 +278,25 @@ public final class Connection implements AutoCloseable {
     }
   }
 
+  public OffsetLister offsets() {
+    return new OffsetLister(this);
+  }
+
   /** One offset for each partition; -1 where no record is as late as the time asked for. */
   public long[] offsets(TopicInfo topic, OffsetSpec spec, IsolationLevel isolation) {
-    Map<TopicPartition, OffsetSpec> request = new HashMap<>();
-    topic.topicPartitions().forEach(partition -> request.put(partition, spec));
-    String what = "list the offsets of " + topic.name();
     var answers =
-        await(
-            what,
-            Retry.until(
-                NEW_TOPIC_WAIT,
-                () -> admin.listOffsets(request, new ListOffsetsOptions(isolation)).all(),
-                answer ->
-                    awaitUnless(UnknownTopicOrPartitionException.class, what, answer).isPresent()));
+        offsets()
+            .list(
+                topic.topicPartitions(), spec, isolation, timeout(), OffsetLister.Unanswered.FAIL);
     return topic.topicPartitions().stream()
-        .mapToLong(partition -> requireNonNull(answers.get(partition)).offset())
+        .mapToLong(p -> requireNonNull(answers.get(p)).offset())
         .toArray();
   }
 
   /** Returns where the topic ends, after a wait for the transactions that are open now. */
   public CommittedEnds ends(TopicInfo topic) {
     return CommittedEnds.await(
-        offsets(topic, OffsetSpec.latest(), IsolationLevel.READ_UNCOMMITTED),
-        () -> offsets(topic, OffsetSpec.latest(), IsolationLevel.READ_COMMITTED),
-        transactionWait());
+        offsets().written(topic), () -> offsets().committed(topic), transactionWait());
   }
 
   @Override

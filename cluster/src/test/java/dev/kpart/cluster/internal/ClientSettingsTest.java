@@ -19,6 +19,18 @@ class ClientSettingsTest {
     assertThat(fetchWait(Map.of("fetch.max.wait.ms", "5000"), "true")).isEqualTo(5000);
   }
 
+  @Test
+  void theUsersBackoffIsKept() {
+    assertThat(admin(Map.of())).containsEntry("retry.backoff.ms", 1);
+    Map<String, Object> own = admin(Map.of("retry.backoff.ms", "250"));
+    assertThat(String.valueOf(own.get("retry.backoff.ms"))).isEqualTo("250");
+    assertThat(own).doesNotContainKey("retry.backoff.max.ms");
+  }
+
+  private static Map<String, Object> admin(Map<String, String> user) {
+    return new ClientSettings("localhost:9092", user, Duration.ofSeconds(15)).admin();
+  }
+
   /** Without a value for remote.storage.enable, the topic's settings are hidden. */
   private static int fetchWait(Map<String, String> user, String tiered) {
     Config settings =

@@ -1,3 +1,4 @@
+/** What a group is at one moment, and which groups read a topic. */
 @NullMarked
 package dev.kpart.internal.groups;
 

@@ -2,10 +2,11 @@ package dev.kpart.cluster.internal.check;
 
 import dev.kpart.Finding;
 import dev.kpart.cluster.internal.Connection;
-import dev.kpart.cluster.internal.groups.StreamsApplication;
+import dev.kpart.cluster.internal.groups.GroupObserver;
 import dev.kpart.cluster.internal.scan.TopicScan;
 import dev.kpart.internal.check.CheckWording;
 import dev.kpart.internal.copartition.CopartitionFacts;
+import dev.kpart.internal.groups.StreamsApplication;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.TableOptions;
 import java.util.ArrayList;
@@ -19,7 +20,7 @@ record JoinCheck(Connection connection, TableOptions options) {
   /** Returns what is wrong, by topic. Only topics that could be read are compared. */
   Map<String, List<Finding>> among(Set<String> topics) {
     Map<String, List<Finding>> findings = new HashMap<>();
-    for (StreamsApplication application : StreamsApplication.all(connection)) {
+    for (StreamsApplication application : new GroupObserver(connection).streamsApplications()) {
       List<String> inputs = application.inputs().stream().filter(topics::contains).toList();
       if (inputs.size() > 1) {
         compare(application, inputs, findings);

@@ -1,7 +1,5 @@
 package dev.kpart.cluster.internal.scan;
 
-import static org.apache.kafka.common.IsolationLevel.READ_COMMITTED;
-
 import dev.kpart.Finding;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.TopicInfo;
@@ -13,7 +11,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
@@ -42,16 +39,17 @@ public record Extent(List<OffsetRange> ranges, @Nullable String partial, Committ
     CommittedEnds visible = connection.ends(topic);
     long[] ends = visible.committed();
     Instant since = range.since();
-    OffsetSpec start =
+    long[] starts =
         since == null
-            ? OffsetSpec.earliest()
-            : OffsetSpec.forTimestamp(Math.max(0, since.toEpochMilli()));
-    long[] starts = connection.offsets(topic, start, READ_COMMITTED);
+            ? connection.offsets().starts(topic)
+            : connection.offsets().since(topic, since.toEpochMilli());
     Long sample = range.sample();
     List<OffsetRange> ranges = new ArrayList<>();
     for (TopicPartition partition : topic.topicPartitions()) {
       int p = partition.partition();
-      OffsetRange whole = new OffsetRange(partition, starts[p] < 0 ? ends[p] : starts[p], ends[p]);
+      OffsetRange whole =
+          new OffsetRange(
+              partition, starts[p] < 0 ? ends[p] : Math.min(starts[p], ends[p]), ends[p]);
       ranges.add(sample == null ? whole : whole.newest(sample));
     }
     return new Extent(ranges, ReadNotes.partial(range.description(), visible), visible);

@@ -4,14 +4,13 @@ import dev.kpart.Finding;
 import dev.kpart.Key;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.TopicInfo;
-import dev.kpart.cluster.internal.groups.Groups;
+import dev.kpart.cluster.internal.groups.GroupObserver;
 import dev.kpart.internal.groups.GroupCode;
 import dev.kpart.internal.table.GroupOffsets;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import org.apache.kafka.common.GroupType;
 
 /**
  * The consumer groups that a scan should track.
@@ -28,11 +27,9 @@ public record GroupChoice(List<String> named, boolean all) {
   /** Fetches their offsets. A group that has none or is forbidden is left out, with a note. */
   public List<GroupOffsets> fetch(Connection connection, TopicInfo topic, List<Finding> notes) {
     Set<String> groups = new LinkedHashSet<>(named);
-    Groups cluster = new Groups(connection);
+    GroupObserver cluster = new GroupObserver(connection);
     if (all) {
-      cluster.list().stream()
-          .filter(group -> Groups.type(group) != GroupType.SHARE)
-          .forEach(group -> groups.add(group.groupId()));
+      groups.addAll(cluster.committingNames());
     }
 
     List<GroupOffsets> found = new ArrayList<>();

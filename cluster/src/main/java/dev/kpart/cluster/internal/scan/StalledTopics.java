@@ -2,19 +2,15 @@ package dev.kpart.cluster.internal.scan;
 
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.internal.IncompleteException;
+import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.Future;
 import java.util.function.Function;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
-import org.apache.kafka.clients.admin.ListOffsetsOptions;
-import org.apache.kafka.clients.admin.ListOffsetsResult;
 import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
@@ -75,38 +71,30 @@ public final class StalledTopics {
   }
 
   private Set<String> answering() {
-    int millis = (int) (connection.timeout().toMillis() / 4);
-    Map<TopicPartition, OffsetSpec> ends = new HashMap<>();
-    Set<String> answering = new HashSet<>();
+    Duration patience = connection.timeout().dividedBy(4);
+    List<TopicPartition> led = new ArrayList<>();
     connection
         .admin()
-        .describeTopics(remaining, new DescribeTopicsOptions().timeoutMs(millis))
+        .describeTopics(remaining, new DescribeTopicsOptions().timeoutMs((int) patience.toMillis()))
         .topicNameValues()
         .forEach(
             (topic, description) ->
-                answer(description)
+                connection
+                    .awaitUnless(KafkaException.class, "reach the topics' leaders", description)
+                    .stream()
                     .filter(found -> found.partitions().stream().allMatch(p -> p.leader() != null))
-                    .ifPresent(
-                        found -> {
-                          answering.add(topic);
-                          found
-                              .partitions()
-                              .forEach(
-                                  p ->
-                                      ends.put(
-                                          new TopicPartition(topic, p.partition()),
-                                          OffsetSpec.latest()));
-                        }));
-    ListOffsetsResult result =
-        connection.admin().listOffsets(ends, new ListOffsetsOptions().timeoutMs(millis));
-    ends.keySet().stream()
-        .filter(partition -> answer(result.partitionResult(partition)).isEmpty())
-        .forEach(partition -> answering.remove(partition.topic()));
+                    .flatMap(found -> found.partitions().stream())
+                    .forEach(p -> led.add(new TopicPartition(topic, p.partition()))));
+    Set<String> answering = new HashSet<>(led.stream().map(TopicPartition::topic).toList());
+    connection
+        .offsets()
+        .list(
+            led,
+            OffsetSpec.latest(),
+            IsolationLevel.READ_UNCOMMITTED,
+            patience,
+            (topic, gone, why) -> answering.remove(topic));
     return answering;
-  }
-
-  private <T> Optional<T> answer(Future<T> future) {
-    return connection.awaitUnless(KafkaException.class, "reach the topics' leaders", future);
   }
 
   private static boolean isTimeout(@Nullable Throwable failure) {

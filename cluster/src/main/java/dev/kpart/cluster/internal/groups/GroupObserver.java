@@ -1,0 +1,171 @@
+package dev.kpart.cluster.internal.groups;
+
+import dev.kpart.Finding;
+import dev.kpart.cluster.internal.Connection;
+import dev.kpart.cluster.internal.TopicInfo;
+import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.groups.GroupCommits;
+import dev.kpart.internal.groups.GroupNotes;
+import dev.kpart.internal.groups.GroupSnapshot;
+import dev.kpart.internal.groups.GroupSnapshot.Kind;
+import dev.kpart.internal.groups.ReadingGroup;
+import dev.kpart.internal.groups.StreamsApplication;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.GroupAuthorizationException;
+
+/**
+ * The one place that asks the cluster what groups there are, who is in them and what they have
+ * committed. Each {@code forbidden} parameter takes the groups that this principal may not
+ * describe, which are left out.
+ */
+public record GroupObserver(Connection connection) {
+  /** Returns every group, by name. */
+  public List<GroupSnapshot> all(Consumer<String> forbidden) {
+    return withCommits(
+        describe(new GroupDescriber(connection, forbidden).list().values(), forbidden), forbidden);
+  }
+
+  /** Returns those of these groups that exist, by name. */
+  public List<GroupSnapshot> named(Collection<String> groups, Consumer<String> forbidden) {
+    Set<String> others = new HashSet<>(groups);
+    GroupDescriber describer = new GroupDescriber(connection, forbidden.andThen(others::remove));
+    Map<String, GroupSnapshot> found = new TreeMap<>(describer.describe(Kind.CONSUMER, groups));
+    others.removeAll(found.keySet());
+    if (!others.isEmpty()) {
+      Map<String, GroupSnapshot> listed = describer.list();
+      listed.keySet().retainAll(others);
+      describe(listed.values(), forbidden).forEach(group -> found.put(group.group(), group));
+    }
+    return withCommits(List.copyOf(found.values()), forbidden);
+  }
+
+  /** Returns a consumer group that must exist. */
+  public GroupSnapshot consumerGroup(String group) {
+    return named(List.of(group), this::failForbidden).stream()
+        .filter(found -> found.kind().isConsumerGroup())
+        .findAny()
+        .orElseThrow(
+            () ->
+                new BadInputException(
+                    "There is no consumer group %s on %s; 'kafka-consumer-groups --list' shows the groups."
+                        .formatted(GroupNotes.shown(group), connection.bootstrapServers())));
+  }
+
+  /** Returns the names of the groups that can commit offsets. */
+  public List<String> committingNames() {
+    return committing(new GroupDescriber(connection, unused -> {}).list().values());
+  }
+
+  /**
+   * Returns a topic's readers by name. A forbidden group, and a commit still pending after the
+   * wait, get a note.
+   */
+  public List<ReadingGroup> readers(TopicInfo topic, Duration wait, List<Finding> notes) {
+    Set<String> forbidden = new TreeSet<>();
+    List<GroupSnapshot> groups =
+        describe(new GroupDescriber(connection, forbidden::add).list().values(), forbidden::add);
+    Map<String, GroupCommits> onTopic =
+        commits(committing(groups), topic.topicPartitions(), wait, forbidden::add);
+    Function<GroupSnapshot, GroupCommits> known =
+        group -> onTopic.getOrDefault(group.group(), group.commits());
+    // Only the readers' other offsets are fetched, since a cluster may have thousands of groups.
+    List<GroupSnapshot> reading =
+        groups.stream()
+            .filter(group -> group.withCommits(known.apply(group)).topics().contains(topic.name()))
+            .toList();
+    Map<String, GroupSnapshot> all = new TreeMap<>();
+    groups.forEach(group -> all.put(group.group(), group));
+    withCommits(reading, forbidden::add)
+        .forEach(
+            group ->
+                all.put(group.group(), group.withCommits(group.commits().and(known.apply(group)))));
+    notes.addAll(GroupNotes.pending(onTopic));
+    notes.addAll(GroupNotes.skipped(forbidden));
+    return reading.isEmpty()
+        ? List.of()
+        : ReadingGroup.among(List.copyOf(all.values()), topic.name(), topics());
+  }
+
+  public List<StreamsApplication> streamsApplications() {
+    return StreamsApplication.among(all(unused -> {}), topics());
+  }
+
+  /** Returns every offset that each group has committed, with no wait for pending ones. */
+  public Map<String, GroupCommits> commits(Collection<String> groups, Consumer<String> forbidden) {
+    return new CommitFetcher(connection, forbidden).all(groups);
+  }
+
+  /**
+   * Returns each group's commits on these partitions, in the order given, after a wait for those
+   * that are pending.
+   */
+  public Map<String, GroupCommits> commits(
+      Collection<String> groups,
+      List<TopicPartition> partitions,
+      Duration wait,
+      Consumer<String> forbidden) {
+    return new CommitFetcher(connection, forbidden).on(groups, partitions, wait);
+  }
+
+  /** The same for a report, in which a forbidden group and a pending commit get a note. */
+  public Map<String, GroupCommits> commits(
+      Collection<String> groups, List<TopicPartition> partitions, List<Finding> notes) {
+    List<String> forbidden = new ArrayList<>();
+    Map<String, GroupCommits> commits =
+        commits(groups, partitions, connection.transactionWait(), forbidden::add);
+    notes.addAll(GroupNotes.skipped(forbidden));
+    notes.addAll(GroupNotes.pending(commits));
+    return commits;
+  }
+
+  /** For a group that must be known: what to do when it is forbidden. */
+  public void failForbidden(String group) {
+    throw connection.explain(
+        "describe group " + GroupNotes.shown(group), GroupAuthorizationException.forGroupId(group));
+  }
+
+  /** A group that cannot be described stays as it was listed. */
+  private List<GroupSnapshot> describe(
+      Collection<GroupSnapshot> listed, Consumer<String> forbidden) {
+    Map<String, GroupSnapshot> groups = new TreeMap<>();
+    listed.forEach(group -> groups.put(group.group(), group));
+    listed.stream()
+        .collect(
+            Collectors.groupingBy(
+                GroupSnapshot::kind, Collectors.mapping(GroupSnapshot::group, Collectors.toList())))
+        .forEach(
+            (kind, names) ->
+                groups.putAll(new GroupDescriber(connection, forbidden).describe(kind, names)));
+    return List.copyOf(groups.values());
+  }
+
+  private List<GroupSnapshot> withCommits(List<GroupSnapshot> groups, Consumer<String> forbidden) {
+    Map<String, GroupCommits> commits = commits(committing(groups), forbidden);
+    return groups.stream()
+        .map(group -> group.withCommits(commits.getOrDefault(group.group(), group.commits())))
+        .toList();
+  }
+
+  private static List<String> committing(Collection<GroupSnapshot> groups) {
+    return groups.stream()
+        .filter(group -> group.kind() != Kind.SHARE)
+        .map(GroupSnapshot::group)
+        .toList();
+  }
+
+  private Set<String> topics() {
+    return connection.await("list the topics", connection.admin().listTopics().names());
+  }
+}

@@ -1,0 +1,36 @@
+package dev.kpart.internal.groups;
+
+import dev.kpart.Finding;
+import dev.kpart.Key;
+import dev.kpart.internal.Words;
+import dev.kpart.internal.report.ReadNotes;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+
+/** What any report says of groups that could not be seen in full. */
+public final class GroupNotes {
+  private GroupNotes() {}
+
+  public static String shown(String group) {
+    return Key.of(group).quoted();
+  }
+
+  public static List<Finding> skipped(Collection<String> forbidden) {
+    return forbidden.isEmpty()
+        ? List.of()
+        : List.of(
+            GroupCode.GROUP_SKIPPED.warning(
+                "Not checked, for lack of permission: group "
+                    + Words.list(forbidden.stream().map(GroupNotes::shown).toList(), 5)
+                    + ".",
+                "Grant this principal Describe on the group."));
+  }
+
+  public static List<Finding> pending(Map<String, GroupCommits> commits) {
+    return commits.entrySet().stream()
+        .filter(group -> !group.getValue().pending().isEmpty())
+        .map(group -> ReadNotes.pendingOffsets(group.getKey(), group.getValue().pending()))
+        .toList();
+  }
+}
