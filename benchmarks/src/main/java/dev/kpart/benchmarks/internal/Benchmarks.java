@@ -1,12 +1,14 @@
 package dev.kpart.benchmarks.internal;
 
-import dev.kpart.internal.spill.SpillDirectory;
 import java.io.File;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
+import org.apache.kafka.common.utils.Utils;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 
@@ -42,13 +44,21 @@ public final class Benchmarks {
    * a profiler.
    */
   public static void main(String[] args) throws Exception {
-    try (SpillDirectory scratch =
-            new SpillDirectory(Path.of(System.getProperty("java.io.tmpdir")), 0);
-        Setup setup = new Setup(args[0], scratch.path())) {
+    Path scratch = Files.createTempDirectory("kpart-benchmarks-");
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> remove(scratch)));
+    try (Setup setup = new Setup(args[0], scratch)) {
       Benchmarks benchmarks = new Benchmarks(setup);
       for (String name : args.length > 1 ? Arrays.asList(args).subList(1, args.length) : ALL) {
         benchmarks.run(name);
       }
+    }
+  }
+
+  private static void remove(Path directory) {
+    try {
+      Utils.delete(directory.toFile());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 

@@ -45,10 +45,16 @@ final class OutputFile {
         writeInPlace(file, content);
         return;
       }
-      Path part =
-          file.resolveSibling(file.getFileName() + "." + ProcessHandle.current().pid() + ".part");
+      // A temporary file is private, as a file with keys must be unless its owner has said
+      // otherwise.
+      Path part = Files.createTempFile(file.toAbsolutePath().getParent(), ".kpart-", ".part");
       part.toFile().deleteOnExit();
       try {
+        if (Files.exists(file)) {
+          // For its mode, owner and group.
+          Files.copy(
+              file, part, StandardCopyOption.REPLACE_EXISTING, StandardCopyOption.COPY_ATTRIBUTES);
+        }
         writeInPlace(part, content);
         Files.move(part, file, StandardCopyOption.REPLACE_EXISTING);
       } finally {

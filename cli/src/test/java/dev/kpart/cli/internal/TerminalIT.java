@@ -7,6 +7,8 @@ import dev.kpart.testkit.internal.Programs;
 import dev.kpart.testkit.internal.Run;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
@@ -51,23 +53,31 @@ class TerminalIT {
   }
 
   @Test
-  void anInterruptedReadLeavesNoSpilledFiles(@TempDir Path spill) {
+  @EnabledOnOs(OS.LINUX)
+  void aKilledReadLeavesNoSpilledFiles(@TempDir Path spill) {
     String endless = "seq 999999999 | \"$KPART\" skew -i - -n 8 --tmp-dir \"$0\"";
     try (Run.Running shell =
         launching("sh", "-c", endless, spill.toString()).env("KPART_OPTS", "-Xmx32m").start()) {
       Await.until(
-          "it spills", () -> spill.toFile().list().length > 0 || !shell.process().isAlive());
-      assertThat(spill).isNotEmptyDirectory();
+          "it spills",
+          () -> shell.process().children().anyMatch(child -> hasUnlinkedFile(child, spill)));
 
-      // The JVM treats SIGTERM as it does Ctrl-C. The pipe stays open until it has gone.
       shell
           .process()
           .children()
-          .filter(child -> child.info().command().orElse("").endsWith("java"))
-          .forEach(ProcessHandle::destroy);
-      shell.finish().expectExit(143);
+          .filter(child -> hasUnlinkedFile(child, spill))
+          .forEach(ProcessHandle::destroyForcibly);
+      shell.finish().expectExit(137);
       assertThat(spill).isEmptyDirectory();
     }
+  }
+
+  private static boolean hasUnlinkedFile(ProcessHandle process, Path directory) {
+    return Run.of("ls", "-l", "/proc/" + process.pid() + "/fd")
+        .finish()
+        .out()
+        .lines()
+        .anyMatch(line -> line.contains(directory.toString()) && line.endsWith("(deleted)"));
   }
 
   private static Run.Result onTerminal(String commandLine) {

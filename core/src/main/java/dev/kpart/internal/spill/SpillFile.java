@@ -6,9 +6,6 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps byte arrays in memory while they fit a budget, and in a temporary file after that. */
@@ -23,7 +20,7 @@ public final class SpillFile implements AutoCloseable {
   private final SpillDirectory directory;
   private long freeMemory;
   private long fileSize;
-  private @Nullable Path path;
+
   private @Nullable FileChannel file;
 
   public SpillFile(SpillDirectory directory, long memoryBytes) {
@@ -38,8 +35,7 @@ public final class SpillFile implements AutoCloseable {
     }
     try {
       if (file == null) {
-        path = directory.newPath(this);
-        file = FileChannel.open(path, StandardOpenOption.READ, StandardOpenOption.WRITE);
+        file = directory.open(this);
       }
       long start = fileSize;
       for (int done = 0; done < bytes.length; ) {
@@ -89,7 +85,7 @@ public final class SpillFile implements AutoCloseable {
     }
     try {
       file.close();
-      Files.deleteIfExists(requireNonNull(path));
+
     } catch (IOException e) {
       throw directory.failure(e);
     } finally {

@@ -44,7 +44,7 @@ class SorterTest {
                 .mapToObj(i -> Key.of((random.nextInt() + "").repeat(i % 500 == 0 ? 5_000 : i % 7)))
                 .toList();
         keys.forEach(sorter::add);
-        assertThat(tmp).isNotEmptyDirectory();
+        assertThat(tmp).as("what a kill would leave").isEmptyDirectory();
         List<Key> sorted = new ArrayList<>();
         sorter.drain(sorted::add);
         assertThat(sorted).isEqualTo(keys.stream().sorted().toList());

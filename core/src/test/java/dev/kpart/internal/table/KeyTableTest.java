@@ -105,9 +105,8 @@ class KeyTableTest {
                   .stream()
                   .filter(n -> n > 1)
                   .count());
-      assertThat(files()).hasSize(memory < 1_000_000 ? 1 : 0);
+      assertThat(files()).as("what a kill would leave").isEmpty();
     }
-    assertThat(files()).isEmpty();
   }
 
   @Test
