@@ -34,7 +34,7 @@ import picocli.CommandLine.ParentCommand;
     footer = {
       "  kpart find cust-00004 -b localhost:9092 -t orders",
       "  kpart find 4242 -t orders --key-type avro --key-schema id.avsc",
-      "  kpart find '{\"id\":4242}' -t orders --all-partitions --format json",
+      "  kpart find '{\"id\":4242}' -t orders --format json",
       "  kpart find '{\"id\":4242}' -t orders -r http://localhost:8081",
       "  kpart find -t orders --where value:/customer=cust-00004"
     })
@@ -56,8 +56,15 @@ final class FindCommand implements Callable<Integer> {
 
   @Option(
       names = "--all-partitions",
-      description = "Read every partition, and also match keys that differ in case or spacing.")
+      description = "Also match keys that differ in letter case or surrounding spaces.")
   private boolean allPartitions;
+
+  @Option(
+      names = "--likely-partitions",
+      description =
+          "Read only where the writers in a sample would put the key. It is quicker, and misses a"
+              + " stray writer's records.")
+  private boolean likelyPartitions;
 
   @Option(
       names = "--where",
@@ -92,6 +99,9 @@ final class FindCommand implements Callable<Integer> {
     if (key == null && where.isEmpty()) {
       throw new BadInputException("Give the KEY to find, or --where FIELD=VALUE.");
     }
+    if (allPartitions && likelyPartitions) {
+      throw new BadInputException("Give --all-partitions or --likely-partitions, not both.");
+    }
     if (limit < 1) {
       throw new BadInputException("--limit must be at least 1, but is " + limit + ".");
     }
@@ -122,7 +132,7 @@ final class FindCommand implements Callable<Integer> {
   private Query query(String text) {
     // Unless a schema is named, the search itself tries every one that the topic has.
     if (keyOptions.asksRegistry() && !keyOptions.namesSchema() && keyOptions.registry() != null) {
-      return new Query(Key.of(text), Query.Encoding.PLAIN, allPartitions, limit);
+      return new Query(Key.of(text), Query.Encoding.PLAIN, reach(), limit);
     }
     Key bytes = keyOptions.encode(text);
     Query.Encoding encoding = Query.Encoding.PLAIN;
@@ -133,6 +143,12 @@ final class FindCommand implements Callable<Integer> {
               ? Query.Encoding.FIELDS
               : keys.schemaId() == null ? Query.Encoding.AVRO : Query.Encoding.FRAMED_AVRO;
     }
-    return new Query(bytes, encoding, allPartitions, limit);
+    return new Query(bytes, encoding, reach(), limit);
+  }
+
+  private Query.Reach reach() {
+    return allPartitions
+        ? Query.Reach.EVERY_LOOKALIKE
+        : likelyPartitions ? Query.Reach.LIKELY_PARTITIONS : Query.Reach.EVERY_PARTITION;
   }
 }

@@ -12,11 +12,14 @@ import static dev.kpart.testkit.internal.SharedBroker.topic;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.kpart.testkit.internal.Programs;
+import dev.kpart.testkit.internal.Run;
 import dev.kpart.testkit.internal.SharedBroker;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.zip.CRC32;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.header.internals.RecordHeader;
@@ -27,7 +30,7 @@ class FindCommandIT {
   private static final List<String> KEYS = customers(0, 4_000);
 
   @Test
-  void readsOnlyThePartitionsOfEachPastCount() {
+  void theQuickSearchReadsOnlyThePartitionsOfEachPastCount() {
     String topic = topic("find-grown", 3);
     List<RecordMetadata> first = Staging.write(topic, KEYS, hoursAgo(3), "first");
     SharedBroker.get().growTopic(topic, 6);
@@ -41,7 +44,7 @@ class FindCommandIT {
             .orElseThrow();
     List<RecordMetadata> places = List.of(first.get(key), second.get(key), third.get(key));
 
-    JsonNode found = askJson(0, "find", KEYS.get(key), "-t", topic);
+    JsonNode found = askJson(0, "find", KEYS.get(key), "-t", topic, "--likely-partitions");
     assertThat(each(found, "records", "value")).containsExactly("first", "second", "third");
     assertThat(each(found, "records", "offset"))
         .isEqualTo(places.stream().map(at -> String.valueOf(at.offset())).toList());
@@ -60,8 +63,71 @@ class FindCommandIT {
                 "records",
                 "value"))
         .containsExactly("first");
-    assertThat(prose(ask("find", "nobody", "-t", topic).expectExit(1)))
-        .contains("no record", "--all-partitions");
+    assertThat(prose(ask("find", "nobody", "-t", topic, "--likely-partitions").expectExit(1)))
+        .containsPattern("no record of key \\S+ in [123] of the 12 partitions of");
+  }
+
+  @Test
+  void findsWhatAnotherClientWroteOnlyInTheMiddleOfTheLog() {
+    String topic = topic("find-middle", 6);
+    List<String> keys = KEYS.subList(0, 200);
+    Runnable java =
+        () ->
+            Staging.send(
+                12_000, i -> new ProducerRecord<>(topic, bytes(keys.get(i % 200)), bytes("java")));
+    java.run();
+    Run.of(
+            Programs.require("kcat").toString(),
+            "-P",
+            "-b",
+            SharedBroker.bootstrapServers(),
+            "-t",
+            topic,
+            "-K:")
+        .stdin(String.join(":kcat\n", keys) + ":kcat\nonly-refund:kcat\n")
+        .finish()
+        .expectExit(0);
+    java.run();
+
+    JsonNode found = askJson(0, "find", keys.get(4), "-t", topic);
+    assertThat(found.get("matched").asInt()).isEqualTo(121);
+    assertThat(
+            found
+                .get("records")
+                .valueStream()
+                .filter(r -> r.get("misplaced").asBoolean())
+                .map(r -> r.get("value").asText()))
+        .containsExactly("kcat");
+    assertThat(each(askJson(0, "find", "only-refund", "-t", topic), "records", "value"))
+        .containsExactly("kcat");
+    assertThat(prose(ask("find", keys.get(4), "-t", topic, "--likely-partitions")))
+        .containsSubsequence("120 records", "in 1 of the 6 partitions of");
+  }
+
+  @Test
+  void theNewcomersRecordsAreTheMisplacedOnesThoughItIsJava() {
+    String topic = topic("find-newcomer", 6);
+    long start = hoursAgo(3);
+    Staging.send(
+        6_000,
+        i -> {
+          byte[] key = bytes(KEYS.get(i % 200));
+          CRC32 crc = new CRC32();
+          crc.update(key);
+          return new ProducerRecord<>(
+              topic, (int) (crc.getValue() % 6), start + 1_000L * i, key, bytes("billing"));
+        });
+    Staging.write(topic, KEYS.subList(0, 60), start + 6_000_000, "refunds");
+
+    JsonNode found = askJson(0, "find", KEYS.get(4), "-t", topic);
+    assertThat(found.get("expected").asText()).isEqualTo("crc32");
+    assertThat(
+            found
+                .get("records")
+                .valueStream()
+                .filter(r -> r.get("misplaced").asBoolean())
+                .map(r -> r.get("value").asText()))
+        .containsExactly("refunds");
   }
 
   @Test
@@ -69,7 +135,7 @@ class FindCommandIT {
     String topic = topic("find-custom", 6);
     Staging.send(
         1_200, i -> new ProducerRecord<>(topic, i % 6, bytes(KEYS.get(i % 199)), bytes("v")));
-    JsonNode found = askJson(0, "find", KEYS.get(100), "-t", topic);
+    JsonNode found = askJson(0, "find", KEYS.get(100), "-t", topic, "--likely-partitions");
     assertThat(each(found, "records", "partition"))
         .containsExactlyInAnyOrder("0", "1", "2", "3", "4", "5");
   }
@@ -80,7 +146,11 @@ class FindCommandIT {
     int home = Staging.write(topic, KEYS, hoursAgo(1), "home").get(7).partition();
     Staging.send(
         1, i -> new ProducerRecord<>(topic, (home + 1) % 6, bytes(KEYS.get(7)), bytes("stray")));
-    assertThat(each(askJson(0, "find", KEYS.get(7), "-t", topic), "records", "value"))
+    assertThat(
+            each(
+                askJson(0, "find", KEYS.get(7), "-t", topic, "--likely-partitions"),
+                "records",
+                "value"))
         .containsExactly("home", "stray");
   }
 

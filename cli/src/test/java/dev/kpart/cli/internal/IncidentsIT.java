@@ -135,7 +135,16 @@ class IncidentsIT {
                 avroLong(i < 3_000 ? 41 : 57, 4_000 + i % 1_000),
                 bytes("v" + i)));
     Path schema = Files.writeString(directory.resolve("id.avsc"), "\"long\"");
-    String[] find = {"4242", "-t", topic, "--key-type", "avro", "--key-schema", schema.toString()};
+    String[] find = {
+      "4242",
+      "--likely-partitions",
+      "-t",
+      topic,
+      "--key-type",
+      "avro",
+      "--key-schema",
+      schema.toString()
+    };
 
     JsonNode found = askJson(0, "find", find);
     assertThat(each(found, "records", "value"))
@@ -143,7 +152,7 @@ class IncidentsIT {
     assertThat(each(found, "records", "keyHex")).containsOnly("0000000029a442", "0000000039a442");
     assertThat(found.get("partitionsRead").toString()).isEqualTo("[1,10]");
     assertThat(prose(ask("find", find)))
-        .contains("schema 41", "schema 57", "2 encodings", "Read 2 of 12", "--all-partitions");
+        .contains("schema 41", "schema 57", "2 encodings", "Read 2 of 12", "--likely-partitions");
     assertThat(prose(ask("find", "4242", "-t", topic).expectExit(1))).contains("--key-type avro");
     JsonNode audit = audit(1, topic);
     assertThat(audit.get("splitKeys").asInt()).isZero();

@@ -1,5 +1,6 @@
 package dev.kpart.internal.find;
 
+import dev.kpart.Key;
 import dev.kpart.Scheme;
 import dev.kpart.internal.find.FindReport.Found;
 import dev.kpart.internal.find.FindReport.Header;
@@ -19,14 +20,13 @@ import org.jspecify.annotations.Nullable;
  * @param expected the rule by which a record is misplaced or not, if one is sure
  */
 public record Criteria(List<FieldFilter> where, Rule.@Nullable Hashed expected) {
-  /** Takes the scheme that was named, or else the one that an audit of the sample would expect. */
-  public static Criteria of(
-      List<FieldFilter> where, WriterInference sample, @Nullable Scheme named) {
+  /** Returns the same with the rule that an audit of these writers' records would expect. */
+  public Criteria expecting(WriterInference writers, @Nullable Scheme named) {
     return new Criteria(
         where,
-        ExpectedWriter.of(sample, Expectation.of(named)) instanceof Rule.Hashed rule
+        ExpectedWriter.of(writers, Expectation.of(named)) instanceof Rule.Hashed rule
                 && (named != null
-                    || sample.sure().stream().anyMatch(writer -> writer.fits(rule.scheme())))
+                    || writers.sure().stream().anyMatch(writer -> writer.fits(rule.scheme())))
             ? rule
             : null);
   }
@@ -40,12 +40,8 @@ public record Criteria(List<FieldFilter> where, Rule.@Nullable Hashed expected) 
     return true;
   }
 
-  /** Copies a record, and judges its place. A repair's tombstone is meant to be where it is. */
-  public Found found(RecordView record) {
-    int belongs =
-        expected == null || record.keyLength < 0 || record.isRepair()
-            ? Rule.NOWHERE
-            : expected.place(record.keyArray, record.keyOffset, record.keyLength);
+  /** Copies a record, as yet taken to be in place. A repair's tombstone is not to be judged. */
+  public static Found found(RecordView record) {
     return Found.of(
             record.partition,
             record.offset,
@@ -61,6 +57,16 @@ public record Criteria(List<FieldFilter> where, Rule.@Nullable Hashed expected) 
                 .toList())
         .writtenBy(
             record.producerId == RecordView.NO_PRODUCER ? null : record.producerId,
-            belongs < 0 ? null : belongs != record.partition);
+            record.keyLength < 0 || record.isRepair() ? null : false);
+  }
+
+  Found judged(Found record) {
+    Key key = record.key();
+    int belongs =
+        expected == null || key == null || record.misplaced() == null
+            ? Rule.NOWHERE
+            : expected.place(key.bytes(), 0, key.length());
+    return record.writtenBy(
+        record.producerId(), belongs < 0 ? null : belongs != record.partition());
   }
 }

@@ -57,7 +57,7 @@ public final class FindFindings {
         scheme(criteria),
         requireNonNullElse(source.partitions(), 0),
         records.count(),
-        shown(records, keys),
+        shown(records, criteria, keys),
         spellings,
         plan.partitions(),
         basis(plan),
@@ -97,7 +97,7 @@ public final class FindFindings {
         scheme(criteria),
         partitions,
         records.count(),
-        shown(records, keys),
+        shown(records, criteria, keys),
         List.of(),
         IntStream.range(0, partitions).boxed().toList(),
         "Without a key, a record can be anywhere.",
@@ -106,8 +106,11 @@ public final class FindFindings {
         List.copyOf(findings));
   }
 
-  private static List<FindReport.Found> shown(NewestRecords records, TopicKeys keys) {
-    return records.list().stream().map(record -> record.shownBy(keys.display())).toList();
+  private static List<FindReport.Found> shown(
+      NewestRecords records, Criteria criteria, TopicKeys keys) {
+    return records.list().stream()
+        .map(record -> criteria.judged(record).shownBy(keys.display()))
+        .toList();
   }
 
   private static boolean decodesFields(Criteria criteria) {
@@ -160,6 +163,7 @@ public final class FindFindings {
                           .toList()),
                   ids.isEmpty() ? "" : ", and " + SchemaWording.ids(ids));
       case ONLY_PARTITION -> "The topic has no other.";
+      case EVERY_PARTITION -> "A stray writer may have put the key in any of them.";
       case EXHAUSTIVE -> "Lookalike keys count as matches.";
       case NO_WRITER -> "A sample of the topic did not show which hash places its keys.";
       case UNEXPLAINED_KEYS ->

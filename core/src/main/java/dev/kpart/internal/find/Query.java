@@ -5,10 +5,21 @@ import dev.kpart.Key;
 /**
  * What to find.
  *
- * @param exhaustive whether to read every partition, and also match other letter case and spacing
  * @param limit how many records to list; past it, the newest
  */
-public record Query(Key key, Encoding encoding, boolean exhaustive, int limit) {
+public record Query(Key key, Encoding encoding, Reach reach, int limit) {
+  public enum Reach {
+    /** Only the partitions where the writers in a sample would put the key. */
+    LIKELY_PARTITIONS,
+    EVERY_PARTITION,
+    /** Every partition, and also keys in other letter case or with spaces around them. */
+    EVERY_LOOKALIKE
+  }
+
+  boolean exhaustive() {
+    return reach == Reach.EVERY_LOOKALIKE;
+  }
+
   /** What the user said of the key's bytes. */
   public enum Encoding {
     PLAIN,

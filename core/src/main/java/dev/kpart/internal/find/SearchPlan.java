@@ -37,6 +37,7 @@ public record SearchPlan(
   public enum Reason {
     WRITERS_KNOWN,
     ONLY_PARTITION,
+    EVERY_PARTITION,
     EXHAUSTIVE,
     NO_WRITER,
     UNEXPLAINED_KEYS,
@@ -90,8 +91,8 @@ public record SearchPlan(
 
   private static Reason reason(
       Query query, KeyTable sample, WriterInference writers, KeyMatcher matcher) {
-    if (query.exhaustive()) {
-      return Reason.EXHAUSTIVE;
+    if (query.reach() != Query.Reach.LIKELY_PARTITIONS) {
+      return query.exhaustive() ? Reason.EXHAUSTIVE : Reason.EVERY_PARTITION;
     }
     if (writers.list().isEmpty() || writers.list().stream().anyMatch(InferredWriter::tentative)) {
       return Reason.NO_WRITER;

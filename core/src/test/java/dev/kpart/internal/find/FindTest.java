@@ -147,7 +147,8 @@ class FindTest {
     byte[] given =
         encoding == Query.Encoding.AVRO ? Arrays.copyOfRange(after, 5, after.length) : after;
 
-    SearchPlan plan = plan(topic, new Query(Key.of(given), encoding, false, 10));
+    SearchPlan plan =
+        plan(topic, new Query(Key.of(given), encoding, Query.Reach.LIKELY_PARTITIONS, 10));
 
     assertThat(plan.partitions())
         .containsExactlyInAnyOrder(JAVA.applyAsInt(before, 12), JAVA.applyAsInt(after, 12));
@@ -202,7 +203,10 @@ class FindTest {
   void pastTheLimitTheNewestAreListedInTimeOrderAndAllAreCounted() {
     History history =
         new History(
-            plan(java(KEYS), new Query(Key.of(SOUGHT), Query.Encoding.PLAIN, false, 3)), 1 << 20);
+            plan(
+                java(KEYS),
+                new Query(Key.of(SOUGHT), Query.Encoding.PLAIN, Query.Reach.LIKELY_PARTITIONS, 3)),
+            1 << 20);
     LongStream.of(50, 10, 40, 20, 5, 60, 30)
         .forEach(time -> history.add(found(SOUGHT, 1, 100 - time, time), Match.EXACT));
 
@@ -335,11 +339,12 @@ class FindTest {
   }
 
   private static Query exhaustive(byte[] key) {
-    return new Query(Key.of(key), Query.Encoding.PLAIN, true, 10);
+    return new Query(Key.of(key), Query.Encoding.PLAIN, Query.Reach.EVERY_LOOKALIKE, 10);
   }
 
   private static SearchPlan plan(StagedTopic topic, byte[] key) {
-    return plan(topic, new Query(Key.of(key), Query.Encoding.PLAIN, false, 10));
+    return plan(
+        topic, new Query(Key.of(key), Query.Encoding.PLAIN, Query.Reach.LIKELY_PARTITIONS, 10));
   }
 
   private static SearchPlan plan(StagedTopic topic, Query query) {

@@ -26,14 +26,16 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Finds records. It samples the topic to learn who writes, and so where a key can be. */
+/**
+ * Finds records. It samples the topic first, to learn how keys are spelled and where they may be.
+ */
 public record Finder(Connection connection, TableOptions options, Progress progress) {
   private static final int SAMPLE_AT_EACH_END = 3_000;
   private static final int LEAST_OF_A_PARTITION = 30;
   private static final int MOST_OF_A_PARTITION = 250;
   private static final int SAMPLE_FETCH_BYTES = 64 << 10;
 
-  /** Finds one key's records, reading only where they can be. */
+  /** Finds one key's records. */
   public FindReport find(
       String name,
       Query query,
@@ -42,20 +44,28 @@ public record Finder(Connection connection, TableOptions options, Progress progr
       ScanRange range) {
     TopicInfo topic = connection.describe(name);
     Extent extent = Extent.of(connection, topic, range);
+
+    Criteria criteria = new Criteria(where, null);
     SearchPlan plan;
-    Criteria criteria;
+    WriterInference writers;
     try (KeyTable sample = new KeyTable(options.withThreads(1))) {
-      WriterInference writers = sampleEnds(topic, extent, sample);
+      writers = sampleEnds(topic, extent, sample);
       plan = SearchPlan.of(query, sample, writers);
-      criteria = Criteria.of(where, writers, expected);
     }
     History history = new History(plan, options.memoryBytes() / 2);
-    scan(
-        topic,
-        plan.partitions().stream().map(extent.ranges()::get).toList(),
-        () -> range.filter(new MatchSink(plan.matcher(), criteria, history)));
+    Supplier<RecordVisitor> sinks = () -> new MatchSink(plan.matcher(), criteria, history);
+    if (plan.partitions().size() == topic.partitions()) {
+      writers = scanAll(topic, extent, range, sinks);
+    } else {
+      scan(
+          topic,
+          plan.partitions().stream().map(extent.ranges()::get).toList(),
+          () -> range.filter(sinks.get()));
+    }
     return FindFindings.report(
-        history, criteria, extent.source(topic, List.of(), connection.notes()));
+        history,
+        criteria.expecting(writers, expected),
+        extent.source(topic, List.of(), connection.notes()));
   }
 
   /** Finds records by their fields, whatever their keys, and so reads every partition. */
@@ -64,22 +74,35 @@ public record Finder(Connection connection, TableOptions options, Progress progr
     NewestRecords found = new NewestRecords(limit, options.memoryBytes() / 2);
     TopicInfo topic = connection.describe(name);
     Extent extent = Extent.of(connection, topic, range);
-    Criteria criteria;
+    Criteria criteria = new Criteria(where, null);
     TopicKeys keys;
     try (KeyTable sample = new KeyTable(options.withThreads(1))) {
-      WriterInference writers = sampleEnds(topic, extent, sample);
-      criteria = Criteria.of(where, writers, expected);
-      keys = TopicKeys.of(sample, writers).andSubject(sample);
+      keys = TopicKeys.of(sample, sampleEnds(topic, extent, sample)).andSubject(sample);
     }
-    scan(
-        topic,
-        extent.ranges(),
-        () ->
-            range.filter(
-                RecordVisitor.only(
-                    criteria::matches, record -> found.add(criteria.found(record)))));
+    WriterInference writers =
+        scanAll(
+            topic,
+            extent,
+            range,
+            () ->
+                RecordVisitor.only(criteria::matches, record -> found.add(Criteria.found(record))));
     return FindFindings.report(
-        found, criteria, keys, extent.source(topic, List.of(), connection.notes()));
+        found,
+        criteria.expecting(writers, expected),
+        keys,
+        extent.source(topic, List.of(), connection.notes()));
+  }
+
+  /** Names the writers from every record, so that what is misplaced here is so in an audit too. */
+  private WriterInference scanAll(
+      TopicInfo topic, Extent extent, ScanRange range, Supplier<RecordVisitor> visitors) {
+    try (KeyTable table = new KeyTable(options.withMemory(options.memoryBytes() / 2))) {
+      scan(
+          topic,
+          extent.ranges(),
+          () -> range.filter(new TableSink(table.newSink(), visitors.get())));
+      return WriterInference.of(table.seal(extent.source(topic, List.of(), List.of())));
+    }
   }
 
   private void scan(TopicInfo topic, List<OffsetRange> ranges, Supplier<RecordVisitor> visitors) {

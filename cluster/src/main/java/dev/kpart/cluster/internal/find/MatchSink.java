@@ -27,7 +27,7 @@ final class MatchSink implements RecordVisitor {
             ? null
             : matcher.match(record.keyArray, record.keyOffset, record.keyLength, scratch);
     if (match != null && criteria.matches(record)) {
-      history.add(criteria.found(record), match);
+      history.add(Criteria.found(record), match);
     }
   }
 }

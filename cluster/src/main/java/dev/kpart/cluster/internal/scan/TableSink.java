@@ -18,7 +18,7 @@ public final class TableSink implements RecordVisitor {
   }
 
   /** Then passes each record on to another visitor. */
-  TableSink(RecordSink writer, @Nullable RecordVisitor next) {
+  public TableSink(RecordSink writer, @Nullable RecordVisitor next) {
     this.writer = writer;
     this.next = next;
   }

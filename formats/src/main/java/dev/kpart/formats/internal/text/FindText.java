@@ -33,12 +33,14 @@ public final class FindText {
                 ? ""
                 : " with " + Words.escape(String.join(" and ", report.where())))
             + " in "
-            + report.topic();
-    subject += report.partial() == null ? "" : " (" + report.partial() + ")";
+            + searched(report);
     if (report.matched() == 0) {
       page.labelled("NONE", Tone.WARN, "found no record" + subject);
     } else {
-      page.labelled("FOUND", Tone.GOOD, Words.count(report.matched(), "record") + subject);
+      page.labelled(
+          "FOUND",
+          readsAll(report) ? Tone.GOOD : Tone.WARN,
+          Words.count(report.matched(), "record") + subject);
     }
     List<Spelling> spellings = report.spellings();
     boolean inexact = spellings.stream().anyMatch(spelling -> spelling.match() != Match.EXACT);
@@ -57,10 +59,23 @@ public final class FindText {
     page.text(coverage(report));
   }
 
+  /** The topic, or the part of it that was read. */
+  private static String searched(FindReport report) {
+    return (readsAll(report)
+            ? ""
+            : report.partitionsRead().size() + " of the " + report.partitions() + " partitions of ")
+        + report.topic()
+        + (report.partial() == null ? "" : " (" + report.partial() + ")");
+  }
+
+  private static boolean readsAll(FindReport report) {
+    return report.partitionsRead().size() == report.partitions();
+  }
+
   /** Which partitions were read, why those, and how to look further. */
   public static String coverage(FindReport report) {
     List<Integer> read = report.partitionsRead();
-    boolean all = read.size() == report.partitions();
+    boolean all = readsAll(report);
     return "Read "
         + read.size()
         + " of "
@@ -74,8 +89,8 @@ public final class FindText {
                 ? " Records behind the open transaction were not searched."
                 : all
                     ? " --all-partitions also matches other letter case and spacing."
-                    : " A writer or spelling that it lacks would be missed: --all-partitions is the"
-                        + " exhaustive search.");
+                    : " A writer or spelling that it lacks would be missed: leave out"
+                        + " --likely-partitions to read them all.");
   }
 
   private static void spellings(List<Spelling> spellings, Page page) {

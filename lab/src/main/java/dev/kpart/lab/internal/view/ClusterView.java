@@ -135,7 +135,7 @@ public record ClusterView(
         new Query(
             Key.of(Form.blame("key", () -> type.encode(typed))),
             Query.Encoding.PLAIN,
-            false,
+            Query.Reach.EVERY_PARTITION,
             MOST_RECORDS);
     return FindHtml.of(
             new Finder(connection, cluster.options(), progress)
