@@ -16,13 +16,13 @@ import java.util.regex.Pattern;
 
 /** Durations and times as flags take them. */
 public final class Times {
-  private static final Pattern DURATION = Pattern.compile("(\\d{1,9})(ms|s|m|h|d)");
+  private static final Pattern DURATION = Pattern.compile("(\\d{1,9})(ms|s|m|h|d|)");
   private static final Pattern DATE = Pattern.compile("\\d{4}-\\d\\d-\\d\\d");
 
   private Times() {}
 
-  /** "500ms", "15s", "5m", "24h" or "7d". */
-  public static Optional<Duration> duration(String text) {
+  /** "500ms", "15s", "5m", "24h" or "7d". A bare number is seconds. */
+  private static Optional<Duration> duration(String text) {
     Matcher matcher = DURATION.matcher(text);
     if (!matcher.matches()) {
       return Optional.empty();
@@ -31,16 +31,16 @@ public final class Times {
     return Optional.of(
         switch (matcher.group(2)) {
           case "ms" -> Duration.ofMillis(amount);
-          case "s" -> Duration.ofSeconds(amount);
+          case "s", "" -> Duration.ofSeconds(amount);
           case "m" -> Duration.ofMinutes(amount);
           case "h" -> Duration.ofHours(amount);
           default -> Duration.ofDays(amount);
         });
   }
 
-  /** A flag's time within limits. A bare number is seconds. */
+  /** A flag's time within limits. */
   public static Duration duration(String flag, String text, String least, String most) {
-    return duration(text.matches("\\d+") ? text + "s" : text)
+    return duration(text)
         .filter(
             time ->
                 time.compareTo(duration(least).orElseThrow()) >= 0
@@ -55,7 +55,12 @@ public final class Times {
   /** An age, or an ISO date or time. Without an offset it is UTC, like every time kpart prints. */
   public static Instant instant(String flag, String text, Instant now) {
     try {
-      return duration(text).map(now::minus).orElseGet(() -> iso(text));
+      // A bare number may as well be a year, a date or seconds since 1970, so an age needs its
+      // unit.
+      return duration(text)
+          .filter(age -> !text.matches("\\d+"))
+          .map(now::minus)
+          .orElseGet(() -> iso(text));
     } catch (DateTimeParseException e) {
       throw new BadInputException(
           flag

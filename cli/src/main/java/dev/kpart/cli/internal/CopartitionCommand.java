@@ -34,6 +34,7 @@ import picocli.CommandLine.ParentCommand;
       "  kpart copartition -b localhost:9092 orders customers",
       "  kpart copartition -i orders.jsonl -i customers.json -n 12"
     })
+@Needs(flags = "-b", anyOf = "A")
 final class CopartitionCommand implements Callable<Integer> {
   @ParentCommand private Kpart kpart;
 

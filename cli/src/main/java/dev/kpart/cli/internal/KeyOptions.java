@@ -20,6 +20,9 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The flags that say how a typed key becomes bytes. */
+@Needs(
+    flags = {"--key-type", "--key-schema", "--schema-id", "--key-subject"},
+    anyOf = {"--input", "KEY"})
 final class KeyOptions {
   @Option(
       names = "--key-type",

@@ -79,7 +79,7 @@ final class Kpart implements Callable<Integer> {
         .setExecutionStrategy(
             parsed -> {
               if (parsed.hasSubcommand() && !parsed.subcommand().isUsageHelpRequested()) {
-                UnusedFlags.warn(parsed.subcommand().commandSpec(), terminal);
+                UnusedFlags.warn(parsed.subcommand(), terminal);
               }
               return new CommandLine.RunLast().execute(parsed);
             })

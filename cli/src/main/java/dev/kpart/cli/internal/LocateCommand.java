@@ -28,7 +28,6 @@ import dev.kpart.internal.locate.KeyVersion;
 import dev.kpart.internal.locate.LocateCode;
 import dev.kpart.internal.locate.Location;
 import dev.kpart.internal.locate.LocationPrinter;
-import dev.kpart.internal.report.ReadCode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -36,12 +35,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ParentCommand;
-import picocli.CommandLine.ParseResult;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "locate",
@@ -53,11 +49,11 @@ import picocli.CommandLine.Spec;
       "  kpart locate '{\"id\":7}' -t orders -r http://localhost:8081",
       "  kpart locate -i keys.txt -n 12 --format csv"
     })
+@Needs(flags = "-b", anyOf = "--topic")
 final class LocateCommand implements Callable<Integer> {
   private static final String DASH_HINT = "put -- before a key that starts with a dash.";
 
   @ParentCommand private Kpart kpart;
-  @Spec private CommandSpec spec;
 
   @Parameters(paramLabel = "KEY", description = "The keys; " + DASH_HINT)
   private List<String> arguments = new ArrayList<>();
@@ -206,16 +202,6 @@ final class LocateCommand implements Callable<Integer> {
 
   private int partitionCount() {
     if (partitions != null && (topic == null || keyOptions.registryOption.isGiven())) {
-      // The key -bob is read as the flag -b ob, and must not vanish unremarked.
-      ParseResult parsed = spec.commandLine().getParseResult();
-      if (keyOptions.registry() == null
-          && (parsed.hasMatchedOption('b') || parsed.hasMatchedOption('X'))) {
-        kpart
-            .terminal()
-            .warn(
-                ReadCode.UNUSED_FLAG.warning(
-                    "-b and -X are not used without -t; " + DASH_HINT, null));
-      }
       return Checks.partitionCount(partitions);
     }
     if (topic == null || partitions != null) {

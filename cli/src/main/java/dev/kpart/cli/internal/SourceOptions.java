@@ -18,6 +18,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The flags that name what an analysis reads: a topic on a cluster, or a file. */
+@Needs(flags = "-b", anyOf = "--topic")
 final class SourceOptions {
   @Option(
       names = {"-t", "--topic"},

@@ -1,36 +1,55 @@
 package dev.kpart.cli.internal;
 
-import java.util.Set;
+import dev.kpart.internal.report.ReadCode;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.ParseResult;
 
+/** Warns of each flag that was given without what it {@link Needs}. */
 final class UnusedFlags {
-  private static final Set<String> READ_A_TOPIC_OR_A_FILE =
-      Set.of("audit", "skew", "grow", "copartition");
-  private static final String[] KEY_FLAGS = {
-    "--key-type", "--key-schema", "--schema-id", "--key-subject"
-  };
-
   private UnusedFlags() {}
 
-  /** Login flags are left out: with a file they may still name the registry. */
-  static void warn(CommandSpec command, Terminal terminal) {
-    TypedFlags typed = TypedFlags.of(command);
-    boolean hasTopic = typed.value("--topic") != null;
-    if (READ_A_TOPIC_OR_A_FILE.contains(command.name())) {
-      boolean hasFile = typed.value("--input") != null;
-      if (!hasFile) {
-        typed.warnUnused(
-            terminal,
-            "without -i, since a topic's keys are read as the bytes that they are",
-            KEY_FLAGS);
+  static void warn(ParseResult parsed, Terminal terminal) {
+    CommandSpec command = parsed.commandSpec();
+    for (Needs needs : declared(command).toList()) {
+      List<String> offered =
+          Stream.of(needs.anyOf()).filter(name -> find(command, name) != null).toList();
+      if (offered.isEmpty()
+          || offered.stream()
+              .anyMatch(name -> parsed.matchedArgs().contains(find(command, name)))) {
+        continue;
       }
-      if (!hasTopic && (hasFile || command.name().equals("grow"))) {
-        typed.warnUnused(terminal, "unless a topic is read", "--bootstrap-server");
+      for (String flag : needs.flags()) {
+        if (parsed.hasMatchedOption(flag)) {
+          // The key -bob is read as the flag -b ob.
+          boolean mayBeKey = flag.length() == 2 && find(command, "KEY") != null;
+          terminal.warn(
+              ReadCode.UNUSED_FLAG.warning(
+                  parsed.matchedOption(flag).longestName()
+                      + " has no effect without "
+                      + String.join(" or ", offered)
+                      + ".",
+                  mayBeKey ? "If that was a key, put -- before it." : null));
+        }
       }
-    } else if (command.name().equals("find") && typed.parsed().matchedPositionals().isEmpty()) {
-      typed.warnUnused(terminal, "without a key", KEY_FLAGS);
-    } else if (command.name().equals("watch") && typed.value("--port") == null) {
-      typed.warnUnused(terminal, "without --port", "--bind");
     }
+  }
+
+  private static Stream<Needs> declared(CommandSpec command) {
+    return Stream.concat(
+        Stream.ofNullable(command.userObject().getClass().getAnnotation(Needs.class)),
+        command.mixins().values().stream().flatMap(UnusedFlags::declared));
+  }
+
+  private static @Nullable ArgSpec find(CommandSpec command, String name) {
+    return name.startsWith("-")
+        ? command.findOption(name)
+        : command.positionalParameters().stream()
+            .filter(word -> word.paramLabel().equals(name))
+            .findFirst()
+            .orElse(null);
   }
 }

@@ -1,7 +1,5 @@
 package dev.kpart.cli.internal;
 
-import dev.kpart.Key;
-import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Progress;
 import dev.kpart.internal.Times;
 import dev.kpart.internal.producers.ProducerSilence;
@@ -38,14 +36,6 @@ final class WriteOptions {
 
   /** Returns null if the producers' pace is to decide. */
   @Nullable Duration givenSettle() {
-    String given = settle;
-    if (given == null) {
-      return null;
-    }
-    return Times.duration(given)
-        .orElseThrow(
-            () ->
-                new BadInputException(
-                    "--settle takes a time such as 2s or 1m, not " + Key.of(given).quoted() + "."));
+    return settle == null ? null : Times.duration("--settle", settle, "0s", "24h");
   }
 }

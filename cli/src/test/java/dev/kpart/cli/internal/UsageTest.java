@@ -30,6 +30,8 @@ class UsageTest {
     "audit -t orders --key-type long, --key-type",
     "skew -t orders --schema-id 4, --schema-id",
     "audit -i - -b broker:1, --bootstrap-server",
+    "copartition -i a -i b -b broker:1, --bootstrap-server",
+    "grow -n 2 --to 4 --wait 5, --wait",
     "find -t orders --where header:a=b --key-type long, --key-type"
   })
   void aFlagThatWouldBeIgnoredGetsAWarning(String line, String flag) {
@@ -40,5 +42,12 @@ class UsageTest {
   void aFlagThatIsUsedGetsNone() {
     assertThat(InProcess.typed("skew -i - -n 3 --key-type long", "1\n2\n").expectExit(0).err())
         .isEmpty();
+  }
+
+  @Test
+  void everyDurationTakesABareNumberAsSeconds() {
+    InProcess.typed("grow -n 2 --to 4 --wait 5 --settle 5 --timeout 5").expectExit(0);
+    assertThat(InProcess.typed("grow -n 2 --to 4 --settle soon").expectExit(2).err())
+        .contains("--settle takes a time from");
   }
 }
