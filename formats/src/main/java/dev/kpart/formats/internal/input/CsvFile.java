@@ -25,9 +25,13 @@ final class CsvFile implements FormatReader {
   private static final long MOST_RECORDS = 1_000_000_000_000_000L;
   private static final Pattern WHOLE_NUMBER = Pattern.compile("(\\d{1,18})([.,]00?)?");
   private static final Pattern EPOCH_MILLIS = Pattern.compile("\\d{12,14}");
-  private static final Pattern TOTAL = Pattern.compile("(?i)((grand )?totals?|sum):?");
+  private static final Pattern TOTAL =
+      Pattern.compile("(?i)\\s*((grand |sub-?)?totals?|sum):?\\s*");
   private static final byte[][] NULL_WORDS =
       Stream.of("null", "NULL", "\\N").map(word -> word.getBytes(UTF_8)).toArray(byte[][]::new);
+
+  /** The last row that was taken as a record, and the first thing in it. */
+  private record LastRow(long line, String label) {}
 
   private final CsvLayout layout;
   private final int[] keyColumns;
@@ -35,10 +39,13 @@ final class CsvFile implements FormatReader {
   private final byte[][] header;
   private final byte[] topic;
   private final byte @Nullable [] nullLiteral;
+  private final boolean takesTotalAsKey;
   private long totalWeight;
+  private LastRow lastRow = new LastRow(0, "");
 
   CsvFile(CsvLayout layout, ReadOptions options) {
     this.layout = layout;
+    takesTotalAsKey = options.format() != null;
     keyColumns = layout.keys().stream().mapToInt(column -> column).toArray();
     lastKeyColumn = Collections.max(layout.keys());
     header = layout.header().stream().map(cell -> cell.getBytes(ISO_8859_1)).toArray(byte[][]::new);
@@ -55,8 +62,24 @@ final class CsvFile implements FormatReader {
   public List<Observations> read(
       BlockSource blocks, List<Supplier<RecordOutput>> outputs, int threads) {
     // A row of totals is known by the sum of the weights above it.
-    return new SharedRead(blocks, new CsvRow(layout.delimiter())::lastRowStart, this::parser)
-        .run(outputs, layout.weight() == NONE ? threads : 1);
+    List<Observations> seen =
+        new SharedRead(blocks, new CsvRow(layout.delimiter())::lastRowStart, this::parser)
+            .run(outputs, layout.weight() == NONE ? threads : 1);
+    if (!takesTotalAsKey && TOTAL.matcher(lastRow.label).matches()) {
+      throw new BadInputException(
+          "%s, line %s: The last row starts with %s, and may be a spreadsheet's total. Delete it, or add --input-format csv if it is a record."
+              .formatted(blocks.name(), lastRow.line, Key.of(lastRow.label).quoted()));
+    }
+    return seen;
+  }
+
+  private synchronized void noteLast(LastRow ofBlock) {
+    lastRow = ofBlock.line > lastRow.line ? ofBlock : lastRow;
+  }
+
+  @Override
+  public @Nullable String topic() {
+    return layout.topic() == NONE ? null : Head.text(layout.firstTopic());
   }
 
   private Consumer<Block> parser(List<RecordOutput> outputs) {
@@ -64,29 +87,48 @@ final class CsvFile implements FormatReader {
     RecordOutput[] outs = outputs.toArray(RecordOutput[]::new);
     return block -> {
       long line = block.line;
+      long lastLine = 0;
+      int labelStart = 0;
+      int labelEnd = 0;
       for (int at = 0; at < block.length; line += row.lines()) {
         for (RecordOutput out : outs) {
           out.atLine(line);
         }
         long position = block.position + at;
         at = row.read(block.bytes, at, block.length);
-        parse(row, line, position, outs);
+        if (parse(row, line, position, outs)) {
+          int first = row.firstFilled();
+          lastLine = line;
+          labelStart = row.start(first);
+          labelEnd = row.end(first);
+        }
       }
+      noteLast(
+          new LastRow(
+              lastLine, new String(block.bytes, labelStart, labelEnd - labelStart, ISO_8859_1)));
     };
   }
 
-  private void parse(CsvRow row, long line, long position, RecordOutput[] outs) {
+  /** Returns whether the row was a record. */
+  private boolean parse(CsvRow row, long line, long position, RecordOutput[] outs) {
     int width = row.width();
     if (width == 0 || (line == layout.firstLine() && header.length > 0)) {
-      return;
+      return false;
     }
     if (line < layout.firstLine() || isRepeatedHeader(row) || isFooter(row)) {
       Stream.of(outs).forEach(out -> out.count(Oddity.NOT_A_RECORD));
-      return;
+      return false;
     }
-    if (width > layout.width() || row.count() <= lastKeyColumn) {
+    // A count of 600,000 pushes a row's last cell out, which may be an empty one.
+    boolean overflows =
+        width > layout.width()
+            || (row.count() > layout.width()
+                && layout.weight() != NONE
+                && row.digits(layout.weight() + 1) >= 0
+                && row.text(layout.weight() + 1).length() == 3);
+    if (overflows || row.count() <= lastKeyColumn) {
       throw new BadInputException(
-          "The row has %s where the first has %s; quote any cell that has %s in it."
+          "The row has %s where the first has %s; quote any cell that has %s in it, and write numbers with no thousands separator."
               .formatted(
                   Words.count(row.count(), "cell"),
                   layout.width(),
@@ -107,14 +149,17 @@ final class CsvFile implements FormatReader {
         out.addWeighted(partition, weight);
       }
     }
+    return true;
   }
 
-  /** A lone remark, or a spreadsheet's total, which as a key would hold half the records. */
+  /** A lone remark, or a spreadsheet's total that has no partition or is the sum of the weights. */
   private boolean isFooter(CsvRow row) {
+    boolean mayBeTotal =
+        layout.weight() != NONE
+            ? row.digits(layout.weight()) == totalWeight
+            : layout.partition() != NONE && row.digits(layout.partition()) < 0;
     return (row.count() == 1 && layout.width() > 1)
-        || (layout.weight() != NONE
-            && TOTAL.matcher(row.text(0)).matches()
-            && number(row, layout.weight(), "weight") == totalWeight);
+        || (mayBeTotal && TOTAL.matcher(row.text(row.firstFilled())).matches());
   }
 
   private boolean isRepeatedHeader(CsvRow row) {

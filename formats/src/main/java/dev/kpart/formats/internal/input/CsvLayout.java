@@ -77,6 +77,16 @@ record CsvLayout(
         options.keyColumns().isEmpty()
             ? List.of(header.keyColumn(row, weight, partition))
             : options.keyColumns().stream().map(header::column).toList();
+    boolean nextIsKnown =
+        (weight + 1 < header.cells().size() && !header.name(weight + 1).isEmpty())
+            || (header.width() == 2 && keys.contains(weight + 1));
+    if (weight != NONE
+        && !nextIsKnown
+        && sample.mayBeThousandsAfter(weight, hasHeader ? first + 1 : first)) {
+      throw new BadInputException(
+          "In %s the weights seem to have thousands separators, as in 600,000, which split them over columns. Write them in plain digits, or name column %s in a header line if it is one of its own."
+              .formatted(input.name(), weight + 2));
+    }
     List<Finding> notes = new ArrayList<>();
     boolean spaced =
         options.format() == null

@@ -85,6 +85,14 @@ final class CsvRow {
     return width;
   }
 
+  int firstFilled() {
+    int column = 0;
+    while (column < count && starts[column] == ends[column]) {
+      column++;
+    }
+    return column;
+  }
+
   int lines() {
     return lines;
   }

@@ -23,8 +23,13 @@ record CsvSample(char delimiter, List<CsvRecord> rows) {
     CsvSample best = split(text, ',');
     for (char delimiter : new char[] {';', '\t', '|'}) {
       CsvSample sample = split(text, delimiter);
-      if (sample.evenRows() > best.evenRows()) {
+      // Keys and counts may hold any of the others, but hardly a tab.
+      if (sample.evenRows() > best.evenRows() || (delimiter == '\t' && sample.isAsEvenAs(best))) {
         best = sample;
+      } else if (best.delimiter == ',' && sample.isAsEvenAs(best) && sample.hasNumberWithComma()) {
+        throw new BadInputException(
+            "Each row has both \"%s\" and a comma between digits, and either may part the columns; put a header line above the rows, and write counts with no thousands separator."
+                .formatted(delimiter));
       }
     }
     return best;
@@ -116,6 +121,30 @@ record CsvSample(char delimiter, List<CsvRecord> rows) {
                   Key.of(String.valueOf(delimiter)).quoted()));
     }
     return first.getFieldCount();
+  }
+
+  /** Returns whether the cell after a count is, wherever there is one, like the 000 of 600,000. */
+  boolean mayBeThousandsAfter(int column, int firstRow) {
+    List<CsvRecord> longer =
+        rows.stream().skip(firstRow).filter(row -> !cell(row, column + 1).isEmpty()).toList();
+    return delimiter == ','
+        && !longer.isEmpty()
+        && longer.stream()
+            .allMatch(
+                row ->
+                    (cell(row, column) + "," + cell(row, column + 1))
+                        .strip()
+                        .matches("\\d{1,3},\\d{3}"));
+  }
+
+  private boolean isAsEvenAs(CsvSample other) {
+    return evenRows() > 0 && evenRows() == other.evenRows();
+  }
+
+  private boolean hasNumberWithComma() {
+    return rows.stream()
+        .flatMap(row -> row.getFields().stream())
+        .anyMatch(cell -> cell.contains(",") && NUMBER.matcher(cell).matches());
   }
 
   private static boolean isLongId(String cell) {

@@ -65,7 +65,10 @@ final class FormatDetection {
       throw NotADump.jsonDocument(input.name(), json);
     }
     // kcat's own lines may hold bytes that are not UTF-8, and have a faster reader.
-    return layout == null || (layout.equals(JsonLayout.KCAT) && !json.isDocument())
+    return layout == null
+            || (layout.equals(JsonLayout.KCAT)
+                && !json.isDocument()
+                && layout.fits(json.records().get(0)))
         ? null
         : new JsonExport(layout, json);
   }

@@ -42,6 +42,8 @@ final class JsonExport implements FormatReader {
     this.layout = layout;
     this.export = layout.export();
     this.start = start;
+    Field named = layout.get(start.records().get(0), Part.TOPIC);
+    topic = named.isString() ? named.text() : null;
     showsValues =
         start.records().stream().anyMatch(record -> !layout.get(record, Part.VALUE).isAbsent());
   }
@@ -101,11 +103,16 @@ final class JsonExport implements FormatReader {
   }
 
   private void add(JsonRecord record, RecordOutput out) {
+    if (layout.get(record, Part.PARTITION).number() < 0) {
+      throw new BadInputException(
+          "The object has no \"partition\" number from 0 up; make the export again, or delete this"
+              + " record. If each whole line is one key, add --input-format keys.");
+    }
     if (!layout.fits(record)) {
       throw new BadInputException(
           "The object is not a record in the layout of "
               + export.tool()
-              + ", as the first is; give kpart one export at a time, as the tool wrote it.");
+              + ", as others are; give kpart one export at a time, as the tool wrote it.");
     }
     Field named = layout.get(record, Part.TOPIC);
     if (named.isString()) {

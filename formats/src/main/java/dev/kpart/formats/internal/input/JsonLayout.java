@@ -10,9 +10,9 @@ import static dev.kpart.formats.internal.input.Export.Trait.ROUNDS_NUMBERS;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The names that one tool gives a record's parts in JSON. A slash leads into an object.
@@ -93,8 +93,9 @@ record JsonLayout(Export export, List<String> marks, Map<Part, List<String>> ren
           row(Export.of("plain JSON records", ""), "partition key timestamp", ""),
           KCAT);
 
-  static @Nullable JsonLayout of(JsonRecord first) {
-    return ALL.stream().filter(layout -> layout.fits(first)).findFirst().orElse(null);
+  /** Goes by the names alone, so that a damaged record is refused and not taken for a key. */
+  static Optional<JsonLayout> of(JsonRecord record) {
+    return ALL.stream().filter(layout -> record.hasAll(layout.marks)).findFirst();
   }
 
   boolean fits(JsonRecord record) {

@@ -46,7 +46,10 @@ record JsonStart(int offset, int linesBefore, List<JsonRecord> records, boolean 
   }
 
   @Nullable JsonLayout layout() {
-    return records.isEmpty() ? null : JsonLayout.of(records.get(0));
+    return records.stream()
+        .flatMap(record -> JsonLayout.of(record).stream())
+        .findFirst()
+        .orElse(null);
   }
 
   private static JsonStart at(int offset, int linesBefore, BlockSource blocks) {

@@ -120,6 +120,50 @@ class CsvTest {
         .hasMessageContaining(message);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '#',
+      textBlock =
+          """
+          acme\t900,000~beta\t100,000~ # line 1: The weight "900,000"
+          acme;900,000~beta;100,000~ # thousands separator
+          acme,600,000~beta,400,250~ # thousands separators
+          acme,1,600,000~beta,400,250~gamma,1,000,000~ # thousands separators
+          acme,600,000~beta,7~ # thousands separators
+          key,n,note~acme,600,000,~ # thousands separator
+          key,n~a,1~b,2~Total,9~ # line 4: The last row starts with "Total"
+          """)
+  void refusesCountsThatItCouldMisread(String csv, String message) {
+    ReadOptions numbered = ReadOptions.DEFAULTS.withColumns(List.of("1"), "2", null);
+    assertThatThrownBy(() -> Read.of("input", csv.replace('~', '\n'), numbered))
+        .hasMessageContaining(message);
+  }
+
+  @Test
+  void aTabOrAHeaderSettlesWhichCommasPartColumns() {
+    ReadOptions keyOnly = ReadOptions.DEFAULTS.withColumns(List.of("1"), null, null);
+    ReadOptions weighted = ReadOptions.DEFAULTS.withColumns(List.of("1"), "2", null);
+    assertThat(Read.of("input", "a1\t900,000\na2\t100,000\n", keyOnly).texts())
+        .containsExactly("a1", "a2");
+    assertThat(Read.of("input", "key,n,bytes\nacme,600,250\n", weighted).records()).isEqualTo(600);
+    assertThat(Read.of("input", "eu|a,3\neu|b,4\n", weighted).texts())
+        .containsExactly("eu|a", "eu|b");
+  }
+
+  @Test
+  void aDumpsTotalIsNoRecordThoughAKeyMayReadSo() {
+    String dump = "key,partition\ntotal,1\nb,2\n";
+    assertThat(Read.of(dump).texts()).containsExactly("b", "total");
+    assertThat(Read.of(dump + "Total,\n").records()).isEqualTo(2);
+    assertThat(Read.of("partition,key\n1,a\nTotal,1\n").records()).isEqualTo(1);
+    assertThatThrownBy(() -> Read.of(dump + "Total,3\n\n"))
+        .hasMessageContaining("spreadsheet's total");
+    assertThat(
+            Read.of("input", dump + "Total,3\n", ReadOptions.DEFAULTS.withFormat(InputFormat.CSV))
+                .records())
+        .isEqualTo(3);
+  }
+
   @Test
   void asksWhichOfSeveralColumnsIsTheKey() {
     assertThatThrownBy(() -> Read.of("a.csv", "user,tenant\nu1,acme\n"))

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.kpart.Key;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -128,5 +129,18 @@ class ExportsTest {
 
   private static long asLong(String text) {
     return ByteBuffer.wrap(text.getBytes(UTF_8)).getLong();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"\"partition\":null,", "\"partition\":-1,", "\"partition\":\"p0\",", ""})
+  void aFirstRecordWithoutAPartitionIsRefusedAndNotTakenForAKey(String partition) {
+    for (String rest : List.of("\"key\":\"a\"}", "\"offset\":0,\"value\":\"v\"}")) {
+      String first = "{" + partition + rest;
+      String second = "{\"partition\":1," + rest;
+      for (String export : List.of(first + "\n" + second, "[" + first + "," + second + "]")) {
+        assertThatThrownBy(() -> Read.of(export))
+            .hasMessageContainingAll("line 1", "\"partition\" number");
+      }
+    }
   }
 }
