@@ -34,5 +34,11 @@
       <groupId>com.squareup.wire</groupId>
       <artifactId>wire-schema-jvm</artifactId>
     </dependency>
+    <!-- For the registry's TLS. Whatever names a registry has Kafka's client already. -->
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-clients</artifactId>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 </project>

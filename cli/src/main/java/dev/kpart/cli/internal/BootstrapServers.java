@@ -1,20 +1,15 @@
 package dev.kpart.cli.internal;
 
-import dev.kpart.Finding;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.report.ReadCode;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
-/** Chooses the cluster where the flag, the variable and the client properties can each name one. */
+/** Checks and compares lists of bootstrap servers. */
 final class BootstrapServers {
   static final String VARIABLE = "KPART_BOOTSTRAP_SERVER";
 
@@ -23,58 +18,25 @@ final class BootstrapServers {
 
   private BootstrapServers() {}
 
-  /**
-   * Takes the first that is given. A variable is easily forgotten, so it does not win in silence.
-   */
-  static String choose(
-      @Nullable String flag,
-      @Nullable String variable,
-      @Nullable String property,
-      Consumer<Finding> warnings) {
-    boolean byVariable = flag == null && isGiven(variable);
-    String servers = flag != null ? flag : byVariable ? variable : property;
-    if (servers == null || servers.isBlank()) {
-      throw new BadInputException(
-          "Name the cluster with -b HOST:PORT or --profile NAME, or set " + VARIABLE + ".");
-    }
-    List<String> chosen = addresses(servers);
-    if (chosen.isEmpty()) {
+  static String checked(String servers) {
+    if (addresses(servers).isEmpty()) {
       // Not repeated in the message: a URL may hold a password.
       throw new BadInputException(
           "The bootstrap server must be HOST:PORT, such as localhost:9092, or several of those with"
               + " commas between.");
     }
-    if (byVariable && property != null && !property.isBlank()) {
-      List<String> others = addresses(property);
-      if (Collections.disjoint(chosen, others)) {
-        warnings.accept(
-            ReadCode.OTHER_BOOTSTRAP_SERVERS.warning(
-                "%s names %s, which is used, but bootstrap.servers among the client properties names %s."
-                    .formatted(
-                        VARIABLE,
-                        Words.list(chosen),
-                        others.isEmpty() ? "other servers" : Words.list(others)),
-                "Name the cluster that you mean with -b, or unset " + VARIABLE + "."));
-      }
-    }
     return servers.strip();
   }
 
-  /** Warns where the profile that the environment selects was made for another cluster. */
-  static Optional<Finding> forgottenProfile(String ofProfile, String chosen) {
-    return Collections.disjoint(addresses(ofProfile), addresses(chosen))
-        ? Optional.of(
-            ReadCode.OTHER_BOOTSTRAP_SERVERS.warning(
-                "%s selects a profile for other servers. Its settings, with any login, are used for %s."
-                    .formatted(Profiles.VARIABLE, Words.list(addresses(chosen))),
-                "Name the profile that you mean with --profile, or unset "
-                    + Profiles.VARIABLE
-                    + "."))
-        : Optional.empty();
+  /**
+   * One server in common shows one cluster. Two names of one host cannot be told from two hosts.
+   */
+  static boolean differ(String some, String others) {
+    return Collections.disjoint(addresses(some), addresses(others));
   }
 
-  private static boolean isGiven(@Nullable String servers) {
-    return servers != null && !servers.isBlank();
+  static String shown(String servers) {
+    return addresses(servers).isEmpty() ? "other servers" : Words.list(addresses(servers));
   }
 
   /** Returns each as host:port in lower case; none if any is malformed. */

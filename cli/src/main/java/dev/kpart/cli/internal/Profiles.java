@@ -119,7 +119,7 @@ record Profiles(Path directory) {
     return addresses.strip().replaceFirst("(?s)^(\\w+://)?.*@", "$1");
   }
 
-  private static Optional<String> variable(String name) {
+  static Optional<String> variable(String name) {
     return Optional.ofNullable(System.getenv(name)).filter(value -> !value.isBlank());
   }
 }

@@ -30,10 +30,10 @@ final class RegisteredSchemas {
       @Nullable String subject,
       @Nullable String topic) {
     try {
-      if (id != null) {
-        return List.of(registry.schema(SchemaId.of(id)));
-      }
       String name = subject != null || topic == null ? subject : SchemaRegistry.keySubject(topic);
+      if (id != null) {
+        return List.of(registry.schema(SchemaId.of(id), name == null ? "" : name));
+      }
       if (name == null) {
         throw new BadInputException(
             "Name the key's schema in the registry with --key-subject or --schema-id.");
@@ -98,7 +98,10 @@ final class RegisteredSchemas {
         topic == null
             ? List.of()
             : registry.subjects().stream()
-                .filter(name -> name.startsWith(topic + "-") && !name.matches(".*-(key|value)"))
+                .filter(
+                    name ->
+                        name.endsWith(":" + subject)
+                            || (name.startsWith(topic + "-") && !name.matches(".*-(key|value)")))
                 .map(Key::of)
                 .toList();
     return "The registry has no subject %s%s; name the key's with --key-subject, or add --key-type string if it has no schema."

@@ -6,6 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.kpart.testkit.internal.Run;
 import dev.kpart.testkit.internal.SharedBroker;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -36,13 +39,34 @@ class ProfilesIT {
       assertThat(InProcess.json(result).at("/cluster/bootstrap").asText()).isEqualTo(broker);
       assertThat(result.err()).doesNotContain("WARN");
     }
-    assertThat(
-            kpart(locate + " -b " + broker)
-                .env("KPART_PROFILE", "there")
-                .finish()
-                .expectExit(0)
-                .err())
-        .containsSubsequence("WARN", "KPART_PROFILE", broker);
+  }
+
+  @Test
+  void sourcesThatNameTwoClustersAreRefusedBeforeEitherIsReached() throws IOException {
+    try (ServerSocketChannel prod = listen();
+        ServerSocketChannel staging = listen()) {
+      String there = "127.0.0.1:" + staging.socket().getLocalPort();
+      save("prod", "bootstrap.servers=127.0.0.1:" + prod.socket().getLocalPort());
+      Path file = Files.writeString(home.resolve("staging"), "metadata.broker.list=" + there);
+      String grow = "grow -t orders --to 4 --execute";
+      for (Run run :
+          List.of(
+              kpart(grow).env("KPART_PROFILE", "prod").env("KPART_BOOTSTRAP_SERVER", there),
+              kpart(grow + " -b " + there).env("KPART_PROFILE", "prod"),
+              kpart(grow + " -X bootstrap.servers=" + there).env("KPART_PROFILE", "prod"),
+              kpart(grow + " --profile prod --command-config " + file))) {
+        assertThat(run.finish().expectExit(2).err()).contains("prod", there, "Nothing was sent");
+      }
+      assertThat(prod.accept()).isNull();
+      assertThat(staging.accept()).isNull();
+    }
+  }
+
+  private static ServerSocketChannel listen() throws IOException {
+    ServerSocketChannel server =
+        ServerSocketChannel.open().bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+    server.configureBlocking(false);
+    return server;
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.kpart.cli.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -10,18 +11,25 @@ import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
 import dev.kpart.testkit.internal.KeyTopics;
 import dev.kpart.testkit.internal.Run;
+import dev.kpart.testkit.internal.SharedBroker;
 import dev.kpart.testkit.internal.SharedRegistry;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.URLDecoder;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyStore;
 import java.util.ArrayList;
+import java.util.Base64;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -174,6 +182,162 @@ class RegistryFailuresIT {
                 + " schema.registry.ssl.truststore.location="
                 + store)
         .expectExit(1);
+
+    Path pem =
+        Files.writeString(
+            directory.resolve("ca.pem"),
+            "-----BEGIN CERTIFICATE-----\n%s\n-----END CERTIFICATE-----\n"
+                .formatted(
+                    Base64.getMimeEncoder()
+                        .encodeToString(
+                            KeyStore.getInstance(store.toFile(), "secret".toCharArray())
+                                .getCertificate("mykey")
+                                .getEncoded())));
+    InProcess.typed(audit + " -X schema.registry.ssl.ca.location=" + pem).expectExit(1);
+    assertThat(
+            InProcess.typed(audit + " -X schema.registry.ssl.truststore.location=" + pem)
+                .expectExit(2)
+                .err())
+        .contains("truststore");
+  }
+
+  @Test
+  void anIdIsLookedUpInTheContextOfItsTopic() {
+    String topic = KeyTopics.load("avro-added-field.jsonl");
+    String url = serve(exchange -> answerByContext(exchange, topic));
+    String dump =
+        Manual.read(KeyTopics.DIRECTORY.resolve("avro-added-field.jsonl"))
+            .replace("{\"partition", "{\"topic\":\"" + topic + "\",\"partition");
+
+    assertThat(
+            InProcess.findings(
+                InProcess.askJson(1, "audit", "-t", topic, "-r", url).at("/topics/0")))
+        .contains("lookalike-keys");
+    InProcess.typed("audit -n 8 -i - -r " + url, dump).expectExit(1);
+    JsonNode nameless = InProcess.json(InProcess.typed(AUDIT + " -r " + url)).at("/topics/0");
+    assertThat(nameless.get("verdict").asText()).isEqualTo("inconclusive");
+    assertThat(InProcess.message(nameless, "schema-not-found")).contains("in the contexts");
+  }
+
+  /**
+   * As Confluent's server does: an id is the default context's, unless the subject leads to
+   * another.
+   */
+  private void answerByContext(HttpExchange exchange, String topic) throws IOException {
+    String query = String.valueOf(exchange.getRequestURI().getQuery());
+    String path = exchange.getRequestURI().getPath();
+    if (path.equals("/contexts")) {
+      reply(exchange, 200, "[\".\",\".eu\"]");
+    } else if (path.matches("/schemas/ids/\\d+")
+        && !query.equals("subject=" + topic + "-key")
+        && !query.contains(":.eu:")) {
+      reply(exchange, 200, "{\"schema\":\"\\\"boolean\\\"\"}");
+    } else {
+      answer(exchange);
+    }
+  }
+
+  @Test
+  void aReferenceIsFoundInItsSchemasContextThoughSoftDeleted() {
+    Map<String, String> replies =
+        Map.of(
+            "/subjects", "[':.eu:trips-key']",
+            "/subjects/:.eu:trips-key/versions", "[1]",
+            "/subjects/:.eu:trips-key/versions/1?deleted=true", "{'id':7}",
+            "/schemas/ids/7?subject=:.eu:trips-key",
+                "{'schema':'{^type^:^record^,^name^:^K^,^fields^:[{^name^:^id^,^type^:^Id^}]}','references':[{'name':'Id','subject':'id','version':1}]}",
+            "/subjects/:.eu:id/versions/1?deleted=true",
+                "{'schema':'{^type^:^record^,^name^:^Id^,^fields^:[{^name^:^n^,^type^:^long^}]}'}");
+    String url =
+        serve(
+            exchange -> {
+              String reply =
+                  replies.get(URLDecoder.decode(exchange.getRequestURI().toString(), UTF_8));
+              reply(
+                  exchange,
+                  reply == null ? 404 : 200,
+                  reply == null
+                      ? "{\"error_code\":40401}"
+                      : reply.replace("'", "\"").replace("^", "\\\""));
+            });
+
+    assertThat(
+            InProcess.typed("locate {\"id\":{\"n\":1}} -n 8 -t trips --format json -r " + url)
+                .expectExit(0)
+                .out())
+        .contains("000000000702");
+  }
+
+  @Test
+  void aForbiddenSubjectCostsOnlyItsOwnTopic() {
+    String forbidden = KeyTopics.load("avro-added-field.jsonl");
+    String allowed = SharedBroker.topic("zz-allowed", 8);
+    Staging.send(
+        1,
+        i ->
+            new ProducerRecord<>(
+                allowed,
+                HexFormat.of().parseHex("00000000040c676c6f626578a003"),
+                Staging.bytes("v")));
+    String url =
+        serve(
+            exchange -> {
+              if (exchange.getRequestURI().toString().contains(forbidden)) {
+                reply(exchange, 403, "{\"error_code\":40301}");
+              } else {
+                answer(exchange);
+              }
+            });
+
+    JsonNode report =
+        InProcess.json(
+            InProcess.ask("audit", "-t", forbidden + "|" + allowed, "-r", url, "--format", "json"));
+
+    assertThat(InProcess.message(report.at("/topics/0"), "unreadable")).contains("HTTP 403");
+    assertThat(InProcess.findings(report.at("/topics/1"))).doesNotContain("unreadable");
+    assertThat(requests).contains("GET /schemas/ids/4 null");
+  }
+
+  @Test
+  void recordsAreStillDecodedAfterManyMissingIds() {
+    String topic = SharedBroker.topic("missing-ids", 1);
+    Staging.send(
+        71,
+        i ->
+            new ProducerRecord<>(
+                topic,
+                Staging.bytes("k"),
+                HexFormat.of()
+                    .parseHex("00%08x0c676c6f626578a003".formatted(i < 70 ? 1000 + i : 4))));
+    String url =
+        serve(
+            exchange -> {
+              if (exchange.getRequestURI().getPath().matches("/schemas/ids/\\d{4}")) {
+                reply(exchange, 404, "{\"error_code\":40403}");
+              } else {
+                answer(exchange);
+              }
+            });
+    String field =
+        KeyTopics.parse(KeyTopics.schema(4).get("schema").asText()).at("/fields/0/name").asText();
+
+    JsonNode found =
+        InProcess.askJson(
+            0, "find", "-t", topic, "--where", "value:/" + field + "=globex", "-r", url);
+
+    assertThat(InProcess.each(found, "records", "offset")).containsExactly("70");
+    assertThat(found.get("exhaustive").asBoolean()).isFalse();
+  }
+
+  @Test
+  void oneRegistrysLoginDoesNotGoToAnother() {
+    String flags =
+        " -X basic.auth.user.info=ann:hunter2 -X schema.registry.url=" + serve(this::answer);
+
+    Run.Result result = InProcess.typed(AUDIT + flags + " -r " + serve(this::answer));
+
+    assertThat(result.expectExit(2).err()).contains("Nothing was sent").doesNotContain("hunter2");
+    assertThat(requests).isEmpty();
   }
 
   private void answer(HttpExchange exchange) throws IOException {

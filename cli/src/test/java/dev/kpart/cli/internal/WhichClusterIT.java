@@ -24,7 +24,7 @@ class WhichClusterIT {
   @TempDir Path temporary;
 
   @Test
-  void theFlagWinsOverTheVariableAndThatOverTheFileWithAWarning() throws IOException {
+  void theFlagWinsOverTheVariableWhichMustAgreeWithTheProperties() throws IOException {
     String topic = SharedBroker.topic("which", 2);
     String used = SharedBroker.bootstrapServers();
     String other = SpareBroker.get().bootstrapServers();
@@ -36,9 +36,9 @@ class WhichClusterIT {
     for (List<String> flags :
         List.of(
             List.of("--command-config", otherFile), List.of("-X", "bootstrap.servers=" + other))) {
-      Run.Result result = audit(topic, flags).env(VARIABLE, used).finish().expectExit(0);
-      assertThat(result.err()).containsSubsequence("WARN", VARIABLE, used, other);
-      assertNamesTheSharedBroker(json(result));
+      Run.Result result = audit(topic, flags).env(VARIABLE, used).finish().expectExit(2);
+      assertThat(result.err()).containsSubsequence(VARIABLE, used, other, "Nothing was sent");
+      assertThat(result.out()).isEmpty();
     }
     for (Run quiet :
         List.of(

@@ -8,6 +8,7 @@ import dev.kpart.internal.keys.SchemaId;
 import dev.kpart.internal.keys.SchemaRegistry;
 import dev.kpart.internal.keys.WireFormat;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
@@ -15,11 +16,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives a record's key or value as JSON, through the registry if it has a schema. Thread-safe. */
 final class PayloadJson {
-  /** Bytes that only look like ids must not each cost a request. */
-  private static final int MOST_MISSING = 64;
+  private static final int MOST_REMEMBERED = 100_000;
 
   private final @Nullable SchemaRegistry registry;
-  private final Set<SchemaId> missing = ConcurrentHashMap.newKeySet();
+  private final Set<Map.Entry<String, SchemaId>> missing = ConcurrentHashMap.newKeySet();
   private volatile @Nullable String problem;
 
   PayloadJson(@Nullable SchemaRegistry registry) {
@@ -27,14 +27,14 @@ final class PayloadJson {
   }
 
   /** Returns the bytes themselves, less any schema id, if they cannot be decoded. */
-  byte[] of(byte[] bytes, Supplier<@Nullable SchemaId> headerId) {
+  byte[] of(byte[] bytes, String subject, Supplier<@Nullable SchemaId> headerId) {
     SchemaId inHeader = registry == null ? null : headerId.get();
     SchemaId id = inHeader != null ? inHeader : WireFormat.prefix(bytes, 0, bytes.length);
     if (id == null) {
       return bytes;
     }
     int start = inHeader != null ? 0 : id.prefixLength();
-    KeySchema schema = schema(id);
+    KeySchema schema = schema(id, subject);
     if (schema != null && schema.format() != KeySchema.Format.JSON_SCHEMA) {
       KeySchema.Value value = schema.decode(bytes, start, bytes.length - start, inHeader == null);
       if (value != null) {
@@ -51,20 +51,19 @@ final class PayloadJson {
     return problem;
   }
 
-  private @Nullable KeySchema schema(SchemaId id) {
-    if (registry == null
-        || !id.isPlausible()
-        || missing.contains(id)
-        || missing.size() >= MOST_MISSING) {
+  private @Nullable KeySchema schema(SchemaId id, String subject) {
+    if (registry == null || !id.isPlausible() || missing.contains(Map.entry(subject, id))) {
       return null;
     }
     try {
-      return registry.schema(id).schema();
+      return registry.schema(id, subject).schema();
     } catch (SchemaRegistry.NoSchema | SchemaRegistry.Unavailable e) {
       if (e instanceof SchemaRegistry.Unavailable && registry.isRequired()) {
         throw new IncompleteException(String.valueOf(e.getMessage()), e);
       }
-      missing.add(id);
+      if (missing.size() < MOST_REMEMBERED) {
+        missing.add(Map.entry(subject, id));
+      }
       problem = e.getMessage();
       return null;
     }

@@ -78,6 +78,9 @@ public final class RecordFields {
       byte[] bytes =
           json.of(
               part.bytes(),
+              inKey
+                  ? SchemaRegistry.keySubject(record.topic)
+                  : SchemaRegistry.valueSubject(record.topic),
               () -> record.headerSchemaId(inKey ? SchemaId.Headers.KEY : SchemaId.Headers.VALUE));
       try (JsonParser parser =
           new FilteringParserDelegate(

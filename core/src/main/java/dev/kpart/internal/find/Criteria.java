@@ -57,7 +57,7 @@ public record Criteria(List<FieldFilter> where, Rule.@Nullable Hashed expected) 
                 .toList())
         .writtenBy(
             record.producerId == RecordView.NO_PRODUCER ? null : record.producerId,
-            record.keyLength < 0 || record.isRepair() ? null : false);
+            (record.keyLength < 0 || record.isRepair()) ? null : false);
   }
 
   Found judged(Found record) {

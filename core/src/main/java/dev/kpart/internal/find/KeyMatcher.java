@@ -162,15 +162,16 @@ public final class KeyMatcher {
   /** Asks for a schema id that neither the sample nor the subject has. */
   private void learn(SchemaRegistry from, SchemaId id, byte[] array, int body, int end) {
     boolean vouched = traits.keys().hasPrefixes();
-    if (!id.isPlausible()
-        || asked.size() >= 2 * KeyShapes.MOST_SCHEMA_IDS
-        || !(vouched || WireFormat.hasPlainBody(array, body, end))) {
+    if (!id.isPlausible() || !(vouched || WireFormat.hasPlainBody(array, body, end))) {
+
       return;
     }
     synchronized (this) {
       if (!asked.contains(id)) {
         TopicSchemas more = TopicSchemas.fetch(from, topic, List.of(id), List.of());
-        if (vouched || more.missing().isEmpty()) {
+        // A few missing ids are enough to tell that the search is not exhaustive.
+        if (more.missing().isEmpty()
+            || (vouched && keys().schemas().missing().size() < KeyShapes.MOST_SCHEMA_IDS)) {
           logical = requireNonNull(logical).with(more);
         }
         asked.add(id);

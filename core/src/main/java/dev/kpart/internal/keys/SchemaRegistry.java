@@ -6,14 +6,27 @@ import java.util.List;
 public interface SchemaRegistry {
   /** The subject of a topic's keys, unless its producers choose another strategy. */
   static String keySubject(String topic) {
-    return topic + "-key";
+    return topic.isEmpty() ? "" : topic + "-key";
+  }
+
+  static String valueSubject(String topic) {
+    return topic.isEmpty() ? "" : topic + "-value";
   }
 
   /** The registry cannot be asked. The message says why, in a sentence with no secret. */
-  final class Unavailable extends RuntimeException {
+  class Unavailable extends RuntimeException {
     private static final long serialVersionUID = 1;
 
     public Unavailable(String message) {
+      super(message);
+    }
+  }
+
+  /** The login may not read this subject, which says nothing of the others. */
+  final class Forbidden extends Unavailable {
+    private static final long serialVersionUID = 1;
+
+    public Forbidden(String message) {
       super(message);
     }
   }
@@ -27,8 +40,12 @@ public interface SchemaRegistry {
     }
   }
 
-  /** Throws {@link NoSchema} or {@link Unavailable}. */
-  RegisteredSchema schema(SchemaId id);
+  /**
+   * Throws {@link NoSchema} or {@link Unavailable}.
+   *
+   * @param subject tells the registry which context the id belongs to; empty if it is not known
+   */
+  RegisteredSchema schema(SchemaId id, String subject);
 
   /** Returns a subject's versions, the latest first, each with that version alone; or none. */
   List<RegisteredSchema> versions(String subject);

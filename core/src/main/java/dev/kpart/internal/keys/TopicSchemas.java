@@ -50,7 +50,7 @@ public record TopicSchemas(
       for (SchemaId id :
           Stream.concat(inPrefixes.stream(), inHeaders.stream()).distinct().toList()) {
         try {
-          found.add(registry.schema(id).forTopic(topic));
+          found.add(registry.schema(id, SchemaRegistry.keySubject(topic)).forTopic(topic));
         } catch (SchemaRegistry.NoSchema e) {
           missing.put(id, String.valueOf(e.getMessage()));
         }

@@ -20,6 +20,9 @@ public abstract class RecordView {
   /** A header, with its name as it was written. */
   public record Header(Key name, @Nullable Key value) {}
 
+  /** Empty if a dump does not name it. */
+  public String topic = "";
+
   public int partition;
   public long offset;
 

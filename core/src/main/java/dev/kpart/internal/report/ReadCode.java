@@ -10,8 +10,7 @@ public enum ReadCode implements FindingCode {
   OPEN_TRANSACTION("An open transaction hides the end of a partition."),
   THROTTLED("A broker's quota slowed kpart down."),
   CONFIGS_SKIPPED("The topic's settings could not be read."),
-  OTHER_BOOTSTRAP_SERVERS(
-      "A variable is set for other servers than the flags or client properties name."),
+  OTHER_BOOTSTRAP_SERVERS("A typed address replaces the one that the login was saved for."),
   SETTINGS_NOT_CARRIED_OVER(
       "Java's client has nothing like some of librdkafka's TLS or SASL settings."),
   UNUSED_FLAG("A flag was given that has no effect here.");

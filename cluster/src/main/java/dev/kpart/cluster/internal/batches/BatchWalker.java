@@ -106,6 +106,7 @@ public final class BatchWalker {
             }
           });
     } else if (!transactional || !abortedProducers.contains(producerId)) {
+      record.topic = fetched.partition().topic();
       record.partition = fetched.partition().partition();
       record.producerId = Math.max(RecordView.NO_PRODUCER, producerId);
       record.transactional = transactional;
@@ -169,6 +170,7 @@ public final class BatchWalker {
   private void walkOld(ByteBuffer bytes, Fetched fetched, RecordVisitor visitor) {
     RecordBatch batch = MemoryRecords.readableRecords(bytes).firstBatch();
     batch.ensureValid();
+    oldRecord.topic = fetched.partition().topic();
     oldRecord.partition = fetched.partition().partition();
     try (CloseableIterator<Record> records = batch.streamingIterator(buffers)) {
       while (records.hasNext()) {

@@ -16,6 +16,7 @@ public final class ConsumedRecord extends RecordView {
   private @Nullable List<Header> headers;
 
   public ConsumedRecord at(ConsumerRecord<ByteBuffer, ByteBuffer> record) {
+    topic = record.topic();
     partition = record.partition();
     offset = record.offset();
     time = record.timestamp();

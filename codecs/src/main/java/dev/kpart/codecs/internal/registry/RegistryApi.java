@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.kpart.internal.Pause;
+import dev.kpart.internal.keys.SchemaRegistry.Forbidden;
 import dev.kpart.internal.keys.SchemaRegistry.Unavailable;
 import java.io.IOException;
 import java.net.URI;
@@ -30,8 +31,8 @@ final class RegistryApi {
     urls = new ArrayList<>(settings.urls);
     http =
         new Http(
-            RegistryTls.sockets(settings),
-            !"".equals(settings.tls("endpoint.identification.algorithm")),
+            RegistryTls.sockets(settings.tls()),
+            !"".equals(settings.tls().get("ssl.endpoint.identification.algorithm")),
             timeout);
     login = new RegistryLogin(settings, http);
   }
@@ -76,6 +77,13 @@ final class RegistryApi {
   private Unavailable refusal(Http.Reply reply) {
     int status = reply.status();
     String code = " (HTTP " + status + "); ";
+    if (status == 403) {
+      return new Forbidden(
+          name()
+              + " refused the login access to a schema"
+              + code
+              + "let it read the topic's subjects.");
+    }
     return new Unavailable(
         name()
             + switch (status) {
@@ -89,10 +97,6 @@ final class RegistryApi {
                           ? " refused the login" + code + "check"
                           : " needs a login" + code + "set")
                       + " basic.auth.user.info or bearer.auth.token.";
-              case 403 ->
-                  " refused the login access to a schema"
-                      + code
-                      + "let it read the topic's subjects.";
               case 429 -> " is limiting requests" + code + "try again later.";
               default -> " failed" + code + "try again later.";
             });

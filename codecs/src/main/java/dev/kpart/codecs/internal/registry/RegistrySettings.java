@@ -13,11 +13,11 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Where a registry is and how to log in, from client properties under Confluent's names. */
 final class RegistrySettings {
-  static final String URL = "schema.registry.url";
 
   private static final String PREFIX = "schema.registry.";
 
@@ -44,7 +44,7 @@ final class RegistrySettings {
         // The text is not repeated, since any part of it may be a password.
         throw new BadInputException(
             "The schema registry's address is not a URL such as https://registry:8081; check -r or "
-                + URL
+                + RestRegistry.URL
                 + ".");
       }
       urls.add(url);
@@ -54,15 +54,24 @@ final class RegistrySettings {
     }
   }
 
+  static boolean hasLogin(Map<String, String> properties) {
+    return properties.keySet().stream()
+        .anyMatch(name -> name.matches("(schema\\.registry\\.)?(basic|bearer)\\.auth\\..*"));
+  }
+
   /** Returns a setting that may have schema.registry. before its name. */
   @Nullable String get(String name) {
     String value = properties.getOrDefault(PREFIX + name, properties.get(name));
     return value == null || value.isBlank() ? null : value.strip();
   }
 
-  /** Returns a TLS setting. Those without schema.registry. before them are the brokers'. */
-  @Nullable String tls(String name) {
-    return properties.get(PREFIX + "ssl." + name);
+  /** Returns the TLS settings under Kafka's names. Those that lack the prefix are the brokers'. */
+  Map<String, String> tls() {
+    return properties.entrySet().stream()
+        .filter(setting -> setting.getKey().startsWith(PREFIX + "ssl."))
+        .collect(
+            Collectors.toMap(
+                setting -> setting.getKey().substring(PREFIX.length()), Map.Entry::getValue));
   }
 
   /** Returns "user:password" for a Basic login, if there is one. */

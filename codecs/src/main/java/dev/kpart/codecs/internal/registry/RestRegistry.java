@@ -10,14 +10,17 @@ import dev.kpart.Key;
 import dev.kpart.codecs.internal.schemas.KeySchemas;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.IncompleteException;
+import dev.kpart.internal.Words;
 import dev.kpart.internal.keys.KeySchema;
 import dev.kpart.internal.keys.RegisteredSchema;
 import dev.kpart.internal.keys.SchemaId;
 import dev.kpart.internal.keys.SchemaRegistry;
 import dev.kpart.internal.keys.SchemaRegistry.Unavailable;
+import java.net.URI;
 import java.net.URLEncoder;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -36,18 +39,27 @@ import org.jspecify.annotations.Nullable;
  * such as a subject's versions or a failure, is remembered for a minute.
  */
 public final class RestRegistry implements SchemaRegistry {
+  public static final String URL = "schema.registry.url";
+
   private static final long MEMORY_NANOS = TimeUnit.MINUTES.toNanos(1);
-  private static final int MOST_VERSIONS = 64;
+
+  /** Bytes that only look like ids must not flood the registry. */
+  private static final int MOST_MISSING_A_MINUTE = 10_000;
+
   private static final int MOST_REFERENCES = 256;
+
+  /** Each context of a registry numbers its schemas from 1, and the subject tells the context. */
+  private record ScopedId(SchemaId id, String subject) {}
 
   private final String addresses;
   private final Map<String, String> properties;
   private final Duration timeout;
   private final boolean required;
-  private final Map<SchemaId, RegisteredSchema> schemas = new ConcurrentHashMap<>();
+  private final Map<ScopedId, RegisteredSchema> schemas = new ConcurrentHashMap<>();
   private final Map<RegisteredSchema.Version, JsonNode> registrations = new HashMap<>();
-  private final Map<SchemaId, String> missing = new HashMap<>();
+  private final Map<ScopedId, String> missing = new HashMap<>();
   private final Map<String, List<RegisteredSchema>> subjects = new HashMap<>();
+  private final Map<String, List<String>> lists = new HashMap<>();
   private @Nullable RegistryApi api;
   private @Nullable String failure;
   private long rememberedSince = System.nanoTime();
@@ -66,10 +78,31 @@ public final class RestRegistry implements SchemaRegistry {
    */
   public static @Nullable RestRegistry named(
       @Nullable String url, Map<String, String> properties, Duration timeout) {
-    String addresses = url != null ? url : properties.getOrDefault(RegistrySettings.URL, "");
+    requireOwnLogin("-r", url, URL + " among the client properties", properties);
+    String addresses = url != null ? url : properties.getOrDefault(URL, "");
     return url == null && addresses.isBlank()
         ? null
         : new RestRegistry(addresses, properties, timeout, url != null);
+  }
+
+  /** Refuses an address that would get the login which the properties hold for another registry. */
+  public static void requireOwnLogin(
+      String namedBy, @Nullable String url, String owner, Map<String, String> properties) {
+    String own = properties.getOrDefault(URL, "");
+    if (url == null || url.isBlank() || own.isBlank() || !RegistrySettings.hasLogin(properties)) {
+      return;
+    }
+    List<URI> named = new RegistrySettings(url, Map.of()).urls;
+    List<URI> saved = new RegistrySettings(own, Map.of()).urls;
+    if (Collections.disjoint(origins(named), origins(saved))) {
+      throw new BadInputException(
+          "%s names the registry %s, but %s names %s, and has a login for it. Nothing was sent to either; leave out the one that you do not mean."
+              .formatted(namedBy, named.get(0), owner, saved.get(0)));
+    }
+  }
+
+  private static List<URI> origins(List<URI> urls) {
+    return urls.stream().map(url -> url.resolve("/")).toList();
   }
 
   /** Fails now, and not after a long read, if a required registry is down or refuses the login. */
@@ -94,9 +127,10 @@ public final class RestRegistry implements SchemaRegistry {
   }
 
   @Override
-  public RegisteredSchema schema(SchemaId id) {
-    RegisteredSchema known = schemas.get(id);
-    return known != null ? known : ask(registry -> fetch(registry, id));
+  public RegisteredSchema schema(SchemaId id, String subject) {
+    ScopedId scoped = new ScopedId(id, subject);
+    RegisteredSchema known = schemas.get(scoped);
+    return known != null ? known : ask(registry -> fetch(registry, scoped));
   }
 
   @Override
@@ -107,11 +141,18 @@ public final class RestRegistry implements SchemaRegistry {
 
   @Override
   public List<String> subjects() {
-    JsonNode names =
-        ask(
-            registry ->
-                requireNonNullElse(registry.getIfOffered("/subjects"), MissingNode.getInstance()));
-    return names.valueStream().map(JsonNode::asText).sorted().toList();
+    return ask(registry -> list(registry, "/subjects"));
+  }
+
+  private List<String> list(RegistryApi registry, String path) {
+    return lists.computeIfAbsent(
+        path,
+        unused ->
+            requireNonNullElse(registry.getIfOffered(path), MissingNode.getInstance())
+                .valueStream()
+                .map(JsonNode::asText)
+                .sorted()
+                .toList());
   }
 
   private synchronized <T> T ask(Function<RegistryApi, T> question) {
@@ -120,6 +161,7 @@ public final class RestRegistry implements SchemaRegistry {
       failure = null;
       missing.clear();
       subjects.clear();
+      lists.clear();
     }
     if (failure != null) {
       throw new Unavailable(failure);
@@ -130,7 +172,7 @@ public final class RestRegistry implements SchemaRegistry {
       }
       return question.apply(api);
     } catch (Unavailable | BadInputException e) {
-      if (required && e instanceof BadInputException) {
+      if (e instanceof Forbidden || (required && e instanceof BadInputException)) {
         throw e;
       }
       rememberedSince = System.nanoTime();
@@ -139,27 +181,59 @@ public final class RestRegistry implements SchemaRegistry {
     }
   }
 
-  private RegisteredSchema fetch(RegistryApi registry, SchemaId id) {
-    if (!schemas.containsKey(id) && !missing.containsKey(id)) {
+  private RegisteredSchema fetch(RegistryApi registry, ScopedId scoped) {
+    if (!schemas.containsKey(scoped) && !missing.containsKey(scoped)) {
+      if (missing.size() == MOST_MISSING_A_MINUTE) {
+        throw new NoSchema(
+            registry.name() + " lacks so many of these ids that it was not asked for all.");
+      }
       try {
-        JsonNode found = lookUp(registry, id);
-        schemas.put(
-            id, new RegisteredSchema(id, parse(registry, id, found), versionsOf(registry, id)));
+        SchemaId id = scoped.id;
+        String subject = scoped.subject.isEmpty() ? onlyContext(registry, id) : scoped.subject;
+        JsonNode found = lookUp(registry, id, subject);
+        List<RegisteredSchema.Version> versions = versionsOf(registry, id, subject);
+        String owner =
+            found.path("subject").asText(versions.isEmpty() ? subject : versions.get(0).subject());
+        schemas.put(scoped, new RegisteredSchema(id, parse(registry, id, found, owner), versions));
       } catch (NoSchema e) {
-        missing.put(id, String.valueOf(e.getMessage()));
+        missing.put(scoped, String.valueOf(e.getMessage()));
       }
     }
-    RegisteredSchema schema = schemas.get(id);
+    RegisteredSchema schema = schemas.get(scoped);
     if (schema == null) {
-      throw new NoSchema(requireNonNull(missing.get(id)));
+      throw new NoSchema(requireNonNull(missing.get(scoped)));
     }
     return schema;
   }
 
-  private static JsonNode lookUp(RegistryApi registry, SchemaId id) {
+  /** Without a subject the registry takes the default context, whose id may be another schema. */
+  private String onlyContext(RegistryApi registry, SchemaId id) {
+    List<String> contexts =
+        id.number() == null || addresses.contains("/contexts/")
+            ? List.of()
+            : list(registry, "/contexts");
+    if (contexts.size() < 2) {
+      return "";
+    }
+    List<String> having =
+        contexts.stream()
+            .filter(name -> registry.get("/schemas/ids/" + id + query(":" + name + ":")) != null)
+            .toList();
+    if (having.size() > 1) {
+      throw new NoSchema(
+          "%s has schema id %s in the contexts %s, and no topic tells which is meant; end the registry's URL in /contexts/NAME."
+              .formatted(
+                  registry.name(),
+                  id,
+                  Words.list(having.stream().map(name -> Key.of(name).quoted()).toList(), 5)));
+    }
+    return having.isEmpty() ? "" : ":" + having.get(0) + ":";
+  }
+
+  private static JsonNode lookUp(RegistryApi registry, SchemaId id, String subject) {
     JsonNode found =
         switch (id.kind()) {
-          case CONFLUENT -> registry.get("/schemas/ids/" + id);
+          case CONFLUENT -> registry.get("/schemas/ids/" + id + query(subject));
           case GUID -> registry.getIfOffered("/schemas/guids/" + id);
           // Confluent's API numbers Apicurio's schemas by content, so it would give another one.
           case APICURIO ->
@@ -176,30 +250,39 @@ public final class RestRegistry implements SchemaRegistry {
     return found;
   }
 
-  private static List<RegisteredSchema.Version> versionsOf(RegistryApi registry, SchemaId id) {
+  private static List<RegisteredSchema.Version> versionsOf(
+      RegistryApi registry, SchemaId id, String subject) {
     JsonNode uses =
-        id.number() == null ? null : registry.getIfOffered("/schemas/ids/" + id + "/versions");
+        id.number() == null
+            ? null
+            : registry.getIfOffered("/schemas/ids/" + id + "/versions" + query(subject));
     return uses == null
         ? List.of()
         : uses.valueStream().filter(use -> use.has("subject")).map(RestRegistry::version).toList();
   }
 
   private List<RegisteredSchema> fetchVersions(RegistryApi registry, String subject) {
-    JsonNode numbers = requireNonNullElse(registry.get(path(subject)), MissingNode.getInstance());
+    JsonNode numbers = registry.get(path(subject));
+    if (numbers == null) {
+      // Unlike an id, a subject is not sought in the other contexts by the registry itself.
+      List<String> elsewhere =
+          list(registry, "/subjects").stream()
+              .filter(name -> name.equals(contextOf(name) + subject) && !name.equals(subject))
+              .toList();
+      return elsewhere.size() == 1 ? fetchVersions(registry, elsewhere.get(0)) : List.of();
+    }
     List<RegisteredSchema> versions = new ArrayList<>();
     for (int number :
-        numbers
-            .valueStream()
-            .map(JsonNode::asInt)
-            .sorted(Comparator.reverseOrder())
-            .limit(MOST_VERSIONS)
-            .toList()) {
+        numbers.valueStream().map(JsonNode::asInt).sorted(Comparator.reverseOrder()).toList()) {
+
       RegisteredSchema.Version version = new RegisteredSchema.Version(subject, number);
       try {
         JsonNode found = registration(registry, version);
         SchemaId id = SchemaId.of(found.path("id").asInt());
         // Apicurio leaves the type and the references out of a version, so the id is asked for.
-        versions.add(new RegisteredSchema(id, fetch(registry, id).schema(), List.of(version)));
+        versions.add(
+            new RegisteredSchema(
+                id, fetch(registry, new ScopedId(id, subject)).schema(), List.of(version)));
       } catch (NoSchema e) {
         // Without its latest version, a subject would seem to end earlier than it does.
         if (versions.isEmpty()) {
@@ -210,9 +293,9 @@ public final class RestRegistry implements SchemaRegistry {
     return List.copyOf(versions);
   }
 
-  private KeySchema parse(RegistryApi registry, SchemaId id, JsonNode found) {
+  private KeySchema parse(RegistryApi registry, SchemaId id, JsonNode found, String subject) {
     Map<String, String> references = new LinkedHashMap<>();
-    addReferences(registry, found, new HashSet<>(), references);
+    addReferences(registry, found, subject, new HashSet<>(), references);
     try {
       KeySchema.Format format =
           switch (found.path("schemaType").asText("AVRO")) {
@@ -230,7 +313,11 @@ public final class RestRegistry implements SchemaRegistry {
 
   /** Adds each reference after those that it needs itself. */
   private void addReferences(
-      RegistryApi registry, JsonNode schema, Set<String> seen, Map<String, String> into) {
+      RegistryApi registry,
+      JsonNode schema,
+      String subject,
+      Set<String> seen,
+      Map<String, String> into) {
     for (JsonNode reference : schema.path("references")) {
       String name = reference.path("name").asText();
       if (seen.size() == MOST_REFERENCES) {
@@ -238,13 +325,20 @@ public final class RestRegistry implements SchemaRegistry {
             registry.name() + " has a schema with over " + MOST_REFERENCES + " references.");
       }
       if (seen.add(name)) {
-        JsonNode found = registration(registry, version(reference));
-        addReferences(registry, found, seen, into);
+        // A reference that names no context means that of the schema which has it.
+        String named = reference.path("subject").asText();
+        String qualified = contextOf(named).isEmpty() ? contextOf(subject) + named : named;
+        JsonNode found =
+            registration(
+                registry,
+                new RegisteredSchema.Version(qualified, reference.path("version").asInt()));
+        addReferences(registry, found, qualified, seen, into);
         into.put(name, found.path("schema").asText());
       }
     }
   }
 
+  /** A version that was soft-deleted still serves the schemas that refer to it. */
   private JsonNode registration(RegistryApi registry, RegisteredSchema.Version version) {
     JsonNode found =
         registrations.computeIfAbsent(
@@ -253,7 +347,7 @@ public final class RestRegistry implements SchemaRegistry {
                 registry.get(
                     path(version.subject())
                         + "/"
-                        + (version.number() < 0 ? "latest" : version.number())));
+                        + (version.number() < 0 ? "latest" : version.number() + "?deleted=true")));
     if (found == null) {
       throw new NoSchema(
           "%s has no version %s of subject %s."
@@ -268,6 +362,19 @@ public final class RestRegistry implements SchemaRegistry {
   }
 
   private static String path(String subject) {
-    return "/subjects/" + URLEncoder.encode(subject, UTF_8).replace("+", "%20") + "/versions";
+    return "/subjects/" + encoded(subject) + "/versions";
+  }
+
+  private static String query(String subject) {
+    return subject.isEmpty() ? "" : "?subject=" + encoded(subject);
+  }
+
+  private static String encoded(String subject) {
+    return URLEncoder.encode(subject, UTF_8).replace("+", "%20");
+  }
+
+  /** Returns ":.eu:" for ":.eu:orders-key", and nothing for the default context. */
+  private static String contextOf(String subject) {
+    return subject.startsWith(":.") ? subject.substring(0, subject.indexOf(':', 2) + 1) : "";
   }
 }

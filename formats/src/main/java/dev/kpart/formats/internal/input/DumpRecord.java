@@ -45,7 +45,8 @@ final class DumpRecord extends RecordView implements RecordSink {
   private final RecordVisitor visitor;
   private final List<Header> headers = new ArrayList<>();
 
-  DumpRecord(RecordSink sink, RecordVisitor visitor) {
+  DumpRecord(String topic, RecordSink sink, RecordVisitor visitor) {
+    this.topic = topic;
     this.sink = sink;
     this.visitor = visitor;
     valueLength = 0;

@@ -1,5 +1,7 @@
 package dev.kpart.formats.internal.input;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Checks;
 import dev.kpart.internal.Words;
@@ -36,6 +38,7 @@ final class InputRead {
   private final BlockSource blocks;
   private final FormatReader reader;
   private final KeyChoice keys;
+  private final String topic;
   private Observations seen = new Observations();
 
   /** With {@code eager}, records are passed on as they arrive. */
@@ -44,6 +47,7 @@ final class InputRead {
     blocks = new BlockSource(Decoding.open(input), input.name(), eager);
     reader = FormatDetection.reader(input, blocks);
     keys = KeyChoice.of(input, reader, blocks);
+    topic = requireNonNullElse(reader.topic(), "");
   }
 
   /** Returns what the read has seen, once it is over. */
@@ -77,7 +81,10 @@ final class InputRead {
       Checks.analysablePartitionCount(partitions);
     }
     int count = Math.max(1, input.options().keyColumns().size());
-    TableOptions share = options.withMemory(options.memoryBytes() / count);
+    TableOptions share =
+        options
+            .withMemory(options.memoryBytes() / count)
+            .withCodecs(DumpRegistry.in(options.codecs(), topic));
     List<KeyTable> tables = new ArrayList<>();
     List<Supplier<RecordOutput>> outputs = new ArrayList<>();
     for (int i = 0; i < count; i++) {
@@ -121,7 +128,7 @@ final class InputRead {
       @Nullable Integer partitions,
       @Nullable Supplier<? extends RecordVisitor> visitors) {
     return new RecordOutput(
-        visitors == null ? sink : new DumpRecord(sink, visitors.get()),
+        visitors == null ? sink : new DumpRecord(topic, sink, visitors.get()),
         input.options().encoder(),
         keys.reading(),
         partitions);

@@ -157,6 +157,11 @@ final class KcatJsonDump extends LineReader {
     } while (json.take(','));
   }
 
+  @Override
+  public @Nullable String topic() {
+    return topic == null ? null : new String(topic, UTF_8);
+  }
+
   private void checkTopic(JsonLine json) {
     if (topic != null && !json.valueIs(topic)) {
       throw SourceBuilder.secondTopic(Key.of(topic), json.key());
