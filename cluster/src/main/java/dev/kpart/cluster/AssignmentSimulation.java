@@ -1,8 +1,8 @@
 package dev.kpart.cluster;
 
-import dev.kpart.cluster.internal.assign.Assignor;
-import dev.kpart.cluster.internal.assign.Comparison;
-import dev.kpart.cluster.internal.assign.MemberList;
+import dev.kpart.cluster.internal.assign.Assignments;
+import dev.kpart.internal.assign.Assignor;
+import dev.kpart.internal.assign.MemberList;
 import dev.kpart.plan.AssignReport;
 import java.util.Collection;
 import java.util.EnumSet;
@@ -93,6 +93,6 @@ public final class AssignmentSimulation {
 
   /** Runs the assignors. Random ids are seeded, so equal settings give equal reports. */
   public AssignReport run() {
-    return Comparison.ofDescribed(topics, memberList, assignors, scenario);
+    return Assignments.ofDescribed(topics, memberList, assignors, scenario);
   }
 }

@@ -2,14 +2,13 @@ package dev.kpart.cli.internal;
 
 import dev.kpart.Key;
 import dev.kpart.cluster.internal.Connection;
-import dev.kpart.cluster.internal.assign.Assignor;
-import dev.kpart.cluster.internal.assign.Comparison;
-import dev.kpart.cluster.internal.assign.LiveComparison;
-import dev.kpart.cluster.internal.assign.MemberList;
-import dev.kpart.cluster.internal.assign.TopicList;
+import dev.kpart.cluster.internal.assign.Assignments;
 import dev.kpart.formats.internal.csv.AssignCsv;
 import dev.kpart.formats.internal.text.AssignText;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.assign.Assignor;
+import dev.kpart.internal.assign.MemberList;
+import dev.kpart.internal.assign.TopicList;
 import dev.kpart.plan.AssignReport;
 import java.util.ArrayList;
 import java.util.List;
@@ -110,10 +109,10 @@ final class AssignCommand implements Callable<Integer> {
     MemberList memberList = memberList();
     AssignReport report;
     if (group == null) {
-      report = Comparison.ofDescribed(partitionCounts(), memberList, chosen, steps);
+      report = Assignments.ofDescribed(partitionCounts(), memberList, chosen, steps);
     } else {
       try (Connection connection = cluster.connect(kpart.terminal())) {
-        report = LiveComparison.of(connection, group, memberList, chosen, steps);
+        report = Assignments.ofLive(connection, group, memberList, chosen, steps);
       }
     }
     format.print(kpart.terminal(), cluster.stamp(), report, AssignText::print, AssignCsv::write);

@@ -91,7 +91,7 @@ final class GrowCommand implements Callable<Integer> {
     OutputFile.check(keysOut, forecast.source.input.file());
     html.check(forecast.source.input.file(), keysOut);
     Duration patience = Times.duration("--wait", wait, "0s", "24h");
-    Duration settle = write.settle();
+    Duration settle = write.givenSettle();
     if (!write.execute()) {
       TypedFlags.of(spec).warnUnused(kpart.terminal(), "without --execute", "--wait", "--settle");
       return plan(scheme);
@@ -101,7 +101,7 @@ final class GrowCommand implements Callable<Integer> {
       throw new BadInputException(
           "--execute grows a live topic; name it with -b HOST:PORT -t TOPIC.");
     }
-    return execute(new GrowthRequest(topic, to, patience, settle, !isGiven("--settle")), scheme);
+    return execute(new GrowthRequest(topic, to, patience, settle), scheme);
   }
 
   private int plan(@Nullable Scheme scheme) {
@@ -156,10 +156,6 @@ final class GrowCommand implements Callable<Integer> {
     ClusterStamp stamp = forecast.source.cluster.stamp();
     format.print(kpart.terminal(), stamp, report, text, GrowthCsv::write);
     html.write("grow", stamp, () -> GrowthHtml.of(report));
-  }
-
-  private boolean isGiven(String flag) {
-    return spec.commandLine().getParseResult().hasMatchedOption(flag);
   }
 
   private KeyTable read(SourceOptions source, List<Finding> checks) {

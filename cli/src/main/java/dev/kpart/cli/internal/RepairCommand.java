@@ -44,7 +44,7 @@ final class RepairCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Duration settle = write.settle();
+    Duration settle = write.givenSettle();
     TableOptions options = table.options().withCodecs(registry.codecs(cluster));
     OutputFile.check(keysOut, null);
     Terminal terminal = kpart.terminal();

@@ -18,7 +18,8 @@ public enum AssignCode implements FindingCode {
   RANDOM_OWNERS("The owners shown depend on random ids or on the order of joining."),
   UNREAD_TOPICS("No member subscribes to some topics."),
   ASSUMED_SUBSCRIPTIONS("Every member is taken to subscribe to every topic."),
-  UNEQUAL_SUBSCRIPTIONS("The members' loads show that their subscriptions differ.");
+  UNEQUAL_SUBSCRIPTIONS(
+      "The members' loads are not those of equal subscriptions, and the reason is not known.");
 
   private final String meaning;
 

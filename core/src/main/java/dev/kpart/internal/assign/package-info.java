@@ -1,3 +1,4 @@
+/** Plays a group through a scenario under several assignors, and explains the outcomes. */
 @NullMarked
 package dev.kpart.internal.assign;
 

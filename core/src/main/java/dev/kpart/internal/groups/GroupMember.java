@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  * A member of a group. Only its id is sure to be its own.
  *
  * @param instanceId null unless it is a static member
- * @param subscription null where the broker does not tell, as in a classic group's rebalance
+ * @param subscription null if it was not asked for, or the broker does not tell: in a classic
+ *     group's rebalance, and for a pattern that the broker matches
  */
 public record GroupMember(
     String id,

@@ -6,6 +6,7 @@ import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.audit.AuditCode;
 import dev.kpart.internal.groups.GroupCode;
+import dev.kpart.internal.groups.StreamsApplication;
 import dev.kpart.internal.report.FindingCode;
 import dev.kpart.internal.report.ReadCode;
 import dev.kpart.internal.table.Source;
@@ -31,6 +32,7 @@ public final class GrowthAdvice {
 
   private final boolean live;
   private final boolean compacted;
+  private final boolean namedByStreams;
   private final String topic;
   private final String copy;
   private final int from;
@@ -39,6 +41,7 @@ public final class GrowthAdvice {
   GrowthAdvice(Source source, int from, int to) {
     this.live = source.kind() == Source.Kind.TOPIC;
     this.compacted = Boolean.TRUE.equals(source.compacted());
+    this.namedByStreams = live && StreamsApplication.isInternal(source.name());
     this.topic = live ? Words.shellWord(source.name()) : "TOPIC";
     this.copy = live ? Words.shellWord(source.name() + "-" + to) : "NEW_TOPIC";
     this.from = from;
@@ -69,7 +72,7 @@ public final class GrowthAdvice {
       risks.add(
           GrowCode.CANNOT_SHRINK.warning(
               "Kafka cannot take partitions away from a topic.",
-              "Copy it to a smaller one with 'kpart migrate'."));
+              namedByStreams ? null : "Copy it to a smaller one with 'kpart migrate'."));
     } else {
       risks.add(
           GrowCode.ORDER.warning(
@@ -82,7 +85,9 @@ public final class GrowthAdvice {
                 "The topic is compacted, one partition at a time. A moved key's last value stays in"
                     + " its old partition for ever: an update does not replace it and a tombstone"
                     + " does not delete it.",
-                "Do not grow it in place; use 'kpart migrate'."));
+                namedByStreams
+                    ? "Do not grow it in place."
+                    : "Do not grow it in place; use 'kpart migrate'."));
       }
     }
     risks.add(
@@ -90,7 +95,7 @@ public final class GrowthAdvice {
             "A stateful processor (Kafka Streams, ksqlDB, any consumer with state by partition)"
                 + " keeps a moved key's state in the old task, and starts the key afresh in the new"
                 + " one.",
-            "Rebuild that state from a migrated topic, or keep the count."));
+            "Rebuild that state from a migrated input topic, or keep the count."));
     return risks;
   }
 
@@ -133,9 +138,19 @@ public final class GrowthAdvice {
                 steps));
   }
 
-  private static List<String> copySteps(List<Finding> findings, String migrate) {
+  private List<String> copySteps(List<Finding> findings, String migrate) {
     if (GrowCode.INTERNAL_TOPIC.isAmong(findings)) {
       return List.of("Leave it as it is.");
+    }
+    if (namedByStreams) {
+      return List.of(
+          "Kafka Streams finds this topic by its name and takes its count from the application's"
+              + " inputs, so it would never read a copy. Change the count of those inputs instead;"
+              + " 'kpart grow' on each says how.",
+          "Stop the application and reset it with kafka-streams-application-reset, which deletes"
+              + " this topic. Clear its local state too.",
+          "Start it. It creates this topic at the new count, and rebuilds its state from what the"
+              + " inputs still hold.");
     }
     return List.of(
         "Plan a copy to a new topic, with --group for each consumer group:" + migrate,

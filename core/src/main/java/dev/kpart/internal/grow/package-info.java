@@ -1,3 +1,4 @@
+/** What a new partition count moves and risks, and when it is safe to add partitions. */
 @NullMarked
 package dev.kpart.internal.grow;
 

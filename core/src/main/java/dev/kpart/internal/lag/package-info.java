@@ -1,4 +1,4 @@
-/** The report of why a group is behind. Not API. */
+/** Why a group is behind: its samples, the judgement of them, the words and the report. */
 @NullMarked
 package dev.kpart.internal.lag;
 

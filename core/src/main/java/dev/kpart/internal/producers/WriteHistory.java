@@ -43,9 +43,9 @@ public final class WriteHistory {
     }
   }
 
-  /** Takes a producer's last write to some partition, as its broker remembers it. */
+  /** Takes a producer's last write, as the brokers remember it. */
   public void remembered(long producerId, long time) {
-    remembered.merge(producerId, time, Math::max);
+    remembered.put(producerId, time);
   }
 
   /** Takes a time of which some records were left unread. It is nobody's pause. */

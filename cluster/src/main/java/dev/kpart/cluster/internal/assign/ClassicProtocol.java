@@ -2,15 +2,19 @@ package dev.kpart.cluster.internal.assign;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kpart.internal.assign.AssignedMember;
+import dev.kpart.internal.assign.Participant;
+import dev.kpart.internal.assign.Protocol;
+import dev.kpart.internal.offsets.PartitionId;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
 import org.apache.kafka.clients.consumer.ConsumerPartitionAssignor;
 import org.apache.kafka.clients.consumer.ConsumerPartitionAssignor.Assignment;
@@ -62,7 +66,11 @@ final class ClassicProtocol implements Protocol {
     generation++;
     int revoked = 0;
     for (AssignedMember owner : owners) {
-      revoked += owner.take(new HashSet<>(requireNonNull(result.get(owner.memberId)).partitions()));
+      revoked +=
+          owner.take(
+              requireNonNull(result.get(owner.memberId)).partitions().stream()
+                  .map(p -> new PartitionId(p.topic(), p.partition()))
+                  .collect(Collectors.toSet()));
     }
     return revoked;
   }
@@ -73,7 +81,10 @@ final class ClassicProtocol implements Protocol {
     Participant member = owner.participant;
     Optional<String> instanceId = Optional.ofNullable(member.instanceId());
     List<TopicPartition> owned =
-        owner.owned.stream().sorted(AssignedMember.PARTITION_ORDER).toList();
+        owner.owned.stream()
+            .sorted()
+            .map(p -> new TopicPartition(p.topic(), p.partition()))
+            .toList();
     ConsumerPartitionAssignor own = assignors.get();
     own.onAssignment(
         new Assignment(owned),

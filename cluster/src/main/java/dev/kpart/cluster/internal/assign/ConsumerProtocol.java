@@ -2,6 +2,10 @@ package dev.kpart.cluster.internal.assign;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kpart.internal.assign.AssignedMember;
+import dev.kpart.internal.assign.Participant;
+import dev.kpart.internal.assign.Protocol;
+import dev.kpart.internal.offsets.PartitionId;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -12,7 +16,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.coordinator.group.api.assignor.GroupSpec;
 import org.apache.kafka.coordinator.group.api.assignor.MemberAssignment;
@@ -35,13 +38,13 @@ final class ConsumerProtocol implements Protocol {
     Map<String, MemberAssignment> target = assignor.assign(group, group).members();
     int revoked = 0;
     for (AssignedMember owner : owners) {
-      Set<TopicPartition> assignment = new HashSet<>();
+      Set<PartitionId> assignment = new HashSet<>();
       target
           .getOrDefault(owner.memberId, Map::of)
           .partitions()
           .forEach(
               (id, numbers) ->
-                  numbers.forEach(n -> assignment.add(new TopicPartition(group.name(id), n))));
+                  numbers.forEach(n -> assignment.add(new PartitionId(group.name(id), n))));
       revoked += owner.take(assignment);
     }
     return new Cost(1, revoked);
@@ -58,7 +61,7 @@ final class ConsumerProtocol implements Protocol {
     private final Map<String, Uuid> ids = new HashMap<>();
     private final Map<String, AssignedMember> owners = new TreeMap<>();
     private final Map<Set<String>, Set<Uuid>> subscriptions = new HashMap<>();
-    private final Set<TopicPartition> assigned = new HashSet<>();
+    private final Set<PartitionId> assigned = new HashSet<>();
 
     Snapshot(Collection<AssignedMember> members, Map<String, Integer> topics) {
       this.topics = topics;
@@ -91,7 +94,7 @@ final class ConsumerProtocol implements Protocol {
 
     @Override
     public boolean isPartitionAssigned(Uuid topic, int partition) {
-      return assigned.contains(new TopicPartition(name(topic), partition));
+      return assigned.contains(new PartitionId(name(topic), partition));
     }
 
     @Override
@@ -111,7 +114,7 @@ final class ConsumerProtocol implements Protocol {
     @Override
     public MemberAssignment memberAssignment(String memberId) {
       Map<Uuid, Set<Integer>> owned = new HashMap<>();
-      for (TopicPartition partition : requireNonNull(owners.get(memberId)).owned) {
+      for (PartitionId partition : requireNonNull(owners.get(memberId)).owned) {
         owned
             .computeIfAbsent(ids.get(partition.topic()), unused -> new HashSet<>())
             .add(partition.partition());

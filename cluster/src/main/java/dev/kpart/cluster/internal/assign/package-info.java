@@ -1,4 +1,4 @@
-/** Runs Kafka's assignors offline, over a described or a live consumer group. */
+/** Runs Kafka's own assignors, and looks at a live group. */
 @NullMarked
 package dev.kpart.cluster.internal.assign;
 

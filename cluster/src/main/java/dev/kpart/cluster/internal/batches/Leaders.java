@@ -25,7 +25,7 @@ import org.apache.kafka.common.metrics.Sensor;
 import org.apache.kafka.common.metrics.stats.Max;
 import org.apache.kafka.common.network.NetworkReceive;
 import org.apache.kafka.common.network.Selector;
-import org.apache.kafka.common.requests.FetchRequest;
+import org.apache.kafka.common.requests.AbstractRequest;
 import org.apache.kafka.common.requests.MetadataRequest;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.utils.LogContext;
@@ -137,7 +137,7 @@ final class Leaders implements AutoCloseable {
   }
 
   /** The handler runs within a later {@link #poll}, also if the connection is lost. */
-  void send(Node broker, FetchRequest.Builder request, RequestCompletionHandler handler) {
+  void send(Node broker, AbstractRequest.Builder<?> request, RequestCompletionHandler handler) {
     long now = Time.SYSTEM.milliseconds();
     client.send(
         client.newClientRequest(

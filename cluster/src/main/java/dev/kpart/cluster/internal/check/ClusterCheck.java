@@ -17,6 +17,7 @@ import dev.kpart.internal.audit.AuditReport;
 import dev.kpart.internal.baseline.CheckedCluster;
 import dev.kpart.internal.baseline.CheckedTopic;
 import dev.kpart.internal.check.CheckFacts;
+import dev.kpart.internal.lag.WatchLength;
 import dev.kpart.internal.report.ReadCode;
 import dev.kpart.internal.table.TableOptions;
 import dev.kpart.internal.writers.Expectation;
@@ -56,8 +57,7 @@ public record ClusterCheck(
     FutureTask<StalledGroups> observed =
         new FutureTask<>(
             () ->
-                StalledGroups.observe(
-                    connection, Set.copyOf(names)::contains, StalledGroups.USUAL_LENGTH));
+                StalledGroups.observe(connection, Set.copyOf(names)::contains, WatchLength.USUAL));
     Thread observer = new Thread(observed, "kpart-groups");
     observer.setDaemon(true);
     observer.start();

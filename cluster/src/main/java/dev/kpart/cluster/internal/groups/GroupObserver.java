@@ -3,6 +3,8 @@ package dev.kpart.cluster.internal.groups;
 import dev.kpart.Finding;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.TopicInfo;
+import dev.kpart.cluster.internal.batches.BatchSupport;
+import dev.kpart.cluster.internal.batches.Subscriptions;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.groups.GroupCommits;
 import dev.kpart.internal.groups.GroupNotes;
@@ -13,6 +15,7 @@ import dev.kpart.internal.groups.StreamsApplication;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -22,8 +25,11 @@ import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.Node;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.GroupAuthorizationException;
+import org.apache.kafka.common.protocol.types.SchemaException;
 
 /**
  * The one place that asks the cluster what groups there are, who is in them and what they have
@@ -51,16 +57,41 @@ public record GroupObserver(Connection connection) {
     return withCommits(List.copyOf(found.values()), forbidden);
   }
 
-  /** Returns a consumer group that must exist. */
+  /** Returns a consumer group that must exist, with its members' subscriptions. */
   public GroupSnapshot consumerGroup(String group) {
     return named(List.of(group), this::failForbidden).stream()
         .filter(found -> found.kind().isConsumerGroup())
         .findAny()
+        .map(this::withSubscriptions)
         .orElseThrow(
             () ->
                 new BadInputException(
                     "There is no consumer group %s on %s; 'kafka-consumer-groups --list' shows the groups."
                         .formatted(GroupNotes.shown(group), connection.bootstrapServers())));
+  }
+
+  /** Adds a consumer group's subscriptions, which cost a connection of their own. */
+  public GroupSnapshot withSubscriptions(GroupSnapshot group) {
+    if (group.members().isEmpty() || !BatchSupport.isAvailable()) {
+      return group;
+    }
+    Map<String, Set<String>> topics = new HashMap<>();
+    for (Node broker :
+        connection.await("describe the cluster", connection.admin().describeCluster().nodes())) {
+      if (broker.id() == group.coordinator()) {
+        try {
+          topics.putAll(Subscriptions.of(connection, broker, group));
+        } catch (SchemaException notAConsumersMetadata) {
+          return group;
+        } catch (KafkaException e) {
+          throw connection.explain("describe group " + group.shown(), e);
+        }
+      }
+    }
+    return group.withMembers(
+        group.members().stream()
+            .map(member -> member.withSubscription(topics.get(member.id())))
+            .toList());
   }
 
   /** Returns the names of the groups that can commit offsets. */

@@ -2,9 +2,9 @@ package dev.kpart.cluster.internal.grow;
 
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.TopicInfo;
-import dev.kpart.cluster.internal.groups.Groups;
-import dev.kpart.cluster.internal.groups.ReadingGroup;
 import dev.kpart.internal.IncompleteException;
+import dev.kpart.internal.groups.GroupNotes;
+import dev.kpart.internal.groups.ReadingGroup;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -86,7 +86,7 @@ record GrowthPermissions(Connection connection) {
   }
 
   private void requireRead(String group, Future<Set<AclOperation>> allowed) {
-    String shown = Groups.shown(group);
+    String shown = GroupNotes.shown(group);
     require(
         AclOperation.READ,
         connection.await("describe group " + shown, allowed),

@@ -2,9 +2,8 @@ package dev.kpart.cluster.internal.grow;
 
 import dev.kpart.Finding;
 import dev.kpart.cluster.internal.Connection;
-import dev.kpart.cluster.internal.RetainedOffsets;
 import dev.kpart.cluster.internal.TopicInfo;
-import dev.kpart.cluster.internal.groups.ReadingGroup;
+import dev.kpart.cluster.internal.producers.ProducerWatch;
 import dev.kpart.cluster.internal.scan.ScanRange;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.IncompleteException;
@@ -13,21 +12,28 @@ import dev.kpart.internal.Progress;
 import dev.kpart.internal.Retry;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.forecast.ForecastAssumptions;
+import dev.kpart.internal.groups.GroupCode;
+import dev.kpart.internal.groups.ReadingGroup;
 import dev.kpart.internal.grow.GrowthAdvice;
 import dev.kpart.internal.grow.GrowthOutcome;
+import dev.kpart.internal.grow.GrowthSnapshot;
+import dev.kpart.internal.grow.Obstacle;
+import dev.kpart.internal.grow.OutcomeFindings;
+import dev.kpart.internal.grow.Readiness;
+import dev.kpart.internal.producers.ProducerSilence;
+import dev.kpart.internal.producers.ProducerStatus;
 import dev.kpart.internal.table.Source;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalInt;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.CreatePartitionsOptions;
 import org.apache.kafka.clients.admin.NewPartitions;
-import org.apache.kafka.common.TopicPartition;
 
 /**
  * Adds partitions at a moment when no group has anything left to read, so that a moved key's new
@@ -45,6 +51,7 @@ public final class InPlaceGrowth {
   private final Progress progress;
   private final GrowthPermissions permissions;
   private final TopicInfo original;
+  private final UnreadRecords unread;
 
   /** Refuses at once what no wait would mend. It changes nothing. */
   public InPlaceGrowth(Connection connection, GrowthRequest request, Progress progress) {
@@ -53,8 +60,9 @@ public final class InPlaceGrowth {
     this.progress = progress;
     this.permissions = new GrowthPermissions(connection);
     this.original = connection.describe(request.topic());
+    this.unread = new UnreadRecords(connection, original);
     GrowthAdvice.refuseLastingHarm(
-        source(original), request.to(), GrowthChecks.ownership(original));
+        source(original), request.to(), GrowthChecks.ownership(connection, original));
     permissions.requireAllGroupsListed();
     if (adds()) {
       permissions.requireOnTopic(original);
@@ -65,10 +73,7 @@ public final class InPlaceGrowth {
 
   /** The clients may be stopped already, so of a long topic only the newest records are counted. */
   public ScanRange rangeForFigures() {
-    RetainedOffsets retained = new RetainedOffsets(connection, original);
-    long offsets =
-        original.topicPartitions().stream().mapToLong(p -> retained.lag(p, Map.of())).sum();
-    return offsets <= MOST_READ_FOR_FIGURES
+    return connection.offsets().of(original).lag(Map.of()) <= MOST_READ_FOR_FIGURES
         ? ScanRange.ALL
         : new ScanRange(null, null, MOST_READ_FOR_FIGURES / original.partitions());
   }
@@ -83,18 +88,23 @@ public final class InPlaceGrowth {
   }
 
   private GrowthOutcome grow() {
-    Readiness readiness = new Readiness(connection, request);
+    ProducerWatch producers = new ProducerWatch(connection, original, request.settle());
     step("waiting for the clients of " + original.name() + " to stop");
-    Observation before =
+    AtomicBoolean stopped = new AtomicBoolean();
+    GrowthSnapshot before =
         await(
             seen -> {
-              List<Obstacle> obstacles = readiness.obstacles(seen);
+              ProducerStatus status =
+                  producers.look(seen.offsets().written(), System.currentTimeMillis());
+              stopped.set(status.stopped());
+              List<Obstacle> obstacles =
+                  Readiness.toAdd(seen, status, group -> unread.partitions(seen, group));
               if (obstacles.isEmpty()) {
                 permissions.requireOnGroups(seen.groups());
               }
               return obstacles;
             },
-            readiness::hasSettled);
+            stopped::get);
     step("adding partitions");
     try {
       addPartitions(new CreatePartitionsOptions());
@@ -102,9 +112,10 @@ public final class InPlaceGrowth {
       OptionalInt from = OptionalInt.of(original.partitions());
       List<Finding> findings = giveOffsets(lookAtGrown(), from);
       step("checking that nothing was written");
-      Observation after = lookAtGrown();
-      findings.addAll(stillMissing(after, from));
-      findings.addAll(changes(before, after));
+      GrowthSnapshot after = lookAtGrown();
+      findings.addAll(OutcomeFindings.stillMissing(after, from));
+      findings.addAll(
+          OutcomeFindings.changes(before, after, group -> unread.partitions(after, group)));
       return new GrowthOutcome(true, findings);
     } catch (IncompleteException | BadInputException e) {
       throw new IncompleteException(
@@ -119,49 +130,37 @@ public final class InPlaceGrowth {
   private GrowthOutcome finishEarlierGrowth(ForecastAssumptions assumptions) {
 
     OptionalInt unknown = OptionalInt.empty();
-    Observation seen =
-        await(
-            now ->
-                now.groups().stream()
-                    .filter(group -> !MissingOffsets.of(now, group, unknown).isEmpty())
-                    .flatMap(group -> Obstacle.members(group).stream())
-                    .toList(),
-            () -> true);
+    GrowthSnapshot seen = await(Readiness::toFinish, () -> true);
     List<Finding> findings = giveOffsets(seen, unknown);
     boolean changed = !findings.isEmpty();
     step("checking what the groups have yet to read");
     // A producer that still has the old count shows in what it writes now.
-    Pause.of(request.settle());
-    Observation after = look(request.to());
-    findings.addAll(stillMissing(after, unknown));
-    long misplaced =
-        new UnreadRecords(connection)
-            .misplaced(seen, after, key -> assumptions.place(key, request.to()));
+    Pause.of(Objects.requireNonNullElse(request.settle(), ProducerSilence.USUAL_SETTLE));
+    GrowthSnapshot after = look(request.to());
+    findings.addAll(OutcomeFindings.stillMissing(after, unknown));
+    long misplaced = unread.misplaced(seen, after, key -> assumptions.place(key, request.to()));
     if (misplaced > 0) {
       findings.add(OutcomeFindings.unreadMovedKeys(misplaced, assumptions));
     }
     return new GrowthOutcome(changed, findings);
   }
 
-  private Observation await(
-      Function<Observation, List<Obstacle>> obstaclesOf, BooleanSupplier settled) {
+  private GrowthSnapshot await(
+      Function<GrowthSnapshot, List<Obstacle>> obstaclesOf, BooleanSupplier settled) {
     long deadline = System.nanoTime() + request.patience().toNanos();
-    Obstacle shown = null;
+    String shown = "";
     while (true) {
-      Observation seen = look(original.partitions());
+      GrowthSnapshot seen = look(original.partitions());
       List<Obstacle> obstacles = obstaclesOf.apply(seen);
       if (obstacles.isEmpty() && settled.getAsBoolean()) {
         return seen;
       }
       if (!obstacles.isEmpty() && System.nanoTime() - deadline > 0) {
-        throw new BadInputException(
-            "Nothing was changed. After a wait of %s (--wait):%s"
-                .formatted(
-                    Words.duration(request.patience().toMillis()), Obstacle.listed(obstacles)));
+        throw Obstacle.refusal(request.patience(), obstacles);
       }
-      if (!obstacles.isEmpty() && !obstacles.get(0).equals(shown)) {
-        shown = obstacles.get(0);
-        step("waiting: " + shown.state());
+      if (!obstacles.isEmpty() && !obstacles.get(0).state().equals(shown)) {
+        shown = obstacles.get(0).state();
+        step("waiting: " + shown);
       }
       Pause.of(BETWEEN_LOOKS);
     }
@@ -170,14 +169,14 @@ public final class InPlaceGrowth {
   /**
    * While it waits, the topic may be replaced or made compacted, or a Streams application start.
    */
-  private Observation look(int partitions) {
+  private GrowthSnapshot look(int partitions) {
     TopicInfo topic = describeSame();
     if (topic.partitions() != partitions) {
       throw new IncompleteException(
           "Someone else has given %s %s meanwhile; look at it again with 'kpart grow'."
               .formatted(topic.name(), Words.count(topic.partitions(), "partition")));
     }
-    Observation seen = Observation.of(connection, topic);
+    GrowthSnapshot seen = snapshot(topic);
     GrowthAdvice.refuseLastingHarm(
         source(topic),
         request.to(),
@@ -186,7 +185,7 @@ public final class InPlaceGrowth {
   }
 
   /** Brokers hear of the new partitions one by one. */
-  private Observation lookAtGrown() {
+  private GrowthSnapshot lookAtGrown() {
     TopicInfo topic =
         Retry.until(
             connection.timeout(), this::describeSame, now -> now.partitions() >= request.to());
@@ -195,7 +194,7 @@ public final class InPlaceGrowth {
           "%s shows %s, not %s."
               .formatted(topic.name(), Words.count(topic.partitions(), "partition"), request.to()));
     }
-    return Observation.of(connection, topic);
+    return snapshot(topic);
   }
 
   private TopicInfo describeSame() {
@@ -218,43 +217,22 @@ public final class InPlaceGrowth {
             .all());
   }
 
-  private List<Finding> giveOffsets(Observation seen, OptionalInt earlierCount) {
+  private List<Finding> giveOffsets(GrowthSnapshot seen, OptionalInt earlierCount) {
     List<ReadingGroup> given = new MissingOffsets(connection).give(seen, earlierCount);
     return new ArrayList<>(
         given.isEmpty() ? List.of() : List.of(OutcomeFindings.offsetsGiven(given)));
   }
 
-  private static List<Finding> stillMissing(Observation seen, OptionalInt earlierCount) {
-    List<Finding> findings = new ArrayList<>();
-    for (ReadingGroup group : seen.groups()) {
-      List<TopicPartition> missing = MissingOffsets.of(seen, group, earlierCount);
-      if (!missing.isEmpty()) {
-        findings.add(OutcomeFindings.withoutOffsets(group, missing));
-      } else if (group.isShareGroup()
-          && earlierCount.isEmpty()
-          && !seen.withoutOffset(group).isEmpty()) {
-        findings.add(OutcomeFindings.shareGroupMaySkip(group, seen.withoutOffset(group)));
+  /** Fails if a group may not be described, since what it has read then cannot be told. */
+  private GrowthSnapshot snapshot(TopicInfo topic) {
+    List<Finding> notes = new ArrayList<>();
+    GrowthSnapshot seen = GrowthChecks.look(connection, topic, Duration.ZERO, notes);
+    for (Finding note : notes) {
+      if (note.code().equals(GroupCode.GROUP_SKIPPED.code())) {
+        throw new IncompleteException(note.message() + " " + note.fix());
       }
     }
-    return findings;
-  }
-
-  /** Kafka cannot add partitions on a condition, so what was true before is checked again after. */
-  private List<Finding> changes(Observation before, Observation after) {
-    long[] expected = Arrays.copyOf(before.written(), request.to());
-    List<Integer> written =
-        IntStream.range(0, expected.length)
-            .filter(p -> after.written()[p] != expected[p])
-            .boxed()
-            .toList();
-    if (!written.isEmpty()) {
-      return List.of(OutcomeFindings.written(written));
-    }
-    UnreadRecords unread = new UnreadRecords(connection);
-    return after.orderedGroups().stream()
-        .filter(group -> group.hasPendingOffsets() || !unread.partitions(after, group).isEmpty())
-        .map(OutcomeFindings::behind)
-        .toList();
+    return seen;
   }
 
   private void step(String name) {

@@ -1,8 +1,9 @@
 package dev.kpart.cluster.internal.grow;
 
 import dev.kpart.cluster.internal.Connection;
-import dev.kpart.cluster.internal.groups.ReadingGroup;
 import dev.kpart.internal.Retry;
+import dev.kpart.internal.groups.ReadingGroup;
+import dev.kpart.internal.grow.GrowthSnapshot;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -23,39 +24,16 @@ import org.jspecify.annotations.Nullable;
 /** Gives groups an offset where they have none, since a consumer would start at the end there. */
 record MissingOffsets(Connection connection) {
 
-  /**
-   * Returns the partitions on which a group is to start from the beginning: the empty ones, and
-   * those that were added. Nothing records a topic's earlier count, so unless this run saw it, the
-   * added ones are those above the group's last offset.
-   */
-  static List<TopicPartition> of(Observation seen, ReadingGroup group, OptionalInt earlierCount) {
-    if (earlierCount.isEmpty()
-        && (group.positions().isEmpty() || group.streamsWarning().isPresent())) {
-      return List.of();
-    }
-    // A share group saves no offset on a partition until it has acknowledged a record there.
-    int firstAdded =
-        earlierCount.orElseGet(
-            () ->
-                group.isShareGroup()
-                    ? Integer.MAX_VALUE
-                    : 1
-                        + group.positions().keySet().stream()
-                            .mapToInt(TopicPartition::partition)
-                            .max()
-                            .orElseThrow());
-    return seen.withoutOffset(group).stream()
-        .filter(p -> p.partition() >= firstAdded || seen.isEmpty(p))
-        .toList();
-  }
-
   /** Returns the groups that got offsets. Kafka refuses those that have a member. */
-  List<ReadingGroup> give(Observation seen, OptionalInt earlierCount) {
+  List<ReadingGroup> give(GrowthSnapshot seen, OptionalInt earlierCount) {
     List<ReadingGroup> given = new ArrayList<>();
     for (ReadingGroup group : seen.groups()) {
       Map<TopicPartition, Long> offsets =
-          of(seen, group, earlierCount).stream()
-              .collect(Collectors.toMap(p -> p, p -> seen.starts()[p.partition()]));
+          seen.missingOffsets(group, earlierCount).stream()
+              .collect(
+                  Collectors.toMap(
+                      p -> new TopicPartition(seen.offsets().topic(), p),
+                      p -> seen.offsets().starts()[p]));
       if (!offsets.isEmpty() && !group.hasPendingOffsets() && set(group, offsets)) {
         given.add(group);
       }

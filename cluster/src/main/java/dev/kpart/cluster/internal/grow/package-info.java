@@ -1,4 +1,4 @@
-/** What to know of a live topic before adding partitions. Nothing here writes to the cluster. */
+/** Looks at a live topic that is to grow, and adds its partitions. */
 @NullMarked
 package dev.kpart.cluster.internal.grow;
 

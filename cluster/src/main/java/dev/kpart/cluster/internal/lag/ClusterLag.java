@@ -1,112 +1,68 @@
 package dev.kpart.cluster.internal.lag;
 
-import static java.util.Objects.requireNonNullElse;
-
-import dev.kpart.Finding;
 import dev.kpart.cluster.internal.Connection;
-import dev.kpart.cluster.internal.groups.Groups;
+import dev.kpart.cluster.internal.groups.GroupObserver;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.groups.GroupNotes;
+import dev.kpart.internal.lag.LagDiagnosis;
 import dev.kpart.internal.lag.LagReport;
+import dev.kpart.internal.lag.NextRecords;
+import dev.kpart.internal.lag.ObservedGroup;
+import dev.kpart.internal.lag.WatchLength;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Works out why one group is behind. It joins no group and commits nothing. */
+/** Watches one group to say why it is behind. It joins no group and commits nothing. */
 public record ClusterLag(Connection connection, Consumer<String> log) {
-  /** Enough for a member whose polls are slow, where others show that commits are frequent. */
-  private static final Duration FOR_SLOW_POLLS = Duration.ofSeconds(30);
-
-  /** Enough for a commit of Kafka Connect, or two of Kafka Streams. */
-  private static final Duration FOR_RARE_COMMITS = Duration.ofSeconds(70);
-
   /** Watches for this long; if that is null, for as long as the group's commits make necessary. */
   public LagReport explain(String name, @Nullable Duration length) {
     ObservedGroup group = observe(name, length);
-    NextRecords next =
-        NextRecords.read(
-            connection,
-            group.partitions().stream()
-                .filter(p -> p.lag() > ObservedPartition.HARMLESS_LAG)
-                .toList());
-    List<Stall> stalls = Stalls.of(group, Stalls.candidates(group), next, Instant.now());
-    PartitionStates states = new PartitionStates(group, stalls, next);
-    Backlog backlog =
-        Backlog.read(
-            connection,
-            group,
-            group.partitions().stream()
-                .filter(p -> states.of(p) == LagReport.State.BEHIND)
-                .toList(),
-            next);
-    List<Finding> notes = new ArrayList<>(connection.notes());
-    backlog.failures().forEach((topic, why) -> notes.add(LagNotes.keysUnread(topic, why)));
-    return new LagReports(group, stalls, states, next)
-        .report(new Bottlenecks(group, states, backlog).find(), notes);
+    BacklogReader reader = new BacklogReader(connection);
+    NextRecords next = reader.next(group.lagging());
+    LagDiagnosis diagnosis = new LagDiagnosis(group, next, System.currentTimeMillis());
+    return diagnosis.report(reader.backlog(group, diagnosis.behind(), next), connection.notes());
   }
 
   private ObservedGroup observe(String name, @Nullable Duration length) {
-    Groups groups = new Groups(connection);
-    Observation observation =
-        new Observation(
-            connection, Map.of(name, groups.describe(name)), topic -> true, groups::failForbidden);
-    requireWhole(name, observation, observation.groups());
-    Duration first = requireNonNullElse(length, StalledGroups.USUAL_LENGTH);
+    GroupObserver groups = new GroupObserver(connection);
+    LagSampler sampler =
+        new LagSampler(connection, List.of(groups.consumerGroup(name)), groups::failForbidden);
+    whole(name, sampler);
+    Duration first = Objects.requireNonNullElse(length, WatchLength.USUAL);
     log.accept(
-        "Watching group " + Groups.shown(name) + " for " + Words.duration(first.toMillis()) + ".");
-    observation.continueUntil(first, () -> false);
-    ObservedGroup soFar = observation.groups().get(0);
-    if (length == null && !unmeasured(soFar).isEmpty()) {
+        "Watching group %s for %s."
+            .formatted(GroupNotes.shown(name), Words.duration(first.toMillis())));
+    sampler.continueUntil(first, group -> false);
+    if (length == null && !WatchLength.showsEveryInterval(whole(name, sampler))) {
       log.accept(
-          "Some members have hardly committed; watching for up to "
-              + Words.duration(FOR_RARE_COMMITS.toMillis())
-              + " in all.");
-      observation.continueUntil(FOR_SLOW_POLLS, () -> unmeasured(soFar).isEmpty());
-      observation.continueUntil(
-          FOR_RARE_COMMITS, () -> unmeasured(soFar).isEmpty() || onlySilentOnesRemain(soFar));
+          "Some members have hardly committed; watching for up to %s in all."
+              .formatted(Words.duration(WatchLength.FOR_RARE_COMMITS.toMillis())));
+      sampler.continueUntil(WatchLength.FOR_SLOW_POLLS, WatchLength::showsEveryInterval);
+      sampler.continueUntil(
+          WatchLength.FOR_RARE_COMMITS,
+          group ->
+              WatchLength.showsEveryInterval(group) || WatchLength.onlySilentOnesRemain(group));
     }
-    List<ObservedGroup> finished = observation.finish();
-    requireWhole(name, observation, finished);
-    return finished.get(0);
-  }
-
-  /** The members with records to read whose commit interval has not shown yet. */
-  private static List<ObservedMember> unmeasured(ObservedGroup group) {
-    return group.members().stream()
-        .filter(member -> !member.showsItsInterval())
-        .filter(
-            member ->
-                member.partitions().stream()
-                    .anyMatch(
-                        p ->
-                            p.lag() > ObservedPartition.HARMLESS_LAG
-                                && (p.hasCommit() || p.arrivals() > 0)))
-        .toList();
-  }
-
-  private static boolean onlySilentOnesRemain(ObservedGroup group) {
-    return group.members().stream()
-            .anyMatch(member -> member.commits().size() >= Stalls.COMMITS_OF_A_BUSY_MEMBER)
-        && unmeasured(group).stream().allMatch(member -> member.commits().isEmpty());
+    return whole(name, sampler);
   }
 
   /** The cause may lie in any topic, so there is no answer without all of them. */
-  private static void requireWhole(
-      String name, Observation observation, List<ObservedGroup> groups) {
-    if (!observation.failures().isEmpty()) {
-      throw new IncompleteException(observation.failures().values().iterator().next());
+  private static ObservedGroup whole(String name, LagSampler sampler) {
+    if (!sampler.failures().isEmpty()) {
+      throw new IncompleteException(sampler.failures().values().iterator().next());
     }
-    if (groups.isEmpty() || groups.get(0).all().isEmpty()) {
-      throw new BadInputException(
-          "Group "
-              + Groups.shown(name)
-              + " has no partitions and no offsets that this principal may see; check its name and"
-              + " the ACLs of its topics.");
-    }
+    return sampler.groups().stream()
+        .filter(group -> !group.all().isEmpty())
+        .findAny()
+        .orElseThrow(
+            () ->
+                new BadInputException(
+                    "Group %s has no partitions and no offsets that this principal may see; check its name and the ACLs of its topics."
+                        .formatted(GroupNotes.shown(name))));
   }
 }

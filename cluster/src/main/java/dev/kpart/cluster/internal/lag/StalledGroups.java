@@ -2,18 +2,20 @@ package dev.kpart.cluster.internal.lag;
 
 import dev.kpart.Finding;
 import dev.kpart.cluster.internal.Connection;
-import dev.kpart.cluster.internal.groups.Groups;
+import dev.kpart.cluster.internal.groups.GroupObserver;
+import dev.kpart.internal.groups.GroupNotes;
+import dev.kpart.internal.groups.GroupSnapshot;
+import dev.kpart.internal.lag.LagDiagnosis;
+import dev.kpart.internal.lag.NextRecords;
+import dev.kpart.internal.lag.ObservedGroup;
+import dev.kpart.internal.lag.ObservedPartition;
 import dev.kpart.internal.report.ReadCode;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
-import org.apache.kafka.clients.admin.GroupListing;
-import org.apache.kafka.common.GroupType;
 
 /**
  * Every consumer group's stuck and unowned partitions, from one short observation of them all.
@@ -22,8 +24,6 @@ import org.apache.kafka.common.GroupType;
  * @param notes the groups and topics that could not be observed, which must not count as healthy
  */
 public record StalledGroups(List<Group> groups, List<Finding> notes) {
-  /** Long enough for two commits at the clients' default interval of five seconds. */
-  public static final Duration USUAL_LENGTH = Duration.ofSeconds(11);
 
   /**
    * One group.
@@ -41,28 +41,26 @@ public record StalledGroups(List<Group> groups, List<Finding> notes) {
    */
   public static StalledGroups observe(
       Connection connection, Predicate<String> wanted, Duration length) {
-    Groups groups = new Groups(connection);
+
     Set<String> forbidden = new TreeSet<>();
-    List<String> names =
-        groups.list().stream()
-            .filter(
-                group ->
-                    Groups.type(group) == GroupType.CLASSIC
-                        || Groups.type(group) == GroupType.CONSUMER)
-            .map(GroupListing::groupId)
-            .toList();
-    Observation observation =
-        new Observation(connection, groups.describe(names, forbidden::add), wanted, forbidden::add);
-    observation.continueUntil(
-        length,
-        () -> observation.groups().stream().allMatch(group -> waiting(group, wanted).isEmpty()));
+    List<GroupSnapshot> reading =
+        new GroupObserver(connection)
+            .all(forbidden::add).stream()
+                .filter(
+                    group ->
+                        group.kind().isConsumerGroup()
+                            && !forbidden.contains(group.group())
+                            && group.topics().stream().anyMatch(wanted))
+                .toList();
+    LagSampler sampler = new LagSampler(connection, reading, forbidden::add);
+    sampler.continueUntil(length, group -> waiting(group, wanted).isEmpty());
     List<Group> judged =
-        observation.finish().stream()
+        sampler.groups().stream()
             .map(group -> judge(connection, group, wanted))
             .filter(group -> !group.topics().isEmpty())
             .toList();
-    List<Finding> notes = new ArrayList<>(Groups.skipped(forbidden));
-    observation
+    List<Finding> notes = new ArrayList<>(GroupNotes.skipped(forbidden));
+    sampler
         .failures()
         .forEach(
             (topic, why) -> {
@@ -76,20 +74,20 @@ public record StalledGroups(List<Group> groups, List<Finding> notes) {
   private static Group judge(Connection connection, ObservedGroup group, Predicate<String> wanted) {
     List<ObservedPartition> waiting = waiting(group, wanted);
     NextRecords next =
-        NextRecords.read(connection, waiting.stream().filter(p -> group.owner(p) != null).toList());
+        new BacklogReader(connection)
+            .next(waiting.stream().filter(p -> group.owner(p) != null).toList());
     List<ObservedPartition> partitions =
         group.partitions().stream().filter(p -> wanted.test(p.id.topic())).toList();
-    StallFindings findings =
-        new StallFindings(group, Stalls.of(group, waiting, next, Instant.now()));
+
     return new Group(
         group.name(),
         group.after().members().size(),
         partitions.stream().map(p -> p.id.topic()).distinct().toList(),
         partitions.stream().mapToLong(ObservedPartition::lag).sum(),
-        Stream.concat(findings.certain().stream(), findings.suspected().stream()).toList());
+        LagDiagnosis.stalled(group, waiting, next, System.currentTimeMillis()));
   }
 
   private static List<ObservedPartition> waiting(ObservedGroup group, Predicate<String> wanted) {
-    return Stalls.candidates(group).stream().filter(p -> wanted.test(p.id.topic())).toList();
+    return group.waiting().stream().filter(p -> wanted.test(p.id.topic())).toList();
   }
 }

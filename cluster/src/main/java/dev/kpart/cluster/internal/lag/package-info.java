@@ -1,4 +1,4 @@
-/** Watches groups' offsets for a while, and works out why a group is behind. Not API. */
+/** Samples groups' offsets for a while, and reads the records that they have yet to read. */
 @NullMarked
 package dev.kpart.cluster.internal.lag;
 

@@ -8,14 +8,18 @@ import dev.kpart.internal.producers.WriteHistory;
 import dev.kpart.internal.records.RecordView;
 import dev.kpart.internal.records.RecordVisitor;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.ProducerState;
 import org.apache.kafka.common.errors.ApiException;
 
 /**
  * Reads who wrote to a topic when, at a bounded cost. The past is cut into slices of time, and of a
  * busy slice only the start is read, so that no burst can hide what came before it.
  */
-record RecentWrites(Connection connection, TopicInfo topic) {
+public record RecentWrites(Connection connection, TopicInfo topic) {
   private static final List<Long> SLICE_AGES =
       List.of(WriteHistory.PAST_MILLIS, 300_000L, 120_000L, 60_000L, 30_000L, 15_000L, 5_000L);
   private static final int RECORDS_OF_A_SLICE = 50_000;
@@ -26,18 +30,28 @@ record RecentWrites(Connection connection, TopicInfo topic) {
   /** These are read whatever their timestamps, which may be far behind the clock. */
   private static final int NEWEST_OF_A_PARTITION = 20;
 
-  WriteHistory read(long[] ends, long now) {
-    WriteHistory history = new WriteHistory();
-    // Refused without Read on the topic, and by brokers before 2.8.
-    connection
+  /**
+   * Returns the last timestamp of each idempotent producer that the brokers remember. They refuse
+   * without Read on the topic, and before 2.8.
+   */
+  public static Optional<Map<Long, Long>> remembered(Connection connection, TopicInfo topic) {
+    return connection
         .awaitUnless(
             ApiException.class,
             "describe the producers of " + topic.name(),
             connection.admin().describeProducers(topic.topicPartitions()).all())
-        .stream()
-        .flatMap(partitions -> partitions.values().stream())
-        .flatMap(partition -> partition.activeProducers().stream())
-        .forEach(producer -> history.remembered(producer.producerId(), producer.lastTimestamp()));
+        .map(
+            partitions ->
+                partitions.values().stream()
+                    .flatMap(partition -> partition.activeProducers().stream())
+                    .collect(
+                        Collectors.toMap(
+                            ProducerState::producerId, ProducerState::lastTimestamp, Math::max)));
+  }
+
+  WriteHistory read(long[] ends, long now) {
+    WriteHistory history = new WriteHistory();
+    remembered(connection, topic).ifPresent(producers -> producers.forEach(history::remembered));
     long[] starts = connection.offsets().starts(topic);
     long[] to = ends;
     long until = Long.MAX_VALUE;

@@ -3,19 +3,22 @@ package dev.kpart.cluster.internal.repair;
 import dev.kpart.audit.InferredWriter;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.TopicInfo;
-import dev.kpart.cluster.internal.scan.RangeReader;
+import dev.kpart.cluster.internal.producers.ProducerWatch;
 import dev.kpart.cluster.internal.scan.TopicScan;
 import dev.kpart.internal.BadInputException;
-import dev.kpart.internal.IncompleteException;
-import dev.kpart.internal.Pause;
 import dev.kpart.internal.Progress;
 import dev.kpart.internal.audit.SchemaWording;
 import dev.kpart.internal.audit.TopicKeys;
 import dev.kpart.internal.keys.KeyDisplay;
 import dev.kpart.internal.keys.PlainKeys;
+import dev.kpart.internal.producers.ProducerStatus;
+import dev.kpart.internal.repair.EntryCodec;
+import dev.kpart.internal.repair.Recreations;
+import dev.kpart.internal.repair.RepairFindings;
 import dev.kpart.internal.repair.RepairReport;
 import dev.kpart.internal.repair.RepairReport.Action;
 import dev.kpart.internal.repair.RepairReport.Entry;
+import dev.kpart.internal.repair.RepairableKeys;
 import dev.kpart.internal.spill.Sorter;
 import dev.kpart.internal.spill.SpillDirectory;
 import dev.kpart.internal.table.KeyTable;
@@ -24,16 +27,13 @@ import dev.kpart.internal.table.TableOptions;
 import dev.kpart.internal.writers.Rule;
 import dev.kpart.internal.writers.WriterInference;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.apache.kafka.clients.admin.OffsetSpec;
-import org.apache.kafka.common.IsolationLevel;
+import org.jspecify.annotations.Nullable;
 
 /** One run of {@code kpart repair}: writes a tombstone wherever a deleted key's value is left. */
 public final class Repair implements AutoCloseable {
@@ -58,13 +58,17 @@ public final class Repair implements AutoCloseable {
   /**
    * Plans the repair, and carries it out if {@code execute}.
    *
-   * @param settle how long the topic must lie still to count as stopped
+   * @param settle how long the topic must lie still to count as stopped; null to go by its
+   *     producers' pace
    */
-  public RepairReport run(String name, boolean execute, Duration settle) {
+  public RepairReport run(String name, boolean execute, @Nullable Duration settle) {
     TopicInfo topic = connection.describe(name);
-    requireCompacted(topic);
-    Instant settled = Instant.now().plus(settle);
-    long[] ends = ends(topic);
+    RepairFindings.requireCompacted(topic.source(null, List.of(), List.of()), topic.internal());
+    long[] ends = connection.offsets().written(topic);
+    ProducerWatch producers = new ProducerWatch(connection, topic, settle);
+    if (execute) {
+      producers.look(ends, System.currentTimeMillis());
+    }
     try (KeyTable table = new TopicScan(connection, options).progress(progress).read(name)) {
       InferredWriter current = WriterInference.of(table).current();
       InferredWriter trusted = current == null || current.tentative() ? null : current;
@@ -75,10 +79,13 @@ public final class Repair implements AutoCloseable {
       RepairableKeys found = new RepairableKeys(trusted, this::list);
       table.visit(found);
       if (execute) {
-        Pause.of(Duration.between(Instant.now(), settled));
-        requireStill(topic, ends, table);
+        requireStill(topic, producers, table);
       }
-      long recreated = execute && found.tombstones > 0 ? repair(topic, ends, table, found) : 0;
+      Recreations recreations =
+          execute && found.tombstones > 0
+              ? repair(topic, ends, table, found)
+              : new Recreations(List.of());
+      recreations.recreated().forEach(this::list);
       return new RepairReport(
           name,
           execute,
@@ -87,12 +94,12 @@ public final class Repair implements AutoCloseable {
           found.repairedKeys,
           found.doubtfulKeys,
           found.staleTwins,
-          recreated,
+          recreations.recreated().size(),
           shown(Action.TOMBSTONE),
           shown(Action.DOUBTFUL),
           shown(Action.RECREATED),
           Stream.concat(
-                  RepairFindings.of(topic, table.source(), found, recreated).stream(),
+                  RepairFindings.of(table.source(), found, recreations).stream(),
                   SchemaWording.ofRegistry(keys).stream())
               .toList());
     }
@@ -108,63 +115,36 @@ public final class Repair implements AutoCloseable {
     spillDirectory.close();
   }
 
-  private static void requireCompacted(TopicInfo topic) {
-    if (topic.internal() || topic.name().startsWith("__")) {
-      throw new BadInputException(
-          topic.name() + " is an internal topic; repair only your applications' topics.");
-    }
-    Boolean compacted = topic.compacted();
-    if (compacted == null) {
-      throw new IncompleteException(
-          "Cannot tell whether %s is compacted; grant this principal DescribeConfigs on it."
-              .formatted(topic.name()));
-    }
-    if (!compacted) {
-      throw new BadInputException(
-          ("%s is not compacted, so a tombstone would remove nothing; 'kpart migrate' puts each"
-                  + " key's records back in one partition.")
-              .formatted(topic.name()));
-    }
-  }
-
-  private void requireStill(TopicInfo topic, long[] ends, KeyTable table) {
+  private void requireStill(TopicInfo topic, ProducerWatch producers, KeyTable table) {
+    ProducerStatus status = producers.await(progress);
     connection.requireUnchanged(topic);
-    if (table.source().hidesRecords() || !Arrays.equals(ends, ends(topic))) {
+    if (table.source().hidesRecords() || status.kind() == ProducerStatus.Kind.WRITING) {
+      throw RepairFindings.beingWritten(topic.name());
+    }
+    if (!status.stopped()) {
       throw new BadInputException(
-          ("%s is being written, and a tombstone could delete a key that is created again"
-                  + " meanwhile; stop its producers and run this again.")
-              .formatted(topic.name()));
+          "Nothing was written: " + status.reason() + ". " + status.remedy());
     }
   }
 
-  /** Writes the tombstones, and counts their keys that got a value after these ends. */
-  private long repair(TopicInfo topic, long[] ends, KeyTable table, RepairableKeys found) {
-    Recreations recreations = new Recreations(spillDirectory);
+  private Recreations repair(TopicInfo topic, long[] ends, KeyTable table, RepairableKeys found) {
     progress.start("writing tombstones", found.tombstones, "records");
-    try (TombstoneWriter writer = new TombstoneWriter(connection, topic.name(), progress)) {
+    try (RepairWriter writer =
+        new RepairWriter(connection, topic, ends, found.tombstones, progress)) {
       table.visit(
           new RepairableKeys(
               found.current,
               entry -> {
                 if (entry.action() == Action.TOMBSTONE) {
-                  writer.write(entry.key(), entry.partition());
-                  recreations.repaired(entry);
+                  writer.add(entry);
                 }
               }));
-      writer.flush();
+      Recreations recreations = writer.finish();
+      connection.requireUnchanged(topic);
+      return recreations;
     } finally {
       progress.finish();
     }
-    // A transaction that is still open may yet commit, and no later run could tell.
-    new RangeReader(connection)
-        .uncommitted()
-        .readInOrder(topic, ends, ends(topic), recreations::gained);
-    connection.requireUnchanged(topic);
-    return recreations.list(this::list);
-  }
-
-  private long[] ends(TopicInfo topic) {
-    return connection.offsets(topic, OffsetSpec.latest(), IsolationLevel.READ_UNCOMMITTED);
   }
 
   private void list(Entry entry) {

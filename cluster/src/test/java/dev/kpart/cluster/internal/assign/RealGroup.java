@@ -1,5 +1,6 @@
 package dev.kpart.cluster.internal.assign;
 
+import dev.kpart.internal.assign.Assignor;
 import dev.kpart.sandbox.internal.Sandbox;
 import dev.kpart.testkit.internal.Await;
 import dev.kpart.testkit.internal.SharedBroker;

@@ -8,6 +8,8 @@ import dev.kpart.Finding;
 import dev.kpart.cluster.AssignmentSimulation;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.internal.IncompleteException;
+import dev.kpart.internal.assign.Assignor;
+import dev.kpart.internal.assign.MemberList;
 import dev.kpart.plan.AssignReport;
 import dev.kpart.plan.AssignReport.Member;
 import dev.kpart.plan.AssignReport.Outcome;
@@ -112,23 +114,28 @@ class RealGroupsIT {
     }
   }
 
-  @Test
-  void predictsUnequalSubscriptionsButDoesNotGuessThem() {
+  @ParameterizedTest
+  @EnumSource(names = {"RANGE", "SERVER_RANGE"})
+  void simulatesWithEachMembersOwnSubscription(Assignor assignor) {
     String first = topics.keySet().iterator().next();
-    MemberList memberList = new MemberList();
-    memberList.add("both");
-    memberList.add("one=" + first);
-    try (RealGroup group = new RealGroup(Assignor.RANGE, false)) {
+    try (RealGroup group = new RealGroup(assignor, false)) {
       group.start("both", topics.keySet());
       group.start("one", List.of(first));
       group.settle(12);
 
-      AssignReport guessed = live(group.id, new MemberList());
-      assertThat(guessed.assignors()).hasSize(1);
-      assertThat(guessed.findings())
+      AssignReport report = live(group.id, new MemberList());
+      assertThat(report.assignors()).hasSize(6);
+      assertShares(group, report.assignors().get(0).members(), true);
+      assertThat(
+              report.assignors().stream()
+                  .flatMap(outcome -> outcome.members().stream())
+                  .filter(member -> member.member().equals("one"))
+                  .flatMap(member -> member.partitions().stream()))
+          .isNotEmpty()
+          .allMatch(partition -> partition.startsWith(first));
+      assertThat(report.findings())
           .extracting(Finding::code)
-          .containsExactly("unequal-subscriptions");
-      assertShares(group, live(group.id, memberList).assignors().get(0).members(), true);
+          .doesNotContain("unequal-subscriptions", "assumed-subscriptions");
     }
   }
 
@@ -161,7 +168,7 @@ class RealGroupsIT {
       group.settle(12);
 
       AssignReport report =
-          LiveComparison.of(connection, group.id, new MemberList(), Set.of(), "join");
+          Assignments.ofLive(connection, group.id, new MemberList(), Set.of(), "join");
       assertThat(report.assignors())
           .extracting(Outcome::assignor)
           .startsWith("home-made")
@@ -182,7 +189,7 @@ class RealGroupsIT {
       // The others are not polled, so they never rejoin.
       group.stop("pod-1");
       assertThatThrownBy(
-              () -> LiveComparison.of(impatient, group.id, new MemberList(), Set.of(), ""))
+              () -> Assignments.ofLive(impatient, group.id, new MemberList(), Set.of(), ""))
           .isInstanceOf(IncompleteException.class)
           .hasMessageContaining("--consumers 2");
     }
@@ -220,7 +227,7 @@ class RealGroupsIT {
   }
 
   private static AssignReport live(String group, MemberList memberList) {
-    return LiveComparison.of(connection, group, memberList, Set.of(), "");
+    return Assignments.ofLive(connection, group, memberList, Set.of(), "");
   }
 
   private static void assertStep(RealGroup group, Outcome predicted, int index, Runnable change) {

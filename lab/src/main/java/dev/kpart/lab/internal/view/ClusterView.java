@@ -6,12 +6,10 @@ import dev.kpart.Finding;
 import dev.kpart.Key;
 import dev.kpart.KeyType;
 import dev.kpart.cluster.internal.Connection;
-import dev.kpart.cluster.internal.RetainedOffsets;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.check.ClusterCheck;
 import dev.kpart.cluster.internal.find.Finder;
-import dev.kpart.cluster.internal.groups.ReadingGroup;
-import dev.kpart.cluster.internal.groups.ReadingGroups;
+import dev.kpart.cluster.internal.groups.GroupObserver;
 import dev.kpart.cluster.internal.grow.GrowthChecks;
 import dev.kpart.cluster.internal.lag.ClusterLag;
 import dev.kpart.cluster.internal.scan.ClusterAudit;
@@ -33,8 +31,10 @@ import dev.kpart.internal.Words;
 import dev.kpart.internal.baseline.Baseline;
 import dev.kpart.internal.find.Query;
 import dev.kpart.internal.forecast.ForecastAssumptions;
+import dev.kpart.internal.groups.ReadingGroup;
 import dev.kpart.internal.grow.GrowthFacts;
 import dev.kpart.internal.grow.GrowthFindings;
+import dev.kpart.internal.offsets.TopicOffsets;
 import dev.kpart.internal.records.RecordField;
 import dev.kpart.internal.skew.SkewFacts;
 import dev.kpart.internal.skew.SkewFindings;
@@ -157,8 +157,8 @@ public record ClusterView(
   private Element groups() {
     TopicInfo topic = connection.describe(page.topic);
     List<Finding> notes = new ArrayList<>();
-    List<ReadingGroup> readers = ReadingGroups.of(connection, topic, Duration.ZERO, notes);
-    RetainedOffsets retained = new RetainedOffsets(connection, topic);
+    List<ReadingGroup> readers = new GroupObserver(connection).readers(topic, Duration.ZERO, notes);
+    TopicOffsets offsets = connection.offsets().of(topic);
     return el(
         "article",
         Blocks.verdict(
@@ -189,12 +189,7 @@ public record ClusterView(
                                             "group",
                                             group.group())),
                                     group.hasMembers() ? "running" : "none",
-                                    Words.number(
-                                        topic.topicPartitions().stream()
-                                            .mapToLong(
-                                                partition ->
-                                                    retained.lag(partition, group.positions()))
-                                            .sum()))))),
+                                    Words.number(offsets.lag(group.positions())))))),
         readers.isEmpty()
             ? null
             : command("lag --group " + Words.shellWord(readers.get(0).group())));

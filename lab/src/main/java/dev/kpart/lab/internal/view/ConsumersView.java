@@ -6,11 +6,11 @@ import static dev.kpart.internal.Words.number;
 import static dev.kpart.internal.Words.shellWord;
 
 import dev.kpart.cluster.AssignmentSimulation;
-import dev.kpart.cluster.internal.assign.TopicList;
 import dev.kpart.formats.internal.html.Blocks;
 import dev.kpart.formats.internal.html.Blocks.Tone;
 import dev.kpart.formats.internal.html.Element;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.assign.TopicList;
 import dev.kpart.plan.AssignReport;
 import dev.kpart.plan.AssignReport.Member;
 import dev.kpart.plan.AssignReport.Move;

@@ -1,0 +1,52 @@
+package dev.kpart.internal.grow;
+
+import dev.kpart.internal.groups.ReadingGroup;
+import dev.kpart.internal.offsets.PartitionId;
+import dev.kpart.internal.offsets.TopicOffsets;
+import java.util.Collections;
+import java.util.List;
+import java.util.OptionalInt;
+
+/** One look at a topic that is to grow: its groups, and after them its offsets. */
+public record GrowthSnapshot(List<ReadingGroup> groups, TopicOffsets offsets) {
+  /** Returns where a group goes on reading in each partition. */
+  public long[] firstUnread(ReadingGroup group) {
+    return offsets.partitions().stream()
+        .mapToLong(p -> offsets.firstUnread(p, group.positions()))
+        .toArray();
+  }
+
+  /** A share group hands one key's records to any member, so it has no order to lose. */
+  public List<ReadingGroup> orderedGroups() {
+    return groups.stream().filter(group -> !group.isShareGroup()).toList();
+  }
+
+  /**
+   * Returns the partitions on which a group is to start from the beginning: the empty ones, and
+   * those that were added. Nothing records a topic's earlier count, so unless this run saw it, the
+   * added ones are those above the group's last offset.
+   */
+  public List<Integer> missingOffsets(ReadingGroup group, OptionalInt earlierCount) {
+    if (earlierCount.isEmpty()
+        && (group.positions().isEmpty() || group.streamsWarning().isPresent())) {
+      return List.of();
+    }
+    // A share group saves no offset on a partition until it has acknowledged a record there.
+    int firstAdded =
+        earlierCount.orElseGet(
+            () ->
+                group.isShareGroup()
+                    ? Integer.MAX_VALUE
+                    : 1 + Collections.max(group.positions().keySet()).partition());
+    return withoutOffset(group).stream()
+        .filter(p -> p >= firstAdded || offsets.starts()[p] == offsets.written()[p])
+        .toList();
+  }
+
+  List<Integer> withoutOffset(ReadingGroup group) {
+    return offsets.partitions().stream()
+        .filter(p -> !group.positions().containsKey(p))
+        .map(PartitionId::partition)
+        .toList();
+  }
+}

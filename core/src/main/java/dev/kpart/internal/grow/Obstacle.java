@@ -1,0 +1,86 @@
+package dev.kpart.internal.grow;
+
+import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Words;
+import dev.kpart.internal.groups.ReadingGroup;
+import dev.kpart.internal.producers.ProducerStatus;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** Something that a growth waits for, in words. */
+public record Obstacle(String state, String remedy) {
+
+  private static final int MOST_NAMED = 5;
+
+  static Optional<Obstacle> producers(ProducerStatus status) {
+    return switch (status.kind()) {
+      case WRITING, TOO_SOON -> Optional.of(new Obstacle(status.reason(), status.remedy()));
+      case SETTLING, STOPPED -> Optional.empty();
+    };
+  }
+
+  static Obstacle openTransaction(List<Integer> partitions) {
+    return new Obstacle("a transaction is open on " + named(partitions), "Let it end or time out.");
+  }
+
+  static Obstacle pendingOffsets(ReadingGroup group) {
+    return new Obstacle(
+        "group " + group.shown() + " has offsets pending in an open transaction",
+        "Let it end or time out.");
+  }
+
+  static Obstacle behind(ReadingGroup group) {
+    return new Obstacle(
+        "group " + group.shown() + " is behind",
+        group.hasMembers()
+            ? "Let it catch up, and then stop its consumers."
+            : "Run it until it has caught up, or delete its offsets if it is no longer used.");
+  }
+
+  static Obstacle noOffset(ReadingGroup group, List<Integer> partitions) {
+    return new Obstacle(
+        "group %s has no offset on %s, where there are records"
+            .formatted(group.shown(), named(partitions)),
+        "Let it read them, or set its offsets with kafka-consumer-groups --reset-offsets.");
+  }
+
+  static Obstacle pastEnd(ReadingGroup group, List<Integer> partitions) {
+    return new Obstacle(
+        "group %s has an offset past the end of %s, so what it has read cannot be told"
+            .formatted(group.shown(), named(partitions)),
+        "Set its offsets with kafka-consumer-groups --reset-offsets.");
+  }
+
+  static Optional<Obstacle> members(ReadingGroup group) {
+    return group.hasMembers()
+        ? Optional.of(
+            new Obstacle(
+                "group " + group.shown() + " has members",
+                "Stop all its consumers, whatever topic they read. A static member stays until its"
+                    + " session times out."))
+        : Optional.empty();
+  }
+
+  /** Returns the error for a wait that is over, with a line for each of the first few. */
+  public static BadInputException refusal(Duration waited, List<Obstacle> obstacles) {
+    return new BadInputException(
+        "Nothing was changed. After a wait of %s (--wait):%s"
+            .formatted(Words.duration(waited.toMillis()), listed(obstacles)));
+  }
+
+  private static String listed(List<Obstacle> obstacles) {
+    return obstacles.stream()
+            .limit(MOST_NAMED)
+            .map(obstacle -> "\n  - " + obstacle.state + ". " + obstacle.remedy)
+            .collect(Collectors.joining())
+        + (obstacles.size() > MOST_NAMED
+            ? "\n  - and " + (obstacles.size() - MOST_NAMED) + " more."
+            : "");
+  }
+
+  static String named(List<Integer> partitions) {
+    return Words.list(partitions.stream().map(p -> "p" + p).toList(), MOST_NAMED);
+  }
+}

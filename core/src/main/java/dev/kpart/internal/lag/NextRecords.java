@@ -1,0 +1,25 @@
+package dev.kpart.internal.lag;
+
+import dev.kpart.internal.lag.LagReport.NextRecord;
+import dev.kpart.internal.offsets.PartitionId;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * The record that a group would read next on some partitions.
+ *
+ * @param onlyGaps the partitions whose lag is only markers, aborted records and gaps that
+ *     compaction left
+ * @param failures why each topic could not be read
+ */
+public record NextRecords(
+    Map<PartitionId, NextRecord> records, Set<PartitionId> onlyGaps, Map<String, String> failures) {
+  public Optional<NextRecord> of(ObservedPartition partition) {
+    return Optional.ofNullable(records.get(partition.id));
+  }
+
+  boolean isOnlyGaps(ObservedPartition partition) {
+    return onlyGaps.contains(partition.id);
+  }
+}

@@ -1,0 +1,162 @@
+package dev.kpart.internal.lag;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kpart.internal.groups.GroupCommits;
+import dev.kpart.internal.offsets.PartitionId;
+import dev.kpart.internal.offsets.TopicOffsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** One group's committed offset on one partition, and the partition's end, at each sample. */
+public final class ObservedPartition {
+  static final long NO_COMMIT = -1;
+
+  /**
+   * A transaction's marker leaves a lag of one for good, as does committing the last offset read.
+   */
+  static final long HARMLESS_LAG = 1;
+
+  public record Sample(double seconds, long committed, long end) {}
+
+  public final PartitionId id;
+  private final List<Sample> samples = new ArrayList<>();
+  private final long begin;
+  private final long firstStableEnd;
+  private final long stableEnd;
+
+  /** Takes the samples, all of which have the group and the topic. */
+  ObservedPartition(PartitionId id, String group, List<LagSample> taken) {
+    this.id = id;
+    int p = id.partition();
+    List<TopicOffsets> offsets =
+        taken.stream().map(sample -> requireNonNull(sample.topics().get(id.topic()))).toList();
+    begin = offsets.get(0).starts()[p];
+    firstStableEnd = offsets.get(0).committed()[p];
+    stableEnd = offsets.get(offsets.size() - 1).committed()[p];
+    for (int i = 0; i < taken.size(); i++) {
+      GroupCommits.Commit commit =
+          requireNonNull(taken.get(i).groups().get(group)).commits().offsets().get(id);
+      samples.add(
+          new Sample(
+              (taken.get(i).millis() - taken.get(0).millis()) / 1e3,
+              commit == null ? NO_COMMIT : commit.offset(),
+              offsets.get(i).written()[p]));
+    }
+  }
+
+  /** Returns where the first open transaction starts, or else the end. */
+  public long stableEnd() {
+    return stableEnd;
+  }
+
+  public Sample first() {
+    return samples.get(0);
+  }
+
+  public Sample last() {
+    return samples.get(samples.size() - 1);
+  }
+
+  Sample sample(int index) {
+    return samples.get(index);
+  }
+
+  boolean hasCommit() {
+    return last().committed() != NO_COMMIT;
+  }
+
+  /** The first offset that the group has yet to read, and that the partition still holds. */
+  public long position() {
+    return position(last());
+  }
+
+  long position(Sample sample) {
+    return Math.max(begin, sample.committed());
+  }
+
+  public long lag() {
+    return Math.max(0, last().end() - position());
+  }
+
+  /** The samples at which the committed offset was another than before. */
+  List<Integer> commits() {
+    return IntStream.range(1, samples.size())
+        .filter(i -> samples.get(i).committed() != samples.get(i - 1).committed())
+        .boxed()
+        .toList();
+  }
+
+  /** The offsets that the commit seen at this sample covered. */
+  long step(int sample) {
+    return position(samples.get(sample)) - position(samples.get(sample - 1));
+  }
+
+  boolean wentBack() {
+    return commits().stream().anyMatch(sample -> step(sample) < 0);
+  }
+
+  /** Returns whether records could be read all along, and the committed offset never moved. */
+  boolean isWaiting() {
+    return firstStableEnd - position() > HARMLESS_LAG && commits().isEmpty();
+  }
+
+  /** Returns whether the group stands at a transaction that was open all along. */
+  boolean isHeldByTransaction() {
+    return stableEnd == firstStableEnd
+        && stableEnd < first().end()
+        && Math.abs(stableEnd - position()) <= HARMLESS_LAG;
+  }
+
+  /** Returns whether the group has read all that was there at the start. */
+  boolean passedFirstEnd() {
+    return position() >= first().end();
+  }
+
+  /** Returns whether the group has read records that were written after the start. */
+  boolean readNewRecords() {
+    return position() > first().end();
+  }
+
+  boolean grewInFirstHalf() {
+    return samples.get(middle()).end() > first().end();
+  }
+
+  /** Returns whether records waited through the second half, in which there was no commit. */
+  boolean stoodInSecondHalf() {
+    return sample(middle()).end() - position() > HARMLESS_LAG
+        && sample(middle()).committed() == last().committed();
+  }
+
+  /** The sample that is halfway in time. */
+  int middle() {
+    double halfway = (first().seconds() + last().seconds()) / 2;
+    return (int) samples.stream().filter(sample -> sample.seconds() <= halfway).count() - 1;
+  }
+
+  double seconds() {
+    return last().seconds() - first().seconds();
+  }
+
+  long arrivals() {
+    return Math.max(0, last().end() - first().end());
+  }
+
+  /** Offsets written in a second. */
+  double inRate() {
+    return perSecond(arrivals(), first(), last());
+  }
+
+  /** Offsets committed in a second, between two samples. */
+  double outRate(Sample from, Sample to) {
+    // A first commit may lie anywhere, since the consumer may have started at the end.
+    Sample start =
+        from.committed() != NO_COMMIT || commits().isEmpty() ? from : samples.get(commits().get(0));
+    return perSecond(Math.max(0, position(to) - position(start)), start, to);
+  }
+
+  private static double perSecond(long offsets, Sample from, Sample to) {
+    return to.seconds() > from.seconds() ? offsets / (to.seconds() - from.seconds()) : 0;
+  }
+}

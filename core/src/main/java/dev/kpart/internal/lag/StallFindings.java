@@ -1,0 +1,144 @@
+package dev.kpart.internal.lag;
+
+import dev.kpart.Finding;
+import dev.kpart.internal.Words;
+import dev.kpart.internal.groups.GroupCode;
+import dev.kpart.internal.groups.GroupNotes;
+import dev.kpart.internal.lag.LagReport.NextRecord;
+import dev.kpart.internal.lag.Stall.Reason;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The sentences for partitions that do not move: one finding of each kind for a group. */
+record StallFindings(ObservedGroup group, List<Stall> stalls) {
+  private static final int NAMED = 4;
+
+  /** Partitions that are stuck, or that have no owner. */
+  List<Finding> certain() {
+    return Stream.of(
+            finding(Stall::isStuck, this::stuck),
+            finding(stall -> stall.reason() == Reason.UNOWNED, this::unowned))
+        .flatMap(Optional::stream)
+        .toList();
+  }
+
+  /** Partitions that have stood for suspiciously long. */
+  Optional<Finding> suspected() {
+    return finding(stall -> stall.reason() == Reason.OVERDUE, this::overdue);
+  }
+
+  private Optional<Finding> finding(Predicate<Stall> kind, Function<List<Stall>, Finding> wording) {
+    List<Stall> some = stalls.stream().filter(kind).toList();
+    return some.isEmpty() ? Optional.empty() : Optional.of(wording.apply(some).about(group.name()));
+  }
+
+  private Finding stuck(List<Stall> some) {
+    Set<Reason> reasons = some.stream().map(Stall::reason).collect(Collectors.toSet());
+    String evidence =
+        reasons.contains(Reason.GROUP_SILENT)
+            ? "and the next record has waited for hours"
+            : "while the group went on committing others";
+    String where =
+        reasons.equals(Set.of(Reason.PASSED_OVER))
+            ? "The member reads its other partitions, so it has paused this one or retries a"
+                + " record. Look in its log for this offset, or a later one of the same poll."
+            : "The record at fault can be any that the member was given after its last commit, so"
+                + " find it in the member's log or thread dump. The member may also have died,"
+                + " commit more rarely than the rest, or be so slow that one poll outlasts "
+                + length()
+                + ".";
+    return LagCode.STUCK.error(
+        "Group %s is stuck on %s: no commit in %s, %s.%s"
+            .formatted(shown(), names(some), length(), evidence, details(some)),
+        where
+            + " Mend the handler, or set the record aside and move the offset past it. More"
+            + " consumers or partitions will not help.");
+  }
+
+  private Finding unowned(List<Stall> some) {
+    String lag = Words.number(some.stream().mapToLong(stall -> stall.partition().lag()).sum());
+    if (group.after().members().isEmpty()) {
+      return LagCode.NO_CONSUMER.warning(
+          "Group %s has no members, a lag of %s on %s, and made no commit in %s."
+              .formatted(shown(), lag, names(some), length()),
+          "Start its consumers, or delete the group if it is no longer used. A job that assigns"
+              + " partitions to itself, as in Flink, is never a member, and may only be between two"
+              + " commits.");
+    }
+    return GroupCode.UNOWNED_PARTITIONS.error(
+        "No member of group %s owns %s, where the lag is %s.".formatted(shown(), names(some), lag),
+        "Consumers notice new partitions when they refresh their metadata, by default within 5"
+            + " minutes. If it lasts longer, restart a member and check the assignor.");
+  }
+
+  private Finding overdue(List<Stall> some) {
+    return LagCode.MAYBE_STUCK.warning(
+        "Group %s made no commit in %s on %s, though the next record is old. It is stuck, or it commits rarely.%s"
+            .formatted(shown(), length(), names(some), details(some)),
+        "Look in the member's log for this offset. " + watchLonger(group));
+  }
+
+  static String details(List<Stall> some) {
+    return some.stream()
+        .limit(NAMED)
+        .map(stall -> "\n" + detail(stall))
+        .collect(Collectors.joining());
+  }
+
+  private static String detail(Stall stall) {
+    ObservedPartition partition = stall.partition();
+    long committed = partition.last().committed();
+    String where =
+        !partition.hasCommit()
+            ? "has no commit"
+            : "stands at offset "
+                + committed
+                + (committed < partition.position() ? ", which has been deleted" : "");
+    String line =
+        "%s %s, %s behind%s."
+            .formatted(
+                partition.id,
+                where,
+                Words.number(partition.lag()),
+                stall.owner() == null ? "" : ", with " + stall.owner().shown());
+    NextRecord next = stall.next();
+    if (next == null) {
+      return line;
+    }
+    return line
+        + " %s has %s and %s%s."
+            .formatted(
+                next.offset() == committed
+                    ? "That record"
+                    : "The first record left, at offset " + next.offset() + ",",
+                next.key() == null ? "no key" : "the key " + next.key().quoted(),
+                Words.bytes(next.bytes()),
+                stall.age() == null || stall.age().isNegative()
+                    ? ""
+                    : ", and is " + Words.duration(stall.age().toMillis()) + " old");
+  }
+
+  private static String names(List<Stall> some) {
+    return Words.list(some.stream().map(stall -> stall.partition().id).toList(), NAMED);
+  }
+
+  static String watchLonger(ObservedGroup group) {
+    return "Watch for two of its commit intervals:\n  kpart lag --group %s --observe %dm"
+        .formatted(
+            Words.shellWord(group.name()),
+            Math.min(60, Math.max(2, Math.round(group.seconds() / 15))));
+  }
+
+  private String shown() {
+    return GroupNotes.shown(group.name());
+  }
+
+  private String length() {
+    return Words.duration(Math.round(group.seconds() * 1000));
+  }
+}
