@@ -56,12 +56,18 @@ record CsvSample(char delimiter, List<CsvRecord> rows) {
     return column < row.getFieldCount() ? row.getField(column) : "";
   }
 
-  /** Returns the index of the first row that is not a title: titles have one cell filled. */
+  /**
+   * Returns the index of the first row that is not a title: titles have one cell filled, unlike
+   * those below.
+   */
   int firstFullRow() {
     boolean severalColumns =
         2 * rows.stream().filter(row -> filled(row) > 1).count() >= rows.size();
     int first = 0;
-    while (severalColumns && first < rows.size() - 1 && filled(rows.get(first)) < 2) {
+    while (severalColumns
+        && first < rows.size() - 1
+        && filled(rows.get(first)) < 2
+        && !(rows.get(first).getFieldCount() > 1 && resemblesData(first))) {
       first++;
     }
     return first;

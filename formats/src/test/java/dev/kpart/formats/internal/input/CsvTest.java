@@ -129,6 +129,7 @@ class CsvTest {
           acme;900,000~beta;100,000~ # thousands separator
           acme,600,000~beta,400,250~ # thousands separators
           acme,1,600,000~beta,400,250~gamma,1,000,000~ # thousands separators
+          cust-1,~cust-2,7~cust-3,8~ # line 1: The weight ""
           acme,600,000~beta,7~ # thousands separators
           key,n,note~acme,600,000,~ # thousands separator
           key,n~a,1~b,2~Total,9~ # line 4: The last row starts with "Total"
