@@ -407,6 +407,7 @@
                 <excludes>
                   <exclude>*.internal</exclude>
                 </excludes>
+                <postAnalysisScript>${maven.multiModuleProjectDirectory}/.ci/reports-are-read.groovy</postAnalysisScript>
                 <onlyModified>true</onlyModified>
                 <ignoreMissingOldVersion>false</ignoreMissingOldVersion>
                 <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>

@@ -4,9 +4,25 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.SoftAssertions.assertSoftly;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.kpart.internal.ProfileList;
+import dev.kpart.internal.audit.AuditReport;
+import dev.kpart.internal.check.CheckReport;
+import dev.kpart.internal.copartition.CopartitionReport;
+import dev.kpart.internal.find.FindReport;
+import dev.kpart.internal.lag.LagReport;
+import dev.kpart.internal.migrate.MigrationReport;
+import dev.kpart.internal.repair.RepairReport;
 import dev.kpart.internal.report.FindingCode;
+import dev.kpart.internal.unkeyed.AllProducers;
+import dev.kpart.internal.watch.WatchEvent;
+import dev.kpart.plan.AssignReport;
+import dev.kpart.plan.GrowthReport;
+import dev.kpart.plan.SkewReport;
+import dev.kpart.plan.UnkeyedReport;
 import dev.kpart.testkit.internal.Await;
+import dev.kpart.testkit.internal.Programs;
 import dev.kpart.testkit.internal.Run;
+import dev.kpart.testkit.internal.SharedBroker;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -23,10 +39,28 @@ import java.util.TreeSet;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
-/** A script that was written for release 0.1.0 finds all that it used. Additions pass. */
+/** A script that was written for release 0.2.0 finds all that it used. Additions pass. */
 class ReleasedInterfaceIT {
   /** These objects are keyed by users' names, not by fields. */
   private static final Set<String> MAPS = Set.of("assign topics", "migrate settings");
+
+  /** These have states that no scenario reaches, so their records are asked too. */
+  private static final Map<Class<?>, String> REPORTS =
+      Map.ofEntries(
+          Map.entry(AssignReport.class, "assign"),
+          Map.entry(AuditReport.class, "audit"),
+          Map.entry(CheckReport.class, "check"),
+          Map.entry(CopartitionReport.class, "copartition"),
+          Map.entry(FindReport.class, "find"),
+          Map.entry(UnkeyedReport.class, "unkeyed"),
+          Map.entry(AllProducers.class, "unkeyed"),
+          Map.entry(GrowthReport.class, "grow"),
+          Map.entry(LagReport.class, "lag"),
+          Map.entry(MigrationReport.class, "migrate"),
+          Map.entry(RepairReport.class, "repair"),
+          Map.entry(ProfileList.class, "profiles"),
+          Map.entry(SkewReport.class, "skew"),
+          Map.entry(WatchEvent.class, "watch"));
 
   private static ReleasedScenarios situations;
 
@@ -40,7 +74,7 @@ class ReleasedInterfaceIT {
     List<String> offered = FindingCodes.all().map(FindingCode::code).toList();
 
     assertThat(
-            Released.rows("finding-codes.tsv").stream()
+            offered("finding-codes.tsv").stream()
                 .map(row -> row.get(0))
                 .filter(code -> !offered.contains(code)))
         .as("finding codes that are gone")
@@ -52,7 +86,7 @@ class ReleasedInterfaceIT {
     Map<String, String> helps = new HashMap<>();
     assertSoftly(
         softly -> {
-          for (List<String> row : Released.rows("flags.tsv")) {
+          for (List<String> row : offered("flags.tsv")) {
             String help = helps.computeIfAbsent(row.get(0), ReleasedInterfaceIT::help);
             List<String> names = List.of(row.get(1).split(" "));
             softly
@@ -69,7 +103,7 @@ class ReleasedInterfaceIT {
   void everyExitCodeKeepsItsMeaning() {
     assertSoftly(
         softly -> {
-          for (List<String> row : Released.rows("exit-codes.tsv")) {
+          for (List<String> row : offered("exit-codes.tsv")) {
             Run.Result result = situations.of(row.get(0)).get(row.get(1));
             softly
                 .assertThat(result.exit())
@@ -82,7 +116,8 @@ class ReleasedInterfaceIT {
   @Test
   void everyJsonFieldKeepsItsPathAndType() {
     Map<String, Set<String>> printed = new HashMap<>();
-    List<List<String>> released = Released.rows("json-fields.tsv");
+    REPORTS.forEach((report, command) -> ReportFields.collect(command + " ", report, printed));
+    List<List<String>> released = offered("json-fields.tsv");
     for (String command : new TreeSet<>(released.stream().map(row -> row.get(0)).toList())) {
       situations.of(command).values().stream()
           .filter(result -> !result.out().isEmpty())
@@ -110,21 +145,37 @@ class ReleasedInterfaceIT {
   @Test
   void everyRouteOfTheLabAnswers() throws Exception {
     HttpClient client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-    try (Run.Running lab = Run.kpart("lab", "--port", "0").start()) {
+    try (Run.Running lab =
+        Run.kpart("lab", "--port", "0", "-b", SharedBroker.bootstrapServers()).start()) {
       Await.until("the lab starts", () -> lab.out().contains("\n") || !lab.process().isAlive());
       URI address = URI.create(Manual.matches("(http://\\S+)", lab.out()).get(0));
-      for (List<String> row : Released.rows("routes.tsv")) {
+      for (List<String> row : offered("routes.tsv")) {
         var body =
             row.get(0).equals("POST")
                 ? BodyPublishers.ofString("0\tKH01\n1\tKH02\n")
                 : BodyPublishers.noBody();
-        var request = HttpRequest.newBuilder(address.resolve(row.get(1))).method(row.get(0), body);
+        var request =
+            HttpRequest.newBuilder(address.resolve(row.get(1)))
+                .header("Authorization", "Bearer " + address.getQuery().replace("token=", ""))
+                .method(row.get(0), body);
         var response = client.send(request.build(), BodyHandlers.ofString());
 
         assertThat(response.statusCode()).as("%s", row).isEqualTo(200);
         assertThat(response.body()).as("%s", row).contains(row.get(2));
       }
     }
+  }
+
+  /** The cells of each line below the header. */
+  private static List<List<String>> offered(String file) {
+    List<List<String>> rows =
+        Manual.read(Programs.root().resolve("testdata/release-0.2.0").resolve(file))
+            .lines()
+            .skip(1)
+            .map(line -> List.of(line.split("\t", -1)))
+            .toList();
+    assertThat(rows).as(file).isNotEmpty();
+    return rows;
   }
 
   private static String help(String command) {

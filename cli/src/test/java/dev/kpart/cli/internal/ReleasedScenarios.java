@@ -3,6 +3,8 @@ package dev.kpart.cli.internal;
 import static dev.kpart.cli.internal.Staging.bytes;
 import static dev.kpart.cli.internal.Traffic.java;
 
+import dev.kpart.Schemes;
+import dev.kpart.sandbox.internal.FixedRegistry;
 import dev.kpart.testkit.internal.Await;
 import dev.kpart.testkit.internal.Programs;
 import dev.kpart.testkit.internal.Run;
@@ -33,6 +35,7 @@ final class ReleasedScenarios {
     stageGrowth();
     withoutACluster();
     reading();
+    checking();
     assigning();
     migrating();
     repairing();
@@ -60,6 +63,12 @@ final class ReleasedScenarios {
   private void withoutACluster() {
     run("a key", "locate KH01 -n 8 --explain");
     run("an unknown flag", "locate KH01 -n 8 --no-such-flag");
+    run("two clients", "locate KH01 -n 8 --scheme java,librdkafka");
+    try (FixedRegistry registry = new FixedRegistry("t-key", List.of("'long'"))) {
+      run("a registered key", "locate 7 -n 8 -t t -r " + registry.url());
+    }
+    run("all", "profiles");
+    run("no topic", "watch");
     run("all", "clients");
     run("all", "vectors");
     run("a missing file", "audit -i no-such-file");
@@ -84,6 +93,8 @@ final class ReleasedScenarios {
   private void reading() throws IOException {
     run("a sound topic", "audit -t " + sound.topic + cluster);
     run("a grown topic", "audit -t " + grown.topic + " --group " + group + cluster);
+    run("a topic", "locate KH01 -t " + sound.topic + cluster);
+    run("a topic", "skew -t " + sound.topic + cluster);
     run("a sample", "audit --sample 10 -t " + sound.topic + cluster);
     try (ServerSocket silent = new ServerSocket(0, 50, InetAddress.getLoopbackAddress())) {
       run("a silent cluster", "audit -t orders --timeout 1s -b 127.0.0.1:" + silent.getLocalPort());
@@ -100,6 +111,21 @@ final class ReleasedScenarios {
     run(
         "a key with a schema id",
         "find 00000000290261 --key-type hex -t " + registered.topic + cluster);
+  }
+
+  private void checking() {
+    Traffic mixed = new Traffic(3, Map.of());
+    for (int round = 0; round < 3; round++) {
+      mixed.add(KEYS, java(3)).add(KEYS, key -> Schemes.named("crc32").partition(key, 3));
+    }
+    run("a sound topic", "check -t " + sound.topic + cluster);
+    run("a mixed topic", "check -t " + mixed.send().topic + cluster);
+
+    String lag = "lag --observe 1s" + cluster + " --group ";
+    Traffic small = new Traffic(1, Map.of()).add(KEYS, java(1)).send();
+    small.commit(group + "-done", KEYS).commit(group + "-gone", 1);
+    run("a group that has read everything", lag + group + "-done");
+    run("a group without members", lag + group + "-gone");
   }
 
   private void assigning() {
