@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.kpart.Key;
 import dev.kpart.formats.internal.input.Input;
-import dev.kpart.formats.internal.input.InputFormat;
-import dev.kpart.formats.internal.input.ReadOptions;
+import dev.kpart.formats.internal.input.read.InputFormat;
+import dev.kpart.formats.internal.input.read.ReadOptions;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Progress;
 import java.io.FilterInputStream;

@@ -12,7 +12,7 @@ import dev.kpart.formats.internal.html.GrowthHtml;
 import dev.kpart.formats.internal.html.HtmlReport;
 import dev.kpart.formats.internal.html.SkewHtml;
 import dev.kpart.formats.internal.input.Input;
-import dev.kpart.formats.internal.input.ReadOptions;
+import dev.kpart.formats.internal.input.read.ReadOptions;
 import dev.kpart.internal.audit.AuditFacts;
 import dev.kpart.internal.audit.AuditReport;
 import dev.kpart.internal.audit.AuditWording;

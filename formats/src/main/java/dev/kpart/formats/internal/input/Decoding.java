@@ -2,14 +2,13 @@ package dev.kpart.formats.internal.input;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.kpart.formats.internal.input.read.BlockSource;
 import dev.kpart.internal.BadInputException;
-import java.io.EOFException;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.PushbackInputStream;
-import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.util.HexFormat;
 import java.util.zip.GZIPInputStream;
@@ -46,18 +45,8 @@ final class Decoding {
       }
       return in;
     } catch (IOException e) {
-      throw failure(input.name(), e);
+      throw BlockSource.failure(input.name(), e);
     }
-  }
-
-  static BadInputException failure(String name, IOException e) {
-    if (e instanceof CharacterCodingException) {
-      return new BadInputException(
-          name + " is not in the encoding that --charset names; name the one it was saved in.", e);
-    }
-    String cause = e instanceof EOFException ? "the gzip data is cut off" : e.getMessage();
-    return new BadInputException(
-        "Cannot read " + name + " (" + cause + "); copy or make it again.", e);
   }
 
   private static PushbackInputStream peekable(InputStream in) {

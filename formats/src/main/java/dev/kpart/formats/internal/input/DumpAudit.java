@@ -2,6 +2,10 @@ package dev.kpart.formats.internal.input;
 
 import dev.kpart.Scheme;
 import dev.kpart.audit.TopicAudit;
+import dev.kpart.formats.internal.input.read.BlockSource;
+import dev.kpart.formats.internal.input.read.DumpRecord;
+import dev.kpart.formats.internal.input.read.Oddity;
+import dev.kpart.formats.internal.input.read.ReadCounts;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.audit.AuditWording;
@@ -55,7 +59,7 @@ public record DumpAudit(
     }
   }
 
-  private record FirstRead(KeyTable table, Observations seen) {}
+  private record FirstRead(KeyTable table, ReadCounts seen) {}
 
   private FirstRead first(InputRead dump, @Nullable RecordField by, OriginPass counted) {
     if (by != null) {
@@ -95,7 +99,7 @@ public record DumpAudit(
       input.requireOneKeyColumn();
       return job.apply(new InputRead(input, false));
     } catch (IOException e) {
-      throw Decoding.failure(input.name(), e);
+      throw BlockSource.failure(input.name(), e);
     }
   }
 }

@@ -1,5 +1,20 @@
 package dev.kpart.formats.internal.input;
 
+import dev.kpart.formats.internal.input.console.ConsoleDump;
+import dev.kpart.formats.internal.input.console.ConsoleLayout;
+import dev.kpart.formats.internal.input.csv.CsvFile;
+import dev.kpart.formats.internal.input.json.JsonExport;
+import dev.kpart.formats.internal.input.json.JsonLayout;
+import dev.kpart.formats.internal.input.json.JsonStart;
+import dev.kpart.formats.internal.input.kcat.KcatJsonDump;
+import dev.kpart.formats.internal.input.kcat.PartitionKeyDump;
+import dev.kpart.formats.internal.input.read.BlockSource;
+import dev.kpart.formats.internal.input.read.FormatReader;
+import dev.kpart.formats.internal.input.read.Head;
+import dev.kpart.formats.internal.input.read.InputFormat;
+import dev.kpart.formats.internal.input.read.ReadOptions;
+import dev.kpart.formats.internal.input.text.TextExport;
+import dev.kpart.formats.internal.input.text.TextLayout;
 import dev.kpart.internal.BadInputException;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -7,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells an input's format from its name and first lines. */
 final class FormatDetection {
-  static final int TITLE_LINES = 20;
+
   private static final Pattern CSV_NAME = Pattern.compile("(?i).*\\.csv(\\.gz)?");
   private static final Pattern CSV_HEADER =
       Pattern.compile(
@@ -42,7 +57,7 @@ final class FormatDetection {
     }
     return switch (format) {
       case KEYS -> new KeyList(head, options);
-      case CSV -> new CsvFile(CsvLayout.of(input, head), options);
+      case CSV -> new CsvFile(input.name(), head, options);
       case TSV -> new PartitionKeyDump(head, options);
       case CONSOLE -> new ConsoleDump(input.name(), ConsoleLayout.of(head, options), options);
       case KCAT_JSON -> new KcatJsonDump(head, options);
@@ -76,7 +91,7 @@ final class FormatDetection {
   /** Any text can be read as keys, so a command that needs a dump looks at it first. */
   private static void requireDump(Input input, Head head, InputFormat format, BlockSource blocks) {
     List<String> lines = head.content();
-    List<String> top = lines.subList(0, Math.min(lines.size(), TITLE_LINES));
+    List<String> top = lines.subList(0, Math.min(lines.size(), Head.TITLE_LINES));
     boolean isGuess =
         switch (format) {
           case KEYS -> true;
@@ -105,7 +120,7 @@ final class FormatDetection {
       return InputFormat.CSV;
     }
     List<String> lines = head.content();
-    List<String> top = lines.subList(0, Math.min(lines.size(), TITLE_LINES));
+    List<String> top = lines.subList(0, Math.min(lines.size(), Head.TITLE_LINES));
     if (input.options().separator() != null || isConsole(lines)) {
       return InputFormat.CONSOLE;
     }

@@ -1,6 +1,7 @@
 package dev.kpart.formats.internal.input;
 
 import dev.kpart.Key;
+import dev.kpart.formats.internal.input.read.ReadOptions;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.records.RecordField;
 import dev.kpart.internal.records.RecordVisitor;

@@ -2,6 +2,12 @@ package dev.kpart.formats.internal.input;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.kpart.formats.internal.input.read.BlockSource;
+import dev.kpart.formats.internal.input.read.DumpRecord;
+import dev.kpart.formats.internal.input.read.FormatReader;
+import dev.kpart.formats.internal.input.read.ReadCounts;
+import dev.kpart.formats.internal.input.read.RecordOutput;
+import dev.kpart.formats.internal.input.read.SourceBuilder;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Checks;
 import dev.kpart.internal.Words;
@@ -39,7 +45,7 @@ final class InputRead {
   private final FormatReader reader;
   private final KeyChoice keys;
   private final String topic;
-  private Observations seen = new Observations();
+  private ReadCounts seen = new ReadCounts();
 
   /** With {@code eager}, records are passed on as they arrive. */
   InputRead(Input input, boolean eager) {
@@ -51,7 +57,7 @@ final class InputRead {
   }
 
   /** Returns what the read has seen, once it is over. */
-  Observations seen() {
+  ReadCounts seen() {
     return seen;
   }
 
@@ -93,7 +99,7 @@ final class InputRead {
       outputs.add(() -> output(table.newSink(), partitions, visitors));
     }
     try {
-      List<Observations> all = reader.read(blocks, outputs, options.threads());
+      List<ReadCounts> all = reader.read(blocks, outputs, options.threads());
       for (int i = 0; i < count; i++) {
         seen = all.get(i);
         if (seen.records() == 0) {

@@ -1,5 +1,13 @@
 package dev.kpart.formats.internal.input;
 
+import dev.kpart.formats.internal.input.read.BlockSource;
+import dev.kpart.formats.internal.input.read.FormatReader;
+import dev.kpart.formats.internal.input.read.KeyReading;
+import dev.kpart.formats.internal.input.read.KeySample;
+import dev.kpart.formats.internal.input.read.Oddity;
+import dev.kpart.formats.internal.input.read.ReadCounts;
+import dev.kpart.formats.internal.input.read.RecordOutput;
+import dev.kpart.formats.internal.input.read.SourceBuilder;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.keys.SchemaRegistry;
 import dev.kpart.internal.report.InputCode;
@@ -47,7 +55,7 @@ record KeyChoice(KeyReading reading, boolean isSure, boolean isInferred) {
         !isUsual && !best.equals(KeyReading.TEXT));
   }
 
-  void describe(Observations seen, SourceBuilder source) {
+  void describe(ReadCounts seen, SourceBuilder source) {
     if (isInferred) {
       source.note(
           InputCode.DECODED_KEYS.info(

@@ -2,6 +2,14 @@ package dev.kpart.formats.internal.input;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.kpart.formats.internal.input.read.Bytes;
+import dev.kpart.formats.internal.input.read.Head;
+import dev.kpart.formats.internal.input.read.LineReader;
+import dev.kpart.formats.internal.input.read.Oddity;
+import dev.kpart.formats.internal.input.read.ReadCounts;
+import dev.kpart.formats.internal.input.read.ReadOptions;
+import dev.kpart.formats.internal.input.read.RecordOutput;
+import dev.kpart.formats.internal.input.read.SourceBuilder;
 import dev.kpart.internal.report.InputCode;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +32,7 @@ final class KeyList extends LineReader {
   }
 
   @Override
-  Parser parser(RecordOutput out) {
+  protected Parser parser(RecordOutput out) {
     return span -> {
       int end = span.textEnd();
       if (end == span.start) {
@@ -44,7 +52,7 @@ final class KeyList extends LineReader {
   }
 
   @Override
-  public void describe(Observations seen, SourceBuilder source) {
+  public void describe(ReadCounts seen, SourceBuilder source) {
     if (seen.any(Oddity.BLANK_LINE)) {
       source.note(
           InputCode.SKIPPED_LINES.info(

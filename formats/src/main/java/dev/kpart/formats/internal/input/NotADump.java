@@ -3,6 +3,8 @@ package dev.kpart.formats.internal.input;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.kpart.Key;
+import dev.kpart.formats.internal.input.json.JsonStart;
+import dev.kpart.formats.internal.input.read.Head;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Words;
 import java.io.ByteArrayInputStream;
@@ -39,10 +41,7 @@ final class NotADump {
 
   /** Refuses a tool's output that lacks what kpart needs, and pictures. */
   static void refuseKnown(String name, Head head) {
-    String top =
-        head.content().stream()
-            .limit(FormatDetection.TITLE_LINES)
-            .collect(Collectors.joining("\n"));
+    String top = head.content().stream().limit(Head.TITLE_LINES).collect(Collectors.joining("\n"));
     UNREADABLE.forEach(
         (line, cause) -> {
           if (line.matcher(top).find()) {

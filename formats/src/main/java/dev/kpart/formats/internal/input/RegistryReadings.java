@@ -1,5 +1,6 @@
 package dev.kpart.formats.internal.input;
 
+import dev.kpart.formats.internal.input.read.KeyReading;
 import dev.kpart.formats.internal.keys.SchemaKeys;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.keys.RegisteredSchema;

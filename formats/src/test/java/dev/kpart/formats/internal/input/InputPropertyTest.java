@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kpart.Key;
 import dev.kpart.KeyType;
+import dev.kpart.formats.internal.input.read.InputFormat;
+import dev.kpart.formats.internal.input.read.ReadOptions;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.records.RecordView;

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kpart.Key;
 import dev.kpart.KeyType;
+import dev.kpart.formats.internal.input.read.ReadOptions;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.table.Source.KeyBytes;
 import java.nio.charset.Charset;

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.kpart.Finding;
 import dev.kpart.Key;
 import dev.kpart.codecs.internal.JacksonKeys;
+import dev.kpart.formats.internal.input.read.ReadOptions;
 import dev.kpart.internal.table.KeyRows;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.KeyVisitor;

@@ -7,6 +7,8 @@ import dev.kpart.Finding;
 import dev.kpart.KeyType;
 import dev.kpart.audit.TopicAudit;
 import dev.kpart.audit.Verdict;
+import dev.kpart.formats.internal.input.read.Head;
+import dev.kpart.formats.internal.input.read.ReadOptions;
 import dev.kpart.internal.audit.AuditFacts;
 import dev.kpart.internal.audit.AuditWording;
 import dev.kpart.internal.table.KeyTable;

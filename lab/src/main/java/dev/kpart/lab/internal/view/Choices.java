@@ -8,7 +8,7 @@ import dev.kpart.KeyType;
 import dev.kpart.Schemes;
 import dev.kpart.cluster.AssignmentSimulation;
 import dev.kpart.formats.internal.html.Element;
-import dev.kpart.formats.internal.input.InputFormat;
+import dev.kpart.formats.internal.input.read.InputFormat;
 import dev.kpart.internal.Words;
 import java.util.List;
 import java.util.Map;

@@ -6,7 +6,7 @@ import dev.kpart.codecs.internal.JacksonKeys;
 import dev.kpart.formats.internal.html.Element;
 import dev.kpart.formats.internal.input.DumpAudit;
 import dev.kpart.formats.internal.input.Input;
-import dev.kpart.formats.internal.input.ReadOptions;
+import dev.kpart.formats.internal.input.read.ReadOptions;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.table.KeyTable;

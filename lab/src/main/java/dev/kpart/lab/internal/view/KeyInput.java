@@ -2,8 +2,8 @@ package dev.kpart.lab.internal.view;
 
 import dev.kpart.Key;
 import dev.kpart.KeyType;
-import dev.kpart.formats.internal.input.InputFormat;
-import dev.kpart.formats.internal.input.ReadOptions;
+import dev.kpart.formats.internal.input.read.InputFormat;
+import dev.kpart.formats.internal.input.read.ReadOptions;
 import dev.kpart.formats.internal.keys.KeyEncoder;
 import dev.kpart.formats.internal.keys.SchemaKeys;
 import dev.kpart.internal.Words;

@@ -1,0 +1,5 @@
+/** Reads other tools' exports in text. */
+@NullMarked
+package dev.kpart.formats.internal.input.text;
+
+import org.jspecify.annotations.NullMarked;
