@@ -32,10 +32,8 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParentCommand;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "grow",
@@ -51,10 +49,12 @@ import picocli.CommandLine.Spec;
       "  kpart grow -i keys.txt -n 3 --to 6 --matrix 3,4,6,8,12 --keys-out moved.csv",
       "  kpart grow -n 12 --to 16"
     })
+@Needs(
+    flags = {"--wait", "--settle"},
+    anyOf = "--execute")
 final class GrowCommand implements Callable<Integer> {
 
   @ParentCommand private Kpart kpart;
-  @Spec private CommandSpec spec;
 
   @Option(names = "--to", required = true, paramLabel = "M", description = "The new count.")
   private int to;
@@ -93,7 +93,7 @@ final class GrowCommand implements Callable<Integer> {
     Duration patience = Times.duration("--wait", wait, "0s", "24h");
     Duration settle = write.givenSettle();
     if (!write.execute()) {
-      TypedFlags.of(spec).warnUnused(kpart.terminal(), "without --execute", "--wait", "--settle");
+
       return plan(scheme);
     }
     String topic = forecast.source.topic();

@@ -1,7 +1,6 @@
 package dev.kpart.cli.internal;
 
 import dev.kpart.internal.Words;
-import dev.kpart.internal.report.ReadCode;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -27,15 +26,6 @@ record TypedFlags(ParseResult parsed) {
 
   static TypedFlags of(CommandSpec command) {
     return new TypedFlags(command.commandLine().getParseResult());
-  }
-
-  /** Warns of each of these flags that was given. The words complete "--flag has no effect ...". */
-  void warnUnused(Terminal terminal, String when, String... flags) {
-    for (String flag : flags) {
-      if (parsed.hasMatchedOption(flag)) {
-        terminal.warn(ReadCode.UNUSED_FLAG.warning(flag + " has no effect " + when + ".", null));
-      }
-    }
   }
 
   @Nullable String value(String flag) {

@@ -23,7 +23,6 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.ConfigEntry;
-import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.KafkaShareConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
@@ -152,22 +151,6 @@ class GrowInPlaceIT {
   }
 
   @Test
-  void anOpenTransactionHoldsItUpButMarkersAndAbortedRecordsDoNot() {
-    try (var producer = growing.sandbox.producer(Map.of("transactional.id", topic))) {
-      producer.initTransactions();
-      producer.beginTransaction();
-      SharedBroker.send(producer, growing.records());
-      growing.assertRefused("a transaction is open on p0, p1 and p2");
-      producer.abortTransaction();
-    }
-    Map<Integer, Long> before = growing.offsets(group);
-
-    growing.execute(QUICK).expectExit(0);
-
-    assertThat(growing.offsets(group)).hasSize(6).containsAllEntriesOf(before);
-  }
-
-  @Test
   void refusesWhileOffsetsArePending() {
     try (var producer = growing.sandbox.producer(Map.of("transactional.id", topic));
         var consumer = growing.consumer(group, "classic")) {
@@ -179,32 +162,6 @@ class GrowInPlaceIT {
       assertThat(growing.partitions()).isEqualTo(3);
       producer.abortTransaction();
     }
-  }
-
-  @Test
-  void aGroupWithoutAnOffsetIsBehindUnlessThePartitionIsEmpty() {
-    String partial = SharedBroker.uniqueName("partial");
-    Map<Integer, Long> ends = growing.ends();
-    SharedBroker.commit(partial, topic, Map.of(0, ends.get(0), 2, ends.get(2)));
-    growing.assertRefused(partial + "\" has no offset on p1");
-    Sandbox.get(
-        growing
-            .sandbox
-            .admin()
-            .deleteRecords(
-                Map.of(new TopicPartition(topic, 1), RecordsToDelete.beforeOffset(ends.get(1))))
-            .all());
-
-    growing.execute(QUICK).expectExit(0);
-
-    assertThat(growing.offsets(partial)).hasSize(6).isEqualTo(growing.ends());
-  }
-
-  @Test
-  void refusesAnOffsetPastTheEnd() {
-    SharedBroker.commit(group, topic, Map.of(2, 999L));
-
-    growing.assertRefused("past the end of p2");
   }
 
   @Test

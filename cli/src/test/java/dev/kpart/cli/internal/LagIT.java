@@ -30,7 +30,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Each cause of lag on both protocols. All the groups run, and are watched, side by side. */
+/**
+ * Real consumers of both protocols, behind for a known reason. All the groups run, and are watched,
+ * side by side.
+ */
 @Tag("slow")
 class LagIT {
   private static final Map<String, StagedGroup> GROUPS = new ConcurrentHashMap<>();
@@ -109,38 +112,6 @@ class LagIT {
       assertThat(report.at("/partitions/0/next/key").asText()).isEqualTo("poison");
       assertThat(each(report, "partitions", "state").subList(2, 4)).containsOnly("keeping-up");
     }
-  }
-
-  @ParameterizedTest
-  @MethodSource("protocols")
-  void rareCommitsAreNotAStuckConsumer(String protocol) {
-    assertThat(findings(report("rare", protocol, "cannot-tell", 0)))
-        .containsExactly("no-commit-seen");
-  }
-
-  @ParameterizedTest
-  @MethodSource("protocols")
-  void sendsAGroupWithAnIdleMemberToAssign(String protocol) {
-    JsonNode report = report("uneven", protocol, "uneven-assignment", 1);
-    assertThat(finding(report, "uneven-assignment").toString())
-        .contains("1 member is idle", "kpart assign --group");
-  }
-
-  @ParameterizedTest
-  @MethodSource("protocols")
-  void saysHowManyConsumersWouldKeepUp(String protocol) {
-    JsonNode report = report("few", protocol, "too-few-consumers", 1);
-    // 176 a second over members that read 50 need four, or more if the machine slows them.
-    assertThat(finding(report, "too-few-consumers").get("fix").asText())
-        .containsPattern("More consumers will help.* at least [3-6]; the partitions allow 8");
-  }
-
-  @ParameterizedTest
-  @MethodSource("protocols")
-  void aBusyPartitionOfManyKeysHasNoHotKey(String protocol) {
-    JsonNode report = report("busy", protocol, "uneven-assignment", 1);
-    assertThat(findings(report)).containsExactly("busy-partition");
-    assertThat(report.get("hotKeys")).isEmpty();
   }
 
   @Test

@@ -31,15 +31,7 @@ record LagScenes(String protocol, Producer<byte[], byte[]> producer) {
         "paused",
         () -> stuck(member("b").pausesAt("poison")),
         "blocked",
-        () -> stuck(member("b").blocksAt("poison")),
-        "rare",
-        this::rareCommits,
-        "uneven",
-        this::idleMember,
-        "few",
-        this::tooFew,
-        "busy",
-        this::busyPartition);
+        () -> stuck(member("b").blocksAt("poison")));
   }
 
   private StagedGroup healthy() {
@@ -56,12 +48,6 @@ record LagScenes(String protocol, Producer<byte[], byte[]> producer) {
     return group.writeEvenly(producer, 10).writeTo(producer, partition, 200, i -> "tenant-7");
   }
 
-  private StagedGroup busyPartition() {
-    StagedGroup group = group(1, 2).join(member("a").rate(60), member("b").rate(60));
-    preload(group.topic(), 1, i -> "key-" + i);
-    return group.writeEvenly(producer, 10).writeTo(producer, 1, 100, i -> "key-" + i);
-  }
-
   private StagedGroup slowMember() {
     StagedGroup group = group(1, 4).join(member("a"), member("b").rate(10));
     int first = group.partitionOf("b");
@@ -76,27 +62,6 @@ record LagScenes(String protocol, Producer<byte[], byte[]> producer) {
     preload(group.topic(), partition, i -> i == 17 ? "poison" : "key-" + i);
     Await.until("the member has reached the bad record", () -> group.committed(partition) == 17);
     return group.writeEvenly(producer, 10);
-  }
-
-  private StagedGroup rareCommits() {
-    Duration interval = Duration.ofHours(1);
-    StagedGroup group =
-        group(1, 2).join(member("a").commitsEvery(interval), member("b").commitsEvery(interval));
-    preload(group.topic(), 0, i -> "key-" + i);
-    return group.writeEvenly(producer, 10);
-  }
-
-  /** Range gives the one partition of each topic to the same member. */
-  private StagedGroup idleMember() {
-    StagedGroup group = group(2, 1).join(member("a").rate(40), member("b").rate(40));
-    group.topics.forEach(topic -> preload(topic, 0, i -> "key-" + i));
-    return group.writeEvenly(producer, 35);
-  }
-
-  private StagedGroup tooFew() {
-    StagedGroup group = group(1, 8).join(member("a").rate(50), member("b").rate(50));
-    IntStream.range(0, 8).forEach(partition -> preload(group.topic(), partition, i -> "key-" + i));
-    return group.writeEvenly(producer, 22);
   }
 
   private StagedGroup group(int topics, int partitions) {

@@ -28,6 +28,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class RepairIT {
   private static final int KEYS = 400;
+  private static final byte[] LIVE = "live".getBytes(UTF_8);
 
   @TempDir Path directory;
 
@@ -103,7 +104,7 @@ class RepairIT {
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
-  void namesAKeyThatIsCreatedAgainMeanwhile(boolean inAnOpenTransaction) {
+  void putsBackAKeyThatIsCreatedAgainMeanwhileUnlessThatMayAbort(boolean inAnOpenTransaction) {
     stageGrowth();
     topic.send();
     int zombie = moved(0, 100).findFirst().orElseThrow();
@@ -114,7 +115,7 @@ class RepairIT {
             args("--execute"),
             line -> {
               if (line.endsWith("writing tombstones")) {
-                write(zombie, java(8).applyAsInt(key(zombie)), new byte[1]);
+                write(zombie, java(8).applyAsInt(key(zombie)), LIVE);
                 write(KEYS, java(8).applyAsInt(key(KEYS)), new byte[1]);
                 if (inAnOpenTransaction) {
                   open.add(topic.sendUncommitted());
@@ -125,8 +126,46 @@ class RepairIT {
             });
     open.forEach(Producer::close);
 
-    assertThat(InProcess.json(result.expectExit(1)).get("recreated").findValuesAsText("key"))
+    JsonNode report = InProcess.json(result.expectExit(1));
+    assertThat(report.get("recreated").findValuesAsText("key"))
         .containsExactly("profile-" + zombie);
+    assertThat(report.at("/findings/0/severity").asText())
+        .isEqualTo(inAnOpenTransaction ? "error" : "warning");
+    assertThat(lastValues(zombie).get(java(6).applyAsInt(key(zombie))))
+        .isEqualTo(inAnOpenTransaction ? null : LIVE);
+  }
+
+  @Test
+  void endsEarlyAndLosesNothingOnceAProducerHasStarted() {
+    time -= 9_000_000; // So that no record is stamped in the future.
+
+    IntStream.range(0, 3_000).forEach(i -> write(i, java(6).applyAsInt(key(i)), new byte[1]));
+    IntStream.range(0, 3_000).forEach(i -> write(i, java(8).applyAsInt(key(i)), null));
+    topic.send();
+
+    Run.Result result =
+        InProcess.run(
+            args("--execute"),
+            line -> {
+              if (line.endsWith("writing tombstones")) {
+                IntStream.range(0, 3_000).forEach(i -> write(i, java(8).applyAsInt(key(i)), LIVE));
+                topic.send();
+              }
+            });
+
+    assertThat(result.expectExit(3).err()).contains("ended after 1,000 of", "was put back");
+    Map<String, byte[]> last = new HashMap<>();
+    MigrationChecker.read(SharedBroker.get(), topic.topic, "read_uncommitted")
+        .forEach(r -> last.put(r.partition() + new String(r.key(), UTF_8), r.value()));
+    assertThat(last.values()).doesNotContainNull();
+  }
+
+  private Map<Integer, byte[]> lastValues(int key) {
+    Map<Integer, byte[]> last = new HashMap<>();
+    MigrationChecker.read(SharedBroker.get(), topic.topic, "read_uncommitted").stream()
+        .filter(r -> Arrays.equals(r.key(), key(key)))
+        .forEach(r -> last.put(r.partition(), r.value()));
+    return last;
   }
 
   @Test

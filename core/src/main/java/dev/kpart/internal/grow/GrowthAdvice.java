@@ -33,6 +33,7 @@ public final class GrowthAdvice {
   private final boolean live;
   private final boolean compacted;
   private final boolean namedByStreams;
+  private final String name;
   private final String topic;
   private final String copy;
   private final int from;
@@ -41,7 +42,8 @@ public final class GrowthAdvice {
   GrowthAdvice(Source source, int from, int to) {
     this.live = source.kind() == Source.Kind.TOPIC;
     this.compacted = Boolean.TRUE.equals(source.compacted());
-    this.namedByStreams = live && StreamsApplication.isInternal(source.name());
+    this.namedByStreams = live && GrowthRisks.isNamedByStreams(source);
+    this.name = source.name();
     this.topic = live ? Words.shellWord(source.name()) : "TOPIC";
     this.copy = live ? Words.shellWord(source.name() + "-" + to) : "NEW_TOPIC";
     this.from = from;
@@ -142,7 +144,13 @@ public final class GrowthAdvice {
     if (GrowCode.INTERNAL_TOPIC.isAmong(findings)) {
       return List.of("Leave it as it is.");
     }
-    if (namedByStreams) {
+    if (namedByStreams
+        || findings.stream()
+            .anyMatch(
+                found ->
+                    GroupCode.STREAMS_APPLICATION.isAmong(List.of(found))
+                        && name.equals(found.subject())
+                        && StreamsApplication.isInternal(name))) {
       return List.of(
           "Kafka Streams finds this topic by its name and takes its count from the application's"
               + " inputs, so it would never read a copy. Change the count of those inputs instead;"

@@ -66,19 +66,29 @@ public final class GrowthRisks {
               "Do not change it."));
     }
     String name = topic.name();
-    // An ordinary topic may be called a changelog too.
     boolean ofStreams =
-        StreamsApplication.isInternal(name)
-            && (!StreamsApplication.isChangelog(name)
-                || Boolean.TRUE.equals(topic.compacted())
-                || groups.get().stream().anyMatch(group -> name.startsWith(group + "-")));
+        isNamedByStreams(topic)
+            || (StreamsApplication.isChangelog(name)
+                && groups.get().stream().anyMatch(group -> name.startsWith(group + "-")));
     return !ofStreams
         ? List.of()
         : List.of(
-            GroupCode.STREAMS_APPLICATION.warning(
-                "By its name, this is a %s topic of a Kafka Streams application, which sets its count and refuses to run with another."
-                    .formatted(StreamsApplication.isChangelog(name) ? "changelog" : "repartition"),
-                "Plan to reset the application and rebuild its state."));
+            GroupCode.STREAMS_APPLICATION
+                .warning(
+                    "By its name, this is a %s topic of a Kafka Streams application, which sets its count and refuses to run with another."
+                        .formatted(
+                            StreamsApplication.isChangelog(name) ? "changelog" : "repartition"),
+                    "Plan to reset the application and rebuild its state.")
+                .about(name));
+  }
+
+  /**
+   * An ordinary topic may be called a changelog too, so one that is not compacted needs more proof.
+   */
+  static boolean isNamedByStreams(Source topic) {
+    return StreamsApplication.isChangelog(topic.name())
+        ? Boolean.TRUE.equals(topic.compacted())
+        : StreamsApplication.isInternal(topic.name());
   }
 
   private void groups(List<ReadingGroup> readers) {

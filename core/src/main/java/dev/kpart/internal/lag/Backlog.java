@@ -23,7 +23,7 @@ public record Backlog(
     final Map<Key, Long> byKey = new HashMap<>();
     long records;
 
-    double share(Key key) {
+    public double share(Key key) {
       return records == 0 ? 0 : (double) byKey.getOrDefault(key, 0L) / records;
     }
 

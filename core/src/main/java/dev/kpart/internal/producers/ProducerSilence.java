@@ -68,7 +68,8 @@ public final class ProducerSilence {
     // And none was written after the ends came to rest, even if its producer's clock is fast.
     ToLongFunction<Pace> due =
         pace ->
-            Math.min(pace.lastWrite() + behind, quietSince)
+            Math.min(pace.lastWrite(), quietSince - behind)
+                + behind
                 + Math.round(PAUSES_OF_SILENCE * pace.pause());
     return all.stream()
         .max(Comparator.comparingLong(due))

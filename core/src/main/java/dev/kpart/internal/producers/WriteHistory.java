@@ -62,18 +62,24 @@ public final class WriteHistory {
           if (id != RecordView.NO_PRODUCER && times.last() - times.first() <= ONE_RUN_MILLIS) {
             runs.addAll(times);
           }
-          paces.add(pace(times, remembered.getOrDefault(id, -1L), id != RecordView.NO_PRODUCER));
+          boolean hasId = id != RecordView.NO_PRODUCER;
+          long unseen = hasId ? remembered.getOrDefault(id, -1L) : lastUnread();
+          paces.add(new Pace(Math.max(times.last(), unseen), usualPause(times, hasId), true));
         });
     if (!runs.isEmpty()) {
-      paces.add(pace(runs, -1, false));
+      paces.add(new Pace(runs.last(), usualPause(runs, false), true));
     }
     if (!unread.isEmpty()) {
-      remembered.forEach(
+      Map<Long, Long> known = new HashMap<>(remembered);
+      if (writes.containsKey(RecordView.NO_PRODUCER)) {
+        known.put(RecordView.NO_PRODUCER, lastUnread());
+      }
+      known.forEach(
           (id, last) -> {
             NavigableSet<Long> times = writes.get(id);
             if (times == null
                 || (times.size() < WRITES_THAT_SHOW_A_PACE
-                    && pace(times, last, true).pause <= ONE_RUN_MILLIS)) {
+                    && usualPause(times, true) <= ONE_RUN_MILLIS)) {
               paces.add(new Pace(last, UNKNOWN_PACE_MILLIS, false));
             }
           });
@@ -81,7 +87,14 @@ public final class WriteHistory {
     return paces;
   }
 
-  private Pace pace(NavigableSet<Long> times, long rememberedLast, boolean hasId) {
+  /**
+   * No broker remembers a producer without an id, so it may have written in whatever was not read.
+   */
+  private long lastUnread() {
+    return unread.stream().mapToLong(Span::to).max().orElse(-1);
+  }
+
+  private long usualPause(NavigableSet<Long> times, boolean oneProducer) {
     List<Long> recent = List.copyOf(times.tailSet(times.last() - PAST_MILLIS));
     long[] pauses =
         IntStream.range(1, recent.size())
@@ -92,7 +105,7 @@ public final class WriteHistory {
             .sorted()
             .toArray();
     // The very longest may be a restart, or the time between two unrelated producers.
-    int usual = hasId && pauses.length == 1 ? 0 : pauses.length - 2;
-    return new Pace(Math.max(times.last(), rememberedLast), usual < 0 ? 0 : pauses[usual], true);
+    int usual = oneProducer && pauses.length == 1 ? 0 : pauses.length - 2;
+    return usual < 0 ? 0 : pauses[usual];
   }
 }

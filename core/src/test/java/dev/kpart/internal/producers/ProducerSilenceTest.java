@@ -72,6 +72,14 @@ class ProducerSilenceTest {
   }
 
   @Test
+  void aProducerWithoutAnIdMayHaveWrittenInWhatWasNotRead() {
+    writes(NO_ID, 200_000, 100_000, 10_000);
+    writes(8, 95_000, 94_000, 1);
+    history.unread(NOW - 94_000, Long.MAX_VALUE);
+    assertThat(silenceNeeded(null)).isEqualTo(15_000);
+  }
+
+  @Test
   void aFastClockDoesNotHoldItForEver() {
     writes(7, -3_600_000, -3_660_000, 10_000);
     assertThat(silenceNeeded(null)).isEqualTo(15_000);

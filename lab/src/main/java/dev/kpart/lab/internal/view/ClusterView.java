@@ -39,6 +39,7 @@ import dev.kpart.internal.records.RecordField;
 import dev.kpart.internal.skew.SkewFacts;
 import dev.kpart.internal.skew.SkewFindings;
 import dev.kpart.internal.table.KeyTable;
+import dev.kpart.internal.writers.Expectation;
 import dev.kpart.lab.internal.LabCluster;
 import java.time.Duration;
 import java.time.Instant;
@@ -88,7 +89,11 @@ public record ClusterView(
                     RecordFields.parse(page.form.text("by"), cluster.options().codecs().registry()))
             : null;
     ClusterAudit audit =
-        new ClusterAudit(connection, scan().groups(new GroupChoice(List.of(), true)), null, by);
+        new ClusterAudit(
+            connection,
+            scan().groups(new GroupChoice(List.of(), true)),
+            topic -> Expectation.NONE,
+            by);
     return AuditView.report(withTable -> audit.topic(page.topic, withTable))
         .add(command("audit" + onTopic() + " --all-groups" + flag("by") + flag("since")));
   }
