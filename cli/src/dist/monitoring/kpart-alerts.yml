@@ -10,7 +10,7 @@ groups:
           summary: "Keys of {{ $labels.topic }} are losing their order: {{ $labels.code }}"
           description: "The watch's log names the writer. Then run: kpart audit -t {{ $labels.topic }} --all-groups"
       - alert: KafkaKeysSuspect
-        expr: kpart_finding{severity="warning", code!~"unreadable|watch-behind|watch-gap"} == 1
+        expr: kpart_finding{severity="warning", code!~"unreadable|watch-behind|watch-gap|topic-gone"} == 1
         for: 5m
         labels:
           severity: warning
@@ -28,6 +28,12 @@ groups:
           severity: warning
         annotations:
           summary: "Some records of {{ $labels.topic }} were never judged"
+      - alert: KpartTopicGone
+        expr: kpart_finding{code="topic-gone"} == 1
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $labels.topic }} was deleted, or may no longer be described"
       - alert: KpartWatchDown
         expr: up{job="kpart"} == 0 or kpart_watch_topics == 0 or absent(up{job="kpart"})
         for: 5m

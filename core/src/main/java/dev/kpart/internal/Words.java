@@ -180,4 +180,9 @@ public final class Words {
         ? text
         : "'" + escape(text).replace("'", "'\\''") + "'";
   }
+
+  /** Makes a sentence of a phrase. */
+  public static String sentence(String phrase) {
+    return Character.toUpperCase(phrase.charAt(0)) + phrase.substring(1) + ".";
+  }
 }

@@ -14,11 +14,14 @@ import dev.kpart.formats.internal.metrics.CheckMetrics;
 import dev.kpart.formats.internal.text.CheckText;
 import dev.kpart.internal.ClusterStamp;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.baseline.Baseline;
-import dev.kpart.internal.baseline.CheckedCluster;
+import dev.kpart.internal.check.Baseline;
 import dev.kpart.internal.check.CheckReport;
+import dev.kpart.internal.check.CheckWording;
+import dev.kpart.internal.check.CheckedCluster;
+import dev.kpart.internal.check.ReadBudget;
 import dev.kpart.internal.table.TableOptions;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -30,7 +33,7 @@ import picocli.CommandLine.ParentCommand;
     name = "check",
     description = {
       "Check every topic and group, and list what needs attention.",
-      "Reads each partition's oldest and newest records, with no side effects. Exits 1 if it finds"
+      "Reads small topics whole and samples large ones, with no side effects. Exits 1 if it finds"
           + " a problem that the baseline does not accept, and 3 if something could not be read."
     },
     footer = {
@@ -83,7 +86,8 @@ final class CheckCommand implements Callable<Integer> {
     TopicPattern topics = selection.topics(topic);
     Scheme expected = selection.expected();
     TableOptions options = resources.options().withCodecs(registry.codecs(cluster));
-    Baseline baseline = selection.baseline();
+    Baseline given = selection.baseline();
+    Baseline baseline = given;
     OutputFile.check(saveBaseline, null);
     html.check(selection.baselineFile(), "--save-baseline", saveBaseline);
     // Reading it first also keeps a file that is no baseline from being overwritten.
@@ -95,17 +99,26 @@ final class CheckCommand implements Callable<Integer> {
     CheckedCluster checked;
     try (Connection connection = cluster.connect(terminal, resources.maxRate())) {
       checked =
-          new ClusterCheck(connection, options, expected, full, terminal.progress()).run(topics);
+          new ClusterCheck(
+                  connection,
+                  options,
+                  name -> given.expectation(name, expected),
+                  full ? ClusterCheck.EVERYTHING : ReadBudget.BYTES,
+                  terminal.progress())
+              .run(topics);
     }
     if (saveBaseline != null) {
       Baseline accepted = checked.accepted(replaced);
       OutputFile.write(saveBaseline, out -> BaselineJson.write(accepted, out));
+      List<String> lines = CheckWording.accepted(accepted);
       terminal.log(
-          "Saved the baseline of "
-              + Words.count(accepted.topics().size(), "topic")
-              + " to "
-              + saveBaseline
-              + ".");
+          "Saved the baseline of %s to %s. It accepts %s%s"
+              .formatted(
+                  Words.count(accepted.topics().size(), "topic"),
+                  saveBaseline,
+                  Words.count(lines.size(), "finding"),
+                  lines.isEmpty() ? "." : ":"));
+      lines.forEach(line -> terminal.log("  " + line));
       baseline = selection.baselineFile() == null ? accepted : baseline;
     }
     CheckReport report = checked.against(baseline);

@@ -4,7 +4,7 @@ import dev.kpart.Scheme;
 import dev.kpart.Schemes;
 import dev.kpart.cluster.internal.scan.TopicPattern;
 import dev.kpart.formats.internal.json.BaselineJson;
-import dev.kpart.internal.baseline.Baseline;
+import dev.kpart.internal.check.Baseline;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -3,6 +3,7 @@ package dev.kpart.cli.internal;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.kpart.cluster.internal.Connection;
+import dev.kpart.cluster.internal.scan.TopicPattern;
 import dev.kpart.cluster.internal.watch.ClusterWatch;
 import dev.kpart.formats.internal.json.Json;
 import dev.kpart.formats.internal.metrics.WatchMetrics;
@@ -11,6 +12,7 @@ import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Times;
 import dev.kpart.internal.keys.KeyCodecs;
 import dev.kpart.internal.watch.WatchEvent;
+import dev.kpart.internal.watch.WatchRequest;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -82,24 +84,25 @@ final class WatchCommand implements Callable<Integer> {
     Terminal terminal = kpart.terminal();
     // A registry that fails later is a finding, and must not end the watch.
     KeyCodecs codecs = registry.codecs(cluster).withOptionalRegistry();
-    ClusterWatch.Request request =
-        new ClusterWatch.Request(
-            selection.topics(topic),
+    TopicPattern topics = selection.topics(topic);
+    WatchRequest request =
+        new WatchRequest(
+            topics,
             selection.expected(),
             selection.baseline(),
             Times.duration("--clear-after", clearAfter, "1s", "24h"),
             resources.options().withCodecs(codecs));
     String address = requireNonNullElse(bind, "127.0.0.1");
     try (Connection connection = cluster.connect(terminal, resources.maxRate())) {
-      request.topics().name().ifPresent(connection::describe);
-      ClusterWatch watch = new ClusterWatch(connection, request, this::print);
+      topics.name().ifPresent(connection::describe);
+      ClusterWatch watch = new ClusterWatch(connection, topics, request, this::print);
       try (WatchMetrics metrics =
           port == null ? null : new WatchMetrics(address, port, watch::status)) {
         terminal.log(connection.stamp().sentence());
         if (metrics != null) {
           terminal.log("Metrics are at http://" + address + ":" + metrics.port() + "/metrics");
         }
-        if (request.topics().listed(connection).isEmpty()) {
+        if (topics.listed(connection).isEmpty()) {
           terminal.log("No topic matches yet; the expression must match the whole name.");
         }
         watch.run();

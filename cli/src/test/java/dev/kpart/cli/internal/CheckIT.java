@@ -2,7 +2,6 @@ package dev.kpart.cli.internal;
 
 import static dev.kpart.cli.internal.InProcess.ask;
 import static dev.kpart.cli.internal.InProcess.askJson;
-import static dev.kpart.cli.internal.InProcess.each;
 import static dev.kpart.cli.internal.InProcess.finding;
 import static dev.kpart.cli.internal.InProcess.findings;
 import static dev.kpart.cli.internal.InProcess.message;
@@ -16,18 +15,34 @@ import static dev.kpart.cli.internal.Traffic.librdkafka;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.kpart.cluster.internal.Connection;
+import dev.kpart.cluster.internal.check.ClusterCheck;
+import dev.kpart.cluster.internal.scan.TopicPattern;
+import dev.kpart.codecs.internal.JacksonKeys;
+import dev.kpart.formats.internal.text.CheckText;
+import dev.kpart.formats.internal.text.Page;
+import dev.kpart.internal.Progress;
+import dev.kpart.internal.check.Baseline;
+import dev.kpart.internal.check.CheckReport;
+import dev.kpart.internal.table.TableOptions;
+import dev.kpart.internal.writers.Expectation;
 import dev.kpart.sandbox.internal.Sandbox;
 import dev.kpart.testkit.internal.Await;
+import dev.kpart.testkit.internal.ForeignWriter;
 import dev.kpart.testkit.internal.Programs;
 import dev.kpart.testkit.internal.Run;
 import dev.kpart.testkit.internal.SharedBroker;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.RecordsToDelete;
@@ -41,6 +56,8 @@ import org.apache.kafka.streams.kstream.Materialized;
 import org.apache.kafka.streams.state.Stores;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Checks topics of the shared broker. Each test selects its own by a prefix. */
 class CheckIT {
@@ -58,7 +75,7 @@ class CheckIT {
         .add(100, librdkafka(6))
         .send();
     Traffic unkeyed = topic("unkeyed", 4);
-    IntStream.range(0, 300).forEach(i -> unkeyed.add(2, unkeyed.clock(), null));
+    IntStream.range(0, 120).forEach(i -> unkeyed.add(2, unkeyed.clock(), null, new byte[100_000]));
     unkeyed.send();
     topic("left-out", 6).add(500, key -> 0).send();
     Path page = dir.resolve("check.html");
@@ -71,7 +88,7 @@ class CheckIT {
         .containsSubsequence(
             "FAIL " + prefix + "mixed: mixed-schemes",
             "NEXT kpart audit -t " + prefix + "mixed --all-groups",
-            "WARN " + prefix + "unkeyed: skewed p2 has all of the topic's 300 offsets",
+            "WARN " + prefix + "unkeyed: skewed p2 has all of the topic's 120 offsets",
             "NEXT kpart skew -t " + prefix + "unkeyed",
             "REST 2 other topics: 1 healthy, 1 with too few keys to judge.",
             "FAIL Checked 4 topics and 0 groups: 1 with problems, 1 with warnings.")
@@ -98,46 +115,82 @@ class CheckIT {
   }
 
   @Test
-  void aBoundedReadSeesAChangedHashAndSaysWhatItCanMiss() {
-    topic("changed", 4)
-        .keys(2_000)
-        .from(ago(50))
-        .add(9_000, java(4))
-        .from(ago(25))
-        .add(9_000, librdkafka(4))
-        .from(ago(1))
-        .add(9_000, librdkafka(4))
-        .send();
-    topic("visited", 4)
-        .keys(2_000)
-        .add(9_000, java(4))
-        .add(300, librdkafka(4))
-        .add(15_000, java(4))
-        .send();
+  void aSmallTopicIsReadWholeSoThatAShortVisitShows() {
+    String topic = SharedBroker.topic(prefix, 12);
+    List<String> sixtyTimes =
+        Collections.nCopies(60, customers(0, 200)).stream().flatMap(List::stream).toList();
+    SharedBroker.write(topic, sixtyTimes);
+    ForeignWriter.KCAT.write(SharedBroker.bootstrapServers(), topic, customers(0, 201));
+    SharedBroker.write(topic, sixtyTimes);
 
-    JsonNode bounded = check(1);
+    JsonNode checked = check(1).at("/topics/0");
 
-    assertThat(each(bounded, "topics", "verdict")).containsExactly("problems", "ok");
-    assertThat(findings(of(bounded, "changed"))).contains("mixed-schemes");
-    assertThat(of(bounded, "visited").get("records").asLong()).isBetween(9_000L, 11_000L);
-    assertThat(message(bounded, "partial")).contains("came and went in between", "--full");
-    JsonNode full = check(1, "--full");
-    assertThat(each(full, "topics", "verdict")).containsExactly("problems", "problems");
-    assertThat(findings(full)).isEmpty();
+    assertThat(checked.get("records").asInt()).isEqualTo(24_201);
+    assertThat(checked.get("sampled").asBoolean()).isFalse();
+    assertThat(checked.get("splitKeys").asInt()).isEqualTo(Staging.splitKeys(topic).size());
   }
 
-  @Test
-  void aHotKeyKeepsItsShareAndLargeRecordsAreReadSparingly() {
+  @ParameterizedTest
+  @ValueSource(strings = {"batches", "consumer"})
+  void largeTopicsShareTheBudgetAreReadAllOverAndSaySo(String reader) {
+    topic("small", 4).add(1_000, java(4)).send();
+    topic("large", 2).addLarge(100, 200_000, java(2)).send();
+    topic("visited", 12)
+        .keys(2_000)
+        .add(30_000, java(12))
+        .add(4_000, librdkafka(12))
+        .add(40_000, java(12))
+        .send();
     Traffic hot = topic("hot", 12).keys(5_000);
     int home = java(12).applyAsInt(bytes("tenant"));
     IntStream.range(0, 10_000).forEach(i -> hot.add(3, java(12)).add(home, hot.clock(), "tenant"));
     hot.send();
-    topic("large", 2).addLarge(200, 200_000, java(2)).send();
 
-    JsonNode report = check(0);
+    System.setProperty("kpart.reader", reader);
+    CheckReport report;
+    try (Connection connection = Connection.open(SharedBroker.bootstrapServers())) {
+      report =
+          new ClusterCheck(
+                  connection,
+                  TableOptions.defaults(JacksonKeys.INSTANCE),
+                  any -> Expectation.NONE,
+                  3_000_000,
+                  Progress.NONE)
+              .run(new TopicPattern(prefix + ".*", List.of()))
+              .against(Baseline.NONE);
+    } finally {
+      System.clearProperty("kpart.reader");
+    }
 
-    assertThat(message(of(report, "hot"), "hot-key")).containsPattern("has 2[45]\\.\\d%");
-    assertThat(of(report, "large").get("records").asLong()).isBetween(20L, 60L);
+    Map<String, CheckReport.Topic> topics =
+        report.topics().stream()
+            .collect(Collectors.toMap(one -> one.topic().substring(prefix.length()), one -> one));
+    assertThat(topics.get("small").sampled()).isFalse();
+    assertThat(topics.get("visited").records()).isBetween(17_000L, 22_000L);
+    assertThat(topics.get("visited").findings())
+        .anyMatch(item -> item.code().equals("mixed-schemes"));
+    assertThat(topics.get("hot").findings().get(0).message()).containsPattern("has 2[45]\\.\\d%");
+    assertThat(topics.get("large").records()).isBetween(6L, 20L);
+    StringWriter text = new StringWriter();
+    CheckText.print(report, new Page(new PrintWriter(text), false));
+    assertThat(report.summary()).endsWith("3 only sampled");
+    assertThat(text.toString()).contains("PART  " + prefix + "large: in a sample of");
+  }
+
+  @Test
+  void aBaselineSaysWhatItAcceptsAndFailsWhenTheNewestRecordsLoseTheirKeys() {
+    Traffic orders = topic("orders", 6).add(20_000, java(6)).add(60, librdkafka(6)).send();
+    assertThat(ask("check", "-t", prefix + ".*", "--save-baseline", baseline()).expectExit(0).err())
+        .containsPattern("orders: mixed-schemes \\(crc32,murmur2\\), at 0\\.\\d+% of the records");
+
+    IntStream.range(0, 150).forEach(i -> orders.add(2, java(6)).add(i % 6, orders.clock(), null));
+    orders.send();
+
+    assertThat(
+            finding(of(check(1, "--baseline", baseline()), "orders"), "null-keys")
+                .get("severity")
+                .asText())
+        .isEqualTo("error");
   }
 
   @Test

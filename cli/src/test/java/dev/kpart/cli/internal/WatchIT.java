@@ -18,19 +18,24 @@ import java.net.URLEncoder;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag("slow")
 class WatchIT {
@@ -122,11 +127,13 @@ class WatchIT {
       SharedBroker.write(topic, Staging.customers(0, 300));
       assertThat(await(watch, "raised", topic, "grown").get("partitions").asInt()).isEqualTo(8);
       Sandbox.get(SharedBroker.get().admin().deleteTopics(List.of(topic)).all());
+      await(watch, "raised", topic, "topic-gone");
       await(watch, "cleared", topic, "grown");
-
-      assertThat(watch.out())
-          .contains("topic-gone")
-          .doesNotContain("mixed-schemes", "unexplained-keys");
+      SharedBroker.get().createTopic(topic, 8);
+      ForeignWriter.KCAT.write(SharedBroker.bootstrapServers(), topic, Staging.customers(0, 300));
+      assertThat(await(watch, "raised", topic, "placement-changed").at("/finding/message").asText())
+          .contains("crc32", "before the topic was deleted");
+      assertThat(watch.out()).doesNotContain("mixed-schemes", "unexplained-keys");
       assertThat(Sandbox.get(SharedBroker.get().admin().listGroups().all())).hasSize(groups);
     }
   }
@@ -160,6 +167,53 @@ class WatchIT {
           .contains("p0");
       await(watch, "raised", traffic.topic, "mixed-schemes");
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {60, 3_000})
+  void aTruncatedLogIsAGapAndIsReadOnEvenIfItHasGrownBack(int writtenAgain) throws IOException {
+    Traffic traffic = Traffic.on(SpareBroker.get(), 2, Map.of()).add(200, Traffic.java(2)).send();
+    String logs =
+        Sandbox.get(
+                traffic
+                    .sandbox
+                    .admin()
+                    .describeLogDirs(List.of(brokerId(traffic)))
+                    .allDescriptions())
+            .values()
+            .iterator()
+            .next()
+            .keySet()
+            .iterator()
+            .next();
+    Path segment = Path.of(logs, traffic.topic + "-0", "00000000000000000000.log");
+    long kept = Files.size(segment);
+    traffic.add(1_000, Traffic.java(2)).send();
+    try (Run.Running watch = watch(traffic.sandbox, traffic.topic)) {
+      await(watch, "watching", traffic.topic, null);
+      signal("-STOP", watch);
+      traffic.sandbox.kill(0);
+      try (FileChannel log = FileChannel.open(segment, StandardOpenOption.WRITE)) {
+        log.truncate(kept);
+      } finally {
+        traffic.sandbox.restart(0);
+      }
+      // Only the truncated partition gets the other hash's records, and only at first.
+      ToIntFunction<byte[]> crc32 = Traffic.librdkafka(2);
+      Staging.customers(0, 400).stream()
+          .filter(key -> crc32.applyAsInt(key.getBytes(UTF_8)) == 0)
+          .forEach(key -> traffic.add(0, traffic.clock(), key));
+      traffic.add(writtenAgain, Traffic.java(2)).send();
+      signal("-CONT", watch);
+
+      assertThat(await(watch, "raised", traffic.topic, "watch-gap").at("/finding/message").asText())
+          .contains("p0 was truncated");
+      Await.until("the new records are judged", () -> watch.out().contains("\"error\""));
+    }
+  }
+
+  private static int brokerId(Traffic traffic) {
+    return Sandbox.get(traffic.sandbox.admin().describeCluster().nodes()).iterator().next().id();
   }
 
   private static void signal(String signal, Run.Running process) {

@@ -44,7 +44,8 @@ record DamageSetting(
     List<Scheme> schemes = active.stream().map(Hashed::scheme).distinct().toList();
     int widest = active.stream().mapToInt(Hashed::partitions).max().orElse(0);
     List<Hashed> switches =
-        expected instanceof Hashed wanted && schemes.size() > 1
+        expected instanceof Hashed wanted
+                && schemes.stream().anyMatch(scheme -> !scheme.equals(wanted.scheme()))
             ? Stream.concat(Stream.of(wanted.scheme()), schemes.stream())
                 .distinct()
                 .map(scheme -> new Hashed(scheme, widest, wanted.codec()))

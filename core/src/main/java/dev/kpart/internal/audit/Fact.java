@@ -21,8 +21,8 @@ public sealed interface Fact {
    * Several hash functions have written.
    *
    * @param stopped those that are no longer active
-   * @param switches what all could switch to, the one to recommend first; empty unless several are
-   *     active
+   * @param switches what all could switch to, the one to recommend first; empty unless another than
+   *     the expected one is active
    */
   record MixedSchemes(
       List<Hashing> all, List<Hashing> stopped, List<Switch> switches, boolean harmful)

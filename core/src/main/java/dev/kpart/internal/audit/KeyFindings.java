@@ -46,7 +46,8 @@ public final class KeyFindings {
       case CONNECT_STRUCT -> "Connect struct";
       case WIRE_FORMAT -> "Confluent wire format";
       case TEXT -> "utf-8";
-      case BINARY, INT, LONG -> Words.of(form);
+      case UUID -> "UUID";
+      case BINARY, INT, LONG, NONE -> Words.of(form);
     };
   }
 }

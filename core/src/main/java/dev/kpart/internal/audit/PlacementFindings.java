@@ -49,7 +49,7 @@ final class PlacementFindings {
                   .formatted(name(stopped), Words.time(stopped.last()));
     }
     String fix =
-        mixed.all().size() > mixed.stopped().size() + 1
+        !mixed.switches().isEmpty() || mixed.all().size() > mixed.stopped().size() + 1
             ? SchemeAdvice.fix(mixed.switches())
             : "Only one of them has written lately. If the other is gone for good, no producer"
                 + " needs to change."

@@ -1,9 +1,13 @@
 package dev.kpart.internal.check;
 
 import dev.kpart.audit.InferredWriter;
+import dev.kpart.internal.audit.AuditCode;
 import dev.kpart.internal.audit.AuditFacts;
 import dev.kpart.internal.audit.Fact;
+import dev.kpart.internal.keys.FormCount;
+import dev.kpart.internal.keys.KeyDecoder;
 import dev.kpart.internal.keys.KeyDifference;
+import dev.kpart.internal.report.FindingCode;
 import dev.kpart.internal.writers.KeyOnPartition;
 import dev.kpart.internal.writers.KnownWriter;
 import dev.kpart.internal.writers.Rule;
@@ -16,9 +20,11 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +36,9 @@ import org.jspecify.annotations.Nullable;
  * @param unnamed if no writer could be named, some of the keys
  * @param misplacingEnded null unless records were misplaced, and no longer are
  * @param spellingsEnded for each kind of lookalike of which one spelling is out of use
+ * @param main the writer that the others are judged by, if it is a known scheme
+ * @param sizes of the findings that have one, by code
+ * @param sampled whether some records were left out to keep within the budget
  */
 public record CheckFacts(
     List<InferredWriter> active,
@@ -37,15 +46,24 @@ public record CheckFacts(
     List<KeyOnPartition> unnamed,
     @Nullable Ended misplacingEnded,
     Map<KeyDifference, Ended> spellingsEnded,
-    @Nullable CrowdedPartition skew) {
+    @Nullable CrowdedPartition skew,
+    @Nullable KnownWriter main,
+    Size misplacing,
+    Map<String, Size> sizes,
+    KeyMix keys,
+    boolean sampled) {
   /** A spelling is out of use once the other has gone on for this long without it. */
   private static final Duration QUIET = Duration.ofHours(1);
 
   private static final int MOST_UNNAMED = 30;
   private static final int FEWEST_MISFITS = 3;
 
-  public static CheckFacts of(AuditFacts audit, Instant now) {
+  public static CheckFacts of(
+      AuditFacts audit, FormCount newest, KeyDecoder decoder, boolean sampled, Instant now) {
     WriterInference writers = audit.writers;
+    CrowdedPartition skew = CrowdedPartition.of(audit);
+    // A sample holds fewer of each key's records, and so shows fewer keys to be affected.
+    long keys = sampled ? 0 : writers.totals.keys;
     // A writer that has just been stopped still counts as active in an audit, but not here.
     boolean paused = audit.facts().stream().anyMatch(Fact.Paused.class::isInstance);
     return new CheckFacts(
@@ -59,7 +77,14 @@ public record CheckFacts(
             .toList(),
         misplacingEnded(audit, paused, now),
         spellingsEnded(audit),
-        CrowdedPartition.of(audit));
+        skew,
+        audit.expectedRule() instanceof Hashed rule ? KnownWriter.of(rule) : null,
+        new Size(
+            Size.share(audit.misplacedRecords(), writers.totals.records.total()),
+            Size.share(writers.splitKeys(), keys)),
+        sizes(audit, keys, skew),
+        KeyMix.of(newest, writers.totals, decoder),
+        sampled);
   }
 
   /** Returns who is writing now; empty if that cannot be told. */
@@ -93,6 +118,29 @@ public record CheckFacts(
     long misfits =
         unnamed.stream().filter(pair -> rules.stream().noneMatch(rule -> rule.fits(pair))).count();
     return misfits >= FEWEST_MISFITS && 3 * misfits >= unnamed.size();
+  }
+
+  private static Map<String, Size> sizes(
+      AuditFacts audit, long keys, @Nullable CrowdedPartition skew) {
+    long records = audit.writers.totals.records.total();
+    Map<String, Size> sizes = new HashMap<>();
+    BiConsumer<FindingCode, Long> ofRecords =
+        (code, some) -> sizes.put(code.code(), new Size(Size.share(some, records), null));
+    BiConsumer<FindingCode, Long> ofKeys =
+        (code, some) -> sizes.put(code.code(), new Size(null, Size.share(some, keys)));
+    ofRecords.accept(
+        AuditCode.HOT_KEY, audit.sum(Fact.HotKeys.class, hot -> hot.keys().get(0).records()));
+    ofRecords.accept(AuditCode.NULL_KEYS, audit.writers.totals.nullKeys);
+    ofKeys.accept(AuditCode.LOOKALIKE_KEYS, audit.lookalikeKeys());
+    ofKeys.accept(AuditCode.ZOMBIE_KEYS, audit.sum(Fact.ZombieKeys.class, Fact.ZombieKeys::keys));
+    ofKeys.accept(AuditCode.STALE_TWINS, audit.sum(Fact.StaleTwins.class, Fact.StaleTwins::keys));
+    ofKeys.accept(
+        AuditCode.STRANDED_VALUES, audit.sum(Fact.StrandedValues.class, Fact.StrandedValues::keys));
+    if (skew != null) {
+      sizes.put(
+          CheckCode.SKEWED.code(), new Size(Size.share(skew.offsets(), skew.allOffsets()), null));
+    }
+    return sizes;
   }
 
   private static boolean hasOtherWriter(WriterInference writers) {

@@ -6,6 +6,7 @@ import dev.kpart.Finding;
 import dev.kpart.Finding.Severity;
 import dev.kpart.audit.TopicAudit;
 import dev.kpart.audit.Verdict;
+import dev.kpart.internal.Words;
 import dev.kpart.internal.report.ReadCode;
 import dev.kpart.internal.writers.KnownWriter;
 import java.time.Instant;
@@ -75,6 +76,7 @@ public record CheckReport(
    * One topic. The counts are of what was read.
    *
    * @param partial which part was read; null for all of it
+   * @param sampled whether it was too large to be read whole
    * @param writers who is writing now; empty if that cannot be told
    */
   public record Topic(
@@ -83,25 +85,29 @@ public record CheckReport(
       String summary,
       @Nullable Integer partitions,
       @Nullable String partial,
+      boolean sampled,
       long records,
       long keys,
       @Nullable Long splitKeys,
       List<KnownWriter> writers,
       List<Item> findings)
       implements Part {
-    public static Topic of(TopicAudit audit, List<KnownWriter> writers, List<Item> findings) {
+    static Topic of(TopicAudit audit, @Nullable CheckFacts facts, List<Item> findings) {
+      boolean sampled = facts != null && facts.sampled();
       Verdict otherwise =
           audit.verdict() == Verdict.INCONCLUSIVE ? Verdict.INCONCLUSIVE : Verdict.OK;
       return new Topic(
           audit.topic(),
           hasProblem(findings) ? Verdict.PROBLEMS : otherwise,
-          audit.summary(),
+          (sampled ? "in a sample of " + Words.count(audit.records(), "record") + ", " : "")
+              + audit.summary(),
           audit.partitions(),
           audit.partial(),
+          sampled,
           audit.records(),
           audit.keys(),
           audit.splitKeys(),
-          writers,
+          facts == null ? List.of() : facts.writers(),
           newAndSeriousFirst(findings));
     }
 

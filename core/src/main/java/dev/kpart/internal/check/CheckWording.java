@@ -9,17 +9,19 @@ import dev.kpart.audit.TopicAudit;
 import dev.kpart.audit.Verdict;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.audit.AuditCode;
+import dev.kpart.internal.audit.KeyFindings;
 import dev.kpart.internal.audit.SchemeAdvice;
 import dev.kpart.internal.copartition.CopartitionFacts;
 import dev.kpart.internal.copartition.CopartitionFindings;
 import dev.kpart.internal.copartition.CopartitionReport;
+import dev.kpart.internal.keys.KeyForm;
 import dev.kpart.internal.report.FindingCode;
 import dev.kpart.internal.report.ReadCode;
-import dev.kpart.internal.report.ReadNotes;
 import dev.kpart.internal.writers.KnownWriter;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -59,14 +61,27 @@ public final class CheckWording {
         .toList();
   }
 
-  public static Finding placementChanged(List<KnownWriter> known, List<KnownWriter> now) {
+  /** Words a writer that a baseline lacks, which may have replaced those that it has. */
+  public static Finding placementChanged(
+      List<KnownWriter> known, List<KnownWriter> now, boolean replaced) {
+    return placementChanged(
+        known,
+        now,
+        (replaced
+                ? "Keys are now placed by %s, but the baseline has %s. Most keys are no longer"
+                    + " where their earlier records, and any state built from them, are."
+                : "Some keys are now placed by %s, but the baseline has only %s.")
+            .formatted(names(now), names(known)));
+  }
+
+  private static Finding placementChanged(
+      List<KnownWriter> known, List<KnownWriter> now, String message) {
     Scheme before = known.get(0).scheme();
     Scheme after = now.get(0).scheme();
     String accept = "If the change is meant, accept it with 'kpart check --save-baseline'.";
     return CheckCode.PLACEMENT_CHANGED
         .error(
-            "Keys are now placed by %s, but the baseline has %s. Most keys are no longer where their earlier records, and any state built from them, are."
-                .formatted(names(now), names(known)),
+            message,
             before == null || after == null || before.equals(after)
                 ? accept
                 : accept + " Otherwise:\n" + SchemeAdvice.agreeWith(before, after))
@@ -78,6 +93,34 @@ public final class CheckWording {
                             ? "unknown"
                             : writer.scheme() + ":" + writer.partitions())
                 .collect(Collectors.joining(",")));
+  }
+
+  public static Finding grown(int from, int to) {
+    return AuditCode.GROWN
+        .error(
+            "The partition count grew %s -> %s, which moves keys.".formatted(from, to),
+            "A consumer that is behind can read a moved key's new records before its old ones, and"
+                + " on a compacted topic the old value stays for good.")
+        .about(to);
+  }
+
+  public static Finding keysChanged(Set<KeyForm> before, Set<KeyForm> now) {
+    return CheckCode.KEYS_CHANGED
+        .error(
+            "Keys now arrive as %s, where they were %s. They hash to other partitions than the earlier keys, so an entity's new records are not in order with its old ones."
+                .formatted(titles(now), titles(before)),
+            "Undo the change of the producer's key or key serializer. If it is meant, accept it"
+                + " with 'kpart check --save-baseline'.")
+        .about(now.stream().map(Words::of).sorted().collect(Collectors.joining(",")));
+  }
+
+  public static String titles(Set<KeyForm> forms) {
+    return Words.list(
+        forms.stream()
+            .filter(form -> form != KeyForm.NONE)
+            .sorted()
+            .map(form -> form == KeyForm.TEXT ? "plain text" : KeyFindings.title(form))
+            .toList());
   }
 
   public static Finding skewed(CrowdedPartition skew) {
@@ -126,8 +169,9 @@ public final class CheckWording {
         null);
   }
 
-  public static CheckReport.Item item(
-      String topic, Finding finding, boolean accepted, @Nullable Ended ended) {
+  static CheckReport.Item item(String topic, BaselineJudge.Judged judged) {
+    Finding finding = judged.found().finding();
+    Ended ended = judged.found().ended();
     List<Finding> one = List.of(finding);
     String name = Words.shellWord(topic);
     String next =
@@ -138,7 +182,7 @@ public final class CheckWording {
                 : "kpart audit -t "
                     + name
                     + (ReadCode.UNREADABLE.isAmong(one) ? "" : " --all-groups");
-    return item(finding, accepted, ended == null ? null : ended.last(), next);
+    return item(finding, judged.by() != null, ended == null ? null : ended.last(), next);
   }
 
   public static CheckReport.Item groupItem(String group, Finding finding, boolean accepted) {
@@ -154,6 +198,11 @@ public final class CheckWording {
         topics.stream()
             .filter(topic -> !topic.hasAccepted() && topic.verdict() == Verdict.INCONCLUSIVE)
             .count();
+    long sampled =
+        topics.stream()
+            .filter(
+                topic -> topic.sampled() && !topic.hasAccepted() && topic.verdict() == Verdict.OK)
+            .count();
     long groups =
         report.groups().stream().filter(group -> group.needingAttention().isEmpty()).count();
     String other = report.needingAttention().isEmpty() ? "" : "other ";
@@ -161,7 +210,8 @@ public final class CheckWording {
         String.join(
             ", ",
             nonZero(
-                phrase(topics.size() - accepted - unjudged, "healthy"),
+                phrase(topics.size() - accepted - unjudged - sampled, "healthy"),
+                phrase(sampled, "healthy in a sample"),
                 phrase(accepted, "with accepted findings"),
                 phrase(unjudged, "with too few keys to judge")));
     return String.join(
@@ -212,20 +262,22 @@ public final class CheckWording {
                 nonZero(
                     (problems == 0 ? "none" : Words.number(problems)) + " with " + kind,
                     phrase(unread, "not read"),
-                    phrase(warned, "with warnings"))));
+                    phrase(warned, "with warnings"),
+                    phrase(
+                        topics.stream().filter(CheckReport.Topic::sampled).count(),
+                        "only sampled"))));
   }
 
   static Optional<Finding> bounds(List<CheckReport.Topic> topics) {
-    long partial =
-        topics.stream()
-            .filter(topic -> topic.partial() != null && topic.partial().startsWith(ReadNotes.ENDS))
-            .count();
+    long partial = topics.stream().filter(CheckReport.Topic::sampled).count();
     return partial == 0
         ? Optional.empty()
         : Optional.of(
             ReadCode.PARTIAL.info(
-                "Of %s only the oldest and the newest records were read. That can miss a writer that came and went in between, a rare one, and keys whose two spellings or places are far apart. --full reads everything."
-                    .formatted(Words.count(partial, "topic")),
+                "%s read only in stretches, to keep within the %s that a check reads. That can miss a writer that came and went between them, a rare one, and keys whose two spellings or places are far apart. --full reads everything."
+                    .formatted(
+                        Words.count(partial, "topic", "was", "were"),
+                        Words.bytes(ReadBudget.BYTES)),
                 null));
   }
 
@@ -248,5 +300,30 @@ public final class CheckWording {
 
   private static List<String> nonZero(String... phrases) {
     return Stream.of(phrases).filter(phrase -> !phrase.isEmpty()).toList();
+  }
+
+  /** Lists what a baseline accepts, a line for each finding. */
+  public static List<String> accepted(Baseline baseline) {
+    return Stream.concat(
+            baseline.topics().stream()
+                .flatMap(
+                    topic -> topic.findings().stream().map(one -> accepted(topic.topic(), one))),
+            baseline.groups().stream()
+                .flatMap(
+                    group ->
+                        group.findings().stream()
+                            .map(one -> accepted("group " + group.group(), one))))
+        .toList();
+  }
+
+  private static String accepted(String name, Accepted finding) {
+    String size = finding.size().describe();
+    return name
+        + ": "
+        + finding.code()
+        + (finding.subject() == null || name.endsWith(" " + finding.subject())
+            ? ""
+            : " (" + finding.subject() + ")")
+        + (finding.overBy() != null ? ", which has stopped" : size.isEmpty() ? "" : ", at " + size);
   }
 }

@@ -6,6 +6,7 @@ import dev.kpart.internal.audit.AuditFacts;
 import dev.kpart.internal.audit.Fact;
 import dev.kpart.internal.audit.LoadFacts;
 import dev.kpart.internal.table.OffsetSpans;
+import dev.kpart.internal.writers.TableTotals;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,11 @@ import org.jspecify.annotations.Nullable;
 public record CrowdedPartition(int partition, long offsets, long allOffsets, int partitions) {
   private static final int FEWEST_OFFSETS = 100;
   private static final int TIMES_THE_OTHERS = 3;
+
+  /** Clients send up to about this much without a key to one partition before they move on. */
+  private static final int STICKY_BYTES = 1_000_000;
+
+  private static final int STICKY_RECORDS = 10_000;
 
   /**
    * Judges by offsets, so that reading the two ends of each partition is enough. Returns null also
@@ -39,11 +45,20 @@ public record CrowdedPartition(int partition, long offsets, long allOffsets, int
                         || fact instanceof Fact.PinnedKeys
                         || fact instanceof Fact.LowerCount
                         || fact instanceof Fact.Grown);
+    TableTotals totals = audit.writers.totals;
+    long records = Math.max(1, totals.records.total());
+    long run =
+        2 * totals.nullKeys < records
+            ? 1
+            : Math.max(
+                1,
+                Math.min(
+                    STICKY_RECORDS, STICKY_BYTES * records / Math.max(1, totals.bytes.total())));
     boolean isCrowded =
         partitions > 1
             && all >= FEWEST_OFFSETS
             && (double) most * (partitions - 1) >= (double) TIMES_THE_OTHERS * (all - most)
-            && !LoadFacts.isLuck(most, all, partitions);
+            && !LoadFacts.isLuck(most / run, all / run, partitions);
     return isCrowded && !mayHaveGrown && !isTold
         ? new CrowdedPartition(busiest, most, all, partitions)
         : null;

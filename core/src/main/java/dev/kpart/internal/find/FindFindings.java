@@ -285,7 +285,7 @@ public final class FindFindings {
           case WIRE_FORMAT -> "the key as JSON and -r URL, or --key-type avro --key-schema FILE";
           case BINARY -> "--key-type hex";
           case JSON, CONNECT_JSON -> "the whole JSON key, in any spacing or field order";
-          case TEXT, JSON_STRING, CONNECT_STRUCT -> "--key-type string";
+          case TEXT, UUID, NONE, JSON_STRING, CONNECT_STRUCT -> "--key-type string";
         };
     return FindCode.KEY_TYPE
         .warning(

@@ -85,7 +85,7 @@ public record SearchPlan(
           WireFormat.prefix(key, 0, key.length) == null && matcher.keys().schemas().isEmpty();
       case BINARY -> text && matcher.keys().schemas().isEmpty();
       case JSON, CONNECT_JSON -> !text || key.length == 0 || !JsonKeys.opensJson(key[0]);
-      case TEXT, JSON_STRING, CONNECT_STRUCT -> !text;
+      case TEXT, UUID, NONE, JSON_STRING, CONNECT_STRUCT -> !text;
     };
   }
 

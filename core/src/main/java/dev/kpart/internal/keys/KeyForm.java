@@ -12,7 +12,11 @@ public enum KeyForm {
   INT,
   LONG,
   WIRE_FORMAT,
-  TEXT;
+  TEXT,
+  /** Told from other text only where a change of keys is looked for. */
+  UUID,
+  /** The record has no key. */
+  NONE;
 
   /** Returns the form of bytes that are neither text nor framed. */
   public static KeyForm ofBinary(int length) {

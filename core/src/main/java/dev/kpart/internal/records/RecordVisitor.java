@@ -7,9 +7,9 @@ import java.util.function.Predicate;
 public interface RecordVisitor extends AutoCloseable {
   void accept(RecordView record);
 
-  /** Returns whether the reader may leave the rest of a partition unread. */
-  default boolean hasEnough(int partition) {
-    return false;
+  /** Returns the offset before which the reader may leave the rest of a partition unread. */
+  default long wantedFrom(int partition) {
+    return 0;
   }
 
   /** Called on the reading thread after its last record. */

@@ -41,6 +41,16 @@ public interface FindingCode {
         finding.code(), finding.severity(), message, finding.fix(), finding.subject());
   }
 
+  /** Returns the finding as an error, with the reason for that. */
+  static Finding raised(Finding finding, String reason) {
+    return new Finding(
+        finding.code(),
+        Finding.Severity.ERROR,
+        finding.message() + " " + reason,
+        finding.fix(),
+        finding.subject());
+  }
+
   default boolean is(Finding finding) {
     return finding.code().equals(code());
   }

@@ -12,8 +12,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What any reader of a live topic must tell the user about what it could not see. */
 public final class ReadNotes {
-  /** Describes a read of only the two ends of each partition. */
-  public static final String ENDS = "the oldest and newest records of each partition";
 
   private ReadNotes() {}
 

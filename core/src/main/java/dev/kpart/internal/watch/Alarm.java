@@ -2,8 +2,12 @@ package dev.kpart.internal.watch;
 
 import dev.kpart.Key;
 import dev.kpart.internal.audit.Fact;
+import dev.kpart.internal.keys.KeyForm;
+import dev.kpart.internal.keys.SchemaId;
 import dev.kpart.internal.writers.Rule;
 import dev.kpart.internal.writers.Rule.Hashed;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** One thing that is going wrong on a watched topic. */
 public sealed interface Alarm {
@@ -26,6 +30,24 @@ public sealed interface Alarm {
 
   /** The audit's fact about keys in several spellings, and who wrote the later ones. */
   record Spellings(Fact fact, Suspect suspect) implements Alarm {}
+
+  /**
+   * Keys come in a form that the topic did not have, or behind a schema id that it did not.
+   *
+   * @param before the usual forms
+   * @param idsBefore the usual schema ids
+   */
+  record NewForm(
+      KeyForm form,
+      @Nullable SchemaId id,
+      Set<KeyForm> before,
+      Set<SchemaId> idsBefore,
+      Key example,
+      Suspect suspect)
+      implements Alarm {}
+
+  /** A topic whose records had keys gets this share of them without. */
+  record Unkeyed(double share, Suspect suspect) implements Alarm {}
 
   record HotKey(Key key, double share, int partition, int partitions, Suspect suspect)
       implements Alarm {}

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.kpart.Key;
 import dev.kpart.internal.audit.LoadFacts;
+import dev.kpart.internal.check.Size;
 import dev.kpart.internal.records.RecordView;
 import dev.kpart.internal.table.TopKeys;
 import java.util.ArrayList;
@@ -34,7 +35,7 @@ final class HotKeys {
   private final SampledKeys sample;
   private final Map<Key, Count> counts = new HashMap<>();
   private final Map<Key, Raised> raised = new LinkedHashMap<>();
-  private Set<Key> hotAtTheStart = Set.of();
+  private final Map<Key, Size> hotAtTheStart = new HashMap<>();
   private Set<Key> hotBefore = Set.of();
   private long records;
 
@@ -60,7 +61,12 @@ final class HotKeys {
 
   /** Takes the keys that are hot in the records so far as known. */
   void endLearning(int partitions) {
-    hotAtTheStart = hot(partitions);
+    hot(partitions)
+        .forEach(
+            key ->
+                hotAtTheStart.put(
+                    key,
+                    new Size((double) requireNonNull(counts.get(key)).records / records, null)));
     counts.clear();
     records = 0;
   }
@@ -75,7 +81,9 @@ final class HotKeys {
       Count count = requireNonNull(counts.get(key));
       double share = (double) count.records / records;
       // It takes half a partition's fair share to raise the alarm, and less to keep it raised.
-      if (hotBefore.contains(key) && !hotAtTheStart.contains(key) && 2 * share * partitions >= 1) {
+      Size known = hotAtTheStart.get(key);
+      boolean isNew = known == null || new Size(share, null).isFarWorseThan(known);
+      if (hotBefore.contains(key) && isNew && 2 * share * partitions >= 1) {
         raised.computeIfAbsent(
             key,
             unused ->

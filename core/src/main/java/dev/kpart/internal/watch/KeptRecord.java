@@ -1,6 +1,6 @@
 package dev.kpart.internal.watch;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.kpart.Key;
 import dev.kpart.internal.records.ClientHint;
@@ -27,12 +27,13 @@ record KeptRecord(
   /** Longer keys are counted and placed, but not kept. */
   static final int LONGEST_KEY = 4096;
 
+  private static final Key NO_KEY = Key.of("");
   private static final int MOST_HEADERS = 8;
   private static final int LONGEST_HEADER = 100;
 
   static KeptRecord of(RecordView record, long now) {
     return new KeptRecord(
-        new KeyOnPartition(requireNonNull(record.key()), record.partition),
+        new KeyOnPartition(requireNonNullElse(record.key(), NO_KEY), record.partition),
         record.offset,
         record.time,
         record.producerId,

@@ -1,9 +1,12 @@
 package dev.kpart.internal.watch;
 
+import dev.kpart.internal.keys.KeyForm;
 import dev.kpart.internal.records.RecordView;
 import dev.kpart.internal.writers.Rule;
+import dev.kpart.internal.writers.WriterInference;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
@@ -21,9 +24,11 @@ public final class TopicWatch {
   private final OtherWriters others;
   private final KeyMoves moves;
   private final HotKeys hot;
+  private final NewForms forms;
   private final Recurrence growing;
   private final SplittableRandom random = new SplittableRandom(1);
   private Alarm.@Nullable Grown grown;
+  private final int listedPartitions;
   private int partitions;
   private long misplaced;
   private long inWindow;
@@ -34,27 +39,37 @@ public final class TopicWatch {
 
   public TopicWatch(WatchSettings settings, int partitions) {
     this.settings = settings;
-    this.partitions = partitions;
+    this.partitions = Math.min(partitions, settings.before().partitions());
     sample = new SampledKeys(settings.options().codecs().byBytes());
-    expected = new WatchedRule(settings, partitions);
+    expected = new WatchedRule(settings, this.partitions);
     others = new OtherWriters(settings, expected, sample);
     moves = new KeyMoves(settings, sample);
     hot = new HotKeys(settings, sample);
+    forms = new NewForms(settings, sample);
     growing = settings.newRecurrence();
+    listedPartitions = partitions;
   }
 
   /** Takes a record from before the watch began, which raises nothing. */
   public void addEarlier(RecordView record) {
+    forms.learn(record);
     if (canBeSampled(record)) {
       moves.addSchemaOf(record);
       sample.add(record, Long.MIN_VALUE);
-      hot.add(record, partitions, Long.MIN_VALUE);
+      hot.add(record, listedPartitions, Long.MIN_VALUE);
       sampled++;
     }
   }
 
-  /** Call once, after the earlier records. */
-  public void begin(long now) {
+  /** Call once, after the earlier records, with the writers of its whole log if they were read. */
+  public void begin(@Nullable WriterInference history, long now) {
+    if (listedPartitions > partitions) {
+      grow(listedPartitions, now);
+    }
+    if (history != null) {
+      expected.learn(history);
+    }
+    forms.endLearning();
     if (sampled > 0) {
       learn(now);
     }
@@ -62,6 +77,7 @@ public final class TopicWatch {
   }
 
   public void add(RecordView record, long now) {
+    forms.add(record, now);
     if (record.keyLength < 0) {
       return;
     }
@@ -83,7 +99,7 @@ public final class TopicWatch {
   }
 
   public void grow(int count, long now) {
-    if (sampled > 0 || !settings.known().isEmpty()) {
+    if (sampled > 0 || settings.before().hadKeys()) {
       grown = new Alarm.Grown(partitions, count);
       growing.seen(now);
     }
@@ -94,6 +110,7 @@ public final class TopicWatch {
   /** Call when all partitions have been read up to one moment. */
   public void endWindow(long now) {
     hot.endWindow(partitions, now);
+    forms.endWindow(now);
     stride = (int) Math.min(SAMPLED, 1 + inWindow / SAMPLED);
     inWindow = 0;
   }
@@ -109,7 +126,12 @@ public final class TopicWatch {
       alarms.add(grown);
     }
     moves.splitKeys(readUpTo).filter(unused -> expected.rule() == null).ifPresent(alarms::add);
-    alarms.addAll(moves.spellings(partitions, now, readUpTo));
+    List<Alarm.Spellings> spellings = moves.spellings(partitions, now, readUpTo);
+    alarms.addAll(spellings);
+    // One key in two spellings says more than a new form does.
+    forms.alarms(now, readUpTo).stream()
+        .filter(alarm -> spellings.isEmpty() || alarm instanceof Alarm.Unkeyed)
+        .forEach(alarms::add);
     alarms.addAll(hot.alarms(readUpTo));
     return alarms;
   }
@@ -117,6 +139,11 @@ public final class TopicWatch {
   /** Returns the rule by which records are judged; null while there are too few to tell it. */
   public @Nullable Rule expected() {
     return expected.rule();
+  }
+
+  /** Returns the forms that the topic's keys are known to have. */
+  Set<KeyForm> forms() {
+    return forms.usual();
   }
 
   public long misplacedRecords() {

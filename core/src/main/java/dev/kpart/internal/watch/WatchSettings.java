@@ -1,12 +1,12 @@
 package dev.kpart.internal.watch;
 
 import dev.kpart.Scheme;
+import dev.kpart.internal.check.Baseline;
 import dev.kpart.internal.keys.SchemaId;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.RecordSink;
 import dev.kpart.internal.table.Source;
 import dev.kpart.internal.table.TableOptions;
-import dev.kpart.internal.writers.KnownWriter;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -18,14 +18,16 @@ import org.jspecify.annotations.Nullable;
  * What a watch is told beforehand about one topic.
  *
  * @param expected the scheme that should be writing, if one was named
- * @param known the writers that a baseline has for the topic
+ * @param before what a baseline has for the topic, or else what was seen before it was deleted
+ * @param recreated whether it is the latter
  * @param quiet how long a cause must be absent, at least, before it counts as stopped
  */
 public record WatchSettings(
     String topic,
     TableOptions options,
     @Nullable Scheme expected,
-    List<KnownWriter> known,
+    Baseline.Topic before,
+    boolean recreated,
     Duration quiet) {
   /** Analyses some records as an audit would. */
   <T> T analyse(

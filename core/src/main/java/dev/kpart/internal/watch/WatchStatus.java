@@ -18,4 +18,13 @@ public record WatchStatus(
     long lagRecords,
     Instant readUpTo,
     boolean knowsWriter,
-    List<Finding> findings) {}
+    List<Finding> findings) {
+  static WatchStatus gone(String topic, List<Finding> findings) {
+    return new WatchStatus(topic, List.of(), 0, 0, 0, Instant.EPOCH, false, findings);
+  }
+
+  /** Returns whether the topic is no longer there, and so has only findings. */
+  public boolean isGone() {
+    return records.isEmpty();
+  }
+}

@@ -9,7 +9,12 @@ import dev.kpart.internal.audit.Fact;
 import dev.kpart.internal.audit.KeyFindings;
 import dev.kpart.internal.audit.SchemaWording;
 import dev.kpart.internal.audit.SchemeAdvice;
+import dev.kpart.internal.check.CheckCode;
 import dev.kpart.internal.check.CheckWording;
+import dev.kpart.internal.check.Measured;
+import dev.kpart.internal.check.Size;
+import dev.kpart.internal.keys.KeyDifference;
+import dev.kpart.internal.keys.KeyForm;
 import dev.kpart.internal.records.RecordView;
 import dev.kpart.internal.report.FindingCode;
 import dev.kpart.internal.report.ReadCode;
@@ -17,7 +22,9 @@ import dev.kpart.internal.writers.KnownWriter;
 import dev.kpart.internal.writers.Rule;
 import dev.kpart.internal.writers.Rule.Hashed;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -25,8 +32,14 @@ import java.util.stream.Stream;
 public final class WatchWording {
   private WatchWording() {}
 
-  /** Returns an alarm's findings. A second hash is always among them as {@code mixed-schemes}. */
-  public static List<Finding> of(Alarm alarm, WatchSettings settings) {
+  public static List<Measured> of(Alarm alarm, WatchSettings settings) {
+    Size size = alarm instanceof Alarm.HotKey hot ? new Size(hot.share(), null) : Size.UNKNOWN;
+    return findings(alarm, settings).stream()
+        .map(finding -> new Measured(finding, null, size))
+        .toList();
+  }
+
+  private static List<Finding> findings(Alarm alarm, WatchSettings settings) {
     String audit =
         "'kpart audit -t "
             + Words.shellWord(settings.topic())
@@ -35,13 +48,7 @@ public final class WatchWording {
       return otherWriter(other, settings, audit);
     }
     if (alarm instanceof Alarm.Grown grown) {
-      return List.of(
-          AuditCode.GROWN
-              .error(
-                  "The partition count grew %s -> %s, which moves keys."
-                      .formatted(grown.from(), grown.to()),
-                  audit)
-              .about(grown.to()));
+      return List.of(CheckWording.grown(grown.from(), grown.to()));
     }
     if (alarm instanceof Alarm.Unexplained keys) {
       return List.of(
@@ -76,6 +83,16 @@ public final class WatchWording {
                   + "\nThe new spelling comes from "
                   + origin(spellings.suspect())));
     }
+    if (alarm instanceof Alarm.NewForm form) {
+      return List.of(newForm(form, settings.options().codecs().registry() != null, audit));
+    }
+    if (alarm instanceof Alarm.Unkeyed unkeyed) {
+      return List.of(
+          AuditCode.NULL_KEYS.error(
+              "About %s of the records now come without a key, and so have no order across partitions. They come from %s"
+                  .formatted(Words.percent(unkeyed.share()), origin(unkeyed.suspect())),
+              "Have that producer send the key again."));
+    }
     Alarm.HotKey hot = (Alarm.HotKey) alarm;
     return List.of(
         AuditCode.HOT_KEY
@@ -103,6 +120,17 @@ public final class WatchWording {
 
   public static Finding unreadable(String reason) {
     return ReadCode.UNREADABLE.warning("The topic is not being watched. " + reason, null);
+  }
+
+  public static Finding truncated(int partition, long from, long to) {
+    return WatchCode.WATCH_GAP.warning(
+        "p%s was truncated from offset %s to %s, as by an unclean leader election. Records were lost, and the watch goes on from there."
+            .formatted(partition, from, to),
+        null);
+  }
+
+  public static Finding recreated() {
+    return CheckCode.TOPIC_GONE.warning("The topic was deleted and created again.", null);
   }
 
   public static Finding gap(String reason) {
@@ -154,11 +182,64 @@ public final class WatchWording {
                       .formatted(actual.scheme(), expected.scheme(), example),
                   fix)
               .about(actual.scheme()));
-    } else if (!settings.known().isEmpty()) {
+    } else if (findings.isEmpty() && settings.recreated()) {
       findings.add(
-          CheckWording.placementChanged(settings.known(), List.of(KnownWriter.of(actual))));
+          CheckCode.PLACEMENT_CHANGED
+              .error(
+                  "Keys are placed by %s, but before the topic was deleted they were placed by %s. %s"
+                      .formatted(name(actual), name(expected), example),
+                  fix)
+              .about(actual.scheme() + ":" + actual.partitions()));
+    } else if (findings.isEmpty()) {
+      findings.add(
+          CheckWording.placementChanged(
+              settings.before().writers(), List.of(KnownWriter.of(actual)), true));
     }
     return findings;
+  }
+
+  private static Finding newForm(Alarm.NewForm alarm, boolean hasRegistry, String audit) {
+    KeyForm form = alarm.form();
+    String from =
+        " One is " + alarm.example().quoted() + ". They come from " + origin(alarm.suspect());
+    if (form == KeyForm.UUID || alarm.before().contains(KeyForm.UUID)) {
+      Finding changed = CheckWording.keysChanged(alarm.before(), Set.of(form));
+      return FindingCode.reworded(changed, changed.message() + from);
+    }
+    boolean isNewId = alarm.before().contains(form);
+    Set<KeyForm> both = EnumSet.of(form);
+    both.addAll(alarm.before());
+    KeyDifference difference =
+        isNewId
+            ? KeyDifference.SCHEMA_CHANGED
+            : both.contains(KeyForm.CONNECT_JSON)
+                ? KeyDifference.JSON_ENVELOPE
+                : both.contains(KeyForm.CONNECT_STRUCT)
+                    ? KeyDifference.CONNECT_STRUCT
+                    : both.contains(KeyForm.JSON_STRING)
+                        ? KeyDifference.QUOTES
+                        : KeyDifference.SERIALIZER;
+    String message =
+        (isNewId
+                ? "Keys now arrive with schema id %s, where they had %s."
+                    .formatted(
+                        alarm.id(), Words.list(alarm.idsBefore().stream().sorted().toList(), 4))
+                : "Keys now arrive as %s, where they were %s."
+                    .formatted(
+                        CheckWording.titles(Set.of(form)), CheckWording.titles(alarm.before())))
+            + " An entity that is spelled anew goes to another partition."
+            + from;
+    if (isNewId && !hasRegistry) {
+      return AuditCode.SCHEMAS_NOT_COMPARED.warning(
+          message, "Name the registry with -r, to tell whether these are the same entities.");
+    }
+    return AuditCode.LOOKALIKE_KEYS
+        // A topic with several schemas may just have got one more type.
+        .errorIf(
+            !isNewId || alarm.idsBefore().size() == 1,
+            message,
+            "Undo the change of that producer's key serializer or schema. " + audit)
+        .about(Words.of(difference));
   }
 
   private static String example(Alarm.Example record, String verb) {

@@ -3,46 +3,41 @@ package dev.kpart.internal.watch;
 import static java.util.Objects.requireNonNull;
 
 import dev.kpart.Scheme;
-import dev.kpart.Schemes;
 import dev.kpart.audit.InferredWriter;
 import dev.kpart.internal.keys.KeyCodec;
-import dev.kpart.internal.keys.PlainKeys;
 import dev.kpart.internal.records.RecordView;
-import dev.kpart.internal.writers.KnownWriter;
+import dev.kpart.internal.writers.Expectation;
+import dev.kpart.internal.writers.ExpectedWriter;
 import dev.kpart.internal.writers.Rule;
 import dev.kpart.internal.writers.Rule.Hashed;
 import dev.kpart.internal.writers.WriterInference;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The rule by which a watched topic's records are in place or not. */
 final class WatchedRule {
 
+  private final Expectation expectation;
   private @Nullable Rule rule;
   private boolean hasWritten;
 
   /** The other writers that a baseline accepts. */
-  private List<Hashed> accepted = List.of();
+  private final List<Hashed> accepted;
 
   /** Schemes that have placed every sampled key just as the expected one does. */
   private final List<Scheme> rivals = new ArrayList<>();
 
   WatchedRule(WatchSettings settings, int partitions) {
 
-    List<Hashed> known =
-        settings.known().stream().map(KnownWriter::rule).filter(Objects::nonNull).toList();
-    Scheme named = settings.expected();
-    if (named != null) {
-      rule =
-          new Hashed(named, partitions, known.isEmpty() ? PlainKeys.CODEC : known.get(0).codec());
-    } else if (!known.isEmpty()) {
-      rule = known.get(0);
-      accepted = known;
-    }
-    hasWritten = known.contains(rule);
+    expectation = settings.before().expectation(settings.expected());
+    Hashed told = expectation.rule(partitions);
+    // A topic that was created again may have fewer partitions.
+    rule =
+        told == null
+            ? null
+            : new Hashed(told.scheme(), Math.min(told.partitions(), partitions), told.codec());
+    accepted = settings.expected() == null ? expectation.knownRules() : List.of();
   }
 
   @Nullable Rule rule() {
@@ -53,27 +48,24 @@ final class WatchedRule {
     return hasWritten;
   }
 
-  /** Takes the writer of the topic's recent records, unless another one is expected. */
+  /** Takes the expected writer of some of the topic's records, unless that is settled. */
   void learn(WriterInference writers) {
-    if (rule != null) {
-      writers.sure().forEach(this::confirm);
-      return;
+    Rule seen = rule == null ? ExpectedWriter.of(writers, expectation) : null;
+    if (seen instanceof Hashed hashed) {
+      boolean isKnown = accepted.isEmpty() || accepted.stream().anyMatch(hashed::hashesLike);
+      writers.sure().stream()
+          .filter(writer -> Hashed.of(writer).hashesLike(hashed))
+          .reduce((earlier, later) -> later)
+          .ifPresent(
+              writer -> {
+                rule = isKnown ? hashed : accepted.get(0);
+                rivals.addAll(isKnown ? writer.alsoFits() : List.of());
+              });
+    } else if (seen instanceof Rule.IdModulo && !writers.leavesTooMuch()) {
+      rule = seen;
+      hasWritten = true;
     }
-    InferredWriter usual =
-        writers.sure().stream()
-            .filter(InferredWriter::active)
-            .max(
-                Comparator.comparing((InferredWriter writer) -> writer.fits(Schemes.MURMUR2))
-                    .thenComparingInt(InferredWriter::partitions)
-                    .thenComparingLong(InferredWriter::records))
-            .orElse(null);
-    if (usual != null) {
-      rule = Hashed.of(usual);
-      rivals.addAll(usual.alsoFits());
-    } else if (writers.currentRule() instanceof Rule.IdModulo modulo && !writers.leavesTooMuch()) {
-      rule = modulo;
-    }
-    hasWritten = rule != null;
+    writers.sure().forEach(this::confirm);
   }
 
   /**

@@ -181,8 +181,8 @@ class OriginsTest {
   @Test
   void aServiceWithOneOldInstanceLeftIsNotFixed() {
     for (int round = 0; round < 5; round++) {
-      write(REFUNDS, LIBRDKAFKA, 2, i -> Map.of("service", "refund-svc"));
       write(KEYS, JAVA, 3, i -> Map.of("service", "refund-svc"));
+      write(REFUNDS, LIBRDKAFKA, 2, i -> Map.of("service", "refund-svc"));
     }
 
     assertThat(audit(new HeaderField(Key.of("service"))).origins())
@@ -192,6 +192,7 @@ class OriginsTest {
 
   @Test
   void twoClientsWithoutIdsAreNotOneThatWasFixed() {
+    write(KEYS, JAVA, RecordView.NO_PRODUCER, i -> Map.of());
     write(REFUNDS, LIBRDKAFKA, RecordView.NO_PRODUCER, i -> Map.of());
     write(KEYS, JAVA, RecordView.NO_PRODUCER, i -> Map.of());
 

@@ -11,15 +11,18 @@ import dev.kpart.Scheme;
 import dev.kpart.Schemes;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.audit.StagedTopic;
-import dev.kpart.internal.baseline.RaisedFindings;
+import dev.kpart.internal.check.Baseline;
 import dev.kpart.internal.records.RecordView;
+import dev.kpart.internal.writers.KnownWriter;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.IntFunction;
 import java.util.function.ToIntBiFunction;
 import java.util.stream.IntStream;
+import org.apache.kafka.common.header.Header;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -35,6 +38,7 @@ class TopicWatchTest {
   private TopicWatch watch;
   private long now;
   private long offset;
+  private Baseline.Topic before;
 
   @ParameterizedTest
   @CsvSource({"2, 50", "3, 100000", "12, 5", "12, 300", "100, 1000", "1000, 2000000"})
@@ -143,6 +147,107 @@ class TopicWatchTest {
     assertThat(events).endsWith("cleared lookalike-keys");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          "new-%s"                              | lookalike-keys
+          Struct{id=new-%s}                     | lookalike-keys
+          {"schema":{"type":"string"},"payload":"new-%s"} | lookalike-keys
+          00000000-0000-4000-8000-%012d         | keys-changed
+          """)
+  void aNewFormShowsFromKeysThatNeverCameBefore(String spelling, String code) {
+    start(12, null, 2_000);
+    seconds(
+        6,
+        () -> {
+          write(50_000, this::user, JAVA, 12, 1);
+          write(1, i -> spelling.formatted(random.nextInt(100_000)), JAVA, 12, 2);
+        });
+
+    assertThat(events).containsExactly("raised " + code);
+    assertThat(findings.get(0).message()).contains("service=svc-2");
+    seconds(35, () -> healthy(12));
+    assertThat(events).endsWith("cleared " + code);
+  }
+
+  @Test
+  void aNewSchemaIdShowsFromAFewRecordsAmongMany() {
+    start(12, null, 2_000, i -> "\0\0\0\0\1\20user" + (1_000 + i));
+    seconds(
+        45,
+        () -> {
+          write(30_000, i -> "\0\0\0\0\1\20user" + (1_000 + i % 5_000), JAVA, 12, 1);
+          write(1, i -> "\0\0\0\0\2\20gast" + (1_000 + random.nextInt(5_000)), JAVA, 12, 2);
+        });
+    assertThat(events).containsExactly("raised schemas-not-compared");
+  }
+
+  @Test
+  void recordsWithoutAKeyAreRaisedOnlyWhereThereWereNone() {
+    start(12, null, 2_000);
+    seconds(
+        3,
+        () -> {
+          healthy(12);
+          write(1, i -> null, JAVA, 12, 2);
+        });
+    assertThat(events).isEmpty();
+    seconds(
+        8,
+        () -> {
+          write(4, this::user, JAVA, 12, 1);
+          write(2, i -> null, JAVA, 12, 2);
+        });
+    assertThat(events).containsExactly("raised null-keys");
+    assertThat(findings.get(0).message()).contains("service=svc-2");
+
+    start(12, null, 2_000, i -> i % 3 == 0 ? null : user(i));
+    seconds(
+        3,
+        () -> {
+          healthy(12);
+          write(100, i -> null, JAVA, 12, 2);
+        });
+    assertThat(events).containsExactly("raised null-keys", "cleared null-keys");
+  }
+
+  @Test
+  void ofABaselinesTwoHashesTheUsualOneIsExpectedAndTheOtherAccepted() {
+    List<KnownWriter> both =
+        List.of(
+            new KnownWriter(Schemes.CRC32, 12, null), new KnownWriter(Schemes.MURMUR2, 12, null));
+    before = new Baseline.Topic("orders", 12, both, null, Set.of(), List.of());
+    start(12, null, 2_000);
+    seconds(8, () -> write(30, this::user, LIBRDKAFKA, 12, 2));
+
+    assertThat(watch.expected()).isEqualTo(both.get(1).rule());
+    assertThat(events).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"2000, mixed-schemes", "0, placement-changed"})
+  void aHashThatTheBaselineLacksIsOneFinding(int earlier, String code) {
+    KnownWriter java = new KnownWriter(Schemes.MURMUR2, 12, null);
+    before = new Baseline.Topic("orders", 12, List.of(java), java, Set.of(), List.of());
+    start(12, null, earlier);
+    seconds(8, () -> write(30, this::user, LIBRDKAFKA, 12, 2));
+    assertThat(events).containsExactly("raised " + code);
+  }
+
+  @Test
+  void aKeyThatWasHotAtTheStartIsRaisedWhenItTakesOver() {
+    start(12, null, 2_000, i -> i % 8 == 0 ? "old" : user(i));
+    seconds(
+        3,
+        () -> {
+          healthy(12);
+          write(4_000, i -> "old", JAVA, 12, 1);
+        });
+    assertThat(events).containsExactly("raised hot-key");
+  }
+
   @Test
   void onlyAKeyThatWasNotHotAtTheStartIsRaised() {
     start(12, null, 2_000, i -> i % 4 == 0 ? "old" : user(i));
@@ -179,11 +284,16 @@ class TopicWatchTest {
   private void start(int partitions, Scheme expected, int earlier, IntFunction<String> keys) {
     settings =
         new WatchSettings(
-            "orders", StagedTopic.ONE_THREAD, expected, List.of(), Duration.ofSeconds(30));
+            "orders",
+            StagedTopic.ONE_THREAD,
+            expected,
+            before != null ? before : Baseline.Topic.unknown("orders", partitions),
+            false,
+            Duration.ofSeconds(30));
     watch = new TopicWatch(settings, partitions);
     IntStream.range(0, earlier)
         .forEach(i -> watch.addEarlier(record(keys.apply(i), JAVA, partitions, 1)));
-    watch.begin(now);
+    watch.begin(null, now);
   }
 
   private void seconds(int count, Runnable writes) {
@@ -231,8 +341,8 @@ class TopicWatchTest {
                 new Header(Key.of("service"), Key.of("svc-" + producer)));
           }
         };
-    record.keyArray = key.getBytes(UTF_8);
-    record.keyLength = record.keyArray.length;
+    record.keyArray = key == null ? new byte[0] : key.getBytes(UTF_8);
+    record.keyLength = key == null ? -1 : record.keyArray.length;
     record.valueLength = 1;
     record.partition = writer.applyAsInt(record.keyArray, partitions);
     record.offset = offset++;

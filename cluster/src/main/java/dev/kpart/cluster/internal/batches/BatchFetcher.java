@@ -26,6 +26,7 @@ import org.apache.kafka.clients.ClientResponse;
 import org.apache.kafka.clients.Metadata;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.LogTruncationException;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
@@ -105,8 +106,15 @@ public final class BatchFetcher implements AutoCloseable {
 
   /** Adds the offsets of a partition from one up to, but not including, another. */
   public void add(TopicPartition partition, Uuid topicId, long from, long to) {
+    add(partition, topicId, from, to, -1);
+  }
+
+  /** The same after a batch of this leader epoch, so that a truncation since then is noticed. */
+  public void add(TopicPartition partition, Uuid topicId, long from, long to, int epoch) {
     leaders.topics.add(partition.topic());
-    unread.put(partition, new Position(partition, topicId, from, to));
+    Position position = new Position(partition, topicId, from, to);
+    position.batchEpoch = epoch;
+    unread.put(partition, position);
   }
 
   /** Has a partition that fails dropped and reported, so that it does not end the others' reads. */
@@ -270,7 +278,9 @@ public final class BatchFetcher implements AutoCloseable {
       return Optional.empty();
     }
     if (FetchResponse.isDivergingEpoch(data)) {
-      throw new LogTruncationException(from, Map.of());
+      throw new LogTruncationException(
+          from,
+          Map.of(position.partition, new OffsetAndMetadata(data.divergingEpoch().endOffset())));
     }
     position.leaderEpoch = asked.currentLeaderEpoch;
     ByteBuffer batches = ((MemoryRecords) FetchResponse.recordsOrFail(data)).buffer().slice();
@@ -298,6 +308,7 @@ public final class BatchFetcher implements AutoCloseable {
             position.partition,
             asked.fetchOffset,
             Math.min(position.offset, position.end),
+            position.batchEpoch,
             batches.limit(at),
             aborted));
   }

@@ -9,10 +9,16 @@ import org.apache.kafka.common.TopicPartition;
  *
  * @param from the offset asked for; the first batch may begin before it
  * @param to the offset that the next fetch asks for, or the end of the range if that is less
+ * @param epoch the leader epoch of the last batch, or -1
  * @param aborted the transactions among these batches that were aborted
  */
 public record Fetched(
-    TopicPartition partition, long from, long to, ByteBuffer batches, List<Abort> aborted) {
+    TopicPartition partition,
+    long from,
+    long to,
+    int epoch,
+    ByteBuffer batches,
+    List<Abort> aborted) {
   /** From this offset to its next abort marker, the producer's batches do not count. */
   record Abort(long producerId, long firstOffset) {}
 }

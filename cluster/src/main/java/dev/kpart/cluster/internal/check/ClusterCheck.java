@@ -1,52 +1,65 @@
 package dev.kpart.cluster.internal.check;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.kpart.Finding;
-import dev.kpart.Scheme;
 import dev.kpart.audit.TopicAudit;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.lag.StalledGroups;
 import dev.kpart.cluster.internal.scan.ClusterAudit;
+import dev.kpart.cluster.internal.scan.OffsetRange;
 import dev.kpart.cluster.internal.scan.StalledTopics;
 import dev.kpart.cluster.internal.scan.TopicPattern;
 import dev.kpart.cluster.internal.scan.TopicScan;
+import dev.kpart.cluster.internal.scan.TopicSize;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.Parallel;
 import dev.kpart.internal.Progress;
-import dev.kpart.internal.audit.AuditReport;
-import dev.kpart.internal.baseline.CheckedCluster;
-import dev.kpart.internal.baseline.CheckedTopic;
 import dev.kpart.internal.check.CheckFacts;
+import dev.kpart.internal.check.CheckedCluster;
+import dev.kpart.internal.check.CheckedTopic;
+import dev.kpart.internal.check.ReadBudget;
+import dev.kpart.internal.keys.FormCount;
+import dev.kpart.internal.keys.KeyDecoder;
 import dev.kpart.internal.lag.WatchLength;
+import dev.kpart.internal.records.RecordVisitor;
 import dev.kpart.internal.report.ReadCode;
 import dev.kpart.internal.table.TableOptions;
 import dev.kpart.internal.writers.Expectation;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.FutureTask;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Checks a cluster's topics, the joins between them and their groups: the one entry point for the
  * command and the lab.
  *
- * @param expected the scheme that should be writing, if one was named
- * @param full whether to read every record, and not only each partition's oldest and newest
+ * @param expected what has been said of each topic's writers
+ * @param budget how many bytes to read in all
  */
 public record ClusterCheck(
     Connection connection,
     TableOptions options,
-    @Nullable Scheme expected,
-    boolean full,
+    Function<String, Expectation> expected,
+    long budget,
     Progress progress) {
+  public static final long EVERYTHING = Long.MAX_VALUE;
+
   /** A bounded read mostly waits for brokers, so more topics than cores are read at once. */
   private static final int TOPICS_FOR_A_THREAD = 2;
 
   private static final int MOST_TOPICS_AT_ONCE = 8;
+
+  /** About so many of a topic's records count as its newest. */
+  private static final int NEWEST_RECORDS = 1_000;
 
   /** Looks at everything that it can. What it cannot read is a finding, and hides nothing else. */
   public CheckedCluster run(TopicPattern pattern) {
@@ -98,44 +111,96 @@ public record ClusterCheck(
   }
 
   private List<CheckedTopic> audit(List<String> names) {
-    int atOnce = full ? 1 : Math.min(MOST_TOPICS_AT_ONCE, TOPICS_FOR_A_THREAD * options.threads());
-    TopicScan scan =
-        full
-            ? new TopicScan(connection, options)
-            : new TopicScan(
-                    connection, options.withThreads(1).withMemory(options.memoryBytes() / atOnce))
-                .ends();
-    ClusterAudit audit = new ClusterAudit(connection, scan, any -> Expectation.of(expected), null);
-    StalledTopics stalled = new StalledTopics(connection, names);
-    progress.start("checking", names.size(), "topics");
-    List<List<CheckedTopic>> checked =
-        Parallel.share(
-            atOnce,
-            names.size(),
-            ArrayList::new,
-            (own, item) -> {
-              String name = names.get(item);
-              try {
-                own.add(stalled.read(name, unused -> check(audit, name)));
-              } catch (IncompleteException | BadInputException e) {
-                own.add(
-                    new CheckedTopic(
-                        AuditReport.unreadable(name, String.valueOf(e.getMessage())),
-                        null,
-                        List.of()));
-              }
-              progress.advance(1);
-            });
-    progress.finish();
-    return checked.stream().flatMap(List::stream).toList();
+    int many = Math.min(MOST_TOPICS_AT_ONCE, TOPICS_FOR_A_THREAD * options.threads());
+    List<CheckedTopic> checked = Collections.synchronizedList(new ArrayList<>());
+    Map<String, TopicSize> sizes =
+        each("measuring", names, many, checked, name -> TopicSize.of(connection, name));
+    Map<String, Long> allowances =
+        ReadBudget.share(
+            budget,
+            sizes.keySet().stream()
+                .collect(
+                    Collectors.toMap(
+                        name -> name, name -> requireNonNull(sizes.get(name)).bytes())));
+    boolean full = budget == EVERYTHING;
+    int atOnce = full ? 1 : Math.max(1, Math.min(many, sizes.size()));
+    TableOptions shared =
+        options
+            .withThreads(Math.max(1, options.threads() / atOnce))
+            .withMemory(options.memoryBytes() / atOnce);
+    checked.addAll(
+        each(
+                "checking",
+                List.copyOf(sizes.keySet()),
+                atOnce,
+                checked,
+                name -> {
+                  TopicSize size = requireNonNull(sizes.get(name));
+                  return check(
+                      name,
+                      size,
+                      new TopicScan(connection, shared)
+                          .sample(full ? EVERYTHING : requireNonNull(allowances.get(name)), size));
+                })
+            .values());
+    return checked;
   }
 
-  private CheckedTopic check(ClusterAudit audit, String name) {
+  /** Does one step for every topic, and lists as unreadable those for which it fails. */
+  private <T> Map<String, T> each(
+      String doing,
+      List<String> names,
+      int atOnce,
+      List<CheckedTopic> unreadable,
+      Function<String, T> step) {
+    Map<String, T> results = new ConcurrentSkipListMap<>();
+    StalledTopics stalled = new StalledTopics(connection, names);
+    progress.start(doing, names.size(), "topics");
+    Parallel.share(
+        atOnce,
+        names.size(),
+        () -> results,
+        (done, item) -> {
+          String name = names.get(item);
+          try {
+            done.put(name, stalled.read(name, step));
+          } catch (IncompleteException | BadInputException e) {
+            unreadable.add(CheckedTopic.unreadable(name, String.valueOf(e.getMessage())));
+          }
+          progress.advance(1);
+        });
+    progress.finish();
+    return results;
+  }
+
+  private CheckedTopic check(String name, TopicSize size, TopicScan scan) {
+    KeyDecoder decoder = options.codecs().byBytes();
+    FormCount newest = new FormCount();
+    long[] shares = OffsetRange.shares(size.ranges(), NEWEST_RECORDS);
+    RecordVisitor forms =
+        record -> {
+          int p = record.partition;
+          long before = p < shares.length ? size.ranges().get(p).to() - record.offset : 0;
+          if (before > 0 && before <= shares[p]) {
+            newest.add(FormCount.readings(record.key(), decoder), 1);
+          }
+        };
+
+    TopicScan.Scanned scanned = scan.read(name, () -> forms);
     List<CheckFacts> facts = new ArrayList<>();
     TopicAudit report =
-        audit.topic(
-            name,
-            open -> facts.add(CheckFacts.of(open.facts().audit(), options.clock().instant())));
+        new ClusterAudit(connection, scan, expected, null)
+            .audit(
+                scanned,
+                null,
+                open ->
+                    facts.add(
+                        CheckFacts.of(
+                            open.facts().audit(),
+                            newest,
+                            decoder,
+                            scanned.sampled(),
+                            options.clock().instant())));
     return new CheckedTopic(report, facts.get(0), List.of());
   }
 

@@ -17,6 +17,9 @@ import java.util.Set;
 
 /** Compares the topics that a Kafka Streams application reads side by side. */
 record JoinCheck(Connection connection, TableOptions options) {
+  /** Counts, hashes and encodings show in little. */
+  private static final long SAMPLE_BYTES = 2 << 20;
+
   /** Returns what is wrong, by topic. Only topics that could be read are compared. */
   Map<String, List<Finding>> among(Set<String> topics) {
     Map<String, List<Finding>> findings = new HashMap<>();
@@ -32,7 +35,8 @@ record JoinCheck(Connection connection, TableOptions options) {
   private void compare(
       StreamsApplication application, List<String> inputs, Map<String, List<Finding>> findings) {
     TopicScan scan =
-        new TopicScan(connection, options.withMemory(options.memoryBytes() / inputs.size())).ends();
+        new TopicScan(connection, options.withMemory(options.memoryBytes() / inputs.size()))
+            .sample(SAMPLE_BYTES);
     List<KeyTable> tables = new ArrayList<>();
     try {
       inputs.forEach(topic -> tables.add(scan.read(topic)));

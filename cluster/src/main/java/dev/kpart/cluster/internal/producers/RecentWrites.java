@@ -101,8 +101,8 @@ public record RecentWrites(Connection connection, TopicInfo topic) {
                   }
 
                   @Override
-                  public boolean hasEnough(int partition) {
-                    return allowed[partition] <= 0;
+                  public long wantedFrom(int partition) {
+                    return allowed[partition] <= 0 ? Long.MAX_VALUE : 0;
                   }
                 });
     IntStream.range(0, cut.length)

@@ -22,18 +22,21 @@ final class BatchRead {
     BatchWalker walker = new BatchWalker();
     try (BatchFetcher fetcher =
         new BatchFetcher(share.connection(), share.topic(), share.tuning())) {
-      share
-          .ranges()
-          .forEach(
-              range ->
-                  fetcher.add(range.partition(), share.topic().id(), range.from(), range.to()));
+      long[] ends = new long[taken.length];
+      for (OffsetRange range : share.ranges()) {
+        ends[range.partition().partition()] = range.to();
+        fetcher.add(range.partition(), share.topic().id(), range.from(), range.to());
+      }
       while (!fetcher.isDone() && !share.cancelled().getAsBoolean()) {
         for (Fetched fetched : fetcher.poll()) {
           walker.walk(fetched, limited);
           share.progress().advance(fetched.to() - fetched.from());
-          if (taken[fetched.partition().partition()] >= share.recordLimit()
-              || visitor.hasEnough(fetched.partition().partition())) {
+          int p = fetched.partition().partition();
+          long wanted = visitor.wantedFrom(p);
+          if (taken[p] >= share.recordLimit() || wanted >= ends[p]) {
             fetcher.remove(fetched.partition());
+          } else if (wanted > fetched.to()) {
+            fetcher.add(fetched.partition(), share.topic().id(), wanted, ends[p]);
           }
         }
       }

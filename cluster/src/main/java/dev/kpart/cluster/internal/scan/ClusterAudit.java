@@ -66,8 +66,11 @@ public record ClusterAudit(
     return new AuditReport(audits);
   }
 
-  private TopicAudit audit(
-      TopicScan.Scanned scanned, OriginPass origins, Consumer<OpenAudit> withTable) {
+  /**
+   * Audits a topic that has been read, with its origins if they were counted, and closes its table.
+   */
+  public TopicAudit audit(
+      TopicScan.Scanned scanned, @Nullable OriginPass origins, Consumer<OpenAudit> withTable) {
     try (KeyTable table = scanned.table()) {
       OriginFacts facts =
           OriginFacts.of(

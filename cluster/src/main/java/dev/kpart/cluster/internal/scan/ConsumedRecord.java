@@ -52,8 +52,8 @@ public final class ConsumedRecord extends RecordView {
       }
 
       @Override
-      public boolean hasEnough(int partition) {
-        return visitor.hasEnough(partition);
+      public long wantedFrom(int partition) {
+        return visitor.wantedFrom(partition);
       }
     };
   }

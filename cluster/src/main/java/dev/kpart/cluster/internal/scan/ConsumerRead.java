@@ -34,17 +34,18 @@ final class ConsumerRead {
                   .getValue()
                   .advance(
                       records.records(cursor.getKey()), position(consumer, cursor.getKey()), sink);
+          long wanted =
+              Math.min(sink.wantedFrom(cursor.getKey().partition()), cursor.getValue().end);
+          if (wanted > cursor.getValue().position) {
+            cursor.getValue().position = wanted;
+            consumer.seek(cursor.getKey(), wanted);
+          }
         }
         if (advanced > 0) {
           share.progress().advance(advanced);
           fetcher.progressed();
         }
-        if (unread
-                .entrySet()
-                .removeIf(
-                    cursor ->
-                        cursor.getValue().isDone() || sink.hasEnough(cursor.getKey().partition()))
-            && !unread.isEmpty()) {
+        if (unread.values().removeIf(Cursor::isDone) && !unread.isEmpty()) {
           // Pausing would keep what was already fetched for a finished partition in memory.
           consumer.assign(unread.keySet());
         }

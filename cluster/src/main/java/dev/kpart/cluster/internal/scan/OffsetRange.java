@@ -1,13 +1,13 @@
 package dev.kpart.cluster.internal.scan;
 
 import dev.kpart.cluster.internal.TopicInfo;
+import dev.kpart.internal.records.Stretches;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.kafka.common.TopicPartition;
 
 /** The offsets of one partition from {@code from} up to, but not including, {@code to}. */
 public record OffsetRange(TopicPartition partition, long from, long to) {
-  private static final int LEAST_SHARE = 10;
 
   /** Returns a range for each partition, from one offset up to another. */
   public static List<OffsetRange> between(TopicInfo topic, long[] from, long[] to) {
@@ -18,10 +18,7 @@ public record OffsetRange(TopicPartition partition, long from, long to) {
 
   /** Divides so many offsets among the ranges by their sizes. Even the smallest gets a few. */
   public static long[] shares(List<OffsetRange> ranges, long offsets) {
-    double all = Math.max(1, ranges.stream().mapToLong(OffsetRange::size).sum());
-    return ranges.stream()
-        .mapToLong(range -> Math.max(LEAST_SHARE, (long) Math.ceil(offsets * (range.size() / all))))
-        .toArray();
+    return Stretches.shares(ranges.stream().mapToLong(OffsetRange::size).toArray(), offsets);
   }
 
   /** An upper bound on its records: transaction markers and compaction leave gaps. */

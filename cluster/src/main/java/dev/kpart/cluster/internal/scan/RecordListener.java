@@ -11,9 +11,9 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 public interface RecordListener extends AutoCloseable {
   void accept(ConsumerRecord<ByteBuffer, ByteBuffer> record);
 
-  /** Returns whether the reader may leave the rest of a partition unread. */
-  default boolean hasEnough(int partition) {
-    return false;
+  /** Returns the offset before which the reader may leave the rest of a partition unread. */
+  default long wantedFrom(int partition) {
+    return 0;
   }
 
   /** Called on the reading thread after its last record. */

@@ -19,7 +19,8 @@ public final class TopicScan {
   private final Connection connection;
   private final TableOptions options;
   private ScanRange range = ScanRange.ALL;
-  private boolean onlyEnds;
+  private long allowance = Long.MAX_VALUE;
+  private @Nullable TopicSize size;
   private GroupChoice groups = GroupChoice.NONE;
   private Progress progress = Progress.NONE;
 
@@ -33,10 +34,16 @@ public final class TopicScan {
     return this;
   }
 
-  /** Reads only the oldest and the newest records, however large the topic is. */
-  public TopicScan ends() {
-    onlyEnds = true;
+  /** Reads about so many bytes at most, in stretches spread over the log if it has more. */
+  public TopicScan sample(long bytes) {
+    allowance = bytes;
     return this;
+  }
+
+  /** The same for a topic that has been measured already. */
+  public TopicScan sample(long bytes, TopicSize measured) {
+    size = measured;
+    return sample(bytes);
   }
 
   public TopicScan groups(GroupChoice choice) {
@@ -55,7 +62,7 @@ public final class TopicScan {
   }
 
   /** A sealed table, which the caller closes, and the same records to read again. */
-  public record Scanned(KeyTable table, RecordSource records) {}
+  public record Scanned(KeyTable table, RecordSource records, boolean sampled) {}
 
   /** Also passes each record to a visitor of its thread, if there are such. */
   public Scanned read(String name, @Nullable Supplier<RecordVisitor> also) {
@@ -68,9 +75,20 @@ public final class TopicScan {
     try {
       Supplier<RangeReader> readers =
           () -> new RangeReader(connection).threads(options.threads()).progress(progress);
-      TopicEnds ends = new TopicEnds(readers, topic, extent);
+      TopicSample sample =
+          allowance == Long.MAX_VALUE
+              ? null
+              : new TopicSample(
+                  readers,
+                  topic,
+                  extent,
+                  allowance,
+                  (size != null ? size : TopicSize.of(connection, topic, extent.ranges()))
+                      .recordBytes());
       RecordSource part =
-          onlyEnds ? ends : visitors -> readers.get().scan(topic, extent.ranges(), visitors);
+          sample != null
+              ? sample
+              : visitors -> readers.get().scan(topic, extent.ranges(), visitors);
       RecordSource records =
           visitors -> {
             part.read(() -> range.filter(visitors.get()));
@@ -79,7 +97,9 @@ public final class TopicScan {
       records.read(() -> new TableSink(table.newSink(), also == null ? null : also.get()));
       notes.addAll(connection.notes());
       return new Scanned(
-          table.seal((onlyEnds ? ends.extent() : extent).source(topic, offsets, notes)), records);
+          table.seal((sample != null ? sample.extent() : extent).source(topic, offsets, notes)),
+          records,
+          sample != null && sample.leftSomeOut());
     } catch (RuntimeException | Error e) {
       table.close();
       throw e;

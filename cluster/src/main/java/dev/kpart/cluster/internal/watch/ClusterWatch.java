@@ -2,32 +2,41 @@ package dev.kpart.cluster.internal.watch;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.kpart.Scheme;
 import dev.kpart.cluster.internal.Connection;
+import dev.kpart.cluster.internal.OffsetLister;
 import dev.kpart.cluster.internal.batches.BatchFetcher;
 import dev.kpart.cluster.internal.batches.BatchWalker;
 import dev.kpart.cluster.internal.batches.Fetched;
 import dev.kpart.cluster.internal.scan.TopicPattern;
+import dev.kpart.cluster.internal.scan.TopicScan;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.Pause;
-import dev.kpart.internal.baseline.Baseline;
-import dev.kpart.internal.baseline.RaisedFindings;
+import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.TableOptions;
+import dev.kpart.internal.watch.FollowedTopic;
+import dev.kpart.internal.watch.ListedTopic;
 import dev.kpart.internal.watch.WatchEvent;
-import dev.kpart.internal.watch.WatchSettings;
+import dev.kpart.internal.watch.WatchRequest;
 import dev.kpart.internal.watch.WatchStatus;
+import dev.kpart.internal.watch.WatchedTopics;
+import dev.kpart.internal.writers.WriterInference;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.OffsetSpec;
-import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.LogTruncationException;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.jspecify.annotations.Nullable;
 
@@ -46,33 +55,39 @@ public final class ClusterWatch {
           "max.partition.fetch.bytes",
           1 << 20);
 
-  /**
-   * What to watch for.
-   *
-   * @param expected the scheme that should be writing, if one was named
-   * @param quiet how long a cause must be absent, at least, before its finding is cleared
-   */
-  public record Request(
-      TopicPattern topics,
-      @Nullable Scheme expected,
-      Baseline baseline,
-      Duration quiet,
-      TableOptions options) {}
+  /** Enough of a log to tell which writer was there first. */
+  private static final long HISTORY_BYTES = 512 << 10;
+
+  private static final int HISTORIES_AT_ONCE = 4;
 
   private final Connection connection;
-  private final Request request;
-  private final Consumer<WatchEvent> events;
-  private final Map<String, FollowedTopic> topics = new TreeMap<>();
+  private final TopicPattern pattern;
+  private final TableOptions options;
+  private final WatchedTopics topics;
+  private final ExecutorService historians = Executors.newFixedThreadPool(HISTORIES_AT_ONCE);
   private final BatchWalker walker = new BatchWalker();
   private final long origin = System.nanoTime();
   private volatile List<WatchStatus> status = List.of();
   private @Nullable String fetchFailure;
   private long judgedAt;
 
-  public ClusterWatch(Connection connection, Request request, Consumer<WatchEvent> events) {
+  public ClusterWatch(
+      Connection connection,
+      TopicPattern pattern,
+      WatchRequest request,
+      Consumer<WatchEvent> events) {
     this.connection = connection;
-    this.request = request;
-    this.events = events;
+    this.pattern = pattern;
+    options =
+        request
+            .options()
+            .withThreads(1)
+            .withMemory(request.options().memoryBytes() / HISTORIES_AT_ONCE);
+    topics =
+        new WatchedTopics(
+            request,
+            name -> CompletableFuture.supplyAsync(() -> history(name), historians),
+            events);
   }
 
   /** Returns how each topic stood within the last second. Any thread may ask. */
@@ -82,9 +97,9 @@ public final class ClusterWatch {
 
   /** Throws only if the cluster cannot be listed at the start, or the thread is interrupted. */
   public void run() {
-    try (Lister lister = new Lister(connection, request.topics(), this::now)) {
-      Listing first = lister.start();
-      first.topics().values().forEach(topic -> follow(topic).start(first, false));
+    try (Lister lister = new Lister(connection, pattern, this::now)) {
+      topics.update(lister.start(), (name, ended) -> {}, now());
+      historians.shutdown();
       while (!Thread.currentThread().isInterrupted()) {
         try (BatchFetcher fetcher = new BatchFetcher(connection, null, FETCH)) {
           fetcher.onFailure(this::recover);
@@ -100,76 +115,76 @@ public final class ClusterWatch {
         judge(lister);
         Pause.of(Duration.ofSeconds(1));
       }
+    } finally {
+      historians.shutdownNow();
     }
   }
 
   private void step(Lister lister, BatchFetcher fetcher) {
-    Listing listing = lister.next();
+    Map<String, ListedTopic> listing = lister.next();
     if (listing != null) {
-      update(listing, fetcher);
+      topics.update(
+          listing,
+          (name, ended) ->
+              IntStream.range(0, ended.partitions())
+                  .forEach(p -> fetcher.remove(new TopicPartition(name, p))),
+          now());
     }
-    topics.values().forEach(topic -> topic.fetchWith(fetcher, now()));
+    topics.forEach(
+        (name, topic) -> {
+          for (FollowedTopic.Wanted wanted : topic.wanted(now())) {
+            TopicPartition partition = new TopicPartition(name, wanted.partition());
+            if (!fetcher.isFetching(partition)) {
+              fetcher.add(
+                  partition, Uuid.fromString(topic.id), wanted.from(), wanted.to(), wanted.epoch());
+            }
+          }
+        });
     if (fetcher.isDone()) {
       fetchFailure = null;
       Pause.of(IDLE);
     } else {
-      for (Fetched fetched : fetcher.poll()) {
-        requireNonNull(topics.get(fetched.partition().topic())).read(fetched, walker, now());
-      }
+      fetcher.poll().forEach(this::read);
     }
     if (now() - judgedAt >= JUDGE_MILLIS) {
       judge(lister);
     }
   }
 
-  private void update(Listing listing, BatchFetcher fetcher) {
-
-    topics
-        .entrySet()
-        .removeIf(
-            topic -> {
-              TopicDescription now = listing.topics().get(topic.getKey());
-              if (now != null && now.topicId().equals(topic.getValue().id)) {
-                return false;
-              }
-              topic.getValue().stopFetchingWith(fetcher);
-              topic.getValue().end();
-              return true;
-            });
-    listing
-        .topics()
-        .forEach(
-            (name, description) -> {
-              FollowedTopic topic = topics.get(name);
-              if (topic == null) {
-                follow(description).start(listing, true);
-              } else {
-                topic.update(listing, now());
-              }
-            });
+  private void read(Fetched fetched) {
+    FollowedTopic topic = topics.topic(fetched.partition().topic()).orElseThrow();
+    int partition = fetched.partition().partition();
+    try {
+      topic.read(
+          partition,
+          fetched.to(),
+          fetched.epoch(),
+          visitor -> walker.walk(fetched, visitor),
+          now());
+    } catch (KafkaException damaged) {
+      topic.skipTo(partition, fetched.to(), String.valueOf(damaged.getMessage()), now());
+    }
   }
 
-  private FollowedTopic follow(TopicDescription description) {
-    String name = description.name();
-    WatchSettings settings =
-        new WatchSettings(
-            name,
-            request.options(),
-            request.expected(),
-            request.baseline().writersOf(name),
-            request.quiet());
-    FollowedTopic topic =
-        new FollowedTopic(
-            description, settings, new RaisedFindings(request.baseline().ofTopic(name)), events);
-    topics.put(name, topic);
-    return topic;
+  /** A topic that cannot be read says so when it is fetched. */
+  private @Nullable WriterInference history(String name) {
+    try (KeyTable table = new TopicScan(connection, options).sample(HISTORY_BYTES).read(name)) {
+      return WriterInference.of(table);
+    } catch (IncompleteException | BadInputException unreadable) {
+      return null;
+    }
   }
 
   private void recover(TopicPartition partition, KafkaException e) {
-    FollowedTopic topic = requireNonNull(topics.get(partition.topic()));
-    if (e instanceof OffsetOutOfRangeException) {
-      topic.resume(
-          partition,
+    FollowedTopic topic = topics.topic(partition.topic()).orElseThrow();
+    if (e instanceof LogTruncationException cut) {
+      topic.truncated(
+          partition.partition(),
+          requireNonNull(cut.divergentOffsets().get(partition)).offset(),
+          now());
+    } else if (e instanceof OffsetOutOfRangeException) {
+      topic.outOfRange(
+          partition.partition(),
           offset(partition, OffsetSpec.earliest()),
           offset(partition, OffsetSpec.latest()),
           now());
@@ -185,17 +200,23 @@ public final class ClusterWatch {
   }
 
   private long offset(TopicPartition partition, OffsetSpec spec) {
-    return connection
-        .await(
-            "list the offsets of " + partition.topic(),
-            connection.admin().listOffsets(Map.of(partition, spec)).partitionResult(partition))
+    return requireNonNull(
+            connection
+                .offsets()
+                .list(
+                    List.of(partition),
+                    spec,
+                    IsolationLevel.READ_UNCOMMITTED,
+                    connection.timeout(),
+                    OffsetLister.Unanswered.FAIL)
+                .get(partition))
         .offset();
   }
 
   private void judge(Lister lister) {
     String failure = lister.failure() != null ? lister.failure() : fetchFailure;
     long patience = Math.max(10_000, 2 * connection.timeout().toMillis());
-    status = topics.values().stream().map(topic -> topic.judge(now(), patience, failure)).toList();
+    status = topics.judge(now(), patience, failure);
     judgedAt = now();
   }
 

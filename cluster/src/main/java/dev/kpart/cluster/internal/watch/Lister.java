@@ -4,22 +4,20 @@ import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.scan.TopicPattern;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.IncompleteException;
-import dev.kpart.internal.Retry;
+import dev.kpart.internal.watch.ListedTopic;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
-import org.apache.kafka.clients.admin.ListOffsetsResult;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +32,7 @@ final class Lister implements AutoCloseable {
   private final TopicPattern pattern;
   private final LongSupplier clock;
   private final Thread thread = new Thread(this::run, "kpart-topics");
-  private final BlockingQueue<Listing> listings = new ArrayBlockingQueue<>(1);
+  private final BlockingQueue<Map<String, ListedTopic>> listings = new ArrayBlockingQueue<>(1);
   private Map<String, TopicDescription> known = Map.of();
   private volatile @Nullable String failure;
 
@@ -45,15 +43,15 @@ final class Lister implements AutoCloseable {
   }
 
   /** Returns the first listing, or throws. Later ones are made in the background. */
-  Listing start() {
-    Listing first = list();
+  Map<String, ListedTopic> start() {
+    Map<String, ListedTopic> first = list();
     thread.setDaemon(true);
     thread.start();
     return first;
   }
 
   /** Returns a listing that has been made since the last call, if there is one. */
-  @Nullable Listing next() {
+  @Nullable Map<String, ListedTopic> next() {
     return listings.poll();
   }
 
@@ -83,7 +81,7 @@ final class Lister implements AutoCloseable {
     }
   }
 
-  private Listing list() {
+  private Map<String, ListedTopic> list() {
     long askedAt = clock.getAsLong();
     // The ends come before the counts, so that no record is judged by a count from before a growth.
     Map<TopicPartition, Long> ends = offsets(known.values(), OffsetSpec.latest(), INTERVAL);
@@ -109,7 +107,30 @@ final class Lister implements AutoCloseable {
             partition -> added.stream().anyMatch(topic -> topic.name().equals(partition.topic())));
     ends.putAll(offsets(added, OffsetSpec.latest(), connection.timeout()));
     known = topics;
-    return new Listing(topics, starts, ends, askedAt);
+    Map<String, ListedTopic> listing = new TreeMap<>();
+    topics.forEach(
+        (name, topic) ->
+            listing.put(
+                name,
+                new ListedTopic(
+                    name,
+                    topic.topicId().toString(),
+                    topic.partitions().size(),
+                    of(topic, starts),
+                    of(topic, ends),
+                    askedAt)));
+    return listing;
+  }
+
+  private static Map<Integer, Long> of(TopicDescription topic, Map<TopicPartition, Long> offsets) {
+    Map<Integer, Long> own = new HashMap<>();
+    for (int p = 0; p < topic.partitions().size(); p++) {
+      Long offset = offsets.get(new TopicPartition(topic.name(), p));
+      if (offset != null) {
+        own.put(p, offset);
+      }
+    }
+    return own;
   }
 
   private boolean isKnown(TopicDescription topic) {
@@ -120,36 +141,23 @@ final class Lister implements AutoCloseable {
   /** One leader that does not answer holds the others up only for {@code patience}. */
   private Map<TopicPartition, Long> offsets(
       Collection<TopicDescription> topics, OffsetSpec spec, Duration patience) {
-    Map<TopicPartition, OffsetSpec> request = new HashMap<>();
-    topics.forEach(
-        topic ->
-            topic
-                .partitions()
-                .forEach(p -> request.put(new TopicPartition(topic.name(), p.partition()), spec)));
-    if (request.isEmpty()) {
-      return new HashMap<>();
+    List<TopicPartition> partitions =
+        topics.stream()
+            .flatMap(
+                topic ->
+                    topic.partitions().stream()
+                        .map(p -> new TopicPartition(topic.name(), p.partition())))
+            .toList();
+    Map<TopicPartition, Long> answered = new HashMap<>();
+    // If none answers in that time, the cluster may only be far away.
+    for (Duration wait : new TreeSet<>(List.of(patience, connection.timeout()))) {
+      if (answered.isEmpty() && !partitions.isEmpty()) {
+        connection
+            .offsets()
+            .list(partitions, spec, IsolationLevel.READ_UNCOMMITTED, wait, (topic, gone, why) -> {})
+            .forEach((partition, answer) -> answered.put(partition, answer.offset()));
+      }
     }
-    ListOffsetsResult result = connection.admin().listOffsets(request);
-    Map<TopicPartition, Long> answered = new ConcurrentHashMap<>();
-    CompletableFuture<?> all =
-        CompletableFuture.allOf(
-            request.keySet().stream()
-                .map(
-                    partition ->
-                        result
-                            .partitionResult(partition)
-                            .toCompletionStage()
-                            .thenAccept(answer -> answered.put(partition, answer.offset()))
-                            .toCompletableFuture())
-                .toArray(CompletableFuture[]::new));
-    Retry.until(
-        connection.timeout(),
-        () ->
-            connection.await(
-                "list offsets",
-                all.handle((done, failed) -> true)
-                    .completeOnTimeout(false, patience.toMillis(), TimeUnit.MILLISECONDS)),
-        done -> done || !answered.isEmpty());
-    return new HashMap<>(answered);
+    return answered;
   }
 }

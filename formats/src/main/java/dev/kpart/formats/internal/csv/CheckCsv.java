@@ -11,7 +11,16 @@ public final class CheckCsv {
 
   public static void write(CheckReport report, Writer out) {
     Csv csv =
-        new Csv(out, "topic", "group", "verdict", "partitions", "records", "findings", "accepted");
+        new Csv(
+            out,
+            "topic",
+            "group",
+            "verdict",
+            "partitions",
+            "records",
+            "findings",
+            "accepted",
+            "sampled");
     for (CheckReport.Topic topic : report.topics()) {
       csv.row(
           topic.topic(),
@@ -20,7 +29,8 @@ public final class CheckCsv {
           topic.partitions(),
           topic.records(),
           codes(topic, CheckReport.Item::needsAttention),
-          codes(topic, CheckReport.Item::accepted));
+          codes(topic, CheckReport.Item::accepted),
+          topic.sampled());
     }
     for (CheckReport.Group group : report.groups()) {
       csv.row(
@@ -30,7 +40,8 @@ public final class CheckCsv {
           null,
           null,
           codes(group, CheckReport.Item::needsAttention),
-          codes(group, CheckReport.Item::accepted));
+          codes(group, CheckReport.Item::accepted),
+          null);
     }
   }
 

@@ -40,7 +40,8 @@ public final class CheckHtml {
                                 badge(topic),
                                 topic.topic(),
                                 Objects.toString(topic.partitions(), ""),
-                                Words.number(topic.records()),
+                                Words.number(topic.records())
+                                    + (topic.sampled() ? " (a sample)" : ""),
                                 CheckWording.names(topic.writers()),
                                 accepted(topic))))),
         report.groups().isEmpty()
@@ -78,6 +79,11 @@ public final class CheckHtml {
   public static Element badge(CheckReport.Part part) {
     if (part.isUnreadable()) {
       return Blocks.badge(Tone.BAD, "Unread");
+    }
+    if (part instanceof CheckReport.Topic topic
+        && topic.sampled()
+        && topic.needingAttention().isEmpty()) {
+      return Blocks.badge(AuditHtml.tone(Verdict.INCONCLUSIVE), "Sampled");
     }
     return part.verdict() != Verdict.PROBLEMS && !part.needingAttention().isEmpty()
         ? Blocks.badge(Tone.WARN, "Warning")

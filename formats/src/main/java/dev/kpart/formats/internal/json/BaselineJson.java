@@ -18,9 +18,11 @@ import dev.kpart.Schemes;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Checks;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.baseline.Accepted;
-import dev.kpart.internal.baseline.Baseline;
+import dev.kpart.internal.check.Accepted;
+import dev.kpart.internal.check.Baseline;
+import dev.kpart.internal.check.Size;
 import dev.kpart.internal.keys.KeyCodecs;
+import dev.kpart.internal.keys.KeyForm;
 import dev.kpart.internal.writers.KnownWriter;
 import java.io.IOException;
 import java.io.InputStream;
@@ -42,7 +44,7 @@ import org.jspecify.annotations.Nullable;
  * are.
  */
 public final class BaselineJson {
-  private static final int VERSION = 1;
+  private static final int VERSION = 2;
   private static final int MOST_BYTES = 64 << 20;
   private static final String OTHER_SCHEME = "other";
 
@@ -63,6 +65,7 @@ public final class BaselineJson {
       @JsonSetter(nulls = Nulls.FAIL) String topic,
       @JsonSetter(nulls = Nulls.FAIL) Integer partitions,
       @JsonSetter(nulls = Nulls.FAIL) List<SavedWriter> writers,
+      @Nullable List<String> keyForms,
       @JsonSetter(nulls = Nulls.FAIL) List<SavedFinding> findings) {}
 
   record Group(
@@ -73,14 +76,17 @@ public final class BaselineJson {
   record SavedWriter(
       @JsonSetter(nulls = Nulls.FAIL) String scheme,
       @Nullable Integer partitions,
-      @Nullable String keyLayout) {}
+      @Nullable String keyLayout,
+      @Nullable Boolean main) {}
 
   @JsonInclude(JsonInclude.Include.NON_NULL)
   record SavedFinding(
       @JsonSetter(nulls = Nulls.FAIL) String code,
       @Nullable String subject,
       @JsonSetter(nulls = Nulls.FAIL) String severity,
-      @Nullable String overBy) {}
+      @Nullable String overBy,
+      @Nullable Double recordShare,
+      @Nullable Double keyShare) {}
 
   private BaselineJson() {}
 
@@ -100,8 +106,10 @@ public final class BaselineJson {
                                         new SavedWriter(
                                             Objects.toString(writer.scheme(), OTHER_SCHEME),
                                             writer.partitions(),
-                                            writer.keyLayout()))
+                                            writer.keyLayout(),
+                                            writer.equals(topic.main()) ? true : null))
                                 .toList(),
+                            topic.keyForms().stream().map(Words::of).sorted().toList(),
                             saved(topic.findings())))
                 .toList(),
             baseline.groups().stream()
@@ -163,6 +171,15 @@ public final class BaselineJson {
                           topic.topic,
                           Checks.partitionCount(topic.partitions),
                           topic.writers.stream().map(BaselineJson::writer).toList(),
+                          topic.writers.stream()
+                              .filter(one -> Boolean.TRUE.equals(one.main))
+                              .findFirst()
+                              .map(BaselineJson::writer)
+                              .orElse(null),
+                          Stream.ofNullable(topic.keyForms)
+                              .flatMap(List::stream)
+                              .map(form -> named(KeyForm.values(), form, "form of key"))
+                              .collect(Collectors.toSet()),
                           accepted(topic.findings)))
               .toList(),
           saved.groups.stream()
@@ -190,26 +207,31 @@ public final class BaselineJson {
                 new Accepted(
                     saved.code,
                     saved.subject,
-                    Stream.of(Finding.Severity.values())
-                        .filter(severity -> Words.of(severity).equals(saved.severity))
-                        .findFirst()
-                        .orElseThrow(
-                            () ->
-                                new BadInputException(
-                                    Key.of(saved.severity).quoted() + " is no severity")),
-                    saved.overBy == null ? null : Instant.parse(saved.overBy)))
+                    named(Finding.Severity.values(), saved.severity, "severity"),
+                    saved.overBy == null ? null : Instant.parse(saved.overBy),
+                    new Size(saved.recordShare, saved.keyShare)))
         .toList();
+  }
+
+  private static <E extends Enum<E>> E named(E[] constants, String name, String kind) {
+    return Stream.of(constants)
+        .filter(constant -> Words.of(constant).equals(name))
+        .findFirst()
+        .orElseThrow(() -> new BadInputException(Key.of(name).quoted() + " is no " + kind));
   }
 
   private static List<SavedFinding> saved(List<Accepted> findings) {
     return findings.stream()
+        .map(Accepted::toSave)
         .map(
             accepted ->
                 new SavedFinding(
                     accepted.code(),
                     accepted.subject(),
                     Words.of(accepted.severity()),
-                    accepted.overBy() == null ? null : accepted.overBy().toString()))
+                    accepted.overBy() == null ? null : accepted.overBy().toString(),
+                    accepted.size().records(),
+                    accepted.size().keys()))
         .toList();
   }
 

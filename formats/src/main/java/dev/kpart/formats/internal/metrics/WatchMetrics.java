@@ -46,9 +46,19 @@ public final class WatchMetrics implements AutoCloseable {
 
   private static Samples samples(List<WatchStatus> topics) {
     Samples samples = new Samples();
-    samples.set(Metric.WATCH_TOPICS, topics.size());
+    samples.set(
+        Metric.WATCH_TOPICS, (double) topics.stream().filter(topic -> !topic.isGone()).count());
     for (WatchStatus status : topics) {
       String topic = status.topic();
+      status
+          .findings()
+          .forEach(
+              finding ->
+                  samples.set(
+                      Metric.FINDING, 1, topic, finding.code(), Words.of(finding.severity())));
+      if (status.isGone()) {
+        continue;
+      }
       for (int p = 0; p < status.records().size(); p++) {
         samples.set(
             Metric.RECORDS_TOTAL, status.records().get(p).doubleValue(), topic, String.valueOf(p));
@@ -60,12 +70,6 @@ public final class WatchMetrics implements AutoCloseable {
       samples.set(
           Metric.WATCH_READ_TIMESTAMP_SECONDS, (double) status.readUpTo().getEpochSecond(), topic);
       samples.set(Metric.WATCH_WRITER_KNOWN, status.knowsWriter() ? 1 : 0, topic);
-      status
-          .findings()
-          .forEach(
-              finding ->
-                  samples.set(
-                      Metric.FINDING, 1, topic, finding.code(), Words.of(finding.severity())));
     }
     return samples;
   }

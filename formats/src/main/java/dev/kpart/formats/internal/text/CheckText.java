@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.kpart.audit.Verdict;
 import dev.kpart.formats.internal.text.Page.Tone;
+import dev.kpart.internal.Words;
 import dev.kpart.internal.check.CheckReport;
 import dev.kpart.internal.check.CheckWording;
 import java.util.List;
@@ -18,6 +19,11 @@ public final class CheckText {
 
   public static void print(CheckReport report, Page page) {
     report.needingAttention().forEach(part -> print(part, page));
+    List<CheckReport.Topic> sampled =
+        report.topics().stream()
+            .filter(topic -> topic.sampled() && topic.needingAttention().isEmpty())
+            .toList();
+    sampled.forEach(topic -> page.labelled("PART", topic.topic() + ": " + topic.summary()));
     String rest = CheckWording.rest(report);
     if (!rest.isEmpty()) {
       page.labelled("REST", Tone.GOOD, rest + ".");
@@ -39,11 +45,10 @@ public final class CheckText {
     }
     items.forEach(item -> page.indented(6, item.message()));
     if (part instanceof CheckReport.Topic topic
-        && requireNonNullElse(topic.splitKeys(), 0L) > 0
-        && part.verdict() == Verdict.PROBLEMS) {
-      page.indented(
-          6,
-          (topic.partial() == null ? "" : "In the part that was read, ") + topic.summary() + ".");
+        && (topic.sampled()
+            || (requireNonNullElse(topic.splitKeys(), 0L) > 0
+                && part.verdict() == Verdict.PROBLEMS))) {
+      page.indented(6, Words.sentence(topic.summary()));
     }
     if (part.verdict() == Verdict.PROBLEMS && !part.hasOngoingProblem()) {
       page.indented(6, "This has stopped. Once it is dealt with, --save-baseline accepts it.");

@@ -6,15 +6,20 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.kpart.Finding;
 import dev.kpart.Schemes;
 import dev.kpart.internal.BadInputException;
-import dev.kpart.internal.baseline.Accepted;
-import dev.kpart.internal.baseline.Baseline;
+import dev.kpart.internal.audit.AuditCode;
+import dev.kpart.internal.check.Accepted;
+import dev.kpart.internal.check.Baseline;
+import dev.kpart.internal.check.Measured;
+import dev.kpart.internal.check.Size;
 import dev.kpart.internal.keys.KeyCodecs;
+import dev.kpart.internal.keys.KeyForm;
 import dev.kpart.internal.writers.KnownWriter;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -27,21 +32,44 @@ class BaselineJsonTest {
   @TempDir private Path dir;
 
   @Test
-  void opensVersionOneAndWritesItAsItWas() {
+  void opensVersionOneAndSavesItWithoutItsKey() throws IOException {
     Baseline baseline = BaselineJson.read(SAVED);
 
     assertThat(baseline.topics()).hasSize(6);
-    assertThat(baseline.writersOf("orders"))
+    assertThat(baseline.topic("orders").orElseThrow().writers())
         .containsExactly(
             new KnownWriter(Schemes.CRC32, 12, null), new KnownWriter(Schemes.MURMUR2, 12, null));
-    assertThat(baseline.ofTopic("accounts"))
+    assertThat(baseline.topic("accounts").orElseThrow().findings())
         .containsExactly(
             new Accepted(
-                "grown", "8", Finding.Severity.ERROR, Instant.parse("2026-12-26T20:16:00.629Z")));
+                "grown",
+                "8",
+                Finding.Severity.ERROR,
+                Instant.parse("2026-12-26T20:16:00.629Z"),
+                Size.UNKNOWN));
     assertThat(baseline.ofGroup("billing"))
         .extracting(Accepted::code)
         .containsExactly("no-consumer");
-    assertThat(SAVED).hasContent(written(baseline));
+    Measured hot = Measured.of(AuditCode.HOT_KEY.warning("", null).about("cust-00004"));
+    assertThat(written(baseline)).doesNotContain("cust-00004");
+    for (Baseline opened : List.of(baseline, read(written(baseline)))) {
+      assertThat(opened.topic("clicks").orElseThrow().findings())
+          .singleElement()
+          .matches(one -> one.covers(hot));
+    }
+  }
+
+  @Test
+  void opensVersionTwoAndWritesItAsItWas() {
+    Path saved = SAVED.resolveSibling("version-2.json");
+    Baseline baseline = BaselineJson.read(saved);
+    Baseline.Topic orders = baseline.topic("orders").orElseThrow();
+
+    assertThat(orders.main()).isEqualTo(new KnownWriter(Schemes.MURMUR2, 12, null));
+    assertThat(orders.keyForms()).containsExactly(KeyForm.TEXT);
+    assertThat(baseline.topic("clicks").orElseThrow().findings().get(0).size().records())
+        .isEqualTo(0.25);
+    assertThat(saved).hasContent(written(baseline));
   }
 
   @Test
@@ -54,7 +82,7 @@ class BaselineJsonTest {
             """
                 .formatted(KeyCodecs.LAYOUTS.get(0).id()));
 
-    assertThat(baseline.writersOf("t"))
+    assertThat(baseline.topic("t").orElseThrow().writers())
         .containsExactly(
             KnownWriter.OTHER, new KnownWriter(Schemes.MURMUR2, 4, KeyCodecs.LAYOUTS.get(0).id()));
     assertThat(read(written(baseline))).isEqualTo(baseline);
@@ -71,7 +99,7 @@ class BaselineJsonTest {
       delimiter = '|',
       textBlock =
           """
-          "version": 1            | "version": 2, "new": 1   | has version 2, but this kpart reads only up to version 1
+          "version": 1            | "version": 3, "new": 1   | has version 3, but this kpart reads only up to version 2
           "version": 1,           | ''                       | it has no version
           "groups": [             | <<<<<<< HEAD             | it is not JSON at line
           "scheme": "crc32"       | "scheme": "crc33"        | Unknown scheme "crc33"
@@ -81,6 +109,7 @@ class BaselineJsonTest {
           "partitions": 12,       | "partitions": 0,         | is damaged
           "severity": "warning"   | "severity": "mild"       | "mild" is no severity
           "topic": "clicks"       | "topic": "orders"        | "orders" is listed twice
+          "severity": "warning"   | "keyShare": 2, "severity": "warning" | at most 1, but is 2.0
           "findings": []          | "findings": [null]       | /topics/2/findings/0
           """)
   void refusesADamagedOrLaterFileAndSaysWhy(String original, String changed, String expected)

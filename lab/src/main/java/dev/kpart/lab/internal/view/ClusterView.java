@@ -28,7 +28,8 @@ import dev.kpart.internal.Checks;
 import dev.kpart.internal.Progress;
 import dev.kpart.internal.Times;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.baseline.Baseline;
+import dev.kpart.internal.check.Baseline;
+import dev.kpart.internal.check.ReadBudget;
 import dev.kpart.internal.find.Query;
 import dev.kpart.internal.forecast.ForecastAssumptions;
 import dev.kpart.internal.groups.ReadingGroup;
@@ -59,7 +60,12 @@ public record ClusterView(
         switch (page.show) {
           case TOPICS ->
               CheckedTopics.of(
-                      new ClusterCheck(connection, cluster.options(), null, false, progress)
+                      new ClusterCheck(
+                              connection,
+                              cluster.options(),
+                              any -> Expectation.NONE,
+                              ReadBudget.BYTES,
+                              progress)
                           .run(new TopicPattern(".*", List.of()))
                           .against(Baseline.NONE))
                   .add(command("check"));

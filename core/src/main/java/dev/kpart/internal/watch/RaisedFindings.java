@@ -1,11 +1,12 @@
-package dev.kpart.internal.baseline;
+package dev.kpart.internal.watch;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.kpart.Finding;
 import dev.kpart.internal.audit.AuditCode;
+import dev.kpart.internal.check.Accepted;
+import dev.kpart.internal.check.Measured;
 import dev.kpart.internal.report.FindingCode;
-import dev.kpart.internal.watch.WatchEvent;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,12 +39,13 @@ public final class RaisedFindings {
   }
 
   /** Takes all that holds now, and tells what has changed. A finding keeps its first wording. */
-  public void update(List<Finding> holding, BiConsumer<WatchEvent.Kind, Finding> changes) {
+  public void update(List<Measured> holding, BiConsumer<WatchEvent.Kind, Finding> changes) {
     Map<List<?>, Finding> next = new LinkedHashMap<>();
-    for (Finding finding : holding) {
+    for (Measured found : holding) {
+      Finding finding = found.finding();
       List<?> identity = Arrays.asList(finding.code(), finding.subject());
       Finding before = raised.get(identity);
-      if (!isAccepted(finding) && !next.containsKey(identity)) {
+      if (!isAccepted(found) && !next.containsKey(identity)) {
         boolean isNew = before == null || finding.severity().compareTo(before.severity()) < 0;
         next.put(identity, isNew ? finding : requireNonNull(before));
         if (isNew) {
@@ -64,13 +66,13 @@ public final class RaisedFindings {
     return List.copyOf(raised.values());
   }
 
-  private boolean isAccepted(Finding finding) {
+  private boolean isAccepted(Measured found) {
     return accepted.stream()
         .anyMatch(
             one ->
-                one.covers(finding, null)
+                one.covers(found)
                     || (one.overBy() == null
                         && UNHASHED.contains(one.code())
-                        && UNHASHED.contains(finding.code())));
+                        && UNHASHED.contains(found.finding().code())));
   }
 }

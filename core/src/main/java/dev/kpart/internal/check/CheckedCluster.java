@@ -1,8 +1,6 @@
-package dev.kpart.internal.baseline;
+package dev.kpart.internal.check;
 
 import dev.kpart.Finding;
-import dev.kpart.internal.check.CheckReport;
-import dev.kpart.internal.check.CheckWording;
 import dev.kpart.internal.report.ReadCode;
 import java.util.ArrayList;
 import java.util.List;
@@ -65,7 +63,7 @@ public record CheckedCluster(
                                 group.getKey(),
                                 group.getValue().stream()
                                     .filter(finding -> finding.severity() != Finding.Severity.INFO)
-                                    .map(finding -> Accepted.of(finding, null))
+                                    .map(finding -> Accepted.of(Measured.of(finding)))
                                     .toList())),
                 earlier.groups().stream()
                     .filter(group -> !sawAllGroups && !groups.containsKey(group.group())))
@@ -83,7 +81,7 @@ public record CheckedCluster(
                     CheckWording.groupItem(
                         name,
                         finding,
-                        accepted.stream().anyMatch(one -> one.covers(finding, null))))
+                        accepted.stream().anyMatch(one -> one.covers(Measured.of(finding)))))
             .toList());
   }
 }

@@ -1,0 +1,128 @@
+package dev.kpart.internal.check;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kpart.Finding;
+import dev.kpart.audit.TopicAudit;
+import dev.kpart.internal.Words;
+import dev.kpart.internal.audit.AuditCode;
+import dev.kpart.internal.audit.AuditReport;
+import dev.kpart.internal.keys.KeyDifference;
+import dev.kpart.internal.keys.KeyForm;
+import dev.kpart.internal.report.FindingCode;
+import dev.kpart.internal.writers.KnownWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One topic's audit, ready to be held against any baseline.
+ *
+ * @param facts null if it could not be read
+ * @param joins what is wrong between it and other topics
+ */
+public record CheckedTopic(TopicAudit audit, @Nullable CheckFacts facts, List<Finding> joins) {
+  /** As old records expire, the same history can be told under another of these codes. */
+  static final Set<String> MISPLACING =
+      Stream.of(
+              AuditCode.MIXED_SCHEMES,
+              AuditCode.GROWN,
+              AuditCode.KEYS_IGNORED,
+              AuditCode.PINNED_PARTITION,
+              AuditCode.CUSTOM_PLACEMENT,
+              AuditCode.UNEXPLAINED_KEYS,
+              AuditCode.SPLIT_KEYS,
+              AuditCode.MISPLACED_STATE)
+          .map(FindingCode::code)
+          .collect(Collectors.toSet());
+
+  public static CheckedTopic unreadable(String topic, String why) {
+    return new CheckedTopic(AuditReport.unreadable(topic, why), null, List.of());
+  }
+
+  public CheckedTopic with(List<Finding> ofJoins) {
+    return new CheckedTopic(audit, facts, ofJoins);
+  }
+
+  /** Returns its part of the report, in which what the baseline covers is accepted. */
+  public CheckReport.Topic against(Baseline baseline) {
+    Baseline.Topic before = baseline.topic(audit.topic()).orElse(null);
+    List<BaselineJudge.Judged> judged =
+        facts == null || before == null
+            ? findings().stream().map(found -> new BaselineJudge.Judged(found, null)).toList()
+            : new BaselineJudge(before, facts, requireNonNull(audit.partitions()), audit.keys())
+                .judge(findings());
+    return CheckReport.Topic.of(
+        audit, facts, judged.stream().map(one -> CheckWording.item(audit.topic(), one)).toList());
+  }
+
+  /** Returns what accepts it as it is now. What the earlier baseline had is kept while it holds. */
+  public Optional<Baseline.Topic> accepted(Baseline earlier) {
+    if (facts == null) {
+      return earlier.topic(audit.topic());
+    }
+    int partitions = requireNonNull(audit.partitions());
+    Baseline.Topic before =
+        earlier.topic(audit.topic()).orElse(Baseline.Topic.unknown(audit.topic(), partitions));
+    BaselineJudge changes = new BaselineJudge(before, facts, partitions, audit.keys());
+    List<Accepted> accepted = new ArrayList<>();
+    for (Measured found : findings()) {
+      Accepted now = Accepted.of(found);
+      if (found.finding().severity() != Finding.Severity.INFO) {
+        // The earlier size stays, so that saving again and again lets nothing creep up unseen.
+        accepted.add(
+            changes
+                .covering(found)
+                .filter(old -> (old.overBy() == null) == (now.overBy() == null))
+                .filter(old -> !old.size().equals(Size.UNKNOWN) || now.size().equals(Size.UNKNOWN))
+                .orElse(now));
+      }
+    }
+    // An idle topic whose records have expired still has its writers and its keys.
+    boolean keepsWriters =
+        facts.writers().isEmpty() && facts.writersBeyond(before.writers()).isEmpty();
+    Set<KeyForm> forms = facts.keys().usual();
+    KnownWriter main = facts.writers().contains(facts.main()) ? facts.main() : null;
+    return Optional.of(
+        new Baseline.Topic(
+            audit.topic(),
+            partitions,
+            keepsWriters ? before.writers() : facts.writers(),
+            keepsWriters ? before.main() : main,
+            forms.isEmpty() ? before.keyForms() : forms,
+            accepted));
+  }
+
+  private List<Measured> findings() {
+    List<Measured> all = new ArrayList<>();
+    CheckWording.findings(audit).forEach(finding -> all.add(measured(finding)));
+    if (facts != null && facts.skew() != null) {
+      all.add(measured(CheckWording.skewed(facts.skew())));
+    }
+    joins.forEach(finding -> all.add(Measured.of(finding)));
+    return all;
+  }
+
+  private Measured measured(Finding finding) {
+    if (facts == null) {
+      return Measured.of(finding);
+    }
+    if (MISPLACING.contains(finding.code())) {
+      return new Measured(finding, facts.misplacingEnded(), facts.misplacing());
+    }
+    Ended ended =
+        Stream.of(KeyDifference.values())
+            .filter(
+                difference ->
+                    AuditCode.LOOKALIKE_KEYS.is(finding)
+                        && Words.of(difference).equals(finding.subject()))
+            .findFirst()
+            .map(facts.spellingsEnded()::get)
+            .orElse(null);
+    return new Measured(finding, ended, facts.sizes().getOrDefault(finding.code(), Size.UNKNOWN));
+  }
+}
