@@ -90,7 +90,11 @@ class ArchitectureTest {
   void analysesTakeTheTimeFromTheirClock() {
     noClasses()
         .that()
-        .resideInAnyPackage(packages(ANALYSES.stream()))
+        .resideInAnyPackage(
+            packages(
+                Stream.concat(
+                    ANALYSES.stream(),
+                    Stream.of("offsets", "groups", "producers", "lag", "assign", "repair"))))
         .should()
         .callMethod(System.class, "currentTimeMillis")
         .orShould()

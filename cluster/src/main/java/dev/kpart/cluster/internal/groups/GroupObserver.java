@@ -24,6 +24,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.Node;
@@ -37,10 +38,11 @@ import org.apache.kafka.common.protocol.types.SchemaException;
  * describe, which are left out.
  */
 public record GroupObserver(Connection connection) {
-  /** Returns every group, by name. */
-  public List<GroupSnapshot> all(Consumer<String> forbidden) {
-    return withCommits(
-        describe(new GroupDescriber(connection, forbidden).list().values(), forbidden), forbidden);
+  /** Returns every group of the wanted kinds, by name. */
+  public List<GroupSnapshot> all(Predicate<Kind> wanted, Consumer<String> forbidden) {
+    Collection<GroupSnapshot> listed = new GroupDescriber(connection, forbidden).list().values();
+    listed.removeIf(group -> !wanted.test(group.kind()));
+    return withCommits(describe(listed, forbidden), forbidden);
   }
 
   /** Returns those of these groups that exist, by name. */
@@ -130,7 +132,7 @@ public record GroupObserver(Connection connection) {
   }
 
   public List<StreamsApplication> streamsApplications() {
-    return StreamsApplication.among(all(unused -> {}), topics());
+    return StreamsApplication.among(all(kind -> kind != Kind.SHARE, unused -> {}), topics());
   }
 
   /** Returns every offset that each group has committed, with no wait for pending ones. */

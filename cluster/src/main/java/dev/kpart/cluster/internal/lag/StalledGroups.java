@@ -45,11 +45,10 @@ public record StalledGroups(List<Group> groups, List<Finding> notes) {
     Set<String> forbidden = new TreeSet<>();
     List<GroupSnapshot> reading =
         new GroupObserver(connection)
-            .all(forbidden::add).stream()
+            .all(GroupSnapshot.Kind::isConsumerGroup, forbidden::add).stream()
                 .filter(
                     group ->
-                        group.kind().isConsumerGroup()
-                            && !forbidden.contains(group.group())
+                        !forbidden.contains(group.group())
                             && group.topics().stream().anyMatch(wanted))
                 .toList();
     LagSampler sampler = new LagSampler(connection, reading, forbidden::add);
