@@ -11,7 +11,7 @@ public enum InputCode implements FindingCode {
   EXPORT_LAYOUT("The file is another tool's export; the message says what that layout loses."),
   DECODED_KEYS("The file shows keys decoded, and they were turned back into bytes."),
   ABORTED_COUNTED(
-      "A dump of log segments holds records of aborted transactions, which were counted."),
+      "A dump of log segments holds records of transactions that may have been aborted."),
   AMBIGUOUS_NULL("The input prints a null key as it would some text."),
   AMBIGUOUS_TOMBSTONE("The input prints a tombstone as it would some text."),
   SKIPPED_LINES("Lines that are no records were skipped."),

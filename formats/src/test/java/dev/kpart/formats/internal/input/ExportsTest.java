@@ -95,7 +95,27 @@ class ExportsTest {
 
     assertThat(read.records()).isEqualTo(1);
     assertThat(read.rows("a payload: b")).containsOnlyKeys(3);
-    assertThat(read.codes()).contains("aborted-counted");
+  }
+
+  @Test
+  void leavesOutASegmentsAbortedRecords() {
+    String batch =
+        "baseOffset: 0 lastOffset: 0 count: 1 baseSequence: 0 lastSequence: 0 producerId: %s"
+            + " producerEpoch: 0 partitionLeaderEpoch: 0 isTransactional: true\n"
+            + "| offset: %s CreateTime: 1793697319420 keySize: 1 valueSize: 1 sequence: 0"
+            + " headerKeys: [] %s\n";
+    String segment =
+        "Dumping /data/t-3/00000000000000000000.log\n"
+            + batch.formatted(7, 0, "key: a payload: v")
+            + batch.formatted(8, 1, "key: b payload: v")
+            + batch.formatted(7, 2, "endTxnMarker: ABORT coordinatorEpoch: 0")
+            + batch.formatted(8, 3, "endTxnMarker: COMMIT coordinatorEpoch: 0");
+
+    assertThat(Read.of(segment).texts()).containsExactly("b");
+    assertThat(Read.of(segment).codes()).doesNotContain("aborted-counted");
+    Read unfinished = Read.of(segment + batch.formatted(7, 4, "key: c payload: v"));
+    assertThat(unfinished.texts()).containsExactly("b", "c");
+    assertThat(unfinished.codes()).contains("aborted-counted");
   }
 
   @Test

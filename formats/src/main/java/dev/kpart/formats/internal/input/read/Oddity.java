@@ -29,8 +29,8 @@ public enum Oddity {
   /** A key that does not have the size which the tool gives for it. */
   WRONG_SIZE,
   ENDS_IN_RETURN,
-  /** The marker of an aborted transaction, in a log segment. */
-  ABORTED,
+  /** A record of a transaction that was counted without knowing how that ended. */
+  MAYBE_ABORTED,
   /** A record with a header, a producer id or a value's schema id. */
   SHOWS_ORIGIN,
   NO_PARTITION,

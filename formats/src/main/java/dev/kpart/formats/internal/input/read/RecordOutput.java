@@ -51,7 +51,7 @@ public final class RecordOutput {
     line = number;
   }
 
-  long line() {
+  public long line() {
     return line;
   }
 

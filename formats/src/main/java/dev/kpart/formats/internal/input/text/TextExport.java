@@ -53,6 +53,7 @@ public final class TextExport implements FormatReader {
   private final Map<Part, String> parts = new EnumMap<>(Part.class);
 
   private final StringBuilder record = new StringBuilder();
+  private final OpenTransactions open = new OpenTransactions();
   private @Nullable String topic;
 
   public TextExport(TextLayout layout, Head head, ReadOptions options) {
@@ -99,6 +100,7 @@ public final class TextExport implements FormatReader {
         }
         if (!more) {
           addRecord(out);
+          addUndecided(out);
         }
       } catch (BadInputException e) {
         throw out.located(blocks.name(), e);
@@ -144,9 +146,30 @@ public final class TextExport implements FormatReader {
     if (parts.containsKey(Part.TOPIC)) {
       topic = SourceBuilder.sameTopic(topic, parts.get(Part.TOPIC));
     }
-    if (parts.remove(Part.ABORT) != null) {
-      out.count(Oddity.ABORTED);
+    String marker = parts.remove(Part.MARKER);
+    if (marker != null) {
+      List<OpenTransactions.Held> ended = open.end(parts);
+      if (marker.equals("COMMIT")) {
+        ended.forEach(held -> add(held, out));
+      }
     }
+  }
+
+  private void addUndecided(RecordOutput out) {
+    for (OpenTransactions.Held held : open.endAll()) {
+      add(held, out);
+      out.count(Oddity.MAYBE_ABORTED);
+    }
+  }
+
+  private void add(OpenTransactions.Held held, RecordOutput out) {
+    Map<Part, String> current = new EnumMap<>(parts);
+    parts.clear();
+    parts.putAll(held.parts());
+    out.atLine(held.line());
+    add(out);
+    parts.clear();
+    parts.putAll(current);
   }
 
   private void addRecord(RecordOutput out) {
@@ -163,6 +186,14 @@ public final class TextExport implements FormatReader {
     for (Part part : recordParts) {
       parts.compute(part, (same, before) -> matcher.group(part.group()));
     }
+    if (!"true".equals(parts.get(Part.TRANSACTIONAL))) {
+      add(out);
+    } else if (!open.hold(parts, out.line())) {
+      addUndecided(out);
+    }
+  }
+
+  private void add(RecordOutput out) {
     long partition = number(Part.PARTITION);
     if (partition < 0) {
       out.count(Oddity.NO_PARTITION);
@@ -240,12 +271,12 @@ public final class TextExport implements FormatReader {
     }
     export.describe(seen, source);
     TextKeys.describe(seen, source);
-    if (seen.any(Oddity.ABORTED)) {
+    if (seen.any(Oddity.MAYBE_ABORTED)) {
       source.note(
           InputCode.ABORTED_COUNTED.warning(
-              seen.phrase(Oddity.ABORTED, "transaction marker", "is an abort", "are aborts")
-                  + ". The aborted records are counted here, though a read_committed consumer never"
-                  + " sees them.",
+              seen.phrase(Oddity.MAYBE_ABORTED, "record", "is", "are")
+                  + " of a transaction whose end is not in the dump, or too far on; counted, though"
+                  + " it may have been aborted.",
               SourceBuilder.BETTER_DUMP));
     }
   }

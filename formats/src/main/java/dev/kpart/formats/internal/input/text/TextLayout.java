@@ -41,8 +41,8 @@ public record TextLayout(
     EPOCH,
     SEQUENCE,
     TRANSACTIONAL,
-    /** The marker of an aborted transaction. */
-    ABORT;
+    /** How a transaction ended: COMMIT or ABORT. */
+    MARKER;
 
     private final String group = name().toLowerCase(Locale.ROOT);
 
@@ -75,8 +75,8 @@ public record TextLayout(
                   + " s|S)tarting offset: |baseOffset: (?:.*? baseSequence: (?<sequence>-?\\d+) .*?"
                   + " producerId: (?<producer>-?\\d+) producerEpoch: (?<epoch>-?\\d+)"
                   + " .*?isTransactional: (?<transactional>\\w+))?|\\| offset: \\d+ [^\\[]*+\\[]"
-                  + " (?:endTxnMarker: (?<abort>ABORT)?|controlType: )|Non-consecutive offsets in |"
-                  + "  \\d+ is followed by \\d+$",
+                  + " (?:endTxnMarker: (?<marker>ABORT|COMMIT)|controlType: )|Non-consecutive"
+                  + " offsets in |  \\d+ is followed by \\d+$",
               null),
           row(
               Export.of("ksqlDB's PRINT", "It guesses how keys are serialized."),
