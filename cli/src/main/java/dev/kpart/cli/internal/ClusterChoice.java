@@ -94,12 +94,7 @@ record ClusterChoice(
       requireOneCluster(ofProfile, flag, single);
     }
     Layer chosen =
-        Stream.of(
-                flag,
-                variable,
-                address("-X", single.servers().isPresent() ? properties.get(SERVERS) : null),
-                ofFile,
-                ofProfile)
+        Stream.of(flag, variable, new Layer("-X", properties))
             .filter(layer -> layer.servers().isPresent())
             .findFirst()
             .orElseThrow(
