@@ -143,7 +143,7 @@ final class MigrateCommand implements Callable<Integer> {
   @Option(
       names = "--transaction-records",
       paramLabel = "N",
-      description = "The most records in one transaction (default: 2000000).")
+      description = "The most records between two saves of the progress (default: 2000000).")
   private int transactionRecords = 2_000_000;
 
   @Mixin private ClusterOptions cluster;
@@ -175,6 +175,7 @@ final class MigrateCommand implements Callable<Integer> {
                 options,
                 write.progress(terminal))) {
       migration.onFollowStatus(status -> terminal.log(MigrationText.status(status)));
+      migration.onWarning(terminal::warn);
       MigrationReport report = migration.run();
       format.print(terminal, cluster.stamp(), report, MigrationText::print, MigrationCsv::write);
       if (format.format() == FormatOption.Format.CSV) {

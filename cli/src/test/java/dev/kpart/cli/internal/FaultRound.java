@@ -232,14 +232,9 @@ final class FaultRound {
     for (String group : groups) {
       assertThat(checker.replaysWithoutSkips(group)).isEqualTo(Move.replays(report, group));
     }
-    boolean aborted =
-        MigrationChecker.read(sandbox, target, "read_uncommitted").size() > checker.records();
-    assertThat(report.get("abortedRecords").asBoolean()).isEqualTo(aborted);
+    assertThat(report.get("abortedRecords").asBoolean()).isFalse();
     assertThat(MigrationChecker.ownSettings(sandbox, target))
         .isEqualTo(Map.of("retention.ms", "604800000"));
-    if (aborted) {
-      count("rounds that left aborted records");
-    }
   }
 
   private List<String> argsWith(String... flags) {

@@ -3,11 +3,13 @@ package dev.kpart.cli.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kpart.sandbox.internal.Sandbox;
+import dev.kpart.testkit.internal.KafkaRelease;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -74,6 +76,38 @@ class MigrateFaultsIT {
         }
         tally.merge("rounds passed", 1, Integer::sum);
         System.out.println("Seed " + seed + " passed");
+      }
+    } finally {
+      tally.forEach((event, count) -> System.out.printf("%5d  %s%n", count, event));
+    }
+  }
+
+  @Test
+  void everyReaderGetsEachRecordOnceWhateverStrikesTheWrites() {
+    String[] turns = System.getProperty("kpart.faults.turns", "0-2").split("-", -1);
+    int width = Integer.getInteger("kpart.faults.width", 4);
+    int brokers = Integer.getInteger("kpart.faults.brokers", 1);
+    Sandbox.Builder builder =
+        KafkaRelease.valueOf(
+                "V" + System.getProperty("kpart.faults.kafka", "4.3.1").replace('.', '_'))
+            .builder()
+            .property("broker.session.timeout.ms", brokers == 1 ? "2000" : "6000")
+            .property("producer.id.expiration.check.interval.ms", "500");
+    try (Sandbox sandbox = (brokers == 3 ? builder.threeBrokers() : builder).start()) {
+      for (long turn = Long.parseLong(turns[0]);
+          turn <= Long.parseLong(turns[turns.length - 1]);
+          turn++) {
+        long started = System.nanoTime();
+        List<Long> seeds = LongStream.range(turn * 100, turn * 100 + width).boxed().toList();
+        try {
+          new WriteFaults(sandbox, brokers, turn, seeds, tmp, tally).play();
+        } catch (AssertionError | RuntimeException e) {
+          throw new AssertionError("Turn " + turn + " failed: " + e.getMessage(), e);
+        }
+        tally.merge("rounds passed", width, Integer::sum);
+        System.out.printf(
+            "Turn %d passed in %d s%n",
+            turn, Duration.ofNanos(System.nanoTime() - started).toSeconds());
       }
     } finally {
       tally.forEach((event, count) -> System.out.printf("%5d  %s%n", count, event));

@@ -205,6 +205,15 @@ class MigrateIT {
         new MigrationChecker(sandbox, source.topic, target).assertExactlyOnce();
     assertThatThrownBy(check::assertFaithful).hasMessageContaining("keys out of order");
     assertThatThrownBy(() -> check.replaysWithoutSkips(group)).hasMessageContaining("skips");
+    try (var aborted = new Traffic(sandbox, target, 1).add(1, java(12)).sendUncommitted()) {
+      aborted.abortTransaction();
+    }
+    assertThatThrownBy(
+            () ->
+                new MigrationChecker(sandbox, source.topic, target)
+                    .assertExactlyOnce()
+                    .assertRightForAnyReader())
+        .hasMessageContaining("read_uncommitted");
     SharedBroker.send(Map.of(), copies.subList(0, 1));
     assertThatThrownBy(() -> new MigrationChecker(sandbox, source.topic, target).assertFaithful())
         .hasMessageContaining("records in the target");

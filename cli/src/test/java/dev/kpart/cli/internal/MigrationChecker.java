@@ -112,6 +112,24 @@ final class MigrationChecker {
   /** Returns a whole topic, partition after partition. */
   static List<ConsumerRecord<byte[], byte[]>> read(
       Sandbox sandbox, String topic, String isolation) {
+
+    List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>();
+    Map<TopicPartition, Long> ends = ends(sandbox, topic);
+    try (var consumer = consumer(sandbox, isolation)) {
+      consumer.assign(ends.keySet());
+      Await.until(
+          topic + " is read",
+          () -> {
+            consumer.poll(Duration.ofMillis(50)).forEach(records::add);
+            return ends.entrySet().stream()
+                .allMatch(end -> consumer.position(end.getKey()) >= end.getValue());
+          });
+    }
+    records.sort(Comparator.comparingInt(ConsumerRecord::partition));
+    return records;
+  }
+
+  private static KafkaConsumer<byte[], byte[]> consumer(Sandbox sandbox, String isolation) {
     Map<String, Object> settings =
         Map.of(
             "bootstrap.servers",
@@ -126,21 +144,7 @@ final class MigrationChecker {
             100_000,
             "fetch.max.wait.ms",
             10);
-    List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>();
-    Map<TopicPartition, Long> ends = ends(sandbox, topic);
-    try (var consumer =
-        new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer())) {
-      consumer.assign(ends.keySet());
-      Await.until(
-          topic + " is read",
-          () -> {
-            consumer.poll(Duration.ofMillis(50)).forEach(records::add);
-            return ends.entrySet().stream()
-                .allMatch(end -> consumer.position(end.getKey()) >= end.getValue());
-          });
-    }
-    records.sort(Comparator.comparingInt(ConsumerRecord::partition));
-    return records;
+    return new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
   }
 
   static Map<TopicPartition, Long> ends(Sandbox sandbox, String topic) {
@@ -173,8 +177,47 @@ final class MigrationChecker {
 
   /** Checks everything about the records, with no key in doubt. */
   MigrationChecker assertFaithful() {
+    return assertFaithfulIfCommitted().assertRightForAnyReader();
+  }
+
+  /**
+   * The same for a read_committed reader alone, which is all that a copy in transactions serves.
+   */
+  MigrationChecker assertFaithfulIfCommitted() {
     assertExactlyOnce().assertPlacedByMurmur2();
     assertThat(disorderedKeys()).as("keys out of order").isEmpty();
+    return this;
+  }
+
+  /** Checks that a read_uncommitted reader gets the same, and that seeking by time is right. */
+  MigrationChecker assertRightForAnyReader() {
+    var all = read(sandbox, target, "read_uncommitted");
+    assertThat(
+            all.stream()
+                .filter(record -> record.headers().lastHeader("id") != null)
+                .map(MigrationChecker::id)
+                .toList())
+        .as("records for a read_uncommitted reader")
+        .isEqualTo(copies.stream().map(MigrationChecker::id).toList());
+    try (var consumer = consumer(sandbox, "read_uncommitted")) {
+      for (int i = 0; i < copies.size(); i += 1 + copies.size() / 8) {
+        long time = copies.get(i).timestamp();
+        Map<TopicPartition, Long> firsts = new HashMap<>();
+        all.stream()
+            .filter(record -> record.timestamp() >= time)
+            .forEach(
+                record ->
+                    firsts.putIfAbsent(
+                        new TopicPartition(target, record.partition()), record.offset()));
+        consumer
+            .offsetsForTimes(firsts.keySet().stream().collect(Collectors.toMap(p -> p, p -> time)))
+            .forEach(
+                (partition, found) ->
+                    assertThat(found.offset())
+                        .as("offset of %s at time %s", partition, time)
+                        .isEqualTo(firsts.get(partition)));
+      }
+    }
     return this;
   }
 

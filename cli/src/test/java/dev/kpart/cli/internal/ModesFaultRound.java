@@ -117,10 +117,6 @@ final class ModesFaultRound {
             assertThat(checker.replaysWithoutSkips(group))
                 .as(group)
                 .isEqualTo(Move.replays(report, group)));
-    assertThat(report.get("abortedRecords").asBoolean()).isEqualTo(hasAbortedRecords());
-    assertThat(wasDisturbed || !hasAbortedRecords())
-        .as("a normal take-over leaves no aborted record")
-        .isTrue();
 
     if (struck == Stage.CATCH_UP || random.nextInt(4) == 0) {
       catchUp();
@@ -188,9 +184,7 @@ final class ModesFaultRound {
     ownProducer.join();
     check(report);
     assertThat(report.get("lateRecords").asInt()).isZero();
-    assertThat(report.get("abortedRecords").asBoolean() || !hasAbortedRecords())
-        .as("aborted records are reported")
-        .isTrue();
+
     count("catch-ups");
   }
 
@@ -255,12 +249,8 @@ final class ModesFaultRound {
             .assertFaithful();
     assertThat(report.get("records").asInt()).isEqualTo(checker.records());
     assertThat(report.get("verified").asBoolean()).isTrue();
+    assertThat(report.get("abortedRecords").asBoolean()).isFalse();
     return checker;
-  }
-
-  private boolean hasAbortedRecords() {
-    return MigrationChecker.read(targetCluster, target, "read_uncommitted").size()
-        > MigrationChecker.read(targetCluster, target, "read_committed").size();
   }
 
   private List<String> args(String more) {

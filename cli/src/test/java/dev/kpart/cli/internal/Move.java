@@ -1,5 +1,6 @@
 package dev.kpart.cli.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -8,6 +9,7 @@ import dev.kpart.sandbox.internal.SandboxException;
 import dev.kpart.testkit.internal.Await;
 import dev.kpart.testkit.internal.Run;
 import dev.kpart.testkit.internal.SharedBroker;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -179,5 +181,16 @@ final class Move {
       }
     }
     throw new AssertionError(group + " is not in " + report);
+  }
+
+  /**
+   * Returns the last state that was saved, or null. A killed run's transaction may still be open.
+   */
+  JsonNode savedState() {
+    return MigrationChecker.read(source.sandbox, stateTopic, "read_uncommitted").stream()
+        .filter(record -> Arrays.equals(record.key(), Staging.bytes("state")))
+        .reduce((first, second) -> second)
+        .map(record -> InProcess.json(new Run.Result(0, new String(record.value(), UTF_8), "")))
+        .orElse(null);
   }
 }

@@ -59,7 +59,7 @@ class ReleasedMigrationsIT {
 
     MigrationChecker checker =
         new MigrationChecker(SharedBroker.get(), saved.topic("source"), saved.topic("target"));
-    checker.assertFaithful();
+    checker.assertFaithfulIfCommitted();
     for (String group : InProcess.each(released, "groups", "group")) {
       assertThat(checker.replaysWithoutSkips(group))
           .as("replays of %s", group)

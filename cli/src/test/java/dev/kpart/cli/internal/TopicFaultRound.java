@@ -104,7 +104,7 @@ final class TopicFaultRound {
     }
   }
 
-  private static void signal(String name, Run.Running running) {
+  static void signal(String name, Run.Running running) {
     Run.of("sh", "-c", "kill -" + name + " " + running.process().pid()).finish();
   }
 }

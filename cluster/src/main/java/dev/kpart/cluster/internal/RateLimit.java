@@ -46,7 +46,11 @@ public final class RateLimit {
   }
 
   public Meter writing(KafkaProducer<?, ?> producer) {
-    return new Meter(ClientMetrics.named(producer.metrics(), "outgoing-byte-total"));
+    return writing(producer.metrics());
+  }
+
+  public Meter writing(Map<MetricName, ? extends Metric> clientMetrics) {
+    return new Meter(ClientMetrics.named(clientMetrics, "outgoing-byte-total"));
   }
 
   /** Returns what one client may transfer at once: half a second's worth, and at most this. */

@@ -93,6 +93,7 @@ public final class BatchFetcher implements AutoCloseable {
         throw e;
       };
   private boolean idle;
+  private boolean fetchesAhead = true;
 
   /**
    * Takes the consumer's names for the isolation level and the sizes of a fetch, and the topic if
@@ -120,6 +121,11 @@ public final class BatchFetcher implements AutoCloseable {
   /** Has a partition that fails dropped and reported, so that it does not end the others' reads. */
   public void onFailure(BiConsumer<TopicPartition, KafkaException> listener) {
     failures = listener;
+  }
+
+  /** Fetches only within a poll, for a caller that often wants no more of a partition for now. */
+  public void doNotFetchAhead() {
+    fetchesAhead = false;
   }
 
   public boolean isFetching(TopicPartition partition) {
@@ -152,7 +158,7 @@ public final class BatchFetcher implements AutoCloseable {
     idle = fetched.isEmpty();
     if (idle) {
       deadline.check();
-    } else if (sendFetches()) {
+    } else if (fetchesAhead && sendFetches()) {
       leaders.poll(0);
     }
     return List.copyOf(fetched);
@@ -310,6 +316,7 @@ public final class BatchFetcher implements AutoCloseable {
             Math.min(position.offset, position.end),
             position.batchEpoch,
             batches.limit(at),
+            position.batchEpoch,
             aborted));
   }
 

@@ -17,12 +17,13 @@ final class BatchRecord extends RecordView {
   private static final int LONGEST_VARINT = 5;
 
   /** For decompressed bytes. It grows to the largest record, never to a whole batch. */
-  private byte[] window = new byte[WINDOW_BYTES];
+  private byte[] window = {};
 
   private @Nullable InputStream decompressed;
   private byte[] bytes = window;
   private int at;
   private int limit;
+  private int bodyAt;
   private int headersAt;
   private int recordEnd;
 
@@ -34,6 +35,9 @@ final class BatchRecord extends RecordView {
   }
 
   void open(InputStream records) {
+    if (window.length == 0) {
+      window = new byte[WINDOW_BYTES];
+    }
     open(window, 0, 0);
     decompressed = records;
   }
@@ -52,7 +56,8 @@ final class BatchRecord extends RecordView {
     // The record's attributes are not used.
     at++;
     time = baseTime + varlong();
-    offset = baseOffset + varint();
+    offset = baseOffset + varlong();
+    bodyAt = at;
     keyArray = bytes;
     keyLength = Math.max(-1, varint());
     keyOffset = skip(keyLength);
@@ -60,6 +65,15 @@ final class BatchRecord extends RecordView {
     valueLength = Math.max(-1, varint());
     valueOffset = skip(valueLength);
     headersAt = at;
+  }
+
+  /** Returns the size of the key, the value and the headers as they are encoded. */
+  int bodyBytes() {
+    return recordEnd - bodyAt;
+  }
+
+  void copyBody(byte[] to, int position) {
+    System.arraycopy(bytes, bodyAt, to, position, bodyBytes());
   }
 
   /** Returns whether the batch ends with this record. */

@@ -1,11 +1,14 @@
 package dev.kpart.cluster.internal.batches;
 
+import java.io.IOException;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import org.apache.kafka.clients.ApiVersions;
 import org.apache.kafka.clients.ClientUtils;
 import org.apache.kafka.clients.Metadata;
@@ -24,7 +27,9 @@ import org.apache.kafka.common.metrics.Metrics;
 import org.apache.kafka.common.metrics.Sensor;
 import org.apache.kafka.common.metrics.stats.Max;
 import org.apache.kafka.common.network.NetworkReceive;
+import org.apache.kafka.common.network.NetworkSend;
 import org.apache.kafka.common.network.Selector;
+import org.apache.kafka.common.network.TransferableChannel;
 import org.apache.kafka.common.requests.AbstractRequest;
 import org.apache.kafka.common.requests.MetadataRequest;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
@@ -37,6 +42,9 @@ import org.apache.kafka.common.utils.Time;
 final class Leaders implements AutoCloseable {
   final FetchBuffers buffers = new FetchBuffers();
   final Set<String> topics = new HashSet<>();
+
+  /** Asked as late as can be: with no call to the system before the socket is written. */
+  BooleanSupplier maySend = () -> true;
 
   private final ConsumerConfig config;
   private final Metrics metrics;
@@ -81,7 +89,18 @@ final class Leaders implements AutoCloseable {
             false,
             ClientUtils.createChannelBuilder(config, Time.SYSTEM, log),
             buffers,
-            log);
+            log) {
+          @Override
+          public void send(NetworkSend request) {
+            super.send(
+                new NetworkSend(request.destinationId(), request) {
+                  @Override
+                  public long writeTo(TransferableChannel channel) throws IOException {
+                    return maySend.getAsBoolean() ? super.writeTo(channel) : 0;
+                  }
+                });
+          }
+        };
     client =
         new NetworkClient(
             selector,
@@ -118,6 +137,12 @@ final class Leaders implements AutoCloseable {
       refresh();
     }
     return known;
+  }
+
+  /** Returns a broker that can take a request now, if there is one. */
+  Optional<Node> anyReady() {
+    return Optional.ofNullable(client.leastLoadedNode(Time.SYSTEM.milliseconds()).node())
+        .filter(this::isReady);
   }
 
   void refresh() {

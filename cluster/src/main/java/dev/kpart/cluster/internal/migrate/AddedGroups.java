@@ -8,12 +8,11 @@ import dev.kpart.cluster.internal.migrate.state.Checksum;
 import dev.kpart.cluster.internal.migrate.state.Placer;
 import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.cluster.internal.scan.OffsetRange;
-import java.nio.ByteBuffer;
+import dev.kpart.internal.records.RecordView;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLongArray;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /**
  * Works out where a group resumes that was added after some records were copied. A source
@@ -25,7 +24,7 @@ record AddedGroups(Context context, RunStart runStart, State state, Rekeyer reke
    * A copy has no source offset, so it is known by its content. An earlier twin only adds replays.
    */
   private record Content(long digest, long time) {
-    static Content of(ConsumerRecord<byte[], byte[]> record, long time) {
+    static Content of(RecordView record, long time) {
       Checksum checksum = new Checksum();
       checksum.add(record, 0);
       return new Content(checksum.hash, time);
@@ -66,7 +65,7 @@ record AddedGroups(Context context, RunStart runStart, State state, Rekeyer reke
         context.progress(), ranges.stream().mapToLong(OffsetRange::size).sum());
     context
         .targetReader()
-        .read(target, ranges, () -> record -> searches.forEach(search -> look(search, record)));
+        .scan(target, ranges, () -> record -> searches.forEach(search -> look(search, record)));
     searches.forEach(this::finish);
   }
 
@@ -77,33 +76,32 @@ record AddedGroups(Context context, RunStart runStart, State state, Rekeyer reke
     context
         .silent()
         .sourceReader(() -> {})
-        .read(
+        .scan(
             runStart.source(),
             OffsetRange.between(runStart.source(), from, state.ofSource(p -> p.next)),
             () ->
-                original -> {
-                  ConsumerRecord<byte[], byte[]> record = rekeyer.copyOf(original);
-                  rekeyer.requireKey(record);
-                  int partition = placer.partition(record);
-                  search.unread.incrementAndGet(partition);
-                  if (routes.add(List.of(record.partition(), partition))) {
-                    search.firstUnread.add(
-                        Content.of(record, Math.max(State.NONE, record.timestamp())));
-                  }
-                });
+                rekeyer.visitor(
+                    record -> {
+                      int partition = placer.partition(record);
+                      search.unread.incrementAndGet(partition);
+                      if (routes.add(List.of(record.partition, partition))) {
+                        search.firstUnread.add(
+                            Content.of(record, Math.max(State.NONE, record.time)));
+                      }
+                    }));
   }
 
   /** One thread reads the whole of a partition. */
-  private void look(Search search, ConsumerRecord<ByteBuffer, ByteBuffer> record) {
-    int partition = record.partition();
+  private void look(Search search, RecordView record) {
+    int partition = record.partition;
     if (search.fromThere[partition] == 0) {
-      Content content = Content.of(Rekeyer.NONE.copyOf(record), record.timestamp());
+      Content content = Content.of(record, record.time);
       // A record without a timestamp got the time of its copy.
       if (!search.firstUnread.contains(content)
           && !search.firstUnread.contains(new Content(content.digest(), State.NONE))) {
         return;
       }
-      search.group.resumeAt[partition] = record.offset();
+      search.group.resumeAt[partition] = record.offset;
     }
     search.fromThere[partition]++;
   }

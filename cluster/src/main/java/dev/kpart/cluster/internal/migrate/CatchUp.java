@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.kpart.Key;
 import dev.kpart.cluster.internal.TopicInfo;
+import dev.kpart.cluster.internal.migrate.state.PendingBatch;
 import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.cluster.internal.migrate.state.StateJson;
 import dev.kpart.internal.BadInputException;
@@ -13,6 +14,8 @@ import dev.kpart.internal.migrate.Doubt;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
 
 /** Copies the records that reached the source after the migration was done. */
 final class CatchUp implements AutoCloseable {
@@ -21,6 +24,7 @@ final class CatchUp implements AutoCloseable {
   private final TopicInfo target;
   private final long expired;
   private final CopyRun copyRun;
+  private final UnsentBatches unsent;
   private final OvertakenKeys overtaken;
 
   /** Reads, and writes nothing. */
@@ -31,6 +35,7 @@ final class CatchUp implements AutoCloseable {
     // The copy counts in a state of its own, since the saved one must go on describing the
     // cut-over.
     State ofCopy = StateJson.read(StateJson.write(state), context.request().stateTopic());
+    ofCopy.pending.clear();
     long[] next = state.ofSource(partition -> partition.next);
     long[] from = Offsets.max(next, runStart.ends().starts());
     expired = Offsets.between(next, from);
@@ -42,11 +47,13 @@ final class CatchUp implements AutoCloseable {
         new RunStart(
             runStart.source(), runStart.model(), target, ofCopy, Map.of(), runStart.ends());
     copyRun = new CopyRun(context, late);
-    overtaken = new OvertakenKeys(context, late, state);
+    unsent = new UnsentBatches(context, runStart, state);
+    overtaken = new OvertakenKeys(context, late, state, unsent);
   }
 
   long lateRecords() {
-    return copyRun.surveyed().records;
+    return copyRun.surveyed().records
+        + state.pending.stream().mapToLong(batch -> batch.records).sum();
   }
 
   List<Key> overtakenKeys() {
@@ -71,27 +78,67 @@ final class CatchUp implements AutoCloseable {
                 .formatted(target.name(), Words.count(keys.size(), "key"), keys.get(0).quoted()));
   }
 
-  void run(Transactions transactions) {
+  /**
+   * Takes the batches that an earlier run wrote and did not read back, which lie in the last runs.
+   */
+  void run(Transactions transactions, TargetWriter writer, List<PendingBatch> unverified) {
     refusal()
         .ifPresent(
             reason -> {
               throw new BadInputException(reason);
             });
     State.CaughtUp caughtUp = requireNonNullElse(state.caughtUp, new State.CaughtUp());
-    if (lateRecords() == 0 && expired == 0 && !caughtUp.unfinished) {
+    if (lateRecords() == 0 && expired == 0 && unverified.isEmpty() && caughtUp.held.isEmpty()) {
       return;
     }
     state.caughtUp = caughtUp;
-    state.abortedRecords |= caughtUp.unfinished;
-    caughtUp.unfinished = true;
+    CatchUpWrites writes =
+        new CatchUpWrites(context, target, state, overtaken, writer, transactions);
+    writes.readBack(
+        unverified,
+        caughtUp.runs.subList(caughtUp.runs.size() - unverified.size(), caughtUp.runs.size()),
+        overtaken.readOn());
     overtakenKeys().forEach(key -> transactions.doubt(new Doubt(key, Doubt.Reason.OVERTAKEN)));
-    transactions.commit(state);
+    raiseLimits(caughtUp, transactions);
+    unsent.writeTo(writes);
     caughtUp.expired += expired;
-    copyRun.copy(Step.COPYING, new CatchUpWrites(context, target, state, overtaken, transactions));
-    caughtUp.unfinished = false;
+    copyRun.copy(Step.COPYING, writes);
     // Some may have been overtaken while they were copied.
     overtakenKeys().forEach(key -> transactions.doubt(new Doubt(key, Doubt.Reason.OVERTAKEN)));
+    configure(caughtUp.held, transactions);
+    caughtUp.held.clear();
     transactions.commit(state);
+  }
+
+  /** The source took these records, so for the time of the catch-up the target must too. */
+  private void raiseLimits(State.CaughtUp caughtUp, Transactions transactions) {
+    Map<String, String> own = Topics.ownSettings(target);
+    Map<String, String> raised =
+        HeldSettings.limits(Topics.settingsInEffect(target), copyRun.surveyed());
+    // Where the cluster refuses, the records may still fit, and otherwise the broker says why not.
+    raised
+        .keySet()
+        .removeAll(
+            ValidateOnly.refusedAmong(
+                    Set.copyOf(raised.keySet()),
+                    names -> {
+                      Map<String, String> wanted = new TreeMap<>(own);
+                      names.forEach(name -> wanted.put(name, requireNonNull(raised.get(name))));
+                      return new ValidateOnly(context.targetCluster(), true)
+                          .configure(target.name(), own, wanted);
+                    })
+                .keySet());
+    raised.keySet().forEach(name -> caughtUp.held.putIfAbsent(name, own.getOrDefault(name, "")));
+    configure(raised, transactions);
+  }
+
+  /** Changes these of the target's own settings, and removes those that are "". */
+  private void configure(Map<String, String> changes, Transactions transactions) {
+    TopicInfo now = context.targetCluster().describe(target.name());
+    Map<String, String> own = Topics.ownSettings(now);
+    changes.forEach(
+        (name, value) -> own.compute(name, (unused, old) -> value.isEmpty() ? null : value));
+    context.targetTopics().configure(now, own, () -> transactions.commit(state));
   }
 
   @Override

@@ -4,103 +4,122 @@ import dev.kpart.cluster.internal.migrate.order.Merge;
 import dev.kpart.cluster.internal.migrate.order.RecordSize;
 import dev.kpart.cluster.internal.migrate.state.Placer;
 import dev.kpart.cluster.internal.migrate.state.State;
-import dev.kpart.internal.IncompleteException;
-import dev.kpart.internal.Pause;
-import dev.kpart.internal.Progress;
 import dev.kpart.internal.migrate.Doubt;
+import dev.kpart.internal.records.RecordView;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.concurrent.Future;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.producer.RecordMetadata;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
-/** Writes the records that a merge hands it, keeps the state in step, and ends transactions. */
-final class Copier {
-  /** Well below the size of a segment: see {@link HeldSettings}. */
-  private static final long TRANSACTION_BYTES = 256L << 20;
+/**
+ * Deals the records that a merge hands it into batches, and those into rounds. One round is
+ * written, on another thread, while the next is filled.
+ */
+final class Copier implements AutoCloseable {
+  private static final int MOST_BATCH_BYTES = 256 << 10;
+  private static final long MOST_ROUND_BYTES = 32 << 20;
 
-  /** Well below the transaction timeout, and all the work that a crash can cost. */
-  private static final long TRANSACTION_NANOS = Duration.ofSeconds(5).toNanos();
+  /** So that the saved state stays well below a megabyte. */
+  private static final int MOST_SPANS = 16_000;
 
-  /** The offset of the first record that a group has not read, once it is acknowledged. */
-  private record ResumePoint(State.Group group, int partition, Future<RecordMetadata> write) {}
+  private static final int SPANS_PER_BATCH = 6;
 
+  /** What a record takes in a batch beyond its key, value and headers, at most. */
+  private static final int RECORD_OVERHEAD = 32;
+
+  /** A slow copy still shows in the target. */
+  private static final long MOST_ROUND_NANOS = Duration.ofSeconds(2).toNanos();
+
+  private final Context context;
   private final State state;
   private final Merge merge;
+  private final TopicFeed feed;
   private final CopiedOffsetsCheck offsetsCheck;
   private final Destination destination;
-  private final Progress progress;
-  private final Runnable checkpoint;
-  private final int transactionRecords;
   private final Placer placer;
   private final Placer sourcePlacer;
-  private final State.Group[] groups;
+  private final long roundBytes;
+  private final int batchBytes;
+  private final int capacity;
   private final long startedAt = System.currentTimeMillis();
-  private final List<@Nullable Future<RecordMetadata>> lastWrites;
-  private final List<ResumePoint> resumePoints = new ArrayList<>();
-
+  private final @Nullable OpenBatch[] open;
+  private final long[] hashes;
+  private CompletableFuture<Void> writing = CompletableFuture.completedFuture(null);
+  private List<OpenBatch> batches = new ArrayList<>();
+  private List<Doubt> doubts = new ArrayList<>();
+  private long skipped;
+  private int items;
+  private int spans;
+  private long bytes;
+  private long since;
+  private long latestAtHome;
+  private long latestAway;
   private long tombstones;
-  private int pendingRecords;
-  private long pendingBytes;
-  private long pendingSince;
   private long copied;
 
+  /** Takes the most bytes that the target accepts in a batch. */
   Copier(
       Context context,
       State state,
       Merge merge,
+      TopicFeed feed,
       CopiedOffsetsCheck offsetsCheck,
-      Destination destination) {
+      Destination destination,
+      int batchLimit) {
+    this.context = context;
     this.state = state;
     this.merge = merge;
+    this.feed = feed;
     this.offsetsCheck = offsetsCheck;
     this.destination = destination;
-    this.transactionRecords = context.request().transactionRecords();
-    this.progress = context.progress();
-    this.checkpoint = context.checkpoint();
-    this.placer = state.targetPlacer();
-    this.sourcePlacer = state.sourcePlacer();
-    this.groups = state.groups.values().toArray(State.Group[]::new);
-    this.lastWrites = new ArrayList<>(Collections.nCopies(state.target.size(), null));
+    placer = state.targetPlacer();
+    sourcePlacer = state.sourcePlacer();
+    roundBytes = Math.min(MOST_ROUND_BYTES, context.options().memoryBytes() / 16);
+    // Half, since compression can also add to a batch.
+    batchBytes =
+        context.targetCluster().writeLimit().burstBytes(Math.min(MOST_BATCH_BYTES, batchLimit / 2));
+    open = new OpenBatch[state.target.size()];
+    capacity = (int) Math.min(batchBytes, roundBytes / open.length);
+    hashes = state.ofTarget(partition -> partition.copied.hash);
+    latestAtHome = state.latestAtHome;
+    latestAway = state.latestAway;
   }
 
-  void copy(ConsumerRecord<byte[], byte[]> record) {
+  void copy(RecordView record) {
     int size = RecordSize.of(record);
-    makeRoomFor(size);
-    offsetsCheck.requireNext(record.partition(), record.offset());
+    makeRoomFor(size + RECORD_OVERHEAD);
+    offsetsCheck.requireNext(record.partition, record.offset);
     int partition = placer.partition(record);
-    // The producer refuses a record without a timestamp.
-    long time = record.timestamp() < 0 ? startedAt : record.timestamp();
-    Future<RecordMetadata> write = destination.write(partition, record, time, size);
-    lastWrites.set(partition, write);
-    state.target.get(partition).copied.add(record, time);
-    for (State.Group group : groups) {
-      follow(group, record, partition, write);
+    if (!destination.skips(record)) {
+      spans += batchFor(partition, size).add(record, size) ? 1 : 0;
+    } else {
+      skipped++;
+      Optional.ofNullable(open[partition]).ifPresent(OpenBatch::skip);
     }
-    count(record, size);
+    count(record);
     if (++copied % 1024 == 0) {
-      progress.advance(1024);
+      context.progress().advance(1024);
     }
   }
 
   void doubt(Doubt doubt) {
-    makeRoomFor(doubt.key().length());
-    destination.doubt(doubt);
+    makeRoomFor(doubt.key().length() + 4 * RECORD_OVERHEAD);
+    doubts.add(doubt);
   }
 
-  /** Keeps a transaction from timing out while no record comes, and a yield from aborting it. */
+  /** Ends a round that has waited long for records, and all writing if the run must yield. */
   void betweenFetches() {
     try {
-      checkpoint.run();
+      context.checkpoint().run();
     } catch (YieldSignal.Yielding yielding) {
-      commit();
+      destination.write(state, endRound());
       throw yielding;
     }
-    if (isDue(Duration.ZERO)) {
-      commit();
+    if (items > 0 && System.nanoTime() - since > MOST_ROUND_NANOS) {
+      writeRound();
     }
   }
 
@@ -109,99 +128,105 @@ final class Copier {
     return tombstones;
   }
 
-  /** Brings the state up to date with all that has been written. */
-  void settle() {
-    destination.flush();
-    for (int partition = 0; partition < lastWrites.size(); partition++) {
-      Future<RecordMetadata> write = lastWrites.set(partition, null);
-      if (write != null) {
-        state.target.get(partition).end = offsetOf(write) + 1;
-      }
+  /**
+   * Waits for the round before, and brings the state up to date with this one, which is not yet
+   * written.
+   */
+  Destination.Round endRound() {
+    for (int partition = 0; partition < open.length; partition++) {
+      closeBatch(partition);
     }
-    resumePoints.forEach(point -> point.group.resumeAt[point.partition] = offsetOf(point.write));
-    resumePoints.clear();
+    try {
+      writing.join();
+    } catch (CompletionException e) {
+      if (e.getCause() instanceof Error error) {
+        throw error;
+      }
+      throw e.getCause() instanceof RuntimeException cause ? cause : e;
+    }
     long[] next = merge.next();
     offsetsCheck.requireAllBelow(next);
     for (int partition = 0; partition < next.length; partition++) {
-      state.source.get(partition).next = next[partition];
+      State.SourcePartition saved = state.source.get(partition);
+      saved.epoch = next[partition] > saved.next ? feed.leaderEpoch(partition) : saved.epoch;
+      saved.next = next[partition];
+    }
+    state.latestAtHome = latestAtHome;
+    state.latestAway = latestAway;
+    batches.forEach(batch -> state.pending.add(batch.saved));
+    Destination.Round round = new Destination.Round(batches, doubts, skipped);
+    batches = new ArrayList<>();
+    doubts = new ArrayList<>();
+    skipped = 0;
+    items = 0;
+    spans = 0;
+    bytes = 0;
+    return round;
+  }
+
+  /** No write outlives the copy, also if that has failed. */
+  @Override
+  public void close() {
+    writing.exceptionally(failure -> null).join();
+  }
+
+  /** Ends a round before a record rather than after, so the last one is always the caller's. */
+  private void makeRoomFor(int size) {
+    if (items > 0
+        && (items >= context.request().transactionRecords()
+            || bytes + size > roundBytes
+            || spans >= MOST_SPANS)) {
+      writeRound();
+    }
+    if (items++ == 0) {
+      since = System.nanoTime();
+    }
+    bytes += size;
+  }
+
+  private void writeRound() {
+    Destination.Round round = endRound();
+    writing =
+        CompletableFuture.runAsync(
+            () -> destination.write(state, round), task -> new Thread(task, "kpart-write").start());
+  }
+
+  private OpenBatch batchFor(int partition, int size) {
+    OpenBatch batch = open[partition];
+    if (batch == null || batch.records.bytes() + size + RECORD_OVERHEAD > batchBytes) {
+      closeBatch(partition);
+      batch = new OpenBatch(state, partition, hashes[partition], capacity);
+      open[partition] = batch;
+      batches.add(batch);
+      spans += SPANS_PER_BATCH;
+    }
+    return batch;
+  }
+
+  private void closeBatch(int partition) {
+    OpenBatch batch = open[partition];
+    if (batch != null) {
+      open[partition] = null;
+      hashes[partition] = batch.saved.hash;
+      destination.prepare(batch);
     }
   }
 
-  /** Commits before a write rather than after, so the last commit is always the caller's. */
-  private void makeRoomFor(int bytes) {
-    Duration pause = destination.pause();
-    if (pendingRecords >= transactionRecords || pendingBytes >= TRANSACTION_BYTES || isDue(pause)) {
-      commit();
-    }
-    if (!pause.isZero()) {
-      Pause.of(destination.pause());
-    }
-    if (pendingRecords++ == 0) {
-      pendingSince = System.nanoTime();
-    }
-    pendingBytes += bytes;
-  }
-
-  /** Returns whether the open transaction would be too old after this pause. */
-  private boolean isDue(Duration pause) {
-    return pendingRecords > 0
-        && System.nanoTime() + pause.toNanos() - pendingSince > TRANSACTION_NANOS;
-  }
-
-  private void commit() {
-    settle();
-    destination.commit(state);
-    pendingRecords = 0;
-    pendingBytes = 0;
-  }
-
-  /**
-   * A group resumes at the first record that it has not read; any read one after it is a replay.
-   */
-  private void follow(
-      State.Group group,
-      ConsumerRecord<byte[], byte[]> record,
-      int partition,
-      Future<RecordMetadata> write) {
-    boolean resumed = group.resumeAt[partition] != State.NONE;
-    if (record.offset() < group.committed[record.partition()]) {
-      group.replays += resumed ? 1 : 0;
+  private void count(RecordView record) {
+    if (record.keyLength < 0) {
       return;
     }
-    group.unread++;
-    if (!resumed) {
-      // The start skips nothing, and stands in until the real offset is acknowledged.
-      group.resumeAt[partition] = state.target.get(partition).start;
-      resumePoints.add(new ResumePoint(group, partition, write));
-    }
-  }
-
-  private void count(ConsumerRecord<byte[], byte[]> record, int size) {
-    long time = record.timestamp();
-    state.bytes += size;
-    state.untimedRecords += time < 0 ? 1 : 0;
-    if (record.key() == null) {
-      state.nullKeys++;
-      return;
-    }
-    tombstones += record.value() == null ? 1 : 0;
+    tombstones += record.valueLength < 0 ? 1 : 0;
+    long time = record.time;
     // One stamp in the future would make every later arrival look late.
-    if (time > startedAt || time <= Math.min(state.latestAtHome, state.latestAway)) {
+    if (time > startedAt || time <= Math.min(latestAtHome, latestAway)) {
       return;
     }
-    if (sourcePlacer.partition(record.key()) == record.partition()) {
-      state.latestAtHome = Math.max(state.latestAtHome, time);
+    if (sourcePlacer.partition(record.keyArray, record.keyOffset, record.keyLength)
+        == record.partition) {
+      latestAtHome = Math.max(latestAtHome, time);
     } else {
-      state.latestAway = Math.max(state.latestAway, time);
+      latestAway = Math.max(latestAway, time);
     }
-  }
-
-  private long offsetOf(Future<RecordMetadata> write) {
-    RecordMetadata written = destination.await(write);
-    if (!written.hasOffset()) {
-      throw new IncompleteException(
-          "A broker accepted a record without telling its offset; run the same command again.");
-    }
-    return written.offset();
   }
 }

@@ -1,9 +1,11 @@
 package dev.kpart.cluster.internal.migrate;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.kpart.Finding;
 import dev.kpart.audit.TopicAudit;
+import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.migrate.order.Doubts;
 import dev.kpart.cluster.internal.migrate.order.Merge;
 import dev.kpart.cluster.internal.migrate.order.Wait;
@@ -17,7 +19,9 @@ import dev.kpart.internal.spill.PartitionSpools;
 import dev.kpart.internal.table.KeyTable;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** One run's share of the copy: worked out with no write of any kind, then carried out. */
 final class CopyRun implements AutoCloseable {
@@ -127,7 +131,7 @@ final class CopyRun implements AutoCloseable {
         .toList();
   }
 
-  /** Copies, and commits all of it. */
+  /** Copies, and leaves the state to be saved once more. */
   void copy(Step step, Destination destination) {
     Request request = context.request();
     long[] from = state.ofSource(partition -> partition.next);
@@ -135,38 +139,55 @@ final class CopyRun implements AutoCloseable {
     step.start(context.progress(), Offsets.between(from, stages.get(stages.size() - 1)));
     tombstones.begin(state, runStart.ends(), surveyed().tombstones);
     long memory = context.options().memoryBytes() / 4;
+
+    Destination.Round last;
     try (TopicFeed feed =
-            new TopicFeed(context.sourceCluster(), runStart.source(), from, memory, rekeyer);
+            new TopicFeed(
+                context.sourceCluster(),
+                runStart.source(),
+                runStart.ends().committed(),
+                memory,
+                rekeyer,
+                !waits.isEmpty());
         CopiedOffsetsCheck offsetsCheck = survey.offsetsCheck()) {
       Merge merge = new Merge(from, waits, feed, memory);
-      Copier copier = new Copier(context, state, merge, offsetsCheck, destination);
-      // No state may call a record surveyed before the doubts about it are saved.
-      doubts.drain(copier::doubt);
-      long[] surveyedTo = survey.ends();
-      for (int p = 0; p < from.length; p++) {
-        state.source.get(p).surveyedTo = surveyedTo[p];
+      try (Copier copier =
+          new Copier(context, state, merge, feed, offsetsCheck, destination, batchLimit())) {
+        // No state may call a record surveyed before the doubts about it are saved.
+        if (!doubts.isEmpty()) {
+          doubts.drain(copier::doubt);
+          destination.write(state, copier.endRound());
+        }
+        long[] surveyedTo = survey.ends();
+        for (int p = 0; p < from.length; p++) {
+          state.source.get(p).surveyedTo = surveyedTo[p];
+        }
+        feed.beforeFetch(copier::betweenFetches);
+        stages.forEach(limits -> merge.copyBelow(limits, copier::copy, copier::doubt));
+        last = copier.endRound();
+        context.sourceCluster().requireUnchanged(runStart.source());
+        if (copier.tombstones() < surveyed().tombstones) {
+          tombstones.checkMissing(state, context.sourceCluster().describe(request.source()));
+        }
       }
-      feed.beforeFetch(copier::betweenFetches);
-      stages.forEach(
-          limits ->
-              merge.copyBelow(
-                  limits,
-                  record -> {
-                    rekeyer.requireKey(record);
-                    copier.copy(record);
-                  },
-                  copier::doubt));
-      copier.settle();
-      context.sourceCluster().requireUnchanged(runStart.source());
-      if (copier.tombstones() < surveyed().tombstones) {
-        tombstones.checkMissing(state, context.sourceCluster().describe(request.source()));
-      }
-      tombstones.advance(state, runStart.ends());
     }
     if (request.precopy()) {
       state.precopied = state.records();
     }
-    destination.commit(state);
+    destination.write(state, last);
+    tombstones.advance(state, runStart.ends());
+  }
+
+  /** Returns the most bytes that the target takes in a batch, under its own settings. */
+  private int batchLimit() {
+    String setting = HeldSettings.MESSAGE_BYTES;
+    TopicInfo topic = requireNonNullElse(runStart.target(), runStart.model());
+    return Stream.of(
+            topic.config(setting), state.setup.settings().get(setting), state.held.get(setting))
+        .filter(Objects::nonNull)
+        .mapToInt(Integer::parseInt)
+        .min()
+        .orElse(Integer.MAX_VALUE);
   }
 
   @Override

@@ -43,7 +43,7 @@ final class CutOver {
       return changes;
     }
     TopicInfo target = context.targetCluster().describe(state.setup.target());
-    List<Finding> findings = outcome.apply(settings.restore(target));
+    List<Finding> findings = outcome.apply(settings.restore(target, transactions));
 
     Step.MOVING_GROUPS.start(context.progress());
     changes = targetChanges();

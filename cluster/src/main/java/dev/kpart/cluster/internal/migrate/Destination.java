@@ -1,27 +1,35 @@
 package dev.kpart.cluster.internal.migrate;
 
+import dev.kpart.cluster.internal.migrate.order.Doubts;
 import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.internal.migrate.Doubt;
-import java.time.Duration;
-import java.util.concurrent.Future;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.producer.RecordMetadata;
+import dev.kpart.internal.records.RecordView;
+import java.util.List;
 
 /** Where a copy goes: to the target, or in a plan nowhere. */
 interface Destination {
-  Future<RecordMetadata> write(
-      int partition, ConsumerRecord<byte[], byte[]> record, long time, int bytes);
+  /**
+   * All that one save of the state adds.
+   *
+   * @param skipped how many records were left out
+   */
+  record Round(List<OpenBatch> batches, List<Doubt> doubts, long skipped) {}
 
-  /** Returns how long to wait before the next write, to keep to --max-rate. */
-  Duration pause();
+  /** Lets a plan go through the whole copy, for exact counts. */
+  static Destination nowhere(Doubts doubts) {
+    return (state, round) -> {
+      round.doubts().forEach(doubts::add);
+      state.assumeStored();
+    };
+  }
 
-  void doubt(Doubt doubt);
+  default boolean skips(RecordView record) {
+    return false;
+  }
 
-  /** Waits until every write is acknowledged. */
-  void flush();
+  /** Hears of a batch that is full, some time before its round is. */
+  default void prepare(OpenBatch batch) {}
 
-  RecordMetadata await(Future<RecordMetadata> write);
-
-  /** Makes the state and everything written since the last commit visible, all or nothing. */
-  void commit(State state);
+  /** Saves a state whose pending batches are the round's, writes them, and counts them in it. */
+  void write(State state, Round round);
 }

@@ -10,7 +10,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.LongSupplier;
+import java.util.function.LongPredicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -22,13 +22,19 @@ final class HeldSettings {
   private static final String RETENTION_MS = "retention.ms";
   private static final String RETENTION_BYTES = "retention.bytes";
   private static final String TIMESTAMP_TYPE = "message.timestamp.type";
-  private static final String MESSAGE_BYTES = "max.message.bytes";
+  static final String MESSAGE_BYTES = "max.message.bytes";
   private static final String COMPACTION_LAG = "min.compaction.lag.ms";
+  static final String BEFORE = "message.timestamp.before.max.ms";
+  static final String AFTER = "message.timestamp.after.max.ms";
+
+  /** Up to Kafka 3.9 it stands for both of the above, where they are not set. */
+  static final String DIFFERENCE = "message.timestamp.difference.max.ms";
+
   private static final String UNLIMITED = "-1";
   private static final long SEGMENT_BYTES = 1L << 30;
 
   /** 292 years: the most milliseconds that Redpanda, which counts in nanoseconds, can hold. */
-  private static final long FOREVER = Long.MAX_VALUE / 1_000_000;
+  static final long FOREVER = Long.MAX_VALUE / 1_000_000;
 
   /** The least time for which copied records must outlive the restoring of retention. */
   private static final Duration GRACE = Duration.ofMinutes(5);
@@ -90,20 +96,18 @@ final class HeldSettings {
       overrides.put(RETENTION_BYTES, UNLIMITED);
     }
     overrides.put(TIMESTAMP_TYPE, "CreateTime");
-    // A producer that stamps microseconds is further ahead than that.
-    long farthest = surveyed.latestTime > FOREVER ? Long.MAX_VALUE : FOREVER;
-    raise(overrides, "message.timestamp.before.max.ms", FOREVER);
-    raise(overrides, "message.timestamp.after.max.ms", farthest);
-    raise(overrides, "message.timestamp.difference.max.ms", farthest);
-    // A segment expires by its latest timestamp, and a commit marker has the time of the copy. In
-    // segments much larger than a transaction, old records get a whole retention period from then.
+    // A later pass may find any timestamp.
+    Stream.of(BEFORE, AFTER, DIFFERENCE).forEach(name -> raise(overrides, name, FOREVER));
+    limits(meant, surveyed)
+        .forEach(
+            (name, least) ->
+                overrides.merge(
+                    name, least, (a, b) -> Long.parseLong(a) > Long.parseLong(b) ? a : b));
+    // A segment expires by its latest timestamp, so in a large one old records stay with new ones.
     if (deletes() && number(meant, RETENTION_MS) >= 0) {
       raise(overrides, "segment.ms", FOREVER);
     }
-    // Whatever the policy, a broker also refuses a batch that is larger than a segment.
     raise(overrides, "segment.bytes", SEGMENT_BYTES);
-    // The source's limit applied after compression, and the copy may compress less well.
-    raise(overrides, MESSAGE_BYTES, surveyed.largestRecord + surveyed.largestRecord / 100L + 1024);
     // A name that is missing is one that this version of the broker does not know.
     overrides
         .entrySet()
@@ -115,6 +119,48 @@ final class HeldSettings {
     return overrides;
   }
 
+  /**
+   * Returns those of a topic's limits that would refuse one of these records, raised to take it.
+   */
+  static Map<String, String> limits(Map<String, String> inEffect, Totals surveyed) {
+    long now = System.currentTimeMillis();
+    // The source's limit applied after compression, and the copy may compress less well.
+    long bytes = surveyed.largestRecord + surveyed.largestRecord / 100L + 1024;
+    // A record without a timestamp gets that of the migration's start.
+    long age =
+        surveyed.untimedRecords > 0
+            ? FOREVER
+            : now - surveyed.earliestTime + Duration.ofDays(1).toMillis();
+    long lead = surveyed.latestTime - now + GRACE.toMillis();
+    Map<String, String> raised = new TreeMap<>();
+    Map.of(
+            MESSAGE_BYTES,
+            bytes,
+            "segment.bytes",
+            bytes,
+            BEFORE,
+            age,
+            AFTER,
+            lead,
+            DIFFERENCE,
+            Math.max(age, lead))
+        .forEach(
+            (name, least) -> {
+              if (surveyed.records > 0
+                  && inEffect.containsKey(name)
+                  && number(inEffect, name) < least) {
+                // A producer that stamps microseconds is further ahead than FOREVER.
+                raised.put(
+                    name,
+                    String.valueOf(
+                        name.endsWith(".bytes")
+                            ? least
+                            : least > FOREVER ? Long.MAX_VALUE : FOREVER));
+              }
+            });
+    return raised;
+  }
+
   /** Notes in the state what these overridden settings are meant to be. */
   void hold(Set<String> names) {
     names.forEach(name -> state.held.put(name, requireNonNull(meant.get(name))));
@@ -124,10 +170,11 @@ final class HeldSettings {
    * Returns the held settings that would drop copied records if restored, each with the reason.
    *
    * @param largestPartition the bytes of the target's largest partition, or null if not known
-   * @param oldestSegment the time from which retention counts for the target's oldest segment
+   * @param losesRecords whether it would be a loss if retention took the records from before this
+   *     time
    */
   Map<String, String> unsafeToRestore(
-      Supplier<@Nullable Long> largestPartition, LongSupplier oldestSegment) {
+      Supplier<@Nullable Long> largestPartition, LongPredicate losesRecords) {
     Map<String, String> unsafe = new TreeMap<>();
     boolean keepsNullKeys = compacts() && state.nullKeys > 0;
     if (keepsNullKeys) {
@@ -144,7 +191,7 @@ final class HeldSettings {
     }
     long millis = number(state.held, RETENTION_MS);
     if (millis >= 0
-        && millis < System.currentTimeMillis() - oldestSegment.getAsLong() + GRACE.toMillis()) {
+        && losesRecords.test(Math.max(0, System.currentTimeMillis() + GRACE.toMillis() - millis))) {
       unsafe.put(RETENTION_MS, "copied records would be deleted within minutes");
     }
     long bytes = number(state.held, RETENTION_BYTES);

@@ -37,8 +37,12 @@ record LateRecords(long records, long offsets, long uncounted) {
             OffsetRange.between(source, from, ends.committed()),
             () -> record -> records.increment());
     long offsets = Offsets.between(next, Offsets.max(ends.written(), ends.committed()));
+    // An interrupted catch-up may or may not have written these.
+    long pending = state.pending.stream().mapToLong(batch -> batch.records).sum();
     return new LateRecords(
-        records.sum(), offsets, offsets - Offsets.between(from, ends.committed()));
+        records.sum() + pending,
+        offsets + pending,
+        offsets - Offsets.between(from, ends.committed()));
   }
 
   List<Finding> findings(Setup setup) {

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.kpart.Finding;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.migrate.order.Doubts;
+import dev.kpart.cluster.internal.migrate.state.PendingBatch;
 import dev.kpart.cluster.internal.migrate.state.State;
-import dev.kpart.cluster.internal.migrate.state.StateJson;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.Progress;
@@ -25,8 +25,8 @@ import org.jspecify.annotations.Nullable;
  * One run of {@code kpart migrate}. Every run is the same pass over what is not yet copied: check,
  * survey, copy, verify. A final run then restores the target's settings and moves the groups.
  *
- * <p>Each step can be repeated, and the saved state changes only with the records that it
- * describes, so a run may die anywhere.
+ * <p>Each step can be repeated, and each write is saved in the state before it is made, so a run
+ * may die anywhere.
  */
 public final class Migration implements AutoCloseable {
   private static final int MOST_LOOKS = 3;
@@ -39,6 +39,7 @@ public final class Migration implements AutoCloseable {
   private final TopicChanges topicChanges;
   private volatile @Nullable YieldSignal yieldSignal;
   private Consumer<FollowStatus> statusListener = status -> {};
+  private Consumer<Finding> warningListener = warning -> {};
 
   /** The two connections are the same, unless the request is for another cluster. */
   public Migration(
@@ -70,6 +71,11 @@ public final class Migration implements AutoCloseable {
   /** Sets who hears, every few seconds, where a follower stands. */
   public void onFollowStatus(Consumer<FollowStatus> listener) {
     statusListener = listener;
+  }
+
+  /** Sets who hears of what cannot wait for the report. */
+  public void onWarning(Consumer<Finding> listener) {
+    warningListener = listener;
   }
 
   public MigrationReport run() {
@@ -120,6 +126,14 @@ public final class Migration implements AutoCloseable {
   }
 
   private MigrationReport plan(RunStart runStart) {
+    State saved = runStart.saved();
+    if (saved != null) {
+      saved.assumeStored();
+      // Without a producer id, it is from a release that copied in transactions.
+      if (saved.producerId == State.NONE && saved.targetId != null && !saved.following) {
+        checkLeftovers(runStart, saved);
+      }
+    }
     try (CopyRun copyRun = new CopyRun(context, runStart)) {
       State state = copyRun.state();
       TargetTopic target = new TargetTopic(context, runStart, state, copyRun.surveyed());
@@ -132,7 +146,7 @@ public final class Migration implements AutoCloseable {
         state.untimedRecords += copyRun.surveyed().untimedRecords;
       } else {
         doubts = new Doubts(context.spillDirectory());
-        copyRun.copy(Step.REHEARSING, new DryRun(doubts));
+        copyRun.copy(Step.REHEARSING, Destination.nowhere(doubts));
         remaining = state.records() - before;
       }
 
@@ -144,7 +158,7 @@ public final class Migration implements AutoCloseable {
   private MigrationReport begin(RunStart runStart) {
     try (CopyRun copyRun = new CopyRun(context, runStart)) {
       Pass pass = new Pass(context, runStart, copyRun);
-      try (Transactions transactions = new Transactions(context, runStart.model())) {
+      try (Transactions transactions = new Transactions(context)) {
         stateTopic.create(runStart.model());
         boolean begunMeanwhile = stateTopic.read() != null;
         return begunMeanwhile ? takeOver(runStart, transactions) : execute(pass, transactions);
@@ -161,7 +175,7 @@ public final class Migration implements AutoCloseable {
       Step.TAKING_OVER.start(context.progress());
       YieldSignal.askFollower(context);
     }
-    try (Transactions transactions = new Transactions(context, firstLook.model())) {
+    try (Transactions transactions = new Transactions(context)) {
       return takeOver(firstLook, transactions);
     }
   }
@@ -176,8 +190,21 @@ public final class Migration implements AutoCloseable {
     if (saved.done()) {
       return done(runStart, saved, true);
     }
-    checkLeftovers(runStart, saved);
     saved.following = false;
+    if (!saved.pending.isEmpty()) {
+      Step.RESUMING.start(context.progress());
+      topicChanges.follow(saved);
+      try (TargetWriter writer =
+          new TargetWriter(context, transactions, requireNonNull(runStart.target()))) {
+        writer.takeOver(saved);
+        new UnsentBatches(context, runStart, saved).writeTo(writer);
+      }
+      transactions.commit(saved);
+    }
+    checkLeftovers(runStart, saved);
+    if (saved.abortedRecords) {
+      warningListener.accept(new MigrationFindings(context, runStart, saved).abortedRecords());
+    }
     try (CopyRun copyRun = new CopyRun(context, runStart)) {
       return execute(new Pass(context, runStart, copyRun), transactions);
     }
@@ -194,7 +221,8 @@ public final class Migration implements AutoCloseable {
     } catch (BadInputException refusal) {
       // Records that a still newer run has committed are not from elsewhere.
       boolean unchanged =
-          Arrays.equals(StateJson.write(saved), StateJson.write(requireNonNull(stateTopic.read())));
+          Arrays.equals(
+              saved.ofSource(p -> p.next), requireNonNull(stateTopic.read()).ofSource(p -> p.next));
       throw unchanged ? refusal : Transactions.fenced(request, refusal);
     }
   }
@@ -250,12 +278,19 @@ public final class Migration implements AutoCloseable {
         return reports(firstLook, saved, doubts, false).catchUpPlan(catchUp);
       }
     }
-    try (Transactions transactions =
-        new Transactions(context, requireNonNull(firstLook.target()))) {
+    try (Transactions transactions = new Transactions(context);
+        TargetWriter writer =
+            new TargetWriter(context, transactions, requireNonNull(firstLook.target()))) {
       State state = finished(stateTopic.read());
       RunStart runStart = Preflight.inspect(context, state);
+      List<PendingBatch> unverified = new ArrayList<>(state.pending);
+      if (!unverified.isEmpty()) {
+        Step.RESUMING.start(context.progress());
+        writer.takeOver(state);
+        unverified.removeAll(state.pending);
+      }
       try (CatchUp catchUp = new CatchUp(context, runStart, state)) {
-        catchUp.run(transactions);
+        catchUp.run(transactions, writer, unverified);
         return reports(runStart, state, new Doubts(context.spillDirectory()), true)
             .done(catchUp.overtakenKeys());
       }

@@ -69,7 +69,7 @@ record MigrationFindings(Context context, RunStart runStart, State state) {
     List<Finding> findings = new ArrayList<>(state.setup.notes());
     String target = state.setup.target();
     if (state.abortedRecords) {
-      findings.add(abortedRecords("left"));
+      findings.add(abortedRecords());
     }
     if (doubtfulKeys > 0) {
       findings.add(
@@ -91,7 +91,7 @@ record MigrationFindings(Context context, RunStart runStart, State state) {
     if (!MessageFormat.forTransactions(runStart.model()).isEmpty()) {
       findings.add(
           MigrateCode.MESSAGE_FORMAT.info(
-              "The message format of %s is too old for transactions, so %s has a newer one. Brokers convert it for clients from before Kafka 0.11."
+              "The message format of %s is too old for producer ids, so %s has a newer one. Brokers convert it for clients from before Kafka 0.11."
                   .formatted(state.setup.source(), target),
               null));
     }
@@ -107,14 +107,11 @@ record MigrationFindings(Context context, RunStart runStart, State state) {
       findings.add(
           MigrateCode.UNTIMED_RECORDS.info(
               Words.count(state.untimedRecords, "record", "has", "have")
-                  + " no timestamp in the source, and the time of the copy in the target.",
+                  + " no timestamp in the source, and the time of the migration's start in the"
+                  + " target.",
               null));
     }
     return findings;
-  }
-
-  boolean mayHaveAbortedRecords() {
-    return state.abortedRecords || (state.caughtUp != null && state.caughtUp.unfinished);
   }
 
   List<Finding> ofCatchUp(List<Key> overtaken) {
@@ -154,18 +151,26 @@ record MigrationFindings(Context context, RunStart runStart, State state) {
                       state.setup.source()),
               "Have their producer send them again."));
     }
-    if (mayHaveAbortedRecords()
+    if (state.abortedRecords
         && !MigrateCode.ABORTED_RECORDS.isAmong(requireNonNull(state.outcome))) {
-      findings.add(abortedRecords("may have left"));
+      findings.add(abortedRecords());
     }
     return findings;
   }
 
-  private Finding abortedRecords(String left) {
+  Finding abortedRecords() {
+    String setting = "every consumer of the target:\n  isolation.level=read_committed";
     return MigrateCode.ABORTED_RECORDS.warning(
-        "An interrupted run %s aborted records in %s. A read_uncommitted reader, which is Java's default, gets them as duplicates, out of order."
-            .formatted(left, state.setup.target()),
-        "Set on every consumer of the target:\n  isolation.level=read_committed");
+        "An interrupted run of an earlier kpart %s aborted records in %s. A read_uncommitted reader, which is Java's default, gets them as duplicates, out of order."
+            .formatted(state.caughtUp == null ? "left" : "may have left", state.setup.target()),
+        state.done() || context.request().mode() == Request.Mode.CATCH_UP
+            ? "Set on " + setting
+            : "Until the cut-over it costs only time to start again: delete %s and %s%s. Otherwise set on %s"
+                .formatted(
+                    state.setup.target(),
+                    context.request().stateTopic(),
+                    context.request().where(),
+                    setting));
   }
 
   /** A few binary values start like a schema id by chance. */

@@ -9,6 +9,8 @@ import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.cluster.internal.scan.OffsetRange;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.records.RecordView;
+import dev.kpart.internal.records.RecordVisitor;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -22,37 +24,59 @@ import org.jspecify.annotations.Nullable;
 final class OvertakenKeys {
   private static final int HEAP_BYTES_PER_KEY = 150;
 
+  private final Context context;
+  private final TopicInfo target;
+  private final State state;
   private final Set<Key> late = ConcurrentHashMap.newKeySet();
   private final Set<Key> overtaken = ConcurrentHashMap.newKeySet();
-  private final long[] readTo;
+  private final AtomicLong room;
+  private long[] readTo;
 
   /** Reads the late records' keys, and what the target has gained. */
-  OvertakenKeys(Context context, RunStart runStart, State state) {
-    readLateKeys(context, runStart, Rekeyer.of(state.setup, context.options().codecs()));
-    TopicInfo target = requireNonNull(runStart.target());
-    long[] from = Offsets.max(state.ofTarget(p -> p.end), context.targetTopics().starts(target));
-    readTo = Offsets.max(from, context.targetCluster().ends(target).committed());
-    // An earlier catch-up's records are older than those that are late now.
-    OffsetRuns own = new OffsetRuns(state.caughtUp == null ? List.of() : state.caughtUp.runs);
-    if (!late.isEmpty()) {
-      context
-          .silent()
-          .targetReader()
-          .scan(
-              target,
-              OffsetRange.between(target, from, readTo),
-              () ->
-                  record -> {
-                    if (!own.contains(record.partition, record.offset)) {
-                      received(record.key());
-                    }
-                  });
-    }
+  OvertakenKeys(Context context, RunStart runStart, State state, UnsentBatches unsent) {
+    this.context = context.silent();
+    this.target = requireNonNull(runStart.target());
+    this.state = state;
+    room = new AtomicLong(context.options().memoryBytes() / 2);
+    unsent.visit((batch, record) -> addLate(record));
+    Rekeyer rekeyer =
+        Rekeyer.of(requireNonNull(runStart.saved()).setup, context.options().codecs());
+    this.context
+        .sourceReader(() -> {})
+        .scan(
+            runStart.source(),
+            OffsetRange.between(runStart.source(), runStart.from(), runStart.ends().committed()),
+            () -> rekeyer.visitor(this::addLate, unkeyable -> {}));
+    readTo = state.ofTarget(p -> p.end);
+    readOn();
   }
 
-  /** Returns how far each partition of the target has been looked at. */
-  long[] readTo() {
-    return readTo.clone();
+  /** Looks at what the target has gained since the last look, and returns where it ends. */
+  long[] readOn() {
+    Topics topics = context.targetTopics();
+    long[] from = Offsets.max(readTo, topics.starts(target));
+    long[] committed = Offsets.max(from, topics.committed(target));
+    long[] written = Offsets.max(committed, topics.written(target));
+    // An earlier catch-up's records are older than those that are late now.
+    OffsetRuns own = new OffsetRuns(state.caughtUp == null ? List.of() : state.caughtUp.runs);
+    RecordVisitor visitor =
+        record -> {
+          if (!own.contains(record.partition, record.offset)) {
+            received(record.key());
+          }
+        };
+    if (!late.isEmpty()) {
+      context
+          .targetReader()
+          .scan(target, OffsetRange.between(target, from, committed), () -> visitor);
+      // An open transaction may yet commit, and its records lie before the late ones.
+      context
+          .targetReader()
+          .uncommitted()
+          .scan(target, OffsetRange.between(target, committed, written), () -> visitor);
+    }
+    readTo = written;
+    return written.clone();
   }
 
   /** Notes the key of a record that one of the target's own producers has written. */
@@ -62,33 +86,21 @@ final class OvertakenKeys {
     }
   }
 
-  boolean contains(byte @Nullable [] key) {
-    return key != null && overtaken.contains(Key.of(key));
+  boolean contains(@Nullable Key key) {
+    return key != null && overtaken.contains(key);
   }
 
   List<Key> sorted() {
     return overtaken.stream().sorted().toList();
   }
 
-  private void readLateKeys(Context context, RunStart runStart, Rekeyer rekeyer) {
-    AtomicLong room = new AtomicLong(context.options().memoryBytes() / 2);
-    context
-        .silent()
-        .sourceReader(() -> {})
-        .scan(
-            runStart.source(),
-            OffsetRange.between(runStart.source(), runStart.from(), runStart.ends().committed()),
-            () ->
-                rekeyer.visitor(
-                    record -> {
-                      if (record.keyLength >= 0
-                          && late.add(requireNonNull(record.key()))
-                          && room.addAndGet(-HEAP_BYTES_PER_KEY - (long) record.keyLength) < 0) {
-                        throw new BadInputException(
-                            "The late records have over %s keys, which is more than fit in memory; give Java more with KPART_OPTS=-Xmx."
-                                .formatted(Words.number(late.size() - 1L)));
-                      }
-                    },
-                    unkeyable -> {}));
+  private void addLate(RecordView record) {
+    if (record.keyLength >= 0
+        && late.add(requireNonNull(record.key()))
+        && room.addAndGet(-HEAP_BYTES_PER_KEY - (long) record.keyLength) < 0) {
+      throw new BadInputException(
+          "The late records have over %s keys, which is more than fit in memory; give Java more with KPART_OPTS=-Xmx."
+              .formatted(Words.number(late.size() - 1L)));
+    }
   }
 }

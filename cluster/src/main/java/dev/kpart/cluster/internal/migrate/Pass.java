@@ -39,8 +39,10 @@ final class Pass {
 
   /** Returns what is wrong with the target afterwards. */
   List<String> run(Transactions transactions) {
-    target.prepare(transactions);
-    copyRun.copy(Step.COPYING, transactions);
+    try (TargetWriter writer =
+        new TargetWriter(context, transactions, target.prepare(transactions))) {
+      copyRun.copy(Step.COPYING, writer);
+    }
     List<String> faults = new Verifier(context, state()).verify();
     // Also the proof that no other run has taken over, whose records would look like faults.
     transactions.commit(state());

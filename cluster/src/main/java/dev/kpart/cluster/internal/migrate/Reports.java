@@ -157,7 +157,7 @@ record Reports(
             || stage == Stage.DONE
             || (stage == Stage.FOLLOWED && state.unverified() == 0),
         doubtfulKeys,
-        about().mayHaveAbortedRecords(),
+        state.abortedRecords,
         groups,
         setup.replicationFactor(),
         setup.settings(),

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param hashedPart null to infer it
  * @param settle how long a source must lie still to count as stopped; in a precopy, how long
  *     records that are on their way get to arrive
- * @param transactionRecords the most records in one transaction
+ * @param transactionRecords the most records between two saves of the state
  * @param otherCluster whether the target is on another cluster than the source
  * @param allGroups whether every group with offsets on the source moves, besides those named
  * @param rekey null to keep the keys

@@ -46,9 +46,6 @@ final class StateTopic {
 
   private static final byte[] TAKE_OVER_KEY = "take-over".getBytes(UTF_8);
 
-  /** Release 0.1.0 takes any last record for the state, and for this one asks for a newer kpart. */
-  private static final byte[] TAKE_OVER = "{\"version\":2}".getBytes(UTF_8);
-
   private static final int FIRST_TAIL = 8;
 
   private final Connection connection;
@@ -114,6 +111,11 @@ final class StateTopic {
         .orElse(0L);
   }
 
+  /** Returns the offset after all that any run has written to the state's partition. */
+  long end() {
+    return topics.written(connection.describe(name))[STATE];
+  }
+
   /** Returns the last committed state without waiting, though another run may be going on. */
   @Nullable State peek() {
     return state(topics::committed);
@@ -144,7 +146,7 @@ final class StateTopic {
   }
 
   ProducerRecord<byte[], byte[]> takeOverRequest() {
-    return new ProducerRecord<>(name, STATE, TAKE_OVER_KEY, TAKE_OVER);
+    return new ProducerRecord<>(name, STATE, TAKE_OVER_KEY, new byte[0]);
   }
 
   static boolean isTakeOverRequest(ConsumerRecord<ByteBuffer, ByteBuffer> record) {

@@ -7,6 +7,7 @@ import dev.kpart.internal.Words;
 enum Step {
   CHECKING,
   TAKING_OVER,
+  RESUMING,
   SURVEYING,
   ORDERING,
   PLACING_GROUPS,

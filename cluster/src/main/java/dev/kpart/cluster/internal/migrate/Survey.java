@@ -12,7 +12,6 @@ import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.cluster.internal.scan.OffsetRange;
 import dev.kpart.cluster.internal.scan.TableSink;
 import dev.kpart.internal.BadInputException;
-import dev.kpart.internal.Utf8;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.records.RecordView;
 import dev.kpart.internal.records.RecordVisitor;
@@ -30,6 +29,9 @@ import java.util.function.Supplier;
 final class Survey {
   /** How far ahead of this machine's a producer's clock may be. */
   private static final Duration CLOCK_SKEW = Duration.ofMinutes(1);
+
+  /** Below what a broker accepts in one request by default. */
+  private static final int LARGEST_RECORD = 60 << 20;
 
   private final Context context;
   private final RunStart runStart;
@@ -85,7 +87,7 @@ final class Survey {
           return new RecordVisitor() {
             @Override
             public void accept(RecordView record) {
-              requireCopyableHeaders(record);
+
               own.add(record);
               offsets.add(record.partition, record.offset);
               if (late != null) {
@@ -105,13 +107,11 @@ final class Survey {
     TopicInfo source = runStart.source();
     unkeyable.requireNone(source.name());
     table.seal(Source.topic(source.name(), source.partitions(), runStart.groupOffsets()));
-    if (totals.largestRecord > Transactions.LARGEST_RECORD) {
+    if (totals.largestRecord > LARGEST_RECORD) {
       throw new BadInputException(
           "%s has a record of %s, and the most that can be copied is %s; delete it first."
               .formatted(
-                  source.name(),
-                  Words.bytes(totals.largestRecord),
-                  Words.bytes(Transactions.LARGEST_RECORD)));
+                  source.name(), Words.bytes(totals.largestRecord), Words.bytes(LARGEST_RECORD)));
     }
   }
 
@@ -159,18 +159,5 @@ final class Survey {
             topic,
             OffsetRange.between(topic, Offsets.max(from, committed), to),
             () -> rekeyer.visitor(sinks.get(), record -> {}));
-  }
-
-  /** Kafka's producer takes a header's name as text, so it would write other bytes for this one. */
-  private void requireCopyableHeaders(RecordView record) {
-    for (RecordView.Header header : record.headers()) {
-      byte[] name = header.name().bytes();
-      if (!Utf8.isValid(name, 0, name.length)) {
-        throw new BadInputException(
-            "The record at offset %s of %s-%s has a header whose name is not UTF-8 (%s), which Kafka's Java client cannot write unchanged. Correct its producer, and run this again once such records have expired or been deleted."
-                .formatted(
-                    record.offset, runStart.source().name(), record.partition, header.name()));
-      }
-    }
   }
 }

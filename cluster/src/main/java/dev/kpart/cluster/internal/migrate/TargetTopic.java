@@ -13,7 +13,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.function.LongSupplier;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.common.IsolationLevel;
 import org.jspecify.annotations.Nullable;
 
 /** Creates the target with its settings held back, and restores them at the end. */
@@ -24,7 +25,7 @@ final class TargetTopic {
   private final HeldSettings held;
   private final Map<String, String> overrides;
   private final Map<String, String> refused;
-  private final long oldestRecord;
+  private final Totals surveyed;
   private final boolean holdsMore;
 
   /**
@@ -34,7 +35,7 @@ final class TargetTopic {
     this.context = context;
     this.state = state;
     this.existing = runStart.target();
-    this.oldestRecord = surveyed.earliestTime;
+    this.surveyed = surveyed;
     held =
         new HeldSettings(
             state, Topics.settingsInEffect(existing == null ? runStart.model() : existing));
@@ -78,7 +79,7 @@ final class TargetTopic {
     Request request = context.request();
     if (target != null && MessageFormat.isOld(target.config(MessageFormat.SETTING))) {
       throw new BadInputException(
-          "%s has %s=%s, which takes no transactions; raise it to 0.11.0 or later."
+          "%s has %s=%s, which has no producer ids; raise it to 0.11.0 or later."
               .formatted(
                   target.name(), MessageFormat.SETTING, target.config(MessageFormat.SETTING)));
     }
@@ -111,7 +112,7 @@ final class TargetTopic {
   }
 
   /** The state is saved first, or a crash would leave held settings that pass for the real ones. */
-  void prepare(Transactions transactions) {
+  TopicInfo prepare(Transactions transactions) {
     Topics topics = context.targetTopics();
     Map<String, String> settings = duringCopy(state.held.keySet());
     if (state.targetId != null
@@ -119,7 +120,7 @@ final class TargetTopic {
         && Topics.ownSettings(requireNonNull(existing))
             .entrySet()
             .containsAll(settings.entrySet())) {
-      return;
+      return existing;
     }
     transactions.commit(state);
     TopicInfo target =
@@ -143,37 +144,48 @@ final class TargetTopic {
     }
     Map<String, String> own = Topics.ownSettings(target);
     own.putAll(settings);
-    topics.configure(target, own);
+    configure(target, own, transactions);
+    return target;
   }
 
   /** Returns the settings that would be left off, as far as that is known before the copy. */
   Map<String, String> likelyLeftOff() {
-    return held.unsafeToRestore(() -> 0L, () -> oldestSegment(() -> oldestRecord));
+    return held.unsafeToRestore(
+        () -> 0L,
+        before ->
+            surveyed.records > 0
+                && (hasLargeSegments() ? surveyed.latestTime : surveyed.earliestTime) < before);
   }
 
   /** Restores every held setting that it safely can, and returns the rest with reasons. */
-  Map<String, String> restore(TopicInfo verified) {
+  Map<String, String> restore(TopicInfo verified, Transactions transactions) {
     Topics topics = context.targetTopics();
     Map<String, String> leftOff = new TreeMap<>();
     if (state.records() > 0) {
       leftOff.putAll(
           held.unsafeToRestore(
-              () -> topics.largestPartition(verified),
-              () -> oldestSegment(() -> topics.firstTimestamp(verified))));
+              () -> topics.largestPartition(verified), before -> losesRecords(verified, before)));
     }
     Set<String> names = new HashSet<>(state.held.keySet());
     names.removeAll(leftOff.keySet());
     TopicInfo target =
-        names.contains(HeldSettings.POLICY) ? withCompactionAlone(verified) : verified;
+        names.contains(HeldSettings.POLICY)
+            ? withCompactionAlone(verified, transactions)
+            : verified;
     refusedToRestore(target, names)
         .forEach((name, reason) -> leftOff.put(name, "the cluster refused (" + reason + ")"));
     names.removeAll(leftOff.keySet());
-    topics.configure(target, restored(target, names));
+    configure(target, restored(target, names), transactions);
     return leftOff;
   }
 
+  private void configure(
+      TopicInfo target, Map<String, String> settings, Transactions transactions) {
+    context.targetTopics().configure(target, settings, () -> transactions.commit(state));
+  }
+
   /** Confluent Cloud goes from delete to compact,delete only by way of compact. */
-  private TopicInfo withCompactionAlone(TopicInfo target) {
+  private TopicInfo withCompactionAlone(TopicInfo target, Transactions transactions) {
     Map<String, String> compact = Topics.ownSettings(target);
     compact.put(HeldSettings.POLICY, "compact");
     if (refusedToRestore(target, Set.of(HeldSettings.POLICY)).isEmpty()
@@ -183,7 +195,7 @@ final class TargetTopic {
             .isPresent()) {
       return target;
     }
-    context.targetTopics().configure(target, compact);
+    configure(target, compact, transactions);
     return context.targetCluster().describe(name());
   }
 
@@ -237,11 +249,31 @@ final class TargetTopic {
     return settings;
   }
 
-  /** Only in large segments does a commit marker make old records count from the copy. */
-  private long oldestSegment(LongSupplier firstRecord) {
-    boolean segmentsHeld = refused.keySet().stream().noneMatch(name -> name.startsWith("segment."));
-    return Math.min(
-        state.setup.startedAt(), segmentsHeld ? Long.MAX_VALUE : firstRecord.getAsLong());
+  /**
+   * Records that are past their retention may go, as they do in the source. But not a whole
+   * partition at once, nor a record that a group has not read.
+   */
+  private boolean losesRecords(TopicInfo target, long before) {
+    long[] firstKept =
+        context
+            .targetCluster()
+            .offsets(target, OffsetSpec.forTimestamp(before), IsolationLevel.READ_UNCOMMITTED);
+    for (int p = 0; p < firstKept.length; p++) {
+      State.TargetPartition partition = state.target.get(p);
+      long needed = hasLargeSegments() ? partition.end - 1 : partition.start;
+      for (State.Group group : state.groups.values()) {
+        needed = group.resumeAt[p] == State.NONE ? needed : Math.min(needed, group.resumeAt[p]);
+      }
+      if (partition.copied.records > 0
+          && (firstKept[p] < 0 || Math.min(firstKept[p], partition.end - 1) > needed)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private boolean hasLargeSegments() {
+    return refused.keySet().stream().noneMatch(name -> name.startsWith("segment."));
   }
 
   private Map<String, String> duringCopy(Set<String> overridden) {

@@ -1,56 +1,83 @@
 package dev.kpart.cluster.internal.migrate;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.TopicInfo;
+import dev.kpart.cluster.internal.batches.BatchFetcher;
+import dev.kpart.cluster.internal.batches.BatchWalker;
+import dev.kpart.cluster.internal.batches.Fetched;
+import dev.kpart.cluster.internal.batches.RecordBuffer;
 import dev.kpart.cluster.internal.migrate.order.Merge;
 import dev.kpart.cluster.internal.migrate.order.PartitionCursor;
 import dev.kpart.cluster.internal.migrate.rekey.Rekeyer;
-import dev.kpart.cluster.internal.scan.Fetcher;
 import dev.kpart.internal.IncompleteException;
-import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.kafka.clients.consumer.ConsumerRecords;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 
-/** Fetches records for the cursors that want them, and leaves the other partitions paused. */
+/** Fetches records for the cursors that want them, under their new keys. */
 final class TopicFeed implements Merge.Feed, AutoCloseable {
   private final Connection connection;
-  private final Fetcher fetcher;
-  private final KafkaConsumer<ByteBuffer, ByteBuffer> consumer;
-  private final String topic;
-  private final Rekeyer rekeyer;
+  private final TopicInfo topic;
   private final List<TopicPartition> partitions;
+  private final long[] ends;
+  private final Rekeyer rekeyer;
+  private final long pollBytes;
+  private final BatchFetcher fetcher;
+  private final BatchWalker walker = new BatchWalker();
+  private final long[] positions;
+  private final int[] epochs;
   private Runnable beforeFetch = () -> {};
 
-  /** The consumer may keep one fetch for each paused partition, and a poll is held decompressed. */
+  /**
+   * Takes whether partitions wait for each other, so that what is fetched ahead may not be wanted.
+   */
   TopicFeed(
-      Connection connection, TopicInfo topic, long[] from, long memoryBytes, Rekeyer rekeyer) {
-    this.rekeyer = rekeyer;
+      Connection connection,
+      TopicInfo topic,
+      long[] ends,
+      long memoryBytes,
+      Rekeyer rekeyer,
+      boolean waits) {
     this.connection = connection;
-    this.topic = topic.name();
+    this.topic = topic;
     this.partitions = topic.topicPartitions();
-    long partitionBytes = Math.min(4 << 20, Math.max(64 << 10, memoryBytes / from.length));
-    Map<String, ?> settings =
-        Map.of(
-            "max.partition.fetch.bytes",
-            (int) partitionBytes,
-            "fetch.max.bytes",
-            connection.readLimit().burstBytes(8 << 20),
-            "max.poll.records",
-            10_000);
-    this.fetcher = new Fetcher(connection, topic, settings, memoryBytes / 4);
-    this.consumer = fetcher.consumer();
-    consumer.assign(partitions);
-    partitions.forEach(partition -> consumer.seek(partition, from[partition.partition()]));
+    this.ends = ends;
+    this.rekeyer = rekeyer;
+    pollBytes = Math.min(256 << 20, memoryBytes / 2);
+    positions = new long[ends.length];
+    epochs = new int[ends.length];
+    Arrays.fill(epochs, -1);
+    long fetchBytes =
+        Math.min(4 << 20, Math.max(256 << 10, memoryBytes / 8 / connection.brokers()));
+    long partitionBytes = Math.min(1 << 20, Math.max(64 << 10, memoryBytes / ends.length));
+    fetcher =
+        new BatchFetcher(
+            connection,
+            topic,
+            Map.of(
+                "max.partition.fetch.bytes",
+                (int) partitionBytes,
+                "fetch.max.bytes",
+                connection.readLimit().burstBytes(fetchBytes)));
+    if (waits) {
+      fetcher.doNotFetchAhead();
+    }
   }
 
   /** Sets what to do between fetches, which a quota can keep empty for minutes. */
   void beforeFetch(Runnable action) {
     beforeFetch = action;
+  }
+
+  /** Returns that of the last batch that was fetched, or -1. */
+  int leaderEpoch(int partition) {
+    return epochs[partition];
   }
 
   @Override
@@ -61,10 +88,10 @@ final class TopicFeed implements Merge.Feed, AutoCloseable {
     } catch (OffsetOutOfRangeException e) {
       throw new IncompleteException(
           "Records of %s were deleted before they were read; raise its retention for the time of the migration, and run the same command again."
-              .formatted(topic),
+              .formatted(topic.name()),
           e);
     } catch (KafkaException e) {
-      throw connection.explain("read " + topic, e);
+      throw connection.explain("read " + topic.name(), e);
     }
   }
 
@@ -74,25 +101,47 @@ final class TopicFeed implements Merge.Feed, AutoCloseable {
   }
 
   private void poll(List<PartitionCursor> waiting) {
-    consumer.pause(partitions);
-    consumer.resume(waiting.stream().map(this::partitionOf).toList());
+    Map<TopicPartition, PartitionCursor> cursors = new HashMap<>();
     for (PartitionCursor cursor : waiting) {
-      if (consumer.position(partitionOf(cursor)) != cursor.fetchedTo()) {
-        consumer.seek(partitionOf(cursor), cursor.fetchedTo());
+      int p = cursor.partition();
+      cursors.put(partitions.get(p), cursor);
+      if (!fetcher.isFetching(partitions.get(p)) || positions[p] != cursor.fetchedTo()) {
+        positions[p] = cursor.fetchedTo();
+        fetcher.add(partitions.get(p), topic.id(), positions[p], ends[p]);
       }
     }
-    ConsumerRecords<ByteBuffer, ByteBuffer> records = fetcher.poll();
-    for (PartitionCursor cursor : waiting) {
-      long position = consumer.position(partitionOf(cursor));
-      if (position > cursor.fetchedTo()) {
-        fetcher.progressed();
-        cursor.fill(
-            records.records(partitionOf(cursor)).stream().map(rekeyer::copyOf).toList(), position);
+    partitions.stream()
+        .filter(partition -> !cursors.containsKey(partition))
+        .forEach(fetcher::remove);
+    long room = pollBytes;
+    for (Fetched fetched : fetcher.poll()) {
+      int p = fetched.partition().partition();
+      positions[p] = fetched.to();
+      epochs[p] = fetched.leaderEpoch();
+      if (room > 0) {
+        room -= fill(requireNonNull(cursors.get(fetched.partition())), fetched, room);
       }
     }
   }
 
-  private TopicPartition partitionOf(PartitionCursor cursor) {
-    return partitions.get(cursor.partition());
+  /**
+   * A fetch may decompress to any size, so what there is no room for is fetched again. Returns the
+   * bytes kept.
+   */
+  private int fill(PartitionCursor cursor, Fetched fetched, long room) {
+    RecordBuffer records = new RecordBuffer(fetched.batches().limit() / 8 * 9);
+    long[] to = {fetched.to()};
+    walker.walk(
+        fetched,
+        rekeyer.visitor(
+            record -> {
+              if (records.bytes() < room) {
+                records.add(record, record.offset, record.time);
+              } else {
+                to[0] = Math.min(to[0], record.offset);
+              }
+            }));
+    cursor.fill(records, to[0]);
+    return records.bytes();
   }
 }

@@ -15,7 +15,6 @@ import java.util.TreeMap;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.Config;
@@ -78,8 +77,10 @@ record Topics(Connection connection) {
 
   /**
    * Makes these the topic's own settings, in one step, and waits until a broker shows the change.
+   *
+   * @param fence called just before a change, to fail if another run has taken over
    */
-  void configure(TopicInfo topic, Map<String, String> settings) {
+  void configure(TopicInfo topic, Map<String, String> settings, Runnable fence) {
     Map<String, String> before = ownSettings(topic);
     List<AlterConfigOp> changes = changes(before, settings);
     if (changes.isEmpty()) {
@@ -87,6 +88,7 @@ record Topics(Connection connection) {
     }
     String what = "change the settings of " + topic.name();
     ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic.name());
+    fence.run();
     connection.await(
         what, connection.admin().incrementalAlterConfigs(Map.of(resource, changes)).all());
     // Not the very values: a service may clamp one, or ignore a setting that it does not have.
@@ -116,21 +118,6 @@ record Topics(Connection connection) {
       }
     }
     return changes;
-  }
-
-  /** Returns the earliest timestamp among the partitions' first records. */
-  long firstTimestamp(TopicInfo topic) {
-    Map<TopicPartition, OffsetSpec> firsts =
-        topic.topicPartitions().stream()
-            .collect(Collectors.toMap(p -> p, p -> OffsetSpec.forTimestamp(0)));
-    return connection
-        .await("list the offsets of " + topic.name(), connection.admin().listOffsets(firsts).all())
-        .values()
-        .stream()
-        .filter(first -> first.offset() >= 0)
-        .mapToLong(first -> first.timestamp())
-        .min()
-        .orElse(Long.MAX_VALUE);
   }
 
   /** Returns the size on disk of the largest partition, or null if the cluster does not tell. */

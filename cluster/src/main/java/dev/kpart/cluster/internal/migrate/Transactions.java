@@ -2,18 +2,15 @@ package dev.kpart.cluster.internal.migrate;
 
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.Deadline;
-import dev.kpart.cluster.internal.RateLimit;
-import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.UnacknowledgedWrites;
 import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.internal.IncompleteException;
+import dev.kpart.internal.Pause;
 import dev.kpart.internal.migrate.Doubt;
 import java.time.Duration;
 import java.util.Map;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -25,35 +22,28 @@ import org.apache.kafka.common.errors.ProducerFencedException;
 import org.apache.kafka.common.errors.TimeoutException;
 
 /**
- * The one writer of a migration. Records, doubts, group offsets and state all go through it, so a
- * run that has been fenced can change none of them.
+ * Writes the state, the doubts and the groups' offsets, so that a run which has been fenced can
+ * change none of them.
  */
-final class Transactions implements Destination, AutoCloseable {
-  /** Below what a broker accepts in one request by default. */
-  static final int LARGEST_RECORD = 60 << 20;
-
-  private static final int BUFFER_BYTES = 64 << 20;
-  private static final int LARGEST_BATCH = 256 << 10;
+final class Transactions implements AutoCloseable {
+  private static final Duration LEASE = Duration.ofSeconds(2);
 
   private final Connection connection;
   private final Request request;
   private final StateTopic stateTopic;
   private final KafkaProducer<byte[], byte[]> producer;
   private final UnacknowledgedWrites unacknowledged;
-  private final RateLimit.Meter rate;
+  private long savedAt = State.NONE;
+  private long[] leasedAt = {0, 0};
   private boolean open;
   private boolean broken;
 
   /** Fences any other run of this migration, and waits for its last transaction to end. */
-  Transactions(Context context, TopicInfo source) {
+  Transactions(Context context) {
     this.connection = context.targetCluster();
     this.request = context.request();
     this.stateTopic = new StateTopic(context);
-    // Every partition needs room for an open batch and five on their way, and each must fit the
-    // topic.
-    int batchBytes = Math.min(LARGEST_BATCH, BUFFER_BYTES / 8 / request.partitions());
-    String limit = source.config("max.message.bytes");
-    int topicLimit = limit == null ? Integer.MAX_VALUE : Integer.parseInt(limit);
+
     this.producer =
         connection.producer(
             Map.of(
@@ -63,20 +53,12 @@ final class Transactions implements Destination, AutoCloseable {
                 120_000,
                 "compression.type",
                 request.compression(),
-                "batch.size",
-                Math.min(batchBytes, topicLimit / 2),
-                "linger.ms",
-                20,
                 "retry.backoff.ms",
                 20,
-                "send.buffer.bytes",
-                -1,
-                "buffer.memory",
-                BUFFER_BYTES,
                 "max.request.size",
-                BUFFER_BYTES));
+                4 * StateTopic.MOST_STATE_BYTES));
     this.unacknowledged = new UnacknowledgedWrites(connection);
-    this.rate = connection.writeLimit().writing(producer);
+
     try {
       producer.initTransactions();
     } catch (KafkaException e) {
@@ -85,22 +67,7 @@ final class Transactions implements Destination, AutoCloseable {
     }
   }
 
-  @Override
-  public Future<RecordMetadata> write(
-      int partition, ConsumerRecord<byte[], byte[]> record, long time, int bytes) {
-    return send(
-        new ProducerRecord<>(
-            request.target(), partition, time, record.key(), record.value(), record.headers()),
-        bytes);
-  }
-
-  @Override
-  public Duration pause() {
-    return rate.pause();
-  }
-
-  @Override
-  public void doubt(Doubt doubt) {
+  void doubt(Doubt doubt) {
     // A failed send fails the commit.
     var unused = send(stateTopic.record(doubt), doubt.key().length());
   }
@@ -115,26 +82,45 @@ final class Transactions implements Destination, AutoCloseable {
         });
   }
 
-  @Override
-  public void flush() {
-    attempt(unacknowledged::awaitAll);
+  /** Makes the state, and what was added since the last commit, visible: all or nothing. */
+  void commit(State state) {
+    long[] began = now();
+    ProducerRecord<byte[], byte[]> record = stateTopic.record(state);
+    Future<RecordMetadata> write = send(record, record.value().length);
+    attempt(this::commitOrTimeOut);
+    open = false;
+    savedAt = connection.await("save the progress", write).offset();
+    leasedAt = began;
   }
 
-  @Override
-  public RecordMetadata await(Future<RecordMetadata> write) {
-    try {
-      return write.get();
-    } catch (ExecutionException | InterruptedException e) {
-      throw failure(e);
+  /**
+   * Returns whether no other run had taken over a moment ago. A fence does not reach the target.
+   */
+  boolean hasLease() {
+    long[] now = now();
+    return Math.max(now[0] - leasedAt[0], now[1] - leasedAt[1]) < LEASE.toMillis();
+  }
+
+  /** Renews the lease if it is over, and fails if this run is fenced. */
+  void requireLease(State state) {
+    Deadline deadline = connection.deadline();
+    while (!hasLease()) {
+      attempt(deadline::check);
+      long[] began = now();
+      // A look will do while only this run's record and its marker lie there. A quota delays a
+      // commit.
+      if (savedAt >= 0 && stateTopic.end() <= savedAt + 2) {
+        leasedAt = began;
+      } else {
+        commit(state);
+      }
     }
   }
 
-  @Override
-  public void commit(State state) {
-    ProducerRecord<byte[], byte[]> record = stateTopic.record(state);
-    var unused = send(record, record.value().length);
-    attempt(this::commitOrTimeOut);
-    open = false;
+  /** Waits until every earlier run's lease is over. */
+  void outwaitLeases(State state) {
+    commit(state);
+    Pause.of(LEASE);
   }
 
   /** Drops what was added since the last commit. */
@@ -197,7 +183,12 @@ final class Transactions implements Destination, AutoCloseable {
     }
   }
 
-  private RuntimeException failure(Exception failure) {
+  /** A sleeping machine stops the first clock, and the second can be set back. */
+  private static long[] now() {
+    return new long[] {System.nanoTime() / 1_000_000, System.currentTimeMillis()};
+  }
+
+  RuntimeException failure(Exception failure) {
     broken = true;
     for (Throwable e = failure; e != null; e = e.getCause()) {
       if (e instanceof ProducerFencedException || e instanceof InvalidProducerEpochException) {
@@ -206,6 +197,6 @@ final class Transactions implements Destination, AutoCloseable {
     }
     RuntimeException explained = connection.explain("write to " + request.target(), failure);
     return new IncompleteException(
-        explained.getMessage() + " The same command resumes from the last commit.", failure);
+        explained.getMessage() + " The same command resumes where this one stopped.", failure);
   }
 }

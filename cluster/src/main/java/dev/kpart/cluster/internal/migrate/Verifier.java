@@ -1,20 +1,18 @@
 package dev.kpart.cluster.internal.migrate;
 
-import dev.kpart.Scheme;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.migrate.state.Checksum;
 import dev.kpart.cluster.internal.migrate.state.Placer;
 import dev.kpart.cluster.internal.migrate.state.State;
+import dev.kpart.cluster.internal.scan.ConsumedRecord;
 import dev.kpart.cluster.internal.scan.OffsetRange;
 import dev.kpart.cluster.internal.scan.RangeReader;
-import dev.kpart.cluster.internal.scan.RecordBytes;
 import dev.kpart.internal.Words;
-import java.nio.ByteBuffer;
+import dev.kpart.internal.records.RecordView;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /**
  * Reads back what the target has gained since it was last verified. Each partition must hold the
@@ -47,10 +45,18 @@ final class Verifier {
       return List.of(REPLACED);
     }
     long[] from = state.ofTarget(partition -> partition.verifiedTo);
-    // Not the committed end, which lags behind a commit until its markers land.
+
     long[] to = Offsets.max(context.targetTopics().written(target), state.ofTarget(p -> p.end));
     Step.VERIFYING.start(context.progress(), Offsets.between(from, to));
-    context.targetReader().read(target, OffsetRange.between(target, from, to), () -> this::add);
+    context
+        .targetReader()
+        .read(
+            target,
+            OffsetRange.between(target, from, to),
+            () -> {
+              ConsumedRecord view = new ConsumedRecord();
+              return record -> add(view.at(record));
+            });
     long[] starts = context.targetTopics().starts(target);
     List<String> faults =
         IntStream.range(0, to.length)
@@ -66,8 +72,7 @@ final class Verifier {
   }
 
   /**
-   * Returns what has changed since the target was verified. Only the markers of this run's commits
-   * may have been added, and a read shows no record for those.
+   * Returns what has changed since the target was verified. A transaction's marker is no record.
    */
   List<String> changes() {
     TopicInfo target = target().orElse(null);
@@ -117,18 +122,11 @@ final class Verifier {
   }
 
   /** One thread reads the whole of a partition, so each checksum has one writer. */
-  private void add(ConsumerRecord<ByteBuffer, ByteBuffer> record) {
-    byte[] key = RecordBytes.copy(record.key());
-    ByteBuffer value = record.value();
-    long digest =
-        value == null
-            ? Checksum.digest(null)
-            : Checksum.digest(
-                value.array(), value.arrayOffset() + value.position(), value.remaining());
-    found.get(record.partition()).add(record.timestamp(), key, digest, record.headers());
-    int place = placer.partition(key);
-    if (place != Scheme.RANDOM && place != record.partition()) {
-      misplaced[record.partition()]++;
+  private void add(RecordView record) {
+    found.get(record.partition).add(record, record.time);
+    // A record that may go anywhere stays in the partition that it is in.
+    if (placer.partition(record) != record.partition) {
+      misplaced[record.partition]++;
     }
   }
 

@@ -23,7 +23,7 @@ public final class ConsumedRecord extends RecordView {
     setKey(record.key());
     setValue(record.value());
     written = record.headers().toArray();
-    headers = null;
+    headers = written.length == 0 ? List.of() : null;
     return this;
   }
 

@@ -36,6 +36,7 @@ public final class Doubts {
       };
 
   private final Sorter<Doubt> sorter;
+  private volatile boolean empty = true;
 
   public Doubts(SpillDirectory spillDirectory) {
     sorter =
@@ -46,6 +47,12 @@ public final class Doubts {
   /** Adds a doubt, from any thread. */
   public void add(Doubt doubt) {
     sorter.add(doubt);
+    empty = false;
+  }
+
+  /** Returns whether none was ever added. */
+  public boolean isEmpty() {
+    return empty;
   }
 
   /** Hands over one doubt for each key, in key order, and returns how many there were. */

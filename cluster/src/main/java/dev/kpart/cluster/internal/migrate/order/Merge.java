@@ -1,6 +1,7 @@
 package dev.kpart.cluster.internal.migrate.order;
 
 import dev.kpart.internal.migrate.Doubt;
+import dev.kpart.internal.records.RecordView;
 import dev.kpart.internal.spill.PartitionSpools;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -8,7 +9,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** Interleaves the source's partitions so that every wait is met, or its key is named. */
 public final class Merge {
@@ -40,8 +40,7 @@ public final class Merge {
    * Copies the records below these offsets, but for those that wait on a record beyond them. While
    * the sink has a record, {@link #next} does not yet count it as copied.
    */
-  public void copyBelow(
-      long[] limits, Consumer<ConsumerRecord<byte[], byte[]>> sink, Consumer<Doubt> doubts) {
+  public void copyBelow(long[] limits, Consumer<RecordView> sink, Consumer<Doubt> doubts) {
     while (true) {
       boolean moved = false;
       for (PartitionCursor cursor : cursors) {

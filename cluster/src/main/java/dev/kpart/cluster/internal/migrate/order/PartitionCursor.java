@@ -1,19 +1,20 @@
 package dev.kpart.cluster.internal.migrate.order;
 
+import dev.kpart.cluster.internal.batches.RecordBuffer;
+import dev.kpart.internal.records.RecordView;
 import dev.kpart.internal.spill.PartitionSpools;
 import java.util.List;
 import java.util.function.Consumer;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One source partition during a copy: how far it has come, and the records fetched beyond that. */
 public final class PartitionCursor {
-  private static final int HEAP_BYTES_PER_RECORD = 160;
 
   private final int partition;
   private final PartitionSpools<Wait> waits;
-  private List<ConsumerRecord<byte[], byte[]>> fetched = List.of();
-  private int taken;
+  private Supplier<@Nullable RecordView> fetched = () -> null;
+  private @Nullable RecordView head;
   private long heapBytes;
   private long fetchedTo;
   private long next;
@@ -40,14 +41,11 @@ public final class PartitionCursor {
   /**
    * Gives a cursor that needs records all the records below {@code position}, which may be none.
    */
-  public void fill(List<ConsumerRecord<byte[], byte[]>> records, long position) {
-    fetched = records;
-    taken = 0;
+  public void fill(RecordBuffer records, long position) {
+    fetched = records.reader(partition);
+    head = fetched.get();
     fetchedTo = position;
-    heapBytes = 0;
-    for (ConsumerRecord<byte[], byte[]> record : records) {
-      heapBytes += HEAP_BYTES_PER_RECORD + RecordSize.of(record);
-    }
+    heapBytes = records.bytes();
   }
 
   /** Everything below this offset is copied, and nothing else. */
@@ -65,18 +63,17 @@ public final class PartitionCursor {
   }
 
   boolean needsRecords(long limit) {
-    return !blocked && next < limit && taken == fetched.size();
+    return !blocked && next < limit && head == null;
   }
 
   /** Copies what it can below the limit, and returns whether it came any further. */
-  boolean advance(
-      long limit, List<PartitionCursor> cursors, Consumer<ConsumerRecord<byte[], byte[]>> sink) {
+  boolean advance(long limit, List<PartitionCursor> cursors, Consumer<RecordView> sink) {
     long before = next;
     blocked = false;
     while (next < limit && !blocked) {
-      long head = taken < fetched.size() ? fetched.get(taken).offset() : fetchedTo;
+      long offset = head == null ? fetchedTo : head.offset;
       // Compaction may have removed the waiting record since the survey. The wait still holds.
-      if (wait != null && wait.offset() <= head && wait.offset() < limit) {
+      if (wait != null && wait.offset() <= offset && wait.offset() < limit) {
         next = wait.offset();
         blocked = cursors.get(wait.onPartition()).next <= wait.onOffset();
         if (!blocked) {
@@ -84,15 +81,16 @@ public final class PartitionCursor {
         }
         continue;
       }
-      next = Math.min(head, limit);
-      if (next == limit || taken == fetched.size()) {
+      next = Math.min(offset, limit);
+      if (next == limit || head == null) {
         break;
       }
-      sink.accept(fetched.get(taken++));
+      sink.accept(head);
+      head = fetched.get();
       next++;
     }
-    if (taken == fetched.size()) {
-      fill(List.of(), fetchedTo);
+    if (head == null) {
+      free();
     }
     return next > before;
   }
@@ -103,6 +101,13 @@ public final class PartitionCursor {
 
   /** Frees the fetched records. They are fetched again when the cursor can use them. */
   void forget() {
-    fill(List.of(), next);
+    free();
+    fetchedTo = next;
+  }
+
+  private void free() {
+    fetched = () -> null;
+    head = null;
+    heapBytes = 0;
   }
 }

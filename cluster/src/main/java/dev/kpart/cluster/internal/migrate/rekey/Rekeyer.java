@@ -5,8 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.kpart.Key;
 import dev.kpart.cluster.internal.migrate.state.Rekeying;
 import dev.kpart.cluster.internal.migrate.state.Setup;
-import dev.kpart.cluster.internal.scan.ConsumedRecord;
-import dev.kpart.cluster.internal.scan.RecordBytes;
 import dev.kpart.codecs.internal.RecordFields;
 import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.Words;
@@ -14,11 +12,9 @@ import dev.kpart.internal.keys.KeyCodecs;
 import dev.kpart.internal.records.RecordField;
 import dev.kpart.internal.records.RecordView;
 import dev.kpart.internal.records.RecordVisitor;
-import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.function.Consumer;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
 /** Gives records the keys that they get in the target. Thread-safe. */
@@ -59,11 +55,16 @@ public final class Rekeyer {
     return new RecordVisitor() {
       @Override
       public void accept(RecordView record) {
-        Key key = newKey(record);
-        if (key != null) {
-          next.accept(rekeyed.at(record, key));
-        } else if (field == null) {
-          next.accept(record);
+        Key key = field == null ? record.key() : field.of(record);
+        if (field == null) {
+          Respeller.Respelled respelled =
+              key == null ? null : requireNonNull(respeller).respell(key);
+          next.accept(
+              respelled == null
+                  ? record
+                  : rekeyed.at(record, respelled.key(), respelled.in(record.headers())));
+        } else if (key != null) {
+          next.accept(rekeyed.at(record, key, record.headers()));
         } else {
           unkeyable.accept(record);
         }
@@ -77,65 +78,27 @@ public final class Rekeyer {
   }
 
   /**
-   * Returns the record as it is written. It holds no view of a fetch, since it may be kept for
-   * long.
+   * The same after the survey. It fails at a record whose field is not found again, as when a
+   * registry fails.
    */
-  public ConsumerRecord<byte[], byte[]> copyOf(ConsumerRecord<ByteBuffer, ByteBuffer> record) {
-    byte[] key = RecordBytes.copy(record.key());
-    Headers headers = record.headers();
-    if (field != null) {
-      // The feed may fetch past what was surveyed, so only a record that is copied must have the
-      // field.
-      Key value = field.of(new ConsumedRecord().at(record));
-      key = value == null ? null : value.bytes();
-    } else if (respeller != null && key != null) {
-      Respeller.Respelled respelled = respeller.respell(Key.of(key));
-      if (respelled != null) {
-        key = respelled.key().bytes();
-        headers = respelled.in(headers);
-      }
-    }
-    return new ConsumerRecord<>(
-        record.topic(),
-        record.partition(),
-        record.offset(),
-        record.timestamp(),
-        record.timestampType(),
-        key == null ? -1 : key.length,
-        record.serializedValueSize(),
-        key,
-        RecordBytes.copy(record.value()),
-        headers,
-        record.leaderEpoch());
-  }
-
-  /**
-   * Stops a copy at a record whose field the survey found and this read did not, as when a registry
-   * fails.
-   */
-  public void requireKey(ConsumerRecord<byte[], byte[]> copy) {
-    if (field != null && copy.key() == null) {
-      throw new IncompleteException(
-          "The record at offset %s of %s-%s gave no %s when it was read again; run the same command again."
-              .formatted(
-                  copy.offset(), copy.topic(), copy.partition(), Words.escape(field.label())));
-    }
-  }
-
-  private @Nullable Key newKey(RecordView record) {
-    if (field != null) {
-      return field.of(record);
-    }
-    Key key = record.key();
-    Respeller.Respelled respelled = key == null ? null : requireNonNull(respeller).respell(key);
-    return respelled == null ? null : respelled.key();
+  public RecordVisitor visitor(RecordVisitor next) {
+    return visitor(
+        next,
+        record -> {
+          throw new IncompleteException(
+              "The record at offset %s of partition %s gave no %s when it was read again; run the same command again."
+                  .formatted(
+                      record.offset,
+                      record.partition,
+                      Words.escape(requireNonNull(field).label())));
+        });
   }
 
   private static final class Rekeyed extends RecordView {
-    private @Nullable RecordView original;
+    private List<Header> headers = List.of();
 
-    Rekeyed at(RecordView record, Key key) {
-      original = record;
+    Rekeyed at(RecordView record, Key key, List<Header> newHeaders) {
+      headers = newHeaders;
       partition = record.partition;
       offset = record.offset;
       time = record.time;
@@ -149,7 +112,7 @@ public final class Rekeyer {
 
     @Override
     public List<Header> headers() {
-      return requireNonNull(original).headers();
+      return headers;
     }
   }
 }

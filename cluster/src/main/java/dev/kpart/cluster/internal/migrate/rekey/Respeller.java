@@ -12,13 +12,13 @@ import dev.kpart.internal.keys.SameKey;
 import dev.kpart.internal.keys.SchemaId;
 import dev.kpart.internal.keys.SchemaRegistry;
 import dev.kpart.internal.keys.TopicSchemas;
+import dev.kpart.internal.records.RecordView;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.apache.kafka.common.header.Headers;
-import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the keys of some styles in the style that replaces each. Thread-safe. */
@@ -29,10 +29,13 @@ final class Respeller {
 
   record Respelled(Key key, Map<String, String> idHeaders) {
     /** Readers try a header before a prefix, so the old spelling's must go. */
-    Headers in(Headers headers) {
-      Headers changed = new RecordHeaders(headers.toArray());
-      ID_HEADERS.forEach(name -> changed.remove(name.text()));
-      idHeaders.forEach((name, hex) -> changed.add(name, HexFormat.of().parseHex(hex)));
+    List<RecordView.Header> in(List<RecordView.Header> headers) {
+      List<RecordView.Header> changed = new ArrayList<>(headers);
+      changed.removeIf(header -> ID_HEADERS.contains(header.name()));
+      idHeaders.forEach(
+          (name, hex) ->
+              changed.add(
+                  new RecordView.Header(Key.of(name), Key.of(HexFormat.of().parseHex(hex)))));
       return changed;
     }
   }

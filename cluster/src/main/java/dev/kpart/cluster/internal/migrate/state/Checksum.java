@@ -1,11 +1,8 @@
 package dev.kpart.cluster.internal.migrate.state;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.kpart.Key;
+import dev.kpart.internal.records.RecordView;
 import java.util.zip.CRC32C;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.common.header.Header;
-import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
 
 /** The count and an order-sensitive hash of one target partition's records so far. */
@@ -16,28 +13,33 @@ public final class Checksum {
   public long hash;
 
   /** Adds a record's key, value and headers, with this timestamp. */
-  public void add(ConsumerRecord<byte[], byte[]> record, long time) {
-    add(time, record.key(), digest(record.value()), record.headers());
-  }
-
-  /** The same, for a record whose value has been replaced by its {@link #digest}. */
-  public void add(long time, byte @Nullable [] key, long valueDigest, Headers headers) {
+  public void add(RecordView record, long time) {
     mix(time);
-    mix(digest(key));
-    mix(valueDigest);
-    for (Header header : headers.toArray()) {
-      mix(digest(header.key().getBytes(UTF_8)));
+    mix(digest(record.keyArray, record.keyOffset, record.keyLength));
+    mix(digest(record.valueArray, record.valueOffset, record.valueLength));
+    for (RecordView.Header header : record.headers()) {
+      mix(digest(header.name()));
       mix(digest(header.value()));
     }
     records++;
   }
 
-  /** Returns the length and the CRC together, or -1 for null. */
-  public static long digest(byte @Nullable [] bytes) {
-    return bytes == null ? -1 : digest(bytes, 0, bytes.length);
+  /** Returns a checksum of no records that goes on from this hash. */
+  public static Checksum after(long hash) {
+    Checksum checksum = new Checksum();
+    checksum.hash = hash;
+    return checksum;
   }
 
-  public static long digest(byte[] array, int offset, int length) {
+  private static long digest(@Nullable Key bytes) {
+    return bytes == null ? -1 : digest(bytes.bytes(), 0, bytes.length());
+  }
+
+  /** Returns the length and the CRC together, or -1 for null. */
+  private static long digest(byte[] array, int offset, int length) {
+    if (length < 0) {
+      return -1;
+    }
     CRC32C crc = new CRC32C();
     crc.update(array, offset, length);
     return (long) length << 32 | crc.getValue();

@@ -1,7 +1,7 @@
 package dev.kpart.cluster.internal.migrate.state;
 
 import dev.kpart.Scheme;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
+import dev.kpart.internal.records.RecordView;
 import org.jspecify.annotations.Nullable;
 
 /** A scheme at one partition count, and the part of each key that it hashes. */
@@ -12,10 +12,15 @@ public record Placer(Scheme scheme, int partitions, HashedPart part) {
     return key == null ? Scheme.RANDOM : partition(key, 0, key.length);
   }
 
-  /** The same, where a record that may go anywhere follows its partition's number. */
-  public int partition(ConsumerRecord<byte[], byte[]> record) {
-    int partition = partition(record.key());
-    return partition == Scheme.RANDOM ? record.partition() % partitions : partition;
+  /**
+   * Returns where a record is copied to. One that may go anywhere follows its partition's number.
+   */
+  public int partition(RecordView record) {
+    int partition =
+        record.keyLength < 0
+            ? Scheme.RANDOM
+            : partition(record.keyArray, record.keyOffset, record.keyLength);
+    return partition == Scheme.RANDOM ? record.partition % partitions : partition;
   }
 
   public int partition(byte[] array, int offset, int length) {

@@ -1,5 +1,7 @@
 package dev.kpart.cluster.internal.migrate.state;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
@@ -16,21 +18,26 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A migration's progress. It is saved in every transaction, so it always describes exactly the
- * committed records of the target. Times are epoch milliseconds.
+ * A migration's progress. It is saved before each write to the target, so the target holds what it
+ * counts, some of its pending batches, and nothing else. Times are epoch milliseconds.
  */
 @JsonPropertyOrder({"version", "setup"})
 public final class State {
-  /** The newest. A state that uses nothing of it is still saved as version 1. */
-  public static final int VERSION = 2;
+  public static final int VERSION = 3;
 
   /** Stands for an offset or a time that there is none of. */
   public static final long NONE = -1;
 
-  public final Setup setup;
+  public Setup setup;
 
   /** Null between saving the first state and creating the target. */
   public @Nullable String targetId;
+
+  /** Of every batch that any run writes to the target. */
+  public long producerId = NONE;
+
+  /** The batches that may or may not be in the target, in order within each partition. */
+  public List<PendingBatch> pending = new ArrayList<>();
 
   public List<SourcePartition> source = List.of();
   public List<TargetPartition> target = List.of();
@@ -51,13 +58,15 @@ public final class State {
   public long nullKeys;
   public long untimedRecords;
   public long precopied;
+
+  /** Whether a release that copied in transactions has left aborted records in the target. */
   public boolean abortedRecords;
 
-  /** Whether a follower is at work, which the next run should ask to yield. Version 2. */
+  /** Whether a follower is at work, which the next run should ask to yield. */
   @JsonInclude(JsonInclude.Include.NON_DEFAULT)
   public boolean following;
 
-  /** Null until late records are copied. Version 2. */
+  /** Null until late records are copied. */
   @JsonInclude(JsonInclude.Include.NON_NULL)
   public @Nullable CaughtUp caughtUp;
 
@@ -69,8 +78,11 @@ public final class State {
     /** Where the copy began. */
     public long start;
 
-    /** Everything below is copied, and nothing else. */
+    /** Everything below is copied or pending, and nothing else. */
     public long next;
+
+    /** The leader epoch of the last batch that was read, by which a truncation shows. */
+    public int epoch = -1;
 
     /** Records from here on were not there when the order was last worked out. */
     public long surveyedTo;
@@ -86,6 +98,14 @@ public final class State {
     /** Just past the last record copied. */
     public long end;
 
+    /**
+     * Where to look for pending batches, if that is past the end: a catch-up's lie among others.
+     */
+    public long tail;
+
+    /** Of the first record of the next batch. */
+    public int sequence;
+
     public Checksum copied = new Checksum();
     public long verifiedTo;
     public Checksum verified = new Checksum();
@@ -99,10 +119,27 @@ public final class State {
     /** By target partition, the first record that the group has not read, or {@link #NONE}. */
     public long[] resumeAt = {};
 
-    /** {@link #NONE} for a group that was added later, until a final run counts it. Version 2. */
+    /** {@link #NONE} for a group that was added later, until a final run counts it. */
     public long unread;
 
     public long replays;
+
+    /**
+     * A group resumes at the first record that it has not read; any read one after it is a replay.
+     */
+    private void follow(PendingBatch batch, long offset) {
+      long at = offset;
+      for (PendingBatch.Span span : batch.spans) {
+        boolean resumed = resumeAt[batch.partition] != NONE;
+        if (span.from < committed[span.partition]) {
+          replays += resumed ? span.records : 0;
+        } else {
+          unread += span.records;
+          resumeAt[batch.partition] = resumed ? resumeAt[batch.partition] : at;
+        }
+        at += span.records;
+      }
+    }
   }
 
   /** What has become of the records that reached the source after the cut-over. */
@@ -113,8 +150,10 @@ public final class State {
     /** The offsets that the source had dropped before they could be copied. */
     public long expired;
 
-    /** Whether a run has begun to write and has not ended, and so may have left aborted records. */
-    public boolean unfinished;
+    /**
+     * The settings that are raised for the late records, each with the target's own value or "".
+     */
+    public Map<String, String> held = new TreeMap<>();
 
     /** Where the records are, among those of the target's own producers. */
     public List<Run> runs = new ArrayList<>();
@@ -139,17 +178,9 @@ public final class State {
     this.setup = setup;
   }
 
-  /** Returns the oldest version that can hold this state. */
   @JsonProperty(access = JsonProperty.Access.READ_ONLY)
   public int version() {
-    boolean fitsFirst =
-        setup.keyLayout() == null
-            && setup.sourceCluster() == null
-            && setup.rekeying() == null
-            && !following
-            && caughtUp == null
-            && groups.values().stream().allMatch(group -> group.unread != NONE);
-    return fitsFirst ? 1 : VERSION;
+    return VERSION;
   }
 
   /** Returns the state of a migration that has copied nothing. */
@@ -176,8 +207,39 @@ public final class State {
     }
   }
 
+  /** Counts the pending records too, but not those of a catch-up. */
   public long records() {
-    return target.stream().mapToLong(partition -> partition.copied.records).sum();
+    return target.stream().mapToLong(partition -> partition.copied.records).sum()
+        + (done() ? 0 : pending.stream().mapToLong(batch -> batch.records).sum());
+  }
+
+  /** Counts the first pending batch of its partition, which was found at this offset. */
+  public void stored(PendingBatch batch, long offset) {
+    pending.remove(batch);
+    TargetPartition partition = target.get(batch.partition);
+    partition.sequence = (partition.sequence + batch.records) & Integer.MAX_VALUE;
+    bytes += batch.bytes;
+    if (done()) {
+      partition.tail = offset + batch.records;
+      requireNonNull(caughtUp).records += batch.records;
+      caughtUp.runs.add(new Run(batch.partition, offset, partition.tail));
+      return;
+    }
+    partition.end = offset + batch.records;
+    partition.copied.records += batch.records;
+    partition.copied.hash = batch.hash;
+    nullKeys += batch.nullKeys;
+    untimedRecords += batch.untimedRecords;
+    groups.values().stream()
+        .filter(group -> group.unread != NONE)
+        .forEach(group -> group.follow(batch, offset));
+  }
+
+  /** Counts the pending batches as if they were written, for a plan. */
+  public void assumeStored() {
+    for (PendingBatch batch : List.copyOf(pending)) {
+      stored(batch, Math.max(target.get(batch.partition).end, target.get(batch.partition).tail));
+    }
   }
 
   /** Returns how many of the records have not been read back yet. */

@@ -3,6 +3,7 @@ package dev.kpart.cluster.internal.migrate.state;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.kpart.Finding;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.keys.SchemaId;
@@ -17,7 +18,7 @@ public final class StateJson {
           .addMixIn(Finding.class, SavedFinding.class)
           .addMixIn(SchemaId.class, SavedSchemaId.class);
 
-  /** Version 1 of the state has no subject in a finding. */
+  /** A saved finding has no subject. */
   @JsonIgnoreProperties("subject")
   private interface SavedFinding {}
 
@@ -48,7 +49,14 @@ public final class StateJson {
       if (version < 1) {
         throw unreadable(topic, null);
       }
-      return MAPPER.treeToValue(tree, State.class);
+      // Up to version 2 a catch-up wrote in transactions, and noted that one might be open.
+      boolean wasOpen =
+          tree.path("caughtUp") instanceof ObjectNode caughtUp
+              && caughtUp.has("unfinished")
+              && caughtUp.remove("unfinished").asBoolean();
+      State state = MAPPER.treeToValue(tree, State.class);
+      state.abortedRecords |= wasOpen;
+      return state;
     } catch (IOException e) {
       throw unreadable(topic, e);
     }

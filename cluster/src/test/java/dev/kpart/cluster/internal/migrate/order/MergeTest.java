@@ -3,10 +3,11 @@ package dev.kpart.cluster.internal.migrate.order;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kpart.Key;
+import dev.kpart.cluster.internal.batches.RecordBuffer;
+import dev.kpart.cluster.internal.scan.ConsumedRecord;
 import dev.kpart.internal.migrate.Doubt;
 import dev.kpart.internal.spill.PartitionSpools;
 import dev.kpart.internal.spill.SpillDirectory;
-import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -18,7 +19,6 @@ import java.util.SplittableRandom;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -118,11 +118,8 @@ class MergeTest {
           .filter(record -> record.offset >= from[record.partition])
           .forEach(r -> histories.add(Key.of(r.key), r.partition, r.offset, r.time, false));
       try (PartitionSpools<Wait> waits = histories.finish(NOW, doubts)) {
-        Merge merge = new Merge(from, waits, waiting -> fetch(waiting, survives), 1000);
-        merge.copyBelow(
-            limits,
-            record -> copied.add(source.get(ByteBuffer.wrap(record.value()).getInt())),
-            doubts);
+        Merge merge = new Merge(from, waits, waiting -> fetch(waiting, survives), 60);
+        merge.copyBelow(limits, record -> copied.add(source.get((int) record.time)), doubts);
         return merge.next();
       }
     }
@@ -131,24 +128,17 @@ class MergeTest {
   private void fetch(List<PartitionCursor> waiting, Predicate<Written> survives) {
     PartitionCursor cursor = waiting.get(random.nextInt(waiting.size()));
     long to = Math.min(ends[cursor.partition()], cursor.fetchedTo() + random.nextInt(12));
-    cursor.fill(
-        source.stream()
-            .filter(
-                r ->
-                    r.partition == cursor.partition()
-                        && r.offset >= cursor.fetchedTo()
-                        && r.offset < to)
-            .filter(survives)
-            .map(
-                r ->
-                    new ConsumerRecord<>(
-                        "t",
-                        r.partition,
-                        r.offset,
-                        new byte[0],
-                        ByteBuffer.allocate(4).putInt(r.id).array()))
-            .toList(),
-        to);
+    RecordBuffer records = new RecordBuffer(0);
+    source.stream()
+        .filter(
+            r ->
+                r.partition == cursor.partition()
+                    && r.offset >= cursor.fetchedTo()
+                    && r.offset < to)
+        .filter(survives)
+        // The time stands for the record's id.
+        .forEach(r -> records.add(new ConsumedRecord(), r.offset, r.id));
+    cursor.fill(records, to);
   }
 
   private Set<String> disordered() {

@@ -4,11 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.kpart.Schemes;
+import dev.kpart.cluster.internal.scan.ConsumedRecord;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.keys.StreamsKey;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.List;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.junit.jupiter.api.Test;
@@ -58,7 +61,7 @@ class StateJsonTest {
         .isEqualTo(new Placer(Schemes.MURMUR2, 1, new HashedPart(8, null)));
     assertThat(state.done()).isFalse();
     ObjectMapper json = new ObjectMapper();
-    assertThat(json.readTree(StateJson.write(state))).isEqualTo(json.readTree(VERSION_1));
+    assertKeeps(json.readTree(StateJson.write(state)), json.readTree(VERSION_1));
   }
 
   @Test
@@ -73,16 +76,22 @@ class StateJsonTest {
 
     assertThat(state.targetPlacer().part().layout()).isEqualTo(StreamsKey.FOREIGN_KEY_STORE);
     ObjectMapper json = new ObjectMapper();
-    assertThat(json.readTree(StateJson.write(state))).isEqualTo(json.readTree(version2));
+    assertKeeps(json.readTree(StateJson.write(state)), json.readTree(version2));
+    assertThat(
+            read(version2.replace("\"abortedRecords\":true", "\"abortedRecords\":false"))
+                .abortedRecords)
+        .as("an unfinished catch-up may have left some")
+        .isTrue();
+    assertThat(state.version()).isEqualTo(3);
   }
 
   @Test
   void keepsTheChecksumOfVersion1() {
-    var record = new ConsumerRecord<>("orders", 0, 4, "k".getBytes(UTF_8), "v".getBytes(UTF_8));
+    var record = record("k".getBytes(UTF_8), "v".getBytes(UTF_8));
     record.headers().add("h", null);
     Checksum checksum = new Checksum();
 
-    checksum.add(record, 1767225600000L);
+    checksum.add(new ConsumedRecord().at(record), 1767225600000L);
 
     assertThat(checksum.hash).isEqualTo(read(VERSION_1).target.get(0).copied.hash);
   }
@@ -97,9 +106,9 @@ class StateJsonTest {
 
   @Test
   void refusesANewerVersionAndAnythingElse() {
-    assertThatThrownBy(() -> read("{\"version\":3,\"setup\":7}"))
+    assertThatThrownBy(() -> read("{\"version\":4,\"setup\":7}"))
         .isInstanceOf(BadInputException.class)
-        .hasMessageContainingAll("version 3", "newer kpart");
+        .hasMessageContainingAll("version 4", "newer kpart");
     for (String other : List.of("", "hello", "{}", "{\"version\":1}")) {
       assertThatThrownBy(() -> read(other)).hasMessageContaining("something other than the state");
     }
@@ -107,12 +116,33 @@ class StateJsonTest {
 
   private static long hash(byte[] first, byte[] second) {
     Checksum checksum = new Checksum();
-    checksum.add(new ConsumerRecord<>("t", 0, 0, new byte[0], first), 0);
-    checksum.add(new ConsumerRecord<>("t", 0, 1, new byte[0], second), 0);
+    checksum.add(new ConsumedRecord().at(record(new byte[0], first)), 0);
+    checksum.add(new ConsumedRecord().at(record(new byte[0], second)), 0);
     return checksum.hash;
   }
 
   private static State read(String json) {
     return StateJson.read(json.getBytes(UTF_8), "state-topic");
+  }
+
+  private static ConsumerRecord<ByteBuffer, ByteBuffer> record(byte[] key, byte[] value) {
+    return new ConsumerRecord<>(
+        "t", 0, 0, ByteBuffer.wrap(key), value == null ? null : ByteBuffer.wrap(value));
+  }
+
+  /** A newer version may add fields. */
+  private static void assertKeeps(JsonNode written, JsonNode old) {
+    if (old.isValueNode()) {
+      assertThat(written).isEqualTo(old);
+    }
+    old.forEachEntry(
+        (name, value) -> {
+          if (!List.of("version", "unfinished").contains(name)) {
+            assertKeeps(written.path(name), value);
+          }
+        });
+    for (int i = 0; old.isArray() && i < old.size(); i++) {
+      assertKeeps(written.path(i), old.get(i));
+    }
   }
 }
