@@ -7,6 +7,7 @@ import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.migrate.Migration;
 import dev.kpart.cluster.internal.migrate.Request;
+import dev.kpart.cluster.internal.migrate.SchemaIds;
 import dev.kpart.cluster.internal.migrate.state.HashedPart;
 import dev.kpart.formats.internal.csv.MigrationCsv;
 import dev.kpart.formats.internal.text.MigrationText;
@@ -111,6 +112,11 @@ final class MigrateCommand implements Callable<Integer> {
               + " since.")
   private Request.@Nullable Overtaken overtaken;
 
+  @Option(
+      names = "--accept-doubtful",
+      description = "Cut over to a compacted target though the order of some keys cannot be known.")
+  private boolean acceptDoubtful;
+
   @Mixin private RekeyOptions rekey;
   @Mixin private WriteOptions write;
 
@@ -158,8 +164,10 @@ final class MigrateCommand implements Callable<Integer> {
           "Name the target with --to-topic, or another cluster with --to-bootstrap-server.");
     }
     // So that a typo does not wait for the clusters.
-    request(toCluster.isGiven());
+    request(toCluster.isGiven(), null);
     TableOptions options = table.options().withCodecs(registry.codecs(cluster));
+    SchemaIds.Registries registries =
+        toCluster.registries(options.codecs().registry(), cluster.timeout());
     OutputFile.check(keysOut, null);
     Terminal terminal = kpart.terminal();
     KeyDisplay display =
@@ -171,7 +179,7 @@ final class MigrateCommand implements Callable<Integer> {
             new Migration(
                 connection,
                 requireNonNullElse(other, connection),
-                request(isAnotherCluster(connection, other)),
+                request(isAnotherCluster(connection, other), registries),
                 options,
                 write.progress(terminal))) {
       migration.onFollowStatus(status -> terminal.log(MigrationText.status(status)));
@@ -189,7 +197,7 @@ final class MigrateCommand implements Callable<Integer> {
     }
   }
 
-  private Request request(boolean otherCluster) {
+  private Request request(boolean otherCluster, SchemaIds.@Nullable Registries registries) {
     String target = requireNonNullElse(toTopic, topic);
     return new Request(
         topic,
@@ -204,7 +212,9 @@ final class MigrateCommand implements Callable<Integer> {
         mode(),
         overtaken,
         write.execute(),
-        write.settle(),
+        write.givenSettle(),
+        acceptDoubtful,
+        registries,
         transactionRecords,
         Words.of(compression),
         TopicInfo.STATE_PREFIX + target);

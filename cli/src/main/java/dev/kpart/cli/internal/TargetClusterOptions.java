@@ -1,7 +1,10 @@
 package dev.kpart.cli.internal;
 
 import dev.kpart.cluster.internal.Connection;
+import dev.kpart.cluster.internal.migrate.SchemaIds;
+import dev.kpart.codecs.internal.registry.RestRegistry;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.keys.SchemaRegistry;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -31,6 +34,28 @@ final class TargetClusterOptions {
       description = "The profile of the target's cluster.")
   private @Nullable String profile;
 
+  @Option(
+      names = "--to-schema-registry",
+      paramLabel = "URL",
+      description =
+          "The target's schema registry, whose ids are compared with the source's (default:"
+              + " schema.registry.url among its client properties).")
+  private @Nullable String registry;
+
+  /** Returns null unless both clusters have a registry. */
+  SchemaIds.@Nullable Registries registries(@Nullable SchemaRegistry ofSource, Duration timeout) {
+    RestRegistry ofTarget =
+        isGiven() ? RestRegistry.named(registry, choice().properties(), timeout) : null;
+    if (ofSource instanceof RestRegistry source && ofTarget != null) {
+      return new SchemaIds.Registries(source, ofTarget);
+    }
+    if (registry != null) {
+      throw new BadInputException(
+          "--to-schema-registry needs another cluster, and the source's registry, which -r names.");
+    }
+    return null;
+  }
+
   boolean isGiven() {
     return bootstrapServers != null || commandConfig != null || profile != null;
   }
@@ -40,13 +65,16 @@ final class TargetClusterOptions {
     if (!isGiven()) {
       return null;
     }
-    ClusterChoice choice =
-        new ClusterChoice("--to-", bootstrapServers, profile, commandConfig, List.of());
+    ClusterChoice choice = choice();
     if (bootstrapServers == null && !choice.properties().containsKey("bootstrap.servers")) {
       throw new BadInputException(
           "Name the target's cluster with --to-bootstrap-server, or with bootstrap.servers among"
               + " its client properties.");
     }
     return choice.connect(terminal, timeout, maxRate);
+  }
+
+  private ClusterChoice choice() {
+    return new ClusterChoice("--to-", bootstrapServers, profile, commandConfig, List.of());
   }
 }

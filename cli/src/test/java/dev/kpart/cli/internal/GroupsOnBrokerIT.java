@@ -14,6 +14,7 @@ import dev.kpart.testkit.internal.Await;
 import dev.kpart.testkit.internal.SharedBroker;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -90,15 +91,24 @@ class GroupsOnBrokerIT {
   }
 
   @Test
-  void commitMetadataMovesWithTheOffsets() {
-    String same = SharedBroker.uniqueName("same");
-    commitWithMetadata(same, "v2", "");
-    commitWithMetadata(group, "zero", "one");
-    Move both = new Move(source, FLAGS + " --group " + group + " --group " + same);
+  void commitMetadataMovesOnlyIfItCannotDescribeAPartition() {
+    String lagging = SharedBroker.uniqueName("lagging");
+    String drained = SharedBroker.uniqueName("drained");
+    commitWithMetadata(group, "v2", "");
+    commitWithMetadata(lagging, "v2", "v2");
+    Map<TopicPartition, OffsetAndMetadata> ends = new HashMap<>();
+    MigrationChecker.ends(source.sandbox, source.topic)
+        .forEach((partition, end) -> ends.put(partition, new OffsetAndMetadata(end, "v2")));
+    Sandbox.get(source.sandbox.admin().alterConsumerGroupOffsets(drained, ends).all());
+    Move all =
+        new Move(source, FLAGS + " --group " + String.join(" --group ", group, lagging, drained));
 
-    assertThat(message(both.execute(), "commit-metadata")).contains(group).doesNotContain(same);
-    assertThat(metadata(same, both.target)).containsExactly("v2", "v2", "v2", "v2");
-    assertThat(metadata(group, both.target)).containsExactly("zero", "one", "zero", "one");
+    assertThat(message(all.execute(), "commit-metadata"))
+        .contains(group, lagging)
+        .doesNotContain(drained);
+    assertThat(metadata(drained, all.target)).containsExactly("v2", "v2", "v2", "v2");
+    assertThat(metadata(group, all.target)).containsOnly("");
+    assertThat(metadata(lagging, all.target)).containsOnly("");
   }
 
   @Test

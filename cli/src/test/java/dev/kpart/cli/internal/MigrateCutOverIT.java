@@ -124,32 +124,21 @@ class MigrateCutOverIT {
   }
 
   @Test
-  void refusesAHeaderNameThatIsNotUtf8AndCopiesOneThatOnlyLooksSo() {
+  void copiesAHeaderNameThatIsNotUtf8AsItIs() {
     String kcat =
         Programs.require("kcat")
             + " -b "
             + source.sandbox.bootstrapServers()
             + " -P -p 1 -k key -t ";
-    Move lookalike = new Move(new Traffic(2, Map.of()), "-n 3 --scheme murmur2");
-    Run.of("sh", "-c", kcat + lookalike.source.topic + " -H \"$(printf 'a\\357\\277\\275=1')\"")
-        .stdin("v\n")
-        .finish()
-        .expectExit(0);
-    lookalike.execute();
-    assertThat(lookalike.copies().get(0).headers().lastHeader("a\ufffd")).isNotNull();
-
-    long offset = source.ends()[1];
     Run.of("sh", "-c", kcat + source.topic + " -H \"$(printf 'a\\377=1')\"")
         .stdin("v\n")
         .finish()
         .expectExit(0);
-    String reason =
-        "offset %s of %s-1 has a header whose name is not UTF-8 (0x61ff)"
-            .formatted(offset, source.topic);
-    assertThat(move.run("").expectExit(2).err()).contains(reason);
-    move.assertRefused(reason);
+
+    move.execute();
+
     assertThat(
-            InProcess.askJson(0, "find", "key", "-t", source.topic, "--all-partitions")
+            InProcess.askJson(0, "find", "key", "-t", move.target)
                 .at("/records/0/headers/0/key")
                 .asText())
         .isEqualTo("0x61ff");

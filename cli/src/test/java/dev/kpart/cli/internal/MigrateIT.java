@@ -362,4 +362,28 @@ class MigrateIT {
         .allMatch(
             r -> r.partition() == java(9).applyAsInt(Arrays.copyOf(r.key(), r.key().length - 8)));
   }
+
+  @Test
+  void thePlanLeadsToAShortPauseAndAChangelogBackToItsName() {
+    Traffic source = new Traffic(2, Map.of()).add(100, java(2)).send();
+    String changelog = SharedBroker.uniqueName("app") + "-store-changelog";
+    source.sandbox.createTopic(changelog, 2);
+    Move streams =
+        new Move(
+            new Traffic(source.sandbox, changelog, 1).add(100, java(2)).send(),
+            "-n 3 --scheme murmur2");
+
+    assertThat(InProcess.prose(new Move(source, "-n 3 --scheme murmur2").run("")))
+        .containsSubsequence(
+            "--precopy --follow --execute",
+            "Stop the producers",
+            "Block writes",
+            "Start the consumers",
+            "once more",
+            "Then delete");
+    assertThat(InProcess.prose(streams.run("--execute")))
+        .contains(
+            "will never read", "-t %s --to-topic %s -n 3".formatted(streams.target, changelog))
+        .doesNotContain("Start the consumers");
+  }
 }

@@ -4,12 +4,16 @@ import static dev.kpart.cli.internal.Traffic.java;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.kpart.testkit.internal.Await;
 import dev.kpart.testkit.internal.Run;
 import dev.kpart.testkit.internal.SharedBroker;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
+import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -21,33 +25,123 @@ class MigrateInterferenceIT {
 
   private static final long TOMBSTONE = 3;
 
-  @Test
-  void aSecondRunFencesTheFirst() {
-    Traffic source = new Traffic(4, Map.of()).add(1000, java(4)).send();
-    Move move = new Move(source, "-n 6 --scheme murmur2");
+  @ParameterizedTest
+  @ValueSource(strings = {"copying", "verifying", "restoring settings", "moving groups"})
+  void aRunThatWakesUpAfterAnotherHasFinishedChangesNothing(String step) {
+    String group = SharedBroker.uniqueName("group");
+    Traffic source = new Traffic(2, Map.of()).add(300, java(2)).send().commit(group, 5, 5);
+    Move move = new Move(source, "-n 3 --scheme murmur2 --group " + group);
+    Traffic target = new Traffic(source.sandbox, move.target, 1);
+    Supplier<List<?>> traces =
+        () ->
+            List.of(
+                move.savedState(),
+                move.targetSettings(),
+                MigrationChecker.committed(source.sandbox, group));
+    List<Object> before = new ArrayList<>();
 
-    Run.Result first = move.run("--execute", "copying", move::execute);
+    Run.Result first =
+        move.run(
+            "--execute",
+            step,
+            () -> {
+              move.execute();
+              target
+                  .commit(group, target.ends())
+                  .configure(Map.of("message.timestamp.after.max.ms", "5"));
+              before.addAll(traces.get());
+            });
 
     assertThat(first.expectExit(3).err()).contains("another run has taken over");
+    assertThat(traces.get()).isEqualTo(before);
     move.check().assertFaithful();
   }
 
   @Test
-  void saysWhenACrashLeftAbortedRecords() {
-    Traffic source = new Traffic(2, Map.of()).add(100, java(2)).send();
-    Move move = new Move(source, "-n 3 --scheme murmur2");
-    move.precopy();
-    try (var crashed = SharedBroker.get().producer(Map.of("transactional.id", move.stateTopic))) {
-      crashed.initTransactions();
-      crashed.beginTransaction();
-      new Traffic(SharedBroker.get(), move.target, 1).add(10, java(3)).send(crashed);
-      source.add(100, java(2)).send();
+  void aResumeWritesWhatCompactionHasLeftOfTheBatchesThatWereSavedAndNotSent() {
+    Traffic source =
+        withADeletedKey(Map.of("cleanup.policy", "compact", "min.compaction.lag.ms", "86400000"));
+    String group = SharedBroker.uniqueName("group");
+    Move move = new Move(source.commit(group, 1), "-n 1 --scheme murmur2 --group " + group);
+    failToWrite(move, "--execute");
+    compactUntilGone(source.configure(Map.of("min.compaction.lag.ms", "0")), VALUE);
+    source.configure(Map.of("min.compaction.lag.ms", "86400000"));
 
-      assertThat(move.execute().get("findings").toString()).contains("read_committed");
-    }
-    move.check().assertFaithful();
-    assertThat(MigrationChecker.read(SharedBroker.get(), move.target, "read_uncommitted"))
-        .hasSize(210);
+    JsonNode report = move.execute();
+
+    assertThat(move.copies()).hasSize(report.get("records").asInt());
+    assertThat(move.copies().subList(0, 3))
+        .extracting(copy -> new String(copy.key(), UTF_8))
+        .containsExactly("a", "b", "deleted");
+    assertThat(move.copies().get(2).value()).isNull();
+    assertThat(report.at("/groups/0/unread").asInt()).isEqualTo(move.copies().size() - 1);
+    assertThat(
+            MigrationChecker.committed(source.sandbox, group)
+                .get(new TopicPartition(move.target, 0))
+                .offset())
+        .isEqualTo(1);
+  }
+
+  @Test
+  void anInterruptedCatchUpIsReportedAndDoesNotOvertakeWhenItResumes() {
+    Traffic source = new Traffic(1, Map.of("cleanup.policy", "compact")).add(10, java(1)).send();
+    Move move = new Move(source, "-n 1 --scheme murmur2");
+    move.execute();
+    source
+        .add(0, source.clock(), "first")
+        .add(0, source.clock(), "overtaken")
+        .add(0, source.clock(), "last")
+        .send();
+    failToWrite(move, "--catch-up --execute");
+    SharedBroker.write(move.target, List.of("overtaken"));
+
+    assertThat(InProcess.json(move.run("--format json").expectExit(1)).get("lateRecords").asInt())
+        .isEqualTo(3);
+    assertThat(move.run("--catch-up --execute").expectExit(2).err()).contains("--overtaken skip");
+    move.run("--catch-up --execute --overtaken skip").expectExit(0);
+
+    assertThat(move.copies().stream().skip(10))
+        .extracting(copy -> new String(copy.key(), UTF_8))
+        .containsExactly("overtaken", "first", "last");
+  }
+
+  @Test
+  void aSpellingThatFirstAppearsAfterAPrecopyIsMergedToo() {
+    Traffic source = new Traffic(2, Map.of()).keys(30).add(200, java(2)).send();
+    Move move = new Move(source, "-n 3 --scheme java --rekey canonical --newest-wins");
+    move.precopy();
+    source.spelled("\"%s\"").add(200, java(2)).send();
+
+    move.execute();
+
+    move.check()
+        .rekeyed(record -> Staging.bytes(new String(record.key(), UTF_8).replace("\"", "")))
+        .assertFaithful();
+  }
+
+  @Test
+  void twoSpellingsThatWereCopiedApartAreRefusedOnceAKeyHasBoth() {
+    Traffic source =
+        new Traffic(2, Map.of())
+            .keys(30)
+            .add(200, java(2))
+            .spelled("\"other-%s\"")
+            .add(200, java(2))
+            .send();
+    Move move = new Move(source, "-n 3 --scheme java --rekey canonical --newest-wins");
+    move.precopy();
+    source.spelled("\"%s\"").add(200, java(2)).send();
+
+    move.assertRefused("both have been copied as they are");
+  }
+
+  /** Leaves batches that are saved and not sent, by a limit that the target has for one run. */
+  private static void failToWrite(Move move, String flags) {
+    Traffic target = new Traffic(move.source.sandbox, move.target, 1);
+    move.run(flags, "copying", () -> target.configure(Map.of("max.message.bytes", "10")))
+        .expectExit(3);
+    assertThat(move.savedState().get("pending")).isNotEmpty();
+    target.configure(Map.of("max.message.bytes", "1000000"));
   }
 
   @Test

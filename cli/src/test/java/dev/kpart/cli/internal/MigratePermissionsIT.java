@@ -62,12 +62,12 @@ class MigratePermissionsIT {
   }
 
   private static Run.Result migrate(Sandbox sandbox, String flags) {
-    return asWriter(sandbox, "-t orders --to-topic copy --group billing" + flags);
+    return asWriter(sandbox, "-t orders --to-topic copy --group billing --format json" + flags);
   }
 
-  private static Run.Result asWriter(Sandbox sandbox, String flags) {
+  static Run.Result asWriter(Sandbox sandbox, String flags) {
     String line =
-        "migrate -n 3 --scheme java --settle 0s --timeout 2m --format json -b "
+        "migrate -n 3 --scheme java --settle 0s --timeout 2m -b "
             + sandbox.bootstrapServers(SecurityProtocol.SASL_PLAINTEXT);
     List<String> args = new ArrayList<>(List.of((line + " " + flags).split(" ", -1)));
     sandbox
@@ -123,7 +123,7 @@ class MigratePermissionsIT {
         InProcess.json(
             asWriter(
                     sandbox,
-                    "-t %s --group %s --to-command-config %s --execute"
+                    "-t %s --group %s --to-command-config %s --execute --format json"
                         .formatted(source.topic, group, target))
                 .expectExit(0));
 

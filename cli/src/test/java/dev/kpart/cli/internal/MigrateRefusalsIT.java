@@ -4,14 +4,20 @@ import static dev.kpart.cli.internal.Traffic.java;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.kpart.sandbox.internal.Sandbox;
 import dev.kpart.testkit.internal.Await;
+import dev.kpart.testkit.internal.Run;
 import dev.kpart.testkit.internal.SharedBroker;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What is refused with exit 2, before anything is written. */
@@ -133,5 +139,54 @@ class MigrateRefusalsIT {
     move.precopy();
     source.add(10, java(2)).send();
     move.assertRefused("may have dropped tombstones");
+  }
+
+  @Test
+  void aProducerThatWritesSeldomMayOnlyBeBetweenTwoRecords() {
+    Traffic source = new Traffic(1, Map.of());
+    long now = System.currentTimeMillis();
+    try (var producer = source.sandbox.producer()) {
+      for (int minutes = 8; minutes >= 0; minutes -= 2) {
+        source.add(0, now - minutes * 60_000L, "slow").send(producer);
+      }
+    }
+    Move move = new Move(source, FLAGS);
+    List<String> args = move.argsWith(FLAGS + " --execute");
+
+    Run.Result result = InProcess.run(args.subList(0, args.indexOf("--settle")));
+
+    assertThat(result.expectExit(2).err()).contains("too soon to tell");
+    assertThat(move.written()).isEmpty();
+  }
+
+  @Test
+  void aDoubtfulOrderOnACompactedTargetUntilTheUserAcceptsIt() {
+    Traffic source = new Traffic(2, Map.of("cleanup.policy", "compact"));
+    source.add(0, source.clock(), "tie").add(1, source.clock(), "tie").send();
+    Move move = new Move(source, FLAGS);
+
+    assertThat(InProcess.findings(move.plan())).contains("stale-value-risk");
+    move.assertRefused("--accept-doubtful");
+    assertThat(InProcess.findings(move.precopy())).contains("stale-value-risk");
+    assertThat(move.run("--execute").expectExit(2).err()).contains("--accept-doubtful");
+    move.run("--execute --accept-doubtful").expectExit(0);
+  }
+
+  @Test
+  @Tag("slow")
+  void aSourceThatWasTruncatedAndHasGrownBack() throws IOException {
+    Sandbox sandbox = SpareBroker.get();
+    Traffic source = Traffic.on(sandbox, 1, Map.of()).add(50, java(1)).send();
+    Path log = sandbox.logDirectory(0, source.topic, 0).resolve("0".repeat(20) + ".log");
+    byte[] firstHalf = Files.readAllBytes(log);
+    Move move = new Move(source.add(50, java(1)).send(), FLAGS);
+    move.precopy();
+
+    sandbox.kill(0);
+    Files.write(log, firstHalf);
+    sandbox.restart(0);
+    source.add(80, java(1)).send();
+
+    move.assertRefused(source.topic + "-0 was truncated");
   }
 }

@@ -74,18 +74,33 @@ class MigrateSettingsIT {
   }
 
   @Test
-  void restoredRetentionKeepsOldRecords() {
+  void retentionIsRestoredUnlessItWouldEmptyAPartitionOrTakeUnreadRecords() {
     String week = String.valueOf(Duration.ofDays(7).toMillis());
     Traffic source = new Traffic(1, Map.of("retention.ms", week, "segment.ms", "60000"));
     Instant now = Instant.now();
     // The first record is recent, so that the source's one segment stays.
     source.from(now).add(1, java(1)).from(now.minus(Duration.ofDays(8))).add(300, java(1)).send();
-    Move move = new Move(source, FLAGS + " --transaction-records 30");
+    Move emptied = new Move(source, FLAGS);
+    Move move = new Move(source, "-n 1 --scheme murmur2 --transaction-records 30");
+    String group = SharedBroker.uniqueName("group");
+    Traffic lagged =
+        new Traffic(1, Map.of())
+            .from(now.minus(Duration.ofDays(8)))
+            .add(9, java(1))
+            .from(now)
+            .add(1, java(1))
+            .send();
+    Move unread =
+        new Move(
+            lagged.commit(group, 5).configure(Map.of("retention.ms", week)),
+            "-n 1 --scheme murmur2 --group " + group);
 
+    assertThat(findings(emptied.execute())).contains("setting-left-off");
+    assertThat(findings(unread.execute())).contains("setting-left-off");
     move.execute();
-
     assertThat(move.targetSettings())
         .isEqualTo(Map.of("retention.ms", week, "segment.ms", "60000"));
+
     for (int check = 0; check < 2; check++) {
       Traffic canary = new Traffic(1, Map.of("retention.ms", week));
       canary.from(now.minus(Duration.ofDays(8))).add(1, java(1)).send();
@@ -95,6 +110,23 @@ class MigrateSettingsIT {
               MigrationChecker.read(SharedBroker.get(), canary.topic, "read_committed").isEmpty());
     }
     assertThat(move.check().assertFaithful().records()).isEqualTo(301);
+    assertThat(emptied.check().assertFaithful().records()).isEqualTo(301);
+  }
+
+  @Test
+  void aCatchUpTakesRecordsThatTheRestoredLimitsWouldRefuse() {
+    Traffic source = new Traffic(1, Map.of()).add(10, java(1)).send();
+    Move move = new Move(source, FLAGS);
+    Map<String, String> own =
+        Map.of("max.message.bytes", "5000", "message.timestamp.before.max.ms", "1000");
+    SharedBroker.get().createTopic(move.target, 2, own);
+    move.execute();
+    source.addLarge(3, 50_000, java(1)).send();
+
+    move.run("--catch-up --execute").expectExit(0);
+
+    move.check().assertFaithful();
+    assertThat(move.targetSettings()).isEqualTo(own);
   }
 
   @Test

@@ -3,16 +3,19 @@ package dev.kpart.cli.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.kpart.testkit.internal.Run;
 import dev.kpart.testkit.internal.SharedBroker;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The present code goes on from the states that release 0.1.0 saved. */
+/** The present code goes on from the states that each release saved. */
 class ReleasedMigrationsIT {
   private static final List<String> SAME_AS_RELEASED =
       List.of(
@@ -27,16 +30,29 @@ class ReleasedMigrationsIT {
           "settings");
 
   @ParameterizedTest
-  @ValueSource(strings = {"precopied", "killed"})
-  void finishesAMigrationThatTheReleaseBegan(String name) throws Exception {
-    try (SavedMigration saved = new SavedMigration(name)) {
-      assertDone(saved, InProcess.json(saved.resume().expectExit(0)));
+  @CsvSource({"0.1.0, precopied", "0.1.0, killed", "0.2.0, killed", "0.2.0, killed-catch-up"})
+  void finishesAMigrationThatTheReleaseBegan(String release, String name) throws Exception {
+    try (SavedMigration saved = new SavedMigration(release, name)) {
+      Run.Result result = saved.resume().expectExit(0);
+      assertDone(saved, InProcess.json(result));
+      if (name.equals("killed")) {
+        assertThat(result.err().replaceAll("\\s+", " "))
+            .containsSubsequence("left aborted records", "start again", "Z copying");
+      }
     }
   }
 
+  /** It waits for an answer from the follower, which is dead. */
   @Test
-  void reportsAFinishedMigrationAgainAndWritesNothing() throws Exception {
-    try (SavedMigration saved = new SavedMigration("done")) {
+  @Tag("slow")
+  void takesOverFromTheReleasesFollower() throws Exception {
+    finishesAMigrationThatTheReleaseBegan("0.2.0", "following");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"0.1.0", "0.2.0"})
+  void reportsAFinishedMigrationAgainAndWritesNothing(String release) throws Exception {
+    try (SavedMigration saved = new SavedMigration(release, "done")) {
       List<?> before = ends(saved);
 
       JsonNode report = InProcess.json(saved.resume().expectExit(0));

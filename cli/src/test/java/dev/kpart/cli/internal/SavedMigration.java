@@ -7,10 +7,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.kpart.sandbox.internal.Sandbox;
 import dev.kpart.testkit.internal.Await;
+import dev.kpart.testkit.internal.Programs;
 import dev.kpart.testkit.internal.Run;
 import dev.kpart.testkit.internal.SharedBroker;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -21,15 +23,15 @@ import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 
-/** Puts a migration on the shared broker as release 0.1.0 left it, offset for offset. */
+/** Puts a migration on the shared broker as a release left it, offset for offset. */
 final class SavedMigration implements AutoCloseable {
   private static final List<String> ROLES = List.of("source", "target", "state");
   private static final String NULL = "\\N";
 
-  /** What release 0.1.0 itself reported when it went on from there. */
+  /** What that release itself reported when it went on from there. */
   final JsonNode releasedReport;
 
-  private final String folder;
+  private final Path folder;
   private final JsonNode cluster;
   private final Map<String, String> newTopicIds = new HashMap<>();
   private final Producer<byte[], byte[]> releasedRun;
@@ -49,8 +51,8 @@ final class SavedMigration implements AutoCloseable {
     }
   }
 
-  SavedMigration(String name) throws Exception {
-    folder = "migrations/" + name + "/";
+  SavedMigration(String release, String name) throws Exception {
+    folder = Programs.root().resolve(Path.of("testdata", "release-" + release, "migrations", name));
     cluster = json("cluster.json");
     releasedReport = json("report.json");
     ROLES.forEach(this::createTopic);
@@ -106,7 +108,12 @@ final class SavedMigration implements AutoCloseable {
     Map<TopicPartition, List<Entry>> pending = new HashMap<>();
     try (var plain = SharedBroker.get().producer(Map.of("linger.ms", 0))) {
       for (String role : ROLES) {
-        for (List<String> cells : Released.rows(folder + role + ".tsv")) {
+        for (List<String> cells :
+            Manual.read(folder.resolve(role + ".tsv"))
+                .lines()
+                .skip(1)
+                .map(line -> List.of(line.split("\t", -1)))
+                .toList()) {
           Entry entry = new Entry(topic(role), cells);
           var partition = new TopicPartition(entry.topic(), entry.partition());
           switch (entry.kind()) {
@@ -174,6 +181,6 @@ final class SavedMigration implements AutoCloseable {
   }
 
   private JsonNode json(String file) throws IOException {
-    return new ObjectMapper().readTree(Released.text(folder + file));
+    return new ObjectMapper().readTree(Manual.read(folder.resolve(file)));
   }
 }

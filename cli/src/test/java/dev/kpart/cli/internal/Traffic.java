@@ -88,6 +88,11 @@ final class Traffic {
     return this;
   }
 
+  Traffic numberedFrom(long first) {
+    id = first;
+    return this;
+  }
+
   Traffic from(Instant time) {
     clock = time.toEpochMilli();
     return this;

@@ -25,7 +25,8 @@ import org.jspecify.annotations.Nullable;
  * @param overtakenKeys in a catch-up, the keys of late records that the target has received since
  * @param overtaken the first of those
  * @param verified whether everything in the target was read back and found right
- * @param abortedRecords whether an interrupted run left aborted records in the target
+ * @param abortedRecords whether an interrupted run of an earlier release left aborted records in
+ *     the target
  * @param settings the target's own settings once the migration is done
  * @param heldBack the settings that are overridden until then
  */

@@ -146,6 +146,11 @@ public final class Sandbox implements AutoCloseable {
     brokers.get(broker).kill();
   }
 
+  /** Returns where a broker keeps a partition's log, for a test that damages it. */
+  public Path logDirectory(int broker, String topic, int partition) {
+    return directory.resolve(Path.of("broker-" + broker, "data", topic + "-" + partition));
+  }
+
   /** Suspends a broker with SIGSTOP: its connections stay open, and nothing answers on them. */
   public void freeze(int broker) {
     attempt("freeze broker " + broker, brokers.get(broker)::freeze);

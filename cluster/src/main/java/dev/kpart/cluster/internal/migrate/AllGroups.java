@@ -2,7 +2,7 @@ package dev.kpart.cluster.internal.migrate;
 
 import dev.kpart.Finding;
 import dev.kpart.cluster.internal.Connection;
-import dev.kpart.cluster.internal.groups.ReadingGroups;
+import dev.kpart.cluster.internal.groups.GroupObserver;
 import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.internal.groups.GroupCode;
 import java.time.Duration;
@@ -22,13 +22,13 @@ final class AllGroups {
       return List.copyOf(groups);
     }
     Connection cluster = context.sourceCluster();
-    ReadingGroups.of(cluster, cluster.describe(context.request().source()), Duration.ZERO, notes)
-        .stream()
-        .filter(
-            reader ->
-                GroupFindings.canMove(reader)
-                    && (!reader.positions().isEmpty() || reader.hasPendingOffsets()))
-        .forEach(reader -> groups.add(reader.group()));
+    new GroupObserver(cluster)
+        .readers(cluster.describe(context.request().source()), Duration.ZERO, notes).stream()
+            .filter(
+                reader ->
+                    reader.snapshot().kind().isConsumerGroup()
+                        && (!reader.positions().isEmpty() || reader.hasPendingOffsets()))
+            .forEach(reader -> groups.add(reader.group()));
     notes.removeIf(note -> !GroupCode.GROUP_SKIPPED.isAmong(List.of(note)));
     List<String> gone =
         saved == null

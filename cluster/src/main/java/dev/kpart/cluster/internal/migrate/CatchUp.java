@@ -45,7 +45,13 @@ final class CatchUp implements AutoCloseable {
     ofCopy.tombstones.since = runStart.ends().time();
     RunStart late =
         new RunStart(
-            runStart.source(), runStart.model(), target, ofCopy, Map.of(), runStart.ends());
+            context,
+            runStart.source(),
+            runStart.model(),
+            target,
+            ofCopy,
+            Map.of(),
+            runStart.ends());
     copyRun = new CopyRun(context, late);
     unsent = new UnsentBatches(context, runStart, state);
     overtaken = new OvertakenKeys(context, late, state, unsent);

@@ -120,7 +120,7 @@ final class CatchUpWrites implements Destination {
     OffsetRuns these = new OffsetRuns(runs);
     ConsumedRecord view = new ConsumedRecord();
     Set<Key> raced = new TreeSet<>();
-    long[] starts = context.targetTopics().starts(target);
+    long[] starts = context.targetCluster().offsets().starts(target);
     new RangeReader(context.targetCluster())
         .uncommitted()
         .readInOrder(

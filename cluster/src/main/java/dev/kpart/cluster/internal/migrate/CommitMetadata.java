@@ -1,35 +1,32 @@
 package dev.kpart.cluster.internal.migrate;
 
-import dev.kpart.cluster.internal.groups.Commits;
-import java.util.ArrayList;
-import java.util.Collections;
+import dev.kpart.internal.groups.GroupCommits;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 
 /**
- * The text that a group has committed beside its offsets. Kafka gives it no meaning, so it moves as
- * it is.
- *
- * @param bySource for each source partition; empty where there is none
+ * The text that a group commits beside its offsets. It often describes its own partition, as a list
+ * of finished offsets does, and on another partition would make the group skip records.
  */
-record CommitMetadata(List<String> bySource) {
-  static CommitMetadata of(Commits commits, int partitions) {
-    List<String> bySource = new ArrayList<>(Collections.nCopies(partitions, ""));
-    commits
-        .offsets()
-        .forEach((partition, commit) -> bySource.set(partition.partition(), commit.metadata()));
-    return new CommitMetadata(bySource);
-  }
+final class CommitMetadata {
+  private CommitMetadata() {}
 
   /**
-   * Where the new count is a multiple of the old, this is the partition that the keys came from.
+   * Returns the text for the target, which is empty unless it cannot be about a partition: several
+   * have the same, and the group has read them all to their ends.
    */
-  String forTarget(int partition) {
-    String own = bySource.get(partition % bySource.size());
-    return own.isEmpty() && texts().size() == 1 ? texts().get(0) : own;
+  static String forTarget(GroupCommits commits, long[] ends) {
+    List<String> texts =
+        commits.offsets().values().stream().map(GroupCommits.Commit::metadata).distinct().toList();
+    Map<Integer, Long> positions = commits.byNumber();
+    boolean drained =
+        IntStream.range(0, ends.length).allMatch(p -> positions.getOrDefault(p, -1L) >= ends[p]);
+    return drained && ends.length > 1 && texts.size() == 1 ? texts.get(0) : "";
   }
 
-  /** Returns the different texts, without the empty one. */
-  List<String> texts() {
-    return bySource.stream().filter(text -> !text.isEmpty()).distinct().toList();
+  static boolean staysBehind(GroupCommits commits, long[] ends) {
+    return forTarget(commits, ends).isEmpty()
+        && commits.offsets().values().stream().anyMatch(commit -> !commit.metadata().isEmpty());
   }
 }

@@ -35,10 +35,6 @@ record Context(
     return new ValidateOnly(targetCluster, request.execute());
   }
 
-  Topics sourceTopics() {
-    return new Topics(sourceCluster);
-  }
-
   Topics targetTopics() {
     return new Topics(targetCluster);
   }

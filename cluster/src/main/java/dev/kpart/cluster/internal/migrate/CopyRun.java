@@ -47,6 +47,9 @@ final class CopyRun implements AutoCloseable {
     this.runStart = runStart;
     this.doubts = new Doubts(context.spillDirectory());
     State saved = runStart.saved();
+    if (saved != null) {
+      saved.setup = RekeyPlan.withLateSpellings(context, runStart, saved);
+    }
     RekeyPlan rekeyPlan =
         saved == null && request.rekey() != null
             ? RekeyPlan.of(context, runStart, request.rekey())
@@ -62,19 +65,23 @@ final class CopyRun implements AutoCloseable {
     try (KeyTable table = new KeyTable(context.options(), runStart.groupOffsets())) {
       survey.readKeys(table, request.isFinalRun() ? stoppedClients::checkWhenSettled : () -> {});
       context.sourceCluster().requireUnchanged(runStart.source());
+      List<Finding> notes = survey.checkSchemaIds();
       // No producer has placed the new keys, and a catch-up can no longer change the scheme.
       if (request.rekey() != null || request.mode() == Request.Mode.CATCH_UP) {
         readers = List.of();
         state =
             saved != null
                 ? saved
-                : begin(requireNonNull(rekeyPlan).after(surveyed(), table, runStart.source()));
+                : begin(
+                    requireNonNull(rekeyPlan).after(surveyed(), table, runStart.source()), notes);
       } else {
         AuditFacts audit = AuditFacts.of(table);
         readers = AuditWording.report(audit).groups();
         SchemeChoice choice = new SchemeChoice(request, table, audit);
         state =
-            saved != null ? saved : begin(choice.setup(runStart, context.sourceClusterId(), null));
+            saved != null
+                ? saved
+                : begin(choice.setup(runStart, context.sourceClusterId(), null), notes);
         choice.check(state);
       }
       split = new SplitKeys(state);
@@ -204,12 +211,10 @@ final class CopyRun implements AutoCloseable {
       return runStart.ends();
     }
     Pause.of(context.request().settle());
-    return SourceEnds.of(context.sourceTopics(), runStart.source());
+    return SourceEnds.of(context.sourceCluster(), runStart.source());
   }
 
-  private State begin(Setup setup) {
-    List<Finding> notes =
-        context.request().otherCluster() ? MigrationFindings.ofSchemaIds(surveyed()) : List.of();
+  private State begin(Setup setup, List<Finding> notes) {
     return State.begin(
         setup.withNotes(notes), runStart.source().partitions(), context.request().partitions());
   }

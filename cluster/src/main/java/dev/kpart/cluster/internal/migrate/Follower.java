@@ -1,5 +1,6 @@
 package dev.kpart.cluster.internal.migrate;
 
+import dev.kpart.Finding;
 import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.internal.migrate.FollowStatus;
 import java.time.Duration;
@@ -31,13 +32,20 @@ final class Follower {
   private final Context context;
   private final Transactions transactions;
   private final Consumer<FollowStatus> listener;
+  private final Consumer<Finding> warnings;
   private final Deque<SourceEnds> seen = new ArrayDeque<>();
   private long[] lastLimits = {};
+  private boolean warned;
   private long lastPassAt;
   private long lastStatusAt;
   private double recordsPerMilli = 1;
 
-  Follower(Context context, Transactions transactions, Consumer<FollowStatus> listener) {
+  Follower(
+      Context context,
+      Transactions transactions,
+      Consumer<FollowStatus> listener,
+      Consumer<Finding> warnings) {
+    this.warnings = warnings;
     this.context = context;
     this.transactions = transactions;
     this.listener = listener;
@@ -72,7 +80,7 @@ final class Follower {
         }
       }
     } catch (YieldSignal.Yielding early) {
-      // What is copied is committed, and the next run verifies it.
+      // What is copied is saved below, and the next run verifies it.
     }
     if (faults.isEmpty() && state.targetId != null && state.unverified() == 0) {
       faults = new Verifier(context, state).changes();
@@ -98,6 +106,10 @@ final class Follower {
 
   private List<String> run(Pass pass, long startedAt) {
     List<String> faults = pass.run(transactions);
+    if (!warned && pass.target().refusesDoubts() && !pass.copyRun().doubts().isEmpty()) {
+      warned = true;
+      warnings.accept(MigrationFindings.staleValues(context.request().target()));
+    }
     lastPassAt = System.currentTimeMillis();
     lastLimits = limits(pass.runStart());
     // Small passes are all overhead, so the best one tells most about a large remainder.

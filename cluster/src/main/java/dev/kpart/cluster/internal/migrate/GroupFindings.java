@@ -2,17 +2,16 @@ package dev.kpart.cluster.internal.migrate;
 
 import dev.kpart.Finding;
 import dev.kpart.audit.TopicAudit;
-import dev.kpart.cluster.internal.groups.Groups;
-import dev.kpart.cluster.internal.groups.ReadingGroup;
-import dev.kpart.cluster.internal.groups.ReadingGroups;
+import dev.kpart.cluster.internal.groups.GroupObserver;
 import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.groups.GroupNotes;
+import dev.kpart.internal.groups.ReadingGroup;
 import dev.kpart.internal.migrate.MigrateCode;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.apache.kafka.common.GroupType;
 
 /** What the user must know about the groups that read a migration's source. */
 record GroupFindings(Context context, RunStart runStart, State state) {
@@ -21,8 +20,8 @@ record GroupFindings(Context context, RunStart runStart, State state) {
     List<Finding> findings = new ArrayList<>();
     // Without a wait: a group whose commit is pending reads the topic either way.
     List<ReadingGroup> readers =
-        ReadingGroups.of(
-            context.sourceCluster(), runStart.source(), Duration.ZERO, new ArrayList<>());
+        new GroupObserver(context.sourceCluster())
+            .readers(runStart.source(), Duration.ZERO, new ArrayList<>());
     List<String> unnamed =
         readers.stream()
             .filter(reader -> !state.groups.containsKey(reader.group()) && canMove(reader))
@@ -63,7 +62,7 @@ record GroupFindings(Context context, RunStart runStart, State state) {
                 MigrateCode.ALREADY_REORDERED.warning(
                     "Group %s has already read at least %s out of order in %s. It does not get all that it has read again, so state built from those records can stay wrong."
                         .formatted(
-                            Groups.shown(group.group()),
+                            GroupNotes.shown(group.group()),
                             Words.count(group.reorderedKeys(), "key"),
                             state.setup.source()),
                     "If it keeps state, reset it to the start of %s before it runs there."
@@ -94,25 +93,24 @@ record GroupFindings(Context context, RunStart runStart, State state) {
   }
 
   private List<Finding> ofMetadata() {
-    List<String> differing =
+    List<String> groups =
         runStart.commits().entrySet().stream()
             .filter(
-                group ->
-                    CommitMetadata.of(group.getValue(), state.source.size()).texts().size() > 1)
+                group -> CommitMetadata.staysBehind(group.getValue(), runStart.ends().committed()))
             .map(Map.Entry::getKey)
             .toList();
-    return differing.isEmpty()
+    return groups.isEmpty()
         ? List.of()
         : List.of(
             MigrateCode.COMMIT_METADATA.warning(
-                "The commit metadata of group %s differs between partitions. Partition p of %s gets that of partition p mod %s, unchanged."
+                "Group %s commits metadata that may describe the partitions of %s, so its offsets on %s get none."
                     .formatted(
-                        NamedGroups.shown(differing), state.setup.target(), state.source.size()),
-                "If it holds offsets, as a parallel consumer's does, let the group drain the source"
-                    + " first."));
+                        NamedGroups.shown(groups), state.setup.source(), state.setup.target()),
+                "If it lists records that are finished, as a parallel consumer's does, those are"
+                    + " processed again unless the group drains the source first."));
   }
 
-  static boolean canMove(ReadingGroup reader) {
-    return reader.type() != GroupType.SHARE && reader.type() != GroupType.STREAMS;
+  private static boolean canMove(ReadingGroup reader) {
+    return reader.snapshot().kind().isConsumerGroup();
   }
 }

@@ -212,7 +212,7 @@ final class HeldSettings {
     }
   }
 
-  private boolean compacts() {
+  boolean compacts() {
     return meant.getOrDefault(POLICY, "delete").contains("compact");
   }
 

@@ -28,7 +28,7 @@ record LateRecords(long records, long offsets, long uncounted) {
     // A partition that was added since is late from its start.
     long[] next = Arrays.copyOf(state.ofSource(partition -> partition.next), source.partitions());
     CommittedEnds ends = connection.ends(source);
-    long[] from = Offsets.max(next, context.sourceTopics().starts(source));
+    long[] from = Offsets.max(next, context.sourceCluster().offsets().starts(source));
     LongAdder records = new LongAdder();
     context
         .sourceReader(() -> {})

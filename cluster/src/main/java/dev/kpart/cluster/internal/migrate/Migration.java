@@ -93,6 +93,9 @@ public final class Migration implements AutoCloseable {
       if (!request.execute()) {
         return plan(runStart);
       }
+      if (request.isFinalRun()) {
+        runStart.producers().look(runStart.ends().written(), runStart.ends().time());
+      }
       return saved == null ? begin(runStart) : resume(runStart, saved);
     } catch (BadInputException | IncompleteException e) {
       throw topicChanges.explain(e);
@@ -217,7 +220,7 @@ public final class Migration implements AutoCloseable {
     try {
       saved.abortedRecords |=
           new ResumeRules(request, saved)
-              .checkLeftovers(requireNonNull(runStart.target()), context.targetTopics());
+              .checkLeftovers(requireNonNull(runStart.target()), context.targetCluster().offsets());
     } catch (BadInputException refusal) {
       // Records that a still newer run has committed are not from elsewhere.
       boolean unchanged =
@@ -235,6 +238,7 @@ public final class Migration implements AutoCloseable {
     }
     List<String> faults = pass.run(transactions);
     Reports reports = reports(pass.runStart(), state, new Doubts(context.spillDirectory()), true);
+    pass.refuseDoubts(faults.isEmpty() && reports.doubtfulKeys() > 0);
     CutOver cutOver = new CutOver(context, pass.runStart(), state, transactions);
     if (faults.isEmpty()) {
       faults =
@@ -254,7 +258,9 @@ public final class Migration implements AutoCloseable {
     Follower.Ending ending;
     try (YieldSignal signal = new YieldSignal(context)) {
       yieldSignal = signal;
-      ending = new Follower(context, transactions, statusListener).follow(first, signal);
+      ending =
+          new Follower(context, transactions, statusListener, warningListener)
+              .follow(first, signal);
     } catch (BadInputException refusal) {
       Follower.resign(context, transactions);
       throw refusal;

@@ -8,6 +8,7 @@ import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.audit.AuditCode;
+import dev.kpart.internal.groups.StreamsApplication;
 import dev.kpart.internal.migrate.MigrateCode;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -41,7 +42,8 @@ record MigrationFindings(Context context, RunStart runStart, State state) {
         findings.add(
             MigrateCode.SOURCE_ACTIVE.warning(
                 source.name() + " is being written.",
-                "Stop its producers before the final run; --precopy copies while they run."));
+                "Stop its producers before the final run; --precopy --follow copies while they"
+                    + " run."));
       }
     }
     if (Boolean.TRUE.equals(source.compacted())
@@ -80,6 +82,18 @@ record MigrationFindings(Context context, RunStart runStart, State state) {
               "Add --keys-out FILE to list them, and check their latest values."));
     }
     findings.addAll(new GroupFindings(context, runStart, state).ofReaders());
+    if (StreamsApplication.isInternal(state.setup.source())
+        && !target.equals(state.setup.source())) {
+      findings.add(
+          MigrateCode.STREAMS_TOPIC.warning(
+              "Kafka Streams makes the name %s from its application.id and topology, so the application will never read %s."
+                  .formatted(state.setup.source(), target),
+              "Keep the application stopped, and give the copy that name: once this is done, delete %s and migrate %s back to it. The application's input topics need %s too."
+                  .formatted(
+                      state.setup.source(),
+                      target,
+                      Words.count(state.target.size(), "partition"))));
+    }
     if (!runStart.source().hasId() || Uuid.ZERO_UUID.toString().equals(state.targetId)) {
       findings.add(
           MigrateCode.NO_TOPIC_IDS.warning(
@@ -173,16 +187,12 @@ record MigrationFindings(Context context, RunStart runStart, State state) {
                     setting));
   }
 
-  /** A few binary values start like a schema id by chance. */
-  static List<Finding> ofSchemaIds(Totals surveyed) {
-    return surveyed.withSchemaIds <= surveyed.records / 1_000
-        ? List.of()
-        : List.of(
-            MigrateCode.SCHEMA_IDS.warning(
-                "%s to carry a schema id in the key, the value or a header. The ids are copied as they are, and another registry may use them for other schemas. A producer that gets another id for a key's schema also moves its keys."
-                    .formatted(Words.count(surveyed.withSchemaIds, "record", "seems", "seem")),
-                "Let the target's clients use the same registry, or first import its schemas with"
-                    + " their ids."));
+  static Finding staleValues(String target) {
+    return MigrateCode.STALE_VALUE_RISK.warning(
+        "%s is compacted, and the order of some keys cannot be known, so a stale value could be the one that lasts. The final run refuses until you choose."
+            .formatted(target),
+        "List the keys with --keys-out FILE and no --execute. Then add --accept-doubtful, and write"
+            + " their right values again after the cut-over.");
   }
 
   /** Only a warning, since the target's own retention does this in time. */
@@ -194,7 +204,8 @@ record MigrationFindings(Context context, RunStart runStart, State state) {
     long dropped =
         Offsets.between(
             state.ofTarget(p -> p.start),
-            Offsets.min(state.ofTarget(p -> p.end), context.targetTopics().starts(target)));
+            Offsets.min(
+                state.ofTarget(p -> p.end), context.targetCluster().offsets().starts(target)));
     return dropped == 0
         ? Optional.empty()
         : Optional.of(

@@ -4,20 +4,20 @@ import static java.util.Objects.requireNonNull;
 
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.TopicInfo;
-import dev.kpart.cluster.internal.groups.Commits;
-import dev.kpart.cluster.internal.groups.Groups;
+import dev.kpart.cluster.internal.groups.GroupObserver;
 import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.groups.GroupCommits;
+import dev.kpart.internal.groups.GroupNotes;
+import dev.kpart.internal.groups.GroupSnapshot;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.kafka.clients.admin.ConsumerGroupDescription;
-import org.apache.kafka.clients.admin.GroupListing;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
-import org.apache.kafka.common.GroupType;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
 
@@ -25,35 +25,31 @@ import org.apache.kafka.common.errors.TimeoutException;
 record NamedGroups(Connection connection, Request request) {
   /** Refuses a kind of group whose offsets cannot be set in a transaction from outside. */
   void requireMovable() {
-    if (request.groups().isEmpty()) {
-      return;
-    }
-    for (GroupListing group : new Groups(connection).list()) {
-      GroupType type = Groups.type(group);
-      if ((type == GroupType.SHARE || type == GroupType.STREAMS)
-          && request.groups().contains(group.groupId())) {
+
+    for (GroupSnapshot group : describe()) {
+      if (!group.kind().isConsumerGroup()) {
         throw new BadInputException(
             "%s is not a consumer group but a %s group, which cannot be moved; leave it out."
                 .formatted(
-                    Groups.shown(group.groupId()),
-                    type == GroupType.SHARE ? "share" : "Streams-protocol"));
+                    GroupNotes.shown(group.group()),
+                    group.kind() == GroupSnapshot.Kind.SHARE ? "share" : "Streams-protocol"));
       }
     }
   }
 
   /** Returns each group's commits on the source, and refuses one whose offsets stay pending. */
-  Map<String, Commits> commits(TopicInfo source) {
+  Map<String, GroupCommits> commits(TopicInfo source) {
     if (request.mode() == Request.Mode.FOLLOW) {
       // A follower need only stay behind a group, and the commit before a pending one does that.
       return commits(source, Duration.ZERO);
     }
-    Map<String, Commits> commits = commits(source, connection.transactionWait());
+    Map<String, GroupCommits> commits = commits(source, connection.transactionWait());
     commits.forEach(
         (group, committed) -> {
           if (!committed.pending().isEmpty()) {
             throw new BadInputException(
                 "Group %s has offsets pending in an open transaction, on %s, so what it has read cannot be told; let that transaction end or time out, and run this again."
-                    .formatted(Groups.shown(group), Words.list(committed.pending(), 5)));
+                    .formatted(GroupNotes.shown(group), Words.list(committed.pending(), 5)));
           }
         });
     return commits;
@@ -70,10 +66,7 @@ record NamedGroups(Connection connection, Request request) {
 
   /** Returns the named groups that have a member, whatever topic it reads. */
   List<String> active() {
-    return describe().values().stream()
-        .filter(group -> !group.members().isEmpty())
-        .map(ConsumerGroupDescription::groupId)
-        .toList();
+    return describe().stream().filter(GroupSnapshot::hasMembers).map(GroupSnapshot::group).toList();
   }
 
   /**
@@ -92,18 +85,19 @@ record NamedGroups(Connection connection, Request request) {
    * Adds every group's offsets to the transaction, on every partition: where one is missing, a
    * consumer skips to the end. They carry no leader epoch, since the source's would stall it.
    */
-  void move(State state, Map<String, Commits> commits, Transactions transactions) {
+  void move(State state, Map<String, GroupCommits> commits, Transactions transactions) {
     // The producer remembers one coordinator, and pays a retry for each change.
-    Map<String, ConsumerGroupDescription> known = describe();
+    Map<String, Integer> coordinators =
+        describe().stream()
+            .collect(Collectors.toMap(GroupSnapshot::group, GroupSnapshot::coordinator));
     request.groups().stream()
-        .sorted(
-            Comparator.comparingInt(
-                name -> known.containsKey(name) ? known.get(name).coordinator().id() : -1))
+        .sorted(Comparator.comparingInt(name -> coordinators.getOrDefault(name, -1)))
         .forEach(
             name -> {
               State.Group group = requireNonNull(state.groups.get(name));
-              CommitMetadata metadata =
-                  CommitMetadata.of(requireNonNull(commits.get(name)), state.source.size());
+              String metadata =
+                  CommitMetadata.forTarget(
+                      requireNonNull(commits.get(name)), state.ofSource(p -> p.next));
               Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
               for (int p = 0; p < state.target.size(); p++) {
                 long offset =
@@ -112,24 +106,24 @@ record NamedGroups(Connection connection, Request request) {
                         : group.resumeAt[p];
                 offsets.put(
                     new TopicPartition(request.target(), p),
-                    new OffsetAndMetadata(offset, metadata.forTarget(p)));
+                    new OffsetAndMetadata(offset, metadata));
               }
               transactions.move(name, offsets);
             });
   }
 
   static String shown(List<String> groups) {
-    return Words.list(groups.stream().map(Groups::shown).toList(), 5);
+    return Words.list(groups.stream().map(GroupNotes::shown).toList(), 5);
   }
 
-  private Map<String, Commits> commits(TopicInfo topic, Duration wait) {
-    Groups groups = new Groups(connection);
+  private Map<String, GroupCommits> commits(TopicInfo topic, Duration wait) {
+    GroupObserver groups = new GroupObserver(connection);
     return groups.commits(request.groups(), topic.topicPartitions(), wait, groups::failForbidden);
   }
 
   /** On another cluster a group need not exist yet. */
-  private Map<String, ConsumerGroupDescription> describe() {
-    Groups groups = new Groups(connection);
-    return groups.describe(request.groups(), groups::failForbidden);
+  private List<GroupSnapshot> describe() {
+    GroupObserver groups = new GroupObserver(connection);
+    return groups.named(request.groups(), groups::failForbidden);
   }
 }

@@ -3,6 +3,7 @@ package dev.kpart.cluster.internal.migrate;
 import static java.util.Objects.requireNonNull;
 
 import dev.kpart.Key;
+import dev.kpart.cluster.internal.OffsetLister;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.migrate.rekey.Rekeyer;
 import dev.kpart.cluster.internal.migrate.state.State;
@@ -53,10 +54,10 @@ final class OvertakenKeys {
 
   /** Looks at what the target has gained since the last look, and returns where it ends. */
   long[] readOn() {
-    Topics topics = context.targetTopics();
-    long[] from = Offsets.max(readTo, topics.starts(target));
-    long[] committed = Offsets.max(from, topics.committed(target));
-    long[] written = Offsets.max(committed, topics.written(target));
+    OffsetLister offsets = context.targetCluster().offsets();
+    long[] from = Offsets.max(readTo, offsets.starts(target));
+    long[] committed = Offsets.max(from, offsets.committed(target));
+    long[] written = Offsets.max(committed, offsets.written(target));
     // An earlier catch-up's records are older than those that are late now.
     OffsetRuns own = new OffsetRuns(state.caughtUp == null ? List.of() : state.caughtUp.runs);
     RecordVisitor visitor =

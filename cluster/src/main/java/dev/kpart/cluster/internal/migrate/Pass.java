@@ -1,6 +1,8 @@
 package dev.kpart.cluster.internal.migrate;
 
+import dev.kpart.Finding;
 import dev.kpart.cluster.internal.migrate.state.State;
+import dev.kpart.internal.BadInputException;
 import java.util.List;
 
 /** One survey, copy and verification of what the source has that the target has not. */
@@ -19,6 +21,15 @@ final class Pass {
     this.copyRun = copyRun;
     this.target = new TargetTopic(context, runStart, copyRun.state(), copyRun.surveyed());
     this.before = copyRun.state().records();
+    refuseDoubts(!copyRun.doubts().isEmpty());
+  }
+
+  /** Compaction would keep whichever value is copied last, and drop the other for good. */
+  void refuseDoubts(boolean doubts) {
+    if (context.request().isFinalRun() && doubts && target.refusesDoubts()) {
+      Finding why = MigrationFindings.staleValues(context.request().target());
+      throw new BadInputException(why.message() + " " + why.fix());
+    }
   }
 
   State state() {

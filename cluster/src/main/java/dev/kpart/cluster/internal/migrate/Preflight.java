@@ -2,12 +2,13 @@ package dev.kpart.cluster.internal.migrate;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kpart.cluster.internal.OffsetLister;
 import dev.kpart.cluster.internal.TopicInfo;
-import dev.kpart.cluster.internal.groups.Commits;
-import dev.kpart.cluster.internal.groups.Groups;
 import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.groups.GroupCommits;
+import dev.kpart.internal.groups.GroupNotes;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -31,26 +32,28 @@ final class Preflight {
     }
     if (saved != null && saved.done()) {
       ResumeRules rules = new ResumeRules(request, saved);
-      SourceEnds ends = SourceEnds.of(context.sourceTopics(), source);
+      SourceEnds ends = SourceEnds.of(context.sourceCluster(), source);
       rules.checkSourceEnds(ends);
-      rules.checkTargetEnds(requireNonNull(target), context.targetTopics());
-      return new RunStart(source, model, target, saved, Map.of(), ends);
+      rules.checkSourceEpochs(context.sourceCluster(), source);
+      rules.checkTargetEnds(requireNonNull(target), context.targetCluster().offsets());
+      return new RunStart(context, source, model, target, saved, Map.of(), ends);
     }
     if (saved == null || saved.targetId == null) {
-      new StateTopic(context).validate(model);
       TargetTopic.validate(context, model, target, saved);
+      new StateTopic(context).validate(model);
     }
     NamedGroups groups = context.groups();
     context.groupsOnEachCluster().forEach(NamedGroups::requireMovable);
     // Before the ends, so that no group seems to be past them.
-    Map<String, Commits> commits = groups.commits(source);
-    SourceEnds ends = SourceEnds.of(context.sourceTopics(), source);
+    Map<String, GroupCommits> commits = groups.commits(source);
+    SourceEnds ends = SourceEnds.of(context.sourceCluster(), source);
     commits.forEach((group, committed) -> checkGroup(source, group, committed.byNumber(), ends));
     if (request.isFinalRun()) {
       context.groupsOnEachCluster().forEach(NamedGroups::requireStopped);
     }
     RunStart runStart =
         new RunStart(
+            context,
             source,
             model,
             target,
@@ -58,7 +61,8 @@ final class Preflight {
             commits,
             request.isFinalRun() ? withoutOpenTransaction(context, source, ends) : ends);
     if (saved != null) {
-      new ResumeRules(request, saved).checkOffsets(runStart, context.targetTopics());
+      new ResumeRules(request, saved).checkOffsets(runStart, context.targetCluster().offsets());
+      new ResumeRules(request, saved).checkSourceEpochs(context.sourceCluster(), source);
     }
     return runStart;
   }
@@ -90,8 +94,8 @@ final class Preflight {
             + (context.request().otherCluster()
                 ? " at " + context.targetCluster().bootstrapServers()
                 : "");
-    Topics topics = context.targetTopics();
-    if (Offsets.between(topics.starts(target), topics.written(target)) > 0) {
+    OffsetLister offsets = context.targetCluster().offsets();
+    if (Offsets.between(offsets.starts(target), offsets.written(target)) > 0) {
       throw new BadInputException(
           "%s already has records from elsewhere; name a new or empty topic with --to-topic."
               .formatted(named));
@@ -111,7 +115,7 @@ final class Preflight {
     if (offsets.isEmpty()) {
       throw new BadInputException(
           "Group %s has no committed offsets on %s; check its name, or leave it out."
-              .formatted(Groups.shown(group), source.name()));
+              .formatted(GroupNotes.shown(group), source.name()));
     }
     for (int p = 0; p < source.partitions(); p++) {
       if (offsets.getOrDefault(p, 0L) > ends.written()[p]) {
@@ -119,7 +123,7 @@ final class Preflight {
             ("Group %s is at offset %s of %s-%s, which ends at %s, so what it has read cannot be"
                     + " told; reset its offsets first.")
                 .formatted(
-                    Groups.shown(group), offsets.get(p), source.name(), p, ends.written()[p]));
+                    GroupNotes.shown(group), offsets.get(p), source.name(), p, ends.written()[p]));
       }
     }
   }
@@ -131,7 +135,7 @@ final class Preflight {
     }
     // The markers of a transaction that was just committed take a moment to land.
     context.sourceCluster().ends(source);
-    SourceEnds later = SourceEnds.of(context.sourceTopics(), source);
+    SourceEnds later = SourceEnds.of(context.sourceCluster(), source);
     if (later.hasOpenTransaction()) {
       throw new BadInputException(
           ("%s is still being written: it has an open transaction. Stop its producers, let the"

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.kpart.Finding;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.migrate.rekey.MergedSpellings;
+import dev.kpart.cluster.internal.migrate.rekey.Rekeyer;
 import dev.kpart.cluster.internal.migrate.rekey.SpellingChoice;
 import dev.kpart.cluster.internal.migrate.state.Rekeying;
 import dev.kpart.cluster.internal.migrate.state.Setup;
@@ -25,7 +26,10 @@ import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.writers.TableTotals;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The setup of a migration that changes keys. It takes a read of its own, since the survey sees
@@ -34,21 +38,62 @@ import org.apache.kafka.common.TopicPartition;
 record RekeyPlan(Setup setup, long oldKeys) {
   static RekeyPlan of(Context context, RunStart runStart, Request.Rekey rekey) {
     Request request = context.request();
-    try (KeyTable table =
-        new TopicScan(context.sourceCluster(), context.options())
-            .progress(context.progress())
-            .read(request.source())) {
+    try (KeyTable table = readAll(context)) {
       AuditFacts audit = AuditFacts.of(table);
       List<Finding> notes = new ArrayList<>();
       Rekeying rekeying =
           rekey.by().equals(Rekeying.CANONICAL)
-              ? canonical(context, runStart.source(), table, audit, notes)
-              : new Rekeying(rekey.by(), List.of(), null);
+              ? canonical(context, runStart.source(), table, audit, null, notes)
+              : new Rekeying(rekey.by(), List.of(), null, null);
       SchemeChoice choice = new SchemeChoice(request, table, audit);
       Setup setup = choice.setup(runStart, context.sourceClusterId(), rekeying).withNotes(notes);
       choice.check(State.begin(setup, runStart.source().partitions(), request.partitions()));
       return new RekeyPlan(setup, audit.writers.totals.keys);
     }
+  }
+
+  /**
+   * Returns the saved setup, with a respelling for each style of key that has appeared since. That
+   * takes a read of the whole source, since the key's other spelling may lie anywhere.
+   */
+  static Setup withLateSpellings(Context context, RunStart runStart, State saved) {
+    Rekeying rekeying = saved.setup.rekeying();
+    if (rekeying == null || !rekeying.by().equals(Rekeying.CANONICAL)) {
+      return saved.setup;
+    }
+    // Two styles that both stay may turn out to spell one key, by any later record.
+    AtomicBoolean unsettled =
+        new AtomicBoolean(
+            context.request().mode() == Request.Mode.FINAL
+                && rekeying.styles() != null
+                && rekeying.styles().size() > rekeying.respellings().size() + 1);
+    Rekeyer rekeyer = Rekeyer.of(saved.setup, context.options().codecs());
+    context
+        .silent()
+        .sourceReader(() -> {})
+        .scan(
+            runStart.source(),
+            OffsetRange.between(runStart.source(), runStart.from(), runStart.ends().committed()),
+            () ->
+                record -> {
+                  if (!unsettled.get() && !rekeyer.knowsStyleOf(record, rekeying)) {
+                    unsettled.set(true);
+                  }
+                });
+    if (!unsettled.get()) {
+      return saved.setup;
+    }
+    try (KeyTable table = readAll(context)) {
+      List<Finding> notes = new ArrayList<>();
+      return saved.setup.with(
+          canonical(context, runStart.source(), table, AuditFacts.of(table), saved, notes), notes);
+    }
+  }
+
+  private static KeyTable readAll(Context context) {
+    return new TopicScan(context.sourceCluster(), context.options())
+        .progress(context.progress())
+        .read(context.request().source());
   }
 
   /** Returns the setup with what only the new keys can tell. */
@@ -88,11 +133,36 @@ record RekeyPlan(Setup setup, long oldKeys) {
   }
 
   private static Rekeying canonical(
-      Context context, TopicInfo source, KeyTable table, AuditFacts audit, List<Finding> notes) {
+      Context context,
+      TopicInfo source,
+      KeyTable table,
+      AuditFacts audit,
+      @Nullable State saved,
+      List<Finding> notes) {
     Request.Rekey rekey = requireNonNull(context.request().rekey());
     TopicKeys keys = audit.keys;
-    SpellingChoice choice = new SpellingChoice(keys);
+    Rekeying before = saved == null ? null : saved.setup.rekeying();
+    List<Rekeying.Respelling> earlier = before == null ? List.of() : before.respellings();
+    SpellingChoice choice =
+        new SpellingChoice(
+            keys,
+            earlier,
+            saved == null || saved.records() == 0
+                ? new long[source.partitions()]
+                : saved.ofSource(p -> p.next));
     table.visit(choice);
+    if (saved != null && !saved.done()) {
+      choice
+          .copiedApart()
+          .ifPresent(
+              key -> {
+                throw context
+                    .request()
+                    .startAgain(
+                        "Keys such as %s have turned out to have another spelling, and both have been copied as they are."
+                            .formatted(key.quoted()));
+              });
+    }
     List<Rekeying.Respelling> respellings =
         choice.respellings(
             rekey.toOldest(), (partition, offset) -> headers(context, source, partition, offset));
@@ -101,14 +171,24 @@ record RekeyPlan(Setup setup, long oldKeys) {
     if (!rekey.newestWins()) {
       merged.requireNoDeletedTwin();
     }
-    notes.addAll(merged.notes());
-    notes.addAll(SchemaWording.ofRegistry(keys));
+    if (saved == null || !respellings.isEmpty()) {
+      notes.addAll(merged.notes());
+      notes.addAll(SchemaWording.ofRegistry(keys));
+    }
+    // An earlier respelling needs its schemas, though the source may no longer have such a key.
     List<SchemaId> decoded =
-        keys.schemas().newestFirst().stream().map(RegisteredSchema::id).toList();
+        Stream.concat(
+                keys.schemas().newestFirst().stream().map(RegisteredSchema::id),
+                before == null || before.schemas() == null
+                    ? Stream.empty()
+                    : before.schemas().inPrefixes().stream())
+            .distinct()
+            .toList();
     return new Rekeying(
         Rekeying.CANONICAL,
-        respellings,
-        decoded.isEmpty() ? null : new Rekeying.Schemas(decoded, keys.headerIds()));
+        Stream.concat(earlier.stream(), respellings.stream()).toList(),
+        decoded.isEmpty() ? null : new Rekeying.Schemas(decoded, keys.headerIds()),
+        choice.styles());
   }
 
   private static List<RecordView.Header> headers(

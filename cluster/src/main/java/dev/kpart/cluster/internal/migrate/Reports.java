@@ -24,6 +24,7 @@ record Reports(
   MigrationReport plan(long copied, long remaining, CopyRun copyRun, TargetTopic target) {
     List<Finding> findings = new ArrayList<>(about().beforeRunning());
     findings.addAll(outcome(copyRun, target, target.likelyLeftOff()));
+    findings.addAll(staleValues(target));
     Stage stage = context.request().precopy() ? Stage.PRECOPY_PLAN : Stage.PLAN;
     return report(stage, copied + remaining, remaining, copyRun.heldBy(), findings);
   }
@@ -31,6 +32,7 @@ record Reports(
   MigrationReport precopied(Pass pass) {
     List<Finding> findings = new ArrayList<>(about().ofTheCopy(doubtfulKeys));
     findings.addAll(about().ofSettingsNotHeld(pass.target().notHeld()));
+    findings.addAll(staleValues(pass.target()));
     about().tombstoneDeadline().ifPresent(findings::add);
     boolean followed = context.request().mode() == Request.Mode.FOLLOW;
     // The run that takes over copies the rest, so what held a follower back is no longer news.
@@ -93,6 +95,12 @@ record Reports(
         List.of(),
         catchUp.overtakenKeys(),
         findings);
+  }
+
+  private List<Finding> staleValues(TargetTopic target) {
+    return doubtfulKeys > 0 && target.refusesDoubts()
+        ? List.of(MigrationFindings.staleValues(state.setup.target()))
+        : List.of();
   }
 
   private long recordsWithCatchUp() {

@@ -1,12 +1,14 @@
 package dev.kpart.cluster.internal.migrate;
 
 import static dev.kpart.cluster.internal.TopicInfo.STATE_PREFIX;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.kpart.Key;
 import dev.kpart.Scheme;
 import dev.kpart.cluster.internal.migrate.state.HashedPart;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Checks;
+import dev.kpart.internal.producers.ProducerSilence;
 import java.time.Duration;
 import java.util.List;
 import java.util.TreeSet;
@@ -18,8 +20,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param scheme null to infer it
  * @param hashedPart null to infer it
- * @param settle how long a source must lie still to count as stopped; in a precopy, how long
- *     records that are on their way get to arrive
+ * @param givenSettle how long a source must lie still to count as stopped, or null to go by its
+ *     producers' pace; in a precopy, how long records that are on their way get to arrive
+ * @param registries null unless those of both clusters are known
+ * @param acceptDoubtful whether a compacted target may get keys whose order is in doubt
  * @param transactionRecords the most records between two saves of the state
  * @param otherCluster whether the target is on another cluster than the source
  * @param allGroups whether every group with offsets on the source moves, besides those named
@@ -39,7 +43,9 @@ public record Request(
     Mode mode,
     @Nullable Overtaken overtaken,
     boolean execute,
-    Duration settle,
+    @Nullable Duration givenSettle,
+    boolean acceptDoubtful,
+    SchemaIds.@Nullable Registries registries,
     int transactionRecords,
     String compression,
     String stateTopic) {
@@ -101,6 +107,10 @@ public record Request(
     }
   }
 
+  Duration settle() {
+    return requireNonNullElse(givenSettle, ProducerSilence.USUAL_SETTLE);
+  }
+
   boolean precopy() {
     return mode == Mode.PRECOPY || mode == Mode.FOLLOW;
   }
@@ -128,7 +138,9 @@ public record Request(
         mode,
         overtaken,
         execute,
-        settle,
+        givenSettle,
+        acceptDoubtful,
+        registries,
         transactionRecords,
         compression,
         stateTopicName);

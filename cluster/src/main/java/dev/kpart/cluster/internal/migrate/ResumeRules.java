@@ -3,19 +3,30 @@ package dev.kpart.cluster.internal.migrate;
 import static java.util.Objects.requireNonNull;
 
 import dev.kpart.Scheme;
+import dev.kpart.cluster.internal.Connection;
+import dev.kpart.cluster.internal.OffsetLister;
 import dev.kpart.cluster.internal.TopicInfo;
-import dev.kpart.cluster.internal.groups.Groups;
 import dev.kpart.cluster.internal.migrate.state.HashedPart;
 import dev.kpart.cluster.internal.migrate.state.Setup;
 import dev.kpart.cluster.internal.migrate.state.State;
+import dev.kpart.cluster.internal.scan.Fetcher;
 import dev.kpart.cluster.internal.scan.RangeReader;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.groups.GroupNotes;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.LogTruncationException;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /** When a saved migration may not go on. */
@@ -43,7 +54,7 @@ record ResumeRules(Request request, State saved) {
     }
   }
 
-  void checkOffsets(RunStart now, Topics topics) {
+  void checkOffsets(RunStart now, OffsetLister offsets) {
     if (saved.records() == 0) {
       return;
     }
@@ -60,10 +71,10 @@ record ResumeRules(Request request, State saved) {
     new TombstoneClock(request, now.source()).checkBeforeCopy(saved, now.ends().written());
     request.groups().forEach(group -> checkGroup(group, now.committed(group)));
     TopicInfo target = requireNonNull(now.target());
-    if (Offsets.between(saved.ofTarget(p -> p.start), topics.starts(target)) > 0) {
+    if (Offsets.between(saved.ofTarget(p -> p.start), offsets.starts(target)) > 0) {
       throw refusal(target.name() + " has dropped records that were copied to it.");
     }
-    checkTargetEnds(target, topics);
+    checkTargetEnds(target, offsets);
   }
 
   /** Late records are counted from where the copy ended, which a shorter source no longer has. */
@@ -76,9 +87,42 @@ record ResumeRules(Request request, State saved) {
     }
   }
 
+  /** A source that was truncated may have grown back, but then under a later leader epoch. */
+  void checkSourceEpochs(Connection cluster, TopicInfo source) {
+    Map<TopicPartition, OffsetAndMetadata> copiedTo = new HashMap<>();
+    for (int p = 0; p < saved.source.size(); p++) {
+      State.SourcePartition partition = saved.source.get(p);
+      if (partition.epoch >= 0) {
+        copiedTo.put(
+            new TopicPartition(source.name(), p),
+            new OffsetAndMetadata(partition.next, Optional.of(partition.epoch), ""));
+      }
+    }
+    if (copiedTo.isEmpty()) {
+      return;
+    }
+    try (Fetcher fetcher = new Fetcher(cluster, source, Map.of(), 0)) {
+      KafkaConsumer<?, ?> consumer = fetcher.consumer();
+      consumer.assign(copiedTo.keySet());
+      // A consumer holds a position to its epoch only once it knows the leader.
+      consumer.endOffsets(copiedTo.keySet());
+      copiedTo.forEach(consumer::seek);
+      copiedTo.keySet().forEach(consumer::position);
+    } catch (LogTruncationException e) {
+      throw refusal(
+          "%s was truncated after it was copied, as by an unclean leader election, and may have records that %s lacks."
+              .formatted(
+                  Words.list(
+                      e.partitions().stream().map(TopicPartition::toString).sorted().toList(), 3),
+                  request.target()));
+    } catch (KafkaException e) {
+      throw cluster.explain("check the leader epochs of " + source.name(), e);
+    }
+  }
+
   /** On a cluster without topic ids, only this shows a target that was created again. */
-  void checkTargetEnds(TopicInfo target, Topics topics) {
-    long[] ends = Arrays.copyOf(topics.written(target), saved.target.size());
+  void checkTargetEnds(TopicInfo target, OffsetLister offsets) {
+    long[] ends = Arrays.copyOf(offsets.written(target), saved.target.size());
     if (Offsets.between(ends, saved.ofTarget(p -> p.end)) > 0) {
       throw refusal(
           target.name() + " has dropped records that were copied to it, or was re-created.");
@@ -89,15 +133,15 @@ record ResumeRules(Request request, State saved) {
    * Looks at what lies in the target past the last commit, once that is fenced. Refuses committed
    * records, which are someone else's, and returns whether there are aborted ones.
    */
-  boolean checkLeftovers(TopicInfo target, Topics topics) {
-    long[] from = Offsets.max(saved.ofTarget(p -> p.end), topics.starts(target));
-    long[] to = topics.written(target);
+  boolean checkLeftovers(TopicInfo target, OffsetLister offsets) {
+    long[] from = Offsets.max(saved.ofTarget(p -> p.end), offsets.starts(target));
+    long[] to = offsets.written(target);
     AtomicBoolean any = new AtomicBoolean();
-    new RangeReader(topics.connection())
+    new RangeReader(offsets.connection())
         .uncommitted()
         .readInOrder(target, from, to, record -> any.set(true));
     if (any.get()) {
-      new RangeReader(topics.connection())
+      new RangeReader(offsets.connection())
           .readInOrder(
               target,
               from,
@@ -181,7 +225,7 @@ record ResumeRules(Request request, State saved) {
         throw refusal(
             ("Group %s has moved from offset %s to %s of %s-%s, across records that are already"
                     + " copied; set its offsets back to resume.")
-                .formatted(Groups.shown(name), before[p], now, request.source(), p));
+                .formatted(GroupNotes.shown(name), before[p], now, request.source(), p));
       }
     }
   }

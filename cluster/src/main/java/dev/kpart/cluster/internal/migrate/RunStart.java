@@ -3,13 +3,15 @@ package dev.kpart.cluster.internal.migrate;
 import static java.util.Objects.requireNonNull;
 
 import dev.kpart.cluster.internal.TopicInfo;
-import dev.kpart.cluster.internal.groups.Commits;
 import dev.kpart.cluster.internal.migrate.state.State;
+import dev.kpart.cluster.internal.producers.ProducerWatch;
+import dev.kpart.internal.groups.GroupCommits;
+import dev.kpart.internal.offsets.TopicOffsets;
 import dev.kpart.internal.table.GroupOffsets;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import org.apache.kafka.common.TopicPartition;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,24 +22,35 @@ import org.jspecify.annotations.Nullable;
  * @param saved null on the first run
  * @param commits what each named group has committed on the source
  * @param quietSince since when the source and the commits are known to have been as they are
+ * @param producers has watched the source since then
  */
 record RunStart(
     TopicInfo source,
     TopicInfo model,
     @Nullable TopicInfo target,
     @Nullable State saved,
-    Map<String, Commits> commits,
+    Map<String, GroupCommits> commits,
     SourceEnds ends,
-    long quietSince) {
+    long quietSince,
+    ProducerWatch producers) {
 
   RunStart(
+      Context context,
       TopicInfo source,
       TopicInfo model,
       @Nullable TopicInfo target,
       @Nullable State saved,
-      Map<String, Commits> commits,
+      Map<String, GroupCommits> commits,
       SourceEnds ends) {
-    this(source, model, target, saved, commits, ends, ends.time());
+    this(
+        source,
+        model,
+        target,
+        saved,
+        commits,
+        ends,
+        ends.time(),
+        new ProducerWatch(context.sourceCluster(), source, context.request().givenSettle()));
   }
 
   /** Counts the time since an earlier look as quiet, if nothing has moved in between. */
@@ -47,7 +60,8 @@ record RunStart(
             && Arrays.equals(ends.written(), earlier.ends.written())
             && commits.equals(earlier.commits);
     return same
-        ? new RunStart(source, model, target, saved, commits, ends, earlier.quietSince)
+        ? new RunStart(
+            source, model, target, saved, commits, ends, earlier.quietSince, earlier.producers)
         : this;
   }
 
@@ -59,13 +73,17 @@ record RunStart(
         target,
         saved,
         commits,
-        new SourceEnds(earlier.time(), ends.starts(), earlier.written(), earlier.committed()));
+        new SourceEnds(
+            earlier.time(),
+            new TopicOffsets(source.name(), ends.starts(), earlier.offsets().ends())),
+        quietSince,
+        producers);
   }
 
   /** Returns a group's offsets, with {@link State#NONE} where it has committed none. */
   long[] committed(String group) {
-    Map<TopicPartition, Long> positions = requireNonNull(commits.get(group)).positions();
-    return source.topicPartitions().stream()
+    Map<Integer, Long> positions = requireNonNull(commits.get(group)).byNumber();
+    return IntStream.range(0, source.partitions())
         .mapToLong(p -> positions.getOrDefault(p, State.NONE))
         .toArray();
   }

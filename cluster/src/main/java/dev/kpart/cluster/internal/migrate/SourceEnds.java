@@ -1,26 +1,29 @@
 package dev.kpart.cluster.internal.migrate;
 
+import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.TopicInfo;
+import dev.kpart.internal.offsets.TopicOffsets;
 import java.util.Arrays;
 
-/**
- * The source's offsets at one moment.
- *
- * @param time just before they were asked for
- * @param committed where an open transaction, if any, stops a committed reader
- */
-@SuppressWarnings("ArrayRecordComponent") // Never compared.
-record SourceEnds(long time, long[] starts, long[] written, long[] committed) {
+/** The source's offsets, and the time just before they were asked for. */
+record SourceEnds(long time, TopicOffsets offsets) {
+  static SourceEnds of(Connection cluster, TopicInfo source) {
+    return new SourceEnds(System.currentTimeMillis(), cluster.offsets().of(source));
+  }
 
-  static SourceEnds of(Topics topics, TopicInfo source) {
-    long time = System.currentTimeMillis();
-    // In this order, a committed end below the written one is held back, not merely older.
-    long[] written = topics.written(source);
-    long[] committed = Offsets.min(topics.committed(source), written);
-    return new SourceEnds(time, topics.starts(source), written, committed);
+  long[] starts() {
+    return offsets.starts();
+  }
+
+  long[] written() {
+    return offsets.written();
+  }
+
+  long[] committed() {
+    return offsets.committed();
   }
 
   boolean hasOpenTransaction() {
-    return !Arrays.equals(written, committed);
+    return !Arrays.equals(written(), committed());
   }
 }

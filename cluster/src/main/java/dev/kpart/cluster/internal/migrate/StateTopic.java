@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.kpart.Key;
 import dev.kpart.cluster.internal.Connection;
+import dev.kpart.cluster.internal.OffsetLister;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.migrate.order.Doubts;
 import dev.kpart.cluster.internal.migrate.state.State;
@@ -50,12 +51,14 @@ final class StateTopic {
 
   private final Connection connection;
   private final Topics topics;
+  private final OffsetLister offsets;
   private final ValidateOnly validateOnly;
   private final String name;
 
   StateTopic(Context context) {
     this.connection = context.targetCluster();
     this.topics = context.targetTopics();
+    this.offsets = connection.offsets();
     this.validateOnly = context.validateOnly();
     this.name = context.request().stateTopic();
   }
@@ -107,35 +110,35 @@ final class StateTopic {
   long revision() {
     return connection
         .describeIfExists(name)
-        .map(topic -> topics.committed(topic)[STATE])
+        .map(topic -> offsets.committed(topic)[STATE])
         .orElse(0L);
   }
 
   /** Returns the offset after all that any run has written to the state's partition. */
   long end() {
-    return topics.written(connection.describe(name))[STATE];
+    return offsets.written(connection.describe(name))[STATE];
   }
 
   /** Returns the last committed state without waiting, though another run may be going on. */
   @Nullable State peek() {
-    return state(topics::committed);
+    return state(offsets::committed);
   }
 
   /**
    * Returns the last state once every transaction so far has ended: for the run that has fenced.
    */
   @Nullable State read() {
-    return state(topics::written);
+    return state(offsets::written);
   }
 
   void readDoubts(boolean fenced, Doubts doubts) {
     TopicInfo topic = describe();
     if (topic != null) {
-      long[] ends = fenced ? topics.written(topic) : topics.committed(topic);
+      long[] ends = fenced ? offsets.written(topic) : offsets.committed(topic);
       read(
           topic,
           DOUBTS,
-          topics.starts(topic)[DOUBTS],
+          offsets.starts(topic)[DOUBTS],
           ends[DOUBTS],
           record ->
               doubts.add(
@@ -156,7 +159,7 @@ final class StateTopic {
   /** Returns a consumer of all that is written to the state's partition from now on. */
   KafkaConsumer<ByteBuffer, ByteBuffer> listen() {
     TopicInfo topic = connection.describe(name);
-    long end = topics.written(topic)[STATE];
+    long end = offsets.written(topic)[STATE];
     TopicPartition partition = new TopicPartition(name, STATE);
     KafkaConsumer<ByteBuffer, ByteBuffer> consumer =
         connection.consumer(
@@ -215,7 +218,7 @@ final class StateTopic {
       return null;
     }
     AtomicReference<ConsumerRecord<ByteBuffer, ByteBuffer>> last = new AtomicReference<>();
-    long start = topics.starts(topic)[STATE];
+    long start = offsets.starts(topic)[STATE];
     long to = ends.apply(topic)[STATE];
     for (long tail = FIRST_TAIL; last.get() == null && to > start; to -= tail, tail *= 4) {
       read(

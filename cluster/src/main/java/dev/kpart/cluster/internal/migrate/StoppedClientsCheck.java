@@ -1,9 +1,8 @@
 package dev.kpart.cluster.internal.migrate;
 
-import dev.kpart.cluster.internal.groups.Groups;
 import dev.kpart.internal.BadInputException;
-import dev.kpart.internal.Pause;
-import java.time.Duration;
+import dev.kpart.internal.groups.GroupNotes;
+import dev.kpart.internal.producers.ProducerStatus;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicBoolean;
 
@@ -27,9 +26,13 @@ final class StoppedClientsCheck {
     }
   }
 
-  /** Waits for what is left of the settling time, and checks. */
+  /** Waits until every producer has been silent for long enough, and checks. */
   void await() {
-    Pause.of(Duration.ofMillis(settledAt - System.currentTimeMillis()));
+    ProducerStatus status = runStart.producers().await(context.progress());
+    if (!status.stopped() && !sourceGrew()) {
+      throw new BadInputException(
+          "The final run cannot go on: %s. %s".formatted(status.reason(), status.remedy()));
+    }
     check();
   }
 
@@ -37,14 +40,14 @@ final class StoppedClientsCheck {
   boolean sourceGrew() {
     context.sourceCluster().requireUnchanged(runStart.source());
     return !Arrays.equals(
-        context.sourceTopics().written(runStart.source()), runStart.ends().written());
+        context.sourceCluster().offsets().written(runStart.source()), runStart.ends().written());
   }
 
   private void check() {
     if (sourceGrew()) {
       throw new BadInputException(
-          ("%s is still being written; stop its producers and run this again. --precopy copies"
-                  + " while they run.")
+          ("%s is still being written; stop its producers and run this again. --precopy --follow"
+               + " copies while they run.")
               .formatted(context.request().source()));
     }
     NamedGroups groups = context.groups();
@@ -57,7 +60,7 @@ final class StoppedClientsCheck {
               if (!commits.equals(runStart.commits().get(group))) {
                 throw new BadInputException(
                     "Group %s is still active: its offsets have moved. Stop it and run this again."
-                        .formatted(Groups.shown(group)));
+                        .formatted(GroupNotes.shown(group)));
               }
             });
   }

@@ -1,5 +1,6 @@
 package dev.kpart.cluster.internal.migrate;
 
+import dev.kpart.Finding;
 import dev.kpart.Key;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.migrate.order.Doubts;
@@ -19,6 +20,7 @@ import dev.kpart.internal.spill.PartitionSpools;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.Source;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.Supplier;
 
 /**
@@ -40,6 +42,7 @@ final class Survey {
   private final Rekeyer rekeyer;
   private final UnkeyableRecords unkeyable;
   private final Totals totals;
+  private final SchemaIds schemaIds = new SchemaIds();
   private final SurveyedOffsets surveyedOffsets;
 
   /** Prepares to read up to the horizon. Only a precopy looks past its open transactions. */
@@ -61,6 +64,11 @@ final class Survey {
 
   CopiedOffsetsCheck offsetsCheck() {
     return surveyedOffsets.check(runStart.source().name());
+  }
+
+  /** Refuses schema ids that the target's registry would misread, and returns any warning. */
+  List<Finding> checkSchemaIds() {
+    return schemaIds.check(context.request().registries(), totals.records);
   }
 
   Totals totals() {
@@ -89,6 +97,9 @@ final class Survey {
             public void accept(RecordView record) {
 
               own.add(record);
+              if (context.request().otherCluster()) {
+                schemaIds.add(record);
+              }
               offsets.add(record.partition, record.offset);
               if (late != null) {
                 late.check(record);

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.CreateTopicsOptions;
@@ -19,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class TargetModel {
   /**
-   * These decide which records stay, so they keep their values where the clusters' defaults differ.
+   * These decide which records are taken and which stay, so they keep their values where the
+   * clusters' defaults differ.
    */
   private static final Set<String> KEPT =
       Set.of(
@@ -28,6 +30,10 @@ final class TargetModel {
           "retention.bytes",
           "delete.retention.ms",
           "min.compaction.lag.ms",
+          "max.compaction.lag.ms",
+          HeldSettings.BEFORE,
+          HeldSettings.AFTER,
+          HeldSettings.DIFFERENCE,
           "max.message.bytes",
           "message.timestamp.type");
 
@@ -41,17 +47,35 @@ final class TargetModel {
     if (!request.otherCluster()) {
       return source;
     }
+    // Never fewer than the source has: a broker that is down does not show in the count.
     int replicas =
-        Math.min(targetCluster.brokers(), Math.max(USUAL_REPLICAS, source.replicationFactor()));
+        target != null
+            ? target.replicationFactor()
+            : Math.max(
+                source.replicationFactor(), Math.min(USUAL_REPLICAS, targetCluster.brokers()));
     Map<String, String> inEffect = Topics.settingsInEffect(source);
     Map<String, String> defaults =
         target != null
             ? Topics.settingsInEffect(target)
-            : defaults(targetCluster, request, replicas);
+            : defaults(targetCluster, request, Math.min(replicas, targetCluster.brokers()));
     Map<String, String> own = Topics.ownSettings(source);
+    String difference = inEffect.get(HeldSettings.DIFFERENCE);
+    if (difference != null) {
+      Stream.of(HeldSettings.BEFORE, HeldSettings.AFTER)
+          .forEach(
+              name ->
+                  inEffect.merge(name, difference, (set, unset) -> isUnlimited(set) ? unset : set));
+    }
     inEffect.forEach(
         (name, value) -> {
-          if (KEPT.contains(name) && !value.equals(defaults.get(name))) {
+          String usual = defaults.get(name);
+          boolean differs =
+              !value.equals(usual) && !(isUnlimited(value) && usual != null && isUnlimited(usual));
+          boolean lessDurable =
+              name.equals(MIN_REPLICAS)
+                  && usual != null
+                  && Integer.parseInt(usual) < Integer.parseInt(value);
+          if ((KEPT.contains(name) && differs) || lessDurable) {
             own.put(name, value);
           }
         });
@@ -83,6 +107,10 @@ final class TargetModel {
             .toList();
     return new TopicInfo(
         source.name(), source.id(), source.partitions(), replicas, false, new Config(entries));
+  }
+
+  private static boolean isUnlimited(String value) {
+    return value.matches("\\d+") && Long.parseLong(value) >= HeldSettings.FOREVER;
   }
 
   /** Returns none if the cluster does not tell this principal. */

@@ -13,8 +13,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import org.apache.kafka.clients.admin.OffsetSpec;
-import org.apache.kafka.common.IsolationLevel;
 import org.jspecify.annotations.Nullable;
 
 /** Creates the target with its settings held back, and restores them at the end. */
@@ -94,7 +92,7 @@ final class TargetTopic {
         .ifPresent(
             reason -> {
               throw new BadInputException(
-                  "The cluster refuses to %s: %s. Name another topic with --to-topic, or create an empty one yourself; its own settings then win over the source's."
+                  "The cluster refuses to %s: %s. Name another topic with --to-topic, or create an empty one yourself; its own settings and replicas then win over the source's."
                       .formatted(
                           target == null
                               ? "create " + request.target()
@@ -109,6 +107,11 @@ final class TargetTopic {
    */
   Map<String, String> notHeld() {
     return refused;
+  }
+
+  /** Returns whether a key whose order is in doubt stops the final run. */
+  boolean refusesDoubts() {
+    return held.compacts() && !context.request().acceptDoubtful();
   }
 
   /** The state is saved first, or a crash would leave held settings that pass for the real ones. */
@@ -133,7 +136,7 @@ final class TargetTopic {
         requireRestorable(target);
       }
       state.targetId = target.id().toString();
-      long[] starts = topics.starts(target);
+      long[] starts = context.targetCluster().offsets().starts(target);
       for (int p = 0; p < starts.length; p++) {
         State.TargetPartition partition = state.target.get(p);
         partition.start = starts[p];
@@ -254,10 +257,7 @@ final class TargetTopic {
    * partition at once, nor a record that a group has not read.
    */
   private boolean losesRecords(TopicInfo target, long before) {
-    long[] firstKept =
-        context
-            .targetCluster()
-            .offsets(target, OffsetSpec.forTimestamp(before), IsolationLevel.READ_UNCOMMITTED);
+    long[] firstKept = context.targetCluster().offsets().since(target, before);
     for (int p = 0; p < firstKept.length; p++) {
       State.TargetPartition partition = state.target.get(p);
       long needed = hasLargeSegments() ? partition.end - 1 : partition.start;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.Deadline;
+import dev.kpart.cluster.internal.OffsetLister;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.batches.BatchWriter;
 import dev.kpart.cluster.internal.batches.RecordBuffer;
@@ -119,12 +120,12 @@ final class TargetWriter implements Destination, AutoCloseable {
 
   /** Counts the pending batches that lie in the target. */
   private void look(State state) {
-    Topics topics = context.targetTopics();
-    long[] from = Offsets.max(state.ofTarget(p -> Math.max(p.end, p.tail)), topics.starts(target));
+    OffsetLister offsets = context.targetCluster().offsets();
+    long[] from = Offsets.max(state.ofTarget(p -> Math.max(p.end, p.tail)), offsets.starts(target));
     Map<Integer, List<PendingBatch>> pending =
         state.pending.stream().collect(Collectors.groupingBy(batch -> batch.partition));
     List<OffsetRange> tails =
-        OffsetRange.between(target, from, topics.written(target)).stream()
+        OffsetRange.between(target, from, offsets.written(target)).stream()
             .filter(range -> pending.containsKey(range.partition().partition()))
             .toList();
     for (StoredBatch found : StoredBatch.find(connection, target, tails, state.producerId)) {

@@ -12,6 +12,7 @@ import dev.kpart.cluster.internal.migrate.order.Merge;
 import dev.kpart.cluster.internal.migrate.order.PartitionCursor;
 import dev.kpart.cluster.internal.migrate.rekey.Rekeyer;
 import dev.kpart.internal.IncompleteException;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -22,6 +23,8 @@ import org.apache.kafka.common.TopicPartition;
 
 /** Fetches records for the cursors that want them, under their new keys. */
 final class TopicFeed implements Merge.Feed, AutoCloseable {
+  private static final long IDLE_NANOS = Duration.ofSeconds(1).toNanos();
+
   private final Connection connection;
   private final TopicInfo topic;
   private final List<TopicPartition> partitions;
@@ -32,6 +35,7 @@ final class TopicFeed implements Merge.Feed, AutoCloseable {
   private final BatchWalker walker = new BatchWalker();
   private final long[] positions;
   private final int[] epochs;
+  private long servedAt = System.nanoTime();
   private Runnable beforeFetch = () -> {};
 
   /**
@@ -113,9 +117,15 @@ final class TopicFeed implements Merge.Feed, AutoCloseable {
     partitions.stream()
         .filter(partition -> !cursors.containsKey(partition))
         .forEach(fetcher::remove);
+    if (System.nanoTime() - servedAt > IDLE_NANOS) {
+      // A fetch from a topic that was created again would only time out.
+      connection.requireUnchanged(topic);
+      servedAt = System.nanoTime();
+    }
     long room = pollBytes;
     for (Fetched fetched : fetcher.poll()) {
       int p = fetched.partition().partition();
+      servedAt = System.nanoTime();
       positions[p] = fetched.to();
       epochs[p] = fetched.leaderEpoch();
       if (room > 0) {

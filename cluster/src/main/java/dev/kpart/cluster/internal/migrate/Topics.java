@@ -20,8 +20,6 @@ import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.NewTopic;
-import org.apache.kafka.clients.admin.OffsetSpec;
-import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.Node;
 import org.apache.kafka.common.TopicPartition;
@@ -139,20 +137,6 @@ record Topics(Connection connection) {
         .filter(replica -> replica.getKey().topic().equals(topic.name()))
         .forEach(replica -> sizes.merge(replica.getKey(), replica.getValue().size(), Math::max));
     return sizes.size() < topic.partitions() ? null : Collections.max(sizes.values());
-  }
-
-  /** Returns each partition's end, past any open transaction and any marker. */
-  long[] written(TopicInfo topic) {
-    return connection.offsets(topic, OffsetSpec.latest(), IsolationLevel.READ_UNCOMMITTED);
-  }
-
-  /** Returns where a read_committed reader must stop for now. */
-  long[] committed(TopicInfo topic) {
-    return connection.offsets(topic, OffsetSpec.latest(), IsolationLevel.READ_COMMITTED);
-  }
-
-  long[] starts(TopicInfo topic) {
-    return connection.offsets(topic, OffsetSpec.earliest(), IsolationLevel.READ_UNCOMMITTED);
   }
 
   private <T> T eventually(String what, Supplier<Optional<T>> attempt) {

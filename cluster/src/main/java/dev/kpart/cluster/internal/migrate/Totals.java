@@ -1,11 +1,8 @@
 package dev.kpart.cluster.internal.migrate;
 
 import dev.kpart.cluster.internal.migrate.order.RecordSize;
-import dev.kpart.internal.keys.SchemaId;
-import dev.kpart.internal.keys.WireFormat;
 import dev.kpart.internal.records.RecordView;
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 
 /** What the surveyed records add up to. */
 final class Totals {
@@ -14,7 +11,7 @@ final class Totals {
   long nullKeys;
   long untimedRecords;
   long tombstones;
-  long withSchemaIds;
+
   int largestRecord;
   long earliestTime = Long.MAX_VALUE;
   long latestTime;
@@ -35,7 +32,7 @@ final class Totals {
     earliestTime = record.time < 0 ? earliestTime : Math.min(earliestTime, record.time);
     latestTime = Math.max(latestTime, record.time);
     ends[record.partition] = record.offset + 1;
-    withSchemaIds += namesASchema(record) ? 1 : 0;
+
     if (record.keyLength < 0) {
       nullKeys++;
     } else if (record.valueLength < 0) {
@@ -49,21 +46,10 @@ final class Totals {
     nullKeys += other.nullKeys;
     untimedRecords += other.untimedRecords;
     tombstones += other.tombstones;
-    withSchemaIds += other.withSchemaIds;
+
     largestRecord = Math.max(largestRecord, other.largestRecord);
     earliestTime = Math.min(earliestTime, other.earliestTime);
     latestTime = Math.max(latestTime, other.latestTime);
     Arrays.setAll(ends, p -> Math.max(ends[p], other.ends[p]));
-  }
-
-  private static boolean namesASchema(RecordView record) {
-    return isId(WireFormat.prefix(record.keyArray, record.keyOffset, record.keyLength))
-        || isId(WireFormat.prefix(record.valueArray, record.valueOffset, record.valueLength))
-        || record.headerSchemaId(SchemaId.Headers.KEY) != null
-        || record.headerSchemaId(SchemaId.Headers.VALUE) != null;
-  }
-
-  private static boolean isId(@Nullable SchemaId id) {
-    return id != null && id.isPlausible();
   }
 }

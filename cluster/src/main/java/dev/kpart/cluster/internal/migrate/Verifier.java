@@ -46,7 +46,8 @@ final class Verifier {
     }
     long[] from = state.ofTarget(partition -> partition.verifiedTo);
 
-    long[] to = Offsets.max(context.targetTopics().written(target), state.ofTarget(p -> p.end));
+    long[] to =
+        Offsets.max(context.targetCluster().offsets().written(target), state.ofTarget(p -> p.end));
     Step.VERIFYING.start(context.progress(), Offsets.between(from, to));
     context
         .targetReader()
@@ -57,7 +58,7 @@ final class Verifier {
               ConsumedRecord view = new ConsumedRecord();
               return record -> add(view.at(record));
             });
-    long[] starts = context.targetTopics().starts(target);
+    long[] starts = context.targetCluster().offsets().starts(target);
     List<String> faults =
         IntStream.range(0, to.length)
             .mapToObj(p -> fault(p, starts[p]))
@@ -79,8 +80,8 @@ final class Verifier {
     if (target == null) {
       return List.of(REPLACED);
     }
-    long[] starts = context.targetTopics().starts(target);
-    long[] ends = context.targetTopics().written(target);
+    long[] starts = context.targetCluster().offsets().starts(target);
+    long[] ends = context.targetCluster().offsets().written(target);
     long[] added = new long[ends.length];
     new RangeReader(context.targetCluster())
         .uncommitted()

@@ -19,8 +19,7 @@ import org.apache.kafka.common.KafkaException;
 
 /**
  * Tells a follower to stop: because another run has asked to take over, or because this process is
- * ending. A follower that is fenced instead leaves aborted records, which most consumers would
- * read.
+ * ending. So it ends with a report and exit 0, and leaves no write half done.
  */
 final class YieldSignal implements AutoCloseable {
   /** How long a follower has to answer. */
@@ -29,7 +28,7 @@ final class YieldSignal implements AutoCloseable {
   /** A pass that ends within this time is finished and verified first. */
   private static final Duration GRACE = Duration.ofSeconds(1);
 
-  /** Ends a pass early. No transaction is open when it arrives. */
+  /** Ends a pass early. No batch is pending when it arrives. */
   static final class Yielding extends RuntimeException {
     private static final long serialVersionUID = 1;
   }

@@ -29,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
@@ -131,6 +132,24 @@ public final class RestRegistry implements SchemaRegistry {
     ScopedId scoped = new ScopedId(id, subject);
     RegisteredSchema known = schemas.get(scoped);
     return known != null ? known : ask(registry -> fetch(registry, scoped));
+  }
+
+  /**
+   * Returns a schema's text with its references, to compare with another registry's; or null if it
+   * has none.
+   */
+  public @Nullable String definition(SchemaId id) {
+    try {
+      return ask(
+          registry -> {
+            JsonNode found = lookUp(registry, id);
+            Map<String, String> references = new TreeMap<>();
+            addReferences(registry, found, new HashSet<>(), references);
+            return (found.path("schema").asText() + references).replaceAll("\\s+", "");
+          });
+    } catch (NoSchema e) {
+      return null;
+    }
   }
 
   @Override

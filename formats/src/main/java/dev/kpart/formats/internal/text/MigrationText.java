@@ -4,6 +4,7 @@ import dev.kpart.Key;
 import dev.kpart.formats.internal.text.Page.Tone;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.migrate.FollowStatus;
+import dev.kpart.internal.migrate.MigrateCode;
 import dev.kpart.internal.migrate.MigrationReport;
 import dev.kpart.internal.migrate.MigrationReport.Group;
 import dev.kpart.internal.migrate.MigrationReport.Stage;
@@ -173,61 +174,86 @@ public final class MigrationText {
   private static void plan(MigrationReport report, Page page) {
     List<String> settings = new ArrayList<>();
     report.settings().forEach((name, value) -> settings.add(name + "=" + value));
-    List<String> steps = new ArrayList<>();
-    if (report.stage() == Stage.PLAN) {
-      steps.add("You stop the producers of " + report.topic() + " and the named groups.");
-    }
-    steps.add(
-        "kpart sets up %s, with %s%s, and %s for its progress."
-            .formatted(
-                report.toTopic(),
-                Words.count(report.replicationFactor(), "replica"),
-                settings.isEmpty() ? "" : " and " + String.join(", ", settings),
-                report.stateTopic()));
-    if (!report.heldBack().isEmpty()) {
-      steps.add(
-          "It overrides " + Words.list(report.heldBack()) + " until the final run is verified.");
-    }
-    steps.add("It copies in transactions, keeping each key's order, and reads the target back.");
-    if (report.stage() == Stage.PLAN) {
-      steps.add(
-          "It restores the settings, and gives the named groups their offsets on the target.");
-      steps.add("You start the consumers on " + report.toTopic() + ", then the producers.");
-    }
-    numbered(page.blank().text("With --execute:"), steps);
+    page.blank()
+        .text(
+            "It sets up %s, with %s%s, and %s for its progress.%s"
+                .formatted(
+                    report.toTopic(),
+                    Words.count(report.replicationFactor(), "replica"),
+                    settings.isEmpty() ? "" : " and " + String.join(", ", settings),
+                    report.stateTopic(),
+                    report.heldBack().isEmpty()
+                        ? ""
+                        : " It overrides "
+                            + Words.list(report.heldBack())
+                            + " until the final run is verified."));
+    List<String> steps =
+        new ArrayList<>(
+            List.of(
+                "While the producers and consumers still run, add --precopy --follow --execute, and"
+                    + " leave that running. It copies and verifies, and tells how long a pause to"
+                    + " expect. Without this step the pause lasts for the whole copy.",
+                "Stop the producers of %s. Let the named groups drain if they must not replay, and stop them too."
+                    .formatted(report.topic()),
+                "Add only --execute. That takes over, copies and verifies the rest, restores the"
+                    + " settings, and gives the groups their offsets on the target."));
+    steps.addAll(afterTheCopy(report));
+    numbered(
+        page.blank().text("For a short pause, run this command again with the same arguments:"),
+        steps);
     fence(report, page);
     notFollowing(report, page);
   }
 
   private static void cutOver(MigrationReport report, Page page) {
-    String target = report.toTopic();
-    numbered(
-        page.blank().text("To cut over:"),
-        List.of(
-            "Start the consumers on %s%s."
-                .formatted(
-                    target + onCluster(report),
-                    report.abortedRecords() ? ", with isolation.level=read_committed" : ""),
-            "Start the producers on %s, hashing with %s.".formatted(target, report.scheme()),
-            "Keep %s until you are sure: it is unchanged, and so are the groups' offsets on it. Then delete it and %s%s."
-                .formatted(report.topic(), report.stateTopic(), onCluster(report))));
+    numbered(page.blank().text("To cut over:"), afterTheCopy(report));
+    fence(report, page);
     notFollowing(report, page);
+  }
+
+  private static List<String> afterTheCopy(MigrationReport report) {
+    String source = report.topic();
+    String target = report.toTopic();
+    String block =
+        "Block writes to %s, as shown below, in case a producer was missed.".formatted(source);
+    String check =
+        "run this command once more: it exits with 0 only if no record has reached %s since. Then delete %s and %s%s."
+            .formatted(source, source, report.stateTopic(), onCluster(report));
+    if (MigrateCode.STREAMS_TOPIC.isAmong(report.findings())) {
+      String part =
+          report.keyLayout() == null
+              ? "--window-suffix " + report.windowSuffix()
+              : "--key-layout " + report.keyLayout();
+      return List.of(
+          block,
+          "Keep the Streams application stopped, and " + check,
+          "Lift the block. Give the copy the name that Streams reads, with: kpart migrate -t %s --to-topic %s -n %s --scheme %s %s --execute"
+              .formatted(target, source, report.toPartitions(), report.scheme(), part),
+          "Delete the application's local state, and start it.");
+    }
+    return List.of(
+        block,
+        "Start the consumers on %s%s."
+            .formatted(
+                target + onCluster(report),
+                report.abortedRecords() ? ", with isolation.level=read_committed" : ""),
+        "Start the producers on %s, hashing with %s.".formatted(target, report.scheme()),
+        "Keep %s until you are sure: it is unchanged, and so are the groups' offsets on it. Before you delete it, %s"
+            .formatted(source, check));
   }
 
   private static void fence(MigrationReport report, Page page) {
     String acl =
-        "  kafka-acls.sh --bootstrap-server BROKER %s --deny-principal 'User:*' \\\n"
-            + "    --operation Write --topic "
+        "  kafka-acls.sh --bootstrap-server BROKER --add --%s-principal 'User:*' \\\n"
+            + "    --operation %s --topic "
             + report.topic();
-    page.blank()
-        .text(
-            "So that no producer can write to the source again, fence it once they have stopped:");
-    acl.formatted("--add").lines().forEach(page::line);
-    page.text("To lift the fence:");
-    acl.formatted("--remove").lines().forEach(page::line);
+    page.blank().text("To block writes:");
+    acl.formatted("deny", "Write").lines().forEach(page::line);
     page.text(
-        "Where topics without ACLs are open to all, a first ACL shuts out readers too: allow Read"
-            + " for them and for kpart.");
+        "Only if the topic has no ACL yet and is open to all, a first one would shut out its"
+            + " readers and kpart too. There, run this before:");
+    acl.formatted("allow", "All").lines().forEach(page::line);
+    page.text("To lift the block, repeat what you ran with --remove in place of --add.");
   }
 
   private static String onCluster(MigrationReport report) {
@@ -238,9 +264,7 @@ public final class MigrationText {
     page.blank()
         .labelled(
             "NOTE",
-            ("These do not follow the topic: ACLs, quotas, schema subjects such as %s-value,"
-                 + " offsets stored outside Kafka, and joined topics, which need %s too. Seeking by"
-                 + " time is not exact among the copied records.")
+            "These do not follow the topic: ACLs, quotas, schema subjects such as %s-value, offsets stored outside Kafka, and joined topics, which need %s too."
                 .formatted(report.topic(), Words.count(report.toPartitions(), "partition")));
   }
 

@@ -9,6 +9,7 @@ import dev.kpart.codecs.internal.RecordFields;
 import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.keys.KeyCodecs;
+import dev.kpart.internal.keys.SchemaId;
 import dev.kpart.internal.records.RecordField;
 import dev.kpart.internal.records.RecordView;
 import dev.kpart.internal.records.RecordVisitor;
@@ -37,6 +38,18 @@ public final class Rekeyer {
     return rekeying.by().equals(Rekeying.CANONICAL)
         ? new Rekeyer(null, Respeller.of(rekeying, setup.source(), codecs))
         : new Rekeyer(RecordFields.parse(rekeying.by(), codecs.registry()), null);
+  }
+
+  /** Returns whether the choice of spellings has seen the style of this record's key. */
+  public boolean knowsStyleOf(RecordView record, Rekeying rekeying) {
+    Key key = record.key();
+    SchemaId inHeader = record.headerSchemaId(SchemaId.Headers.KEY);
+    return key == null
+        || (rekeying.styles() != null
+            && rekeying.styles().contains(requireNonNull(respeller).styleOf(key))
+            && (inHeader == null
+                || rekeying.schemas() == null
+                || rekeying.schemas().inHeaders().contains(inHeader)));
   }
 
   @Nullable RecordField field() {

@@ -76,6 +76,10 @@ final class Respeller {
     return new Respeller(codecs.byBytes().with(schemas), rekeying.respellings());
   }
 
+  int styleOf(Key key) {
+    return SpellingStyle.of(decoder.decode(key)).id();
+  }
+
   boolean replacesStyleOf(Key key) {
     return replacements.containsKey(SpellingStyle.of(decoder.decode(key)));
   }

@@ -15,17 +15,21 @@ import dev.kpart.internal.table.KeyVisitor;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.IntStream;
 
 /** Chooses, from the keys that a topic has in two spellings, which styles are replaced by which. */
 public final class SpellingChoice implements KeyVisitor {
   private static final int MOST_PAIRS = 200;
   private static final int MOST_STYLES = 100;
+  private static final int MOST_STYLES_SAVED = 10_000;
 
   /** A key in one spelling, and where its first record is. */
   private record Seen(Key key, int partition, long offset) {}
@@ -39,16 +43,60 @@ public final class SpellingChoice implements KeyVisitor {
 
   private final Spellings spellings;
   private final KeyDecoder decoder;
+  private final long[] copiedTo;
+  private final Set<Integer> styles = new TreeSet<>();
+
+  /** The styles that earlier runs replace, and those that the target has. */
+  private final Set<SpellingStyle> replaced = new HashSet<>();
+
+  private final Set<SpellingStyle> written = new HashSet<>();
   private final Map<SpellingStyle, Long> firstTimes = new LinkedHashMap<>();
   private final Map<SpellingStyle, Map<SpellingStyle, List<Pair>>> pairs = new LinkedHashMap<>();
 
-  public SpellingChoice(TopicKeys keys) {
+  /** Takes what earlier runs chose, and the offsets below which they copied. */
+  public SpellingChoice(TopicKeys keys, List<Rekeying.Respelling> earlier, long[] copiedTo) {
     spellings = new Spellings(keys, false);
     decoder = keys.decoder();
+    this.copiedTo = copiedTo;
+    earlier.forEach(
+        respelling -> {
+          replaced.add(style(respelling.from()));
+          written.add(style(respelling.to()));
+        });
   }
 
   @Override
-  public void add(KeyRows key) {}
+  public void add(KeyRows key) {
+    SpellingStyle style = SpellingStyle.of(decoder.decode(key.key()));
+    if (styles.size() < MOST_STYLES_SAVED) {
+      styles.add(style.id());
+    }
+    if (!replaced.contains(style)
+        && written.size() < MOST_STYLES_SAVED
+        && IntStream.range(0, key.size())
+            .anyMatch(row -> key.firstOffset(row) < copiedTo[key.partition(row)])) {
+      written.add(style);
+    }
+  }
+
+  public Set<Integer> styles() {
+    return styles;
+  }
+
+  /** Returns a key whose spellings are too late to merge, since the target has more than one. */
+  public Optional<Key> copiedApart() {
+    return pairs.keySet().stream()
+        .filter(
+            style -> {
+              long inTarget = tiedTo(style).stream().filter(written::contains).count();
+              return inTarget > 1
+                  || (inTarget == 0
+                      && replaced.contains(style)
+                      && !replaced.containsAll(tiedTo(style)));
+            })
+        .findFirst()
+        .map(style -> pairsOf(style).values().iterator().next().get(0).from().key());
+  }
 
   @Override
   public void addSpellings(List<KeyRows> keys) {
@@ -67,7 +115,7 @@ public final class SpellingChoice implements KeyVisitor {
 
   /**
    * Returns a respelling for each style that is not the newest, or the oldest, of those it is tied
-   * to.
+   * to. A style that the target has stays, and one that is already replaced gets none.
    */
   public List<Rekeying.Respelling> respellings(boolean toOldest, HeaderSource headers) {
     Comparator<SpellingStyle> byAge =
@@ -79,9 +127,14 @@ public final class SpellingChoice implements KeyVisitor {
       SpellingStyle to =
           pairs.keySet().stream()
               .filter(tied::contains)
-              .max(toOldest ? byAge.reversed() : byAge)
+              .max(
+                  Comparator.<SpellingStyle, Boolean>comparing(written::contains)
+                      .thenComparing(toOldest ? byAge.reversed() : byAge))
               .orElseThrow();
-      if (!to.equals(from)) {
+      if (!to.equals(from)
+          && !replaced.contains(from)
+          && !replaced.contains(to)
+          && !written.contains(from)) {
         respellings.add(respelling(from, to, headers));
       }
     }
@@ -153,6 +206,10 @@ public final class SpellingChoice implements KeyVisitor {
     throw new BadInputException(
         "kpart cannot write keys such as %s just as the producer of %s does. Name the registry with -r if they have a schema, or else try --spelling or --rekey key:/FIELD."
             .formatted(old.quoted(), examples.get(0).key().quoted()));
+  }
+
+  private SpellingStyle style(String hex) {
+    return SpellingStyle.of(decoder.decode(Key.of(HexFormat.of().parseHex(hex))));
   }
 
   private Set<SpellingStyle> tiedTo(SpellingStyle style) {

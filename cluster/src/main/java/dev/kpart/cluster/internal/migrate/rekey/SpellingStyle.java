@@ -38,6 +38,11 @@ record SpellingStyle(
         layout(key));
   }
 
+  /** Unlike its hash code, this is the same in every run. */
+  int id() {
+    return toString().hashCode();
+  }
+
   static boolean isJson(DecodedKey key) {
     RegisteredSchema schema = key.schema();
     return schema == null

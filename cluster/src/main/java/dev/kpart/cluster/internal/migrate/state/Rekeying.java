@@ -3,6 +3,7 @@ package dev.kpart.cluster.internal.migrate.state;
 import dev.kpart.internal.keys.SchemaId;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,8 +11,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param by "canonical", or a field
  * @param schemas null unless the keys were decoded through a registry
+ * @param styles the {@link String#hashCode} of each style of key that the choice has seen; null in
+ *     version 2
  */
-public record Rekeying(String by, List<Respelling> respellings, @Nullable Schemas schemas) {
+public record Rekeying(
+    String by,
+    List<Respelling> respellings,
+    @Nullable Schemas schemas,
+    @Nullable Set<Integer> styles) {
   public static final String CANONICAL = "canonical";
 
   /** The ids that were asked for. */

@@ -42,6 +42,10 @@ public record Setup(
   }
 
   public Setup withNotes(List<Finding> more) {
+    return with(rekeying, more);
+  }
+
+  public Setup with(@Nullable Rekeying newRekeying, List<Finding> moreNotes) {
     return new Setup(
         source,
         sourceId,
@@ -53,10 +57,10 @@ public record Setup(
         sourceScheme,
         windowSuffix,
         keyLayout,
-        rekeying,
+        newRekeying,
         replicationFactor,
         settings,
         startedAt,
-        Stream.concat(notes.stream(), more.stream()).toList());
+        Stream.concat(notes.stream(), moreNotes.stream()).toList());
   }
 }
