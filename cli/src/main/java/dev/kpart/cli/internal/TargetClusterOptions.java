@@ -44,6 +44,11 @@ final class TargetClusterOptions {
 
   /** Returns null unless both clusters have a registry. */
   SchemaIds.@Nullable Registries registries(@Nullable SchemaRegistry ofSource, Duration timeout) {
+    RestRegistry.requireOwnLogin(
+        "--to-schema-registry",
+        registry,
+        RestRegistry.URL + " among the target's client properties",
+        choice().properties());
     RestRegistry ofTarget =
         isGiven() ? RestRegistry.named(registry, choice().properties(), timeout) : null;
     if (ofSource instanceof RestRegistry source && ofTarget != null) {

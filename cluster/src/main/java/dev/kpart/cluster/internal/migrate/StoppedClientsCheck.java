@@ -47,7 +47,7 @@ final class StoppedClientsCheck {
     if (sourceGrew()) {
       throw new BadInputException(
           ("%s is still being written; stop its producers and run this again. --precopy --follow"
-               + " copies while they run.")
+                  + " copies while they run.")
               .formatted(context.request().source()));
     }
     NamedGroups groups = context.groups();

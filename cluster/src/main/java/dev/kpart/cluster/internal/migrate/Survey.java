@@ -68,7 +68,7 @@ final class Survey {
 
   /** Refuses schema ids that the target's registry would misread, and returns any warning. */
   List<Finding> checkSchemaIds() {
-    return schemaIds.check(context.request().registries(), totals.records);
+    return schemaIds.check(context.request(), totals.records);
   }
 
   Totals totals() {

@@ -138,13 +138,18 @@ public final class RestRegistry implements SchemaRegistry {
    * Returns a schema's text with its references, to compare with another registry's; or null if it
    * has none.
    */
-  public @Nullable String definition(SchemaId id) {
+  public @Nullable String definition(SchemaId id, String subject) {
     try {
       return ask(
           registry -> {
-            JsonNode found = lookUp(registry, id);
+            JsonNode found = lookUp(registry, id, subject);
             Map<String, String> references = new TreeMap<>();
-            addReferences(registry, found, new HashSet<>(), references);
+            addReferences(
+                registry,
+                found,
+                found.path("subject").asText(subject),
+                new HashSet<>(),
+                references);
             return (found.path("schema").asText() + references).replaceAll("\\s+", "");
           });
     } catch (NoSchema e) {
