@@ -7,7 +7,7 @@ import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.migrate.Migration;
 import dev.kpart.cluster.internal.migrate.Request;
-import dev.kpart.cluster.internal.migrate.SchemaIds;
+import dev.kpart.cluster.internal.migrate.plan.SchemaIds;
 import dev.kpart.cluster.internal.migrate.state.HashedPart;
 import dev.kpart.formats.internal.csv.MigrationCsv;
 import dev.kpart.formats.internal.text.MigrationText;

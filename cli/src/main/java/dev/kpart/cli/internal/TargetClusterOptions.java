@@ -1,7 +1,7 @@
 package dev.kpart.cli.internal;
 
 import dev.kpart.cluster.internal.Connection;
-import dev.kpart.cluster.internal.migrate.SchemaIds;
+import dev.kpart.cluster.internal.migrate.plan.SchemaIds;
 import dev.kpart.codecs.internal.registry.RestRegistry;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.keys.SchemaRegistry;

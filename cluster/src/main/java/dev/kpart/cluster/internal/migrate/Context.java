@@ -3,6 +3,8 @@ package dev.kpart.cluster.internal.migrate;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.kpart.cluster.internal.Connection;
+import dev.kpart.cluster.internal.migrate.cutover.NamedGroups;
+import dev.kpart.cluster.internal.migrate.plan.ValidateOnly;
 import dev.kpart.cluster.internal.scan.RangeReader;
 import dev.kpart.internal.Progress;
 import dev.kpart.internal.spill.SpillDirectory;
@@ -16,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param targetCluster holds the target, the state and the transactions; often the source's too
  * @param checkpoint called between fetches, where it may end the run by throwing
  */
-record Context(
+public record Context(
     Connection sourceCluster,
     Connection targetCluster,
     Request request,
@@ -25,45 +27,45 @@ record Context(
     Progress progress,
     Runnable checkpoint) {
 
-  Context silent() {
+  public Context silent() {
     return new Context(
         sourceCluster, targetCluster, request, options, spillDirectory, Progress.NONE, checkpoint);
   }
 
   /** A run that may write must be allowed to; a plan need not be. */
-  ValidateOnly validateOnly() {
+  public ValidateOnly validateOnly() {
     return new ValidateOnly(targetCluster, request.execute());
   }
 
-  Topics targetTopics() {
+  public Topics targetTopics() {
     return new Topics(targetCluster);
   }
 
-  NamedGroups groups() {
+  public NamedGroups groups() {
     return new NamedGroups(sourceCluster, request);
   }
 
-  NamedGroups targetGroups() {
+  public NamedGroups targetGroups() {
     return new NamedGroups(targetCluster, request);
   }
 
-  List<NamedGroups> groupsOnEachCluster() {
+  public List<NamedGroups> groupsOnEachCluster() {
     return request.otherCluster() ? List.of(groups(), targetGroups()) : List.of(groups());
   }
 
   /** Returns null if the target is on the same cluster. */
-  @Nullable String sourceClusterId() {
+  public @Nullable String sourceClusterId() {
     return request.otherCluster()
         ? requireNonNullElse(sourceCluster.stamp().cluster().id(), "unknown")
         : null;
   }
 
   /** Returns a reader that advances the current step, and calls the check between fetches. */
-  RangeReader sourceReader(Runnable check) {
+  public RangeReader sourceReader(Runnable check) {
     return reader(sourceCluster, check);
   }
 
-  RangeReader targetReader() {
+  public RangeReader targetReader() {
     return reader(targetCluster, () -> {});
   }
 

@@ -5,6 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.kpart.Finding;
 import dev.kpart.Key;
 import dev.kpart.cluster.internal.TopicInfo;
+import dev.kpart.cluster.internal.migrate.copy.TombstoneClock;
+import dev.kpart.cluster.internal.migrate.cutover.NamedGroups;
+import dev.kpart.cluster.internal.migrate.cutover.StoppedClientsCheck;
+import dev.kpart.cluster.internal.migrate.plan.MessageFormat;
+import dev.kpart.cluster.internal.migrate.plan.RunStart;
 import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.audit.AuditCode;
@@ -19,7 +24,7 @@ import java.util.Optional;
 import org.apache.kafka.common.Uuid;
 
 /** What the user must know about a migration. */
-record MigrationFindings(Context context, RunStart runStart, State state) {
+public record MigrationFindings(Context context, RunStart runStart, State state) {
 
   /** Returns what would stop the run, or could. */
   List<Finding> beforeRunning() {
@@ -187,7 +192,7 @@ record MigrationFindings(Context context, RunStart runStart, State state) {
                     setting));
   }
 
-  static Finding staleValues(String target) {
+  public static Finding staleValues(String target) {
     return MigrateCode.STALE_VALUE_RISK.warning(
         "%s is compacted, and the order of some keys cannot be known, so a stale value could be the one that lasts. The final run refuses until you choose."
             .formatted(target),

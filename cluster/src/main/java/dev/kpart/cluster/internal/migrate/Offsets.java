@@ -3,19 +3,19 @@ package dev.kpart.cluster.internal.migrate;
 import java.util.stream.IntStream;
 
 /** Arithmetic on one offset for each partition. */
-final class Offsets {
+public final class Offsets {
   private Offsets() {}
 
-  static long[] min(long[] a, long[] b) {
+  public static long[] min(long[] a, long[] b) {
     return IntStream.range(0, a.length).mapToLong(p -> Math.min(a[p], b[p])).toArray();
   }
 
-  static long[] max(long[] a, long[] b) {
+  public static long[] max(long[] a, long[] b) {
     return IntStream.range(0, a.length).mapToLong(p -> Math.max(a[p], b[p])).toArray();
   }
 
   /** Returns how many offsets lie from the first up to the second. */
-  static long between(long[] from, long[] to) {
+  public static long between(long[] from, long[] to) {
     return IntStream.range(0, from.length).mapToLong(p -> Math.max(0, to[p] - from[p])).sum();
   }
 }

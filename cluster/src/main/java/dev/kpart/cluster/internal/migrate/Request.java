@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.kpart.Key;
 import dev.kpart.Scheme;
+import dev.kpart.cluster.internal.migrate.plan.SchemaIds;
 import dev.kpart.cluster.internal.migrate.state.HashedPart;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Checks;
@@ -107,20 +108,20 @@ public record Request(
     }
   }
 
-  Duration settle() {
+  public Duration settle() {
     return requireNonNullElse(givenSettle, ProducerSilence.USUAL_SETTLE);
   }
 
-  boolean precopy() {
+  public boolean precopy() {
     return mode == Mode.PRECOPY || mode == Mode.FOLLOW;
   }
 
-  boolean isFinalRun() {
+  public boolean isFinalRun() {
     return execute && mode == Mode.FINAL;
   }
 
   /** The same whatever the state topic is called, so that every run fences every other. */
-  String transactionalId() {
+  public String transactionalId() {
     return STATE_PREFIX + target;
   }
 
@@ -147,14 +148,14 @@ public record Request(
   }
 
   /** Refuses to go on with a migration that can no longer be right. */
-  BadInputException startAgain(String cause) {
+  public BadInputException startAgain(String cause) {
     return new BadInputException(
         "%s To start again, delete the topics %s and %s%s, or choose another --to-topic."
             .formatted(cause, target, stateTopic(), where()));
   }
 
   /** The source may have the target's name, so advice to delete that says where. */
-  String where() {
+  public String where() {
     return otherCluster ? " on the target cluster" : "";
   }
 }

@@ -4,7 +4,7 @@ import dev.kpart.internal.Progress;
 import dev.kpart.internal.Words;
 
 /** The steps of a run, in order, as the progress line names them. */
-enum Step {
+public enum Step {
   CHECKING,
   TAKING_OVER,
   RESUMING,
@@ -18,11 +18,11 @@ enum Step {
   RESTORING_SETTINGS,
   MOVING_GROUPS;
 
-  void start(Progress progress) {
+  public void start(Progress progress) {
     start(progress, -1);
   }
 
-  void start(Progress progress, long records) {
+  public void start(Progress progress, long records) {
     progress.start(Words.of(this).replace('-', ' '), records, "records");
   }
 }

@@ -30,20 +30,20 @@ import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.jspecify.annotations.Nullable;
 
 /** Creating, configuring and measuring topics. */
-record Topics(Connection connection) {
+public record Topics(Connection connection) {
 
   /** Returns the settings made on the topic itself. Inherited ones are "not default" too. */
-  static Map<String, String> ownSettings(TopicInfo topic) {
+  public static Map<String, String> ownSettings(TopicInfo topic) {
     return settings(
         topic, entry -> entry.source() == ConfigEntry.ConfigSource.DYNAMIC_TOPIC_CONFIG);
   }
 
-  static Map<String, String> settingsInEffect(TopicInfo topic) {
+  public static Map<String, String> settingsInEffect(TopicInfo topic) {
     return settings(topic, entry -> true);
   }
 
   /** Creates a topic unless it exists, and waits until it can be described. */
-  TopicInfo create(String name, int partitions, int replicas, Map<String, String> settings) {
+  public TopicInfo create(String name, int partitions, int replicas, Map<String, String> settings) {
     NewTopic topic = new NewTopic(name, partitions, (short) replicas).configs(settings);
     String what = "create topic " + name;
     connection.awaitUnless(
@@ -65,7 +65,7 @@ record Topics(Connection connection) {
   }
 
   /** Deletes topics that this run has created and not used. Returns false if it may not. */
-  boolean delete(List<String> names) {
+  public boolean delete(List<String> names) {
     KafkaFuture<Boolean> deleted =
         connection.admin().deleteTopics(names).all().thenApply(unused -> true);
     return connection
@@ -78,7 +78,7 @@ record Topics(Connection connection) {
    *
    * @param fence called just before a change, to fail if another run has taken over
    */
-  void configure(TopicInfo topic, Map<String, String> settings, Runnable fence) {
+  public void configure(TopicInfo topic, Map<String, String> settings, Runnable fence) {
     Map<String, String> before = ownSettings(topic);
     List<AlterConfigOp> changes = changes(before, settings);
     if (changes.isEmpty()) {
@@ -102,7 +102,7 @@ record Topics(Connection connection) {
                                     change -> topic.config(change.configEntry().name()) == null)));
   }
 
-  static List<AlterConfigOp> changes(Map<String, String> own, Map<String, String> wanted) {
+  public static List<AlterConfigOp> changes(Map<String, String> own, Map<String, String> wanted) {
     List<AlterConfigOp> changes = new ArrayList<>();
     wanted.forEach(
         (name, value) -> {
@@ -119,7 +119,7 @@ record Topics(Connection connection) {
   }
 
   /** Returns the size on disk of the largest partition, or null if the cluster does not tell. */
-  @Nullable Long largestPartition(TopicInfo topic) {
+  public @Nullable Long largestPartition(TopicInfo topic) {
     if (topic.mayBeTiered()) {
       return null;
     }

@@ -5,7 +5,8 @@
  * Preflight -&gt; RunStart -&gt; Survey -&gt; Merge -&gt; Copier -&gt; Verifier -&gt; CutOver -&gt; Reports
  * </pre>
  *
- * <p>{@code Transactions} writes every record and offset, and {@code Topics} every setting.
+ * <p>{@code TargetWriter} writes every record, {@code Transactions} the state and every offset, and
+ * {@code Topics} every setting.
  */
 @NullMarked
 package dev.kpart.cluster.internal.migrate;
