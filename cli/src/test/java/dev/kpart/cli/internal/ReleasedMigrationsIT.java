@@ -33,7 +33,12 @@ class ReleasedMigrationsIT {
   @CsvSource({"0.1.0, precopied", "0.1.0, killed", "0.2.0, killed", "0.2.0, killed-catch-up"})
   void finishesAMigrationThatTheReleaseBegan(String release, String name) throws Exception {
     try (SavedMigration saved = new SavedMigration(release, name)) {
-      Run.Result result = saved.resume().expectExit(0);
+      // This one is compacted and has a doubtful key, of which its release only warned.
+      boolean needsAChoice = name.equals("precopied");
+      if (needsAChoice) {
+        assertThat(saved.resume("").expectExit(2).err()).contains("--accept-doubtful");
+      }
+      Run.Result result = saved.resume(needsAChoice ? " --accept-doubtful" : "").expectExit(0);
       assertDone(saved, InProcess.json(result));
       if (name.equals("killed")) {
         assertThat(result.err().replaceAll("\\s+", " "))
@@ -55,7 +60,7 @@ class ReleasedMigrationsIT {
     try (SavedMigration saved = new SavedMigration(release, "done")) {
       List<?> before = ends(saved);
 
-      JsonNode report = InProcess.json(saved.resume().expectExit(0));
+      JsonNode report = InProcess.json(saved.resume("").expectExit(0));
 
       assertDone(saved, report);
       assertThat(InProcess.each(report, "groups", "replays"))

@@ -81,8 +81,8 @@ final class SavedMigration implements AutoCloseable {
   }
 
   /** Runs the same command again, with the present code. */
-  Run.Result resume() {
-    String line = "%s -b %s --timeout 2m --settle 0s --execute --format json";
+  Run.Result resume(String moreFlags) {
+    String line = "%s -b %s --timeout 2m --settle 0s --execute --format json" + moreFlags;
     return InProcess.typed(
         line.formatted(cluster.get("command").asText(), SharedBroker.bootstrapServers()));
   }

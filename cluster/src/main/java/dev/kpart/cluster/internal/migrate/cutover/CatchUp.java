@@ -45,7 +45,7 @@ public final class CatchUp implements AutoCloseable {
     target = requireNonNull(runStart.target());
     // The copy counts in a state of its own, since the saved one must go on describing the
     // cut-over.
-    State ofCopy = StateJson.read(StateJson.write(state), context.request().stateTopic());
+    State ofCopy = StateJson.copy(state);
     ofCopy.pending.clear();
     long[] next = state.ofSource(partition -> partition.next);
     long[] from = Offsets.max(next, runStart.ends().starts());

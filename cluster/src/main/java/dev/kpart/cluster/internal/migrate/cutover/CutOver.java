@@ -8,6 +8,7 @@ import dev.kpart.cluster.internal.migrate.copy.Verifier;
 import dev.kpart.cluster.internal.migrate.plan.RunStart;
 import dev.kpart.cluster.internal.migrate.plan.TargetTopic;
 import dev.kpart.cluster.internal.migrate.state.State;
+import dev.kpart.cluster.internal.migrate.state.StateJson;
 import dev.kpart.cluster.internal.migrate.state.StateTopic;
 import dev.kpart.cluster.internal.migrate.state.Transactions;
 import java.util.List;
@@ -66,13 +67,8 @@ public final class CutOver {
       return changes;
     }
     // As they are saved, so that every later run reports the same.
-    state.outcome =
-        findings.stream()
-            .map(
-                finding ->
-                    new Finding(
-                        finding.code(), finding.severity(), finding.message(), finding.fix(), null))
-            .toList();
+    state.outcome = findings;
+    state.outcome = StateJson.copy(state).outcome;
     transactions.commit(state);
     groupsMoved = true;
     return confirm(target);

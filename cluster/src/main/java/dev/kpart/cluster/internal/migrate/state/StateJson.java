@@ -35,6 +35,11 @@ public final class StateJson {
     }
   }
 
+  /** Returns the state as the next run would read it. */
+  public static State copy(State state) {
+    return read(write(state), "memory");
+  }
+
   /** Reads what was found in this topic. */
   public static State read(byte[] json, String topic) {
     try {
