@@ -316,7 +316,6 @@ public final class BatchFetcher implements AutoCloseable {
             Math.min(position.offset, position.end),
             position.batchEpoch,
             batches.limit(at),
-            position.batchEpoch,
             aborted));
   }
 

@@ -168,6 +168,7 @@ public final class CopyRun implements AutoCloseable {
                 context.sourceCluster(),
                 runStart.source(),
                 runStart.ends().committed(),
+                state.source.stream().mapToInt(partition -> partition.epoch).toArray(),
                 memory,
                 rekeyer,
                 !waits.isEmpty());

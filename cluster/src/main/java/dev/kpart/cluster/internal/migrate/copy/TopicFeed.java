@@ -13,7 +13,6 @@ import dev.kpart.cluster.internal.migrate.order.PartitionCursor;
 import dev.kpart.cluster.internal.migrate.rekey.Rekeyer;
 import dev.kpart.internal.IncompleteException;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,6 +44,7 @@ final class TopicFeed implements Merge.Feed, AutoCloseable {
       Connection connection,
       TopicInfo topic,
       long[] ends,
+      int[] epochs,
       long memoryBytes,
       Rekeyer rekeyer,
       boolean waits) {
@@ -55,8 +55,7 @@ final class TopicFeed implements Merge.Feed, AutoCloseable {
     this.rekeyer = rekeyer;
     pollBytes = Math.min(256 << 20, memoryBytes / 2);
     positions = new long[ends.length];
-    epochs = new int[ends.length];
-    Arrays.fill(epochs, -1);
+    this.epochs = epochs;
     long fetchBytes =
         Math.min(4 << 20, Math.max(256 << 10, memoryBytes / 8 / connection.brokers()));
     long partitionBytes = Math.min(1 << 20, Math.max(64 << 10, memoryBytes / ends.length));
@@ -111,7 +110,7 @@ final class TopicFeed implements Merge.Feed, AutoCloseable {
       cursors.put(partitions.get(p), cursor);
       if (!fetcher.isFetching(partitions.get(p)) || positions[p] != cursor.fetchedTo()) {
         positions[p] = cursor.fetchedTo();
-        fetcher.add(partitions.get(p), topic.id(), positions[p], ends[p]);
+        fetcher.add(partitions.get(p), topic.id(), positions[p], ends[p], epochs[p]);
       }
     }
     partitions.stream()
@@ -127,7 +126,7 @@ final class TopicFeed implements Merge.Feed, AutoCloseable {
       int p = fetched.partition().partition();
       servedAt = System.nanoTime();
       positions[p] = fetched.to();
-      epochs[p] = fetched.leaderEpoch();
+      epochs[p] = fetched.epoch();
       if (room > 0) {
         room -= fill(requireNonNull(cursors.get(fetched.partition())), fetched, room);
       }
