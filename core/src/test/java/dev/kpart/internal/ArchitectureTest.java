@@ -47,7 +47,7 @@ class ArchitectureTest {
     "table, keys spill",
     "records, keys table",
     "writers, keys table",
-    "audit, keys table writers origins",
+    "audit, keys table writers",
     "origins, keys table records writers audit",
     "check, keys table writers audit copartition",
     "watch, keys table records writers audit check",

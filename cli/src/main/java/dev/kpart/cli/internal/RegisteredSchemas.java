@@ -6,7 +6,7 @@ import dev.kpart.codecs.internal.JacksonKeys;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.audit.SchemaWording;
+import dev.kpart.internal.audit.RegistryUnavailable;
 import dev.kpart.internal.find.FindCode;
 import dev.kpart.internal.keys.RegisteredSchema;
 import dev.kpart.internal.keys.SchemaId;
@@ -76,7 +76,7 @@ final class RegisteredSchemas {
       if (registry.isRequired()) {
         throw new IncompleteException(String.valueOf(e.getMessage()), e);
       }
-      notes.accept(SchemaWording.unavailable(String.valueOf(e.getMessage())));
+      notes.accept(new RegistryUnavailable(String.valueOf(e.getMessage())).finding());
     } catch (BadInputException e) {
       if (registry.isRequired()) {
         throw e;

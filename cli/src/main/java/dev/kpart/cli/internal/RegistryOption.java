@@ -2,7 +2,7 @@ package dev.kpart.cli.internal;
 
 import dev.kpart.codecs.internal.JacksonKeys;
 import dev.kpart.codecs.internal.registry.RestRegistry;
-import dev.kpart.internal.audit.SchemaWording;
+import dev.kpart.internal.audit.RegistryUnavailable;
 import dev.kpart.internal.keys.KeyCodecs;
 import dev.kpart.internal.keys.KeyDisplay;
 import dev.kpart.internal.keys.SchemaRegistry;
@@ -46,7 +46,7 @@ final class RegistryOption {
             ? TopicSchemas.NONE
             : TopicSchemas.ofSubject(registry, SchemaRegistry.keySubject(topic));
     if (schemas.failure() != null) {
-      terminal.warn(SchemaWording.unavailable(schemas.failure()));
+      terminal.warn(new RegistryUnavailable(schemas.failure()).finding());
     }
     return new KeyDisplay(codecs(cluster).byBytes().with(schemas), false);
   }

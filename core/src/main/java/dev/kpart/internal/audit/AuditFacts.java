@@ -60,6 +60,7 @@ public final class AuditFacts {
   private final Damage damage;
   private final @Nullable Scheme expected;
   private final List<Fact> facts = new ArrayList<>();
+  private List<Fact> causes = List.of();
   private final @Nullable Long recordsSinceMisplaced;
   private boolean leavesKeysUndecoded;
 
@@ -93,7 +94,10 @@ public final class AuditFacts {
                     ? 0
                     : shards.summarize(() -> new RecordsSince(last)).estimate(writers.totals));
     if (judged) {
-      facts.addAll(PlacementFacts.of(writers, damage, expected));
+      PlacementFacts placement = new PlacementFacts(writers, damage, keys.display());
+      causes = placement.causes();
+      facts.addAll(causes);
+      facts.addAll(placement.remarks(expected));
       addPause();
       facts.addAll(
           spellings == null
@@ -102,7 +106,7 @@ public final class AuditFacts {
       addSchemaFacts(shards);
       VaryingFields.find(shards, keys, writers.totals.sample.items()).ifPresent(facts::add);
       addCompaction();
-      facts.addAll(LoadFacts.of(writers, facts));
+      facts.addAll(LoadFacts.of(writers, facts, keys.display()));
     }
   }
 
@@ -124,6 +128,11 @@ public final class AuditFacts {
     return facts;
   }
 
+  /** Returns the first of the facts: those that say how keys came to be where they are. */
+  List<Fact> causes() {
+    return causes;
+  }
+
   /** Returns the sum of one number over the facts of one kind. */
   public <F extends Fact> long sum(Class<F> kind, ToLongFunction<F> number) {
     return facts.stream().filter(kind::isInstance).map(kind::cast).mapToLong(number).sum();
@@ -135,7 +144,7 @@ public final class AuditFacts {
   }
 
   public long lookalikeKeys() {
-    return sum(Fact.LookalikeKeys.class, Fact.LookalikeKeys::keys);
+    return sum(LookalikeKeys.class, LookalikeKeys::keys);
   }
 
   /** Returns whether enough was seen to call the topic healthy, if nothing is wrong with it. */
@@ -267,13 +276,13 @@ public final class AuditFacts {
             * damage.misplacedRecords
             / Math.max(1, writers.totals.records.total() - since);
     if (last != null && writers.isStillSplitting() && missing >= FEWEST_MISSING_FOR_A_PAUSE) {
-      facts.add(new Fact.Paused(last, since));
+      facts.add(new Paused(last, since));
     }
   }
 
   private void addSchemaFacts(Shards shards) {
     facts.addAll(keys.facts(shards));
-    if (sum(Fact.LookalikeKeys.class, alike -> alike.difference().isCertain() ? 1 : 0) == 0) {
+    if (sum(LookalikeKeys.class, alike -> alike.difference().isCertain() ? 1 : 0) == 0) {
       keys.uncompared().ifPresent(facts::add);
     }
     SchemaRegistry registry = shards.codecs().registry();
@@ -282,23 +291,28 @@ public final class AuditFacts {
         facts.stream()
             .anyMatch(
                 fact ->
-                    fact instanceof Fact.SchemasNotCompared
-                        || fact instanceof Fact.TooManySchemas
-                        || (matters && fact instanceof Fact.MissingSchemas)
+                    fact instanceof SchemasNotCompared
+                        || fact instanceof TooManySchemas
+                        || (matters && fact instanceof MissingSchemas)
                         || (matters
-                            && fact instanceof Fact.UndecodedKeys some
+                            && fact instanceof UndecodedKeys some
                             && (keys.isMixed() || some.keys() > some.decodedKeys())));
   }
 
   private void addCompaction() {
     if (damage.zombies > 0) {
-      facts.add(new Fact.ZombieKeys(damage.zombies, shown(damage.zombieExample.items().get(0))));
+      facts.add(
+          new ZombieKeys(
+              damage.zombies,
+              shown(damage.zombieExample.items().get(0)),
+              isCompacted(),
+              writers.source));
     }
     if (isCompacted() && damage.staleTwins > 0) {
-      facts.add(new Fact.StaleTwins(damage.staleTwins));
+      facts.add(new StaleTwins(damage.staleTwins));
     }
     if (isCompacted() && damage.stranded > 0) {
-      facts.add(new Fact.StrandedValues(damage.stranded));
+      facts.add(new StrandedValues(damage.stranded, writers.source));
     }
   }
 }

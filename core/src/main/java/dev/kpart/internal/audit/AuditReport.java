@@ -2,7 +2,6 @@ package dev.kpart.internal.audit;
 
 import dev.kpart.audit.TopicAudit;
 import dev.kpart.audit.Verdict;
-import dev.kpart.internal.origins.OriginWording;
 import dev.kpart.internal.report.ReadCode;
 import java.util.Comparator;
 import java.util.List;
@@ -52,7 +51,7 @@ public record AuditReport(List<TopicAudit> topics) {
         0,
         null,
         null,
-        OriginWording.BY_PRODUCER,
+        WhoWrote.BY_PRODUCER,
         List.of(),
         null,
         List.of(),

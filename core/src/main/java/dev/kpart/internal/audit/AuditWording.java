@@ -7,8 +7,6 @@ import dev.kpart.Scheme;
 import dev.kpart.audit.TopicAudit;
 import dev.kpart.audit.Verdict;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.origins.OriginFacts;
-import dev.kpart.internal.origins.OriginWording;
 import dev.kpart.internal.report.InputCode;
 import dev.kpart.internal.report.ReadCode;
 import dev.kpart.internal.report.ReadNotes;
@@ -19,11 +17,8 @@ import dev.kpart.plan.Load;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** Turns the facts of an audit into its report. */
 public final class AuditWording {
@@ -31,21 +26,21 @@ public final class AuditWording {
   private final WriterInference writers;
   private final Source source;
 
-  private final OriginWording origins;
+  private final WhoWrote origins;
 
-  private AuditWording(OriginFacts facts) {
-    this.origins = new OriginWording(facts);
-    this.audit = facts.audit();
+  private AuditWording(AuditFacts audit, WhoWrote origins) {
+    this.origins = origins;
+    this.audit = audit;
     this.writers = audit.writers;
     this.source = writers.source;
   }
 
   public static TopicAudit report(AuditFacts audit) {
-    return report(OriginFacts.without(audit));
+    return report(audit, WhoWrote.UNKNOWN);
   }
 
-  public static TopicAudit report(OriginFacts facts) {
-    return new AuditWording(facts).report();
+  public static TopicAudit report(AuditFacts audit, WhoWrote origins) {
+    return new AuditWording(audit, origins).report();
   }
 
   /**
@@ -99,7 +94,7 @@ public final class AuditWording {
         source.has(Source.Column.PARTITION)
             ? requireNonNullElse(partitions, writers.partitionsSeen())
             : 0;
-    long zombies = audit.sum(Fact.ZombieKeys.class, Fact.ZombieKeys::keys);
+    long zombies = audit.sum(ZombieKeys.class, ZombieKeys::keys);
     return new TopicAudit(
         source.name(),
         verdict,
@@ -117,8 +112,8 @@ public final class AuditWording {
         source.showsPlacement() ? writers.unexplainedKeys() : null,
         audit.lookalikeKeys(),
         zombies,
-        audit.sum(Fact.StaleTwins.class, Fact.StaleTwins::keys),
-        audit.sum(Fact.StrandedValues.class, Fact.StrandedValues::keys),
+        audit.sum(StaleTwins.class, StaleTwins::keys),
+        audit.sum(StrandedValues.class, StrandedValues::keys),
         writers.list(),
         writers.attribution.sharedRecords,
         audit.example(),
@@ -143,10 +138,7 @@ public final class AuditWording {
   }
 
   private List<Finding> findings() {
-    List<Finding> findings = new ArrayList<>();
-    add(findings, fact -> PlacementFindings.of(fact, audit));
-    add(findings, fact -> UnexplainedFindings.of(fact, audit.keys.display()));
-    add(findings, fact -> LayoutFindings.of(fact, audit.keys.display()));
+    List<Finding> findings = new ArrayList<>(audit.causes().stream().map(Fact::finding).toList());
     if (source.showsPlacement() && writers.splitKeys() > 0 && !hasError(findings)) {
       findings.add(
           AuditCode.SPLIT_KEYS.error(
@@ -155,11 +147,7 @@ public final class AuditWording {
     }
     findings.addAll(origins.findings());
     findings.addAll(WriterFindings.remarks(writers.list()));
-    add(findings, WriterFindings::of);
-    add(findings, KeyFindings::of);
-    add(findings, SchemaWording::of);
-    add(findings, fact -> CompactionFindings.of(fact, audit));
-    add(findings, fact -> LoadFindings.of(fact, audit.keys.display()));
+    audit.facts().stream().skip(audit.causes().size()).map(Fact::finding).forEach(findings::add);
     findings.addAll(GroupWording.findings(audit));
     if (!source.has(Source.Column.PARTITION)
         && !InputCode.NO_PARTITION_COLUMN.isAmong(source.notes())) {
@@ -172,11 +160,6 @@ public final class AuditWording {
     findings.addAll(
         ReadNotes.of(source, "the topic", ", so keys may be split with records outside it"));
     return findings.stream().sorted(Comparator.comparing(Finding::severity)).toList();
-  }
-
-  /** Each wording takes its own kinds of fact, and gives null for the others. */
-  private void add(List<Finding> findings, Function<Fact, @Nullable Finding> wording) {
-    audit.facts().stream().map(wording).filter(Objects::nonNull).forEach(findings::add);
   }
 
   private String summary(Verdict verdict, List<Finding> findings) {

@@ -133,9 +133,9 @@ final class Damage implements Summary<Damage> {
     stranded += other.stranded;
   }
 
-  List<Fact.Switch> switches() {
+  List<MixedSchemes.Switch> switches() {
     return IntStream.range(0, movedByFix.length)
-        .mapToObj(i -> new Fact.Switch(setting.switches().get(i).scheme(), movedByFix[i]))
+        .mapToObj(i -> new MixedSchemes.Switch(setting.switches().get(i).scheme(), movedByFix[i]))
         .toList();
   }
 

@@ -2,6 +2,7 @@ package dev.kpart.internal.audit;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.kpart.internal.keys.KeyDisplay;
 import dev.kpart.internal.table.Source;
 import dev.kpart.internal.table.TopKeys;
 import dev.kpart.internal.writers.Binomial;
@@ -61,7 +62,7 @@ public final class LoadFacts {
   }
 
   /** Returns the empty partitions, if so many keys would hardly leave one empty. */
-  public static Optional<Fact.UnusedPartitions> unusedPartitions(
+  public static Optional<UnusedPartitions> unusedPartitions(
       IntToLongFunction records, int partitions, long keys) {
     List<Integer> unused =
         IntStream.range(0, partitions).filter(p -> records.applyAsLong(p) == 0).boxed().toList();
@@ -74,10 +75,10 @@ public final class LoadFacts {
                 && Math.pow((double) used / partitions, (double) keys) < FALSE_ALARM / partitions);
     return unused.isEmpty() || byLuck
         ? Optional.empty()
-        : Optional.of(new Fact.UnusedPartitions(unused, partitions, onlyTheFirst && used > 1));
+        : Optional.of(new UnusedPartitions(unused, partitions, onlyTheFirst && used > 1));
   }
 
-  static List<Fact> of(WriterInference writers, List<Fact> known) {
+  static List<Fact> of(WriterInference writers, List<Fact> known, KeyDisplay display) {
     TableTotals totals = writers.totals;
     long records = totals.records.total();
     int partitions = requireNonNullElse(writers.partitions(), writers.partitionsSeen());
@@ -87,30 +88,28 @@ public final class LoadFacts {
             .filter(key -> isHot(key, records - totals.nullKeys, totals.keys, records, partitions))
             .toList();
     if (!hot.isEmpty()) {
-      facts.add(new Fact.HotKeys(hot, records, partitions));
+      facts.add(new HotKeys(hot, records, partitions, display));
     }
     if (totals.nullKeys > 0) {
-      facts.add(new Fact.NullKeys(totals.nullKeys, records));
+      facts.add(new NullKeys(totals.nullKeys, records));
     }
     // A varying field or a second spelling says more about why.
     boolean repeatsInOtherBytes =
         known.stream()
-            .anyMatch(
-                fact ->
-                    fact instanceof Fact.LookalikeKeys || fact instanceof Fact.VaryingKeyFields);
+            .anyMatch(fact -> fact instanceof LookalikeKeys || fact instanceof VaryingKeyFields);
     if (totals.repeatedKeys == 0 && !repeatsInOtherBytes && totals.keys >= FEWEST_UNREPEATED_KEYS) {
       boolean compacted = Boolean.TRUE.equals(writers.source.compacted());
       boolean hasGaps =
           totals.offsets.partitions().anyMatch(p -> totals.offsets.end(p) > totals.records.get(p));
-      facts.add(new Fact.KeysNeverRepeat(totals.keys, compacted, compacted && hasGaps));
+      facts.add(new KeysNeverRepeat(totals.keys, compacted, compacted && hasGaps));
     }
     // These two say themselves which partitions are in use.
     boolean told =
         known.stream()
             .anyMatch(
                 fact ->
-                    fact instanceof Fact.LowerCount
-                        || (fact instanceof Fact.PinnedKeys pinned && pinned.alone()));
+                    fact instanceof LowerCount
+                        || (fact instanceof PinnedKeys pinned && pinned.alone()));
     // Keys with one hashed part are placed as one, and a dump may hold a single partition.
     boolean few =
         writers.list().stream().anyMatch(writer -> writer.keyLayout() != null)

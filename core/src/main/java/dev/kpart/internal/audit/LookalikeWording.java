@@ -2,15 +2,12 @@ package dev.kpart.internal.audit;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.kpart.Finding;
 import dev.kpart.Key;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.audit.Fact.Spelled;
 import dev.kpart.internal.keys.DecodedKey;
 import dev.kpart.internal.keys.JsonKeys;
 import dev.kpart.internal.keys.KeyDifference;
 import dev.kpart.internal.keys.SchemaId;
-import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 
@@ -22,35 +19,6 @@ public final class LookalikeWording {
   private static final int LEAST_OF_A_KEY = 30;
 
   private LookalikeWording() {}
-
-  static Finding of(Fact.LookalikeKeys alike) {
-    KeyDifference difference = alike.difference();
-    Spelled first = alike.first();
-    Spelled second = alike.second();
-    String message =
-        "%s spelled in two or more ways, which lie in different partitions: %s.%s For example:%s"
-            .formatted(
-                Words.count(alike.keys(), "key", "is", "are"),
-                explanation(difference, first.decoded(), second.decoded(), alike.schemaIds()),
-                when(alike),
-                examples(
-                    first.key(),
-                    first.decoded(),
-                    "on p" + first.partition(),
-                    second.key(),
-                    second.decoded(),
-                    "on p" + second.partition()));
-    return AuditCode.LOOKALIKE_KEYS
-        .errorIf(
-            difference.isCertain(),
-            message,
-            fix(difference, first.decoded(), second.decoded())
-                + " That moves the keys of whoever changes: let consumers catch up first."
-                + (difference.isCertain()
-                    ? " To merge what is already written, use 'kpart migrate --rekey canonical'."
-                    : ""))
-        .about(Words.of(difference));
-  }
 
   /** Returns a line for each spelling. They never read the same. */
   public static String examples(
@@ -142,20 +110,6 @@ public final class LookalikeWording {
       case QUOTES -> "Serialize the key with a string serializer everywhere, not a JSON one.";
       case SPACES, CASE -> "If they are one entity, normalise the key before sending.";
     };
-  }
-
-  private static String when(Fact.LookalikeKeys alike) {
-    Instant first = alike.first().idSince();
-    Instant second = alike.second().idSince();
-    if (alike.difference() == KeyDifference.SCHEMA_CHANGED && first != null && second != null) {
-      Spelled later = first.isAfter(second) ? alike.first() : alike.second();
-      return " Schema id %s first appears at %s."
-          .formatted(
-              later.decoded().schemaId(), Words.time(first.isAfter(second) ? first : second));
-    }
-    return alike.since() == null || !alike.difference().isCertain()
-        ? ""
-        : " A key first has both at " + Words.time(alike.since()) + ".";
   }
 
   private static String serialization(DecodedKey key) {

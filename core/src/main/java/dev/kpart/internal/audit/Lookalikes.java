@@ -95,7 +95,7 @@ final class Lookalikes implements Summary<Lookalikes> {
         (difference, cause) -> {
           Example example = cause.example.items().get(0);
           facts.add(
-              new Fact.LookalikeKeys(
+              new LookalikeKeys(
                   difference,
                   cause.keys,
                   spelled(example.first()),
@@ -108,10 +108,10 @@ final class Lookalikes implements Summary<Lookalikes> {
     return facts;
   }
 
-  private Fact.Spelled spelled(KeyOnPartition pair) {
+  private LookalikeKeys.Spelled spelled(KeyOnPartition pair) {
     DecodedKey decoded = spellings.read(pair.key());
     SpellingUse use = decoded.schemaId() == null ? null : spellings.topic().shapes().useOf(decoded);
-    return new Fact.Spelled(
+    return new LookalikeKeys.Spelled(
         spellings.topic().display().of(pair.key()),
         pair.partition(),
         decoded,

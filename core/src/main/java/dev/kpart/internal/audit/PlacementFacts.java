@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.kpart.Scheme;
 import dev.kpart.audit.InferredWriter;
 import dev.kpart.internal.keys.KeyCodecs;
+import dev.kpart.internal.keys.KeyDisplay;
 import dev.kpart.internal.keys.StreamsKey;
 import dev.kpart.internal.table.Source;
 import dev.kpart.internal.writers.Attribution;
@@ -34,33 +35,36 @@ final class PlacementFacts {
   private final WriterInference writers;
   private final UnexplainedRows unexplained;
   private final Damage damage;
+  private final KeyDisplay display;
   private final List<InferredWriter> sure;
   private final List<Fact> facts = new ArrayList<>();
 
-  private PlacementFacts(WriterInference writers, Damage damage) {
+  PlacementFacts(WriterInference writers, Damage damage, KeyDisplay display) {
+    this.display = display;
     this.writers = writers;
     this.unexplained = writers.attribution.unexplained;
     this.damage = damage;
     this.sure = writers.sure();
   }
 
-  static List<Fact> of(WriterInference writers, Damage damage, @Nullable Scheme expected) {
-    PlacementFacts placement = new PlacementFacts(writers, damage);
-    placement.addMixedSchemes();
-    placement.addGrowth();
-    placement.addRulesWithoutHash();
-    if (placement.unexplained.pairs > 0) {
-      placement.facts.add(placement.unexplained());
+  List<Fact> causes() {
+    addMixedSchemes();
+    addGrowth();
+    addRulesWithoutHash();
+    if (unexplained.pairs > 0) {
+      facts.add(unexplained());
     }
-    placement.addLayouts();
-    if (expected != null) {
-      placement.addUnexpected(expected);
-    }
+    addLayouts();
+    return facts;
+  }
+
+  /** Returns what else there is to say of the writers, which explains no split key. */
+  List<Fact> remarks(@Nullable Scheme expected) {
+    List<Fact> remarks = expected == null ? new ArrayList<>() : unexpected(expected);
     if (writers.partitions() == null && writers.totals.keys > 0) {
-      placement.facts.add(
-          new Fact.UnknownCount(writers.fittingCounts(), writers.highestCountTried()));
+      remarks.add(new UnknownCount(writers.fittingCounts(), writers.highestCountTried()));
     }
-    return placement.facts;
+    return remarks;
   }
 
   /** Returns whether the evidence is enough to call a topic without errors healthy. */
@@ -84,18 +88,18 @@ final class PlacementFacts {
                     writer -> List.of(writer.scheme(), Hashed.of(writer).codec()),
                     LinkedHashMap::new,
                     Collectors.toList()));
-    List<Fact.Hashing> all = new ArrayList<>();
-    List<Fact.Hashing> stopped = new ArrayList<>();
+    List<MixedSchemes.Hashing> all = new ArrayList<>();
+    List<MixedSchemes.Hashing> stopped = new ArrayList<>();
     for (List<InferredWriter> counts : byHash.values()) {
       Hashed rule = Hashed.of(counts.get(0));
-      all.add(new Fact.Hashing(rule.scheme(), rule.codec(), latest(counts.stream())));
+      all.add(new MixedSchemes.Hashing(rule.scheme(), rule.codec(), latest(counts.stream())));
       if (counts.stream().noneMatch(InferredWriter::active)) {
         stopped.add(all.get(all.size() - 1));
       }
     }
     if (all.size() > 1) {
       facts.add(
-          new Fact.MixedSchemes(
+          new MixedSchemes(
               all, stopped, damage.switches(), isHarmful(all.size() - stopped.size() > 1)));
     }
   }
@@ -105,10 +109,13 @@ final class PlacementFacts {
     Integer now = writers.partitions();
     if (counts.size() == 1 && now != null && counts.get(0) < now) {
       facts.add(
-          new Fact.LowerCount(
-              counts.get(0), now, writers.mayHaveJustGrown() ? unexplained.keys : 0));
+          new LowerCount(
+              counts.get(0),
+              now,
+              writers.mayHaveJustGrown() ? unexplained.keys : 0,
+              writers.source));
     } else if (counts.size() > 1) {
-      List<Fact.Growth> steps = new ArrayList<>();
+      List<Grown.Step> steps = new ArrayList<>();
       for (int i = 1; i < counts.size(); i++) {
         Instant firstNew =
             at(counts.get(i))
@@ -117,39 +124,45 @@ final class PlacementFacts {
                 .min(Comparator.naturalOrder())
                 .orElse(null);
         steps.add(
-            new Fact.Growth(
+            new Grown.Step(
                 counts.get(i - 1), counts.get(i), latest(at(counts.get(i - 1))), firstNew));
       }
       int newest = counts.get(counts.size() - 1);
       List<Integer> lagging =
           counts(sure.stream().filter(writer -> writer.active() && writer.partitions() < newest));
-      facts.add(new Fact.Grown(steps, lagging, isHarmful(!lagging.isEmpty())));
+      facts.add(
+          new Grown(
+              steps,
+              lagging,
+              isHarmful(!lagging.isEmpty()),
+              damage.setting.compacted() && damage.zombies > 0));
     }
   }
 
   private void addRulesWithoutHash() {
     boolean alone = writers.rules().size() == 1;
-    List<Fact.IdRule> idRules = new ArrayList<>();
+    List<IdPlacement.IdRule> idRules = new ArrayList<>();
     boolean idsAreSure = true;
     for (Attribution.Matches matches : writers.attribution.byRule) {
       if (matches.rule() instanceof Rule.Pinned pinned && !writers.predatesGrowth(matches)) {
         facts.add(
-            new Fact.PinnedKeys(
+            new PinnedKeys(
                 pinned.partition(),
                 matches.pairs,
                 alone,
                 alone && unexplained.pairs == 0,
                 matches.span.isKnown(),
-                writers.isSure(matches)));
+                writers.isSure(matches),
+                writers.source));
       } else if (matches.rule() instanceof Rule.IdModulo id) {
         idsAreSure &= writers.isSure(matches);
-        idRules.add(new Fact.IdRule(id.partitions(), id.shift()));
+        idRules.add(new IdPlacement.IdRule(id.partitions(), id.shift()));
       }
     }
     if (!idRules.isEmpty()) {
-      idRules.sort(Comparator.comparingInt(Fact.IdRule::partitions));
+      idRules.sort(Comparator.comparingInt(IdPlacement.IdRule::partitions));
       facts.add(
-          new Fact.IdPlacement(
+          new IdPlacement(
               idRules, alone, idsAreSure, !alone && isHarmful(writers.isStillSplitting())));
     }
   }
@@ -161,7 +174,7 @@ final class PlacementFacts {
         .map(InferredWriter::keyLayout)
         .filter(Objects::nonNull)
         .distinct()
-        .forEach(id -> facts.add(new Fact.PartlyHashed(KeyCodecs.layout(id), used, partitions)));
+        .forEach(id -> facts.add(new PartlyHashed(KeyCodecs.layout(id), used, partitions)));
   }
 
   private Fact unexplained() {
@@ -172,28 +185,29 @@ final class PlacementFacts {
     boolean harmful = unexplained.splitKeys > 0 && writers.splitKeys() > 0;
     boolean few = unexplained.pairs < ENOUGH_PAIRS;
     if (writers.unexplainedPattern() == UnexplainedRows.Pattern.KEYS_IGNORED) {
-      return new Fact.KeysIgnored(
+      return new KeysIgnored(
           unexplained.keys,
           unexplained.scattered,
           unexplained.mayBeUntimedGrowths(),
           unexplained.mayBeTwoRules());
     }
     if (hasUnknownRule(writers)) {
-      return new Fact.UnknownRule(unexplained.keys, unexplained.isDealtEvenly(), harmful);
+      return new UnknownRule(unexplained.keys, unexplained.isDealtEvenly(), harmful);
     }
     List<Hashed> fits = writers.rules().isEmpty() && few ? writers.commonFits() : null;
     if (fits != null && !(fits.isEmpty() && mayBePrinted())) {
-      return new Fact.TooLittleEvidence(
+      return new TooLittleEvidence(
           unexplained.keys,
           fits.isEmpty() ? null : fits.get(0).scheme(),
           fits.stream().map(Hashed::partitions).toList());
     }
-    return new Fact.Unexplained(
+    return new Unexplained(
         unexplained.keys,
         unexplained.sample.items().stream().findFirst().orElse(null),
         few,
         mayBePrinted(),
-        harmful);
+        harmful,
+        display);
   }
 
   /**
@@ -217,26 +231,28 @@ final class PlacementFacts {
             .filter(place -> place.getKey() != expected)
             .findFirst()
             .orElseThrow();
-    return new Fact.MisplacedState(
+    return new MisplacedState(
         keys.places().size(),
         (StreamsKey) keys.rule.codec(),
-        wrong.getValue().firstStoredKey(),
+        display.of(wrong.getValue().firstStoredKey()),
         wrong.getKey(),
         writers.source.has(Source.Column.OFFSET) ? wrong.getValue().firstOffset() : null,
         expected);
   }
 
-  private void addUnexpected(Scheme expected) {
+  private List<Fact> unexpected(Scheme expected) {
+    List<Fact> others = new ArrayList<>();
     List<InferredWriter> active = writers.list().stream().filter(InferredWriter::active).toList();
     active.stream()
         .filter(writer -> !writer.fits(expected))
-        .map(writer -> new Fact.Unexpected(expected, writer.scheme(), !writer.tentative()))
+        .map(writer -> new Unexpected(expected, writer.scheme(), !writer.tentative()))
         .distinct()
-        .forEach(facts::add);
+        .forEach(others::add);
     // One misplaced record disproves a scheme, though it takes several to name another.
     if (damage.misplacedRecords > 0 && (writers.hasActiveNonScheme() || active.isEmpty())) {
-      facts.add(new Fact.Unexpected(expected, null, !mayBePrinted()));
+      others.add(new Unexpected(expected, null, !mayBePrinted()));
     }
+    return others;
   }
 
   private boolean mayBePrinted() {

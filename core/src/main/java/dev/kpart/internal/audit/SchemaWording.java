@@ -10,12 +10,8 @@ import dev.kpart.internal.keys.KeySchema;
 import dev.kpart.internal.keys.RegisteredSchema;
 import dev.kpart.internal.keys.SchemaChange;
 import dev.kpart.internal.keys.SchemaId;
-import dev.kpart.internal.report.ReadCode;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import java.util.SortedMap;
-import org.jspecify.annotations.Nullable;
 
 /** Words what a registry tells of a topic's key schemas, and what it could not tell. */
 public final class SchemaWording {
@@ -23,72 +19,7 @@ public final class SchemaWording {
 
   /** Returns a finding for each reason why the registry gave no schema. */
   public static List<Finding> ofRegistry(TopicKeys keys) {
-    return keys.registryFacts().stream().map(SchemaWording::of).filter(Objects::nonNull).toList();
-  }
-
-  public static Finding unavailable(String reason) {
-    return AuditCode.REGISTRY_UNAVAILABLE.warning(
-        reason + " Keys were not decoded, and are taken as bytes.", null);
-  }
-
-  public static @Nullable Finding of(Fact fact) {
-    if (fact instanceof Fact.RegistryUnavailable registry) {
-      return unavailable(registry.reason());
-    }
-    if (fact instanceof Fact.MissingSchemas missing) {
-      return missing(missing.reasons());
-    }
-    if (fact instanceof Fact.UndecodedKeys keys) {
-      return AuditCode.UNDECODED_KEYS.warning(
-          "%s of %s with a schema did not decode, and %s kept as bytes, such as %s. Such a key is damaged, is nested over %s deep, or has over %s bytes or values."
-              .formatted(
-                  Words.number(keys.keys()),
-                  Words.count(keys.keys() + keys.decodedKeys(), "key"),
-                  keys.keys() == 1 ? "is" : "are",
-                  keys.example(),
-                  KeySchema.DEEPEST,
-                  Words.number(KeySchema.LARGEST)),
-          keys.keys() > keys.decodedKeys()
-              ? "Check that this is the registry that the producers use: another has other schemas"
-                  + " under the same ids."
-              : null);
-    }
-    if (fact instanceof Fact.TooManySchemas many) {
-      return AuditCode.SCHEMAS_NOT_COMPARED.warning(
-          "The keys seem to start with over %s schema ids, which is more than kpart compares. One key may be in several partitions under different ids."
-              .formatted(many.limit()),
-          "Read a shorter time with --since and --until.");
-    }
-    if (fact instanceof Fact.SchemasNotCompared keys) {
-      List<String> forms = new ArrayList<>();
-      if (!keys.inPrefixes().isEmpty()) {
-        forms.add("are in " + framing(keys.inPrefixes()));
-      }
-      if (!keys.inHeaders().isEmpty()) {
-        forms.add("have " + ids(keys.inHeaders()) + " in a header");
-      } else if (keys.unprefixedKeys() > 0) {
-        forms.add(Words.count(keys.unprefixedKeys(), "other key", "has", "have") + " no id");
-      }
-      boolean isGlue = keys.inPrefixes().stream().anyMatch(id -> id.kind() == SchemaId.Kind.GLUE);
-      return AuditCode.SCHEMAS_NOT_COMPARED.warning(
-          "Keys "
-              + String.join(", and ", forms)
-              + ". Their bytes alone cannot show whether one key was written in several of these"
-              + " forms.",
-          isGlue
-              ? "Compare these versions in AWS Glue, which kpart cannot read."
-              : "The schemas would settle it: name the registry that has them with -r URL.");
-    }
-    return null;
-  }
-
-  static Finding missing(SortedMap<SchemaId, String> reasons) {
-    List<SchemaId> others = reasons.keySet().stream().skip(1).toList();
-    return ReadCode.SCHEMA_NOT_FOUND.warning(
-        reasons.get(reasons.firstKey())
-            + (others.isEmpty() ? "" : " It gave no schema for " + ids(others) + " either.")
-            + " Such keys were not decoded, and are taken as bytes.",
-        "Check that this is the registry that the producers use.");
+    return keys.registryFacts().stream().map(Fact::finding).toList();
   }
 
   /** "Confluent wire format with schema ids 4 and 5". */

@@ -19,14 +19,14 @@ public final class SchemeAdvice {
   private SchemeAdvice() {}
 
   /** Returns the fix for a topic that several schemes are writing, or null if none is sure. */
-  static @Nullable String fix(List<Fact.Switch> switches) {
+  static @Nullable String fix(List<MixedSchemes.Switch> switches) {
     if (switches.isEmpty()) {
       return null;
     }
-    Fact.Switch best = switches.get(0);
-    List<Fact.Switch> others = switches.subList(1, switches.size());
-    Fact.Switch cheapest =
-        Collections.min(others, Comparator.comparingLong(Fact.Switch::movedKeys));
+    MixedSchemes.Switch best = switches.get(0);
+    List<MixedSchemes.Switch> others = switches.subList(1, switches.size());
+    MixedSchemes.Switch cheapest =
+        Collections.min(others, Comparator.comparingLong(MixedSchemes.Switch::movedKeys));
     String moved = Words.number(cheapest.movedKeys());
     return others.stream()
             .map(other -> agreeWith(best.scheme(), other.scheme()) + "\n")

@@ -71,7 +71,7 @@ public record TopicKeys(
       KeyDecoder tried =
           byBytes.with(TopicSchemas.fetch(registry, topic, shapes.schemaIds(), headerIds));
       if (!tried.schemas().isEmpty()
-          && 10 * shards.summarize(() -> new UndecodedKeys(tried)).decoded
+          && 10 * shards.summarize(() -> new DecodedCount(tried)).decoded
               >= 9 * shapes.prefixedKeys()) {
         return new TopicKeys(tried, shapes, true, headerIds);
       }
@@ -138,27 +138,26 @@ public record TopicKeys(
   public List<Fact> registryFacts() {
     String failure = schemas().failure();
     if (failure != null) {
-      return List.of(new Fact.RegistryUnavailable(failure));
+      return List.of(new RegistryUnavailable(failure));
     }
     return schemas().missing().isEmpty()
         ? List.of()
-        : List.of(new Fact.MissingSchemas(schemas().missing()));
+        : List.of(new MissingSchemas(schemas().missing()));
   }
 
   /** The same, with the keys that their schemas do not read, and what is then left uncompared. */
   List<Fact> facts(Shards shards) {
     List<Fact> facts = new ArrayList<>(registryFacts());
     KeyDecoder bySchema = decoder;
-    UndecodedKeys count =
+    DecodedCount count =
         schemas().isEmpty()
-            ? new UndecodedKeys(decoder)
-            : shards.summarize(() -> new UndecodedKeys(bySchema));
+            ? new DecodedCount(decoder)
+            : shards.summarize(() -> new DecodedCount(bySchema));
     if (count.undecoded > 0) {
-      facts.add(
-          new Fact.UndecodedKeys(count.undecoded, count.decoded, count.example.items().get(0)));
+      facts.add(new UndecodedKeys(count.undecoded, count.decoded, count.example.items().get(0)));
     }
     if (shapes.hasTooManyIds()) {
-      facts.add(new Fact.TooManySchemas(KeyShapes.MOST_SCHEMA_IDS));
+      facts.add(new TooManySchemas(KeyShapes.MOST_SCHEMA_IDS));
     }
     return facts;
   }
@@ -170,7 +169,7 @@ public record TopicKeys(
         !hasPrefixes || (shapes.hasPlausibleIds() && shapes.prefixedKeys() > prefixIds().size());
     return isMixed() && beyondLuck && !compared
         ? Optional.of(
-            new Fact.SchemasNotCompared(
+            new SchemasNotCompared(
                 prefixIds(), headerIds, hasPrefixes ? shapes.unprefixedKeys() : 0))
         : Optional.empty();
   }

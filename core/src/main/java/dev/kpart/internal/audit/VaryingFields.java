@@ -136,7 +136,7 @@ final class VaryingFields implements Summary<VaryingFields> {
         spread.stream().flatMap(entity -> varying(entity).stream()).distinct().sorted().toList();
     TreeSet<Key> example = spread.get(0).keys;
     return Optional.of(
-        new Fact.VaryingKeyFields(
+        new VaryingKeyFields(
             fields,
             spread.size(),
             entities.size(),

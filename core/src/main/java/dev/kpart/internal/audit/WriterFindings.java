@@ -10,52 +10,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** Words what is worth knowing about the writers, beside what they broke. */
 final class WriterFindings {
   private WriterFindings() {}
-
-  static @Nullable Finding of(Fact fact) {
-    if (fact instanceof Fact.Unexpected unexpected) {
-      Scheme actual = unexpected.actual();
-      return AuditCode.UNEXPECTED_SCHEME
-          .errorIf(
-              unexpected.sure(),
-              "Keys should be placed by %s, but %s."
-                  .formatted(
-                      unexpected.expected(),
-                      actual == null
-                          ? "some records are placed by something else"
-                          : "%s (%s) %s writing"
-                              .formatted(
-                                  actual, actual.usedBy(), unexpected.sure() ? "is" : "may be")),
-              (actual == null
-                      ? "Have every producer hash the key with " + unexpected.expected() + "."
-                      : SchemeAdvice.agreeWith(unexpected.expected(), actual))
-                  + "\nThat moves keys: stop the writer, let consumers catch up, then restart it.")
-          .about(actual == null ? "unknown" : actual);
-    }
-    if (fact instanceof Fact.Paused paused) {
-      return AuditCode.MISPLACING_PAUSED.info(
-          "The last misplaced record is from %s, and about %s followed it. If its writer was fixed, nothing more is needed; it counts as stopped once it has been silent for longer."
-              .formatted(
-                  Words.time(paused.lastMisplaced()),
-                  Words.count(paused.recordsSince(), "right record", "has", "have")),
-          null);
-    }
-    if (fact instanceof Fact.UnknownCount count) {
-      return AuditCode.UNKNOWN_COUNT.info(
-          "The partition count cannot be told from this dump%s (counts up to %s were tried)."
-              .formatted(
-                  count.fitting().size() > 1
-                      ? ": " + Words.list(count.fitting(), 6) + " all fit"
-                      : "",
-                  count.highestTried()),
-          "Give it with -n.");
-    }
-    return null;
-  }
 
   static List<Finding> remarks(List<InferredWriter> writers) {
     Map<String, Finding> remarks = new LinkedHashMap<>();

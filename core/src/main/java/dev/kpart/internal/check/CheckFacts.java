@@ -4,6 +4,12 @@ import dev.kpart.audit.InferredWriter;
 import dev.kpart.internal.audit.AuditCode;
 import dev.kpart.internal.audit.AuditFacts;
 import dev.kpart.internal.audit.Fact;
+import dev.kpart.internal.audit.HotKeys;
+import dev.kpart.internal.audit.LookalikeKeys;
+import dev.kpart.internal.audit.Paused;
+import dev.kpart.internal.audit.StaleTwins;
+import dev.kpart.internal.audit.StrandedValues;
+import dev.kpart.internal.audit.ZombieKeys;
 import dev.kpart.internal.keys.FormCount;
 import dev.kpart.internal.keys.KeyDecoder;
 import dev.kpart.internal.keys.KeyDifference;
@@ -65,7 +71,7 @@ public record CheckFacts(
     // A sample holds fewer of each key's records, and so shows fewer keys to be affected.
     long keys = sampled ? 0 : writers.totals.keys;
     // A writer that has just been stopped still counts as active in an audit, but not here.
-    boolean paused = audit.facts().stream().anyMatch(Fact.Paused.class::isInstance);
+    boolean paused = audit.facts().stream().anyMatch(Paused.class::isInstance);
     return new CheckFacts(
         writers.sure().stream()
             .filter(InferredWriter::active)
@@ -129,13 +135,12 @@ public record CheckFacts(
     BiConsumer<FindingCode, Long> ofKeys =
         (code, some) -> sizes.put(code.code(), new Size(null, Size.share(some, keys)));
     ofRecords.accept(
-        AuditCode.HOT_KEY, audit.sum(Fact.HotKeys.class, hot -> hot.keys().get(0).records()));
+        AuditCode.HOT_KEY, audit.sum(HotKeys.class, hot -> hot.keys().get(0).records()));
     ofRecords.accept(AuditCode.NULL_KEYS, audit.writers.totals.nullKeys);
     ofKeys.accept(AuditCode.LOOKALIKE_KEYS, audit.lookalikeKeys());
-    ofKeys.accept(AuditCode.ZOMBIE_KEYS, audit.sum(Fact.ZombieKeys.class, Fact.ZombieKeys::keys));
-    ofKeys.accept(AuditCode.STALE_TWINS, audit.sum(Fact.StaleTwins.class, Fact.StaleTwins::keys));
-    ofKeys.accept(
-        AuditCode.STRANDED_VALUES, audit.sum(Fact.StrandedValues.class, Fact.StrandedValues::keys));
+    ofKeys.accept(AuditCode.ZOMBIE_KEYS, audit.sum(ZombieKeys.class, ZombieKeys::keys));
+    ofKeys.accept(AuditCode.STALE_TWINS, audit.sum(StaleTwins.class, StaleTwins::keys));
+    ofKeys.accept(AuditCode.STRANDED_VALUES, audit.sum(StrandedValues.class, StrandedValues::keys));
     if (skew != null) {
       sizes.put(
           CheckCode.SKEWED.code(), new Size(Size.share(skew.offsets(), skew.allOffsets()), null));
@@ -163,7 +168,7 @@ public record CheckFacts(
   private static Map<KeyDifference, Ended> spellingsEnded(AuditFacts audit) {
     Map<KeyDifference, Ended> ended = new EnumMap<>(KeyDifference.class);
     for (Fact fact : audit.facts()) {
-      if (fact instanceof Fact.LookalikeKeys alike
+      if (fact instanceof LookalikeKeys alike
           && alike.lastOfBoth() >= 0
           && alike.lastOfEither() - alike.lastOfBoth() > QUIET.toMillis()) {
         // Just before, so that it is a new start even if only the old spelling is written again.

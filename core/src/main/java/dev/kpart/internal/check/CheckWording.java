@@ -9,7 +9,6 @@ import dev.kpart.audit.TopicAudit;
 import dev.kpart.audit.Verdict;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.audit.AuditCode;
-import dev.kpart.internal.audit.KeyFindings;
 import dev.kpart.internal.audit.SchemeAdvice;
 import dev.kpart.internal.copartition.CopartitionFacts;
 import dev.kpart.internal.copartition.CopartitionFindings;
@@ -119,7 +118,7 @@ public final class CheckWording {
         forms.stream()
             .filter(form -> form != KeyForm.NONE)
             .sorted()
-            .map(form -> form == KeyForm.TEXT ? "plain text" : KeyFindings.title(form))
+            .map(form -> form == KeyForm.TEXT ? "plain text" : form.title())
             .toList());
   }
 

@@ -3,8 +3,11 @@ package dev.kpart.internal.check;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.kpart.internal.audit.AuditFacts;
-import dev.kpart.internal.audit.Fact;
+import dev.kpart.internal.audit.Grown;
+import dev.kpart.internal.audit.HotKeys;
 import dev.kpart.internal.audit.LoadFacts;
+import dev.kpart.internal.audit.LowerCount;
+import dev.kpart.internal.audit.PinnedKeys;
 import dev.kpart.internal.table.OffsetSpans;
 import dev.kpart.internal.writers.TableTotals;
 import java.util.Arrays;
@@ -41,10 +44,10 @@ public record CrowdedPartition(int partition, long offsets, long allOffsets, int
         audit.facts().stream()
             .anyMatch(
                 fact ->
-                    fact instanceof Fact.HotKeys
-                        || fact instanceof Fact.PinnedKeys
-                        || fact instanceof Fact.LowerCount
-                        || fact instanceof Fact.Grown);
+                    fact instanceof HotKeys
+                        || fact instanceof PinnedKeys
+                        || fact instanceof LowerCount
+                        || fact instanceof Grown);
     TableTotals totals = audit.writers.totals;
     long records = Math.max(1, totals.records.total());
     long run =

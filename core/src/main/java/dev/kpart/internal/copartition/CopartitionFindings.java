@@ -11,7 +11,6 @@ import dev.kpart.internal.audit.AuditCode;
 import dev.kpart.internal.audit.AuditWording;
 import dev.kpart.internal.audit.Contrast;
 import dev.kpart.internal.audit.KeyEncoding;
-import dev.kpart.internal.audit.KeyFindings;
 import dev.kpart.internal.audit.LookalikeWording;
 import dev.kpart.internal.audit.SchemaWording;
 import dev.kpart.internal.audit.SchemeAdvice;
@@ -211,7 +210,7 @@ public final class CopartitionFindings {
     }
     List<SchemaId> ids = encoding.schemaIds();
     return ids.isEmpty()
-        ? KeyFindings.title(encoding.form())
+        ? encoding.form().title()
         : (ids.size() == 1 ? "schema id " : "schema ids ")
             + Words.list(ids.stream().map(id -> Words.shorten(id.toString(), 11)).toList(), 3);
   }

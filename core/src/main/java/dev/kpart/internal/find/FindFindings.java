@@ -8,7 +8,6 @@ import dev.kpart.Key;
 import dev.kpart.Scheme;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.audit.AuditCode;
-import dev.kpart.internal.audit.KeyFindings;
 import dev.kpart.internal.audit.SchemaWording;
 import dev.kpart.internal.audit.TopicKeys;
 import dev.kpart.internal.find.FindReport.Match;
@@ -290,7 +289,7 @@ public final class FindFindings {
     return FindCode.KEY_TYPE
         .warning(
             "Most keys here look like %s keys, and the one given does not. One of the keys is\n  %s"
-                .formatted(KeyFindings.title(form), traits.example()),
+                .formatted(form.title(), traits.example()),
             "Try again with " + retry + ".")
         .about(Words.of(form));
   }

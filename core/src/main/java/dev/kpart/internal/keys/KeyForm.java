@@ -1,5 +1,7 @@
 package dev.kpart.internal.keys;
 
+import dev.kpart.internal.Words;
+
 /**
  * How a key is serialized. Where as many keys have one form as another, the first here is named.
  */
@@ -21,5 +23,18 @@ public enum KeyForm {
   /** Returns the form of bytes that are neither text nor framed. */
   public static KeyForm ofBinary(int length) {
     return length == Long.BYTES ? LONG : length == Integer.BYTES ? INT : BINARY;
+  }
+
+  public String title() {
+    return switch (this) {
+      case CONNECT_JSON -> "Connect JSON";
+      case JSON -> "JSON";
+      case JSON_STRING -> "JSON string";
+      case CONNECT_STRUCT -> "Connect struct";
+      case WIRE_FORMAT -> "Confluent wire format";
+      case TEXT -> "utf-8";
+      case UUID -> "UUID";
+      case BINARY, INT, LONG, NONE -> Words.of(this);
+    };
   }
 }

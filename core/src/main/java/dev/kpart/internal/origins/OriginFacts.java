@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.kpart.Key;
+import dev.kpart.audit.TopicAudit;
 import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.audit.AuditFacts;
+import dev.kpart.internal.audit.AuditWording;
 import dev.kpart.internal.records.ClientHint;
 import dev.kpart.internal.records.RecordField;
 import dev.kpart.internal.records.RecordSource;
@@ -63,9 +65,8 @@ public final class OriginFacts {
     return facts;
   }
 
-  /** Returns an audit of records whose origins are not known. */
-  public static OriginFacts without(AuditFacts audit) {
-    return new OriginFacts(audit, new OriginReading(null, null, null, ids -> Map.of()));
+  public TopicAudit report() {
+    return AuditWording.report(audit, new OriginWording(this).whoWrote());
   }
 
   public AuditFacts audit() {

@@ -7,7 +7,8 @@ import dev.kpart.Key;
 import dev.kpart.Scheme;
 import dev.kpart.audit.TopicAudit;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.audit.Fact;
+import dev.kpart.internal.audit.Paused;
+import dev.kpart.internal.audit.WhoWrote;
 import dev.kpart.internal.records.FieldFindings;
 import dev.kpart.internal.records.HeaderField;
 import dev.kpart.internal.records.RecordField;
@@ -21,7 +22,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Words who wrote the misplaced records, and how to get from there to a process. */
 public final class OriginWording {
-  public static final String BY_PRODUCER = "producer";
 
   private static final String REQUEST_LOG =
       "A broker's kafka.request.logger at DEBUG shows the client id and host of each produce"
@@ -32,18 +32,19 @@ public final class OriginWording {
   private final List<Origin> origins;
   private final OriginFacts.@Nullable Telltale telltale;
 
-  public OriginWording(OriginFacts facts) {
+  OriginWording(OriginFacts facts) {
     this.facts = facts;
     by = facts.by();
     origins = facts.origins();
     telltale = facts.telltale().orElse(null);
   }
 
-  public String by() {
-    return by == null ? BY_PRODUCER : by.label();
+  WhoWrote whoWrote() {
+    return new WhoWrote(
+        by == null ? WhoWrote.BY_PRODUCER : by.label(), origins(), telltale(), findings());
   }
 
-  public List<TopicAudit.Origin> origins() {
+  private List<TopicAudit.Origin> origins() {
     return origins.stream()
         .map(
             origin ->
@@ -63,7 +64,7 @@ public final class OriginWording {
         .toList();
   }
 
-  public TopicAudit.@Nullable Telltale telltale() {
+  private TopicAudit.@Nullable Telltale telltale() {
     return telltale == null
         ? null
         : new TopicAudit.Telltale(
@@ -71,7 +72,7 @@ public final class OriginWording {
             telltale.field().isSecret() ? HeaderField.HIDDEN : telltale.value().text());
   }
 
-  public List<Finding> findings() {
+  private List<Finding> findings() {
     List<Finding> findings = new ArrayList<>();
     if (telltale != null) {
       findings.add(telltale(telltale));
@@ -176,7 +177,7 @@ public final class OriginWording {
       return " That writer looks fixed: it has placed keys rightly since " + Words.time(last) + ".";
     }
     boolean paused =
-        facts.audit().facts().stream().anyMatch(Fact.Paused.class::isInstance)
+        facts.audit().facts().stream().anyMatch(Paused.class::isInstance)
             || !facts.audit().writers.isStillSplitting();
     if (!paused || origin.to() == null || !origin.to().isBefore(newest)) {
       return "";

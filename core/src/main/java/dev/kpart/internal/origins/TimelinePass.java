@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.kpart.Key;
 import dev.kpart.audit.TopicAudit;
 import dev.kpart.internal.audit.AuditFacts;
-import dev.kpart.internal.audit.Fact;
+import dev.kpart.internal.audit.LookalikeKeys;
 import dev.kpart.internal.records.RecordField;
 import dev.kpart.internal.records.RecordSource;
 import dev.kpart.internal.records.RecordView;
@@ -133,8 +133,8 @@ final class TimelinePass {
     return example != null
         ? List.of(example.key())
         : audit.facts().stream()
-            .filter(Fact.LookalikeKeys.class::isInstance)
-            .map(Fact.LookalikeKeys.class::cast)
+            .filter(LookalikeKeys.class::isInstance)
+            .map(LookalikeKeys.class::cast)
             .findFirst()
             .map(alike -> List.of(alike.first().key(), alike.second().key()))
             .orElse(List.of());

@@ -2,9 +2,9 @@ package dev.kpart.internal.skew;
 
 import static dev.kpart.internal.Words.count;
 
-import dev.kpart.internal.audit.Fact;
 import dev.kpart.internal.audit.LoadFacts;
 import dev.kpart.internal.audit.TopicKeys;
+import dev.kpart.internal.audit.UnusedPartitions;
 import dev.kpart.internal.forecast.Counts;
 import dev.kpart.internal.forecast.ForecastAssumptions;
 import dev.kpart.internal.forecast.Loads;
@@ -83,7 +83,7 @@ public record SkewFacts(
   }
 
   /** Returns the partitions that are found empty, if only the lowest are in use. */
-  public Optional<Fact.UnusedPartitions> unusedHighPartitions() {
+  public Optional<UnusedPartitions> unusedHighPartitions() {
     return LoadFacts.unusedPartitions(pass.load::records, assumptions.partitions(), pass.keys)
         .filter(
             unused ->

@@ -10,8 +10,7 @@ import dev.kpart.Key;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.audit.AuditCode;
 import dev.kpart.internal.audit.Fact;
-import dev.kpart.internal.audit.LayoutFindings;
-import dev.kpart.internal.audit.LoadFindings;
+import dev.kpart.internal.audit.PartlyHashed;
 import dev.kpart.internal.audit.SchemaWording;
 import dev.kpart.internal.forecast.ForecastAssumptions;
 import dev.kpart.internal.forecast.ForecastNotes;
@@ -62,11 +61,10 @@ public final class SkewFindings {
     List<Finding> findings = new ArrayList<>(causes.stream().map(this::of).toList());
     if (assumptions.codec() instanceof KeyLayout layout) {
       findings.add(
-          LayoutFindings.partlyHashed(
-              new Fact.PartlyHashed(
-                  layout, load.partitions() - load.empty().size(), load.partitions())));
+          new PartlyHashed(layout, load.partitions() - load.empty().size(), load.partitions())
+              .finding());
     } else {
-      facts.unusedHighPartitions().map(LoadFindings::unusedPartitions).ifPresent(findings::add);
+      facts.unusedHighPartitions().map(Fact::finding).ifPresent(findings::add);
     }
     advice(causes.get(0)).ifPresent(findings::add);
     findings.addAll(ForecastNotes.ofCount(assumptions, source));

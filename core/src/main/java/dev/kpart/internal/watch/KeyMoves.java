@@ -3,6 +3,10 @@ package dev.kpart.internal.watch;
 import dev.kpart.Key;
 import dev.kpart.internal.audit.AuditFacts;
 import dev.kpart.internal.audit.Fact;
+import dev.kpart.internal.audit.LookalikeKeys;
+import dev.kpart.internal.audit.MissingSchemas;
+import dev.kpart.internal.audit.RegistryUnavailable;
+import dev.kpart.internal.audit.SchemasNotCompared;
 import dev.kpart.internal.keys.SameKey;
 import dev.kpart.internal.keys.SchemaId;
 import dev.kpart.internal.keys.WireFormat;
@@ -95,8 +99,7 @@ final class KeyMoves {
         spellings.stream()
             .anyMatch(
                 alarm ->
-                    alarm.fact() instanceof Fact.LookalikeKeys alike
-                        && alike.difference().isCertain());
+                    alarm.fact() instanceof LookalikeKeys alike && alike.difference().isCertain());
     if (hasNewSchema || (hasNewSpelling && (!isSure || now - auditedAt >= AUDIT_MILLIS))) {
       List<Fact> facts = audit(partitions, now).facts();
 
@@ -150,9 +153,9 @@ final class KeyMoves {
   }
 
   private static boolean isOfSpellings(Fact fact) {
-    return fact instanceof Fact.LookalikeKeys
-        || fact instanceof Fact.SchemasNotCompared
-        || fact instanceof Fact.MissingSchemas
-        || fact instanceof Fact.RegistryUnavailable;
+    return fact instanceof LookalikeKeys
+        || fact instanceof SchemasNotCompared
+        || fact instanceof MissingSchemas
+        || fact instanceof RegistryUnavailable;
   }
 }

@@ -23,7 +23,7 @@ public final class TopicWatch {
   private final WatchedRule expected;
   private final OtherWriters others;
   private final KeyMoves moves;
-  private final HotKeys hot;
+  private final HotKeyCounter hot;
   private final NewForms forms;
   private final Recurrence growing;
   private final SplittableRandom random = new SplittableRandom(1);
@@ -44,7 +44,7 @@ public final class TopicWatch {
     expected = new WatchedRule(settings, this.partitions);
     others = new OtherWriters(settings, expected, sample);
     moves = new KeyMoves(settings, sample);
-    hot = new HotKeys(settings, sample);
+    hot = new HotKeyCounter(settings, sample);
     forms = new NewForms(settings, sample);
     growing = settings.newRecurrence();
     listedPartitions = partitions;

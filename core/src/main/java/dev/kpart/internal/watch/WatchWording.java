@@ -1,13 +1,9 @@
 package dev.kpart.internal.watch;
 
-import static java.util.Objects.requireNonNull;
 
 import dev.kpart.Finding;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.audit.AuditCode;
-import dev.kpart.internal.audit.Fact;
-import dev.kpart.internal.audit.KeyFindings;
-import dev.kpart.internal.audit.SchemaWording;
 import dev.kpart.internal.audit.SchemeAdvice;
 import dev.kpart.internal.check.CheckCode;
 import dev.kpart.internal.check.CheckWording;
@@ -70,11 +66,7 @@ public final class WatchWording {
               audit));
     }
     if (alarm instanceof Alarm.Spellings spellings) {
-      Finding found =
-          requireNonNull(
-              spellings.fact() instanceof Fact.LookalikeKeys
-                  ? KeyFindings.of(spellings.fact())
-                  : SchemaWording.of(spellings.fact()));
+      Finding found = spellings.fact().finding();
       return List.of(
           FindingCode.reworded(
               found,

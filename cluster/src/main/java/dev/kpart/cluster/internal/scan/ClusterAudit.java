@@ -5,7 +5,6 @@ import dev.kpart.cluster.internal.Connection;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.audit.AuditReport;
-import dev.kpart.internal.audit.AuditWording;
 import dev.kpart.internal.origins.OpenAudit;
 import dev.kpart.internal.origins.OriginFacts;
 import dev.kpart.internal.origins.OriginPass;
@@ -78,7 +77,7 @@ public record ClusterAudit(
               expected.apply(table.source().name()),
               new OriginReading(by, origins, scanned.records(), this::transactionalIds));
       withTable.accept(new OpenAudit(facts, table, scanned.records()));
-      return AuditWording.report(facts);
+      return facts.report();
     }
   }
 

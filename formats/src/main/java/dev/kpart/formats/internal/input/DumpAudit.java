@@ -8,7 +8,6 @@ import dev.kpart.formats.internal.input.read.Oddity;
 import dev.kpart.formats.internal.input.read.ReadCounts;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.IncompleteException;
-import dev.kpart.internal.audit.AuditWording;
 import dev.kpart.internal.origins.OpenAudit;
 import dev.kpart.internal.origins.OriginFacts;
 import dev.kpart.internal.origins.OriginPass;
@@ -55,7 +54,7 @@ public record DumpAudit(
               Expectation.of(expected),
               new OriginReading(by, counted, tellsOrigins ? again : null, ids -> Map.of()));
       withTable.accept(new OpenAudit(facts, table, canReopen ? again : null));
-      return AuditWording.report(facts);
+      return facts.report();
     }
   }
 

@@ -17,7 +17,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Finds the keys that dominate a window of sampled records, with Misra and Gries's counters. */
-final class HotKeys {
+final class HotKeyCounter {
   private static final int MOST_COUNTERS = 256;
   private static final int FEWEST_RECORDS = 100;
   private static final int FEWEST_OF_A_KEY = 20;
@@ -39,7 +39,7 @@ final class HotKeys {
   private Set<Key> hotBefore = Set.of();
   private long records;
 
-  HotKeys(WatchSettings settings, SampledKeys sample) {
+  HotKeyCounter(WatchSettings settings, SampledKeys sample) {
     this.settings = settings;
     this.sample = sample;
   }

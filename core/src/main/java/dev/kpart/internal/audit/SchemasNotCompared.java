@@ -1,0 +1,34 @@
+package dev.kpart.internal.audit;
+
+import dev.kpart.Finding;
+import dev.kpart.internal.Words;
+import dev.kpart.internal.keys.SchemaId;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Keys have several schemas, or only some have one, and only their bytes could be compared. */
+public record SchemasNotCompared(
+    List<SchemaId> inPrefixes, List<SchemaId> inHeaders, long unprefixedKeys) implements Fact {
+
+  @Override
+  public Finding finding() {
+    List<String> forms = new ArrayList<>();
+    if (!inPrefixes.isEmpty()) {
+      forms.add("are in " + SchemaWording.framing(inPrefixes));
+    }
+    if (!inHeaders.isEmpty()) {
+      forms.add("have " + SchemaWording.ids(inHeaders) + " in a header");
+    } else if (unprefixedKeys > 0) {
+      forms.add(Words.count(unprefixedKeys, "other key", "has", "have") + " no id");
+    }
+    boolean isGlue = inPrefixes.stream().anyMatch(id -> id.kind() == SchemaId.Kind.GLUE);
+    return AuditCode.SCHEMAS_NOT_COMPARED.warning(
+        "Keys "
+            + String.join(", and ", forms)
+            + ". Their bytes alone cannot show whether one key was written in several of these"
+            + " forms.",
+        isGlue
+            ? "Compare these versions in AWS Glue, which kpart cannot read."
+            : "The schemas would settle it: name the registry that has them with -r URL.");
+  }
+}
