@@ -202,13 +202,13 @@ public final class Sandbox implements AutoCloseable {
   public void createTopic(String topic, int partitions, Map<String, String> configs) {
     NewTopic request = new NewTopic(topic, partitions, (short) brokers.size()).configs(configs);
     get(admin().createTopics(List.of(request)).all());
-    new Leaders(admin()).await(topic, partitions);
+    new TopicReadiness(admin()).await(topic, partitions);
   }
 
   /** Adds partitions. Only a producer made after this is sure to use them. */
   public void growTopic(String topic, int partitions) {
     get(admin().createPartitions(Map.of(topic, NewPartitions.increaseTo(partitions))).all());
-    new Leaders(admin()).await(topic, partitions);
+    new TopicReadiness(admin()).await(topic, partitions);
   }
 
   /** Waits for an admin call's result. */

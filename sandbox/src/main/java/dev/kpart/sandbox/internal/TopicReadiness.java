@@ -15,7 +15,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.RetriableException;
 
 /** A topic exists for the controller some time before its leaders accept records. */
-record Leaders(Admin admin) {
+record TopicReadiness(Admin admin) {
   void await(String topic, int partitions) {
     Map<TopicPartition, OffsetSpec> ends =
         IntStream.range(0, partitions)
