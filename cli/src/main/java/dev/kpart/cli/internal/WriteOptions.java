@@ -2,9 +2,7 @@ package dev.kpart.cli.internal;
 
 import dev.kpart.internal.Progress;
 import dev.kpart.internal.Times;
-import dev.kpart.internal.producers.ProducerSilence;
 import java.time.Duration;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -28,10 +26,6 @@ final class WriteOptions {
   /** A run that writes leaves a trace of its steps even where standard error is a log. */
   Progress progress(Terminal terminal) {
     return execute && !terminal.showsProgress() ? new StepLog(terminal.err()) : terminal.progress();
-  }
-
-  Duration settle() {
-    return Objects.requireNonNullElse(givenSettle(), ProducerSilence.USUAL_SETTLE);
   }
 
   /** Returns null if the producers' pace is to decide. */

@@ -1,6 +1,5 @@
 package dev.kpart.cluster.internal;
 
-import static java.util.Objects.requireNonNull;
 
 import dev.kpart.Finding;
 import dev.kpart.Key;
@@ -23,11 +22,9 @@ import java.util.function.Supplier;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.DescribeClusterResult;
-import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
-import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.Metric;
 import org.apache.kafka.common.MetricName;
@@ -280,17 +277,6 @@ public final class Connection implements AutoCloseable {
 
   public OffsetLister offsets() {
     return new OffsetLister(this);
-  }
-
-  /** One offset for each partition; -1 where no record is as late as the time asked for. */
-  public long[] offsets(TopicInfo topic, OffsetSpec spec, IsolationLevel isolation) {
-    var answers =
-        offsets()
-            .list(
-                topic.topicPartitions(), spec, isolation, timeout(), OffsetLister.Unanswered.FAIL);
-    return topic.topicPartitions().stream()
-        .mapToLong(p -> requireNonNull(answers.get(p)).offset())
-        .toArray();
   }
 
   /** Returns where the topic ends, after a wait for the transactions that are open now. */

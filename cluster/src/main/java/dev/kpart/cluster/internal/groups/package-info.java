@@ -1,4 +1,4 @@
-/** Which groups read a topic, of every kind, and how far they have come. */
+/** Asks the cluster what groups there are, who is in them and what they have committed. */
 @NullMarked
 package dev.kpart.cluster.internal.groups;
 
