@@ -10,16 +10,35 @@ import org.jspecify.annotations.Nullable;
  * @param severity how much it matters
  * @param message what was seen
  * @param fix what to do about it, if kpart can tell
- * @param subject what it is about, such as a scheme or a group, so that code and subject identify
+ * @param subject what it is about, such as a scheme or a group, so that code and subject identify *
  *     it from one run to the next; null where the code alone does
+ * @param steps for kpart's own use; the message and the fix say all that it holds
  */
 public record Finding(
-    String code, Severity severity, String message, @Nullable String fix, @Nullable String subject)
+    String code,
+    Severity severity,
+    String message,
+    @Nullable String fix,
+    @Nullable String subject,
+    @Nullable Steps steps)
     implements Serializable {
+
+  /** Makes a finding from its words alone. */
+  public Finding(
+      String code,
+      Severity severity,
+      String message,
+      @Nullable String fix,
+      @Nullable String subject) {
+    this(code, severity, message, fix, subject, null);
+  }
+
+  /** The flags and commands that a finding names, in a form that kpart's page can act on. */
+  public interface Steps extends Serializable {}
 
   /** Returns the same finding with this subject. */
   public Finding about(Object what) {
-    return new Finding(code, severity, message, fix, what.toString());
+    return new Finding(code, severity, message, fix, what.toString(), steps);
   }
 
   /** Most serious first. */

@@ -4,8 +4,8 @@ import dev.kpart.Key;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.assign.Assignments;
 import dev.kpart.formats.internal.csv.AssignCsv;
-import dev.kpart.formats.internal.text.AssignText;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.assign.AssignLayout;
 import dev.kpart.internal.assign.Assignor;
 import dev.kpart.internal.assign.MemberList;
 import dev.kpart.internal.assign.TopicList;
@@ -115,7 +115,7 @@ final class AssignCommand implements Callable<Integer> {
         report = Assignments.ofLive(connection, group, memberList, chosen, steps);
       }
     }
-    format.print(kpart.terminal(), cluster.stamp(), report, AssignText::print, AssignCsv::write);
+    format.print(kpart.terminal(), cluster.stamp(), report, AssignLayout::of, AssignCsv::write);
     return ExitCode.OK;
   }
 

@@ -9,9 +9,8 @@ import dev.kpart.cluster.internal.scan.GroupChoice;
 import dev.kpart.cluster.internal.scan.TopicScan;
 import dev.kpart.formats.internal.csv.AuditCsv;
 import dev.kpart.formats.internal.csv.AuditKeysCsv;
-import dev.kpart.formats.internal.html.AuditHtml;
-import dev.kpart.formats.internal.text.AuditText;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.audit.AuditLayout;
 import dev.kpart.internal.audit.AuditReport;
 import dev.kpart.internal.origins.OpenAudit;
 import dev.kpart.internal.origins.Timeline;
@@ -110,9 +109,13 @@ final class AuditCommand implements Callable<Integer> {
                               ::list))));
     }
     AuditReport report = new AuditReport(audits);
-    html.write("audit", source.cluster.stamp(), () -> AuditHtml.of(report, timelines));
+    html.write("audit", source.cluster.stamp(), () -> AuditLayout.of(report, timelines));
     format.print(
-        kpart.terminal(), source.cluster.stamp(), report, AuditText::print, AuditCsv::write);
+        kpart.terminal(),
+        source.cluster.stamp(),
+        report,
+        all -> AuditLayout.of(all),
+        AuditCsv::write);
     if (audits.stream().anyMatch(AuditReport::isUnreadable)) {
       return ExitCode.INCOMPLETE;
     }

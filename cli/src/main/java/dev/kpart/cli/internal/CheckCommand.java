@@ -8,13 +8,12 @@ import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.check.ClusterCheck;
 import dev.kpart.cluster.internal.scan.TopicPattern;
 import dev.kpart.formats.internal.csv.CheckCsv;
-import dev.kpart.formats.internal.html.CheckHtml;
 import dev.kpart.formats.internal.json.BaselineJson;
 import dev.kpart.formats.internal.metrics.CheckMetrics;
-import dev.kpart.formats.internal.text.CheckText;
 import dev.kpart.internal.ClusterStamp;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.check.Baseline;
+import dev.kpart.internal.check.CheckLayout;
 import dev.kpart.internal.check.CheckReport;
 import dev.kpart.internal.check.CheckWording;
 import dev.kpart.internal.check.CheckedCluster;
@@ -130,12 +129,12 @@ final class CheckCommand implements Callable<Integer> {
   }
 
   private void print(CheckReport report, ClusterStamp stamp) {
-    html.write("check", stamp, () -> CheckHtml.of(report));
+    html.write("check", stamp, () -> CheckLayout.of(report));
     if (format == Format.PROMETHEUS) {
       kpart.terminal().out().print(CheckMetrics.of(report, stamp.time()));
     } else {
       new FormatOption(FormatOption.Format.valueOf(format.name()))
-          .print(kpart.terminal(), stamp, report, CheckText::print, CheckCsv::write);
+          .print(kpart.terminal(), stamp, report, CheckLayout::of, CheckCsv::write);
     }
   }
 }

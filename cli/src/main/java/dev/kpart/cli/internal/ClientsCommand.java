@@ -4,9 +4,9 @@ import dev.kpart.Client;
 import dev.kpart.Clients;
 import dev.kpart.Key;
 import dev.kpart.formats.internal.csv.ClientsCsv;
-import dev.kpart.formats.internal.text.ClientsText;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.locate.ClientTable;
+import dev.kpart.internal.locate.ClientsLayout;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -41,7 +41,7 @@ final class ClientsCommand implements Callable<Integer> {
     format.print(
         kpart.terminal(),
         new ClientTable(clients),
-        name.isEmpty() ? ClientsText::overview : ClientsText::details,
+        name.isEmpty() ? ClientsLayout::overview : ClientsLayout::details,
         ClientsCsv::write);
     return ExitCode.OK;
   }

@@ -6,10 +6,10 @@ import dev.kpart.cluster.internal.RateLimit;
 import dev.kpart.cluster.internal.scan.ScanRange;
 import dev.kpart.cluster.internal.scan.TopicScan;
 import dev.kpart.formats.internal.csv.CopartitionCsv;
-import dev.kpart.formats.internal.text.CopartitionText;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.copartition.CopartitionFacts;
 import dev.kpart.internal.copartition.CopartitionFindings;
+import dev.kpart.internal.copartition.CopartitionLayout;
 import dev.kpart.internal.copartition.CopartitionReport;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.TableOptions;
@@ -130,7 +130,7 @@ final class CopartitionCommand implements Callable<Integer> {
   private int print(KeyTable a, KeyTable b) {
     CopartitionReport report = CopartitionFindings.report(CopartitionFacts.of(a, b));
     format.print(
-        kpart.terminal(), cluster.stamp(), report, CopartitionText::print, CopartitionCsv::write);
+        kpart.terminal(), cluster.stamp(), report, CopartitionLayout::of, CopartitionCsv::write);
     return report.verdict() == Verdict.PROBLEMS ? ExitCode.PROBLEMS : ExitCode.OK;
   }
 }

@@ -9,9 +9,9 @@ import dev.kpart.cluster.internal.scan.ScanRange;
 import dev.kpart.codecs.internal.RecordFields;
 import dev.kpart.formats.internal.csv.FindCsv;
 import dev.kpart.formats.internal.keys.SchemaKeys;
-import dev.kpart.formats.internal.text.FindText;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.find.FindCode;
+import dev.kpart.internal.find.FindLayout;
 import dev.kpart.internal.find.FindReport;
 import dev.kpart.internal.find.Query;
 import dev.kpart.internal.keys.KeyCodecs;
@@ -121,10 +121,10 @@ final class FindCommand implements Callable<Integer> {
               ? finder.findWhere(topic, filters, limit, expected, range)
               : finder.find(topic, query, filters, expected, range);
     }
-    format.print(terminal, cluster.stamp(), report, FindText::print, FindCsv::write);
+    format.print(terminal, cluster.stamp(), report, FindLayout::of, FindCsv::write);
     if (format.format() == FormatOption.Format.CSV) {
       report.findings().forEach(terminal::warn);
-      terminal.warn(FindCode.PARTITIONS_READ.info(FindText.coverage(report), null));
+      terminal.warn(FindCode.PARTITIONS_READ.info(FindLayout.coverage(report), null));
     }
     return report.matched() > 0 ? ExitCode.OK : ExitCode.PROBLEMS;
   }

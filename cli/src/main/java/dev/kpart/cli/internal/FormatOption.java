@@ -3,8 +3,10 @@ package dev.kpart.cli.internal;
 import dev.kpart.formats.internal.json.Json;
 import dev.kpart.formats.internal.text.Page;
 import dev.kpart.internal.ClusterStamp;
+import dev.kpart.internal.report.Layout;
 import java.io.PrintWriter;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -31,8 +33,17 @@ final class FormatOption {
   }
 
   <R> void print(
-      Terminal terminal, R report, BiConsumer<R, Page> text, BiConsumer<R, PrintWriter> csv) {
+      Terminal terminal, R report, Function<R, Layout> text, BiConsumer<R, PrintWriter> csv) {
     print(terminal, null, report, text, csv);
+  }
+
+  <R> void print(
+      Terminal terminal,
+      @Nullable ClusterStamp stamp,
+      R report,
+      Function<R, Layout> text,
+      BiConsumer<R, PrintWriter> csv) {
+    print(terminal, stamp, report, (R same, Page page) -> page.draw(text.apply(same)), csv);
   }
 
   /** The same for a report that may come from a cluster, which it then names. */

@@ -8,9 +8,6 @@ import dev.kpart.cluster.internal.grow.GrowthRequest;
 import dev.kpart.cluster.internal.grow.InPlaceGrowth;
 import dev.kpart.cluster.internal.scan.TopicScan;
 import dev.kpart.formats.internal.csv.GrowthCsv;
-import dev.kpart.formats.internal.html.GrowthHtml;
-import dev.kpart.formats.internal.text.GrowthText;
-import dev.kpart.formats.internal.text.Page;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Checks;
 import dev.kpart.internal.ClusterStamp;
@@ -20,7 +17,9 @@ import dev.kpart.internal.forecast.ForecastAssumptions;
 import dev.kpart.internal.forecast.KeyLists;
 import dev.kpart.internal.grow.GrowthFacts;
 import dev.kpart.internal.grow.GrowthFindings;
+import dev.kpart.internal.grow.GrowthLayout;
 import dev.kpart.internal.grow.GrowthOutcome;
+import dev.kpart.internal.report.Layout;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.plan.GrowthReport;
 import java.nio.file.Path;
@@ -28,7 +27,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.function.BiConsumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -107,7 +106,7 @@ final class GrowCommand implements Callable<Integer> {
   private int plan(@Nullable Scheme scheme) {
     List<Finding> checks = new ArrayList<>();
     try (KeyTable table = read(forecast.source, checks)) {
-      print(GrowthFindings.report(facts(table, scheme), checks), GrowthText::print);
+      print(GrowthFindings.report(facts(table, scheme), checks), GrowthLayout::of);
     }
     return ExitCode.OK;
   }
@@ -127,7 +126,7 @@ final class GrowCommand implements Callable<Integer> {
       }
       GrowthOutcome outcome = growth.run(facts.assumptions());
       GrowthReport report = GrowthFindings.report(facts, checks, outcome);
-      print(report, GrowthText::printOutcome);
+      print(report, GrowthLayout::ofOutcome);
       if (format.format() == FormatOption.Format.CSV) {
         outcome.findings().forEach(terminal::warn);
       }
@@ -152,10 +151,10 @@ final class GrowCommand implements Callable<Integer> {
     return facts;
   }
 
-  private void print(GrowthReport report, BiConsumer<GrowthReport, Page> text) {
+  private void print(GrowthReport report, Function<GrowthReport, Layout> text) {
     ClusterStamp stamp = forecast.source.cluster.stamp();
     format.print(kpart.terminal(), stamp, report, text, GrowthCsv::write);
-    html.write("grow", stamp, () -> GrowthHtml.of(report));
+    html.write("grow", stamp, () -> GrowthLayout.of(report));
   }
 
   private KeyTable read(SourceOptions source, List<Finding> checks) {

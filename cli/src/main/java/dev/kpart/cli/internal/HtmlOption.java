@@ -1,9 +1,10 @@
 package dev.kpart.cli.internal;
 
-import dev.kpart.formats.internal.html.Element;
+import dev.kpart.formats.internal.html.HtmlDrawer;
 import dev.kpart.formats.internal.html.HtmlReport;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.ClusterStamp;
+import dev.kpart.internal.report.Layout;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -42,7 +43,7 @@ final class HtmlOption {
     }
   }
 
-  void write(String command, @Nullable ClusterStamp stamp, Supplier<Element> report) {
+  void write(String command, @Nullable ClusterStamp stamp, Supplier<Layout> report) {
     if (file == null) {
       return;
     }
@@ -56,7 +57,7 @@ final class HtmlOption {
             stamp == null ? null : stamp.cluster(),
             stamp == null ? Instant.now() : stamp.time(),
             title + typed.shown(flag -> true));
-    String html = HtmlReport.of(heading, report.get());
+    String html = HtmlReport.of(heading, new HtmlDrawer().draw(report.get()));
     OutputFile.write(
         file,
         out -> {

@@ -3,8 +3,8 @@ package dev.kpart.cli.internal;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.lag.ClusterLag;
 import dev.kpart.formats.internal.csv.LagCsv;
-import dev.kpart.formats.internal.text.LagText;
 import dev.kpart.internal.Times;
+import dev.kpart.internal.lag.LagLayout;
 import dev.kpart.internal.lag.LagReport;
 import java.time.Duration;
 import java.util.concurrent.Callable;
@@ -49,7 +49,7 @@ final class LagCommand implements Callable<Integer> {
     try (Connection connection = cluster.connect(terminal)) {
       report = new ClusterLag(connection, terminal::log).explain(group, length);
     }
-    format.print(terminal, cluster.stamp(), report, LagText::print, LagCsv::write);
+    format.print(terminal, cluster.stamp(), report, LagLayout::of, LagCsv::write);
     return report.hasProblems() ? ExitCode.PROBLEMS : ExitCode.OK;
   }
 }

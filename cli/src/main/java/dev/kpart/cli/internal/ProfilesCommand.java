@@ -1,7 +1,7 @@
 package dev.kpart.cli.internal;
 
 import dev.kpart.formats.internal.csv.ProfilesCsv;
-import dev.kpart.formats.internal.text.ProfilesText;
+import dev.kpart.internal.report.ProfilesLayout;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -18,7 +18,7 @@ final class ProfilesCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     format.print(
-        kpart.terminal(), Profiles.ofUser().list(), ProfilesText::print, ProfilesCsv::write);
+        kpart.terminal(), Profiles.ofUser().list(), ProfilesLayout::of, ProfilesCsv::write);
     return ExitCode.OK;
   }
 }

@@ -3,7 +3,7 @@ package dev.kpart.cli.internal;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.repair.Repair;
 import dev.kpart.formats.internal.csv.RepairCsv;
-import dev.kpart.formats.internal.text.RepairText;
+import dev.kpart.internal.repair.RepairLayout;
 import dev.kpart.internal.repair.RepairReport;
 import dev.kpart.internal.table.TableOptions;
 import java.nio.file.Path;
@@ -51,7 +51,7 @@ final class RepairCommand implements Callable<Integer> {
     try (Connection connection = cluster.connect(terminal, table.maxRate());
         Repair repair = new Repair(connection, options, write.progress(terminal))) {
       RepairReport report = repair.run(topic, write.execute(), settle);
-      format.print(terminal, cluster.stamp(), report, RepairText::print, RepairCsv::write);
+      format.print(terminal, cluster.stamp(), report, RepairLayout::of, RepairCsv::write);
       if (keysOut != null) {
         OutputFile.write(
             keysOut,

@@ -5,8 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.kpart.Scheme;
 import dev.kpart.Schemes;
 import dev.kpart.formats.internal.csv.SkewCsv;
-import dev.kpart.formats.internal.html.SkewHtml;
-import dev.kpart.formats.internal.text.SkewText;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.forecast.Counts;
 import dev.kpart.internal.forecast.ForecastAssumptions;
@@ -16,6 +14,7 @@ import dev.kpart.internal.skew.KeyComparison;
 import dev.kpart.internal.skew.KeyFromField;
 import dev.kpart.internal.skew.SkewFacts;
 import dev.kpart.internal.skew.SkewFindings;
+import dev.kpart.internal.skew.SkewLayout;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.plan.SkewReport;
 import java.util.ArrayList;
@@ -75,8 +74,8 @@ final class SkewCommand implements Callable<Integer> {
     html.check(source.input.file(), null);
     if (source.input.keyColumns().size() > 1 && keyFrom == null) {
       KeyComparison comparison = compare(source, scheme, counts);
-      html.write("skew", source.cluster.stamp(), () -> SkewHtml.of(comparison));
-      format.print(kpart.terminal(), comparison, SkewText::print, SkewCsv::write);
+      html.write("skew", source.cluster.stamp(), () -> SkewLayout.of(comparison));
+      format.print(kpart.terminal(), comparison, SkewLayout::of, SkewCsv::write);
       return ExitCode.OK;
     }
     SkewReport report =
@@ -84,8 +83,8 @@ final class SkewCommand implements Callable<Integer> {
             keyFrom == null
                 ? asKeyed(scheme, counts)
                 : keyedBy(forecast.source.field(keyFrom), scheme, counts));
-    html.write("skew", source.cluster.stamp(), () -> SkewHtml.of(report));
-    format.print(kpart.terminal(), source.cluster.stamp(), report, SkewText::print, SkewCsv::write);
+    html.write("skew", source.cluster.stamp(), () -> SkewLayout.of(report));
+    format.print(kpart.terminal(), source.cluster.stamp(), report, SkewLayout::of, SkewCsv::write);
     return ExitCode.OK;
   }
 

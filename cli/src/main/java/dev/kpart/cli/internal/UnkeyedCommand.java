@@ -1,8 +1,8 @@
 package dev.kpart.cli.internal;
 
 import dev.kpart.formats.internal.csv.UnkeyedCsv;
-import dev.kpart.formats.internal.text.UnkeyedText;
 import dev.kpart.internal.unkeyed.AllProducers;
+import dev.kpart.internal.unkeyed.UnkeyedLayout;
 import dev.kpart.plan.UnkeyedModel;
 import dev.kpart.plan.UnkeyedReport;
 import java.util.List;
@@ -96,10 +96,10 @@ final class UnkeyedCommand implements Callable<Integer> {
       List<UnkeyedReport> reports =
           UnkeyedModel.producers().stream().map(name -> model.producer(name).run()).toList();
       format.print(
-          kpart.terminal(), new AllProducers(reports), UnkeyedText::compare, UnkeyedCsv::write);
+          kpart.terminal(), new AllProducers(reports), UnkeyedLayout::compare, UnkeyedCsv::write);
     } else {
       format.print(
-          kpart.terminal(), model.producer(producer).run(), UnkeyedText::print, UnkeyedCsv::write);
+          kpart.terminal(), model.producer(producer).run(), UnkeyedLayout::of, UnkeyedCsv::write);
     }
     return ExitCode.OK;
   }

@@ -4,6 +4,7 @@ import dev.kpart.Schemes;
 import dev.kpart.formats.internal.csv.VectorsCsv;
 import dev.kpart.formats.internal.text.VectorsText;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.report.Layout;
 import dev.kpart.internal.vectors.Vectors;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -57,7 +58,10 @@ final class VectorsCommand implements Callable<Integer> {
     format.print(
         terminal,
         vectors,
-        (all, page) -> VectorsText.print(all, terminal.out()),
+        all -> {
+          VectorsText.print(all, terminal.out());
+          return new Layout();
+        },
         VectorsCsv::write);
     return ExitCode.OK;
   }

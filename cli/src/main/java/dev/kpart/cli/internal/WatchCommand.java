@@ -7,11 +7,11 @@ import dev.kpart.cluster.internal.scan.TopicPattern;
 import dev.kpart.cluster.internal.watch.ClusterWatch;
 import dev.kpart.formats.internal.json.Json;
 import dev.kpart.formats.internal.metrics.WatchMetrics;
-import dev.kpart.formats.internal.text.WatchText;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Times;
 import dev.kpart.internal.keys.KeyCodecs;
 import dev.kpart.internal.watch.WatchEvent;
+import dev.kpart.internal.watch.WatchLayout;
 import dev.kpart.internal.watch.WatchRequest;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -116,7 +116,7 @@ final class WatchCommand implements Callable<Integer> {
     if (format == Format.JSON) {
       Json.writeLine(event, terminal.out());
     } else {
-      WatchText.print(event, terminal.page());
+      terminal.page().draw(WatchLayout.of(event));
     }
     terminal.out().flush();
   }

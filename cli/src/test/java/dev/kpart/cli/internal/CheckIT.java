@@ -19,10 +19,10 @@ import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.check.ClusterCheck;
 import dev.kpart.cluster.internal.scan.TopicPattern;
 import dev.kpart.codecs.internal.JacksonKeys;
-import dev.kpart.formats.internal.text.CheckText;
 import dev.kpart.formats.internal.text.Page;
 import dev.kpart.internal.Progress;
 import dev.kpart.internal.check.Baseline;
+import dev.kpart.internal.check.CheckLayout;
 import dev.kpart.internal.check.CheckReport;
 import dev.kpart.internal.table.TableOptions;
 import dev.kpart.internal.writers.Expectation;
@@ -172,7 +172,7 @@ class CheckIT {
     assertThat(topics.get("hot").findings().get(0).message()).containsPattern("has 2[45]\\.\\d%");
     assertThat(topics.get("large").records()).isBetween(6L, 20L);
     StringWriter text = new StringWriter();
-    CheckText.print(report, new Page(new PrintWriter(text), false));
+    new Page(new PrintWriter(text), false).draw(CheckLayout.of(report));
     assertThat(report.summary()).endsWith("3 only sampled");
     assertThat(text.toString()).contains("PART  " + prefix + "large: in a sample of");
   }

@@ -6,6 +6,8 @@ import dev.kpart.Finding;
 import dev.kpart.Finding.Severity;
 import dev.kpart.audit.TopicAudit;
 import dev.kpart.audit.Verdict;
+import dev.kpart.internal.NextStep;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.report.ReadCode;
 import dev.kpart.internal.writers.KnownWriter;
@@ -35,12 +37,12 @@ public record CheckReport(
   public record Item(
       String code,
       Severity severity,
-      String message,
-      @Nullable String fix,
+      Prose message,
+      @Nullable Prose fix,
       @Nullable String subject,
       boolean accepted,
       @Nullable Instant lastSeen,
-      @Nullable String next) {
+      NextStep.@Nullable RunCommand next) {
     public boolean needsAttention() {
       return !accepted && severity != Severity.INFO;
     }

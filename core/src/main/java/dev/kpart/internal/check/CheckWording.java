@@ -7,6 +7,8 @@ import dev.kpart.Key;
 import dev.kpart.Scheme;
 import dev.kpart.audit.TopicAudit;
 import dev.kpart.audit.Verdict;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.NextStep;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.audit.AuditCode;
 import dev.kpart.internal.audit.SchemeAdvice;
@@ -15,6 +17,7 @@ import dev.kpart.internal.copartition.CopartitionFindings;
 import dev.kpart.internal.copartition.CopartitionReport;
 import dev.kpart.internal.keys.KeyForm;
 import dev.kpart.internal.report.FindingCode;
+import dev.kpart.internal.report.FindingProse;
 import dev.kpart.internal.report.ReadCode;
 import dev.kpart.internal.writers.KnownWriter;
 import java.time.Instant;
@@ -172,20 +175,18 @@ public final class CheckWording {
     Finding finding = judged.found().finding();
     Ended ended = judged.found().ended();
     List<Finding> one = List.of(finding);
-    String name = Words.shellWord(topic);
-    String next =
+    NextStep.RunCommand audit = NextStep.run("audit").with(Flag.TOPIC, topic);
+    NextStep.RunCommand next =
         CheckCode.NOT_COPARTITIONED.isAmong(one)
-            ? "kpart copartition " + name + " " + finding.subject()
+            ? NextStep.run("copartition").on(topic, String.valueOf(finding.subject()))
             : LOAD.stream().anyMatch(code -> code.isAmong(one))
-                ? "kpart skew -t " + name
-                : "kpart audit -t "
-                    + name
-                    + (ReadCode.UNREADABLE.isAmong(one) ? "" : " --all-groups");
+                ? NextStep.run("skew").with(Flag.TOPIC, topic)
+                : ReadCode.UNREADABLE.isAmong(one) ? audit : audit.with(Flag.ALL_GROUPS);
     return item(finding, judged.by() != null, ended == null ? null : ended.last(), next);
   }
 
   public static CheckReport.Item groupItem(String group, Finding finding, boolean accepted) {
-    return item(finding, accepted, null, "kpart lag --group " + Words.shellWord(group));
+    return item(finding, accepted, null, NextStep.run("lag").with(Flag.GROUP, group));
   }
 
   /** Says what became of the topics and groups that need no attention; empty if there are none. */
@@ -281,12 +282,12 @@ public final class CheckWording {
   }
 
   private static CheckReport.Item item(
-      Finding finding, boolean accepted, @Nullable Instant lastSeen, String next) {
+      Finding finding, boolean accepted, @Nullable Instant lastSeen, NextStep.RunCommand next) {
     return new CheckReport.Item(
         finding.code(),
         finding.severity(),
-        finding.message(),
-        finding.fix(),
+        FindingProse.of(finding).message(),
+        FindingProse.of(finding).fix(),
         finding.subject(),
         accepted,
         lastSeen,

@@ -7,6 +7,7 @@ import dev.kpart.Key;
 import dev.kpart.Scheme;
 import dev.kpart.audit.TopicAudit;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.audit.OriginCode;
 import dev.kpart.internal.audit.Paused;
 import dev.kpart.internal.audit.WhoWrote;
 import dev.kpart.internal.records.FieldFindings;

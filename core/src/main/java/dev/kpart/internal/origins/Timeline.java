@@ -2,6 +2,7 @@ package dev.kpart.internal.origins;
 
 import dev.kpart.Key;
 import dev.kpart.internal.records.RecordField;
+import dev.kpart.internal.report.Block;
 import dev.kpart.internal.writers.Rule;
 import java.time.Instant;
 import java.util.List;
@@ -23,7 +24,8 @@ public record Timeline(
     List<Series> byWriter,
     List<Series> byOrigin,
     @Nullable Key key,
-    List<Integer> path) {
+    List<Integer> path)
+    implements Block.Chart {
   public static final int COLUMNS = 72;
 
   private static final int MOST_LANES = 48;
@@ -39,6 +41,11 @@ public record Timeline(
         List.of(),
         null,
         List.of());
+  }
+
+  /** Returns the same, with one key's path through these cells. */
+  public Timeline following(List<Integer> cells) {
+    return new Timeline(from, to, partitions, lanes, byWriter, byOrigin, key, cells);
   }
 
   /** A time outside the picture falls in its first or last column. */

@@ -1,6 +1,7 @@
 package dev.kpart.internal.report;
 
 import dev.kpart.Finding;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -19,36 +20,33 @@ public interface FindingCode {
     return Words.of((Enum<?>) this);
   }
 
-  default Finding error(String message, @Nullable String fix) {
-    return Finding.error(code(), message, fix);
+  default Finding error(CharSequence message, @Nullable CharSequence fix) {
+    return FindingProse.of(message, fix).finding(code(), Finding.Severity.ERROR, null);
   }
 
-  default Finding warning(String message, @Nullable String fix) {
-    return Finding.warning(code(), message, fix);
+  default Finding warning(CharSequence message, @Nullable CharSequence fix) {
+    return FindingProse.of(message, fix).finding(code(), Finding.Severity.WARNING, null);
   }
 
-  default Finding info(String message, @Nullable String fix) {
-    return Finding.info(code(), message, fix);
+  default Finding info(CharSequence message, @Nullable CharSequence fix) {
+    return FindingProse.of(message, fix).finding(code(), Finding.Severity.INFO, null);
   }
 
   /** Returns an error if there is harm, and otherwise a warning. */
-  default Finding errorIf(boolean harmful, String message, @Nullable String fix) {
+  default Finding errorIf(boolean harmful, CharSequence message, @Nullable CharSequence fix) {
     return harmful ? error(message, fix) : warning(message, fix);
   }
 
-  static Finding reworded(Finding finding, String message) {
-    return new Finding(
-        finding.code(), finding.severity(), message, finding.fix(), finding.subject());
+  static Finding reworded(Finding finding, CharSequence message) {
+    return FindingProse.of(message, FindingProse.of(finding).fix())
+        .finding(finding.code(), finding.severity(), finding.subject());
   }
 
   /** Returns the finding as an error, with the reason for that. */
   static Finding raised(Finding finding, String reason) {
-    return new Finding(
-        finding.code(),
-        Finding.Severity.ERROR,
-        finding.message() + " " + reason,
-        finding.fix(),
-        finding.subject());
+    FindingProse prose = FindingProse.of(finding);
+    return FindingProse.of(Prose.of("%s %s", prose.message(), reason), prose.fix())
+        .finding(finding.code(), Finding.Severity.ERROR, finding.subject());
   }
 
   default boolean is(Finding finding) {

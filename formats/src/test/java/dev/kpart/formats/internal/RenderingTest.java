@@ -9,6 +9,8 @@ import dev.kpart.audit.GroupState;
 import dev.kpart.formats.internal.csv.Csv;
 import dev.kpart.formats.internal.json.Json;
 import dev.kpart.formats.internal.text.Page;
+import dev.kpart.internal.report.Layout;
+import dev.kpart.internal.report.Tone;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.Instant;
@@ -29,12 +31,12 @@ class RenderingTest {
     assertThat(out.toString().lines().toList())
         .hasSize(4)
         .endsWith("      \\x1b[2J", "      " + command);
-    assertThat(out.toString().lines().limit(3)).allMatch(line -> line.length() <= Page.WIDTH);
+    assertThat(out.toString().lines().limit(3)).allMatch(line -> line.length() <= Layout.WIDTH);
   }
 
   @Test
   void onlyTheLabelIsColoured() {
-    new Page(new PrintWriter(out), true).labelled("FAIL", Page.Tone.BAD, "text");
+    new Page(new PrintWriter(out), true).labelled("FAIL", Tone.BAD, "text");
     assertThat(out).hasToString("\033[1;31mFAIL\033[0m  text\n");
   }
 

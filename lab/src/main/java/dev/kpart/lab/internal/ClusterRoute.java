@@ -8,7 +8,6 @@ import dev.kpart.cluster.internal.Connection;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.Progress;
-import dev.kpart.lab.internal.view.BadEntry;
 import dev.kpart.lab.internal.view.ClusterPage;
 import dev.kpart.lab.internal.view.ClusterView;
 import dev.kpart.lab.internal.view.Form;
@@ -88,10 +87,9 @@ final class ClusterRoute {
     reads.acquire();
     try (Connection connection = connect(progress)) {
       return Map.of("view", new ClusterView(page, cluster, connection, progress).render());
-    } catch (BadEntry e) {
-      return Map.of("field", e.field(), "message", String.valueOf(e.getMessage()));
+
     } catch (BadInputException | IncompleteException e) {
-      return Map.of("message", String.valueOf(e.getMessage()));
+      return page.drawer(cluster.flags()).failure(e);
     } catch (RuntimeException | Error e) {
       return Map.of("message", Reply.unexpected(e));
     } finally {

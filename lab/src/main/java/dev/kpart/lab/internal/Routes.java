@@ -13,6 +13,7 @@ import dev.kpart.lab.internal.view.ConsumersView;
 import dev.kpart.lab.internal.view.Form;
 import dev.kpart.lab.internal.view.KeysView;
 import dev.kpart.lab.internal.view.UnkeyedView;
+import dev.kpart.lab.internal.view.ViewDrawer;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
@@ -29,12 +30,15 @@ final class Routes implements HttpHandler {
 
   private static final long MOST_DISCARDED_BYTES = 8L * Form.MOST_BYTES;
   private static final String CLUSTER = "/api/cluster";
-  private static final Map<String, Function<Form, Element>> VIEWS =
+
+  private record View(Function<Form, Element> render, Function<Form, ViewDrawer> drawer) {}
+
+  private static final Map<String, View> VIEWS =
       Map.of(
-          "/api/keys", KeysView::render,
-          "/api/consumers", ConsumersView::render,
-          "/api/unkeyed", UnkeyedView::render,
-          "/api/audit", AuditView::render);
+          "/api/keys", new View(KeysView::render, KeysView::drawer),
+          "/api/consumers", new View(ConsumersView::render, ConsumersView::drawer),
+          "/api/unkeyed", new View(UnkeyedView::render, UnkeyedView::drawer),
+          "/api/audit", new View(AuditView::render, AuditView::drawer));
 
   private final Map<String, Reply> assets = Assets.byPath();
   private final @Nullable ClusterRoute cluster;
@@ -70,7 +74,7 @@ final class Routes implements HttpHandler {
               "The cluster's views need the whole address that kpart printed, with its token. Each"
                   + " start of the lab has a new one.");
     }
-    Function<Form, Element> view = VIEWS.get(path);
+    View view = VIEWS.get(path);
     Reply fixed =
         path.equals("/api/choices") ? Reply.json(Choices.all(cluster != null)) : assets.get(path);
     if (view == null && fixed == null) {
@@ -92,8 +96,7 @@ final class Routes implements HttpHandler {
             .allMatch(("http://" + hosts.get(0))::equalsIgnoreCase);
   }
 
-  private static Reply render(Function<Form, Element> view, HttpExchange exchange)
-      throws IOException {
+  private static Reply render(View view, HttpExchange exchange) throws IOException {
     String declared = exchange.getRequestHeaders().getFirst("Content-Length");
     if (declared != null && Long.parseLong(declared) > Form.MOST_BYTES) {
       return Reply.refusal(413, Form.TOO_LARGE);
@@ -102,12 +105,12 @@ final class Routes implements HttpHandler {
     if (body.length > Form.MOST_BYTES) {
       return Reply.refusal(413, Form.TOO_LARGE);
     }
+    Form form = new Form(exchange.getRequestURI().getRawQuery(), body);
     try {
-      return Reply.json(
-          Map.of("view", view.apply(new Form(exchange.getRequestURI().getRawQuery(), body))));
+      return Reply.json(Map.of("view", view.render().apply(form)));
     } catch (BadEntry e) {
       // An ordinary answer while someone types, so not an HTTP error.
-      return Reply.json(Map.of("field", e.field(), "message", String.valueOf(e.getMessage())));
+      return Reply.json(view.drawer().apply(form).failure(e));
     } catch (RuntimeException | Error e) {
       return Reply.refusal(500, Reply.unexpected(e));
     }

@@ -6,22 +6,23 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.kpart.Key;
 import dev.kpart.Schemes;
 import dev.kpart.audit.TopicAudit;
-import dev.kpart.formats.internal.html.AuditHtml;
-import dev.kpart.formats.internal.html.Element;
-import dev.kpart.formats.internal.html.GrowthHtml;
+import dev.kpart.formats.internal.html.HtmlDrawer;
 import dev.kpart.formats.internal.html.HtmlReport;
-import dev.kpart.formats.internal.html.SkewHtml;
 import dev.kpart.formats.internal.input.Input;
 import dev.kpart.formats.internal.input.read.ReadOptions;
 import dev.kpart.internal.audit.AuditFacts;
+import dev.kpart.internal.audit.AuditLayout;
 import dev.kpart.internal.audit.AuditReport;
 import dev.kpart.internal.audit.AuditWording;
 import dev.kpart.internal.forecast.ForecastAssumptions;
 import dev.kpart.internal.forecast.KeyLists;
+import dev.kpart.internal.grow.GrowthLayout;
 import dev.kpart.internal.keys.JsonKeys;
+import dev.kpart.internal.report.Layout;
 import dev.kpart.internal.skew.KeyComparison;
 import dev.kpart.internal.skew.SkewFacts;
 import dev.kpart.internal.skew.SkewFindings;
+import dev.kpart.internal.skew.SkewLayout;
 import dev.kpart.internal.table.GroupOffsets;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.RecordSink;
@@ -60,7 +61,7 @@ class HtmlReportsIT {
         Files.readString(Programs.root().resolve("testdata/dumps/cc-ts-part-off-key-mixed.txt"));
 
     open(
-        AuditHtml.of(
+        AuditLayout.of(
             new AuditReport(
                 List.of(audit(dump, MARKUP), AuditReport.unreadable("other", "Forbidden."))),
             Map.of()));
@@ -80,7 +81,7 @@ class HtmlReportsIT {
     List<Key> keys = new ArrayList<>(KH);
     keys.addAll(Collections.nCopies(96, Key.of(MARKUP)));
 
-    open(SkewHtml.of(Skew.of(keys, Schemes.MURMUR2, 8)));
+    open(SkewLayout.of(Skew.of(keys, Schemes.MURMUR2, 8)));
 
     assertThat(browser.texts(".figure .value")).startsWith("hot-key", "33", "75.0%");
     assertThat(browser.text(".key")).isEqualTo(MARKUP);
@@ -89,7 +90,7 @@ class HtmlReportsIT {
 
   @Test
   void growthShowsMovesMatrixAndSteps() throws IOException {
-    open(GrowthHtml.of(Growth.of(KH, Schemes.MURMUR2, 3, 6, 3, 6, 8)));
+    open(GrowthLayout.of(Growth.of(KH, Schemes.MURMUR2, 3, 6, 3, 6, 8)));
 
     assertThat(browser.text(".headline")).startsWith("16 of 32 keys move");
     assertThat(browser.texts(".heat td")).startsWith("16", "28");
@@ -115,7 +116,7 @@ class HtmlReportsIT {
         }
       }
       open(
-          AuditHtml.of(
+          AuditLayout.of(
               AuditWording.report(AuditFacts.of(table.seal(Source.topic("t", 6, groups)))), null));
     }
 
@@ -129,7 +130,7 @@ class HtmlReportsIT {
     try (KeyTable many = KeyLists.table(KH);
         KeyTable one = KeyLists.table(Collections.nCopies(32, Key.of("acme")))) {
       open(
-          SkewHtml.of(
+          SkewLayout.of(
               KeyComparison.of(
                   List.of("tenant", MARKUP),
                   Stream.of(one, many)
@@ -152,14 +153,14 @@ class HtmlReportsIT {
     }
   }
 
-  private void open(Element report) throws IOException {
+  private void open(Layout report) throws IOException {
     Path file =
         Files.writeString(
             directory.resolve("report.html"),
             HtmlReport.of(
                 new HtmlReport.Heading(
                     "kpart", "orders", null, null, Instant.EPOCH, "kpart audit -t orders"),
-                report));
+                new HtmlDrawer().draw(report)));
     browser.width(360);
     browser.driver().get(file.toUri().toString());
     assertThat(browser.script("return document.querySelector('script, img, link, [src], [href]')"))
@@ -169,7 +170,7 @@ class HtmlReportsIT {
 
   @Test
   void saysAtTheTopWhatItIsAbout() throws IOException {
-    open(GrowthHtml.of(Growth.of(KH, Schemes.MURMUR2, 3, 6)));
+    open(GrowthLayout.of(Growth.of(KH, Schemes.MURMUR2, 3, 6)));
 
     assertThat(browser.text("header"))
         .contains("Topic orders", "Date 1970-01-01", "kpart audit -t orders");
@@ -182,7 +183,7 @@ class HtmlReportsIT {
       keys.addAll(Collections.nCopies(500, Key.of("a".repeat(90) + middle + "z".repeat(90))));
     }
 
-    open(SkewHtml.of(Skew.of(keys, Schemes.MURMUR2, 12)));
+    open(SkewLayout.of(Skew.of(keys, Schemes.MURMUR2, 12)));
 
     assertThat(browser.texts("td .key")).hasSize(2).doesNotHaveDuplicates();
   }
@@ -194,7 +195,7 @@ class HtmlReportsIT {
         new Input(new ByteArrayInputStream(dump.getBytes(UTF_8)), "dump.csv", ReadOptions.DEFAULTS)
             .table(6, TableOptions.defaults(JsonKeys.NONE))) {
       open(
-          SkewHtml.of(
+          SkewLayout.of(
               SkewFindings.report(
                   SkewFacts.of(table, ForecastAssumptions.of(table, null), List.of()))));
     }

@@ -5,13 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.codecs.internal.registry.RestRegistry;
 import dev.kpart.formats.internal.json.Json;
-import dev.kpart.formats.internal.text.AuditText;
 import dev.kpart.formats.internal.text.Page;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.ClientProperties;
 import dev.kpart.internal.ClusterStamp;
 import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.audit.AuditLayout;
 import dev.kpart.internal.audit.AuditReport;
 import dev.kpart.internal.librdkafka.Librdkafka;
 import dev.kpart.internal.report.ConnectionNotes;
@@ -137,7 +137,7 @@ public final class AuditJob implements Callable<Integer> {
     switch (format) {
       case TEXT -> {
         Page page = new Page(out, false);
-        AuditText.print(report, page);
+        page.draw(AuditLayout.of(report));
         page.text(stamp.sentence());
       }
       case JSON -> Json.write(stamp, report, out);

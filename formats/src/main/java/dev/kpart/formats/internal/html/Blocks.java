@@ -2,28 +2,17 @@ package dev.kpart.formats.internal.html;
 
 import static dev.kpart.formats.internal.html.Element.el;
 
-import dev.kpart.Finding;
 import dev.kpart.Key;
+import dev.kpart.internal.Words;
+import dev.kpart.internal.report.Label;
+import dev.kpart.internal.report.Tone;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The pieces that every report and view is laid out with. */
 public final class Blocks {
-  /** A label's colour. It only repeats what the label says. */
-  public enum Tone {
-    GOOD("good"),
-    WARN("warn"),
-    BAD("bad"),
-    PLAIN("plain");
-
-    private final String style;
-
-    Tone(String style) {
-      this.style = style;
-    }
-  }
-
   /** A page can wrap a key, so it shows far more of one than a terminal does. */
   private static final int KEY_WIDTH = 240;
 
@@ -38,7 +27,13 @@ public final class Blocks {
   }
 
   public static Element badge(Tone tone, String label) {
-    return el("span.badge." + tone.style, label);
+    return el("span.badge." + Words.of(tone), label);
+  }
+
+  static Element badge(Label label) {
+    String word = label.word();
+    return badge(
+        label.tone(), word.length() <= 2 ? word : capitalized(word.toLowerCase(Locale.ROOT)));
   }
 
   public static Element figures(@Nullable Element... figures) {
@@ -91,43 +86,17 @@ public final class Blocks {
     rows.forEachOrdered(
         cells -> {
           Element row = el("tr");
-          for (int i = 0; i < header.size(); i++) {
-            row.add(el("td." + layout.charAt(i), cells.get(i)).with("data-label", header.get(i)));
+          for (int i = 0; i < layout.length(); i++) {
+            row.add(
+                el("td." + layout.charAt(i), i < cells.size() ? cells.get(i) : null)
+                    .with("data-label", header.isEmpty() ? "" : header.get(i)));
           }
           body.add(row);
         });
-    return el("div.scroll", el(selector, el("thead", head), body));
+    return el("div.scroll", el(selector, header.isEmpty() ? null : el("thead", head), body));
   }
 
-  public static @Nullable Element findings(String title, List<Finding> findings) {
-    return findings.isEmpty()
-        ? null
-        : card(title, null, el("ul.findings", findings.stream().map(Blocks::finding)));
-  }
-
-  /** Splits a message into paragraphs. A line that starts with a space is a command or setting. */
-  static Stream<Element> prose(String text) {
-    return text.lines()
-        .map(
-            line ->
-                line.startsWith(" ") ? el("pre", line.replaceFirst("^ {1,2}", "")) : el("p", line));
-  }
-
-  public static Element finding(Finding finding) {
-    Element badge =
-        switch (finding.severity()) {
-          case ERROR -> badge(Tone.BAD, "Error");
-          case WARNING -> badge(Tone.WARN, "Warning");
-          case INFO -> badge(Tone.PLAIN, "Note");
-        };
-    String fix = finding.fix();
-    return el(
-            "li",
-            badge,
-            el(
-                "div",
-                prose(finding.message()),
-                fix == null ? null : el("div.fix", el("strong", "Fix"), el("div", prose(fix)))))
-        .with("data-code", finding.code());
+  public static String capitalized(String text) {
+    return text.isEmpty() ? text : Character.toUpperCase(text.charAt(0)) + text.substring(1);
   }
 }

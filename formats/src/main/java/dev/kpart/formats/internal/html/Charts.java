@@ -2,20 +2,12 @@ package dev.kpart.formats.internal.html;
 
 import static dev.kpart.formats.internal.html.Element.el;
 import static dev.kpart.internal.Words.count;
-import static dev.kpart.internal.Words.finePercent;
 import static dev.kpart.internal.Words.number;
 
-import dev.kpart.internal.Words;
-import dev.kpart.plan.Load;
-import java.util.List;
-import java.util.Objects;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Bars and load charts, as SVG that stretches to its container and needs no script. */
 public final class Charts {
-  private static final int MOST_ROWS = 32;
   private static final int MOST_COLUMNS = 250;
   private static final int HEIGHT = 100;
 
@@ -35,34 +27,6 @@ public final class Charts {
   /** A stretch of a scale that runs from 0 to {@code most}. */
   public static Element span(double from, double to, double most) {
     return el("svg.bar", rect("fill", from, to, most)).with("aria-hidden", true);
-  }
-
-  /**
-   * Records on each partition against the ideal: a row each, or for a large topic a column.
-   *
-   * @param bytes what to call the bytes; null leaves them out
-   */
-  public static Element load(List<Load> load, @Nullable String bytes) {
-    long[] records = load.stream().mapToLong(Load::records).toArray();
-    if (load.size() > MOST_ROWS) {
-      return columns(records);
-    }
-    long total = load.stream().mapToLong(Load::records).sum();
-    long most = load.stream().mapToLong(Load::records).max().orElse(0);
-    double ideal = (double) total / load.size();
-    return Blocks.table(
-        "lwrrrr",
-        Stream.of("", "Load", "Records", "Share", "Keys", bytes).filter(Objects::nonNull).toList(),
-        load.stream()
-            .map(
-                one ->
-                    List.of(
-                        partition(one.partition()),
-                        bar((double) one.records(), ideal, (double) most),
-                        one.records() == 0 ? el("span.empty", "empty") : number(one.records()),
-                        finePercent((double) one.records() / Math.max(1, total)),
-                        number(one.keys()),
-                        Words.bytes(one.bytes()))));
   }
 
   /** A column for each partition; past 250, each column is the busiest of several. */
@@ -127,13 +91,6 @@ public final class Charts {
 
   public static Element partition(int partition) {
     return el("span.partition", "p" + partition);
-  }
-
-  /** Names the partitions that one key is in. */
-  public static Element partitions(List<Integer> partitions) {
-    return el(
-        "span.partition.several",
-        Words.list(partitions.stream().map(p -> "p" + p).toList(), MOST_ROWS));
   }
 
   private static Element rect(String style, double from, double to, double most) {

@@ -5,7 +5,6 @@ import static dev.kpart.internal.origins.Timeline.COLUMNS;
 
 import dev.kpart.Key;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.find.FindReport;
 import dev.kpart.internal.origins.OriginWording;
 import dev.kpart.internal.origins.Timeline;
 import dev.kpart.internal.records.RecordField;
@@ -15,7 +14,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** Partitions against time, coloured by who wrote, with one key's path across them. */
 final class TimelineChart {
@@ -25,6 +23,12 @@ final class TimelineChart {
   private TimelineChart() {}
 
   static Element card(Timeline timeline) {
+    if (timeline.byWriter().isEmpty()) {
+      return Blocks.card(
+          "The key's path",
+          null,
+          figure(timeline, "The key's records by partition and time", line(timeline.path())));
+    }
     Key key = timeline.key();
     return Blocks.card(
             "Partitions over time",
@@ -38,26 +42,6 @@ final class TimelineChart {
                     el("summary", "Colour by origin"),
                     picture(timeline, timeline.byOrigin(), "origin")))
         .with("id", "over-time");
-  }
-
-  /** Draws only the path of some records, which come in order of time. Null if none has a time. */
-  static @Nullable Element path(int partitions, List<FindReport.Found> records) {
-    List<FindReport.Found> timed =
-        records.stream().filter(record -> record.timestamp() >= 0).toList();
-    if (timed.isEmpty()) {
-      return null;
-    }
-    Timeline empty =
-        Timeline.empty(
-            timed.get(0).timestamp(), timed.get(timed.size() - 1).timestamp(), partitions);
-    return figure(
-        empty,
-        "The key's records by partition and time",
-        line(
-            timed.stream()
-                .map(record -> empty.cell(record.partition(), record.timestamp()))
-                .distinct()
-                .toList()));
   }
 
   private static Element picture(Timeline timeline, List<Timeline.Series> all, String by) {

@@ -1,5 +1,6 @@
 package dev.kpart.formats.internal.json;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
@@ -11,9 +12,12 @@ import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
+import dev.kpart.Finding;
 import dev.kpart.Key;
 import dev.kpart.Scheme;
 import dev.kpart.internal.ClusterStamp;
+import dev.kpart.internal.NextStep;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -32,15 +36,22 @@ public final class Json {
       JsonMapper.builder()
           .disable(MapperFeature.AUTO_DETECT_IS_GETTERS)
           .enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
+          .addMixIn(Finding.class, WithoutSteps.class)
           .addModule(
               new SimpleModule()
                   .addSerializer(Instant.class, ToStringSerializer.instance)
+                  .addSerializer(Prose.class, ToStringSerializer.instance)
+                  .addSerializer(NextStep.class, ToStringSerializer.instance)
                   .addSerializer(Scheme.class, ToStringSerializer.instance)
                   .addSerializer(Enum.class, new EnumSerializer())
                   .addSerializer(Key.class, new KeySerializer()))
           .build();
 
   record Stamped(@JsonUnwrapped ClusterStamp stamp, @JsonUnwrapped Object report) {}
+
+  /** The message and the fix spell them out. */
+  @JsonIgnoreProperties("steps")
+  private interface WithoutSteps {}
 
   private Json() {}
 

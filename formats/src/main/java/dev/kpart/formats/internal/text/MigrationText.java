@@ -1,13 +1,13 @@
 package dev.kpart.formats.internal.text;
 
 import dev.kpart.Key;
-import dev.kpart.formats.internal.text.Page.Tone;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.migrate.FollowStatus;
 import dev.kpart.internal.migrate.MigrateCode;
 import dev.kpart.internal.migrate.MigrationReport;
 import dev.kpart.internal.migrate.MigrationReport.Group;
 import dev.kpart.internal.migrate.MigrationReport.Stage;
+import dev.kpart.internal.report.Tone;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,33 +1,24 @@
 package dev.kpart.formats.internal.text;
 
 import dev.kpart.Finding;
+import dev.kpart.Key;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.report.Block;
+import dev.kpart.internal.report.Cell;
+import dev.kpart.internal.report.Label;
+import dev.kpart.internal.report.Layout;
+import dev.kpart.internal.report.Tone;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Text for an 80-column terminal: labelled paragraphs, tables and bars. Everything printed through
  * it is escaped, so users' text cannot drive the terminal.
  */
 public final class Page {
-  public static final int WIDTH = 80;
-
-  private static final int LABEL_WIDTH = 6;
-
-  /** A label's colour. It only repeats what the label says. */
-  public enum Tone {
-    PLAIN("1"),
-    GOOD("1;32"),
-    WARN("1;33"),
-    BAD("1;31");
-
-    private final String code;
-
-    Tone(String code) {
-      this.code = code;
-    }
-  }
 
   private final PrintWriter out;
   private final boolean colour;
@@ -35,6 +26,76 @@ public final class Page {
   public Page(PrintWriter out, boolean colour) {
     this.out = out;
     this.colour = colour;
+  }
+
+  public void draw(Layout layout) {
+    for (Block block : layout.blocks(false)) {
+      if (block instanceof Block.Headline headline) {
+        labelled(
+            headline.label().word(),
+            headline.label().tone(),
+            (headline.subject().isEmpty() ? "" : headline.subject() + ": ") + headline.sentence());
+      } else if (block instanceof Block.Paragraph paragraph) {
+        Label label = paragraph.label();
+        if (label == null) {
+          indented(paragraph.indent(), paragraph.text().toString());
+        } else {
+          labelled(label.word(), label.tone(), paragraph.text().toString());
+        }
+      } else if (block instanceof Block.Line line) {
+        line(line.text().toString());
+      } else if (block instanceof Block.Gap) {
+        line("");
+      } else if (block instanceof Block.Table table) {
+        table(table);
+      } else if (block instanceof Block.Section section) {
+        draw(section.content());
+      }
+    }
+  }
+
+  private void table(Block.Table table) {
+    String columns = table.columns();
+    table(
+        columns.replaceAll("[A-Z]", ""),
+        Stream.<List<?>>concat(Stream.of(table.header()), table.rows().stream())
+            .filter(row -> !row.isEmpty())
+            .map(
+                row ->
+                    IntStream.range(0, row.size())
+                        .filter(i -> Character.isLowerCase(columns.charAt(i)))
+                        .mapToObj(i -> cell(row.get(i)))
+                        .toList())
+            .toList());
+  }
+
+  private static String cell(Object cell) {
+    if (cell instanceof Cell.Clipped clipped) {
+      return clipped.whole() instanceof Key key
+          ? key.toString(clipped.width())
+          : Words.shorten(Words.escape(clipped.whole().toString()), clipped.width());
+    } else if (cell instanceof Cell.Partition partition) {
+      return "p" + partition.number();
+    } else if (cell instanceof Cell.Linked linked) {
+      return linked.name();
+    } else if (cell instanceof Cell.Bar bar) {
+      String drawn = bar(bar.value(), bar.most(), bar.width());
+      return bar.mark() == null
+          ? drawn
+          : new StringBuilder(drawn + " ".repeat(bar.width() - drawn.length()))
+              .insert(bar(bar.mark(), bar.most(), bar.width()).length(), '|')
+              .toString();
+    }
+    return cell.toString();
+  }
+
+  private static String code(Tone tone) {
+    return switch (tone) {
+      case PLAIN -> "1";
+      case GOOD -> "1;32";
+      case WARN -> "1;33";
+      case BAD -> "1;31";
+    };
   }
 
   public Page blank() {
@@ -55,7 +116,7 @@ public final class Page {
 
   /** Prints a wrapped paragraph, indented by so many columns. */
   public Page indented(int columns, String text) {
-    wrap(text, WIDTH - columns).forEach(line -> line(" ".repeat(columns) + line));
+    wrap(text, Layout.WIDTH - columns).forEach(line -> line(" ".repeat(columns) + line));
     return this;
   }
 
@@ -65,11 +126,11 @@ public final class Page {
   }
 
   public Page labelled(String label, Tone tone, String text) {
-    int indent = Math.max(LABEL_WIDTH, label.length() + 1);
+    int indent = Math.max(Layout.MARGIN, label.length() + 1);
     String shown = Words.escape(label);
-    out.print(colour ? "\033[" + tone.code + "m" + shown + "\033[0m" : shown);
+    out.print(colour ? "\033[" + code(tone) + "m" + shown + "\033[0m" : shown);
     int pad = indent - label.length();
-    for (String line : wrap(text, WIDTH - indent)) {
+    for (String line : wrap(text, Layout.WIDTH - indent)) {
       line(" ".repeat(pad) + line);
       pad = indent;
     }
@@ -78,18 +139,8 @@ public final class Page {
 
   /** Prints a finding as ERROR, WARN or NOTE, and what to do about it. */
   public Page finding(Finding finding) {
-    switch (finding.severity()) {
-      case ERROR -> labelled("ERROR", Tone.BAD, finding.message());
-      case WARNING -> labelled("WARN", Tone.WARN, finding.message());
-      case INFO -> labelled("NOTE", finding.message());
-    }
-    String fix = finding.fix();
-    if (fix == null) {
-      return this;
-    }
-    return finding.severity() == Finding.Severity.INFO
-        ? indented(LABEL_WIDTH, fix)
-        : labelled("FIX", fix);
+    draw(new Layout().finding(finding));
+    return this;
   }
 
   /**

@@ -6,16 +6,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.kpart.Scheme;
 import dev.kpart.Schemes;
 import dev.kpart.audit.TopicAudit;
-import dev.kpart.formats.internal.html.AuditHtml;
 import dev.kpart.formats.internal.html.Blocks;
-import dev.kpart.formats.internal.html.Blocks.Tone;
 import dev.kpart.formats.internal.html.Element;
 import dev.kpart.formats.internal.input.read.InputFormat;
 import dev.kpart.formats.internal.input.read.ReadOptions;
 import dev.kpart.internal.Checks;
-import dev.kpart.internal.Words;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.NextStep;
+import dev.kpart.internal.audit.AuditLayout;
 import dev.kpart.internal.origins.OpenAudit;
 import dev.kpart.internal.origins.Timeline;
+import dev.kpart.internal.report.Layout;
+import dev.kpart.internal.report.Tone;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -37,24 +39,28 @@ public final class AuditView {
     if (form.isBodyBlank() && !form.isSet("file")) {
       return invitation();
     }
-    String command =
-        "kpart audit -i "
-            + Words.shellWord(form.text("file", "dump.txt"))
-            + (partitions == null ? "" : " -n " + partitions)
-            + (format == null ? "" : " --input-format " + Words.of(format))
-            + " --html audit.html";
     ReadOptions options = ReadOptions.DEFAULTS.withFormat(format);
-    return form.audit("dump", form.text("file", "the dump"), options, partitions)
-        .add(
-            Controls.commands(
-                "This also writes the report as one file to share.", List.of(command)));
+    ViewDrawer drawer = drawer(form);
+    return drawer
+        .draw(form.audit("dump", form.text("file", "the dump"), options, partitions))
+        .add(drawer.command("This also writes the report as one file to share."));
   }
 
-  /** Runs an audit, and draws it with its timeline. */
-  static Element report(Function<Consumer<OpenAudit>, TopicAudit> audit) {
+  public static ViewDrawer drawer(Form form) {
+    return new ViewDrawer(
+        NextStep.run("audit")
+            .with(Flag.INPUT, form.text("file", "dump.txt"))
+            .withAny(Flag.PARTITIONS, form.digits("partitions"))
+            .withAny(Flag.INPUT_FORMAT, form.text("format"))
+            .with(Flag.HTML, "audit.html"),
+        Map.of(Flag.PARTITIONS, "Partitions", Flag.INPUT_FORMAT, "Format"));
+  }
+
+  /** Runs an audit, and lays it out with its timeline. */
+  static Layout report(Function<Consumer<OpenAudit>, TopicAudit> audit) {
     AtomicReference<@Nullable Timeline> timeline = new AtomicReference<>();
     TopicAudit report = audit.apply(open -> open.timeline().ifPresent(timeline::set));
-    return AuditHtml.of(report, timeline.get());
+    return AuditLayout.of(report, timeline.get());
   }
 
   private static Element invitation() {
@@ -75,7 +81,7 @@ public final class AuditView {
             "Make a dump, or audit the topic directly.",
             List.of(
                 "kcat -b BROKER -C -t TOPIC -e -q -J > dump.jsonl",
-                "kpart audit -b BROKER -t TOPIC")));
+                NextStep.run("audit").with(Flag.BOOTSTRAP_SERVER).with(Flag.TOPIC).toString())));
   }
 
   /** A Java service writes for three hours; after two, one built on librdkafka joins in. */

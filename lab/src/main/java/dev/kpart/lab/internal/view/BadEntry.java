@@ -1,12 +1,12 @@
 package dev.kpart.lab.internal.view;
 
-import org.jspecify.annotations.Nullable;
+import dev.kpart.internal.BadInputException;
 
 /** Something typed that cannot be used. The page shows the message beside the field. */
-public final class BadEntry extends RuntimeException {
+public final class BadEntry extends BadInputException {
   private final String field;
 
-  BadEntry(String field, @Nullable String message) {
+  BadEntry(String field, CharSequence message) {
     super(message);
     this.field = field;
   }

@@ -4,27 +4,58 @@ import static dev.kpart.formats.internal.html.Element.el;
 
 import dev.kpart.KeyType;
 import dev.kpart.formats.internal.html.Element;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.NextStep;
 import dev.kpart.internal.Words;
+import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Which view of the cluster an address names, and the links and fields that lead to the others. */
 public final class ClusterPage {
+  /** A control of a view, and the flag that does the same. */
+  private enum Field {
+    SINCE(Flag.SINCE, "Only since", "all records, or 24h"),
+    BY(Flag.BY, "Origins by", "producer, or header:NAME"),
+    TO(Flag.TO, "New count", "twice as many"),
+    TYPE(Flag.KEY_TYPE, "Key type", "");
+
+    final Flag flag;
+    final String label;
+    final String placeholder;
+
+    Field(Flag flag, String label, String placeholder) {
+      this.flag = flag;
+      this.label = label;
+      this.placeholder = placeholder;
+    }
+  }
+
   enum Show {
     TOPICS("Topics"),
-    AUDIT("Audit"),
-    SKEW("Skew"),
-    GROW("Grow"),
-    FIND("Find a key"),
+    AUDIT("Audit", Field.SINCE, Field.BY),
+    SKEW("Skew", Field.SINCE),
+    GROW("Grow", Field.TO, Field.SINCE),
+    FIND("Find a key", Field.TYPE),
     LAG("Lag");
 
     final String title;
 
-    Show(String title) {
+    @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
+    private final List<Field> fields;
+
+    Show(String title, Field... fields) {
       this.title = title;
+      this.fields = List.of(fields);
+    }
+
+    static @Nullable Show named(String name) {
+      return Stream.of(values()).filter(one -> Words.of(one).equals(name)).findFirst().orElse(null);
     }
   }
 
@@ -35,11 +66,7 @@ public final class ClusterPage {
   public ClusterPage(Form form) {
     this.form = form;
     topic = form.text("topic");
-    Show named =
-        Stream.of(Show.values())
-            .filter(one -> Words.of(one).equals(form.text("show")))
-            .findFirst()
-            .orElse(Show.AUDIT);
+    Show named = Objects.requireNonNullElse(Show.named(form.text("show")), Show.AUDIT);
     show = topic.isEmpty() && !(named == Show.LAG && form.isSet("group")) ? Show.TOPICS : named;
   }
 
@@ -62,11 +89,53 @@ public final class ClusterPage {
         fields());
   }
 
+  /** Returns the drawer for this view, given the flags that reach the cluster. */
+  public ViewDrawer drawer(String clusterFlags) {
+    NextStep.RunCommand onTopic = NextStep.run(Words.of(show)).with(Flag.TOPIC, topic);
+    NextStep.RunCommand command =
+        switch (show) {
+          case TOPICS -> NextStep.run("check");
+          case AUDIT -> onTopic.with(Flag.ALL_GROUPS);
+          case SKEW -> onTopic;
+          case GROW -> onTopic.with(Flag.TO);
+          case FIND -> onTopic.with(Flag.LIMIT, ClusterView.MOST_RECORDS).on(form.exactText("key"));
+          case LAG ->
+              NextStep.run("lag")
+                  .with(Flag.GROUP, form.isSet("group") ? form.exactText("group") : "GROUP");
+        };
+    Map<Flag, String> controls = new EnumMap<>(Flag.class);
+    for (Field field : show.fields) {
+      controls.put(field.flag, field.label);
+      command = command.withAny(field.flag, form.text(Words.of(field)));
+    }
+    return new ViewDrawer(command, clusterFlags, controls, Map.of());
+  }
+
+  /** Returns the address of the view that does what a command does, if there is one. */
+  static @Nullable String address(NextStep.RunCommand command) {
+    Show view = Show.named(command.command());
+    Map<Flag, String> options = new HashMap<>(command.options());
+    if (view == null || !options.containsKey(view == Show.LAG ? Flag.GROUP : Flag.TOPIC)) {
+      return null;
+    }
+    Map<String, String> fields = new HashMap<>(Map.of("show", Words.of(view)));
+    for (Flag subject : List.of(Flag.TOPIC, Flag.GROUP)) {
+      fields.compute(Words.of(subject), (name, none) -> options.remove(subject));
+    }
+    for (Field field : view.fields) {
+      fields.compute(Words.of(field), (name, none) -> options.remove(field.flag));
+    }
+    // The view of an audit always has every group.
+    options.remove(Flag.ALL_GROUPS);
+    return options.isEmpty() ? address(fields) : null;
+  }
+
+  private static String address(Map<String, String> fields) {
+    return "#cluster" + (fields.isEmpty() ? "" : "?" + Controls.query(new TreeMap<>(fields)));
+  }
+
   static Element link(String text, Map<String, String> fields) {
-    return el("a", text)
-        .with(
-            "href",
-            "#cluster" + (fields.isEmpty() ? "" : "?" + Controls.query(new TreeMap<>(fields))));
+    return el("a", text).with("href", address(fields));
   }
 
   private Element tab(Show other) {
@@ -77,15 +146,12 @@ public final class ClusterPage {
   }
 
   private @Nullable Element fields() {
-    Element since = field("since", "Only since", "all records, or 24h");
     List<Element> fields =
-        switch (show) {
-          case AUDIT -> List.of(since, field("by", "Origins by", "producer, or header:NAME"));
-          case SKEW -> List.of(since);
-          case GROW -> List.of(field("to", "New count", "twice as many"), since);
-          case FIND -> List.of(field("key", "Key", ""), keyTypes());
-          case TOPICS, LAG -> List.of();
-        };
+        show == Show.FIND
+            ? List.of(field("key", "Key", ""), keyTypes())
+            : show.fields.stream()
+                .map(one -> field(Words.of(one), one.label, one.placeholder))
+                .toList();
     return fields.isEmpty()
         ? null
         : el(
@@ -108,8 +174,8 @@ public final class ClusterPage {
 
   private Element keyTypes() {
     return labelled(
-        "type",
-        "Key type",
+        Words.of(Field.TYPE),
+        Field.TYPE.label,
         el(
             "select",
             Stream.of(KeyType.values())

@@ -3,14 +3,15 @@ package dev.kpart.lab.internal.view;
 import static dev.kpart.formats.internal.html.Element.el;
 import static dev.kpart.internal.Words.count;
 import static dev.kpart.internal.Words.number;
-import static dev.kpart.internal.Words.shellWord;
 
 import dev.kpart.cluster.AssignmentSimulation;
 import dev.kpart.formats.internal.html.Blocks;
-import dev.kpart.formats.internal.html.Blocks.Tone;
 import dev.kpart.formats.internal.html.Element;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.NextStep;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.assign.TopicList;
+import dev.kpart.internal.report.Tone;
 import dev.kpart.plan.AssignReport;
 import dev.kpart.plan.AssignReport.Member;
 import dev.kpart.plan.AssignReport.Move;
@@ -86,8 +87,8 @@ public final class ConsumersView {
                 step == null ? List.of() : step.stopped()),
         steps.isEmpty() ? null : history(outcome, whole ? null : shown),
         comparison(report, assignor),
-        Blocks.findings("Worth knowing", report.findings()),
-        Controls.commands(null, List.of(command(assignor))));
+        drawer(form).findings("Worth knowing", report.findings()),
+        Controls.commands(null, List.of(command(assignor).toString())));
   }
 
   /** Tries the group without its scenario when it fails, to tell whose fault that is. */
@@ -242,14 +243,33 @@ public final class ConsumersView {
     return promise == null ? "n/a" : Words.of(promise).replace('-', ' ');
   }
 
-  private String command(String assignor) {
-    String list =
-        topics.entrySet().stream()
-            .map(t -> t.getKey() + ":" + t.getValue())
-            .collect(Collectors.joining(","));
-    return "kpart assign --topics %s --consumers %d --assignor %s"
-            .formatted(shellWord(list), consumers, assignor)
-        + (form.isSet("static") ? " --static" : "")
-        + (changes.text().isEmpty() ? "" : " --scenario " + shellWord(changes.text()));
+  private NextStep.RunCommand command(String assignor) {
+    NextStep.RunCommand command =
+        NextStep.run("assign")
+            .with(
+                Flag.TOPICS,
+                topics.entrySet().stream()
+                    .map(topic -> topic.getKey() + ":" + topic.getValue())
+                    .collect(Collectors.joining(",")))
+            .with(Flag.CONSUMERS, consumers)
+            .with(Flag.ASSIGNOR, assignor);
+    return (form.isSet("static") ? command.with(Flag.STATIC) : command)
+        .withAny(Flag.SCENARIO, changes.text());
+  }
+
+  public static ViewDrawer drawer(Form form) {
+    return new ViewDrawer(
+        NextStep.run("assign").with(Flag.TOPICS, form.text("topics")),
+        Map.of(
+            Flag.TOPICS,
+            "Topics",
+            Flag.CONSUMERS,
+            "Consumers at the start",
+            Flag.ASSIGNOR,
+            "Assignor",
+            Flag.STATIC,
+            "Static membership",
+            Flag.SCENARIO,
+            "Then"));
   }
 }

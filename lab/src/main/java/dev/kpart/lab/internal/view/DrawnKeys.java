@@ -9,10 +9,12 @@ import dev.kpart.Key;
 import dev.kpart.Scheme;
 import dev.kpart.formats.internal.html.Blocks;
 import dev.kpart.formats.internal.html.Element;
-import dev.kpart.formats.internal.html.GrowthHtml;
+import dev.kpart.formats.internal.html.HtmlDrawer;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.forecast.Disagreement;
+import dev.kpart.internal.grow.GrowthLayout;
 import dev.kpart.internal.locate.AgreementAdvice;
+import dev.kpart.internal.report.Layout;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.TopKeys;
 import dev.kpart.internal.table.TopKeys.Top;
@@ -87,8 +89,7 @@ final class DrawnKeys {
 
   private List<Element> summary(List<Chip> chips) {
     return List.of(
-        Blocks.beside(
-            GrowthHtml.load("Now", growth.before()), GrowthHtml.load("After", growth.after())),
+        new HtmlDrawer().draw(GrowthLayout.loads(growth, new Layout())),
         Blocks.card(
             chips.size() < growth.keys()
                 ? chips.size() + " of the keys, those with most records"
@@ -130,7 +131,7 @@ final class DrawnKeys {
                         + count(differing - listed.size(), "more key")
                         + ". The last command below places them all.")
                 : null,
-            advice == null ? null : el("ul.findings", Blocks.finding(advice)))
+            advice == null ? null : KeysView.drawer(form).content(new Layout().finding(advice)))
         .with("id", "comparison");
   }
 

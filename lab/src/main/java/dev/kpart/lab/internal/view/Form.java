@@ -3,20 +3,21 @@ package dev.kpart.lab.internal.view;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.kpart.codecs.internal.JacksonKeys;
-import dev.kpart.formats.internal.html.Element;
 import dev.kpart.formats.internal.input.DumpAudit;
 import dev.kpart.formats.internal.input.Input;
 import dev.kpart.formats.internal.input.read.ReadOptions;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Flag;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.report.Layout;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.TableOptions;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URLDecoder;
-import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
@@ -25,9 +26,11 @@ import org.jspecify.annotations.Nullable;
 public final class Form {
   public static final int MOST_BYTES = 32 << 20;
   public static final String TOO_LARGE =
-      "The lab takes up to 32 MiB. Give anything larger to the command, with -i FILE.";
+      "The lab takes up to 32 MiB. Give anything larger to the command, with "
+          + Flag.INPUT.to("FILE")
+          + ".";
 
-  private final Map<String, String> fields = new HashMap<>();
+  private final Map<String, String> fields = new ConcurrentHashMap<>();
   private final byte[] body;
 
   public Form(@Nullable String query, byte[] body) {
@@ -42,8 +45,10 @@ public final class Form {
   static <T> T blame(String field, Supplier<T> step) {
     try {
       return step.get();
+    } catch (BadEntry e) {
+      throw e;
     } catch (BadInputException e) {
-      throw new BadEntry(field, FlagWording.of(String.valueOf(e.getMessage()), field));
+      throw new BadEntry(field, e.prose());
     }
   }
 
@@ -63,6 +68,11 @@ public final class Form {
     return exactText(field).strip();
   }
 
+  /** Returns a number as the command takes it. */
+  String digits(String field) {
+    return text(field).replace(",", "");
+  }
+
   /** With the spaces around it, which a key may have. */
   String exactText(String field) {
     return fields.getOrDefault(field, "");
@@ -70,6 +80,11 @@ public final class Form {
 
   String text(String field, String ifEmpty) {
     return isSet(field) ? text(field) : ifEmpty;
+  }
+
+  /** Gives a field the value that a view has chosen for it, so that its command has it too. */
+  void fill(String field, Object value) {
+    fields.put(field, value.toString());
   }
 
   boolean isSet(String field) {
@@ -106,7 +121,7 @@ public final class Form {
   }
 
   /** Audits the body as a dump. */
-  Element audit(String field, String name, ReadOptions options, @Nullable Integer partitions) {
+  Layout audit(String field, String name, ReadOptions options, @Nullable Integer partitions) {
     byte[] bytes = unpacked(field);
     DumpAudit audit =
         new DumpAudit(

@@ -6,6 +6,8 @@ import dev.kpart.formats.internal.input.read.InputFormat;
 import dev.kpart.formats.internal.input.read.ReadOptions;
 import dev.kpart.formats.internal.keys.KeyEncoder;
 import dev.kpart.formats.internal.keys.SchemaKeys;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.NextStep;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.table.KeyTable;
 import java.util.ArrayList;
@@ -66,14 +68,19 @@ final class KeyInput {
     return notes;
   }
 
-  /** Returns the command's flags for the same input. */
-  String flags() {
-    return (weighted
-            ? " -i keys.csv --input-format csv --key-column 1 --weight-column 2"
-            : " -i keys.txt --input-format keys")
-        + (type.equals(STRING) ? "" : " --key-type " + type)
-        + (type.equals(AVRO) ? " --key-schema key.avsc" : "")
-        + (schemaId == null ? "" : " --schema-id " + schemaId);
+  /** Returns a command that reads the same input. */
+  static NextStep.RunCommand command(String name, Form form) {
+    String type = form.text("type", STRING);
+    NextStep.RunCommand run = NextStep.run(name);
+    return (form.isSet("weights")
+            ? run.with(Flag.INPUT, "keys.csv")
+                .with(Flag.INPUT_FORMAT, "csv")
+                .with(Flag.KEY_COLUMN, 1)
+                .with(Flag.WEIGHT_COLUMN, 2)
+            : run.with(Flag.INPUT, "keys.txt").with(Flag.INPUT_FORMAT, "keys"))
+        .withAny(Flag.KEY_TYPE, type.equals(STRING) ? null : type)
+        .withAny(Flag.KEY_SCHEMA, type.equals(AVRO) ? "key.avsc" : null)
+        .withAny(Flag.SCHEMA_ID, type.equals(AVRO) ? form.digits("schemaId") : null);
   }
 
   private KeyEncoder encoder() {

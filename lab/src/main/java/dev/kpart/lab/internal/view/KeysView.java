@@ -9,16 +9,19 @@ import dev.kpart.Finding;
 import dev.kpart.Scheme;
 import dev.kpart.Schemes;
 import dev.kpart.formats.internal.html.Blocks;
-import dev.kpart.formats.internal.html.Blocks.Tone;
 import dev.kpart.formats.internal.html.Element;
-import dev.kpart.formats.internal.html.GrowthHtml;
 import dev.kpart.formats.internal.html.HeatMap;
-import dev.kpart.internal.Words;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.NextStep;
 import dev.kpart.internal.forecast.Counts;
 import dev.kpart.internal.forecast.ForecastAssumptions;
 import dev.kpart.internal.forecast.KeyLists;
+import dev.kpart.internal.grow.GrowCode;
 import dev.kpart.internal.grow.GrowthFacts;
 import dev.kpart.internal.grow.GrowthFindings;
+import dev.kpart.internal.grow.GrowthLayout;
+import dev.kpart.internal.report.Layout;
+import dev.kpart.internal.report.Tone;
 import dev.kpart.internal.skew.SkewFacts;
 import dev.kpart.internal.skew.SkewFindings;
 import dev.kpart.internal.table.KeyTable;
@@ -36,7 +39,8 @@ import org.jspecify.annotations.Nullable;
 public final class KeysView {
 
   /** The rest of growth's findings are about running the change, which is the command's job. */
-  private static final Set<String> GROWTH_FINDINGS = Set.of("cannot-shrink", "cheaper-count");
+  private static final Set<String> GROWTH_FINDINGS =
+      Set.of(GrowCode.CANNOT_SHRINK.code(), GrowCode.CHEAPER_COUNT.code());
 
   private final Form form;
   private final KeyInput input;
@@ -76,10 +80,33 @@ public final class KeysView {
     }
   }
 
+  public static ViewDrawer drawer(Form form) {
+    return new ViewDrawer(
+        KeyInput.command("skew", form).with(Flag.PARTITIONS, form.digits("partitions")),
+        null,
+        Map.of(
+            Flag.PARTITIONS,
+            "Partitions now",
+            Flag.TO,
+            "After growing",
+            Flag.SCHEME,
+            "Client",
+            Flag.KEY_TYPE,
+            "Key type",
+            Flag.KEY_SCHEMA,
+            "Avro schema",
+            Flag.SCHEMA_ID,
+            "Schema id",
+            Flag.WEIGHT_COLUMN,
+            "Lines are key,records"),
+        Map.of(Flag.INPUT_FORMAT.add("keys"), "untick \"Lines are key,records\""));
+  }
+
   private Element render(KeyTable table) {
     ForecastAssumptions assumptions = ForecastAssumptions.given(scheme, from);
     GrowthReport growth =
         GrowthFindings.report(GrowthFacts.of(table, assumptions, to, crossed), List.of());
+    ViewDrawer drawer = drawer(form);
     List<Finding> findings = new ArrayList<>();
     Element article = el("article", verdict(growth));
     int skewedAt = from;
@@ -94,18 +121,19 @@ public final class KeysView {
           .forEach(note -> article.add(el("p.notice", note)));
       if (skew.cause() != SkewReport.Cause.EVEN) {
         article.add(
-            Blocks.findings("The load is uneven at " + count(skewedAt, "partition"), findings));
+            drawer.findings("The load is uneven at " + count(skewedAt, "partition"), findings));
         findings.clear();
       }
       article.add(
-          GrowthHtml.figures(growth), new DrawnKeys(form, input, table, growth).render(rival));
+          drawer.draw(GrowthLayout.figures(growth, new Layout())).children(),
+          new DrawnKeys(form, input, table, growth).render(rival));
     }
     growth.findings().stream()
         .filter(f -> GROWTH_FINDINGS.contains(f.code()))
         .forEach(findings::add);
     return article.add(
         growth.matrix().isEmpty() ? null : heatMap(growth),
-        Blocks.findings("Worth knowing", findings),
+        drawer.findings("Worth knowing", findings),
         commands(growth.keys() > 0, skewedAt));
   }
 
@@ -120,7 +148,7 @@ public final class KeysView {
                     number(growth.movedKeys()),
                     number(growth.keys()),
                     growth.movedKeys() == 1 ? "moves" : "move"),
-        GrowthHtml.change(growth));
+        "from %s to %s under %s".formatted(number(from), count(to, "partition"), growth.scheme()));
   }
 
   /** One partition is never skewed, so a hot key may show only at the other count. */
@@ -154,26 +182,28 @@ public final class KeysView {
   }
 
   private Element commands(boolean hasKeys, int skewedAt) {
-    String source = (hasKeys ? input.flags() : "") + " -n " + from;
-    String named = scheme.equals(Schemes.MURMUR2) ? "" : " --scheme " + Words.shellWord(client);
+    String named = scheme.equals(Schemes.MURMUR2) ? null : client;
     String matrix = crossed.stream().map(String::valueOf).collect(Collectors.joining(","));
-    List<String> lines = new ArrayList<>();
+    List<NextStep.RunCommand> lines = new ArrayList<>();
     lines.add(
-        "kpart grow"
-            + source
-            + " --to "
-            + to
-            + named
-            + (crossed.size() > 1 ? " --matrix " + matrix : ""));
+        (hasKeys ? KeyInput.command("grow", form) : NextStep.run("grow"))
+            .with(Flag.PARTITIONS, from)
+            .with(Flag.TO, to)
+            .withAny(Flag.SCHEME, named)
+            .withAny(Flag.MATRIX, crossed.size() > 1 ? matrix : null));
     if (hasKeys) {
-      lines.add("kpart skew" + input.flags() + " -n " + skewedAt + named);
       lines.add(
-          "kpart locate"
-              + source
-              + (rival == null
-                  ? named + " --explain"
-                  : " --scheme " + Words.shellWord(client + "," + form.text("compare"))));
+          KeyInput.command("skew", form)
+              .with(Flag.PARTITIONS, skewedAt)
+              .withAny(Flag.SCHEME, named));
+      NextStep.RunCommand locate = KeyInput.command("locate", form).with(Flag.PARTITIONS, from);
+      lines.add(
+          rival == null
+              ? locate.withAny(Flag.SCHEME, named).with(Flag.EXPLAIN)
+              : locate.with(Flag.SCHEME, client + "," + form.text("compare")));
     }
-    return Controls.commands(hasKeys ? "With the keys saved in a file." : null, lines);
+    return Controls.commands(
+        hasKeys ? "With the keys saved in a file." : null,
+        lines.stream().map(Object::toString).toList());
   }
 }

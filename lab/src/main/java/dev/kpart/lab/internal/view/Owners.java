@@ -4,9 +4,9 @@ import static dev.kpart.formats.internal.html.Element.el;
 import static dev.kpart.internal.Words.count;
 
 import dev.kpart.formats.internal.html.Blocks;
-import dev.kpart.formats.internal.html.Blocks.Tone;
 import dev.kpart.formats.internal.html.Element;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.report.Tone;
 import dev.kpart.plan.AssignReport.Member;
 import dev.kpart.plan.AssignReport.Move;
 import dev.kpart.plan.AssignReport.Outcome;

@@ -7,10 +7,13 @@ import static dev.kpart.internal.Words.percent;
 
 import dev.kpart.Finding;
 import dev.kpart.formats.internal.html.Blocks;
-import dev.kpart.formats.internal.html.Blocks.Tone;
 import dev.kpart.formats.internal.html.Charts;
 import dev.kpart.formats.internal.html.Element;
 import dev.kpart.internal.Checks;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.NextStep;
+import dev.kpart.internal.report.Layout;
+import dev.kpart.internal.report.Tone;
 import dev.kpart.plan.UnkeyedModel;
 import dev.kpart.plan.UnkeyedReport;
 import dev.kpart.plan.UnkeyedReport.Run;
@@ -57,6 +60,7 @@ public final class UnkeyedView {
   public static Element render(Form form) {
     UnkeyedView view = new UnkeyedView(form);
     List<UnkeyedReport> reports = UnkeyedModel.producers().stream().map(view::run).toList();
+    ViewDrawer drawer = drawer(form);
     UnkeyedReport today = reports.get(0);
     return el(
         "article",
@@ -73,9 +77,8 @@ public final class UnkeyedView {
                     count(view.size, "byte"),
                     count(view.partitions, "partition"),
                     view.rate.isEmpty() ? "in one burst" : view.rate + " a second")),
-        reports.stream().map(UnkeyedView::card),
-        Controls.commands(
-            "For another producer, add --producer and its name.", List.of(view.command())));
+        reports.stream().map(report -> card(report, drawer)),
+        drawer.command("For another producer, add " + Flag.PRODUCER + " and its name to it."));
   }
 
   private UnkeyedReport run(String producer) {
@@ -96,13 +99,15 @@ public final class UnkeyedView {
     return model.run();
   }
 
-  private static Element card(UnkeyedReport report) {
+  private static Element card(UnkeyedReport report, ViewDrawer drawer) {
     String producer = report.producer();
     List<Finding> further = report.findings().subList(1, report.findings().size());
     List<Finding> fixable =
         further.stream()
             .filter(f -> f.fix() != null || f.severity() != Finding.Severity.INFO)
             .toList();
+    Layout listed = new Layout();
+    fixable.forEach(listed::finding);
     List<Finding> remarks = further.stream().filter(f -> !fixable.contains(f)).toList();
     return el(
             "section.card",
@@ -117,7 +122,7 @@ public final class UnkeyedView {
                     fact("empty", number(report.emptyPartitions().size())))),
             timeline(report),
             el("p.caption", report.findings().get(0).message()),
-            fixable.isEmpty() ? null : el("ul.findings", fixable.stream().map(Blocks::finding)),
+            drawer.content(listed),
             remarks.isEmpty()
                 ? null
                 : el(
@@ -173,11 +178,16 @@ public final class UnkeyedView {
                 : "record " + number(drawn)));
   }
 
-  private String command() {
-    return "kpart unkeyed -n %d --records %d --record-size %d".formatted(partitions, records, size)
-        + (batch == null ? "" : " --batch-size " + batch)
-        + (linger == null ? "" : " --linger-ms " + linger)
-        + (rate.isEmpty() ? "" : " --rate " + rate)
-        + (seed == 1 ? "" : " --seed " + seed);
+  public static ViewDrawer drawer(Form form) {
+    return new ViewDrawer(
+        NextStep.run("unkeyed")
+            .with(Flag.PARTITIONS, form.digits("partitions"))
+            .with(Flag.RECORDS, form.digits("records"))
+            .with(Flag.RECORD_SIZE, form.digits("size"))
+            .withAny(Flag.BATCH_SIZE, form.digits("batch"))
+            .withAny(Flag.LINGER_MS, form.digits("linger"))
+            .withAny(Flag.RATE, form.digits("rate"))
+            .withAny(Flag.SEED, form.text("seed").equals("1") ? null : form.digits("seed")),
+        Map.of(Flag.PARTITIONS, "Partitions", Flag.RATE, "Records a second", Flag.SEED, "Seed"));
   }
 }

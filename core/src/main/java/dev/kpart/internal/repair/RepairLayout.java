@@ -1,18 +1,21 @@
-package dev.kpart.formats.internal.text;
+package dev.kpart.internal.repair;
 
-import dev.kpart.formats.internal.text.Page.Tone;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.repair.RepairReport;
 import dev.kpart.internal.repair.RepairReport.Entry;
+import dev.kpart.internal.report.Layout;
 import dev.kpart.internal.report.ReadCode;
+import dev.kpart.internal.report.Tone;
 import java.util.ArrayList;
 import java.util.List;
 
 /** A repair's plan or result. */
-public final class RepairText {
-  private RepairText() {}
+public final class RepairLayout {
+  private RepairLayout() {}
 
-  public static void print(RepairReport report, Page page) {
+  public static Layout of(RepairReport report) {
+    Layout out = new Layout();
     String work =
         "%s to %s, for %s with a value left in another partition"
             .formatted(
@@ -20,41 +23,46 @@ public final class RepairText {
                 report.topic(),
                 Words.count(report.repairedKeys(), "deleted key"));
     if (report.tombstones() == 0) {
-      page.labelled(
+      out.labelled(
           report.doubtfulKeys() > 0 || ReadCode.OPEN_TRANSACTION.isAmong(report.findings())
               ? "INCONCLUSIVE"
               : "OK",
           report.findings().isEmpty() ? Tone.GOOD : Tone.WARN,
           report.topic() + " has no zombie key that a tombstone can safely remove.");
     } else if (report.executed()) {
-      page.labelled(
+      out.labelled(
           "DONE", report.recreatedKeys() == 0 ? Tone.GOOD : Tone.BAD, "Wrote " + work + ".");
     } else {
-      page.labelled("PLAN", "Nothing is written without --execute. This would write " + work + ".");
+      out.labelled(
+          "PLAN",
+          Prose.of("Nothing is written without %s. This would write %s.", Flag.EXECUTE, work));
     }
-    examples(page, "tombstone for", report.repairs());
-    examples(page, "doubtful key", report.doubtful());
-    examples(page, "created again", report.recreated());
+    examples(out, "tombstone for", report.repairs());
+    examples(out, "doubtful key", report.doubtful());
+    examples(out, "created again", report.recreated());
     if (!report.findings().isEmpty()) {
-      page.blank();
-      report.findings().forEach(page::finding);
+      out.blank();
+      report.findings().forEach(out::finding);
     }
     if (report.tombstones() > 0 && !report.executed()) {
-      page.blank()
+      out.blank()
           .labelled(
               "NEXT",
-              "Stop the producers, and run this with --execute before the keys' own tombstones"
-                  + " expire. --keys-out FILE lists every key.");
+              Prose.of(
+                  "Stop the producers, and run this with %s before the keys' own tombstones expire."
+                      + " %s lists every key.",
+                  Flag.EXECUTE, Flag.KEYS_OUT.to("FILE")));
     }
+    return out;
   }
 
-  private static void examples(Page page, String heading, List<Entry> entries) {
+  private static void examples(Layout out, String heading, List<Entry> entries) {
     if (entries.isEmpty()) {
       return;
     }
     List<List<String>> rows = new ArrayList<>();
     rows.add(List.of(heading, "partition"));
     entries.forEach(e -> rows.add(List.of(e.key().toString(), String.valueOf(e.partition()))));
-    page.blank().table("lr", rows);
+    out.blank().table("lr", rows);
   }
 }

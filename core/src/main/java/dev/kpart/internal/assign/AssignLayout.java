@@ -1,9 +1,10 @@
-package dev.kpart.formats.internal.text;
-
-import static java.util.Objects.requireNonNull;
+package dev.kpart.internal.assign;
 
 import dev.kpart.Finding;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.report.Layout;
 import dev.kpart.plan.AssignReport;
 import dev.kpart.plan.AssignReport.Member;
 import dev.kpart.plan.AssignReport.Outcome;
@@ -19,26 +20,27 @@ import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Prints assignors side by side, then who owns what or what each step costs. */
-public final class AssignText {
+/** Lays out assignors side by side, then who owns what or what each step costs. */
+public final class AssignLayout {
   /** Members or steps listed for each assignor when there are several. */
   private static final int ROWS_SHOWN = 12;
 
   private static final int EVENT_WIDTH = 30;
 
-  private AssignText() {}
+  private AssignLayout() {}
 
-  public static void print(AssignReport report, Page page) {
+  public static Layout of(AssignReport report) {
+    Layout out = new Layout();
     List<Outcome> outcomes = report.assignors();
-    page.text(verdict(report)).blank();
-    sideBySide(outcomes, page);
+    out.text(verdict(report)).blank();
+    sideBySide(outcomes, out);
     List<Outcome> played = outcomes.stream().filter(outcome -> !outcome.steps().isEmpty()).toList();
     if (!played.isEmpty()) {
-      scenarioTotals(played, page.blank());
+      scenarioTotals(played, out.blank());
     }
     if (!report.findings().isEmpty()) {
-      page.blank();
-      report.findings().forEach(finding -> finding(finding, page));
+      out.blank();
+      report.findings().forEach(finding -> finding(finding, out));
     }
     // A live group's real assignment always comes along, so it does not count as a choice.
     boolean inFull = outcomes.stream().filter(outcome -> !outcome.current()).count() <= 1;
@@ -54,25 +56,26 @@ public final class AssignText {
                       .add(name(outcome)));
       alike.forEach(
           (members, names) ->
-              OwnersText.print(
+              OwnersLayout.add(
                   Words.list(names),
                   members,
                   outcomes.get(0).current() ? Integer.MAX_VALUE : limit,
-                  page));
+                  out));
     }
     for (Outcome outcome : played) {
-      steps(outcome, limit, page);
+      steps(outcome, limit, out);
       if (inFull) {
-        OwnersText.print(
+        OwnersLayout.add(
             name(outcome) + ", afterwards",
             outcome.steps().get(outcome.steps().size() - 1).members(),
             limit,
-            page);
+            out);
       }
     }
     if (!inFull) {
-      page.blank().text("--assignor NAME shows one assignor in full.");
+      out.blank().text(Prose.of("%s shows one assignor in full.", Flag.ASSIGNOR.to("NAME")));
     }
+    return out;
   }
 
   private static String verdict(AssignReport report) {
@@ -113,7 +116,7 @@ public final class AssignText {
     return start + ": " + String.join("; ", parts);
   }
 
-  private static void sideBySide(List<Outcome> outcomes, Page page) {
+  private static void sideBySide(List<Outcome> outcomes, Layout out) {
     boolean lag = outcomes.get(0).worstLag() != null;
     boolean together =
         outcomes.stream().anyMatch(outcome -> outcome.keepsNumbersTogether() != null);
@@ -134,7 +137,7 @@ public final class AssignText {
               worstLag(outcome),
               together ? promise(outcome.keepsNumbersTogether()) : null));
     }
-    page.table(lag ? "lrrrl" : "lrrl", rows);
+    out.table(lag ? "lrrrl" : "lrrl", rows);
   }
 
   private static @Nullable String worstLag(Outcome outcome) {
@@ -144,7 +147,7 @@ public final class AssignText {
         : (atMost.equals(outcome.worstLag()) ? "" : "up to ") + Words.number(atMost);
   }
 
-  private static void scenarioTotals(List<Outcome> outcomes, Page page) {
+  private static void scenarioTotals(List<Outcome> outcomes, Layout out) {
     boolean restarts = outcomes.get(0).restartsGetPartitionsBack() != null;
     List<List<String>> rows = new ArrayList<>();
     rows.add(
@@ -163,10 +166,10 @@ public final class AssignText {
               Words.number(outcome.paused()),
               restarts ? promise(outcome.restartsGetPartitionsBack()) : null));
     }
-    page.table("lrrrl", rows);
+    out.table("lrrrl", rows);
   }
 
-  private static void steps(Outcome outcome, int limit, Page page) {
+  private static void steps(Outcome outcome, int limit, Layout out) {
     List<List<String>> rows = new ArrayList<>();
     rows.add(
         cells(
@@ -189,9 +192,9 @@ public final class AssignText {
               Words.number(step.idle()),
               back == null ? null : back ? "yes" : "no"));
     }
-    page.blank().text(name(outcome) + ", step by step").table("lrrrrrl", rows);
+    out.blank().text(name(outcome) + ", step by step").table("lrrrrrl", rows);
     if (outcome.steps().size() > limit) {
-      page.indented(2, "and " + Words.count(outcome.steps().size() - limit, "more step"));
+      out.indented(2, "and " + Words.count(outcome.steps().size() - limit, "more step"));
     }
   }
 
@@ -203,13 +206,15 @@ public final class AssignText {
         : "..." + event.substring(event.length() - EVENT_WIDTH + 3);
   }
 
-  private static void finding(Finding finding, Page page) {
-    switch (finding.code()) {
-      case "idle-members" -> page.labelled("CAUSE", Page.Tone.WARN, finding.message());
-      case "floor" -> page.labelled("FLOOR", finding.message());
-      case "better-assignor" ->
-          page.labelled("BEST", finding.message()).labelled("FIX", requireNonNull(finding.fix()));
-      default -> page.finding(finding);
+  private static void finding(Finding finding, Layout out) {
+    if (AssignCode.IDLE_MEMBERS.is(finding)) {
+      out.message("CAUSE", finding);
+    } else if (AssignCode.FLOOR.is(finding)) {
+      out.message("FLOOR", finding);
+    } else if (AssignCode.BETTER_ASSIGNOR.is(finding)) {
+      out.message("BEST", finding).fix("FIX", finding);
+    } else {
+      out.finding(finding);
     }
   }
 

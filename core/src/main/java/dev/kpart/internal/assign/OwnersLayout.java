@@ -1,49 +1,51 @@
-package dev.kpart.formats.internal.text;
+package dev.kpart.internal.assign;
 
 import dev.kpart.internal.Words;
+import dev.kpart.internal.report.Cell;
+import dev.kpart.internal.report.Layout;
 import dev.kpart.plan.AssignReport.Member;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 
-/** Prints who owns what, with a bar for each member's lag, or else its partition count. */
-final class OwnersText {
+/** Lays out who owns what, with a bar for each member's lag, or else its partition count. */
+final class OwnersLayout {
   private static final int NAME_WIDTH = 24;
   private static final int BAR_WIDTH = 12;
 
-  private OwnersText() {}
+  private OwnersLayout() {}
 
-  static void print(String title, List<Member> members, int limit, Page page) {
+  static void add(String title, List<Member> members, int limit, Layout out) {
     List<Member> busy = members.stream().filter(member -> !member.partitions().isEmpty()).toList();
     List<Member> shown = busy.subList(0, Math.min(limit, busy.size()));
-    long most = busy.stream().mapToLong(OwnersText::load).max().orElse(0);
+    long most = busy.stream().mapToLong(OwnersLayout::load).max().orElse(0);
     int nameWidth = shown.stream().mapToInt(member -> name(member).length()).max().orElse(0);
-    int room = Page.WIDTH - nameWidth - Words.number(most).length() - BAR_WIDTH - 8;
-    List<List<String>> rows = new ArrayList<>();
+    int room = Layout.WIDTH - nameWidth - Words.number(most).length() - BAR_WIDTH - 8;
+    List<List<?>> rows = new ArrayList<>();
     for (Member member : shown) {
       List<String> lines = fill(spans(member.partitions()), room);
       rows.add(
           List.of(
               name(member),
               Words.number(load(member)),
-              Page.bar((double) load(member), (double) most, BAR_WIDTH),
+              Cell.bar((double) load(member), (double) most, BAR_WIDTH),
               lines.get(0)));
       lines.stream().skip(1).forEach(line -> rows.add(List.of("", "", "", line)));
     }
-    page.blank()
+    out.blank()
         .text(
             title + (members.stream().anyMatch(member -> member.lag() != null) ? ", with lag" : ""))
         .table("lrll", rows);
     if (busy.size() > limit) {
-      page.indented(2, "and " + Words.count(busy.size() - limit, "more member"));
+      out.indented(2, "and " + Words.count(busy.size() - limit, "more member"));
     }
     List<String> idle =
         members.stream()
             .filter(member -> member.partitions().isEmpty())
-            .map(OwnersText::name)
+            .map(OwnersLayout::name)
             .toList();
     if (!idle.isEmpty()) {
-      page.indented(2, "idle: " + Words.list(idle, limit));
+      out.indented(2, "idle: " + Words.list(idle, limit));
     }
   }
 

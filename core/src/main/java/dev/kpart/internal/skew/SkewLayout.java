@@ -1,13 +1,16 @@
-package dev.kpart.formats.internal.text;
+package dev.kpart.internal.skew;
 
 import static dev.kpart.internal.Words.count;
 import static dev.kpart.internal.Words.finePercent;
 import static dev.kpart.internal.Words.number;
 
 import dev.kpart.Finding;
-import dev.kpart.formats.internal.text.Page.Tone;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.skew.KeyComparison;
+import dev.kpart.internal.report.Cell;
+import dev.kpart.internal.report.Label;
+import dev.kpart.internal.report.Layout;
+import dev.kpart.internal.report.LoadLayout;
+import dev.kpart.internal.report.Tone;
 import dev.kpart.internal.skew.KeyComparison.Candidate;
 import dev.kpart.plan.SkewReport;
 import dev.kpart.plan.SkewReport.Cause;
@@ -20,45 +23,73 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Prints skew: the verdict, the cause and fix, and then the figures behind them. */
-public final class SkewText {
+/** Lays out skew: the verdict, the cause and fix, and then the figures behind them. */
+public final class SkewLayout {
   private static final int KEY_AND_PLACES_WIDTH = 52;
   private static final int PLACES_SHOWN = 4;
   private static final int COLUMNS_SIDE_BY_SIDE = 3;
 
-  private SkewText() {}
+  private SkewLayout() {}
 
-  public static void print(SkewReport report, Page page) {
+  public static Layout of(SkewReport report) {
+    return add(report, report.source(), new Layout());
+  }
+
+  private static Layout add(SkewReport report, String subject, Layout out) {
     boolean even = report.cause() == Cause.EVEN;
-    page.labelled(
-        report.records() == 0 ? "NONE" : even ? "EVEN" : "SKEW",
-        even ? Tone.GOOD : Tone.BAD,
-        report.source() + ": " + report.summary());
-    page.indented(6, extent(report));
+    out.headline(
+            report.records() == 0
+                ? new Label("NONE", Tone.WARN)
+                : even ? new Label("EVEN", Tone.GOOD) : new Label("SKEW", Tone.BAD),
+            subject,
+            report.summary())
+        .figure("Cause", Words.of(report.cause()), null)
+        .figure("Keys", number(report.keys()), count(report.nullKeys(), "null key"))
+        .figure("Hottest key", finePercent(report.floorShare()), "the floor at any count")
+        .figure(
+            "Empty partitions",
+            number(report.emptyPartitions().size()),
+            "of " + number(report.partitions()));
+    out.inTerminal().indented(Layout.MARGIN, extent(report));
     Finding cause = report.findings().get(0);
-    page.labelled("CAUSE", cause.message());
-    if (cause.fix() != null) {
-      page.labelled("FIX", cause.fix());
-    }
-    report.findings().stream().skip(1).forEach(page::finding);
+    out.message("CAUSE", cause).fix("FIX", cause);
+    report.findings().stream().skip(1).forEach(out::finding);
     if (report.records() > 0) {
-      LoadTable.print(report.load(), report.valuesCounted(), page.blank());
+      LoadLayout.add(
+          report.load(),
+          report.valuesCounted() ? "bytes" : "key bytes",
+          out.blank()
+              .section(
+                  "Load per partition",
+                  report.observed()
+                      ? "As found."
+                      : "As " + report.scheme() + " would place the keys."));
       if (!report.emptyPartitions().isEmpty()) {
-        page.labelled(
-            "EMPTY", Words.list(report.emptyPartitions().stream().map(p -> "p" + p).toList(), 24));
+        out.inTerminal()
+            .labelled(
+                "EMPTY",
+                Words.list(report.emptyPartitions().stream().map(p -> "p" + p).toList(), 24));
       }
     }
     if (!report.hotKeys().isEmpty()) {
-      hotKeys(report, page.blank());
-      whatIf(report, page.blank());
+      hotKeys(report, out.blank().halfSection("Top keys", "Counted exactly."));
+      whatIf(
+          report,
+          out.blank()
+              .halfSection(
+                  "At other counts",
+                  "Under " + report.scheme() + ". The hottest key sets the floor."));
     }
+    return out;
   }
 
-  public static void print(KeyComparison comparison, Page page) {
+  public static Layout of(KeyComparison comparison) {
+    Layout out = new Layout();
     List<Candidate> all = comparison.candidates();
     SkewReport first = all.get(0).skew();
-    page.labelled(
-        "BEST",
+    out.headline(
+        new Label("BEST", Tone.PLAIN),
+        "",
         "%s spreads %s most evenly over %s under %s; the ideal is %s"
             .formatted(
                 comparison.best(),
@@ -66,16 +97,19 @@ public final class SkewText {
                 count(first.partitions(), "partition"),
                 first.scheme(),
                 finePercent(first.idealShare())));
+    Layout tables = out.section("Candidate keys", null);
     for (int i = 0; i < all.size(); i += COLUMNS_SIDE_BY_SIDE) {
-      sideBySide(all.subList(i, Math.min(all.size(), i + COLUMNS_SIDE_BY_SIDE)), page.blank());
+      sideBySide(all.subList(i, Math.min(all.size(), i + COLUMNS_SIDE_BY_SIDE)), tables.blank());
     }
-    page.blank();
+    out.blank();
     for (Candidate candidate : all) {
-      page.labelled(
+      out.labelled(
           "KEY", candidate.keyColumn() + ": " + candidate.skew().findings().get(0).message());
     }
-    comparison.notes().forEach(page::finding);
-    page.labelled("NOTE", "Kafka keeps order only within a key, so evenness is half the choice.");
+    comparison.notes().forEach(out::finding);
+    out.labelled("NOTE", "Kafka keeps order only within a key, so evenness is half the choice.");
+    all.forEach(one -> add(one.skew(), "keyed by " + one.keyColumn(), out.onPage()));
+    return out;
   }
 
   private static String extent(SkewReport report) {
@@ -88,9 +122,8 @@ public final class SkewText {
             count(report.emptyKeys(), "empty key"));
   }
 
-  private static void hotKeys(SkewReport report, Page page) {
-    List<List<String>> rows =
-        new ArrayList<>(List.of(List.of("records", "share", "on", "top keys")));
+  private static void hotKeys(SkewReport report, Layout out) {
+    List<List<?>> rows = new ArrayList<>();
     int widest = report.hotKeys().stream().mapToInt(hot -> places(hot).length()).max().orElse(0);
     for (HotKey hot : report.hotKeys()) {
       rows.add(
@@ -98,9 +131,9 @@ public final class SkewText {
               number(hot.records()),
               finePercent(hot.share()),
               places(hot),
-              hot.key().toString(KEY_AND_PLACES_WIDTH - widest)));
+              Cell.clipped(hot.key(), KEY_AND_PLACES_WIDTH - widest)));
     }
-    page.table("rrrl", rows);
+    out.table("rrrw", List.of("records", "share", "on", "top keys"), rows);
   }
 
   private static String places(HotKey hot) {
@@ -109,37 +142,36 @@ public final class SkewText {
         + (all.size() > PLACES_SHOWN ? " +" + (all.size() - PLACES_SHOWN) : "");
   }
 
-  private static void whatIf(SkewReport report, Page page) {
+  private static void whatIf(SkewReport report, Layout out) {
     double most = report.whatIf().stream().mapToDouble(WhatIf::busiestShare).max().orElse(1);
-    List<List<String>> rows = new ArrayList<>();
-    rows.add(List.of("at count", "empty", "busiest", ""));
+    List<List<?>> rows = new ArrayList<>();
     for (WhatIf other : report.whatIf()) {
       rows.add(
           List.of(
               number(other.partitions()),
               number(other.emptyPartitions()),
               finePercent(other.busiestShare()),
-              Page.bar(other.busiestShare(), most, 40)));
+              Cell.bar(other.busiestShare(), most, 40)));
     }
     rows.add(
         List.of(
             "floor",
             "",
             finePercent(report.floorShare()),
-            Page.bar(report.floorShare(), most, 40)));
-    page.table("rrrl", rows);
+            Cell.bar(report.floorShare(), most, 40)));
+    out.table("rrrw", List.of("at count", "empty", "busiest", ""), rows);
     if (EnumSet.of(Cause.NULL_KEYS, Cause.PINNED, Cause.GROWN).contains(report.cause())) {
-      page.indented(
+      out.indented(
           2,
           "That is with the cause gone: every key placed by its hash, and records without one"
               + " spread evenly.");
     }
   }
 
-  private static void sideBySide(List<Candidate> candidates, Page page) {
+  private static void sideBySide(List<Candidate> candidates, Layout out) {
     List<SkewReport> skews = candidates.stream().map(Candidate::skew).toList();
     List<List<String>> rows = new ArrayList<>();
-    rows.add(row("key column", candidates, c -> Words.shorten(Words.escape(c.keyColumn()), 17)));
+
     rows.add(row("distinct keys", skews, skew -> number(skew.keys())));
     rows.add(row("busiest partition", skews, skew -> finePercent(skew.busiestShare())));
     rows.add(row("hottest key", skews, skew -> finePercent(skew.floorShare())));
@@ -153,7 +185,10 @@ public final class SkewText {
               skews,
               skew -> finePercent(skew.whatIf().get(index).busiestShare())));
     }
-    page.table("l" + "r".repeat(candidates.size()), rows);
+    out.table(
+        "l" + "r".repeat(candidates.size()),
+        row("key column", candidates, c -> Words.shorten(Words.escape(c.keyColumn()), 17)),
+        rows);
   }
 
   private static <T> List<String> row(String label, List<T> items, Function<T, String> cell) {

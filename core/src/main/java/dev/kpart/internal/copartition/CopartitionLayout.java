@@ -1,29 +1,30 @@
-package dev.kpart.formats.internal.text;
+package dev.kpart.internal.copartition;
 
 import dev.kpart.Finding;
 import dev.kpart.audit.Verdict;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.copartition.CopartitionReport;
-import dev.kpart.internal.copartition.SharedKeys;
+import dev.kpart.internal.report.Label;
+import dev.kpart.internal.report.Layout;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Prints the comparison of two topics. */
-public final class CopartitionText {
-  private CopartitionText() {}
+/** Lays out the comparison of two topics. */
+public final class CopartitionLayout {
+  private CopartitionLayout() {}
 
-  public static void print(CopartitionReport report, Page page) {
+  public static Layout of(CopartitionReport report) {
+    Layout out = new Layout();
     String verdict =
         switch (report.verdict()) {
           case PROBLEMS -> "not co-partitioned: ";
           case INCONCLUSIVE -> "too little to tell: ";
           case OK -> "co-partitioned: ";
         };
-    AuditText.verdict(report.verdict(), verdict + report.summary(), page);
+    out.headline(Label.of(report.verdict()), "", verdict + report.summary());
     List<Finding> findings = report.findings();
     boolean hasCause = report.verdict() == Verdict.PROBLEMS;
     if (hasCause) {
-      page.labelled("CAUSE", findings.get(0).message());
+      out.message("CAUSE", findings.get(0));
     }
     List<List<String>> rows = new ArrayList<>();
     rows.add(
@@ -40,10 +41,10 @@ public final class CopartitionText {
               check.second(),
               same == null ? "?" : same ? "ok" : "MISMATCH"));
     }
-    page.table("llll", rows);
+    out.table("llll", rows);
     SharedKeys.Example example = report.example();
     if (example != null) {
-      page.labelled(
+      out.labelled(
           "EXAMPLE",
           example.key()
               + ": "
@@ -51,11 +52,11 @@ public final class CopartitionText {
               + " against "
               + partitions(example.second()));
     }
-    String fix = hasCause ? findings.get(0).fix() : null;
-    if (fix != null) {
-      page.labelled("FIX", fix);
+    if (hasCause) {
+      out.fix("FIX", findings.get(0));
     }
-    findings.stream().skip(hasCause ? 1 : 0).forEach(page::finding);
+    findings.stream().skip(hasCause ? 1 : 0).forEach(out::finding);
+    return out;
   }
 
   private static String partitions(List<Integer> numbers) {

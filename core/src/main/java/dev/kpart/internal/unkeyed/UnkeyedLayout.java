@@ -1,7 +1,10 @@
-package dev.kpart.formats.internal.text;
+package dev.kpart.internal.unkeyed;
 
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.unkeyed.AllProducers;
+import dev.kpart.internal.report.Cell;
+import dev.kpart.internal.report.Layout;
 import dev.kpart.plan.UnkeyedReport;
 import dev.kpart.plan.UnkeyedReport.Load;
 import java.math.BigDecimal;
@@ -10,16 +13,17 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** Prints where unkeyed records go. */
-public final class UnkeyedText {
+/** Lays out where unkeyed records go. */
+public final class UnkeyedLayout {
 
   private static final int BARS_SHOWN = 32;
   private static final int RUNS_SHOWN = 6;
 
-  private UnkeyedText() {}
+  private UnkeyedLayout() {}
 
-  public static void print(UnkeyedReport report, Page page) {
-    page.text(
+  public static Layout of(UnkeyedReport report) {
+    Layout out = new Layout();
+    out.text(
         traffic(report)
             + ", "
             + report.producer()
@@ -32,9 +36,9 @@ public final class UnkeyedText {
                     + Words.number(report.partitions() - report.emptyPartitions().size())
                     + " of "
                     + Words.count(report.partitions(), "partition")));
-    page.labelled("CAUSE", report.findings().get(0).message()).blank();
-    bars(report, page);
-    page.blank()
+    out.labelled("CAUSE", report.findings().get(0).message()).blank();
+    bars(report, out);
+    out.blank()
         .labelled(
             "RUNS",
             Words.count(report.runs(), "run")
@@ -47,7 +51,7 @@ public final class UnkeyedText {
                 + Words.number(report.longestRun())
                 + ".");
     if (report.runs() > 1) {
-      page.labelled(
+      out.labelled(
           "FIRST",
           report.timeline().stream()
                   .limit(RUNS_SHOWN)
@@ -55,18 +59,20 @@ public final class UnkeyedText {
                   .collect(Collectors.joining(", "))
               + (report.runs() > RUNS_SHOWN ? ", ..." : ""));
     }
-    report.findings().stream().skip(1).forEach(page::finding);
-    page.labelled(
+    report.findings().stream().skip(1).forEach(out::finding);
+    out.labelled(
         "NOTE",
-        "This is one draw (--seed "
-            + report.seed()
-            + "); a real producer picks its own partitions.");
+        Prose.of(
+            "This is one draw (%s); a real producer picks its own partitions.",
+            Flag.SEED.to(report.seed())));
+    return out;
   }
 
-  public static void compare(AllProducers all, Page page) {
+  public static Layout compare(AllProducers all) {
+    Layout out = new Layout();
     UnkeyedReport first = all.producers().get(0);
-    page.text(traffic(first) + ", " + Words.count(first.partitions(), "partition")).blank();
-    List<List<String>> rows = new ArrayList<>();
+    out.text(traffic(first) + ", " + Words.count(first.partitions(), "partition")).blank();
+    List<List<?>> rows = new ArrayList<>();
     rows.add(List.of("producer", "median run", "runs", "batches", "busiest", "empty"));
     for (UnkeyedReport report : all.producers()) {
       rows.add(
@@ -78,8 +84,9 @@ public final class UnkeyedText {
               Words.percent(report.busiestShare()),
               Words.number(report.emptyPartitions().size())));
     }
-    page.table("lrrrrr", rows).blank();
-    all.producers().forEach(report -> page.labelled("RULE", report.findings().get(0).message()));
+    out.table("lrrrrr", rows).blank();
+    all.producers().forEach(report -> out.labelled("RULE", report.findings().get(0).message()));
+    return out;
   }
 
   private static String traffic(UnkeyedReport report) {
@@ -92,22 +99,25 @@ public final class UnkeyedText {
             : " at " + BigDecimal.valueOf(rate).stripTrailingZeros().toPlainString() + " a second");
   }
 
-  private static void bars(UnkeyedReport report, Page page) {
+  private static void bars(UnkeyedReport report, Layout out) {
     List<Load> busiestFirst =
         report.load().stream().sorted(Comparator.comparingLong(Load::records).reversed()).toList();
     boolean all = report.partitions() <= BARS_SHOWN;
-    List<List<String>> rows = new ArrayList<>();
+    List<List<?>> rows = new ArrayList<>();
     rows.add(List.of("partition", "records", ""));
     for (Load load : all ? report.load() : busiestFirst.subList(0, BARS_SHOWN / 2)) {
       rows.add(
           List.of(
               String.valueOf(load.partition()),
               Words.number(load.records()),
-              Page.bar((double) load.records(), (double) busiestFirst.get(0).records(), 48)));
+              Cell.bar((double) load.records(), (double) busiestFirst.get(0).records(), 48)));
     }
-    page.table("rrl", rows);
+    out.table("rrl", rows);
     if (!all) {
-      page.indented(2, "The busiest " + BARS_SHOWN / 2 + " are shown; --format csv lists all.");
+      out.indented(
+          2,
+          Prose.of(
+              "The busiest %s are shown; %s lists all.", BARS_SHOWN / 2, Flag.FORMAT.to("csv")));
     }
   }
 }

@@ -1,51 +1,58 @@
-package dev.kpart.formats.internal.text;
+package dev.kpart.internal.locate;
 
 import dev.kpart.Client;
 import dev.kpart.Scheme;
 import dev.kpart.Schemes;
-import dev.kpart.internal.locate.ClientTable;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
+import dev.kpart.internal.report.Layout;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Prints the client table. */
-public final class ClientsText {
+/** Lays out the client table. */
+public final class ClientsLayout {
 
-  private ClientsText() {}
+  private ClientsLayout() {}
 
-  /** Prints the clients under their schemes, each with the line that makes it agree with Java. */
-  public static void overview(ClientTable table, Page page) {
+  /** Lays out the clients under their schemes, each with the line that makes it agree with Java. */
+  public static Layout overview(ClientTable table) {
+    Layout out = new Layout();
     List<@Nullable Scheme> schemes = new ArrayList<>(Schemes.all());
     schemes.add(null);
     for (Scheme scheme : schemes) {
       List<Client> clients =
           table.clients().stream().filter(c -> Objects.equals(c.scheme(), scheme)).toList();
-      page.labelled(
+      out.labelled(
           scheme == null ? "no scheme" : scheme.name(),
           scheme == null
               ? "(the key is ignored, or only a part of it is hashed)"
               : "(" + scheme.usedBy() + ")");
       if (Schemes.MURMUR2.equals(scheme)) {
-        page.indented(2, clients.stream().map(Client::name).collect(Collectors.joining(", ")));
+        out.indented(2, clients.stream().map(Client::name).collect(Collectors.joining(", ")));
       } else {
-        page.table(
+        out.table(
             "ll",
             clients.stream().map(c -> List.of(c.name(), Objects.toString(c.fix(), ""))).toList());
       }
     }
-    page.blank()
+    out.blank()
         .text(
-            "Beside each name is the change that makes it agree with Java. Names work with"
-                + " --scheme. 'kpart clients NAME' shows versions, settings and evidence.");
+            Prose.of(
+                "Beside each name is the change that makes it agree with Java. Names work with %s."
+                    + " 'kpart clients NAME' shows versions, settings and evidence.",
+                Flag.SCHEME));
+    return out;
   }
 
-  public static void details(ClientTable table, Page page) {
+  public static Layout details(ClientTable table) {
+    Layout out = new Layout();
     for (Client client : table.clients()) {
-      page.labelled(
+      out.labelled(
           client.name() + ":", client.library() + " " + client.version() + ", " + client.setting());
-      page.table(
+      out.table(
           "ll",
           List.of(
               List.of(
@@ -55,9 +62,10 @@ public final class ClientsText {
               List.of("agree with Java", Objects.toString(client.fix(), "it already does")),
               List.of("evidence", evidence(client))));
       if (client.note() != null) {
-        page.indented(2, client.note());
+        out.indented(2, client.note());
       }
     }
+    return out;
   }
 
   private static String evidence(Client client) {

@@ -1,28 +1,28 @@
-package dev.kpart.formats.internal.text;
+package dev.kpart.internal.report;
 
 import dev.kpart.internal.ProfileList;
 import dev.kpart.internal.Words;
 import java.io.File;
 import java.util.Objects;
 
-/** The saved profiles as text. */
-public final class ProfilesText {
-  private ProfilesText() {}
+/** The saved profiles as blocks. */
+public final class ProfilesLayout {
+  private ProfilesLayout() {}
 
-  public static void print(ProfileList list, Page page) {
+  public static Layout of(ProfileList list) {
+    Layout out = new Layout();
     if (list.profiles().isEmpty()) {
-      page.text(
+      out.text(
               "There are no profiles. To make one, save a cluster's client properties, with its"
                   + " bootstrap.servers, as:")
           .line("  " + list.directory() + File.separator + "NAME.properties");
-      return;
+      return out;
     }
-    page.text(Words.count(list.profiles().size(), "profile") + " in " + list.directory());
+    out.text(Words.count(list.profiles().size(), "profile") + " in " + list.directory());
     for (ProfileList.Profile profile : list.profiles()) {
-      page.blank()
-          .text(profile.name() + (profile.selected() ? " (selected by KPART_PROFILE)" : ""));
+      out.blank().text(profile.name() + (profile.selected() ? " (selected by KPART_PROFILE)" : ""));
       if (profile.protocol() != null) {
-        page.indented(
+        out.indented(
                 2,
                 Objects.requireNonNullElse(profile.bootstrap(), "no bootstrap.servers")
                     .replace(",", ", "))
@@ -32,11 +32,12 @@ public final class ProfilesText {
                     + (profile.mechanism() == null ? "" : " with " + profile.mechanism()));
       }
       if (profile.schemaRegistry() != null) {
-        page.indented(2, "schema registry " + profile.schemaRegistry());
+        out.indented(2, "schema registry " + profile.schemaRegistry());
       }
       if (profile.problem() != null) {
-        page.labelled("WARN", Page.Tone.WARN, profile.problem());
+        out.labelled("WARN", Tone.WARN, profile.problem());
       }
     }
+    return out;
   }
 }

@@ -1,4 +1,4 @@
-package dev.kpart.internal.origins;
+package dev.kpart.internal.audit;
 
 import dev.kpart.internal.report.FindingCode;
 
