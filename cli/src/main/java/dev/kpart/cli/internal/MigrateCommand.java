@@ -143,8 +143,9 @@ final class MigrateCommand implements Callable<Integer> {
   @Option(
       names = "--compression",
       paramLabel = "TYPE",
-      description = "For the copied records: lz4 (default), zstd, snappy, gzip or none.")
-  private Compression compression = Compression.LZ4;
+      description =
+          "For the copied records: lz4, zstd, snappy, gzip or none (default: as in the source).")
+  private @Nullable Compression compression;
 
   @Option(
       names = "--transaction-records",
@@ -216,7 +217,7 @@ final class MigrateCommand implements Callable<Integer> {
         acceptDoubtful,
         registries,
         transactionRecords,
-        Words.of(compression),
+        compression == null ? null : Words.of(compression),
         TopicInfo.STATE_PREFIX + target);
   }
 

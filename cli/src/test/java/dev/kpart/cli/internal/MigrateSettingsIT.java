@@ -7,11 +7,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kpart.testkit.internal.Await;
 import dev.kpart.testkit.internal.SharedBroker;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import org.apache.kafka.common.record.internal.MemoryRecords;
 import org.junit.jupiter.api.Test;
 
 /** What becomes of the source's settings, and of the records that they could harm. */
@@ -217,5 +223,25 @@ class MigrateSettingsIT {
     assertThat(move.execute().get("verified").asBoolean()).isTrue();
 
     assertThat(move.check().replaysWithoutSkips(group)).isZero();
+  }
+
+  @Test
+  void theCopiesAreCompressedAsTheSourceIs() throws IOException {
+    for (String codec : List.of("none", "gzip")) {
+      Move move =
+          new Move(
+              new Traffic(1, Map.of()).add(300, java(1)).send(Map.of("compression.type", codec)),
+              FLAGS);
+      move.execute();
+
+      Path log =
+          SharedBroker.get().logDirectory(0, move.target, 0).resolve("0".repeat(20) + ".log");
+      assertThat(
+              MemoryRecords.readableRecords(ByteBuffer.wrap(Files.readAllBytes(log)))
+                  .firstBatch()
+                  .compressionType()
+                  .name)
+          .isEqualTo(codec);
+    }
   }
 }

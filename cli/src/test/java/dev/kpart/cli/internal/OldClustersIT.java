@@ -29,7 +29,7 @@ class OldClustersIT {
           .start();
 
   @Test
-  void copiesASourceWhoseFormatHasNoTransactions() {
+  void copiesASourceWhoseFormatHasNoProducerIds() {
     Traffic source = Traffic.on(SANDBOX, 2, Map.of("message.format.version", "0.10.2"));
     // That format has neither headers nor producer ids.
     try (var producer = SANDBOX.producer(Map.of("enable.idempotence", false))) {
@@ -50,7 +50,7 @@ class OldClustersIT {
 
     Move intoOld = new Move(source, FLAGS);
     SANDBOX.createTopic(intoOld.target, 3, Map.of("message.format.version", "0.10.2"));
-    assertThat(intoOld.run("").expectExit(2).err()).contains("takes no transactions");
+    assertThat(intoOld.run("").expectExit(2).err()).contains("has no producer ids");
   }
 
   @Test

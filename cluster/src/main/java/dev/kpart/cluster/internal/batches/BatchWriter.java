@@ -70,16 +70,16 @@ public final class BatchWriter implements AutoCloseable {
 
   private final Connection connection;
   private final TopicInfo topic;
-  private final String codec;
+
   private final int timeoutMillis;
   private final Leaders leaders;
   private final RateLimit.Meter rate;
   private final Queue<ClientResponse> answers = new ArrayDeque<>();
 
-  public BatchWriter(Connection connection, TopicInfo topic, String codec) {
+  public BatchWriter(Connection connection, TopicInfo topic) {
     this.connection = connection;
     this.topic = topic;
-    this.codec = codec;
+
     // Half, so that a lost request is tried again in time.
     timeoutMillis = Math.toIntExact(connection.timeout().toMillis() / 2);
     leaders =
@@ -179,7 +179,7 @@ public final class BatchWriter implements AutoCloseable {
           && bytes.getOrDefault(broker, 0) < connection.writeLimit().burstBytes(REQUEST_BYTES)
           && leaders.isReady(broker)) {
         MemoryRecords batch =
-            outbox.first(partition).toBatch(codec, producerId, outbox.sequence(partition));
+            outbox.first(partition).toBatch(producerId, outbox.sequence(partition));
         bytes.merge(broker, batch.sizeInBytes(), Integer::sum);
         requests
             .computeIfAbsent(broker, unused -> new ArrayList<>())

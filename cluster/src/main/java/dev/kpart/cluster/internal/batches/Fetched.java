@@ -3,6 +3,7 @@ package dev.kpart.cluster.internal.batches;
 import java.nio.ByteBuffer;
 import java.util.List;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.record.internal.CompressionType;
 
 /**
  * The whole batches that one fetch gave for one partition.
@@ -19,6 +20,27 @@ public record Fetched(
     int epoch,
     ByteBuffer batches,
     List<Abort> aborted) {
+  /** Returns Kafka's name for the codec of the largest batch. */
+  public String codec() {
+    int largest = 0;
+    int codec = 0;
+    for (int at = 0, size; (size = BatchHeader.size(batches, at)) > 0; at += size) {
+      if (size > largest) {
+        largest = size;
+        // The older formats have one byte of attributes, right after the format.
+        codec =
+            batches.get(
+                    at
+                        + (BatchHeader.isOldFormat(batches, at)
+                            ? BatchHeader.MAGIC
+                            : BatchHeader.ATTRIBUTES)
+                        + 1)
+                & BatchHeader.CODEC_BITS;
+      }
+    }
+    return CompressionType.forId(codec).name;
+  }
+
   /** From this offset to its next abort marker, the producer's batches do not count. */
   record Abort(long producerId, long firstOffset) {}
 }

@@ -26,7 +26,10 @@ public final class RecordBuffer {
   private static final int MOST_PREFIX_BYTES = 5 + 1 + 10 + 10;
 
   private byte[] bytes;
-  private int size;
+
+  /** The records begin after room for a batch's header. */
+  private int size = BatchHeader.RECORDS;
+
   private int count;
   private long baseOffset;
   private long baseTime;
@@ -35,7 +38,16 @@ public final class RecordBuffer {
   private CompressionType codec = CompressionType.NONE;
 
   public RecordBuffer(int capacity) {
-    bytes = new byte[capacity];
+    this(new byte[BatchHeader.RECORDS + capacity]);
+  }
+
+  private RecordBuffer(byte[] bytes) {
+    this.bytes = bytes;
+  }
+
+  /** Returns an empty one in this one's array, whose records must no longer be needed. */
+  public RecordBuffer recycled() {
+    return new RecordBuffer(bytes);
   }
 
   /** Adds a record's key, value and headers. For a batch, the offsets must count up by one. */
@@ -76,19 +88,19 @@ public final class RecordBuffer {
     }
   }
 
-  public int bytes() {
-    return size;
+  public int capacity() {
+    return bytes.length - BatchHeader.RECORDS;
   }
 
-  public int count() {
-    return count;
+  public int bytes() {
+    return size - BatchHeader.RECORDS;
   }
 
   /** Returns what gives each record in turn, in one view, and then null. */
   public Supplier<@Nullable RecordView> reader(int partition) {
     BatchRecord record = new BatchRecord();
     record.partition = partition;
-    record.open(bytes, 0, size);
+    record.open(bytes, BatchHeader.RECORDS, size);
     return () -> {
       try {
         if (record.isLast()) {
@@ -102,26 +114,34 @@ public final class RecordBuffer {
     };
   }
 
+  /** Chooses the codec by Kafka's name for it. It is none otherwise. */
+  public synchronized void compressWith(String name) {
+    codec = CompressionType.forName(name);
+  }
+
   /** Compresses the records, unless that is done. Any thread may do so ahead of the send. */
-  public synchronized void compress(String name) {
+  public synchronized void compress() {
+    if (codec == CompressionType.NONE) {
+      compressed = ByteBuffer.wrap(bytes, 0, size);
+    }
     if (compressed != null) {
       return;
     }
-    Compression compression = Compression.of(name).build();
+    Compression compression = Compression.of(codec).build();
     ByteBufferOutputStream batch = new ByteBufferOutputStream(BatchHeader.RECORDS + size / 2);
     batch.position(BatchHeader.RECORDS);
     try (OutputStream out = compression.wrapForOutput(batch, RecordBatch.MAGIC_VALUE_V2)) {
-      out.write(bytes, 0, size);
+      out.write(bytes, BatchHeader.RECORDS, bytes());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    codec = compression.type();
+
     compressed = batch.buffer().flip();
   }
 
   /** Returns the records as one batch of an idempotent producer. */
-  synchronized MemoryRecords toBatch(String codecName, long producerId, int sequence) {
-    compress(codecName);
+  synchronized MemoryRecords toBatch(long producerId, int sequence) {
+    compress();
     ByteBuffer batch = requireNonNull(compressed).duplicate();
     DefaultRecordBatch.writeHeader(
         batch,

@@ -244,7 +244,9 @@ public final class Migration implements AutoCloseable {
       boolean unchanged =
           Arrays.equals(
               saved.ofSource(p -> p.next), requireNonNull(stateTopic.read()).ofSource(p -> p.next));
-      throw unchanged ? refusal : Transactions.fenced(request, refusal);
+      if (unchanged || request.execute()) {
+        throw unchanged ? refusal : Transactions.fenced(request, refusal);
+      }
     }
   }
 

@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param registries null unless those of both clusters are known
  * @param acceptDoubtful whether a compacted target may get keys whose order is in doubt
  * @param transactionRecords the most records between two saves of the state
+ * @param compression null for the source's
  * @param otherCluster whether the target is on another cluster than the source
  * @param allGroups whether every group with offsets on the source moves, besides those named
  * @param rekey null to keep the keys
@@ -48,7 +49,7 @@ public record Request(
     boolean acceptDoubtful,
     SchemaIds.@Nullable Registries registries,
     int transactionRecords,
-    String compression,
+    @Nullable String compression,
     String stateTopic) {
 
   /** What kind of run this is. */

@@ -2,9 +2,12 @@ package dev.kpart.cluster.internal.migrate;
 
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.TopicInfo;
+import dev.kpart.cluster.internal.migrate.state.State;
+import dev.kpart.cluster.internal.migrate.state.Transactions;
 import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.Retry;
 import dev.kpart.internal.Words;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -12,11 +15,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.concurrent.TimeoutException;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.AlterConfigsOptions;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.NewTopic;
@@ -25,6 +28,7 @@ import org.apache.kafka.common.Node;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.ApiException;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.jspecify.annotations.Nullable;
@@ -76,9 +80,10 @@ public record Topics(Connection connection) {
   /**
    * Makes these the topic's own settings, in one step, and waits until a broker shows the change.
    *
-   * @param fence called just before a change, to fail if another run has taken over
+   * <p>Fails if another run has taken over.
    */
-  public void configure(TopicInfo topic, Map<String, String> settings, Runnable fence) {
+  public void configure(
+      TopicInfo topic, Map<String, String> settings, Transactions transactions, State state) {
     Map<String, String> before = ownSettings(topic);
     List<AlterConfigOp> changes = changes(before, settings);
     if (changes.isEmpty()) {
@@ -86,9 +91,24 @@ public record Topics(Connection connection) {
     }
     String what = "change the settings of " + topic.name();
     ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic.name());
-    fence.run();
-    connection.await(
-        what, connection.admin().incrementalAlterConfigs(Map.of(resource, changes)).all());
+    transactions.commit(state);
+    // The client drops a call that it has not sent in its time, as when this process was suspended.
+    for (Duration patience = Transactions.LEASE; ; patience = patience.multipliedBy(2)) {
+      transactions.requireLease(state);
+      KafkaFuture<Boolean> changed =
+          connection
+              .admin()
+              .incrementalAlterConfigs(
+                  Map.of(resource, changes),
+                  new AlterConfigsOptions().timeoutMs((int) patience.toMillis()))
+              .all()
+              .thenApply(unused -> true);
+      if (patience.compareTo(connection.timeout().dividedBy(2)) >= 0
+          ? connection.await(what, changed)
+          : connection.awaitUnless(TimeoutException.class, what, changed).isPresent()) {
+        break;
+      }
+    }
     // Not the very values: a service may clamp one, or ignore a setting that it does not have.
     eventually(
         what,

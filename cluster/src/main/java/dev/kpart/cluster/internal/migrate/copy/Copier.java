@@ -1,5 +1,8 @@
 package dev.kpart.cluster.internal.migrate.copy;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.kpart.cluster.internal.batches.RecordBuffer;
 import dev.kpart.cluster.internal.migrate.Context;
 import dev.kpart.cluster.internal.migrate.order.Merge;
 import dev.kpart.cluster.internal.migrate.order.RecordSize;
@@ -8,7 +11,9 @@ import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.internal.migrate.Doubt;
 import dev.kpart.internal.records.RecordView;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -23,10 +28,14 @@ final class Copier implements AutoCloseable {
   private static final int MOST_BATCH_BYTES = 256 << 10;
   private static final long MOST_ROUND_BYTES = 32 << 20;
 
-  /** So that the saved state stays well below a megabyte. */
+  /**
+   * So that the saved state stays small. A batch counts as several, and each partition adds to the
+   * allowance.
+   */
   private static final int MOST_SPANS = 16_000;
 
   private static final int SPANS_PER_BATCH = 6;
+  private static final int MOST_PARTITIONS_ALLOWED_FOR = 10_000;
 
   /** What a record takes in a batch beyond its key, value and headers, at most. */
   private static final int RECORD_OVERHEAD = 32;
@@ -45,11 +54,14 @@ final class Copier implements AutoCloseable {
   private final long roundBytes;
   private final int batchBytes;
   private final int capacity;
+  private final int mostSpans;
   private final long startedAt = System.currentTimeMillis();
   private final @Nullable OpenBatch[] open;
   private final long[] hashes;
+  private final Deque<RecordBuffer> spare = new ArrayDeque<>();
   private CompletableFuture<Void> writing = CompletableFuture.completedFuture(null);
   private List<OpenBatch> batches = new ArrayList<>();
+  private List<OpenBatch> beingWritten = List.of();
   private List<Doubt> doubts = new ArrayList<>();
   private long skipped;
   private int items;
@@ -83,6 +95,8 @@ final class Copier implements AutoCloseable {
     batchBytes =
         context.targetCluster().writeLimit().burstBytes(Math.min(MOST_BATCH_BYTES, batchLimit / 2));
     open = new OpenBatch[state.target.size()];
+    mostSpans =
+        MOST_SPANS + 2 * SPANS_PER_BATCH * Math.min(open.length, MOST_PARTITIONS_ALLOWED_FOR);
     capacity = (int) Math.min(batchBytes, roundBytes / open.length);
     hashes = state.ofTarget(partition -> partition.copied.hash);
     latestAtHome = state.latestAtHome;
@@ -145,6 +159,13 @@ final class Copier implements AutoCloseable {
       }
       throw e.getCause() instanceof RuntimeException cause ? cause : e;
     }
+    spare.clear();
+    // Only arrays that have not grown, or every one would come to be as large as the largest
+    // record.
+    beingWritten.stream()
+        .filter(batch -> batch.records.capacity() == capacity)
+        .forEach(batch -> spare.push(batch.records.recycled()));
+    beingWritten = batches;
     long[] next = merge.next();
     offsetsCheck.requireAllBelow(next);
     for (int partition = 0; partition < next.length; partition++) {
@@ -176,7 +197,7 @@ final class Copier implements AutoCloseable {
     if (items > 0
         && (items >= context.request().transactionRecords()
             || bytes + size > roundBytes
-            || spans >= MOST_SPANS)) {
+            || spans >= mostSpans)) {
       writeRound();
     }
     if (items++ == 0) {
@@ -196,7 +217,12 @@ final class Copier implements AutoCloseable {
     OpenBatch batch = open[partition];
     if (batch == null || batch.records.bytes() + size + RECORD_OVERHEAD > batchBytes) {
       closeBatch(partition);
-      batch = new OpenBatch(state, partition, hashes[partition], capacity);
+      batch =
+          new OpenBatch(
+              state,
+              partition,
+              hashes[partition],
+              spare.isEmpty() ? new RecordBuffer(capacity) : spare.pop());
       open[partition] = batch;
       batches.add(batch);
       spans += SPANS_PER_BATCH;
@@ -209,6 +235,7 @@ final class Copier implements AutoCloseable {
     if (batch != null) {
       open[partition] = null;
       hashes[partition] = batch.saved.hash;
+      batch.records.compressWith(requireNonNullElse(context.request().compression(), feed.codec()));
       destination.prepare(batch);
     }
   }

@@ -19,9 +19,9 @@ public final class OpenBatch {
   /** The offset from which a record needs a new span. */
   private long spanLimit;
 
-  OpenBatch(State state, int partition, long hashBefore, int capacity) {
+  OpenBatch(State state, int partition, long hashBefore, RecordBuffer records) {
     this.state = state;
-    records = new RecordBuffer(capacity);
+    this.records = records;
     checksum = Checksum.after(hashBefore);
     saved.partition = partition;
     saved.hashBefore = hashBefore;

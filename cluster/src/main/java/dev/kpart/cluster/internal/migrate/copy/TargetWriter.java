@@ -53,13 +53,13 @@ public final class TargetWriter implements Destination, AutoCloseable {
     this.connection = context.targetCluster();
     this.transactions = transactions;
     this.target = target;
-    writer = new BatchWriter(connection, target, context.request().compression());
+    writer = new BatchWriter(connection, target);
     compressors = Executors.newFixedThreadPool(context.options().threads());
   }
 
   @Override
   public void prepare(OpenBatch batch) {
-    compressors.execute(() -> batch.records.compress(context.request().compression()));
+    compressors.execute(batch.records::compress);
   }
 
   @Override
@@ -139,11 +139,7 @@ public final class TargetWriter implements Destination, AutoCloseable {
           && ((found.sequence() - partition.sequence) & Integer.MAX_VALUE)
               < Integer.MAX_VALUE / 2) {
         PendingBatch batch = due.remove(0);
-        state.stored(
-            batch,
-            found.sequence() == partition.sequence
-                ? found.offset()
-                : found.offset() - batch.records);
+        state.stored(batch, found.sequence() == partition.sequence ? found.offset() : State.NONE);
       }
     }
   }

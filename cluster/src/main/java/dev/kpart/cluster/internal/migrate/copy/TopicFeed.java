@@ -13,6 +13,9 @@ import dev.kpart.cluster.internal.migrate.order.PartitionCursor;
 import dev.kpart.cluster.internal.migrate.rekey.Rekeyer;
 import dev.kpart.internal.IncompleteException;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +27,9 @@ import org.apache.kafka.common.TopicPartition;
 final class TopicFeed implements Merge.Feed, AutoCloseable {
   private static final long IDLE_NANOS = Duration.ofSeconds(1).toNanos();
 
+  private static final int MOST_SPARES = 4;
+  private static final int MOST_SPARE_BYTES = 2 << 20;
+
   private final Connection connection;
   private final TopicInfo topic;
   private final List<TopicPartition> partitions;
@@ -34,6 +40,14 @@ final class TopicFeed implements Merge.Feed, AutoCloseable {
   private final BatchWalker walker = new BatchWalker();
   private final long[] positions;
   private final int[] epochs;
+  private final Map<String, Long> bytesByCodec = new HashMap<>(Map.of("none", 0L));
+
+  /**
+   * What each cursor was last given. Its array is used again while it is in the processor's cache.
+   */
+  private final Map<TopicPartition, RecordBuffer> lent = new HashMap<>();
+
+  private final Deque<RecordBuffer> spare = new ArrayDeque<>();
   private long servedAt = System.nanoTime();
   private Runnable beforeFetch = () -> {};
 
@@ -76,6 +90,11 @@ final class TopicFeed implements Merge.Feed, AutoCloseable {
   /** Sets what to do between fetches, which a quota can keep empty for minutes. */
   void beforeFetch(Runnable action) {
     beforeFetch = action;
+  }
+
+  /** Returns the codec that most of the records have had so far. */
+  String codec() {
+    return Collections.max(bytesByCodec.entrySet(), Map.Entry.comparingByValue()).getKey();
   }
 
   /** Returns that of the last batch that was fetched, or -1. */
@@ -121,6 +140,16 @@ final class TopicFeed implements Merge.Feed, AutoCloseable {
       connection.requireUnchanged(topic);
       servedAt = System.nanoTime();
     }
+    // Only a cursor that waits has finished with its records.
+    lent.forEach(
+        (partition, records) -> {
+          if (cursors.containsKey(partition)
+              && spare.size() < MOST_SPARES
+              && records.bytes() < MOST_SPARE_BYTES) {
+            spare.push(records.recycled());
+          }
+        });
+    lent.clear();
     long room = pollBytes;
     for (Fetched fetched : fetcher.poll()) {
       int p = fetched.partition().partition();
@@ -138,7 +167,8 @@ final class TopicFeed implements Merge.Feed, AutoCloseable {
    * bytes kept.
    */
   private int fill(PartitionCursor cursor, Fetched fetched, long room) {
-    RecordBuffer records = new RecordBuffer(fetched.batches().limit() / 8 * 9);
+    RecordBuffer records =
+        spare.isEmpty() ? new RecordBuffer(fetched.batches().limit() / 8 * 9) : spare.pop();
     long[] to = {fetched.to()};
     walker.walk(
         fetched,
@@ -151,6 +181,8 @@ final class TopicFeed implements Merge.Feed, AutoCloseable {
               }
             }));
     cursor.fill(records, to[0]);
+    lent.put(fetched.partition(), records);
+    bytesByCodec.merge(fetched.codec(), (long) records.bytes(), Long::sum);
     return records.bytes();
   }
 }

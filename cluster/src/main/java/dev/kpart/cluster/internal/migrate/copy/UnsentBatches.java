@@ -1,6 +1,7 @@
 package dev.kpart.cluster.internal.migrate.copy;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.kpart.cluster.internal.batches.RecordBuffer;
 import dev.kpart.cluster.internal.migrate.Context;
@@ -116,7 +117,10 @@ public final class UnsentBatches {
                   batch,
                   unused ->
                       new OpenBatch(
-                          state, batch.partition, requireNonNull(hashes.get(batch.partition)), 0));
+                          state,
+                          batch.partition,
+                          requireNonNull(hashes.get(batch.partition)),
+                          new RecordBuffer(0)));
           open.add(record, RecordSize.of(record));
           hashes.put(batch.partition, open.saved.hash);
         });
@@ -139,7 +143,10 @@ public final class UnsentBatches {
                   + " has dropped records that an interrupted run was about to copy.");
     }
     state.pending.clear();
-    again.values().forEach(batch -> state.pending.add(batch.saved));
+    for (OpenBatch batch : again.values()) {
+      batch.records.compressWith(requireNonNullElse(context.request().compression(), "none"));
+      state.pending.add(batch.saved);
+    }
     destination.write(
         state, new Destination.Round(List.copyOf(again.values()), List.of(), skipped[0]));
   }

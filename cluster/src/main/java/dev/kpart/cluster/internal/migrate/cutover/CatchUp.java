@@ -155,7 +155,7 @@ public final class CatchUp implements AutoCloseable {
     Map<String, String> own = Topics.ownSettings(now);
     changes.forEach(
         (name, value) -> own.compute(name, (unused, old) -> value.isEmpty() ? null : value));
-    context.targetTopics().configure(now, own, () -> transactions.commit(state));
+    context.targetTopics().configure(now, own, transactions, state);
   }
 
   @Override

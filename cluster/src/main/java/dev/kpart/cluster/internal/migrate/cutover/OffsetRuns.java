@@ -13,7 +13,7 @@ final class OffsetRuns {
           Comparator.comparingInt(State.Run::partition).thenComparingLong(State.Run::from));
 
   OffsetRuns(List<State.Run> runs) {
-    this.runs.addAll(runs);
+    runs.stream().filter(run -> run.to() > run.from()).forEach(this.runs::add);
   }
 
   boolean contains(int partition, long offset) {

@@ -6,7 +6,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Before Kafka 3.0 a topic can have a message format from before 0.11, which has no transactions.
+ * Before Kafka 3.0 a topic can have a message format from before 0.11, which has no producer ids
+ * and no transactions.
  */
 public final class MessageFormat {
   static final String SETTING = "message.format.version";

@@ -188,7 +188,7 @@ public final class TargetTopic {
 
   private void configure(
       TopicInfo target, Map<String, String> settings, Transactions transactions) {
-    context.targetTopics().configure(target, settings, () -> transactions.commit(state));
+    context.targetTopics().configure(target, settings, transactions, state);
   }
 
   /** Confluent Cloud goes from delete to compact,delete only by way of compact. */

@@ -213,14 +213,18 @@ public final class State {
         + (done() ? 0 : pending.stream().mapToLong(batch -> batch.records).sum());
   }
 
-  /** Counts the first pending batch of its partition, which was found at this offset. */
-  public void stored(PendingBatch batch, long offset) {
+  /**
+   * Counts the first pending batch of its partition, which was found at this offset, or at {@link
+   * #NONE} if it is known to have been stored and is gone.
+   */
+  public void stored(PendingBatch batch, long foundAt) {
     pending.remove(batch);
     TargetPartition partition = target.get(batch.partition);
+    long offset = foundAt == NONE ? Math.max(partition.end, partition.tail) : foundAt;
     partition.sequence = (partition.sequence + batch.records) & Integer.MAX_VALUE;
     bytes += batch.bytes;
     if (done()) {
-      partition.tail = offset + batch.records;
+      partition.tail = foundAt == NONE ? offset : offset + batch.records;
       requireNonNull(caughtUp).records += batch.records;
       caughtUp.runs.add(new Run(batch.partition, offset, partition.tail));
       return;
@@ -237,9 +241,7 @@ public final class State {
 
   /** Counts the pending batches as if they were written, for a plan. */
   public void assumeStored() {
-    for (PendingBatch batch : List.copyOf(pending)) {
-      stored(batch, Math.max(target.get(batch.partition).end, target.get(batch.partition).tail));
-    }
+    List.copyOf(pending).forEach(batch -> stored(batch, NONE));
   }
 
   /** Returns how many of the records have not been read back yet. */

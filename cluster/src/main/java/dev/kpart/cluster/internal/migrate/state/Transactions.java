@@ -27,7 +27,8 @@ import org.apache.kafka.common.errors.TimeoutException;
  * change none of them.
  */
 public final class Transactions implements AutoCloseable {
-  private static final Duration LEASE = Duration.ofSeconds(2);
+  /** For how long a run may write after it has last seen that no other has taken over. */
+  public static final Duration LEASE = Duration.ofSeconds(2);
 
   private final Connection connection;
   private final Request request;
@@ -53,7 +54,7 @@ public final class Transactions implements AutoCloseable {
                 "transaction.timeout.ms",
                 120_000,
                 "compression.type",
-                request.compression(),
+                "lz4",
                 "retry.backoff.ms",
                 20,
                 "max.request.size",
