@@ -135,6 +135,23 @@ class MigrateInterferenceIT {
     move.assertRefused("both have been copied as they are");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"--execute", "--catch-up --execute"})
+  void aResumeRaisesTheLimitAgainForABatchThatWasNotSent(String flags) {
+    Traffic source = new Traffic(1, Map.of()).add(10, java(1)).send();
+    Move move = new Move(source, "-n 1 --scheme murmur2");
+    if (flags.contains("--catch-up")) {
+      move.execute();
+    }
+    source.addLarge(1, 50_000, java(1)).send();
+    failToWrite(move, flags);
+    new Traffic(source.sandbox, move.target, 1).configure(Map.of("max.message.bytes", "5000"));
+
+    move.run(flags).expectExit(0);
+
+    move.check().assertFaithful();
+  }
+
   /** Leaves batches that are saved and not sent, by a limit that the target has for one run. */
   private static void failToWrite(Move move, String flags) {
     Traffic target = new Traffic(move.source.sandbox, move.target, 1);

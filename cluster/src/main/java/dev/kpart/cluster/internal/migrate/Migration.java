@@ -218,7 +218,9 @@ public final class Migration implements AutoCloseable {
       try (TargetWriter writer =
           new TargetWriter(context, transactions, requireNonNull(runStart.target()))) {
         writer.takeOver(saved);
-        new UnsentBatches(context, runStart, saved).writeTo(writer);
+        UnsentBatches unsent = new UnsentBatches(context, runStart, saved);
+        new TargetTopic(context, runStart, saved, unsent.totals()).prepare(transactions);
+        unsent.writeTo(writer);
       }
       transactions.commit(saved);
     }

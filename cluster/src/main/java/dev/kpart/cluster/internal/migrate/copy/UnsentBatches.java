@@ -8,6 +8,7 @@ import dev.kpart.cluster.internal.migrate.Context;
 import dev.kpart.cluster.internal.migrate.Offsets;
 import dev.kpart.cluster.internal.migrate.order.RecordSize;
 import dev.kpart.cluster.internal.migrate.plan.RunStart;
+import dev.kpart.cluster.internal.migrate.plan.Totals;
 import dev.kpart.cluster.internal.migrate.rekey.Rekeyer;
 import dev.kpart.cluster.internal.migrate.state.PendingBatch;
 import dev.kpart.cluster.internal.migrate.state.Placer;
@@ -69,6 +70,13 @@ public final class UnsentBatches {
                         route.add(record, record.offset, record.time);
                       }
                     }));
+  }
+
+  /** Returns what their records add up to, since the target's limits must take them too. */
+  public Totals totals() {
+    Totals totals = new Totals(state.source.size());
+    visit((batch, record) -> totals.add(record));
+    return totals;
   }
 
   /** Visits the records that the source still has, batch by batch. */

@@ -14,6 +14,7 @@ import dev.kpart.cluster.internal.migrate.copy.TargetWriter;
 import dev.kpart.cluster.internal.migrate.copy.UnsentBatches;
 import dev.kpart.cluster.internal.migrate.plan.HeldSettings;
 import dev.kpart.cluster.internal.migrate.plan.RunStart;
+import dev.kpart.cluster.internal.migrate.plan.Totals;
 import dev.kpart.cluster.internal.migrate.plan.ValidateOnly;
 import dev.kpart.cluster.internal.migrate.state.PendingBatch;
 import dev.kpart.cluster.internal.migrate.state.State;
@@ -87,6 +88,11 @@ public final class CatchUp implements AutoCloseable {
           "%s is compacted, and so refuses the %s without a key; copy the late records by hand."
               .formatted(target.name(), Words.count(copyRun.surveyed().nullKeys, "late record")));
     }
+    if (!copyRun.doubts().isEmpty() && !context.request().acceptDoubtful()) {
+      return Optional.of(
+          "%s is compacted, and the order of some keys' late records cannot be known, so a stale value could be the one that lasts. Add --accept-doubtful, and then write the right values of the keys that --keys-out lists."
+              .formatted(target.name()));
+    }
     List<Key> keys = overtakenKeys();
     return keys.isEmpty() || context.request().overtaken() != null
         ? Optional.empty()
@@ -130,8 +136,9 @@ public final class CatchUp implements AutoCloseable {
   /** The source took these records, so for the time of the catch-up the target must too. */
   private void raiseLimits(State.CaughtUp caughtUp, Transactions transactions) {
     Map<String, String> own = Topics.ownSettings(target);
-    Map<String, String> raised =
-        HeldSettings.limits(Topics.settingsInEffect(target), copyRun.surveyed());
+    Totals late = unsent.totals();
+    late.add(copyRun.surveyed());
+    Map<String, String> raised = HeldSettings.limits(Topics.settingsInEffect(target), late);
     // Where the cluster refuses, the records may still fit, and otherwise the broker says why not.
     raised
         .keySet()

@@ -19,11 +19,11 @@ public final class Totals {
   /** For each partition, just past its last record. */
   public final long[] ends;
 
-  Totals(int partitions) {
+  public Totals(int partitions) {
     ends = new long[partitions];
   }
 
-  void add(RecordView record) {
+  public void add(RecordView record) {
     int size = RecordSize.of(record);
     records++;
     bytes += size;
@@ -40,7 +40,7 @@ public final class Totals {
     }
   }
 
-  synchronized void add(Totals other) {
+  public synchronized void add(Totals other) {
     records += other.records;
     bytes += other.bytes;
     nullKeys += other.nullKeys;
