@@ -28,7 +28,7 @@ public final class ClientProperties {
 
   /** Reads the file that --command-config names. */
   public static Map<String, String> read(Path file) {
-    return read(file, "--command-config " + file);
+    return read(file, Flag.COMMAND_CONFIG + " " + file);
   }
 
   /** Reads a file for Java or for librdkafka, untranslated. Messages call it by the name given. */

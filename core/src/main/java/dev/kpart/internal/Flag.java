@@ -15,6 +15,7 @@ public enum Flag {
   COMMAND_CONFIG("--command-config", "FILE"),
   COMMAND_PROPERTY("-X", "NAME=VALUE"),
   CONSUMERS("--consumers", "N"),
+  EXCLUDE("--exclude", "REGEX"),
   EXECUTE("--execute", ""),
   EXPECT("--expect", "SCHEME"),
   EXPLAIN("--explain", ""),
@@ -65,7 +66,8 @@ public enum Flag {
   TRY("--try", "COUNTS"),
   UNTIL("--until", "TIME"),
   WAIT("--wait", "DURATION"),
-  WEIGHT_COLUMN("--weight-column", "COLUMN");
+  WEIGHT_COLUMN("--weight-column", "COLUMN"),
+  WHERE("--where", "FIELD=VALUE");
 
   private final String spelling;
   private final String placeholder;
@@ -82,12 +84,12 @@ public enum Flag {
 
   /** "--since 10m". */
   public NextStep.SetFlag to(Object value) {
-    return new NextStep.SetFlag("", List.of(this), value.toString(), false);
+    return new NextStep.SetFlag("", List.of(this), List.of(value.toString()), false);
   }
 
   /** "--since and --until". */
   public NextStep.SetFlag and(Flag other) {
-    return new NextStep.SetFlag("", List.of(this, other), "", false);
+    return to("").and(other.to(""));
   }
 
   /** "raise --timeout". */
@@ -102,7 +104,7 @@ public enum Flag {
 
   /** "leave out --scheme". */
   public NextStep.SetFlag without(String verb) {
-    return new NextStep.SetFlag(verb, List.of(this), "", true);
+    return new NextStep.SetFlag(verb, List.of(this), List.of(""), true);
   }
 
   @Override

@@ -5,6 +5,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,18 +23,37 @@ public sealed interface NextStep extends Serializable {
    * Doing the same again with other options.
    *
    * @param verb such as "add"; empty where the sentence needs only the option's name
-   * @param value empty to leave it to the user
+   * @param values for each flag; empty to leave it to the user
    */
-  record SetFlag(String verb, List<Flag> flags, String value, boolean leftOut) implements NextStep {
+  record SetFlag(String verb, List<Flag> flags, List<String> values, boolean leftOut)
+      implements NextStep {
 
     /** A page has verbs of its own, so the verb belongs to the step and not to the sentence. */
     public SetFlag after(String verb) {
-      return new SetFlag(verb, flags, value, leftOut);
+      return new SetFlag(verb, flags, values, leftOut);
+    }
+
+    public SetFlag and(SetFlag other) {
+      return new SetFlag(
+          verb,
+          Stream.concat(flags.stream(), other.flags.stream()).toList(),
+          Stream.concat(values.stream(), other.values.stream()).toList(),
+          leftOut);
     }
 
     @Override
     public String toString() {
-      return (verb + " " + Words.list(flags) + " " + value).strip();
+      return (verb
+              + " "
+              + IntStream.range(0, flags.size())
+                  .mapToObj(
+                      i ->
+                          flags.get(i)
+                              + (values.get(i).isEmpty()
+                                  ? ""
+                                  : " " + Words.shellWord(values.get(i))))
+                  .collect(Collectors.joining(values.get(0).isEmpty() ? " and " : " ")))
+          .strip();
     }
   }
 
@@ -62,10 +83,12 @@ public sealed interface NextStep extends Serializable {
     /** Returns the command once a step has been taken. */
     public RunCommand after(SetFlag step) {
       Map<Flag, String> changed = new LinkedHashMap<>(options);
-      for (Flag flag : step.flags()) {
+      for (int i = 0; i < step.flags().size(); i++) {
+        Flag flag = step.flags().get(i);
+        String value = step.values().get(i);
         changed.remove(flag);
         if (!step.leftOut()) {
-          changed.put(flag, step.value().isEmpty() ? flag.placeholder() : step.value());
+          changed.put(flag, value.isEmpty() ? flag.placeholder() : value);
         }
       }
       return new RunCommand(command, operands, changed);

@@ -2,7 +2,9 @@ package dev.kpart.cluster.internal;
 
 import dev.kpart.cluster.internal.PortProbe.Answer;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Flag;
 import dev.kpart.internal.IncompleteException;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import java.nio.file.FileSystemException;
 import java.util.ArrayList;
@@ -23,7 +25,8 @@ import org.apache.kafka.common.errors.UnsupportedSaslMechanismException;
 
 /** Turns Kafka's exceptions into one sentence with the cause and the next step, and no secret. */
 final class KafkaErrors {
-  private static final String WHERE = " with --command-config or -X.";
+  private static final String WHERE =
+      " with " + Flag.COMMAND_CONFIG + " or " + Flag.COMMAND_PROPERTY + ".";
 
   private final ClientSettings settings;
 
@@ -42,9 +45,9 @@ final class KafkaErrors {
         return new BadInputException(
             "Cannot " + what + ": a topic's name has only letters, digits, '.', '_' and '-'.");
       }
-      Optional<String> known = reason(cause);
+      Optional<? extends CharSequence> known = reason(cause);
       if (known.isPresent()) {
-        return new IncompleteException("Cannot " + what + ": " + known.get(), failure);
+        return new IncompleteException(Prose.of("Cannot %s: %s", what, known.get()), failure);
       }
     }
     return new IncompleteException(
@@ -131,7 +134,7 @@ final class KafkaErrors {
     return settings.addresses().get(0);
   }
 
-  private Optional<String> reason(Throwable e) {
+  private Optional<? extends CharSequence> reason(Throwable e) {
     if (e instanceof SaslAuthenticationException) {
       return Optional.of(
           "the broker refused the login; check the user name and password in sasl.jaas.config, or"
@@ -160,21 +163,25 @@ final class KafkaErrors {
     }
     if (e instanceof ThrottlingQuotaExceededException) {
       return Optional.of(
-          quote(e) + "; raise this client's quota, or use another with -X client.id=NAME.");
+          Prose.of(
+              "%s; raise this client's quota, or use another with %s.",
+              quote(e), Flag.COMMAND_PROPERTY.to("client.id=NAME")));
     }
 
     if (e instanceof OffsetOutOfRangeException range) {
       return Optional.of(
-          "records of "
-              + Words.list(range.partitions().stream().map(String::valueOf).sorted().toList(), 3)
-              + " were deleted before they were read, by retention or truncation; run it again,"
-              + " with --since if the oldest records keep expiring.");
+          Prose.of(
+              "records of %s were deleted before they were read, by retention or truncation; run it"
+                  + " again, with %s if the oldest records keep expiring.",
+              Words.list(range.partitions().stream().map(String::valueOf).sorted().toList(), 3),
+              Flag.SINCE));
     }
     if (e instanceof TimeoutException || e instanceof java.util.concurrent.TimeoutException) {
       return Optional.of(
-          "the cluster made no progress for "
-              + timeout()
-              + "; check that its brokers are up and reachable, or raise --timeout.");
+          Prose.of(
+              "the cluster made no progress for %s; check that its brokers are up and reachable, or"
+                  + " %s.",
+              timeout(), Flag.TIMEOUT.after("raise")));
     }
     return CodecLibraries.whyUnusable(e);
   }

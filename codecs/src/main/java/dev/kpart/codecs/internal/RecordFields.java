@@ -10,6 +10,8 @@ import com.fasterxml.jackson.core.filter.JsonPointerBasedFilter;
 import com.fasterxml.jackson.core.filter.TokenFilter;
 import dev.kpart.Key;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.keys.SchemaId;
 import dev.kpart.internal.keys.SchemaRegistry;
 import dev.kpart.internal.records.FieldFilter;
@@ -55,7 +57,9 @@ public final class RecordFields {
     int equals = text.indexOf('=');
     if (equals < 0) {
       throw new BadInputException(
-          "--where takes FIELD=VALUE, such as header:tenant=acme or value:/customer/id=42.");
+          Prose.of(
+              "%s takes FIELD=VALUE, such as header:tenant=acme or value:/customer/id=42.",
+              Flag.WHERE));
     }
     return new FieldFilter(
         parse(text.substring(0, equals), registry), Key.of(text.substring(equals + 1)));

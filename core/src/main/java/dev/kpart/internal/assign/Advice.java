@@ -2,6 +2,8 @@ package dev.kpart.internal.assign;
 
 import dev.kpart.Finding;
 import dev.kpart.Key;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.offsets.PartitionId;
 import dev.kpart.plan.AssignReport.Outcome;
@@ -176,7 +178,7 @@ record Advice(
                         .formatted(
                             Key.of(member.member()).quoted(),
                             Words.percent((double) worst / total)),
-                    "To find the cause, run 'kpart lag' with the same --group."));
+                    "To find the cause, run 'kpart lag' with the same " + Flag.GROUP + "."));
   }
 
   private static boolean beats(Outcome one, Outcome other) {
@@ -269,7 +271,9 @@ record Advice(
           AssignCode.DYNAMIC_RESTARTS.info(
               "Each restart rebalances the group when the member stops and again when it starts,"
                   + " and each move is a chance of processing records twice.",
-              "Give each member its own lasting group.instance.id; --static shows the effect."));
+              Prose.of(
+                  "Give each member its own lasting group.instance.id; %s shows the effect.",
+                  Flag.STATIC)));
     }
     if (events.stream().anyMatch(Event.Stop.class::isInstance)
         && members.stream().anyMatch(Participant::isStatic)) {

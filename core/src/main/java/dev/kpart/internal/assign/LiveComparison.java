@@ -2,6 +2,8 @@ package dev.kpart.internal.assign;
 
 import dev.kpart.Finding;
 import dev.kpart.Key;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.groups.GroupCode;
 import dev.kpart.internal.offsets.PartitionId;
@@ -56,7 +58,9 @@ public final class LiveComparison {
                   + Words.list(group.formerTopics(), 5)
                   + " now. Every topic on which the group has offsets is counted, even one that it"
                   + " has left.",
-              "To choose the topics, give --topics in place of --group."));
+              Prose.of(
+                  "To choose the topics, %s in place of %s.",
+                  Flag.TOPICS.after("give"), Flag.GROUP)));
     }
     live.findings.addAll(group.notes());
     if (group.uncommitted() > 0) {
@@ -111,9 +115,10 @@ public final class LiveComparison {
     if (!group.usesSubscriptions() && (group.topics().size() > 1 || real.idle() > 0)) {
       findings.add(
           AssignCode.ASSUMED_SUBSCRIPTIONS.info(
-              "The members' own subscriptions could not be used. All are taken to want "
-                  + Words.list(List.copyOf(group.topics().keySet()), 5)
-                  + "; --member says otherwise.",
+              Prose.of(
+                  "The members' own subscriptions could not be used. All are taken to want %s; %s"
+                      + " says otherwise.",
+                  Words.list(List.copyOf(group.topics().keySet()), 5), Flag.MEMBER),
               null));
     }
   }
@@ -130,7 +135,9 @@ public final class LiveComparison {
                     + Words.list(List.copyOf(unowned), 5)
                     + ", so nothing is simulated. Consumers notice new partitions only when they"
                     + " refresh their metadata, by default within 5 minutes.",
-                "Try again then, or add --consumers " + owners.size() + " to simulate the group."));
+                Prose.of(
+                    "Try again then, or %s to simulate the group.",
+                    Flag.CONSUMERS.add(owners.size()))));
   }
 
   private static Optional<Finding> streams(String assignor) {
@@ -159,7 +166,9 @@ public final class LiveComparison {
                     ? "Racks probably decide"
                     : "They probably subscribe to different topics, or racks decide")
                 + ", so nothing is simulated.",
-            "Describe them, and keep --group for the lag: --member NAME=TOPIC+TOPIC for each."));
+            Prose.of(
+                "Describe them, and keep %s for the lag: %s for each.",
+                Flag.GROUP, Flag.MEMBER.to("NAME=TOPIC+TOPIC"))));
   }
 
   /** How many members carry each load. Range shares out each topic, the others the total. */

@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.kpart.Finding;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Flag;
 import dev.kpart.internal.IncompleteException;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.groups.GroupMember;
 import dev.kpart.internal.groups.GroupSnapshot;
@@ -28,8 +30,10 @@ public record LiveGroup(GroupSnapshot snapshot, List<TopicOffsets> offsets, List
   public LiveGroup {
     if (offsets.isEmpty()) {
       throw new BadInputException(
-          "Group %s has no partitions and no offsets that this principal may see; describe it with --topics and --consumers."
-              .formatted(snapshot.shown()));
+          Prose.of(
+              "Group %s has no partitions and no offsets that this principal may see; describe it"
+                  + " with %s.",
+              snapshot.shown(), Flag.TOPICS.and(Flag.CONSUMERS)));
     }
   }
 
@@ -47,13 +51,16 @@ public record LiveGroup(GroupSnapshot snapshot, List<TopicOffsets> offsets, List
   public static void requireOwners(GroupSnapshot group) {
     if (group.members().isEmpty()) {
       throw new BadInputException(
-          "Group %s has no members now; add --consumers N to see how N would share its lag."
-              .formatted(group.shown()));
+          Prose.of(
+              "Group %s has no members now; %s to see how N would share its lag.",
+              group.shown(), Flag.CONSUMERS.add("N")));
     }
     if (!group.isSettled()) {
       throw new IncompleteException(
-          "Group %s is still %s, so its owners are not settled; try again, or add --consumers %d to simulate it."
-              .formatted(group.shown(), group.state(), group.members().size()));
+          Prose.of(
+              "Group %s is still %s, so its owners are not settled; try again, or %s to simulate"
+                  + " it.",
+              group.shown(), group.state(), Flag.CONSUMERS.add(group.members().size())));
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.kpart.internal.audit;
 
+import dev.kpart.internal.Flag;
 import dev.kpart.internal.report.FindingCode;
 
 /** What an audit can find. */
@@ -7,7 +8,7 @@ public enum AuditCode implements FindingCode {
   MIXED_SCHEMES("Several hash functions have written one topic, or two topics that are joined."),
   GROWN(
       "One scheme has written at several partition counts, or only at a count below the topic's."),
-  UNEXPECTED_SCHEME("An active writer is not the scheme that --expect names."),
+  UNEXPECTED_SCHEME("An active writer is not the scheme that " + Flag.EXPECT + " names."),
   KEYS_IGNORED("A producer deals records round-robin or in sticky batches, whatever their keys."),
   PINNED_PARTITION("The audit found keys that are on one partition whatever their hash."),
   CUSTOM_PLACEMENT("Keys keep to their partitions by id % n or by a rule that is not known."),

@@ -28,7 +28,7 @@ public record AuditReport(List<TopicAudit> topics) {
   }
 
   /** Stands for a topic that could not be read, among others that could. */
-  public static TopicAudit unreadable(String topic, String reason) {
+  public static TopicAudit unreadable(String topic, CharSequence reason) {
     return new TopicAudit(
         topic,
         Verdict.INCONCLUSIVE,

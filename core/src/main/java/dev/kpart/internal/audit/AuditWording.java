@@ -6,6 +6,8 @@ import dev.kpart.Finding;
 import dev.kpart.Scheme;
 import dev.kpart.audit.TopicAudit;
 import dev.kpart.audit.Verdict;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.report.InputCode;
 import dev.kpart.internal.report.ReadCode;
@@ -154,8 +156,10 @@ public final class AuditWording {
       findings.add(
           InputCode.NO_PARTITION_COLUMN.warning(
               "This input has keys, but does not say which partition each is in.",
-              "Name a CSV's column with --partition-column, or take a dump with:\n"
-                  + "  kcat -b HOST -C -t TOPIC -e -q -J > dump.jsonl"));
+              Prose.of(
+                  "Name a CSV's column with %s, or take a dump with:\n"
+                      + "  kcat -b HOST -C -t TOPIC -e -q -J > dump.jsonl",
+                  Flag.PARTITION_COLUMN)));
     }
     findings.addAll(
         ReadNotes.of(source, "the topic", ", so keys may be split with records outside it"));

@@ -2,6 +2,9 @@ package dev.kpart.internal.audit;
 
 import dev.kpart.Finding;
 import dev.kpart.Key;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.NextStep;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.keys.DecodedKey;
 import dev.kpart.internal.keys.KeyDifference;
@@ -52,10 +55,13 @@ public record LookalikeKeys(
         .errorIf(
             difference.isCertain(),
             message,
-            LookalikeWording.fix(difference, first.decoded(), second.decoded())
-                + " That moves the keys of whoever changes: let consumers catch up first."
-                + (difference.isCertain()
-                    ? " To merge what is already written, use 'kpart migrate --rekey canonical'."
+            Prose.of(
+                "%s That moves the keys of whoever changes: let consumers catch up first.%s",
+                LookalikeWording.fix(difference, first.decoded(), second.decoded()),
+                difference.isCertain()
+                    ? Prose.of(
+                        " To merge what is already written, use '%s'.",
+                        NextStep.run("migrate").with(Flag.REKEY, "canonical"))
                     : ""))
         .about(Words.of(difference));
   }

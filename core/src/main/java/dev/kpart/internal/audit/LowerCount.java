@@ -1,6 +1,9 @@
 package dev.kpart.internal.audit;
 
 import dev.kpart.Finding;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.NextStep;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.table.Source;
 
@@ -17,13 +20,18 @@ public record LowerCount(int hashed, int partitions, long keysAtFullCount, Sourc
             : "the topic was grown and no record has used the new count yet, the producer has a"
                 + " fixed count, or a mirror such as MirrorMaker 2 kept the partition numbers of"
                 + " a narrower topic.";
-    String input =
-        (source.kind() == Source.Kind.TOPIC ? "-t " : "-i ") + Words.shellWord(source.name());
+    Flag input = source.kind() == Source.Kind.TOPIC ? Flag.TOPIC : Flag.INPUT;
     return AuditCode.GROWN
         .warning(
             "Keys are hashed over %s of the %s partitions: %s".formatted(hashed, partitions, why),
-            "Keys will move when a producer notices the new count, or first writes directly to a mirrored topic. To see which:\n  kpart grow %s --to %s -n %s"
-                .formatted(input, partitions, hashed))
+            Prose.of(
+                "Keys will move when a producer notices the new count, or first writes directly to"
+                    + " a mirrored topic. To see which:\n"
+                    + "  %s",
+                NextStep.run("grow")
+                    .with(input, source.name())
+                    .with(Flag.TO, partitions)
+                    .with(Flag.PARTITIONS, hashed)))
         .about(partitions);
   }
 }

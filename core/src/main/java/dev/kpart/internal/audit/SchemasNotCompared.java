@@ -1,6 +1,8 @@
 package dev.kpart.internal.audit;
 
 import dev.kpart.Finding;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.keys.SchemaId;
 import java.util.ArrayList;
@@ -29,6 +31,8 @@ public record SchemasNotCompared(
             + " forms.",
         isGlue
             ? "Compare these versions in AWS Glue, which kpart cannot read."
-            : "The schemas would settle it: name the registry that has them with -r URL.");
+            : Prose.of(
+                "The schemas would settle it: name the registry that has them with %s.",
+                Flag.SCHEMA_REGISTRY.to("URL")));
   }
 }

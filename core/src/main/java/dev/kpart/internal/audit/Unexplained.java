@@ -1,6 +1,8 @@
 package dev.kpart.internal.audit;
 
 import dev.kpart.Finding;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.keys.KeyDisplay;
 import dev.kpart.internal.writers.KeyOnPartition;
@@ -37,7 +39,9 @@ public record Unexplained(
         harmful,
         message,
         mayBePrinted
-            ? "Pass --key-type if you know it, or keep the bytes with:\n  kcat -C -e -q -J -t TOPIC"
+            ? Prose.of(
+                "%s if you know it, or keep the bytes with:\n  kcat -C -e -q -J -t TOPIC",
+                Flag.KEY_TYPE.after("Pass"))
             : null);
   }
 }

@@ -1,6 +1,8 @@
 package dev.kpart.internal.audit;
 
 import dev.kpart.Finding;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import java.util.List;
 
@@ -13,6 +15,6 @@ public record UnknownCount(List<Integer> fitting, int highestTried) implements F
         "The partition count cannot be told from this dump%s (counts up to %s were tried)."
             .formatted(
                 fitting.size() > 1 ? ": " + Words.list(fitting, 6) + " all fit" : "", highestTried),
-        "Give it with -n.");
+        Prose.of("Give it with %s.", Flag.PARTITIONS));
   }
 }

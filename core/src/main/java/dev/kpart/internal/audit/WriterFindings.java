@@ -4,6 +4,8 @@ import dev.kpart.Finding;
 import dev.kpart.KeyType;
 import dev.kpart.Scheme;
 import dev.kpart.audit.InferredWriter;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.hash.Recipe;
 import java.util.LinkedHashMap;
@@ -47,8 +49,9 @@ final class WriterFindings {
             AuditCode.PRINTED_KEYS.info(
                 "The dump shows digits, but they were hashed as a binary %s: a deserializer printed them as text."
                     .formatted(Words.of(printed)),
-                "Pass --key-type %s, or keep the bytes with:\n  kcat -C -e -q -J -t TOPIC"
-                    .formatted(Words.of(printed))));
+                Prose.of(
+                    "%s, or keep the bytes with:\n  kcat -C -e -q -J -t TOPIC",
+                    Flag.KEY_TYPE.to(Words.of(printed)).after("Pass"))));
       }
     }
     return List.copyOf(remarks.values());

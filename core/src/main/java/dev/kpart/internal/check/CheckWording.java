@@ -9,6 +9,7 @@ import dev.kpart.audit.TopicAudit;
 import dev.kpart.audit.Verdict;
 import dev.kpart.internal.Flag;
 import dev.kpart.internal.NextStep;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.audit.AuditCode;
 import dev.kpart.internal.audit.SchemeAdvice;
@@ -57,7 +58,7 @@ public final class CheckWording {
                               finding.message()
                                   + " A tombstone in the part that was not read may have removed"
                                   + " such a value.",
-                              finding.fix()))
+                              FindingProse.of(finding).fix()))
                   .orElse(finding);
             })
         .toList();
@@ -80,13 +81,16 @@ public final class CheckWording {
       List<KnownWriter> known, List<KnownWriter> now, String message) {
     Scheme before = known.get(0).scheme();
     Scheme after = now.get(0).scheme();
-    String accept = "If the change is meant, accept it with 'kpart check --save-baseline'.";
+    Prose accept =
+        Prose.of(
+            "If the change is meant, accept it with '%s'.",
+            NextStep.run("check").with(Flag.SAVE_BASELINE));
     return CheckCode.PLACEMENT_CHANGED
         .error(
             message,
             before == null || after == null || before.equals(after)
                 ? accept
-                : accept + " Otherwise:\n" + SchemeAdvice.agreeWith(before, after))
+                : Prose.of("%s Otherwise:\n%s", accept, SchemeAdvice.agreeWith(before, after)))
         .about(
             now.stream()
                 .map(
@@ -111,8 +115,10 @@ public final class CheckWording {
         .error(
             "Keys now arrive as %s, where they were %s. They hash to other partitions than the earlier keys, so an entity's new records are not in order with its old ones."
                 .formatted(titles(now), titles(before)),
-            "Undo the change of the producer's key or key serializer. If it is meant, accept it"
-                + " with 'kpart check --save-baseline'.")
+            Prose.of(
+                "Undo the change of the producer's key or key serializer. If it is meant, accept it"
+                    + " with '%s'.",
+                NextStep.run("check").with(Flag.SAVE_BASELINE)))
         .about(now.stream().map(Words::of).sorted().collect(Collectors.joining(",")));
   }
 
@@ -160,7 +166,7 @@ public final class CheckWording {
                     Words.list(report.topics()),
                     cause.message(),
                     doubt),
-            cause.fix())
+            FindingProse.of(cause).fix())
         .about(other);
   }
 
@@ -274,10 +280,13 @@ public final class CheckWording {
         ? Optional.empty()
         : Optional.of(
             ReadCode.PARTIAL.info(
-                "%s read only in stretches, to keep within the %s that a check reads. That can miss a writer that came and went between them, a rare one, and keys whose two spellings or places are far apart. --full reads everything."
-                    .formatted(
-                        Words.count(partial, "topic", "was", "were"),
-                        Words.bytes(ReadBudget.BYTES)),
+                Prose.of(
+                    "%s read only in stretches, to keep within the %s that a check reads. That can"
+                        + " miss a writer that came and went between them, a rare one, and keys"
+                        + " whose two spellings or places are far apart. %s reads everything.",
+                    Words.count(partial, "topic", "was", "were"),
+                    Words.bytes(ReadBudget.BYTES),
+                    Flag.FULL),
                 null));
   }
 

@@ -40,7 +40,7 @@ public record CheckedTopic(TopicAudit audit, @Nullable CheckFacts facts, List<Fi
           .map(FindingCode::code)
           .collect(Collectors.toSet());
 
-  public static CheckedTopic unreadable(String topic, String why) {
+  public static CheckedTopic unreadable(String topic, CharSequence why) {
     return new CheckedTopic(AuditReport.unreadable(topic, why), null, List.of());
   }
 

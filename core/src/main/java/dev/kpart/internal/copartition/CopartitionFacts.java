@@ -7,6 +7,7 @@ import dev.kpart.Scheme;
 import dev.kpart.Schemes;
 import dev.kpart.audit.InferredWriter;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Flag;
 import dev.kpart.internal.audit.KeyEncoding;
 import dev.kpart.internal.audit.Spellings;
 import dev.kpart.internal.audit.TopicKeys;
@@ -40,7 +41,9 @@ public record CopartitionFacts(Side first, Side second, SharedKeys keys, Spellin
                 + (source.has(Source.Column.PARTITION)
                     ? " has lost its keys' bytes"
                     : " does not say which partition each key is in")
-                + ", so it cannot be compared; 'kpart audit -i' on it says how to take a better"
+                + ", so it cannot be compared; 'kpart audit "
+                + Flag.INPUT
+                + "' on it says how to take a better"
                 + " dump.");
       }
       WriterInference writers = WriterInference.of(table);

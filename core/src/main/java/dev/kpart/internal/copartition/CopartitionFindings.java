@@ -6,6 +6,9 @@ import dev.kpart.Finding;
 import dev.kpart.Key;
 import dev.kpart.Schemes;
 import dev.kpart.audit.Verdict;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.NextStep;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.audit.AuditCode;
 import dev.kpart.internal.audit.AuditWording;
@@ -72,9 +75,9 @@ public final class CopartitionFindings {
               hashes.first().equals(hashes.second())
                   ? "Each topic is written by several hashes: " + hashes.first() + "."
                   : "The topics are hashed differently: " + against(hashes) + ".",
-              settings
-                  + "\nThen copy its topic with 'kpart migrate --scheme murmur2', "
-                  + REPARTITION));
+              Prose.of(
+                  "%s\nThen copy its topic with '%s', %s",
+                  settings, NextStep.run("migrate").with(Flag.SCHEME, "murmur2"), REPARTITION)));
     }
     if (keys.mismatched > 0 && findings.isEmpty()) {
       findings.add(
@@ -92,8 +95,9 @@ public final class CopartitionFindings {
                     "No hash fits the keys as "
                         + side.source().name()
                         + " shows them, so the bytes that a join compares may be lost.",
-                    "Pass --key-type if you know it, or keep the bytes with:\n"
-                        + "  kcat -C -e -q -J -t TOPIC")
+                    Prose.of(
+                        "%s if you know it, or keep the bytes with:\n  kcat -C -e -q -J -t TOPIC",
+                        Flag.KEY_TYPE.after("Pass")))
                 .about(side.source().name()));
       }
     }

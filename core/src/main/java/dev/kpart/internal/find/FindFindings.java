@@ -6,6 +6,9 @@ import static java.util.Objects.requireNonNullElse;
 import dev.kpart.Finding;
 import dev.kpart.Key;
 import dev.kpart.Scheme;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.NextStep;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.audit.AuditCode;
 import dev.kpart.internal.audit.SchemaWording;
@@ -83,10 +86,11 @@ public final class FindFindings {
                       Words.list(records.partitions().stream().map(p -> "p" + p).toList(), 12)),
               field.isSecret()
                   ? null
-                  : "See the load if that field were the key:\n  kpart skew -t "
-                      + Words.shellWord(source.name())
-                      + " --key-from "
-                      + Words.shellWord(field.label())));
+                  : Prose.of(
+                      "See the load if that field were the key:\n  %s",
+                      NextStep.run("skew")
+                          .with(Flag.TOPIC, source.name())
+                          .with(Flag.KEY_FROM, field.label()))));
     }
     findings.addAll(remarks(records, criteria, keys, source));
     return new FindReport(
@@ -126,10 +130,12 @@ public final class FindFindings {
           FindCode.TRUNCATED.warning(
               "Only the newest %s of %s are listed."
                   .formatted(Words.number(listed), Words.count(records.count(), "record")),
-              (listed == records.limit()
-                      ? "Raise --limit"
-                      : "Allow more memory, as with KPART_OPTS=-Xmx8g")
-                  + ", or choose a time with --since and --until."));
+              Prose.of(
+                  "%s, or choose a time with %s.",
+                  listed == records.limit()
+                      ? Prose.from(Flag.LIMIT.after("Raise"))
+                      : "Allow more memory, as with KPART_OPTS=-Xmx8g",
+                  Flag.SINCE.and(Flag.UNTIL))));
     }
     for (FieldFilter filter : criteria.where()) {
       findings.addAll(FieldFindings.undecoded(filter.field()));
@@ -211,7 +217,7 @@ public final class FindFindings {
     }
     long encodings = most(byType.values(), Spelling::key);
     boolean apart = most(byType.values(), Spelling::partition) > 1;
-    String why = "See why with:\n  kpart audit -t " + Words.shellWord(topic);
+    Prose why = Prose.of("See why with:\n  %s", NextStep.run("audit").with(Flag.TOPIC, topic));
     if (encodings > 1) {
       boolean schemas =
           read.stream().anyMatch(key -> key.schemaId() != null && key.schema() == null);
@@ -278,19 +284,23 @@ public final class FindFindings {
   /** Text never matches a binary key, and the search alone would not say so. */
   private static Finding wrongKeyType(KeyTraits traits) {
     KeyForm form = requireNonNull(traits.encoding()).form();
-    String retry =
+    Object retry =
         switch (form) {
-          case LONG, INT -> "--key-type " + Words.of(form);
-          case WIRE_FORMAT -> "the key as JSON and -r URL, or --key-type avro --key-schema FILE";
-          case BINARY -> "--key-type hex";
+          case LONG, INT -> Flag.KEY_TYPE.to(Words.of(form));
+          case WIRE_FORMAT ->
+              Prose.of(
+                  "the key as JSON and %s, or %s",
+                  Flag.SCHEMA_REGISTRY.to("URL"),
+                  Flag.KEY_TYPE.to("avro").and(Flag.KEY_SCHEMA.to("FILE")));
+          case BINARY -> Flag.KEY_TYPE.to("hex");
           case JSON, CONNECT_JSON -> "the whole JSON key, in any spacing or field order";
-          case TEXT, UUID, NONE, JSON_STRING, CONNECT_STRUCT -> "--key-type string";
+          case TEXT, UUID, NONE, JSON_STRING, CONNECT_STRUCT -> Flag.KEY_TYPE.to("string");
         };
     return FindCode.KEY_TYPE
         .warning(
             "Most keys here look like %s keys, and the one given does not. One of the keys is\n  %s"
                 .formatted(form.title(), traits.example()),
-            "Try again with " + retry + ".")
+            Prose.of("Try again with %s.", retry))
         .about(Words.of(form));
   }
 }

@@ -8,6 +8,8 @@ import dev.kpart.Schemes;
 import dev.kpart.audit.InferredWriter;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Checks;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.keys.KeyCodec;
 import dev.kpart.internal.keys.PlainKeys;
 import dev.kpart.internal.table.KeyRows;
@@ -74,7 +76,9 @@ public record ForecastAssumptions(
     if (!source.has(Source.Column.PARTITION)) {
       if (source.partitions() == null) {
         throw new BadInputException(
-            source.name() + " lists keys but no partitions; give the partition count with -n.");
+            Prose.of(
+                "%s lists keys but no partitions; give the partition count with %s.",
+                source.name(), Flag.PARTITIONS));
       }
       return given(Objects.requireNonNullElse(named, Schemes.MURMUR2), source.partitions());
     }

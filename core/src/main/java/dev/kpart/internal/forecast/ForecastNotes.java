@@ -2,6 +2,8 @@ package dev.kpart.internal.forecast;
 
 import dev.kpart.Finding;
 import dev.kpart.Scheme;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.audit.AuditCode;
 import dev.kpart.internal.table.Source;
@@ -25,7 +27,7 @@ public final class ForecastNotes {
             : ForecastCode.COUNT_UNKNOWN.warning(
                 "The dump does not show its partition count. It has at least %s, which is taken here; empty partitions above that cannot be seen."
                     .formatted(assumptions.partitions()),
-                "Give the count with -n."));
+                Prose.of("Give the count with %s.", Flag.PARTITIONS)));
   }
 
   public static List<Finding> ofScheme(ForecastAssumptions assumptions) {
@@ -38,14 +40,15 @@ public final class ForecastNotes {
               ForecastCode.SCHEME_DIFFERS
                   .warning(
                       "The records were placed by %s, not %s.".formatted(seen, scheme),
-                      "Leave out --scheme to plan for the scheme in use.")
+                      Prose.of(
+                          "%s to plan for the scheme in use.", Flag.SCHEME.without("Leave out")))
                   .about(scheme));
       case ASSUMED ->
           List.of(
               ForecastCode.SCHEME_ASSUMED.warning(
                   "The producers' scheme cannot be told from these records. The forecast assumes"
                       + " murmur2, Java's default, and is wrong for any other.",
-                  "Name the scheme or the client with --scheme."));
+                  Prose.of("Name the scheme or the client with %s.", Flag.SCHEME)));
       case INFERRED ->
           List.of(
               ForecastCode.SCHEME_INFERRED
@@ -64,7 +67,7 @@ public final class ForecastNotes {
                           assumptions.origin() == ForecastAssumptions.SchemeOrigin.LAST_OF_SEVERAL
                               ? ", the only one that has written lately"
                               : ""),
-                  "Run 'kpart audit' first, or choose one with --scheme."));
+                  Prose.of("Run 'kpart audit' first, or choose one with %s.", Flag.SCHEME)));
     };
   }
 
@@ -76,7 +79,9 @@ public final class ForecastNotes {
                 .warning(
                     "The records fit %s as well as %s, but would be placed differently %s. The forecast is for %2$s, the commonest."
                         .formatted(Words.list(parted), scheme, where),
-                    "Name the producers' scheme with --scheme; 'kpart clients' lists them.")
+                    Prose.of(
+                        "Name the producers' scheme with %s; 'kpart clients' lists them.",
+                        Flag.SCHEME))
                 .about(scheme));
   }
 }

@@ -3,7 +3,6 @@ package dev.kpart.internal.groups;
 import dev.kpart.Finding;
 import dev.kpart.Key;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.report.ReadNotes;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -11,6 +10,18 @@ import java.util.Map;
 /** What any report says of groups that could not be seen in full. */
 public final class GroupNotes {
   private GroupNotes() {}
+
+  public static Finding pendingOffsets(String group, List<?> partitions) {
+    return GroupCode.OFFSETS_PENDING
+        .warning(
+            "Group "
+                + Key.of(group).quoted()
+                + " has offsets pending in an open transaction, on "
+                + Words.list(partitions, 5)
+                + ". Its earlier offsets are used, so it may have read further.",
+            "Run this again once the transaction has ended.")
+        .about(group);
+  }
 
   public static String shown(String group) {
     return Key.of(group).quoted();
@@ -30,7 +41,7 @@ public final class GroupNotes {
   public static List<Finding> pending(Map<String, GroupCommits> commits) {
     return commits.entrySet().stream()
         .filter(group -> !group.getValue().pending().isEmpty())
-        .map(group -> ReadNotes.pendingOffsets(group.getKey(), group.getValue().pending()))
+        .map(group -> GroupNotes.pendingOffsets(group.getKey(), group.getValue().pending()))
         .toList();
   }
 }

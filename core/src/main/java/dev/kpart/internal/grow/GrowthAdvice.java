@@ -3,7 +3,8 @@ package dev.kpart.internal.grow;
 import dev.kpart.Finding;
 import dev.kpart.Scheme;
 import dev.kpart.internal.BadInputException;
-import dev.kpart.internal.Words;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.NextStep;
 import dev.kpart.internal.audit.AuditCode;
 import dev.kpart.internal.groups.GroupCode;
 import dev.kpart.internal.groups.StreamsApplication;
@@ -44,8 +45,8 @@ public final class GrowthAdvice {
     this.compacted = Boolean.TRUE.equals(source.compacted());
     this.namedByStreams = live && GrowthRisks.isNamedByStreams(source);
     this.name = source.name();
-    this.topic = live ? Words.shellWord(source.name()) : "TOPIC";
-    this.copy = live ? Words.shellWord(source.name() + "-" + to) : "NEW_TOPIC";
+    this.topic = live ? source.name() : "TOPIC";
+    this.copy = live ? source.name() + "-" + to : "NEW_TOPIC";
     this.from = from;
     this.to = to;
   }
@@ -107,9 +108,10 @@ public final class GrowthAdvice {
       return new Answer(GrowthReport.Verdict.UNCHANGED, risks().get(0).message(), List.of());
     }
     String migrate =
-        "\n  kpart migrate -b BROKER -t %s --to-topic %s -n %d".formatted(topic, copy, to)
-            + " \\\n    --scheme "
-            + Objects.toString(sure, "SCHEME");
+        "\n  "
+            + command("migrate").with(Flag.TO_TOPIC, copy).with(Flag.PARTITIONS, to)
+            + " \\\n    "
+            + Flag.SCHEME.to(Objects.toString(sure, "SCHEME"));
     Optional<Finding> harm = first(LASTING_HARM, findings);
     if (harm.isPresent()) {
       return new Answer(
@@ -121,13 +123,15 @@ public final class GrowthAdvice {
                 + " does, copy the topic instead:"
                 + migrate,
             "Stop the producers. When every group has caught up, stop the consumers.",
-            "Add the partitions, which cannot be undone:\n  kpart grow -b BROKER -t %s --to %d --execute"
-                .formatted(topic, to),
+            "Add the partitions, which cannot be undone:\n  "
+                + command("grow").with(Flag.TO, to).with(Flag.EXECUTE),
             "Start the consumers, then the producers.");
     if (!live) {
       return new Answer(
           GrowthReport.Verdict.CANNOT_TELL,
-          "Compaction and consumer groups show only on the live topic; name it with -t.",
+          "Compaction and consumer groups show only on the live topic; name it with "
+              + Flag.TOPIC
+              + ".",
           steps);
     }
     return first(UNSEEN, findings)
@@ -138,6 +142,20 @@ public final class GrowthAdvice {
                 "It is not compacted, and no Streams application is seen to read it. A moved key's"
                     + " old records stay where they are, so they must be read first.",
                 steps));
+  }
+
+  /** Returns the finding whose message is a report's cause, if one is. */
+  static Optional<Finding> cause(GrowthReport report) {
+    return switch (report.verdict()) {
+      case NOT_IN_PLACE -> first(LASTING_HARM, report.findings());
+      case CANNOT_TELL -> first(UNSEEN, report.findings());
+      case AT_RISK -> report.findings().stream().findFirst();
+      case IN_PLACE, GROWN, UNCHANGED -> Optional.empty();
+    };
+  }
+
+  private NextStep.RunCommand command(String name) {
+    return NextStep.run(name).with(Flag.BOOTSTRAP_SERVER).with(Flag.TOPIC, topic);
   }
 
   private List<String> copySteps(List<Finding> findings, String migrate) {
@@ -161,8 +179,8 @@ public final class GrowthAdvice {
               + " inputs still hold.");
     }
     return List.of(
-        "Plan a copy to a new topic, with --group for each consumer group:" + migrate,
-        "Stop the producers and consumers, and run it again with --execute.",
+        "Plan a copy to a new topic, with " + Flag.GROUP + " for each consumer group:" + migrate,
+        "Stop the producers and consumers, and run it again with " + Flag.EXECUTE + ".",
         GroupCode.STREAMS_APPLICATION.isAmong(findings)
             ? "Reset the Streams application, so that it rebuilds its state, and start everything"
                 + " on the new topic."

@@ -5,6 +5,8 @@ import static dev.kpart.internal.Words.count;
 import dev.kpart.Scheme;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Checks;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.audit.TopicKeys;
 import dev.kpart.internal.forecast.Counts;
 import dev.kpart.internal.forecast.ExpectedMoves;
@@ -31,8 +33,9 @@ public record GrowthFacts(
     Checks.analysablePartitionCount(to);
     if (!assumptions.countKnown()) {
       throw new BadInputException(
-          "The partition count cannot be told from %s (it is at least %d); give it with -n."
-              .formatted(shards.source().name(), assumptions.partitions()));
+          Prose.of(
+              "The partition count cannot be told from %s (it is at least %s); give it with %s.",
+              shards.source().name(), assumptions.partitions(), Flag.PARTITIONS));
     }
     int[] counts = Counts.checked(crossed).stream().mapToInt(count -> count).sorted().toArray();
 

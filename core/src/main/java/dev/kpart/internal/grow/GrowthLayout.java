@@ -25,6 +25,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
@@ -40,7 +41,7 @@ public final class GrowthLayout {
   private static final int MOST_TARGETS = 4;
   private static final int EXAMPLES = 3;
 
-  /** The cause and the steps say what these do. JSON and a page list them all the same. */
+  /** The cause and the steps say what these do. JSON lists them all the same. */
   private static final Set<String> SAID_ABOVE =
       Stream.of(
               GrowCode.ORDER,
@@ -96,7 +97,7 @@ public final class GrowthLayout {
             .filter(
                 finding ->
                     !SAID_ABOVE.contains(finding.code())
-                        && !finding.message().equals(report.cause()))
+                        && !GrowthAdvice.cause(report).equals(Optional.of(finding)))
             .toList();
     if (!rest.isEmpty()) {
       out.blank();

@@ -3,6 +3,8 @@ package dev.kpart.internal.grow;
 import static dev.kpart.internal.Words.count;
 
 import dev.kpart.Finding;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.groups.GroupCode;
 import dev.kpart.internal.groups.ReadingGroup;
@@ -143,9 +145,11 @@ public final class GrowthRisks {
                     Words.list(readers.stream().map(ReadingGroup::shown).toList(), MOST_NAMED))
             + " default, a consumer starts at the end once it notices them, up to 5 min later."
             + " Brokers cannot see that setting.",
-        "Add the partitions with --execute, which gives each group an offset on them. Otherwise set"
-            + " auto.offset.reset=earliest in those consumers first."
-            + (readers.stream().anyMatch(ReadingGroup::isShareGroup)
+        Prose.of(
+            "Add the partitions with %s, which gives each group an offset on them. Otherwise set"
+                + " auto.offset.reset=earliest in those consumers first.%s",
+            Flag.EXECUTE,
+            readers.stream().anyMatch(ReadingGroup::isShareGroup)
                 ? " For a share group, set the group's own share.auto.offset.reset=earliest with"
                     + " kafka-configs."
                 : ""));
@@ -200,7 +204,7 @@ public final class GrowthRisks {
     }
   }
 
-  private void warn(FindingCode code, String message, String fix) {
+  private void warn(FindingCode code, String message, CharSequence fix) {
     findings.add(code.warning(message, fix));
   }
 }

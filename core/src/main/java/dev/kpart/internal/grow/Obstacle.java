@@ -1,6 +1,8 @@
 package dev.kpart.internal.grow;
 
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.groups.ReadingGroup;
 import dev.kpart.internal.producers.ProducerStatus;
@@ -16,7 +18,8 @@ public record Obstacle(String state, String remedy) {
 
   static Optional<Obstacle> producers(ProducerStatus status) {
     return switch (status.kind()) {
-      case WRITING, TOO_SOON -> Optional.of(new Obstacle(status.reason(), status.remedy()));
+      case WRITING, TOO_SOON ->
+          Optional.of(new Obstacle(status.reason(), status.remedy().toString()));
       case SETTLING, STOPPED -> Optional.empty();
     };
   }
@@ -66,8 +69,9 @@ public record Obstacle(String state, String remedy) {
   /** Returns the error for a wait that is over, with a line for each of the first few. */
   public static BadInputException refusal(Duration waited, List<Obstacle> obstacles) {
     return new BadInputException(
-        "Nothing was changed. After a wait of %s (--wait):%s"
-            .formatted(Words.duration(waited.toMillis()), listed(obstacles)));
+        Prose.of(
+            "Nothing was changed. After a wait of %s (%s):%s",
+            Words.duration(waited.toMillis()), Flag.WAIT, listed(obstacles)));
   }
 
   private static String listed(List<Obstacle> obstacles) {

@@ -1,6 +1,8 @@
 package dev.kpart.internal.grow;
 
 import dev.kpart.Finding;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.forecast.ForecastAssumptions;
 import dev.kpart.internal.groups.ReadingGroup;
@@ -103,9 +105,9 @@ public final class OutcomeFindings {
                 Words.count(records, "record", "is", "are"),
                 assumptions.scheme(),
                 Words.count(assumptions.partitions(), "partition")),
-        DRAIN
-            + (assumptions.schemeKnown()
-                ? ""
-                : " If the producers use another scheme, name it with --scheme."));
+        assumptions.schemeKnown()
+            ? DRAIN
+            : Prose.of(
+                "%s If the producers use another scheme, name it with %s.", DRAIN, Flag.SCHEME));
   }
 }

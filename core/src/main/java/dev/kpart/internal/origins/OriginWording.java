@@ -6,6 +6,8 @@ import dev.kpart.Finding;
 import dev.kpart.Key;
 import dev.kpart.Scheme;
 import dev.kpart.audit.TopicAudit;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.audit.OriginCode;
 import dev.kpart.internal.audit.Paused;
@@ -204,7 +206,7 @@ public final class OriginWording {
             : " (transactional.id " + Key.of(origin.transactionalId()) + ")");
   }
 
-  private static String toProcess(Origin origin) {
+  private static CharSequence toProcess(Origin origin) {
     if (origin.transactionalId() != null) {
       return "Search your services' settings for that transactional.id.";
     }
@@ -213,12 +215,14 @@ public final class OriginWording {
       return "To find the process, search your logs for \"ProducerId set to %s\", which Java wrote%s. librdkafka has producer_id in its statistics. %s"
           .formatted(producer.id(), started.isEmpty() ? " when it started" : started, REQUEST_LOG);
     }
-    return (origin.id() == null
+    return Prose.of(
+        "%sIf a header or a field of the value names the sender, group by it with %s or %s. %s",
+        origin.id() == null
             ? "So many ids suggest a job that starts a new producer each time. "
-            : "")
-        + "If a header or a field of the value names the sender, group by it with --by header:NAME"
-        + " or --by value:/FIELD. "
-        + REQUEST_LOG;
+            : "",
+        Flag.BY.to("header:NAME"),
+        Flag.BY.to("value:/FIELD"),
+        REQUEST_LOG);
   }
 
   private String name(Origin origin) {

@@ -1,5 +1,7 @@
 package dev.kpart.internal.producers;
 
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import java.time.Duration;
 
@@ -25,10 +27,11 @@ public record ProducerStatus(Kind kind, Duration remaining, String reason) {
     return kind == Kind.STOPPED;
   }
 
-  public String remedy() {
+  public CharSequence remedy() {
     return kind == Kind.TOO_SOON
-        ? "Wait for %s more, or give --settle if you know that they have."
-            .formatted(Words.duration(remaining.toMillis()))
+        ? Prose.of(
+            "Wait for %s more, or %s if you know that they have.",
+            Words.duration(remaining.toMillis()), Flag.SETTLE.after("give"))
         : "Stop its producers.";
   }
 }

@@ -4,6 +4,7 @@ import dev.kpart.Finding;
 import dev.kpart.Key;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.report.FindingProse;
 import dev.kpart.internal.report.ReadCode;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,7 +47,7 @@ public final class FieldFindings {
                       + Words.count(records, "record")
                       + " would have a null key, for lack of");
       if (without == records) {
-        throw new BadInputException(missing.message() + " " + missing.fix());
+        throw new BadInputException(FindingProse.of(missing).joined());
       }
       notes.add(missing);
     }

@@ -11,6 +11,11 @@ public interface RecordField {
   /** Returns this record's value, or null if it has none. */
   @Nullable Key of(RecordView record);
 
+  /** Returns whether it is a part of the record's key. */
+  default boolean inKey() {
+    return false;
+  }
+
   /** Returns whether the values must not be shown. */
   default boolean isSecret() {
     return false;

@@ -2,7 +2,10 @@ package dev.kpart.internal.repair;
 
 import dev.kpart.Finding;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Flag;
 import dev.kpart.internal.IncompleteException;
+import dev.kpart.internal.NextStep;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.audit.AuditCode;
 import dev.kpart.internal.groups.StreamsApplication;
@@ -74,7 +77,8 @@ public final class RepairFindings {
           RepairCode.RECREATED_KEYS.error(
               "%s. For %s the live value could not be put back, since it is behind an open transaction or keeps changing, and a reader may end without it."
                   .formatted(created, Words.number(keys.atRisk())),
-              "Write the current value of each again; --keys-out lists them all."));
+              Prose.of(
+                  "Write the current value of each again; %s lists them all.", Flag.KEYS_OUT)));
     }
     return keys.recreated().isEmpty()
         ? Optional.empty()
@@ -88,12 +92,14 @@ public final class RepairFindings {
 
   public static List<Finding> of(Source source, RepairableKeys found, Recreations recreations) {
     List<Finding> findings = new ArrayList<>(recreated(recreations).stream().toList());
-    String migrate =
-        "\n  kpart migrate -t %s --to-topic NEW -n %s --scheme %s"
-            .formatted(
-                source.name(),
-                source.partitions(),
-                found.current == null ? "SCHEME" : found.current.scheme());
+    Prose migrate =
+        Prose.of(
+            "\n  %s",
+            NextStep.run("migrate")
+                .with(Flag.TOPIC, source.name())
+                .with(Flag.TO_TOPIC, "NEW")
+                .with(Flag.PARTITIONS, source.partitions())
+                .with(Flag.SCHEME, found.current == null ? "SCHEME" : found.current.scheme()));
     boolean changelog = StreamsApplication.isChangelog(source.name());
     if (found.doubtfulKeys > 0) {
       findings.add(

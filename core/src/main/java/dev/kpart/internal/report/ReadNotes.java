@@ -1,9 +1,9 @@
 package dev.kpart.internal.report;
 
 import dev.kpart.Finding;
-import dev.kpart.Key;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.groups.GroupCode;
 import dev.kpart.internal.table.CommittedEnds;
 import dev.kpart.internal.table.Source;
 import java.util.ArrayList;
@@ -15,22 +15,10 @@ public final class ReadNotes {
 
   private ReadNotes() {}
 
-  public static Finding pendingOffsets(String group, List<?> partitions) {
-    return GroupCode.OFFSETS_PENDING
-        .warning(
-            "Group "
-                + Key.of(group).quoted()
-                + " has offsets pending in an open transaction, on "
-                + Words.list(partitions, 5)
-                + ". Its earlier offsets are used, so it may have read further.",
-            "Run this again once the transaction has ended.")
-        .about(group);
-  }
-
   public static Finding throttled() {
     return ReadCode.THROTTLED.info(
         "A broker's quota throttled kpart. That only makes it slower.",
-        "To stay below the quota, set --max-rate.");
+        Prose.of("To stay below the quota, %s.", Flag.MAX_RATE.after("set")));
   }
 
   public static Finding settingsHidden(String topic) {

@@ -7,6 +7,9 @@ import static dev.kpart.internal.Words.percent;
 
 import dev.kpart.Finding;
 import dev.kpart.Key;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.NextStep;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.audit.AuditCode;
 import dev.kpart.internal.audit.Fact;
@@ -76,7 +79,8 @@ public final class SkewFindings {
           AuditCode.COMPACTED.warning(
               "The topic is compacted, so these figures count what survived, not the traffic. A hot"
                   + " key may not show.",
-              "Read only what has not been cleaned yet, such as --since 10m."));
+              Prose.of(
+                  "Read only what has not been cleaned yet, such as %s.", Flag.SINCE.to("10m"))));
     }
     findings.addAll(SchemaWording.ofRegistry(facts.keys()));
     findings.addAll(ReadNotes.of(source, "the topic", ""));
@@ -148,9 +152,11 @@ public final class SkewFindings {
                       count(pass.olderRecords.get(busiest), "record"),
                       busiest,
                       Words.list(facts.assumptions().earlierCounts())),
-              "After a growth this fades as retention removes the older records, and --since shows"
-                  + " recent traffic alone. A mirror keeps its source's partition numbers, so there"
-                  + " it lasts.");
+              Prose.of(
+                  "After a growth this fades as retention removes the older records, and %s shows"
+                      + " recent traffic alone. A mirror keeps its source's partition numbers, so"
+                      + " there it lasts.",
+                  Flag.SINCE));
       case PINNED -> pinned();
       case COLLIDING_KEYS -> collidingKeys();
       case FEW_KEYS -> fewKeys();
@@ -274,7 +280,8 @@ public final class SkewFindings {
     SkewReport.WhatIf better = facts.betterCount().orElse(null);
     if (better == null) {
       return SkewCode.NO_BETTER_COUNT.info(
-          "None of the counts tried is much better. " + floor, "Name larger counts with --try.");
+          "None of the counts tried is much better. " + floor,
+          Prose.of("Name larger counts with %s.", Flag.TRY));
     }
     String worse =
         facts
@@ -285,6 +292,8 @@ public final class SkewFindings {
         "At %s partitions the busiest would have %s%s. %s"
             .formatted(
                 number(better.partitions()), finePercent(better.busiestShare()), worse, floor),
-        "Growing moves keys: check first with 'kpart grow --to " + better.partitions() + "'.");
+        Prose.of(
+            "Growing moves keys: check first with '%s'.",
+            NextStep.run("grow").with(Flag.TO, better.partitions())));
   }
 }

@@ -5,7 +5,9 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Flag;
 import dev.kpart.internal.IncompleteException;
+import dev.kpart.internal.Prose;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -42,9 +44,9 @@ public final class SpillDirectory implements AutoCloseable {
       path = Files.createTempFile(parent, "kpart-", "");
     } catch (IOException e) {
       throw new BadInputException(
-          "Cannot create a temporary file in "
-              + parent
-              + "; name a writable directory with --tmp-dir.",
+          Prose.of(
+              "Cannot create a temporary file in %s; name a writable directory with %s.",
+              parent, Flag.TMP_DIR),
           e);
     }
     files.add(file);
@@ -59,8 +61,10 @@ public final class SpillDirectory implements AutoCloseable {
   /** Explains a failed read or write in this directory, most often a full disk. */
   IncompleteException failure(IOException cause) {
     return new IncompleteException(
-        "Cannot use temporary files in %s (%s); free some space there or name another directory with --tmp-dir."
-            .formatted(parent, cause.getMessage()),
+        Prose.of(
+            "Cannot use temporary files in %s (%s); free some space there or name another directory"
+                + " with %s.",
+            parent, cause, Flag.TMP_DIR),
         cause);
   }
 }

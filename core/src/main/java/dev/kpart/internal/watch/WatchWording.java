@@ -1,7 +1,9 @@
 package dev.kpart.internal.watch;
 
-
 import dev.kpart.Finding;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.NextStep;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.audit.AuditCode;
 import dev.kpart.internal.audit.SchemeAdvice;
@@ -36,10 +38,10 @@ public final class WatchWording {
   }
 
   private static List<Finding> findings(Alarm alarm, WatchSettings settings) {
-    String audit =
-        "'kpart audit -t "
-            + Words.shellWord(settings.topic())
-            + " --all-groups' counts the keys that are split.";
+    Prose audit =
+        Prose.of(
+            "'%s' counts the keys that are split.",
+            NextStep.run("audit").with(Flag.TOPIC, settings.topic()).with(Flag.ALL_GROUPS));
     if (alarm instanceof Alarm.OtherWriter other) {
       return otherWriter(other, settings, audit);
     }
@@ -96,9 +98,11 @@ public final class WatchWording {
                         Words.finePercent(hot.share()),
                         Words.finePercent(1.0 / hot.partitions()),
                         origin(hot.suspect())),
-                "'kpart skew -t "
-                    + Words.shellWord(settings.topic())
-                    + " --since 10m' shows the load.")
+                Prose.of(
+                    "'%s' shows the load.",
+                    NextStep.run("skew")
+                        .with(Flag.TOPIC, settings.topic())
+                        .with(Flag.SINCE, "10m")))
             .about(hot.key()));
   }
 
@@ -106,8 +110,10 @@ public final class WatchWording {
     return WatchCode.WATCH_BEHIND.warning(
         "The watch is %s and %s behind, so its findings are late."
             .formatted(Words.count(records, "record"), Words.duration(millis)),
-        "Give it more processor time or a higher --max-rate, or share the topics among several"
-            + " watches.");
+        Prose.of(
+            "Give it more processor time or a higher %s, or share the topics among several"
+                + " watches.",
+            Flag.MAX_RATE));
   }
 
   public static Finding unreadable(String reason) {
@@ -137,7 +143,7 @@ public final class WatchWording {
   }
 
   private static List<Finding> otherWriter(
-      Alarm.OtherWriter other, WatchSettings settings, String audit) {
+      Alarm.OtherWriter other, WatchSettings settings, Prose audit) {
     Hashed expected = other.expected();
     Hashed actual = other.actual();
     String example = example(other.example(), "belongs");
@@ -190,7 +196,7 @@ public final class WatchWording {
     return findings;
   }
 
-  private static Finding newForm(Alarm.NewForm alarm, boolean hasRegistry, String audit) {
+  private static Finding newForm(Alarm.NewForm alarm, boolean hasRegistry, Prose audit) {
     KeyForm form = alarm.form();
     String from =
         " One is " + alarm.example().quoted() + ". They come from " + origin(alarm.suspect());
@@ -223,7 +229,10 @@ public final class WatchWording {
             + from;
     if (isNewId && !hasRegistry) {
       return AuditCode.SCHEMAS_NOT_COMPARED.warning(
-          message, "Name the registry with -r, to tell whether these are the same entities.");
+          message,
+          Prose.of(
+              "Name the registry with %s, to tell whether these are the same entities.",
+              Flag.SCHEMA_REGISTRY));
     }
     return AuditCode.LOOKALIKE_KEYS
         // A topic with several schemas may just have got one more type.

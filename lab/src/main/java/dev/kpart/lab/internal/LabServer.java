@@ -2,6 +2,8 @@ package dev.kpart.lab.internal;
 
 import com.sun.net.httpserver.HttpServer;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -40,7 +42,8 @@ public final class LabServer implements AutoCloseable {
   /** Starts on this port; 0 takes any free one. */
   public static LabServer start(int port, @Nullable LabCluster cluster) {
     if (port < 0 || port > 65_535) {
-      throw new BadInputException("--port must be from 0 to 65535, but is " + port + ".");
+      throw new BadInputException(
+          Prose.of("%s must be from 0 to 65535, but is %s.", Flag.PORT, port));
     }
     // Otherwise each answer waits 40 ms for the browser to acknowledge its headers.
     System.setProperty("sun.net.httpserver.nodelay", "true");
@@ -49,8 +52,9 @@ public final class LabServer implements AutoCloseable {
       return new LabServer(HttpServer.create(new InetSocketAddress(loopback, port), 0), cluster);
     } catch (IOException e) {
       throw new BadInputException(
-          "Cannot listen on port %d (%s); name another with --port, or 0 for any free one."
-              .formatted(port, e.getMessage()),
+          Prose.of(
+              "Cannot listen on port %s (%s); name another with %s, or 0 for any free one.",
+              port, e, Flag.PORT),
           e);
     }
   }

@@ -16,6 +16,7 @@ import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.Parallel;
 import dev.kpart.internal.Progress;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.check.CheckFacts;
 import dev.kpart.internal.check.CheckedCluster;
 import dev.kpart.internal.check.CheckedTopic;
@@ -165,7 +166,7 @@ public record ClusterCheck(
           try {
             done.put(name, stalled.read(name, step));
           } catch (IncompleteException | BadInputException e) {
-            unreadable.add(CheckedTopic.unreadable(name, String.valueOf(e.getMessage())));
+            unreadable.add(CheckedTopic.unreadable(name, Prose.from(e)));
           }
           progress.advance(1);
         });
@@ -211,7 +212,7 @@ public record ClusterCheck(
     } catch (IncompleteException | BadInputException e) {
       notes.add(
           ReadCode.UNREADABLE
-              .warning("The " + what + " were not checked. " + e.getMessage(), null)
+              .warning(Prose.of("The %s were not checked. %s", what, e), null)
               .about(what));
       return Map.of();
     }

@@ -22,6 +22,7 @@ import dev.kpart.internal.grow.OutcomeFindings;
 import dev.kpart.internal.grow.Readiness;
 import dev.kpart.internal.producers.ProducerSilence;
 import dev.kpart.internal.producers.ProducerStatus;
+import dev.kpart.internal.report.FindingProse;
 import dev.kpart.internal.table.Source;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -229,7 +230,7 @@ public final class InPlaceGrowth {
     GrowthSnapshot seen = GrowthChecks.look(connection, topic, Duration.ZERO, notes);
     for (Finding note : notes) {
       if (note.code().equals(GroupCode.GROUP_SKIPPED.code())) {
-        throw new IncompleteException(note.message() + " " + note.fix());
+        throw new IncompleteException(FindingProse.of(note).joined());
       }
     }
     return seen;

@@ -4,6 +4,7 @@ import dev.kpart.audit.TopicAudit;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.IncompleteException;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.audit.AuditReport;
 import dev.kpart.internal.origins.OpenAudit;
 import dev.kpart.internal.origins.OriginFacts;
@@ -59,7 +60,7 @@ public record ClusterAudit(
         if (topics.size() == 1) {
           throw e;
         }
-        audits.add(AuditReport.unreadable(topic, String.valueOf(e.getMessage())));
+        audits.add(AuditReport.unreadable(topic, Prose.from(e)));
       }
     }
     return new AuditReport(audits);

@@ -5,6 +5,8 @@ import dev.kpart.Key;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.groups.GroupObserver;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.groups.GroupCode;
 import dev.kpart.internal.table.GroupOffsets;
 import java.util.ArrayList;
@@ -62,7 +64,7 @@ public record GroupChoice(List<String> named, boolean all) {
                 + " has no committed offsets on "
                 + topic.name()
                 + ", so it was not checked.",
-            "Check its name; --all-groups finds the groups that have some.")
+            Prose.of("Check its name; %s finds the groups that have some.", Flag.ALL_GROUPS))
         .about(group);
   }
 }

@@ -1,6 +1,8 @@
 package dev.kpart.cluster.internal.scan;
 
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.records.RecordVisitor;
 import java.time.Instant;
@@ -21,18 +23,19 @@ public record ScanRange(@Nullable Instant since, @Nullable Instant until, @Nulla
   public ScanRange {
     if (since != null && until != null && !since.isBefore(until)) {
       throw new BadInputException(
-          "--since ("
-              + Words.time(since)
-              + ") must be earlier than --until ("
-              + Words.time(until)
-              + ").");
+          Prose.of(
+              "%s (%s) must be earlier than %s (%s).",
+              Flag.SINCE, Words.time(since), Flag.UNTIL, Words.time(until)));
     }
     if (sample != null && sample < 1) {
-      throw new BadInputException("--sample must be at least 1, but is " + sample + ".");
+      throw new BadInputException(
+          Prose.of("%s must be at least 1, but is %s.", Flag.SAMPLE, sample));
     }
     if (sample != null && until != null) {
       throw new BadInputException(
-          "--sample reads the newest records, so it cannot go with --until; give one of them.");
+          Prose.of(
+              "%s reads the newest records, so it cannot go with %s; give one of them.",
+              Flag.SAMPLE, Flag.UNTIL));
     }
   }
 

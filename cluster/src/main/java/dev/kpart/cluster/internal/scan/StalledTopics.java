@@ -1,7 +1,9 @@
 package dev.kpart.cluster.internal.scan;
 
 import dev.kpart.cluster.internal.Connection;
+import dev.kpart.internal.Flag;
 import dev.kpart.internal.IncompleteException;
+import dev.kpart.internal.Prose;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -53,8 +55,10 @@ public final class StalledTopics {
     remaining.remove(topic);
     if (skipped.contains(topic)) {
       throw new IncompleteException(
-          "Not read, since its brokers do not answer; check that they are up and reachable, or"
-              + " raise --timeout.");
+          Prose.of(
+              "Not read, since its brokers do not answer; check that they are up and reachable, or"
+                  + " %s.",
+              Flag.TIMEOUT.after("raise")));
     }
     begunSinceQuestion.add(topic);
   }

@@ -4,6 +4,8 @@ import dev.kpart.Key;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -43,7 +45,7 @@ public final class TopicPattern implements Predicate<String> {
     if (topics.isEmpty()) {
       throw new BadInputException(
           listed.stream().anyMatch(included.and(excluded))
-              ? "--exclude leaves no topic; make it narrower."
+              ? Prose.of("%s leaves no topic; make it narrower.", Flag.EXCLUDE)
               : "No topic that this principal may see matches "
                   + Key.of(text).quoted()
                   + "; the expression must match the whole name, as in 'orders.*'.");

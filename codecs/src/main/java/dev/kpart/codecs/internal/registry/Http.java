@@ -3,6 +3,7 @@ package dev.kpart.codecs.internal.registry;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.kpart.internal.Flag;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.keys.SchemaRegistry.Unavailable;
 import java.io.IOException;
@@ -108,7 +109,8 @@ final class Http {
     if (e instanceof SocketTimeoutException) {
       return "timed out: it did not answer within "
           + Words.duration(timeout.toMillis())
-          + "; check it, or raise --timeout";
+          + "; check it, or raise "
+          + Flag.TIMEOUT;
     }
     if (e instanceof UnknownHostException) {
       return "cannot be reached: its host name is unknown";

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.URLDecoder;
@@ -43,9 +45,10 @@ final class RegistrySettings {
       if (url == null) {
         // The text is not repeated, since any part of it may be a password.
         throw new BadInputException(
-            "The schema registry's address is not a URL such as https://registry:8081; check -r or "
-                + RestRegistry.URL
-                + ".");
+            Prose.of(
+                "The schema registry's address is not a URL such as https://registry:8081; %s or"
+                    + " %s.",
+                Flag.SCHEMA_REGISTRY.after("check"), RestRegistry.URL));
       }
       urls.add(url);
       if (parts.group(2) != null && loginInUrl == null) {

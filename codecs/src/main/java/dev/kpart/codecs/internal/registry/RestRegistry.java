@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.kpart.Key;
 import dev.kpart.codecs.internal.schemas.KeySchemas;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Flag;
 import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.keys.KeySchema;
@@ -79,7 +80,8 @@ public final class RestRegistry implements SchemaRegistry {
    */
   public static @Nullable RestRegistry named(
       @Nullable String url, Map<String, String> properties, Duration timeout) {
-    requireOwnLogin("-r", url, URL + " among the client properties", properties);
+    requireOwnLogin(
+        Flag.SCHEMA_REGISTRY.toString(), url, URL + " among the client properties", properties);
     String addresses = url != null ? url : properties.getOrDefault(URL, "");
     return url == null && addresses.isBlank()
         ? null

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.kpart.formats.internal.input.read.BlockSource;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -38,7 +40,8 @@ final class Decoding {
       if (startsWith(in, "efbbbf")) {
         in.skipNBytes(3);
       } else if (startsWith(in, "fffe") || startsWith(in, "feff")) {
-        throw new BadInputException(input.name() + " is UTF-16 text; add --charset UTF-16.");
+        throw new BadInputException(
+            Prose.of("%s is UTF-16 text; %s.", input.name(), Flag.CHARSET.add("UTF-16")));
       } else if (startsWith(in, "504b0304")) {
         throw new BadInputException(
             input.name() + " is a zip file or a workbook; unpack it, or save the sheet as CSV.");

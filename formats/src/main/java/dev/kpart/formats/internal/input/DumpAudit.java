@@ -7,7 +7,9 @@ import dev.kpart.formats.internal.input.read.DumpRecord;
 import dev.kpart.formats.internal.input.read.Oddity;
 import dev.kpart.formats.internal.input.read.ReadCounts;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Flag;
 import dev.kpart.internal.IncompleteException;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.origins.OpenAudit;
 import dev.kpart.internal.origins.OriginFacts;
 import dev.kpart.internal.origins.OriginPass;
@@ -72,8 +74,10 @@ public record DumpAudit(
   private void readAgain(Supplier<? extends RecordVisitor> visitors, long records, String name) {
     if (!canReopen) {
       throw new IncompleteException(
-          "That takes a second read, and a pipe can be read only once: save the dump to a file, and"
-              + " name that with -i.");
+          Prose.of(
+              "That takes a second read, and a pipe can be read only once: save the dump to a file,"
+                  + " and name that with %s.",
+              Flag.INPUT));
     }
     try {
       long now =
@@ -87,7 +91,7 @@ public record DumpAudit(
             name + " changed between two reads; wait until it is written.");
       }
     } catch (BadInputException e) {
-      throw new IncompleteException("The second read failed: " + e.getMessage(), e);
+      throw new IncompleteException(Prose.of("The second read failed: %s", e), e);
     }
   }
 

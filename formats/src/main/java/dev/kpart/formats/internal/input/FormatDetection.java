@@ -16,6 +16,8 @@ import dev.kpart.formats.internal.input.read.ReadOptions;
 import dev.kpart.formats.internal.input.text.TextExport;
 import dev.kpart.formats.internal.input.text.TextLayout;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -48,7 +50,9 @@ final class FormatDetection {
     }
     if (format != InputFormat.CSV && options.namesColumns()) {
       throw new BadInputException(
-          "Columns can be named in CSV only; drop the column flags, or use --input-format csv.");
+          Prose.of(
+              "Columns can be named in CSV only; drop the column flags, or %s.",
+              Flag.INPUT_FORMAT.to("csv").after("use")));
     }
     if (format != InputFormat.CSV && endsLinesWithReturnAlone(head)) {
       throw new BadInputException(

@@ -3,6 +3,8 @@ package dev.kpart.formats.internal.input;
 import dev.kpart.Key;
 import dev.kpart.formats.internal.input.read.ReadOptions;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.records.RecordField;
 import dev.kpart.internal.records.RecordVisitor;
 import dev.kpart.internal.table.KeyTable;
@@ -76,7 +78,9 @@ public record Input(InputStream stream, String name, ReadOptions options, boolea
   void requireOneKeyColumn() {
     if (options.keyColumns().size() > 1) {
       throw new BadInputException(
-          "Give --key-column once here; 'kpart skew' is the command that compares several.");
+          Prose.of(
+              "%s once here; 'kpart skew' is the command that compares several.",
+              Flag.KEY_COLUMN.after("Give")));
     }
   }
 }

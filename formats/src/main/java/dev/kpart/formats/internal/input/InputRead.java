@@ -10,6 +10,8 @@ import dev.kpart.formats.internal.input.read.RecordOutput;
 import dev.kpart.formats.internal.input.read.SourceBuilder;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Checks;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.records.RecordField;
 import dev.kpart.internal.records.RecordVisitor;
@@ -70,8 +72,11 @@ final class InputRead {
     DumpRecord.Part part = DumpRecord.Part.holding(field);
     if (part != null && !keeps(part)) {
       throw new BadInputException(
-          "%s does not keep %s, so %s cannot be read from it. Read the topic with -t, or take a dump with:\n  kcat -b HOST -C -t TOPIC -e -q -J > dump.jsonl"
-              .formatted(input.name(), part.what, Words.escape(field.label())));
+          Prose.of(
+              "%s does not keep %s, so %s cannot be read from it. Read the topic with %s, or take a"
+                  + " dump with:\n"
+                  + "  kcat -b HOST -C -t TOPIC -e -q -J > dump.jsonl",
+              input.name(), part.what, Words.escape(field.label()), Flag.TOPIC));
     }
   }
 
@@ -104,9 +109,10 @@ final class InputRead {
         seen = all.get(i);
         if (seen.records() == 0) {
           throw new BadInputException(
-              "No records were found in "
-                  + input.name()
-                  + "; check that the command that made it worked, and any --input-format.");
+              Prose.of(
+                  "No records were found in %s; check that the command that made it worked, and any"
+                      + " %s.",
+                  input.name(), Flag.INPUT_FORMAT));
         }
         tables.get(i).seal(describe(partitions));
       }

@@ -9,6 +9,8 @@ import dev.kpart.formats.internal.input.read.ReadCounts;
 import dev.kpart.formats.internal.input.read.RecordOutput;
 import dev.kpart.formats.internal.input.read.SourceBuilder;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.keys.SchemaRegistry;
 import dev.kpart.internal.report.InputCode;
 import java.io.ByteArrayInputStream;
@@ -62,14 +64,14 @@ record KeyChoice(KeyReading reading, boolean isSure, boolean isInferred) {
               "Keys were read as "
                   + reading.name()
                   + ", because a hash fits those bytes and not the text that the file shows.",
-              "To hash the text itself, add --key-type string."));
+              Prose.of("To hash the text itself, %s.", Flag.KEY_TYPE.add("string"))));
     } else if (seen.any(Oddity.READ_AS_TEXT)) {
       source.mangled(
           seen.phrase(Oddity.READ_AS_TEXT, "key", "is", "are")
               + " not "
               + reading.name()
               + ", as the first ones are.",
-          "If all keys are plain text, add --key-type string.");
+          Prose.of("If all keys are plain text, %s.", Flag.KEY_TYPE.add("string")));
     }
   }
 }

@@ -10,6 +10,8 @@ import dev.kpart.formats.internal.input.read.ReadCounts;
 import dev.kpart.formats.internal.input.read.ReadOptions;
 import dev.kpart.formats.internal.input.read.RecordOutput;
 import dev.kpart.formats.internal.input.read.SourceBuilder;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.report.InputCode;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -65,7 +67,9 @@ final class KeyList extends LineReader {
           InputCode.NOT_UTF8.warning(
               seen.phrase(Oddity.NOT_UTF8, "key", "is", "are")
                   + " not UTF-8; the bytes were hashed as they are.",
-              "If the list is text, name its encoding, such as --charset windows-1252."));
+              Prose.of(
+                  "If the list is text, name its encoding, such as %s.",
+                  Flag.CHARSET.to("windows-1252"))));
     }
     if (otherThanKeys != null && !seen.any(Oddity.NOT_UTF8)) {
       source.note(
@@ -73,13 +77,14 @@ final class KeyList extends LineReader {
               "Each whole line was read as one key, though the file looks like "
                   + otherThanKeys
                   + ".",
-              "If these are keys, add --input-format keys."));
+              Prose.of("If these are keys, %s.", Flag.INPUT_FORMAT.add("keys"))));
     } else if (resemblesCsv) {
       source.note(
           InputCode.ASSUMED_LAYOUT.warning(
               "Each whole line was read as one key, commas and semicolons included.",
-              "If these are columns, name one with --key-column; if not, add --input-format"
-                  + " keys."));
+              Prose.of(
+                  "If these are columns, name one with %s; if not, %s.",
+                  Flag.KEY_COLUMN, Flag.INPUT_FORMAT.add("keys"))));
     }
   }
 }

@@ -6,6 +6,8 @@ import dev.kpart.Key;
 import dev.kpart.formats.internal.input.json.JsonStart;
 import dev.kpart.formats.internal.input.read.Head;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -87,12 +89,9 @@ final class NotADump {
 
   static BadInputException refusal(String name, String seen) {
     return new BadInputException(
-        name
-            + " is not a dump or a key list: it is "
-            + seen
-            + ". "
-            + WHAT_IS_READ
-            + " If each whole line is one key, add --input-format keys.");
+        Prose.of(
+            "%s is not a dump or a key list: it is %s. %s If each whole line is one key, %s.",
+            name, seen, WHAT_IS_READ, Flag.INPUT_FORMAT.add("keys")));
   }
 
   private static boolean isProse(String line) {

@@ -17,6 +17,9 @@ import dev.kpart.Key;
 import dev.kpart.Schemes;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Checks;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.NextStep;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.check.Accepted;
 import dev.kpart.internal.check.Baseline;
@@ -148,9 +151,9 @@ public final class BaselineJson {
               + (e.getLocation() == null ? "" : " at line " + e.getLocation().getLineNr()));
     } catch (IOException e) {
       throw new BadInputException(
-          "Cannot read the baseline "
-              + file
-              + "; check its path, or make it with 'kpart check --save-baseline'.",
+          Prose.of(
+              "Cannot read the baseline %s; check its path, or make it with '%s'.",
+              file, NextStep.run("check").with(Flag.SAVE_BASELINE)),
           e);
     }
   }
@@ -186,7 +189,7 @@ public final class BaselineJson {
               .map(group -> new Baseline.Group(group.group, accepted(group.findings)))
               .toList());
     } catch (IllegalArgumentException | DateTimeParseException e) {
-      throw damaged(file, String.valueOf(e.getMessage()).replaceFirst("(;.*|\\.)$", ""));
+      throw damaged(file, String.valueOf(e.getMessage()));
     }
   }
 
@@ -237,7 +240,8 @@ public final class BaselineJson {
 
   private static BadInputException damaged(Path file, String why) {
     return new BadInputException(
-        "%s is damaged, or is no baseline (%s); restore it, or delete it and run 'kpart check --save-baseline'."
-            .formatted(file, why));
+        Prose.of(
+            "%s is damaged, or is no baseline (%s); restore it, or delete it and run '%s'.",
+            file, why, NextStep.run("check").with(Flag.SAVE_BASELINE)));
   }
 }

@@ -6,6 +6,7 @@ import dev.kpart.Key;
 import dev.kpart.codecs.internal.JacksonKeys;
 import dev.kpart.codecs.internal.schemas.KeySchemas;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Flag;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.keys.KeyDecoder;
 import dev.kpart.internal.keys.KeyDisplay;
@@ -59,10 +60,11 @@ public record SchemaKeys(KeySchema schema, @Nullable Integer schemaId) implement
     List<KeySchema.Body> bodies = schema.encode(text, Map.of(), schemaId != null);
     if (bodies.stream().map(KeySchema.Body::bytes).distinct().count() > 1) {
       throw new BadInputException(
-          "Key %s fits the messages %s alike, and their bytes differ; 'kpart locate' with -r shows each."
+          "Key %s fits the messages %s alike, and their bytes differ; 'kpart locate' with %s shows each."
               .formatted(
                   Key.of(text).quoted(),
-                  Words.list(bodies.stream().map(KeySchema.Body::type).toList(), 4)));
+                  Words.list(bodies.stream().map(KeySchema.Body::type).toList(), 4),
+                  Flag.SCHEMA_REGISTRY));
     }
     byte[] body = bodies.get(0).bytes().bytes();
     return schemaId == null ? body : WireFormat.frame(schemaId, body);

@@ -2,6 +2,8 @@ package dev.kpart.formats.internal.metrics;
 
 import dev.kpart.Key;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.watch.WatchStatus;
 import io.prometheus.metrics.exporter.httpserver.HTTPServer;
@@ -29,8 +31,9 @@ public final class WatchMetrics implements AutoCloseable {
               .buildAndStart();
     } catch (IOException e) {
       throw new BadInputException(
-          "Cannot serve metrics on %s:%s (%s); check --port and --bind."
-              .formatted(Key.of(address), port, e.getMessage()),
+          Prose.of(
+              "Cannot serve metrics on %s:%s (%s); %s.",
+              Key.of(address), port, e, Flag.PORT.and(Flag.BIND).after("check")),
           e);
     }
   }

@@ -98,11 +98,12 @@ public final class ViewDrawer extends HtmlDrawer {
     if (label == null || instructions.containsKey(step)) {
       return instructions.get(step);
     }
+    String value = step.values().get(0);
     String control = '"' + label + '"';
     if (step.verb().isEmpty()) {
-      return step.value().isEmpty() ? control : control + " set to " + step.value();
+      return value.isEmpty() ? control : control + " set to " + value;
     }
-    return step.value().isEmpty() ? "change " + control : "set " + control + " to " + step.value();
+    return value.isEmpty() ? "change " + control : "set " + control + " to " + value;
   }
 
   private String below(NextStep.SetFlag step, List<String> toPaste) {

@@ -15,6 +15,8 @@ import dev.kpart.formats.internal.input.read.RecordOutput;
 import dev.kpart.formats.internal.input.read.SourceBuilder;
 import dev.kpart.formats.internal.input.read.Span;
 import dev.kpart.formats.internal.input.read.ToolMessages;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.report.InputCode;
 import java.util.EnumSet;
 import java.util.List;
@@ -222,8 +224,11 @@ public final class ConsoleDump extends LineReader {
           InputCode.NO_PARTITION_COLUMN.info(
               "Read as console-consumer output with no partition column: it has the keys, but not"
                   + " where they are.",
-              "Dump again with:\n  --formatter-property print.partition=true\n"
-                  + "If each whole line is one key, add --input-format keys."));
+              Prose.of(
+                  "Dump again with:\n"
+                      + "  --formatter-property print.partition=true\n"
+                      + "If each whole line is one key, %s.",
+                  Flag.INPUT_FORMAT.add("keys"))));
     }
     if (!layout.hasValue()) {
       source.note(

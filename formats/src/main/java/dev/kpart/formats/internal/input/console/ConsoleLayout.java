@@ -4,6 +4,8 @@ import dev.kpart.Key;
 import dev.kpart.formats.internal.input.read.Head;
 import dev.kpart.formats.internal.input.read.ReadOptions;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -72,9 +74,10 @@ public record ConsoleLayout(
             : median(labelled.stream().mapToInt(line -> labelEnds(line, separator).size()));
     if (labels == 0 && !labelled.isEmpty()) {
       throw new BadInputException(
-          "The dump's columns are not parted by "
-              + Key.of(Head.text(separator)).quoted()
-              + "; give the console consumer's key.separator with --key-separator.");
+          Prose.of(
+              "The dump's columns are not parted by %s; give the console consumer's key.separator"
+                  + " with %s.",
+              Key.of(Head.text(separator)).quoted(), Flag.KEY_SEPARATOR));
     }
     List<String> rests = new ArrayList<>();
     boolean hasPartition = false;

@@ -5,6 +5,8 @@ import dev.kpart.formats.internal.input.read.Head;
 import dev.kpart.formats.internal.input.read.KeyReading;
 import dev.kpart.formats.internal.input.read.KeySample;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.writers.KeyOnPartition;
 import java.util.Collections;
 import java.util.List;
@@ -32,13 +34,14 @@ final class ConsoleValues {
             && (wanders || (texts.size() >= FEW_PAIRS && !sample.keepsToPartitions()));
     if (looksLikeValues || isUnexplained) {
       throw new BadInputException(
-          name
-              + " is console-consumer output with one unlabelled column, which "
-              + (layout.hasPartition() ? "no hash fits" : "does not look like keys")
-              + ", so it may hold the values. Dump again with:\n"
-              + "  --formatter-property print.key=true\n"
-              + "If the dump was taken with print.key=true and print.value=false, add"
-              + " --input-format console.");
+          Prose.of(
+              "%s is console-consumer output with one unlabelled column, which %s, so it may hold"
+                  + " the values. Dump again with:\n"
+                  + "  --formatter-property print.key=true\n"
+                  + "If the dump was taken with print.key=true and print.value=false, %s.",
+              name,
+              layout.hasPartition() ? "no hash fits" : "does not look like keys",
+              Flag.INPUT_FORMAT.add("console")));
     }
   }
 }

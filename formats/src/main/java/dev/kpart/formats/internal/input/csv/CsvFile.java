@@ -19,6 +19,8 @@ import dev.kpart.formats.internal.input.read.RecordOutput;
 import dev.kpart.formats.internal.input.read.SharedRead;
 import dev.kpart.formats.internal.input.read.SourceBuilder;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.report.InputCode;
 import java.util.Collections;
@@ -79,8 +81,13 @@ public final class CsvFile implements FormatReader {
             .run(outputs, layout.weight() == NONE ? threads : 1);
     if (!takesTotalAsKey && TOTAL.matcher(lastRow.label).matches()) {
       throw new BadInputException(
-          "%s, line %s: The last row starts with %s, and may be a spreadsheet's total. Delete it, or add --input-format csv if it is a record."
-              .formatted(blocks.name(), lastRow.line, Key.of(lastRow.label).quoted()));
+          Prose.of(
+              "%s, line %s: The last row starts with %s, and may be a spreadsheet's total. Delete"
+                  + " it, or %s if it is a record.",
+              blocks.name(),
+              lastRow.line,
+              Key.of(lastRow.label).quoted(),
+              Flag.INPUT_FORMAT.add("csv")));
     }
     return seen;
   }
@@ -190,7 +197,9 @@ public final class CsvFile implements FormatReader {
       out.key(row.bytes, row.start(column), row.end(column));
     } else {
       throw new BadInputException(
-          "The key is not UTF-8; name the file's encoding, such as --charset windows-1252.");
+          Prose.of(
+              "The key is not UTF-8; name the file's encoding, such as %s.",
+              Flag.CHARSET.to("windows-1252")));
     }
   }
 
@@ -208,7 +217,9 @@ public final class CsvFile implements FormatReader {
     totalWeight += weight;
     if (totalWeight > MOST_RECORDS) {
       throw new BadInputException(
-          "The weights add up to over " + Words.number(MOST_RECORDS) + "; check --weight-column.");
+          Prose.of(
+              "The weights add up to over %s; %s.",
+              Words.number(MOST_RECORDS), Flag.WEIGHT_COLUMN.after("check")));
     }
     return weight;
   }
@@ -256,7 +267,9 @@ public final class CsvFile implements FormatReader {
     layout.notes().forEach(source::note);
     source.maybeNull(
         layout.partition() == NONE ? "an empty key" : "an empty key or one that reads null",
-        "Name the text that stands for a null key with --null-literal; all else is then a key.");
+        Prose.of(
+            "Name the text that stands for a null key with %s; all else is then a key.",
+            Flag.NULL_LITERAL));
     if (layout.time() != NONE && seen.any(Oddity.NO_TIME)) {
       source.note(
           InputCode.UNREAD_TIMES.info(

@@ -4,6 +4,8 @@ import de.siegmar.fastcsv.reader.CsvRecord;
 import dev.kpart.Key;
 import dev.kpart.formats.internal.input.read.Head;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import java.util.List;
 import java.util.Locale;
@@ -71,7 +73,9 @@ record CsvHeader(String file, List<String> cells, int width) {
             .toArray();
     if (others.length != 1) {
       throw new BadInputException(
-          "Name the column of " + file + " that holds the keys with --key-column; " + choices());
+          Prose.of(
+              "Name the column of %s that holds the keys with %s; %s",
+              file, Flag.KEY_COLUMN, choices()));
     }
     return others[0];
   }

@@ -9,7 +9,8 @@ import dev.kpart.Finding;
 import dev.kpart.formats.internal.input.read.Head;
 import dev.kpart.formats.internal.input.read.ReadOptions;
 import dev.kpart.internal.BadInputException;
-import dev.kpart.internal.Words;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.report.InputCode;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -96,8 +97,11 @@ record CsvLayout(
             && keys.stream().anyMatch(key -> key > 0);
     if (spaced) {
       throw new BadInputException(
-          "In %s every cell but the first starts with a space, and a space in a key changes its partition. Take the spaces out with sed 's/%s /%2$s/g', or add --input-format csv if the keys do start with one."
-              .formatted(name, sample.delimiter()));
+          Prose.of(
+              "In %s every cell but the first starts with a space, and a space in a key changes its"
+                  + " partition. Take the spaces out with sed 's/%s /%s/g', or %s if the keys do"
+                  + " start with one.",
+              name, sample.delimiter(), sample.delimiter(), Flag.INPUT_FORMAT.add("csv")));
     }
     if (hasHeader && named == NONE) {
       notes.add(
@@ -111,16 +115,15 @@ record CsvLayout(
       notes.add(
           InputCode.ASSUMED_LAYOUT.info(
               "Column " + (keys.get(0) + 1) + " was read as the key.",
-              "If it is not, name the right one with --key-column."));
+              Prose.of("If it is not, name the right one with %s.", Flag.KEY_COLUMN)));
     }
     int unusedWeight = weight == NONE ? header.find(WEIGHT_NAMES) : NONE;
     if (unusedWeight != NONE && !keys.contains(unusedWeight)) {
       notes.add(
           InputCode.UNUSED_WEIGHTS.info(
               "Each row was counted as one record.",
-              "To count it as many, add --weight-column "
-                  + Words.shellWord(header.name(unusedWeight))
-                  + "."));
+              Prose.of(
+                  "To count it as many, %s.", Flag.WEIGHT_COLUMN.add(header.name(unusedWeight)))));
     }
     int topic = partition == NONE ? NONE : header.find(List.of("topic"));
     boolean isDump = partition != NONE && weight == NONE;

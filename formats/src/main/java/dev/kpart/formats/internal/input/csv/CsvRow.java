@@ -6,6 +6,8 @@ import dev.kpart.formats.internal.input.read.BlockSource;
 import dev.kpart.formats.internal.input.read.Bytes;
 import dev.kpart.formats.internal.input.read.Head;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import java.util.Arrays;
 
 /**
@@ -150,8 +152,10 @@ final class CsvRow {
     }
     if (at < end && !endsCell(bytes[at])) {
       throw new BadInputException(
-          "This is not valid CSV, since text follows a closing quote; look for a stray or unclosed"
-              + " quote. If each whole line is one key, add --input-format keys.");
+          Prose.of(
+              "This is not valid CSV, since text follows a closing quote; look for a stray or"
+                  + " unclosed quote. If each whole line is one key, %s.",
+              Flag.INPUT_FORMAT.add("keys")));
     }
     starts[count] = start;
     ends[count] = to;
@@ -161,7 +165,9 @@ final class CsvRow {
   private void grow() {
     if (count == MOST_CELLS) {
       throw new BadInputException(
-          "The row has over 16,384 cells. If each whole line is one key, add --input-format keys.");
+          Prose.of(
+              "The row has over 16,384 cells. If each whole line is one key, %s.",
+              Flag.INPUT_FORMAT.add("keys")));
     }
     starts = Arrays.copyOf(starts, 2 * count);
     ends = Arrays.copyOf(ends, 2 * count);

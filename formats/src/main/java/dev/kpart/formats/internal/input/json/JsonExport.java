@@ -22,6 +22,8 @@ import dev.kpart.formats.internal.input.read.ReadCounts;
 import dev.kpart.formats.internal.input.read.RecordOutput;
 import dev.kpart.formats.internal.input.read.SourceBuilder;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.keys.WireFormat;
 import java.io.IOException;
 import java.util.List;
@@ -108,7 +110,9 @@ public final class JsonExport implements FormatReader {
         e instanceof JsonEOFException || cause.startsWith("Unexpected end-of-input")
             ? "The JSON is cut off; make the export again, or end it after its last whole record."
             : cause.contains("UTF-8")
-                ? "The JSON is not UTF-8; name its encoding, such as --charset windows-1252."
+                ? Prose.of(
+                    "The JSON is not UTF-8; name its encoding, such as %s.",
+                    Flag.CHARSET.to("windows-1252"))
                 : "The JSON is damaged, or this is no record; make the export again, or delete"
                     + " this part to read the rest.");
   }
@@ -116,8 +120,10 @@ public final class JsonExport implements FormatReader {
   private void add(JsonRecord record, RecordOutput out) {
     if (layout.get(record, Part.PARTITION).number() < 0) {
       throw new BadInputException(
-          "The object has no \"partition\" number from 0 up; make the export again, or delete this"
-              + " record. If each whole line is one key, add --input-format keys.");
+          Prose.of(
+              "The object has no \"partition\" number from 0 up; make the export again, or delete"
+                  + " this record. If each whole line is one key, %s.",
+              Flag.INPUT_FORMAT.add("keys")));
     }
     if (!layout.fits(record)) {
       throw new BadInputException(

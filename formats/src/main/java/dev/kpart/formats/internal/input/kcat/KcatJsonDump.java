@@ -14,6 +14,8 @@ import dev.kpart.formats.internal.input.read.RecordOutput;
 import dev.kpart.formats.internal.input.read.SourceBuilder;
 import dev.kpart.formats.internal.input.read.Span;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import java.util.List;
 import java.util.Set;
@@ -125,9 +127,10 @@ public final class KcatJsonDump extends LineReader {
     }
     if (partition < 0 || !hasKey) {
       throw new BadInputException(
-          "The object has no "
-              + (hasKey ? "\"partition\" number" : "\"key\"")
-              + "; give the output of kcat -J as it is, or name another --input-format.");
+          Prose.of(
+              "The object has no %s; give the output of kcat -J as it is, or %s.",
+              hasKey ? "\"partition\" number" : "\"key\"",
+              Flag.INPUT_FORMAT.after("name another")));
     }
     out.add(partition, span.position, offset, time, valueLength);
   }
@@ -185,7 +188,7 @@ public final class KcatJsonDump extends LineReader {
       source.mangled(
           seen.phrase(Oddity.DESERIALIZED, "key", "is", "are")
               + " JSON that a deserializer made, as kcat -s does.",
-          "Encode them again with --key-type, or dump without -s.");
+          Prose.of("Encode them again with %s, or dump without -s.", Flag.KEY_TYPE));
     }
   }
 }

@@ -13,6 +13,8 @@ import dev.kpart.formats.internal.input.read.ReadOptions;
 import dev.kpart.formats.internal.input.read.RecordOutput;
 import dev.kpart.formats.internal.input.read.SourceBuilder;
 import dev.kpart.formats.internal.input.read.Span;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.report.InputCode;
 import java.util.List;
 import java.util.Objects;
@@ -94,8 +96,10 @@ public final class PartitionKeyDump extends LineReader {
     if (hasThirdColumn) {
       source.mangled(
           "Most keys have a tab in them, so there may be a third column.",
-          "If the tabs belong to the keys, add --input-format tsv. If not, name the columns:\n"
-              + "  --partition-column 1 --key-column 2");
+          Prose.of(
+              "If the tabs belong to the keys, %s. If not, name the columns with %s.",
+              Flag.INPUT_FORMAT.add("tsv"),
+              Flag.PARTITION_COLUMN.to(1).and(Flag.KEY_COLUMN.to(2))));
     }
     if (seen.any(Oddity.JOINED)) {
       String joined =

@@ -1,6 +1,8 @@
 package dev.kpart.formats.internal.input.read;
 
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import java.io.ByteArrayInputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -177,7 +179,10 @@ public final class BlockSource {
   public static BadInputException failure(String name, IOException e) {
     if (e instanceof CharacterCodingException) {
       return new BadInputException(
-          name + " is not in the encoding that --charset names; name the one it was saved in.", e);
+          Prose.of(
+              "%s is not in the encoding that %s names; name the one it was saved in.",
+              name, Flag.CHARSET),
+          e);
     }
     String cause = e instanceof EOFException ? "the gzip data is cut off" : e.getMessage();
     return new BadInputException(

@@ -2,6 +2,8 @@ package dev.kpart.formats.internal.input.read;
 
 import dev.kpart.Key;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.records.HeaderField;
 import dev.kpart.internal.records.RecordField;
 import dev.kpart.internal.records.RecordView;
@@ -11,6 +13,7 @@ import dev.kpart.internal.table.RecordSink;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,9 +35,7 @@ public final class DumpRecord extends RecordView implements RecordSink {
 
     /** Returns null for a field of the key. */
     public static @Nullable Part holding(RecordField field) {
-      return field instanceof HeaderField
-          ? HEADERS
-          : field.label().startsWith("key:") ? null : VALUE;
+      return field instanceof HeaderField ? HEADERS : field.inKey() ? null : VALUE;
     }
   }
 
@@ -99,7 +100,9 @@ public final class DumpRecord extends RecordView implements RecordSink {
   @Override
   public void addWeighted(byte[] key, int start, int length, int partition, long records) {
     throw new BadInputException(
-        "A row with a weight is no single record, and has no fields; leave out --weight-column.");
+        Prose.of(
+            "A row with a weight is no single record, and has no fields; %s.",
+            Flag.WEIGHT_COLUMN.without("leave out")));
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.kpart.formats.internal.input.read;
 
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.report.InputCode;
 import dev.kpart.internal.table.Source;
@@ -12,7 +13,7 @@ import java.util.Set;
  *
  * @param caveat what else its reader should know, in whole sentences; or empty
  */
-public record Export(String tool, Set<Trait> traits, String caveat) {
+public record Export(String tool, Set<Trait> traits, CharSequence caveat) {
   public enum Trait {
     /** Keys, values and headers are their exact bytes in hex. */
     HEX,
@@ -29,7 +30,7 @@ public record Export(String tool, Set<Trait> traits, String caveat) {
     ROUNDS_NUMBERS
   }
 
-  public static Export of(String tool, String caveat, Trait... traits) {
+  public static Export of(String tool, CharSequence caveat, Trait... traits) {
     return new Export(tool, Set.of(traits), caveat);
   }
 
@@ -69,10 +70,10 @@ public record Export(String tool, Set<Trait> traits, String caveat) {
     if (source.isPrinted()) {
       sentences.add("Keys are shown as text, so the bytes of a binary key may be lost.");
     }
-    sentences.add(caveat);
+
     source.note(
         InputCode.EXPORT_LAYOUT.info(
-            String.join(" ", sentences).strip(),
+            Prose.of("%s%s%s", String.join(" ", sentences), caveat.isEmpty() ? "" : " ", caveat),
             lost.isEmpty() ? null : SourceBuilder.BETTER_DUMP));
     source.maybeNull("a key that is empty or reads null", SourceBuilder.BETTER_DUMP);
     if (!seen.hasKeys()) {

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.kpart.formats.internal.keys.KeyEncoder;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.keys.SchemaRegistry;
 import java.nio.charset.Charset;
 import java.util.List;
@@ -34,7 +36,8 @@ public record ReadOptions(
   public ReadOptions {
     keyColumns = List.copyOf(keyColumns);
     if (separator != null && (separator.isEmpty() || separator.contains("\n"))) {
-      throw new BadInputException("--key-separator needs one or more characters, on one line.");
+      throw new BadInputException(
+          Prose.of("%s needs one or more characters, on one line.", Flag.KEY_SEPARATOR));
     }
   }
 

@@ -6,6 +6,8 @@ import dev.kpart.Key;
 import dev.kpart.formats.internal.keys.KeyEncoder;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Checks;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.keys.WireFormat;
 import dev.kpart.internal.table.KeyRows;
@@ -108,10 +110,10 @@ public final class RecordOutput {
       exactKey(encoder.encode(new String(bytes, start, end - start, UTF_8)));
     } else {
       throw new BadInputException(
-          "Key "
-              + Key.of(bytes, start, end - start)
-              + " is not UTF-8 text; drop --key-type to take"
-              + " raw bytes as they are, or name the encoding with --charset.");
+          Prose.of(
+              "Key %s is not UTF-8 text; %s to take raw bytes as they are, or name the encoding"
+                  + " with %s.",
+              Key.of(bytes, start, end - start), Flag.KEY_TYPE.without("drop"), Flag.CHARSET));
     }
   }
 
@@ -184,7 +186,7 @@ public final class RecordOutput {
 
   /** Returns the failure with the input's name and the current line in front. */
   public BadInputException located(String name, BadInputException e) {
-    return new BadInputException(name + ", line " + line + ": " + e.getMessage(), e);
+    return new BadInputException(Prose.of("%s, line %s: %s", name, line, e), e);
   }
 
   private int checked(long partition) {
@@ -193,16 +195,12 @@ public final class RecordOutput {
     }
     throw new BadInputException(
         partitions == null
-            ? "Partition "
-                + partition
-                + " is past the limit of "
-                + Words.number(partitionLimit)
-                + " partitions; if that number is no partition, name the format with"
-                + " --input-format."
-            : "Partition "
-                + partition
-                + " does not exist in a topic of "
-                + Words.count(partitions, "partition")
-                + ", which are numbered from 0; check -n.");
+            ? Prose.of(
+                "Partition %s is past the limit of %s partitions; if that number is no partition,"
+                    + " name the format with %s.",
+                partition, Words.number(partitionLimit), Flag.INPUT_FORMAT)
+            : Prose.of(
+                "Partition %s does not exist in a topic of %s, which are numbered from 0; %s.",
+                partition, Words.count(partitions, "partition"), Flag.PARTITIONS.after("check")));
   }
 }

@@ -90,7 +90,7 @@ public final class SourceBuilder {
   }
 
   /** Says that the keys cannot be trusted, and why. */
-  public void mangled(String cause, String fix) {
+  public void mangled(String cause, CharSequence fix) {
     mangled = true;
     note(
         InputCode.MANGLED_KEYS.warning(
@@ -98,7 +98,7 @@ public final class SourceBuilder {
   }
 
   /** Says that some keys may be wrong, or with {@code tooMany} that none can be trusted. */
-  public void doubtful(boolean tooMany, String cause, String fix) {
+  public void doubtful(boolean tooMany, String cause, CharSequence fix) {
     if (tooMany) {
       mangled(cause, fix);
     } else {
@@ -110,7 +110,7 @@ public final class SourceBuilder {
   }
 
   /** Says which text was taken for a null key, if any was. */
-  public void maybeNull(String text, String fix) {
+  public void maybeNull(String text, CharSequence fix) {
     if (seen.any(Oddity.MAYBE_NULL)) {
       note(
           InputCode.AMBIGUOUS_NULL.info(

@@ -6,6 +6,8 @@ import static dev.kpart.formats.internal.input.read.Export.Trait.SEPARATED_BY_HA
 
 import dev.kpart.formats.internal.input.read.Export;
 import dev.kpart.formats.internal.input.read.Head;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -95,8 +97,9 @@ public record TextLayout(
           row(
               Export.of(
                   "kafkactl's text",
-                  "The value null counts as a tombstone. If each whole line is one key, add"
-                      + " --input-format keys.",
+                  Prose.of(
+                      "The value null counts as a tombstone. If each whole line is one key, %s.",
+                      Flag.INPUT_FORMAT.add("keys")),
                   EMPTY_KEY_IS_NULL,
                   SEPARATED_BY_HASH),
               "(?:0|[1-9]\\d{0,2})#(?!" + SECONDS + "#)[^#]*#",
