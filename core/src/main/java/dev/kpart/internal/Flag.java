@@ -48,7 +48,7 @@ public enum Flag {
   RECORD_SIZE("--record-size", "BYTES"),
   REKEY("--rekey", "HOW"),
   SAMPLE("--sample", "N"),
-  SAVE_BASELINE("--save-baseline", ""),
+  SAVE_BASELINE("--save-baseline", "FILE"),
   SCENARIO("--scenario", "STEPS"),
   SCHEMA_ID("--schema-id", "ID"),
   SCHEMA_REGISTRY("-r", "URL"),

@@ -1,73 +1,85 @@
 package dev.kpart.internal;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import dev.kpart.Finding;
-import dev.kpart.internal.report.FindingCode;
-import java.time.Instant;
-import java.util.List;
+import dev.kpart.internal.report.FindingProse;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
-/** Holds the packages of core to the order in which data flows through them. */
+/** Holds core to its shape: base packages, and on them features that only judge. */
 class ArchitectureTest {
-  private static final String INTERNAL = "dev.kpart.internal.";
   private static final JavaClasses CORE =
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())
-          .importPackages("dev.kpart");
-  private static final List<String> ANALYSES =
-      List.of(
-          "keys",
-          "spill",
-          "table",
-          "records",
-          "writers",
-          "audit",
-          "origins",
-          "copartition",
-          "find",
-          "forecast",
-          "skew",
-          "grow",
-          "check",
-          "watch");
+          .importPackages("dev.kpart.internal");
 
-  @ParameterizedTest
-  @CsvSource({
-    "keys, ''",
-    "spill, ''",
-    "table, keys spill",
-    "records, keys table",
-    "writers, keys table",
-    "audit, keys table writers",
-    "origins, keys table records writers audit",
-    "check, keys table writers audit copartition",
-    "watch, keys table records writers audit check",
-    "copartition, keys table writers audit",
-    "find, keys table records writers audit",
-    "forecast, keys table writers audit",
-    "skew, keys table records writers audit forecast",
-    "grow, keys table writers audit forecast"
-  })
-  void eachPackageUsesOnlyThoseBeforeIt(String name, String allowed) {
-    Stream<String> forbidden =
-        ANALYSES.stream()
-            .filter(
-                other -> !other.equals(name) && !List.of(allowed.split(" ", -1)).contains(other));
+  /** Any other package is a feature. */
+  private static final String[] BASE =
+      Stream.of(
+              "",
+              ".hash",
+              ".keys",
+              ".spill",
+              ".table",
+              ".records",
+              ".offsets",
+              ".report",
+              ".writers",
+              ".librdkafka",
+              ".properties")
+          .map(name -> "dev.kpart.internal" + name)
+          .toArray(String[]::new);
+
+  @Test
+  void packagesAreFreeOfCycles() {
+    slices()
+        .matching("dev.kpart.(**)")
+        .should()
+        .beFreeOfCycles()
+        .ignoreDependency(
+            DescribedPredicate.alwaysTrue(),
+            JavaClass.Predicates.resideOutsideOfPackage("dev.kpart.internal.."))
+        .check(CORE);
+  }
+
+  @Test
+  void theBaseUsesNoFeature() {
     noClasses()
         .that()
-        .resideInAPackage(INTERNAL + name)
+        .resideInAnyPackage(BASE)
         .should()
+        .dependOnClassesThat(
+            JavaClass.Predicates.resideInAPackage("dev.kpart.internal..")
+                .and(JavaClass.Predicates.resideOutsideOfPackages(BASE)))
+        .check(CORE);
+  }
+
+  @Test
+  void featuresAreGivenTheTimeAndTouchNoFile() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages(BASE)
+        .should()
+        .callCodeUnitWhere(
+            DescribedPredicate.describe(
+                "the time is taken or waited for",
+                call ->
+                    call.getTarget()
+                        .getFullName()
+                        .matches(
+                            "java\\.(lang\\.(System\\.(currentTimeMillis|nanoTime)|Thread\\.sleep)|time\\.(\\w+\\.now|Clock\\.system\\w*))\\(.*")))
+        .orShould()
         .dependOnClassesThat()
-        .resideInAnyPackage(packages(forbidden))
+        .haveNameMatching(
+            "java\\.(nio\\.(file|channels)\\..*|net\\..*|io\\.(File|RandomAccessFile).*)")
         .check(CORE);
   }
 
@@ -75,7 +87,7 @@ class ArchitectureTest {
   void onlyFindingCodeMakesFindings() {
     noClasses()
         .that()
-        .doNotBelongToAnyOf(FindingCode.class, Finding.class)
+        .doNotBelongToAnyOf(FindingProse.class)
         .should()
         .callCodeUnitWhere(
             DescribedPredicate.describe(
@@ -84,25 +96,5 @@ class ArchitectureTest {
                     call.getTargetOwner().isEquivalentTo(Finding.class)
                         && Set.of("<init>", "error", "warning", "info").contains(call.getName())))
         .check(CORE);
-  }
-
-  @Test
-  void analysesTakeTheTimeFromTheirClock() {
-    noClasses()
-        .that()
-        .resideInAnyPackage(
-            packages(
-                Stream.concat(
-                    ANALYSES.stream(),
-                    Stream.of("offsets", "groups", "producers", "lag", "assign", "repair"))))
-        .should()
-        .callMethod(System.class, "currentTimeMillis")
-        .orShould()
-        .callMethod(Instant.class, "now")
-        .check(CORE);
-  }
-
-  private static String[] packages(Stream<String> names) {
-    return names.map(name -> INTERNAL + name).toArray(String[]::new);
   }
 }

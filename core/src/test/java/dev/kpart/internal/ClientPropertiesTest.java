@@ -2,6 +2,7 @@ package dev.kpart.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.kpart.internal.properties.ClientProperties;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

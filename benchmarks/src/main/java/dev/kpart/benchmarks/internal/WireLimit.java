@@ -1,10 +1,10 @@
 package dev.kpart.benchmarks.internal;
 
 import dev.kpart.cluster.internal.Connection;
+import dev.kpart.cluster.internal.OffsetRange;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.batches.BatchFetcher;
 import dev.kpart.cluster.internal.scan.Extent;
-import dev.kpart.cluster.internal.scan.OffsetRange;
 import dev.kpart.cluster.internal.scan.ScanRange;
 import dev.kpart.internal.Parallel;
 import java.util.List;

@@ -2,10 +2,10 @@ package dev.kpart.cli.internal;
 
 import dev.kpart.Finding;
 import dev.kpart.internal.BadInputException;
-import dev.kpart.internal.ClientProperties;
 import dev.kpart.internal.ProfileList;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.librdkafka.Librdkafka;
+import dev.kpart.internal.properties.ClientProperties;
 import dev.kpart.internal.report.ConnectionNotes;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,7 +1,6 @@
 package dev.kpart.cli.internal;
 
 import dev.kpart.formats.internal.csv.ProfilesCsv;
-import dev.kpart.internal.report.ProfilesLayout;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

@@ -1,7 +1,7 @@
 package dev.kpart.cluster.internal;
 
 import dev.kpart.internal.BadInputException;
-import dev.kpart.internal.ClientProperties;
+import dev.kpart.internal.properties.ClientProperties;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Comparator;

@@ -2,8 +2,8 @@ package dev.kpart.spark.internal;
 
 import dev.kpart.audit.TopicAudit;
 import dev.kpart.cluster.internal.Connection;
+import dev.kpart.cluster.internal.OffsetRange;
 import dev.kpart.cluster.internal.scan.GroupChoice;
-import dev.kpart.cluster.internal.scan.OffsetRange;
 import dev.kpart.cluster.internal.scan.ScanRange;
 import dev.kpart.cluster.internal.scan.TopicSnapshot;
 import dev.kpart.codecs.internal.JacksonKeys;

@@ -1,8 +1,8 @@
 package dev.kpart.cluster.internal.batches;
 
 import dev.kpart.cluster.internal.Connection;
+import dev.kpart.cluster.internal.OffsetRange;
 import dev.kpart.cluster.internal.TopicInfo;
-import dev.kpart.cluster.internal.scan.OffsetRange;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;

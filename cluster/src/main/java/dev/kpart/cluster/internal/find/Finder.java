@@ -2,9 +2,9 @@ package dev.kpart.cluster.internal.find;
 
 import dev.kpart.Scheme;
 import dev.kpart.cluster.internal.Connection;
+import dev.kpart.cluster.internal.OffsetRange;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.scan.Extent;
-import dev.kpart.cluster.internal.scan.OffsetRange;
 import dev.kpart.cluster.internal.scan.RangeReader;
 import dev.kpart.cluster.internal.scan.ScanRange;
 import dev.kpart.cluster.internal.scan.TableSink;

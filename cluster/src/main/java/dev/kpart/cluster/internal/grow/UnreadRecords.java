@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.kpart.Key;
 import dev.kpart.cluster.internal.Connection;
+import dev.kpart.cluster.internal.OffsetRange;
 import dev.kpart.cluster.internal.TopicInfo;
-import dev.kpart.cluster.internal.scan.OffsetRange;
 import dev.kpart.cluster.internal.scan.RangeReader;
 import dev.kpart.internal.groups.ReadingGroup;
 import dev.kpart.internal.grow.GrowthSnapshot;

@@ -3,8 +3,8 @@ package dev.kpart.cluster.internal.lag;
 import static java.util.Objects.requireNonNull;
 
 import dev.kpart.cluster.internal.Connection;
+import dev.kpart.cluster.internal.OffsetRange;
 import dev.kpart.cluster.internal.TopicInfo;
-import dev.kpart.cluster.internal.scan.OffsetRange;
 import dev.kpart.cluster.internal.scan.RangeReader;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.IncompleteException;

@@ -1,8 +1,8 @@
 package dev.kpart.cluster.internal.producers;
 
 import dev.kpart.cluster.internal.Connection;
+import dev.kpart.cluster.internal.OffsetRange;
 import dev.kpart.cluster.internal.TopicInfo;
-import dev.kpart.cluster.internal.scan.OffsetRange;
 import dev.kpart.cluster.internal.scan.RangeReader;
 import dev.kpart.internal.producers.WriteHistory;
 import dev.kpart.internal.records.RecordView;

@@ -2,10 +2,10 @@ package dev.kpart.cluster.internal.repair;
 
 import dev.kpart.Key;
 import dev.kpart.cluster.internal.Connection;
+import dev.kpart.cluster.internal.OffsetRange;
 import dev.kpart.cluster.internal.RateLimit;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.UnacknowledgedWrites;
-import dev.kpart.cluster.internal.scan.OffsetRange;
 import dev.kpart.cluster.internal.scan.RangeReader;
 import dev.kpart.internal.Pause;
 import dev.kpart.internal.Progress;

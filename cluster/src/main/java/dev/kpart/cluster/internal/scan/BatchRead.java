@@ -1,5 +1,6 @@
 package dev.kpart.cluster.internal.scan;
 
+import dev.kpart.cluster.internal.OffsetRange;
 import dev.kpart.cluster.internal.batches.BatchFetcher;
 import dev.kpart.cluster.internal.batches.BatchWalker;
 import dev.kpart.cluster.internal.batches.Fetched;

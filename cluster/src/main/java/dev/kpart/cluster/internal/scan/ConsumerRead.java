@@ -1,5 +1,6 @@
 package dev.kpart.cluster.internal.scan;
 
+import dev.kpart.cluster.internal.OffsetRange;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.HashMap;

@@ -2,6 +2,7 @@ package dev.kpart.cluster.internal.scan;
 
 import dev.kpart.Finding;
 import dev.kpart.cluster.internal.Connection;
+import dev.kpart.cluster.internal.OffsetRange;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.internal.report.ReadNotes;
 import dev.kpart.internal.table.CommittedEnds;

@@ -3,6 +3,7 @@ package dev.kpart.cluster.internal.scan;
 import static java.util.Comparator.comparingLong;
 
 import dev.kpart.cluster.internal.Connection;
+import dev.kpart.cluster.internal.OffsetRange;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.batches.BatchSupport;
 import dev.kpart.internal.Parallel;

@@ -1,5 +1,6 @@
 package dev.kpart.cluster.internal.scan;
 
+import dev.kpart.cluster.internal.OffsetRange;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.internal.records.RecordSource;
 import dev.kpart.internal.records.RecordView;

@@ -1,6 +1,7 @@
 package dev.kpart.cluster.internal.scan;
 
 import dev.kpart.cluster.internal.Connection;
+import dev.kpart.cluster.internal.OffsetRange;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.internal.records.Stretches;
 import java.util.Comparator;

@@ -3,6 +3,7 @@ package dev.kpart.cluster.internal.migrate.copy;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.kpart.cluster.internal.OffsetRange;
 import dev.kpart.cluster.internal.batches.RecordBuffer;
 import dev.kpart.cluster.internal.migrate.Context;
 import dev.kpart.cluster.internal.migrate.Offsets;
@@ -13,7 +14,6 @@ import dev.kpart.cluster.internal.migrate.rekey.Rekeyer;
 import dev.kpart.cluster.internal.migrate.state.PendingBatch;
 import dev.kpart.cluster.internal.migrate.state.Placer;
 import dev.kpart.cluster.internal.migrate.state.State;
-import dev.kpart.cluster.internal.scan.OffsetRange;
 import dev.kpart.cluster.internal.scan.RangeReader;
 import dev.kpart.internal.records.RecordView;
 import java.util.HashMap;

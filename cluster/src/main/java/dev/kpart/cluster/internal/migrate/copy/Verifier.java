@@ -1,5 +1,6 @@
 package dev.kpart.cluster.internal.migrate.copy;
 
+import dev.kpart.cluster.internal.OffsetRange;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.migrate.Context;
 import dev.kpart.cluster.internal.migrate.Offsets;
@@ -8,7 +9,6 @@ import dev.kpart.cluster.internal.migrate.state.Checksum;
 import dev.kpart.cluster.internal.migrate.state.Placer;
 import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.cluster.internal.scan.ConsumedRecord;
-import dev.kpart.cluster.internal.scan.OffsetRange;
 import dev.kpart.cluster.internal.scan.RangeReader;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.records.RecordView;

@@ -2,6 +2,7 @@ package dev.kpart.cluster.internal.migrate.cutover;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kpart.cluster.internal.OffsetRange;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.migrate.Context;
 import dev.kpart.cluster.internal.migrate.Offsets;
@@ -11,7 +12,6 @@ import dev.kpart.cluster.internal.migrate.rekey.Rekeyer;
 import dev.kpart.cluster.internal.migrate.state.Checksum;
 import dev.kpart.cluster.internal.migrate.state.Placer;
 import dev.kpart.cluster.internal.migrate.state.State;
-import dev.kpart.cluster.internal.scan.OffsetRange;
 import dev.kpart.internal.records.RecordView;
 import java.util.List;
 import java.util.Set;

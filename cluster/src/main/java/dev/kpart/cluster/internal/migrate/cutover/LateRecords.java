@@ -2,12 +2,12 @@ package dev.kpart.cluster.internal.migrate.cutover;
 
 import dev.kpart.Finding;
 import dev.kpart.cluster.internal.Connection;
+import dev.kpart.cluster.internal.OffsetRange;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.migrate.Context;
 import dev.kpart.cluster.internal.migrate.Offsets;
 import dev.kpart.cluster.internal.migrate.state.Setup;
 import dev.kpart.cluster.internal.migrate.state.State;
-import dev.kpart.cluster.internal.scan.OffsetRange;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.migrate.MigrateCode;
 import dev.kpart.internal.table.CommittedEnds;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.kpart.Key;
 import dev.kpart.cluster.internal.OffsetLister;
+import dev.kpart.cluster.internal.OffsetRange;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.migrate.Context;
 import dev.kpart.cluster.internal.migrate.Offsets;
@@ -11,7 +12,6 @@ import dev.kpart.cluster.internal.migrate.copy.UnsentBatches;
 import dev.kpart.cluster.internal.migrate.plan.RunStart;
 import dev.kpart.cluster.internal.migrate.rekey.Rekeyer;
 import dev.kpart.cluster.internal.migrate.state.State;
-import dev.kpart.cluster.internal.scan.OffsetRange;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.records.RecordView;

@@ -2,6 +2,7 @@ package dev.kpart.cluster.internal.migrate.plan;
 
 import dev.kpart.Finding;
 import dev.kpart.Key;
+import dev.kpart.cluster.internal.OffsetRange;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.migrate.Context;
 import dev.kpart.cluster.internal.migrate.Offsets;
@@ -16,7 +17,6 @@ import dev.kpart.cluster.internal.migrate.rekey.Rekeyer;
 import dev.kpart.cluster.internal.migrate.rekey.UnkeyableRecords;
 import dev.kpart.cluster.internal.migrate.state.Placer;
 import dev.kpart.cluster.internal.migrate.state.State;
-import dev.kpart.cluster.internal.scan.OffsetRange;
 import dev.kpart.cluster.internal.scan.TableSink;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Words;

@@ -3,6 +3,7 @@ package dev.kpart.cluster.internal.migrate.rekey;
 import static java.util.Objects.requireNonNull;
 
 import dev.kpart.Finding;
+import dev.kpart.cluster.internal.OffsetRange;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.migrate.Context;
 import dev.kpart.cluster.internal.migrate.Request;
@@ -13,7 +14,6 @@ import dev.kpart.cluster.internal.migrate.plan.Totals;
 import dev.kpart.cluster.internal.migrate.state.Rekeying;
 import dev.kpart.cluster.internal.migrate.state.Setup;
 import dev.kpart.cluster.internal.migrate.state.State;
-import dev.kpart.cluster.internal.scan.OffsetRange;
 import dev.kpart.cluster.internal.scan.RangeReader;
 import dev.kpart.cluster.internal.scan.TopicScan;
 import dev.kpart.internal.IncompleteException;

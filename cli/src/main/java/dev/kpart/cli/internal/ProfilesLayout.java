@@ -1,15 +1,17 @@
-package dev.kpart.internal.report;
+package dev.kpart.cli.internal;
 
 import dev.kpart.internal.ProfileList;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.report.Layout;
+import dev.kpart.internal.report.Tone;
 import java.io.File;
 import java.util.Objects;
 
 /** The saved profiles as blocks. */
-public final class ProfilesLayout {
+final class ProfilesLayout {
   private ProfilesLayout() {}
 
-  public static Layout of(ProfileList list) {
+  static Layout of(ProfileList list) {
     Layout out = new Layout();
     if (list.profiles().isEmpty()) {
       out.text(

@@ -1,5 +1,7 @@
-package dev.kpart.internal;
+package dev.kpart.internal.properties;
 
+import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Flag;
 import dev.kpart.internal.librdkafka.Librdkafka;
 import java.io.IOException;
 import java.io.StringReader;

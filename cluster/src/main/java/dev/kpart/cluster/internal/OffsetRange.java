@@ -1,6 +1,5 @@
-package dev.kpart.cluster.internal.scan;
+package dev.kpart.cluster.internal;
 
-import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.internal.records.Stretches;
 import java.util.List;
 import java.util.stream.IntStream;
