@@ -98,7 +98,7 @@ public final class RepairFindings {
             NextStep.run("migrate")
                 .with(Flag.TOPIC, source.name())
                 .with(Flag.TO_TOPIC, "NEW")
-                .with(Flag.PARTITIONS, source.partitions())
+                .withAny(Flag.PARTITIONS, source.partitions())
                 .with(Flag.SCHEME, found.current == null ? "SCHEME" : found.current.scheme()));
     boolean changelog = StreamsApplication.isChangelog(source.name());
     if (found.doubtfulKeys > 0) {

@@ -225,9 +225,8 @@ public final class ConsoleDump extends LineReader {
               "Read as console-consumer output with no partition column: it has the keys, but not"
                   + " where they are.",
               Prose.of(
-                  "Dump again with:\n"
-                      + "  --formatter-property print.partition=true\n"
-                      + "If each whole line is one key, %s.",
+                  "%s\nIf each whole line is one key, %s.",
+                  "Dump again with:\n  --formatter-property print.partition=true",
                   Flag.INPUT_FORMAT.add("keys"))));
     }
     if (!layout.hasValue()) {
