@@ -1,16 +1,21 @@
 package dev.kpart.cli.internal;
 
+import static dev.kpart.cli.internal.Traffic.java;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kpart.sandbox.internal.Sandbox;
+import dev.kpart.testkit.internal.Await;
 import dev.kpart.testkit.internal.KafkaRelease;
+import dev.kpart.testkit.internal.Run;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -111,6 +116,43 @@ class MigrateFaultsIT {
       }
     } finally {
       tally.forEach((event, count) -> System.out.printf("%5d  %s%n", count, event));
+    }
+  }
+
+  /** The broker would take its batches again, so only the run itself can keep from sending them. */
+  @Test
+  void aRunThatIsSuspendedAmidItsBatchesSendsNoneOnceTheBrokerHasForgottenItsProducer() {
+    try (Sandbox sandbox =
+        Sandbox.builder().property("producer.id.expiration.check.interval.ms", "100").start()) {
+      Traffic source =
+          Traffic.on(sandbox, 1, Map.of())
+              .from(Instant.now().minus(Duration.ofDays(2)))
+              .add(2_000, java(1))
+              .send();
+      Move move = new Move(source, "-n 1 --scheme java");
+      sandbox.createTopic(move.target, 1, Map.of("max.message.bytes", "2000"));
+      TopicPartition partition = new TopicPartition(move.target, 0);
+
+      try (Run.Running old = move.start("--execute --max-rate 20000", "copying")) {
+        move.awaitCopies();
+        TopicFaultRound.signal("STOP", old);
+        assertThat(move.copies().size()).as("records that it has sent").isLessThan(2_000);
+        move.execute();
+        Await.until(
+            "the producer is forgotten",
+            () ->
+                Sandbox.get(
+                        sandbox
+                            .admin()
+                            .describeProducers(List.of(partition))
+                            .partitionResult(partition))
+                    .activeProducers()
+                    .isEmpty());
+        TopicFaultRound.signal("CONT", old);
+
+        assertThat(old.finish().expectExit(3).err()).contains("another run has taken over");
+      }
+      move.check().assertFaithful();
     }
   }
 
