@@ -20,6 +20,7 @@ tests:
       - {series: 'kpart_finding{topic="orders",code="mixed-schemes",severity="error"}', values: 1x20}
       - {series: 'kpart_finding{topic="orders",code="hot-key",severity="warning"}', values: 1x20}
       - {series: 'kpart_finding{topic="orders",code="watch-gap",severity="warning"}', values: 1x20}
+      - {series: 'kpart_finding{topic="orders",code="out-of-sequence",severity="error"}', values: 1x20}
       - {series: 'kpart_finding{topic="refunds",code="topic-gone",severity="warning"}', values: 1x20}
     promql_expr_test:
       - expr: count by (alertname) (ALERTS{alertstate="firing"})
@@ -27,6 +28,7 @@ tests:
         exp_samples:
           - {labels: '{alertname="KafkaKeysMisplaced"}', value: 1}
           - {labels: '{alertname="KpartWatchGap"}', value: 1}
+          - {labels: '{alertname="KafkaRecordsOutOfOrder"}', value: 1}
           - {labels: '{alertname="KpartTopicGone"}', value: 1}
       - expr: count by (alertname) (ALERTS{alertstate="firing"})
         eval_time: 7m
@@ -35,5 +37,6 @@ tests:
           - {labels: '{alertname="KafkaKeysSuspect"}', value: 1}
           - {labels: '{alertname="KpartWatchBlind"}', value: 1}
           - {labels: '{alertname="KpartWatchGap"}', value: 1}
+          - {labels: '{alertname="KafkaRecordsOutOfOrder"}', value: 1}
           - {labels: '{alertname="KpartTopicGone"}', value: 1}
           - {labels: '{alertname="KpartWatchDown"}', value: 1}

@@ -3,12 +3,19 @@ groups:
   - name: kpart
     rules:
       - alert: KafkaKeysMisplaced
-        expr: kpart_finding{severity="error"} == 1
+        expr: kpart_finding{severity="error", code!="out-of-sequence"} == 1
         labels:
           severity: critical
         annotations:
           summary: "Keys of {{ $labels.topic }} are losing their order: {{ $labels.code }}"
           description: "The watch's log names the writer. Then run: kpart audit -t {{ $labels.topic }} --all-groups"
+      - alert: KafkaRecordsOutOfOrder
+        expr: kpart_finding{severity="error", code="out-of-sequence"} == 1
+        labels:
+          severity: critical
+        annotations:
+          summary: "Records of {{ $labels.topic }} are out of order within their keys"
+          description: "The watch's log names the cause and the writers. 'kpart audit --sequence' counts the keys."
       - alert: KafkaKeysSuspect
         expr: kpart_finding{severity="warning", code!~"unreadable|watch-behind|watch-gap|topic-gone"} == 1
         for: 5m

@@ -1,7 +1,6 @@
 package dev.kpart;
 
 import dev.kpart.internal.Checks;
-import dev.kpart.internal.Words;
 import dev.kpart.internal.hash.Hash;
 import dev.kpart.internal.hash.Recipe;
 import dev.kpart.internal.hash.Reduction;
@@ -27,7 +26,7 @@ public final class Scheme implements Serializable {
   private final String usedBy;
 
   Scheme(Recipe recipe) {
-    name = Words.of(recipe);
+    name = recipe.name();
     hash = recipe.hash();
     reduction = recipe.reduction();
     scattersEmptyKey = recipe.scattersEmptyKey();

@@ -3,13 +3,12 @@ package dev.kpart;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.hash.Recipe;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 
 /** Every scheme that kpart knows. */
 public final class Schemes {
-  private static final List<Scheme> ALL = Arrays.stream(Recipe.values()).map(Scheme::new).toList();
+  private static final List<Scheme> ALL = Recipe.LISTED.stream().map(Scheme::new).toList();
 
   /** The Java producer's default. */
   public static final Scheme MURMUR2 = named("murmur2");
@@ -19,6 +18,11 @@ public final class Schemes {
 
   /** Sarama's default. */
   public static final Scheme FNV1A_ABS = named("fnv1a-abs");
+
+  /** Wrong ports that an audit can name, but that no known client is, and so are not listed. */
+  private static final class Ports {
+    static final List<Scheme> ALL = Recipe.Ports.ALL.stream().map(Scheme::new).toList();
+  }
 
   private Schemes() {}
 
@@ -47,6 +51,11 @@ public final class Schemes {
                   .formatted(client.name(), client.setting(), Words.shellWord(client.library())));
         }
         return scheme;
+      }
+    }
+    for (Scheme port : Ports.ALL) {
+      if (port.name().equalsIgnoreCase(name)) {
+        return port;
       }
     }
     List<String> alike =

@@ -8,8 +8,11 @@ import dev.kpart.cluster.internal.scan.GroupChoice;
 import dev.kpart.cluster.internal.scan.ScanRange;
 import dev.kpart.cluster.internal.scan.TopicScan;
 import dev.kpart.codecs.internal.JacksonKeys;
+import dev.kpart.codecs.internal.RecordFields;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.audit.AuditWording;
+import dev.kpart.internal.auditing.AuditRequest;
+import dev.kpart.internal.records.RecordField;
 import dev.kpart.internal.table.TableOptions;
 import dev.kpart.internal.writers.Expectation;
 import java.time.Clock;
@@ -37,6 +40,8 @@ public final class LiveAudit {
   private final List<String> groups = new ArrayList<>();
   private @Nullable Scheme expected;
   private @Nullable Instant since;
+  private @Nullable RecordField sequence;
+  private @Nullable RecordField keyFrom;
   private Duration timeout = Duration.ofSeconds(15);
   private Clock clock = Clock.systemUTC();
 
@@ -56,6 +61,21 @@ public final class LiveAudit {
   /** Makes any active writer with another scheme the error {@code unexpected-scheme}. */
   public LiveAudit expect(Scheme scheme) {
     expected = scheme;
+    return this;
+  }
+
+  /**
+   * Checks each key's order by a field, such as {@code value:/version} or {@code header:seq}, and
+   * not by timestamps. A value must be JSON.
+   */
+  public LiveAudit sequence(String field) {
+    sequence = RecordFields.parse(field, null);
+    return this;
+  }
+
+  /** Judges the records as if this field were their key. */
+  public LiveAudit keyFrom(String field) {
+    keyFrom = RecordFields.parse(field, null);
     return this;
   }
 
@@ -104,7 +124,10 @@ public final class LiveAudit {
           new TopicScan(connection, TableOptions.defaults(JacksonKeys.INSTANCE).withClock(clock))
               .range(new ScanRange(since, null, null))
               .groups(new GroupChoice(groups, false));
-      return new ClusterAudit(connection, scan, any -> Expectation.of(scheme), null)
+      return new ClusterAudit(
+              connection,
+              scan,
+              any -> new AuditRequest(Expectation.of(scheme), null, sequence, keyFrom))
           .topic(topic, open -> {});
     }
   }

@@ -1,5 +1,6 @@
 package dev.kpart.audit;
 
+import dev.kpart.Key;
 import dev.kpart.Scheme;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Checks;
@@ -7,15 +8,25 @@ import dev.kpart.internal.Words;
 import dev.kpart.internal.audit.AuditFacts;
 import dev.kpart.internal.audit.AuditWording;
 import dev.kpart.internal.keys.JsonKeys;
+import dev.kpart.internal.order.OrderCounts;
+import dev.kpart.internal.order.OrderFacts;
+import dev.kpart.internal.order.OrderLog;
+import dev.kpart.internal.order.SequenceField;
+import dev.kpart.internal.records.RecordField;
+import dev.kpart.internal.records.RecordView;
+import dev.kpart.internal.records.RecordVisitor;
 import dev.kpart.internal.table.KeyRows;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.RecordSink;
 import dev.kpart.internal.table.Source;
 import dev.kpart.internal.table.TableOptions;
+import dev.kpart.internal.writers.TableTotals;
+import java.nio.ByteBuffer;
 import java.time.Clock;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +47,10 @@ public final class Audit {
   private final int partitions;
   private final KeyTable table;
   private final RecordSink sink;
+  private final OrderLog log;
+  private final RecordVisitor sequenced;
+  private final Given given = new Given();
+  private @Nullable OrderCounts counts;
   private final Set<Source.Column> columns = EnumSet.allOf(Source.Column.class);
   private @Nullable Boolean compacted;
   private long records;
@@ -44,13 +59,15 @@ public final class Audit {
   private Audit(String topic, int partitions, Clock clock) {
     this.topic = topic;
     this.partitions = Checks.analysablePartitionCount(partitions);
-    table =
-        new KeyTable(
-            TableOptions.defaults(JsonKeys.NONE)
-                .withThreads(1)
-                .withMemory(Long.MAX_VALUE)
-                .withClock(clock));
+    TableOptions options =
+        TableOptions.defaults(JsonKeys.NONE)
+            .withThreads(1)
+            .withMemory(Long.MAX_VALUE)
+            .withClock(clock);
+    table = new KeyTable(options);
     sink = table.newSink();
+    log = new OrderLog(new SequenceField(given, null), options);
+    sequenced = log.newVisitor();
   }
 
   /**
@@ -109,6 +126,25 @@ public final class Audit {
     return this;
   }
 
+  /**
+   * Adds a record with the number that should rise within its key, such as a version. The report
+   * then checks order by these numbers, as {@code kpart audit --sequence} does, and not by
+   * timestamps.
+   *
+   * @param value null for a tombstone, after which the key may start again
+   */
+  public Audit add(
+      byte @Nullable [] key,
+      int partition,
+      long offset,
+      long timestamp,
+      byte @Nullable [] value,
+      long sequence) {
+    add(key, partition, offset, timestamp, value == null ? -1 : value.length);
+    sequenced.accept(given.at(key, partition, offset, timestamp, value, sequence));
+    return this;
+  }
+
   /** Returns the report that {@code kpart audit} gives for these records. */
   public TopicAudit report() {
     return audit(null);
@@ -134,6 +170,8 @@ public final class Audit {
     if (!sealed) {
       sealed = true;
       sink.close();
+      sequenced.close();
+      counts = given.sequence == null ? null : log.count();
       table.seal(
           new Source(
               topic,
@@ -148,7 +186,49 @@ public final class Audit {
               List.of(),
               List.of()));
     }
-    return AuditWording.report(AuditFacts.of(table, expected));
+    AuditFacts facts = AuditFacts.of(table, expected);
+    TableTotals totals = facts.writers.totals;
+    return AuditWording.report(
+        facts,
+        counts == null
+            ? OrderFacts.ofTimestamps(table, totals, filter -> null)
+            : OrderFacts.of(given, counts, table.source(), totals));
+  }
+
+  /** The record that was given last, and the field that its number stands for. */
+  private static final class Given extends RecordView implements RecordField {
+    private @Nullable Key sequence;
+
+    RecordView at(
+        byte @Nullable [] key,
+        int number,
+        long position,
+        long timestamp,
+        byte @Nullable [] value,
+        long given) {
+      setKey(key == null ? null : ByteBuffer.wrap(key));
+      setValue(value == null ? null : ByteBuffer.wrap(value));
+      partition = number;
+      offset = position;
+      time = timestamp;
+      sequence = Key.of(Long.toString(given));
+      return this;
+    }
+
+    @Override
+    public List<Header> headers() {
+      return List.of();
+    }
+
+    @Override
+    public String label() {
+      return "sequence";
+    }
+
+    @Override
+    public @Nullable Key of(RecordView record) {
+      return sequence;
+    }
   }
 
   private void requireOpen() {

@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  * @param origins who wrote, the one with the most misplaced records first; empty if the source does
  *     not tell
  * @param telltale a field's value that marks the misplaced records, if there is one
+ * @param order whether each key's records are in order; null if the source cannot show it
  * @param safeOffsets where each partition stops holding misplaced records; empty while that goes on
  * @param findings the most serious first
  */
@@ -58,6 +59,7 @@ public record TopicAudit(
     String originBy,
     List<Origin> origins,
     @Nullable Telltale telltale,
+    @Nullable OrderCheck order,
     List<Offset> safeOffsets,
     List<Group> groups,
     List<Load> load,

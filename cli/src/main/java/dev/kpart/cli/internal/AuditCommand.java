@@ -1,6 +1,5 @@
 package dev.kpart.cli.internal;
 
-import dev.kpart.Scheme;
 import dev.kpart.Schemes;
 import dev.kpart.audit.TopicAudit;
 import dev.kpart.cluster.internal.Connection;
@@ -12,6 +11,7 @@ import dev.kpart.formats.internal.csv.AuditKeysCsv;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.audit.AuditLayout;
 import dev.kpart.internal.audit.AuditReport;
+import dev.kpart.internal.auditing.AuditRequest;
 import dev.kpart.internal.origins.OpenAudit;
 import dev.kpart.internal.origins.Timeline;
 import dev.kpart.internal.records.RecordField;
@@ -32,13 +32,14 @@ import picocli.CommandLine.ParentCommand;
 @Command(
     name = "audit",
     description = {
-      "Find keys that are split over partitions, and name the cause.",
+      "Find keys that are split over partitions or out of order, and name the cause.",
       "Reads a topic with no side effects, or a dump. -t may be a regular expression. Exits 1 if it"
           + " finds problems."
     },
     footer = {
       "  kpart audit -b localhost:9092 -t orders",
       "  kpart audit -b localhost:9092 -t 'orders.*' --all-groups --since 24h",
+      "  kpart audit -b localhost:9092 -t orders --sequence value:/version",
       "  kcat -b localhost:9092 -C -t orders -e -q -J | kpart audit -i -"
     })
 final class AuditCommand implements Callable<Integer> {
@@ -71,6 +72,14 @@ final class AuditCommand implements Callable<Integer> {
       description = "Group the records by header:NAME or value:/json/pointer, and not by producer.")
   private @Nullable String by;
 
+  @Mixin private SequenceOption sequence;
+
+  @Option(
+      names = "--key-from",
+      paramLabel = "FIELD",
+      description = "Judge the records as if this field were their key.")
+  private @Nullable String keyFrom;
+
   @Option(
       names = "--keys-out",
       paramLabel = "FILE",
@@ -85,7 +94,16 @@ final class AuditCommand implements Callable<Integer> {
     source.requireGiven();
     OutputFile.check(keysOut, source.input.file());
     html.check(source.input.file(), keysOut);
-    Scheme expected = expect == null ? null : Schemes.named(expect);
+    if (expect != null && keyFrom != null) {
+      throw new BadInputException(
+          "No scheme places records by a field; give --expect or --key-from, but not both.");
+    }
+    AuditRequest request =
+        new AuditRequest(
+            Expectation.of(expect == null ? null : Schemes.named(expect)),
+            field(by),
+            sequence.field(source.options().codecs().registry()),
+            field(keyFrom));
     List<TopicAudit> audits = new ArrayList<>();
     Map<String, Timeline> timelines = new HashMap<>();
     Consumer<OpenAudit> drawn =
@@ -96,14 +114,14 @@ final class AuditCommand implements Callable<Integer> {
           }
         };
     if (keysOut == null) {
-      audits.addAll(audit(expected, drawn));
+      audits.addAll(audit(request, drawn));
     } else {
       OutputFile.write(
           keysOut,
           out ->
               audits.addAll(
                   audit(
-                      expected,
+                      request,
                       drawn.andThen(
                           new AuditKeysCsv(out, source.options().codecs().registry() != null)
                               ::list))));
@@ -122,11 +140,11 @@ final class AuditCommand implements Callable<Integer> {
     return report.hasProblems() ? ExitCode.PROBLEMS : ExitCode.OK;
   }
 
-  private List<TopicAudit> audit(@Nullable Scheme expected, Consumer<OpenAudit> withTable) {
+  private List<TopicAudit> audit(AuditRequest request, Consumer<OpenAudit> withTable) {
     String topic = source.topic();
-    RecordField field = by == null ? null : source.field(by);
+
     if (topic == null) {
-      return List.of(auditFile(expected, field, withTable));
+      return List.of(auditFile(request, withTable));
     }
     if (source.partitions() != null) {
       throw new BadInputException(
@@ -135,14 +153,11 @@ final class AuditCommand implements Callable<Integer> {
     try (Connection connection = source.connect(kpart.terminal())) {
       TopicScan scan =
           source.scan(kpart.terminal(), connection).groups(new GroupChoice(groups, allGroups));
-      return new ClusterAudit(connection, scan, any -> Expectation.of(expected), field)
-          .topics(topic, withTable)
-          .topics();
+      return new ClusterAudit(connection, scan, any -> request).topics(topic, withTable).topics();
     }
   }
 
-  private TopicAudit auditFile(
-      @Nullable Scheme expected, @Nullable RecordField field, Consumer<OpenAudit> withTable) {
+  private TopicAudit auditFile(AuditRequest request, Consumer<OpenAudit> withTable) {
     if (allGroups || !groups.isEmpty()) {
       throw new BadInputException(
           "A file has no consumer groups; --group and --all-groups need -t.");
@@ -150,6 +165,10 @@ final class AuditCommand implements Callable<Integer> {
     return source
         .input
         .audit(kpart.terminal(), source.keys, source.partitions(), source.options())
-        .run(expected, field, withTable);
+        .run(request, withTable);
+  }
+
+  private @Nullable RecordField field(@Nullable String text) {
+    return text == null ? null : source.field(text);
   }
 }

@@ -12,6 +12,7 @@ import dev.kpart.formats.internal.json.BaselineJson;
 import dev.kpart.formats.internal.metrics.CheckMetrics;
 import dev.kpart.internal.ClusterStamp;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.auditing.AuditRequest;
 import dev.kpart.internal.check.Baseline;
 import dev.kpart.internal.check.CheckLayout;
 import dev.kpart.internal.check.CheckReport;
@@ -101,7 +102,7 @@ final class CheckCommand implements Callable<Integer> {
           new ClusterCheck(
                   connection,
                   options,
-                  name -> given.expectation(name, expected),
+                  name -> AuditRequest.of(given.expectation(name, expected)),
                   full ? ClusterCheck.EVERYTHING : ReadBudget.BYTES,
                   terminal.progress())
               .run(topics);

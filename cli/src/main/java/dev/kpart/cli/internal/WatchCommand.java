@@ -47,6 +47,7 @@ final class WatchCommand implements Callable<Integer> {
   private String topic;
 
   @Mixin private SelectionOptions selection;
+  @Mixin private SequenceOption sequence;
 
   @Option(
       names = "--port",
@@ -89,6 +90,7 @@ final class WatchCommand implements Callable<Integer> {
         new WatchRequest(
             topics,
             selection.expected(),
+            sequence.field(codecs.registry()),
             selection.baseline(),
             Times.duration("--clear-after", clearAfter, "1s", "24h"),
             resources.options().withCodecs(codecs));

@@ -7,8 +7,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.kpart.testkit.internal.Programs;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Dumps that imitate problems which people have had. */
@@ -32,6 +36,50 @@ class AuditCasesTest {
     assertThat(audit.at("/telltale/value").asText()).isEqualTo("refunds");
     assertThat(InProcess.finding(audit, "mixed-schemes").get("fix").asText())
         .startsWith("Make the murmur2 writer hash with crc32");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"racing-instances, 60, 43, 0, concurrent-writers", "replayed, 85, 49, 65, replay"})
+  void checksOrderByTheFieldThatItHasSuggested(
+      String file, int records, int keys, int repeated, String cause) {
+    String audit = "audit -n 4 -i " + DATA + "cases/" + file + ".jsonl";
+    assertThat(
+            InProcess.finding(run(0, audit).at("/topics/0"), "sequence-found").get("fix").asText())
+        .contains("--sequence value:/version");
+
+    JsonNode order = run(1, audit + " --sequence value:/version").at("/topics/0/order");
+
+    assertThat(
+            Stream.of("outOfOrderRecords", "outOfOrderKeys", "repeatedRecords", "missingRecords")
+                .map(name -> order.get(name).intValue()))
+        .containsExactly(records, keys, repeated, 0);
+    assertThat(order.get("cause").asText()).isEqualTo(cause);
+  }
+
+  @Test
+  void judgesTheEntityWhereTheKeyIsSomethingElse() {
+    JsonNode audit =
+        run(1, "audit -n 6 --key-from value:/id -i " + DATA + "cases/key-is-not-the-entity.jsonl")
+            .at("/topics/0");
+    assertThat(audit.get("splitKeys").asInt()).isEqualTo(75);
+    assertThat(audit.get("findings").toString()).doesNotContain("keys-ignored");
+  }
+
+  @Test
+  void threadsKeepTheOrderOfALargeDump() {
+    String dump =
+        IntStream.range(0, 120_000)
+            .mapToObj(
+                i ->
+                    "CreateTime:%d\tPartition:0\tOffset:%d\tk%d\tv"
+                        .formatted(
+                            1_700_000_000_000L + i - (i % 1_000 == 999 ? 500 : 0), i, i % 10))
+            .collect(Collectors.joining("\n"));
+
+    // A pipe cannot be read again, so this count is the key table's own.
+    JsonNode order = InProcess.typedJson("audit -i - --threads 4", dump).at("/topics/0/order");
+
+    assertThat(order.get("outOfOrderRecords").asInt()).isEqualTo(120);
   }
 
   @Test
@@ -127,7 +175,7 @@ class AuditCasesTest {
   }
 
   @Test
-  void refusesAFirstRowWithACellTooMany() {
+  void refusesAFirstRowWhoseCountIsSplit() {
     assertThat(
             InProcess.typed(
                     "skew -n 3 --key-column 1 --weight-column 2 -i "
@@ -135,7 +183,7 @@ class AuditCasesTest {
                         + "cases/ragged-first-row.csv")
                 .expectExit(2)
                 .err())
-        .contains("line 1:", "3 cells");
+        .contains("thousands separators");
   }
 
   @Test

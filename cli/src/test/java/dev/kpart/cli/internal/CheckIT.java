@@ -21,11 +21,11 @@ import dev.kpart.cluster.internal.scan.TopicPattern;
 import dev.kpart.codecs.internal.JacksonKeys;
 import dev.kpart.formats.internal.text.Page;
 import dev.kpart.internal.Progress;
+import dev.kpart.internal.auditing.AuditRequest;
 import dev.kpart.internal.check.Baseline;
 import dev.kpart.internal.check.CheckLayout;
 import dev.kpart.internal.check.CheckReport;
 import dev.kpart.internal.table.TableOptions;
-import dev.kpart.internal.writers.Expectation;
 import dev.kpart.sandbox.internal.Sandbox;
 import dev.kpart.testkit.internal.Await;
 import dev.kpart.testkit.internal.ForeignWriter;
@@ -153,7 +153,7 @@ class CheckIT {
           new ClusterCheck(
                   connection,
                   TableOptions.defaults(JacksonKeys.INSTANCE),
-                  any -> Expectation.NONE,
+                  any -> AuditRequest.PLAIN,
                   3_000_000,
                   Progress.NONE)
               .run(new TopicPattern(prefix + ".*", List.of()))

@@ -13,6 +13,7 @@ import dev.kpart.testkit.internal.Run;
 import dev.kpart.testkit.internal.SharedBroker;
 import dev.kpart.testkit.internal.SharedRegistry;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.net.http.HttpClient;
@@ -209,6 +210,35 @@ class WatchIT {
       assertThat(await(watch, "raised", traffic.topic, "watch-gap").at("/finding/message").asText())
           .contains("p0 was truncated");
       Await.until("the new records are judged", () -> watch.out().contains("\"error\""));
+    }
+  }
+
+  @Test
+  void aRaceIsRaisedWithItsCauseAndCounted() throws Exception {
+    String topic = SharedBroker.topic("racing", 3);
+    SharedBroker.send(Map.of(), OrderIT.versions(topic, 1, 3));
+    int port = SharedRegistry.freePort();
+    try (Run.Running watch =
+        watch(
+            SharedBroker.get(),
+            topic,
+            "--sequence",
+            "value:/version",
+            "--port",
+            "" + port,
+            "--clear-after",
+            "3s")) {
+      await(watch, "watching", topic, null);
+      SharedBroker.send(Map.of(), OrderIT.versions(topic, 2, 4));
+
+      assertThat(await(watch, "raised", topic, "out-of-sequence").at("/finding/message").asText())
+          .contains("was overtaken by producer", "has 1, 3, 2");
+      await(watch, "cleared", topic, "out-of-sequence");
+      try (InputStream metrics =
+          URI.create("http://127.0.0.1:" + port + "/metrics").toURL().openStream()) {
+        assertThat(new String(metrics.readAllBytes(), UTF_8))
+            .contains("kpart_out_of_order_records_total{topic=\"" + topic + "\"} 30");
+      }
     }
   }
 

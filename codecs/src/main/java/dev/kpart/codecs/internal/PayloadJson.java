@@ -2,11 +2,15 @@ package dev.kpart.codecs.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
 import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.keys.KeySchema;
 import dev.kpart.internal.keys.SchemaId;
 import dev.kpart.internal.keys.SchemaRegistry;
 import dev.kpart.internal.keys.WireFormat;
+import dev.kpart.internal.records.RecordView;
+import java.io.IOException;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Set;
@@ -16,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives a record's key or value as JSON, through the registry if it has a schema. Thread-safe. */
 final class PayloadJson {
+  static final JsonFactory JSON = new JsonFactory();
   private static final int MOST_REMEMBERED = 100_000;
 
   private final @Nullable SchemaRegistry registry;
@@ -26,8 +31,26 @@ final class PayloadJson {
     this.registry = registry;
   }
 
+  /** Returns a parser of the key or the value, which has no token if that is null. */
+  JsonParser open(RecordView view, boolean ofKey) throws IOException {
+    RecordView record = view.asWritten();
+    byte[] array = ofKey ? record.keyArray : record.valueArray;
+    int offset = ofKey ? record.keyOffset : record.valueOffset;
+    int length = Math.max(0, ofKey ? record.keyLength : record.valueLength);
+    if (length == 0 || (registry == null && WireFormat.prefix(array, offset, length) == null)) {
+      return length == 0 ? JSON.createParser("") : JSON.createParser(array, offset, length);
+    }
+    return JSON.createParser(
+        of(
+            Arrays.copyOfRange(array, offset, offset + length),
+            ofKey
+                ? SchemaRegistry.keySubject(record.topic)
+                : SchemaRegistry.valueSubject(record.topic),
+            () -> record.headerSchemaId(ofKey ? SchemaId.Headers.KEY : SchemaId.Headers.VALUE)));
+  }
+
   /** Returns the bytes themselves, less any schema id, if they cannot be decoded. */
-  byte[] of(byte[] bytes, String subject, Supplier<@Nullable SchemaId> headerId) {
+  private byte[] of(byte[] bytes, String subject, Supplier<@Nullable SchemaId> headerId) {
     SchemaId inHeader = registry == null ? null : headerId.get();
     SchemaId id = inHeader != null ? inHeader : WireFormat.prefix(bytes, 0, bytes.length);
     if (id == null) {

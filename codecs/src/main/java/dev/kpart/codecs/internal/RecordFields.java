@@ -1,18 +1,15 @@
 package dev.kpart.codecs.internal;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.filter.FilteringParserDelegate;
-import com.fasterxml.jackson.core.filter.JsonPointerBasedFilter;
-import com.fasterxml.jackson.core.filter.TokenFilter;
 import dev.kpart.Key;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Flag;
 import dev.kpart.internal.Prose;
 import dev.kpart.internal.keys.SchemaId;
+import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.keys.SchemaRegistry;
 import dev.kpart.internal.records.FieldFilter;
 import dev.kpart.internal.records.HeaderField;
@@ -21,13 +18,15 @@ import dev.kpart.internal.records.RecordView;
 import dev.kpart.internal.records.ValueSchemaId;
 import java.io.IOException;
 import java.io.StringWriter;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the one syntax for a part of a record: header:NAME, value:/POINTER or key:/POINTER. */
 public final class RecordFields {
   private static final String KEY = "key:";
   private static final String VALUE = "value:";
-  private static final JsonFactory JSON = new JsonFactory();
 
   private RecordFields() {}
 
@@ -50,6 +49,31 @@ public final class RecordFields {
         text.startsWith(KEY),
         JsonPointer.compile(text.substring(text.indexOf('/'))),
         new PayloadJson(registry));
+  }
+
+  /** Returns a function that gives a record's headers and the scalars in its value, by label. */
+  public static Function<RecordView, Map<String, Key>> all(@Nullable SchemaRegistry registry) {
+    PayloadJson json = new PayloadJson(registry);
+    return record -> {
+      Map<String, Key> fields = new HashMap<>();
+      for (RecordView.Header header : record.headers()) {
+        HeaderField field = new HeaderField(header.name());
+        if (header.value() != null && !field.isSecret()) {
+          fields.put(field.label(), header.value());
+        }
+      }
+      try (JsonParser parser = json.open(record, false)) {
+        for (JsonToken token; (token = parser.nextValue()) != null; ) {
+          if (token.isScalarValue() && !parser.getParsingContext().inRoot()) {
+            fields.put(
+                VALUE + parser.getParsingContext().pathAsPointer(), Key.of(parser.getText()));
+          }
+        }
+      } catch (IOException | IncompleteException undecoded) {
+        // Nobody has asked for the value, so a registry that refuses its schema ends nothing.
+      }
+      return fields;
+    };
   }
 
   /** Reads FIELD=VALUE, where the field ends at the first equals sign. */
@@ -75,24 +99,8 @@ public final class RecordFields {
 
     @Override
     public @Nullable Key of(RecordView record) {
-      Key part = inKey ? record.key() : record.value();
-      if (part == null) {
-        return null;
-      }
-      byte[] bytes =
-          json.of(
-              part.bytes(),
-              inKey
-                  ? SchemaRegistry.keySubject(record.topic)
-                  : SchemaRegistry.valueSubject(record.topic),
-              () -> record.headerSchemaId(inKey ? SchemaId.Headers.KEY : SchemaId.Headers.VALUE));
-      try (JsonParser parser =
-          new FilteringParserDelegate(
-              JSON.createParser(bytes),
-              new JsonPointerBasedFilter(pointer),
-              TokenFilter.Inclusion.ONLY_INCLUDE_ALL,
-              false)) {
-        JsonToken token = parser.nextToken();
+      try (JsonParser parser = json.open(record, inKey)) {
+        JsonToken token = seek(parser);
         if (token == null || token == JsonToken.VALUE_NULL) {
           return null;
         }
@@ -102,9 +110,31 @@ public final class RecordFields {
       }
     }
 
+    /** Moves to the value that is pointed to, and parses no more than that takes. */
+    private @Nullable JsonToken seek(JsonParser parser) throws IOException {
+      JsonToken token = parser.nextToken();
+      for (JsonPointer rest = pointer; !rest.matches(); rest = rest.tail()) {
+        boolean inArray = token == JsonToken.START_ARRAY;
+        if (!inArray && token != JsonToken.START_OBJECT) {
+          return null;
+        }
+        for (int index = 0; ; index++) {
+          token = parser.nextValue();
+          if (token == null || token.isStructEnd()) {
+            return null;
+          }
+          if (inArray ? rest.matchesElement(index) : rest.matchesProperty(parser.currentName())) {
+            break;
+          }
+          parser.skipChildren();
+        }
+      }
+      return token;
+    }
+
     private static String compact(JsonParser parser) throws IOException {
       StringWriter text = new StringWriter();
-      try (JsonGenerator out = JSON.createGenerator(text)) {
+      try (JsonGenerator out = PayloadJson.JSON.createGenerator(text)) {
         out.copyCurrentStructure(parser);
       }
       return text.toString();

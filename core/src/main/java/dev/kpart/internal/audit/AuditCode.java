@@ -9,6 +9,15 @@ public enum AuditCode implements FindingCode {
   GROWN(
       "One scheme has written at several partition counts, or only at a count below the topic's."),
   UNEXPECTED_SCHEME("An active writer is not the scheme that " + Flag.EXPECT + " names."),
+  UNSTABLE_HASH(
+      "Keys hold still for a while and then all move at once, as under a hash that each process"
+          + " salts."),
+  PERMUTED_PARTITIONS("A producer has a known hash, but takes the partitions in another order."),
+  AVAILABLE_PARTITIONS("A producer hashed over only the partitions that had a leader."),
+  SILENT_PARTITION("A partition has had no record for a long time, while the others go on."),
+  DAMAGED_KEYS("Keys hold U+FFFD, as binary keys do that have been through text."),
+  PLACEHOLDER_KEY(
+      "A missing key was turned into text, such as None, which is hashed like any key."),
   KEYS_IGNORED("A producer deals records round-robin or in sticky batches, whatever their keys."),
   PINNED_PARTITION("The audit found keys that are on one partition whatever their hash."),
   CUSTOM_PLACEMENT("Keys keep to their partitions by id % n or by a rule that is not known."),

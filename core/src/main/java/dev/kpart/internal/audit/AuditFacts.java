@@ -69,8 +69,11 @@ public final class AuditFacts {
     Source source = shards.source();
     writers = WriterInference.of(shards, proven);
     boolean judged = source.showsPlacement();
-    keys = TopicKeys.ifNeeded(shards, writers);
-    boolean regroups = judged && keys.gainsByRegrouping();
+    TopicKeys read = TopicKeys.ifNeeded(shards, writers);
+    int swapped =
+        judged && !read.hasPrefixes() ? ByteOrders.lengthInBoth(shards, writers.totals) : 0;
+    keys = swapped == 0 ? read : read.inEitherByteOrder(swapped);
+    boolean regroups = judged && (swapped > 0 || keys.gainsByRegrouping());
     if (regroups) {
       shards.regroup(keys.decoder());
     }
@@ -93,12 +96,20 @@ public final class AuditFacts {
                 last >= writers.totals.span.to
                     ? 0
                     : shards.summarize(() -> new RecordsSince(last)).estimate(writers.totals));
-    if (judged) {
-      PlacementFacts placement = new PlacementFacts(writers, damage, keys.display());
+    if (source.keyBytes() == Source.KeyBytes.FIELD) {
+      causes =
+          judged && writers.splitKeys() > 0
+              ? List.of(new NotTheKey(writers.splitKeys()))
+              : List.of();
+      facts.addAll(causes);
+    } else if (judged) {
+      PlacementFacts placement = new PlacementFacts(shards, writers, damage, keys.display());
       causes = placement.causes();
       facts.addAll(causes);
       facts.addAll(placement.remarks(expected));
       addPause();
+      DamagedKeys.find(writers).ifPresent(facts::add);
+      SilentPartitions.find(shards, writers).ifPresent(facts::add);
       facts.addAll(
           spellings == null
               ? List.of()
@@ -133,6 +144,22 @@ public final class AuditFacts {
     return causes;
   }
 
+  /** Returns the writers, without those that are only how another cause looks. */
+  public List<InferredWriter> namedWriters() {
+    boolean isOutage = causes.stream().anyMatch(AvailablePartitions.class::isInstance);
+    boolean isOther =
+        isOutage
+            || causes.stream()
+                .anyMatch(
+                    cause -> cause instanceof PermutedPartitions || cause instanceof UnstableHash);
+    int count = requireNonNullElse(writers.partitions(), writers.partitionsSeen());
+    return writers.list().stream()
+        .filter(
+            writer ->
+                !(isOther && writer.tentative()) && !(isOutage && writer.partitions() < count))
+        .toList();
+  }
+
   /** Returns the sum of one number over the facts of one kind. */
   public <F extends Fact> long sum(Class<F> kind, ToLongFunction<F> number) {
     return facts.stream().filter(kind::isInstance).map(kind::cast).mapToLong(number).sum();
@@ -151,7 +178,9 @@ public final class AuditFacts {
   public boolean isUnderstood() {
     return writers.source.showsPlacement()
         && !writers.source.hidesRecords()
-        && PlacementFacts.isUnderstood(writers)
+        && (writers.source.keyBytes() == Source.KeyBytes.FIELD
+            ? writers.totals.keys > 0
+            : PlacementFacts.isUnderstood(writers))
         && !leavesKeysUndecoded;
   }
 

@@ -54,6 +54,7 @@ public record AuditReport(List<TopicAudit> topics) {
         WhoWrote.BY_PRODUCER,
         List.of(),
         null,
+        null,
         List.of(),
         List.of(),
         List.of(),

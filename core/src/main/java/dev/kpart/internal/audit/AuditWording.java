@@ -9,6 +9,8 @@ import dev.kpart.audit.Verdict;
 import dev.kpart.internal.Flag;
 import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.order.OrderFacts;
+import dev.kpart.internal.order.OrderWording;
 import dev.kpart.internal.report.InputCode;
 import dev.kpart.internal.report.ReadCode;
 import dev.kpart.internal.report.ReadNotes;
@@ -21,6 +23,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Turns the facts of an audit into its report. */
 public final class AuditWording {
@@ -29,20 +33,31 @@ public final class AuditWording {
   private final Source source;
 
   private final WhoWrote origins;
+  private final @Nullable OrderWording order;
+  private final List<Finding> notes;
 
-  private AuditWording(AuditFacts audit, WhoWrote origins) {
+  private AuditWording(
+      AuditFacts audit, WhoWrote origins, @Nullable OrderFacts order, List<Finding> notes) {
+    this.order = order == null ? null : new OrderWording(order);
+    this.notes = notes;
     this.origins = origins;
     this.audit = audit;
     this.writers = audit.writers;
     this.source = writers.source;
   }
 
-  public static TopicAudit report(AuditFacts audit) {
-    return report(audit, WhoWrote.UNKNOWN);
+  public static TopicAudit report(AuditFacts audit, @Nullable OrderFacts order) {
+    return report(audit, WhoWrote.UNKNOWN, order, List.of());
   }
 
-  public static TopicAudit report(AuditFacts audit, WhoWrote origins) {
-    return new AuditWording(audit, origins).report();
+  /** Reports where keys are, and nothing of their order. */
+  public static TopicAudit report(AuditFacts audit) {
+    return report(audit, null);
+  }
+
+  public static TopicAudit report(
+      AuditFacts audit, WhoWrote origins, @Nullable OrderFacts order, List<Finding> notes) {
+    return new AuditWording(audit, origins, order, notes).report();
   }
 
   /**
@@ -89,8 +104,15 @@ public final class AuditWording {
 
   private TopicAudit report() {
     TableTotals totals = writers.totals;
-    List<Finding> findings = findings();
-    Verdict verdict = verdict(findings, audit.isUnderstood());
+    List<Finding> ofPlaces = findings();
+    List<Finding> ofOrder = order == null ? List.of() : order.findings(audit::shown);
+    List<Finding> findings =
+        Stream.of(ofPlaces, ofOrder, notes)
+            .flatMap(List::stream)
+            .sorted(Comparator.comparing(Finding::severity))
+            .toList();
+    Verdict verdict =
+        verdict(findings, audit.isUnderstood() && (order == null || !order.showsNothing()));
     Integer partitions = writers.partitions();
     int shown =
         source.has(Source.Column.PARTITION)
@@ -100,7 +122,7 @@ public final class AuditWording {
     return new TopicAudit(
         source.name(),
         verdict,
-        summary(verdict, findings)
+        headline(ofPlaces, ofOrder)
             + (audit.isCompacted() && zombies > 0
                 ? "; " + Words.count(zombies, "deleted key") + " can come back"
                 : ""),
@@ -116,7 +138,7 @@ public final class AuditWording {
         zombies,
         audit.sum(StaleTwins.class, StaleTwins::keys),
         audit.sum(StrandedValues.class, StrandedValues::keys),
-        writers.list(),
+        audit.namedWriters(),
         writers.attribution.sharedRecords,
         audit.example(),
         audit.misplacedRecords(),
@@ -125,6 +147,7 @@ public final class AuditWording {
         origins.by(),
         origins.origins(),
         origins.telltale(),
+        order == null ? null : order.check(audit::shown),
         audit.safeOffsets(),
         GroupWording.groups(audit),
         IntStream.range(0, shown)
@@ -148,7 +171,7 @@ public final class AuditWording {
               null));
     }
     findings.addAll(origins.findings());
-    findings.addAll(WriterFindings.remarks(writers.list()));
+    findings.addAll(WriterFindings.remarks(audit.namedWriters()));
     audit.facts().stream().skip(audit.causes().size()).map(Fact::finding).forEach(findings::add);
     findings.addAll(GroupWording.findings(audit));
     if (!source.has(Source.Column.PARTITION)
@@ -163,7 +186,20 @@ public final class AuditWording {
     }
     findings.addAll(
         ReadNotes.of(source, "the topic", ", so keys may be split with records outside it"));
-    return findings.stream().sorted(Comparator.comparing(Finding::severity)).toList();
+    return findings;
+  }
+
+  /** Leads with what is wrong, and says of order what was checked. */
+  private String headline(List<Finding> ofPlaces, List<Finding> ofOrder) {
+    String places = summary(verdict(ofPlaces, audit.isUnderstood()), ofPlaces);
+    if (order == null
+        || writers.totals.keys == 0
+        || (hasError(ofPlaces) && !order.isWorthTelling())) {
+      return places;
+    }
+    return hasError(ofOrder) && !hasError(ofPlaces)
+        ? order.headline() + "; " + places
+        : places + "; " + order.headline();
   }
 
   private String summary(Verdict verdict, List<Finding> findings) {

@@ -90,6 +90,7 @@ public final class LoadFacts {
     if (!hot.isEmpty()) {
       facts.add(new HotKeys(hot, records, partitions, display));
     }
+    PlaceholderKeys.find(totals).ifPresent(facts::add);
     if (totals.nullKeys > 0) {
       facts.add(new NullKeys(totals.nullKeys, records));
     }

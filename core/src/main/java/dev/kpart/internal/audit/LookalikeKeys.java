@@ -58,7 +58,7 @@ public record LookalikeKeys(
             Prose.of(
                 "%s That moves the keys of whoever changes: let consumers catch up first.%s",
                 LookalikeWording.fix(difference, first.decoded(), second.decoded()),
-                difference.isCertain()
+                difference.canBeMerged()
                     ? Prose.of(
                         " To merge what is already written, use '%s'.",
                         NextStep.run("migrate").with(Flag.REKEY, "canonical"))

@@ -55,6 +55,17 @@ public final class LookalikeWording {
       case PROTOBUF_FIELD_ORDER ->
           "Protobuf with the same fields in another order. Protobuf does not fix the order of a"
               + " message's bytes";
+      case ID_LENGTH ->
+          "one has a schema id of eight bytes, as Apicurio 2 writes it, and the other one of four,"
+              + " as Apicurio 3 and Confluent do. The id is hashed with the key";
+      case PROTOBUF_MESSAGE_INDEX ->
+          "Protobuf with and without the message's index after the schema id, which is hashed too";
+      case BYTE_ORDER ->
+          a.body().length() > Long.BYTES
+              ? "a UUID's bytes in their standard order, and in that of .NET's Guid.ToByteArray"
+              : "a binary "
+                  + (a.body().length() == Long.BYTES ? "long" : "int")
+                  + " in big-endian and in little-endian order";
       case JSON_ENVELOPE -> "the Connect schema/payload envelope is missing from one";
       case ENVELOPE_SCHEMA ->
           envelopeName(a).equals(envelopeName(b))
@@ -88,6 +99,19 @@ public final class LookalikeWording {
               + " Proxy v2 writes the key in the value's format.";
       case PROTOBUF_FIELD_ORDER ->
           "Use a plain string key, or have one Protobuf library write all keys.";
+      case ID_LENGTH ->
+          "Give every Apicurio serializer the same apicurio.registry.id-handler:"
+              + " Legacy4ByteIdHandler in version 2 writes four bytes, and Legacy8ByteIdHandler in"
+              + " version 3 eight.";
+      case PROTOBUF_MESSAGE_INDEX ->
+          "Have every producer write the index, as Confluent's serializers do, or use a plain"
+              + " string key.";
+      case BYTE_ORDER ->
+          a.body().length() > Long.BYTES
+              ? "In .NET 8 and later, write the key with Guid.ToByteArray(bigEndian: true), or send"
+                    + " the UUID as text everywhere."
+              : "Write it big-endian everywhere, as Kafka's serializers do. BitConverter.GetBytes"
+                    + " and Python's struct.pack without > are little-endian.";
       case JSON_ENVELOPE ->
           "Give every connector the same key.converter.schemas.enable, or use the plain id as the"
               + " key.";

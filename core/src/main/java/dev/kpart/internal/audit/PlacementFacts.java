@@ -8,6 +8,7 @@ import dev.kpart.audit.InferredWriter;
 import dev.kpart.internal.keys.KeyCodecs;
 import dev.kpart.internal.keys.KeyDisplay;
 import dev.kpart.internal.keys.StreamsKey;
+import dev.kpart.internal.table.Shards;
 import dev.kpart.internal.table.Source;
 import dev.kpart.internal.writers.Attribution;
 import dev.kpart.internal.writers.Rule;
@@ -22,6 +23,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -32,6 +34,7 @@ final class PlacementFacts {
   /** With fewer pairs than this, even a common scheme might not stand out from luck. */
   private static final int ENOUGH_PAIRS = 30;
 
+  private final Shards shards;
   private final WriterInference writers;
   private final UnexplainedRows unexplained;
   private final Damage damage;
@@ -39,7 +42,8 @@ final class PlacementFacts {
   private final List<InferredWriter> sure;
   private final List<Fact> facts = new ArrayList<>();
 
-  PlacementFacts(WriterInference writers, Damage damage, KeyDisplay display) {
+  PlacementFacts(Shards shards, WriterInference writers, Damage damage, KeyDisplay display) {
+    this.shards = shards;
     this.display = display;
     this.writers = writers;
     this.unexplained = writers.attribution.unexplained;
@@ -48,6 +52,11 @@ final class PlacementFacts {
   }
 
   List<Fact> causes() {
+    // This explains all that the topic's own hash does not, a count that seems lower too.
+    Optional<Fact> outage = AvailablePartitions.find(shards, writers);
+    if (outage.isPresent()) {
+      return List.of(outage.get());
+    }
     addMixedSchemes();
     addGrowth();
     addRulesWithoutHash();
@@ -184,6 +193,11 @@ final class PlacementFacts {
     }
     boolean harmful = unexplained.splitKeys > 0 && writers.splitKeys() > 0;
     boolean few = unexplained.pairs < ENOUGH_PAIRS;
+    Optional<Fact> named =
+        PermutedPartitions.find(writers, harmful).or(() -> UnstableHash.find(shards, writers));
+    if (named.isPresent()) {
+      return named.get();
+    }
     if (writers.unexplainedPattern() == UnexplainedRows.Pattern.KEYS_IGNORED) {
       return new KeysIgnored(
           unexplained.keys,

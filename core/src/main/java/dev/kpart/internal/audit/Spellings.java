@@ -64,7 +64,7 @@ public record Spellings(TopicKeys topic, boolean acrossTypes) implements Seriali
   public DecodedKey read(Key key) {
     DecodedKey decoded = topic.decoder().decode(key);
     SchemaId id = decoded.schemaId();
-    if (decoded.syntax() == Syntax.BY_SCHEMA) {
+    if (decoded.syntax() == Syntax.BY_SCHEMA || (decoded.syntax() == Syntax.OPAQUE && id == null)) {
       return decoded;
     }
     if (id != null && !topic.hasPrefixes()) {

@@ -97,6 +97,12 @@ public record TopicKeys(
         Stream.concat(headerIds.stream(), other.headerIds.stream()).distinct().toList());
   }
 
+  /** Returns the same, where keys of this length are one key in either byte order. */
+  TopicKeys inEitherByteOrder(int length) {
+    return new TopicKeys(
+        new KeyDecoder(decoder.json(), schemas(), null, length), shapes, false, headerIds);
+  }
+
   /** Returns the same with more schemas. */
   public TopicKeys and(TopicSchemas more) {
     return new TopicKeys(decoder.with(schemas().and(more)), shapes, hasPrefixes, headerIds);

@@ -23,7 +23,10 @@ public record Accepted(
     Size size) {
   /** Their subjects are keys, or parts of keys. A baseline gets committed, so it holds neither. */
   private static final Set<String> ABOUT_A_RECORD =
-      Set.of(AuditCode.HOT_KEY.code(), AuditCode.VARYING_KEY_FIELD.code());
+      Set.of(
+          AuditCode.HOT_KEY.code(),
+          AuditCode.PLACEHOLDER_KEY.code(),
+          AuditCode.VARYING_KEY_FIELD.code());
 
   public static Accepted of(Measured found) {
     Finding finding = found.finding();

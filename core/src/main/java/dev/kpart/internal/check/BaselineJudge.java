@@ -103,7 +103,7 @@ record BaselineJudge(Baseline.Topic before, CheckFacts facts, int partitions, lo
           "The baseline has " + Words.count(before.partitions(), "partition") + ".");
     }
     boolean dominates =
-        AuditCode.HOT_KEY.is(finding)
+        (AuditCode.HOT_KEY.is(finding) || AuditCode.PLACEHOLDER_KEY.is(finding))
             && before.hadKeys()
             && requireNonNullElse(found.size().records(), 0.0) >= DOMINANT
             && found.size().isFarWorseThan(new Size(1.0 / partitions, null));

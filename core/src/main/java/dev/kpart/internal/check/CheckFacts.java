@@ -7,6 +7,7 @@ import dev.kpart.internal.audit.Fact;
 import dev.kpart.internal.audit.HotKeys;
 import dev.kpart.internal.audit.LookalikeKeys;
 import dev.kpart.internal.audit.Paused;
+import dev.kpart.internal.audit.PlaceholderKeys;
 import dev.kpart.internal.audit.StaleTwins;
 import dev.kpart.internal.audit.StrandedValues;
 import dev.kpart.internal.audit.ZombieKeys;
@@ -73,8 +74,8 @@ public record CheckFacts(
     // A writer that has just been stopped still counts as active in an audit, but not here.
     boolean paused = audit.facts().stream().anyMatch(Paused.class::isInstance);
     return new CheckFacts(
-        writers.sure().stream()
-            .filter(InferredWriter::active)
+        audit.namedWriters().stream()
+            .filter(writer -> writer.active() && !writer.tentative())
             .filter(writer -> !paused || Hashed.of(writer).equals(audit.expectedRule()))
             .toList(),
         !paused && hasOtherWriter(writers),
@@ -136,6 +137,10 @@ public record CheckFacts(
         (code, some) -> sizes.put(code.code(), new Size(null, Size.share(some, keys)));
     ofRecords.accept(
         AuditCode.HOT_KEY, audit.sum(HotKeys.class, hot -> hot.keys().get(0).records()));
+    ofRecords.accept(
+        AuditCode.PLACEHOLDER_KEY,
+        audit.sum(PlaceholderKeys.class, odd -> odd.keys().get(0).records()));
+    ofKeys.accept(AuditCode.DAMAGED_KEYS, audit.writers.totals.damagedKeys);
     ofRecords.accept(AuditCode.NULL_KEYS, audit.writers.totals.nullKeys);
     ofKeys.accept(AuditCode.LOOKALIKE_KEYS, audit.lookalikeKeys());
     ofKeys.accept(AuditCode.ZOMBIE_KEYS, audit.sum(ZombieKeys.class, ZombieKeys::keys));

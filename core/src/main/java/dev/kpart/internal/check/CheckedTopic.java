@@ -1,14 +1,17 @@
 package dev.kpart.internal.check;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.kpart.Finding;
+import dev.kpart.audit.OrderCheck;
 import dev.kpart.audit.TopicAudit;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.audit.AuditCode;
 import dev.kpart.internal.audit.AuditReport;
 import dev.kpart.internal.keys.KeyDifference;
 import dev.kpart.internal.keys.KeyForm;
+import dev.kpart.internal.order.OrderCode;
 import dev.kpart.internal.report.FindingCode;
 import dev.kpart.internal.writers.KnownWriter;
 import java.util.ArrayList;
@@ -32,6 +35,9 @@ public record CheckedTopic(TopicAudit audit, @Nullable CheckFacts facts, List<Fi
               AuditCode.MIXED_SCHEMES,
               AuditCode.GROWN,
               AuditCode.KEYS_IGNORED,
+              AuditCode.UNSTABLE_HASH,
+              AuditCode.PERMUTED_PARTITIONS,
+              AuditCode.AVAILABLE_PARTITIONS,
               AuditCode.PINNED_PARTITION,
               AuditCode.CUSTOM_PLACEMENT,
               AuditCode.UNEXPLAINED_KEYS,
@@ -113,6 +119,11 @@ public record CheckedTopic(TopicAudit audit, @Nullable CheckFacts facts, List<Fi
     }
     if (MISPLACING.contains(finding.code())) {
       return new Measured(finding, facts.misplacingEnded(), facts.misplacing());
+    }
+    OrderCheck order = audit.order();
+    if (order != null && OrderCode.OUT_OF_SEQUENCE.is(finding)) {
+      long breaks = order.outOfOrderRecords() + requireNonNullElse(order.repeatedRecords(), 0L);
+      return new Measured(finding, null, new Size(Size.share(breaks, audit.records()), null));
     }
     Ended ended =
         Stream.of(KeyDifference.values())

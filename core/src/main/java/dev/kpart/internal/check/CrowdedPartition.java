@@ -8,6 +8,7 @@ import dev.kpart.internal.audit.HotKeys;
 import dev.kpart.internal.audit.LoadFacts;
 import dev.kpart.internal.audit.LowerCount;
 import dev.kpart.internal.audit.PinnedKeys;
+import dev.kpart.internal.audit.PlaceholderKeys;
 import dev.kpart.internal.table.OffsetSpans;
 import dev.kpart.internal.writers.TableTotals;
 import java.util.Arrays;
@@ -45,6 +46,7 @@ public record CrowdedPartition(int partition, long offsets, long allOffsets, int
             .anyMatch(
                 fact ->
                     fact instanceof HotKeys
+                        || fact instanceof PlaceholderKeys
                         || fact instanceof PinnedKeys
                         || fact instanceof LowerCount
                         || fact instanceof Grown);

@@ -10,6 +10,7 @@ import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Checks;
 import dev.kpart.internal.Flag;
 import dev.kpart.internal.Prose;
+import dev.kpart.internal.audit.SilentPartitions;
 import dev.kpart.internal.keys.KeyCodec;
 import dev.kpart.internal.keys.PlainKeys;
 import dev.kpart.internal.table.KeyRows;
@@ -31,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  * @param alsoFits other schemes that explain the records equally well
  * @param earlierCounts lower counts at which the same scheme wrote
  * @param seen the schemes that placed the records
+ * @param silent the partitions that the scheme has keys for and that got no record
  */
 public record ForecastAssumptions(
     boolean observed,
@@ -41,7 +43,8 @@ public record ForecastAssumptions(
     KeyCodec codec,
     List<Scheme> alsoFits,
     List<Integer> earlierCounts,
-    List<Scheme> seen)
+    List<Scheme> seen,
+    @Nullable SilentPartitions silent)
     implements Serializable {
   /** Where the scheme comes from. */
   public enum SchemeOrigin {
@@ -67,7 +70,8 @@ public record ForecastAssumptions(
         PlainKeys.CODEC,
         List.of(),
         List.of(),
-        List.of());
+        List.of(),
+        null);
   }
 
   /** Takes the scheme that the user named, or else the one that placed the table's records. */
@@ -123,13 +127,23 @@ public record ForecastAssumptions(
             .distinct()
             .sorted()
             .toList(),
-        writers.stream().map(InferredWriter::scheme).distinct().toList());
+        writers.stream().map(InferredWriter::scheme).distinct().toList(),
+        SilentPartitions.find(shards, inferred).orElse(null));
   }
 
   /** Returns the same count and scheme, for keys that have not been written yet. */
   public ForecastAssumptions forOtherKeys() {
     return new ForecastAssumptions(
-        false, scheme, origin, partitions, countKnown, PlainKeys.CODEC, alsoFits, List.of(), seen);
+        false,
+        scheme,
+        origin,
+        partitions,
+        countKnown,
+        PlainKeys.CODEC,
+        alsoFits,
+        List.of(),
+        seen,
+        null);
   }
 
   /** Returns false if the scheme is only assumed, or is not what placed the records. */

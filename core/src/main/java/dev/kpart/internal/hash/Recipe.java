@@ -1,70 +1,162 @@
 package dev.kpart.internal.hash;
 
 import dev.kpart.Scheme;
-import java.util.Locale;
-import java.util.zip.CRC32;
+import dev.kpart.internal.Words;
+import java.util.List;
+import java.util.stream.Stream;
 
-/**
- * The one list of schemes: what each {@link Scheme} is made of. The commonest come first, since the
- * first of those that fit equally is the one named. A released entry never changes.
- */
-public enum Recipe {
-  MURMUR2(Hash.MURMUR2, Reduction.MASK, "Java, kafka-python, KafkaJS 2, franz-go"),
-  CRC32(Hash.CRC_32, Reduction.UNSIGNED, "librdkafka: kcat, confluent-kafka-*"),
-  FNV1A_ABS(Hash.FNV1A, Reduction.ABS_AFTER, "Sarama, kafka-go Hash, Benthos"),
-  MURMUR2_UNSIGNED(Hash.MURMUR2, Reduction.UNSIGNED, "@platformatic/kafka"),
-  MURMUR2_SIGNED_TAIL(Hash.MURMUR2_SIGNED_TAIL, Reduction.MASK, "ruby-kafka set to :murmur2"),
-  KAFKAJS_LEGACY(Hash.MURMUR2_KAFKAJS, Reduction.MASK, "KafkaJS 1, or 2 with LegacyPartitioner"),
-  CRC32_CONSISTENT(Hash.CRC_32, Reduction.UNSIGNED, "ruby-kafka, librdkafka 'consistent'"),
-  FNV1A_MASK(Hash.FNV1A, Reduction.MASK, "Beats, Sarama's reference hash"),
-  FNV1A_UNSIGNED(Hash.FNV1A, Reduction.UNSIGNED, "kafka-go < 0.3.1, franz-go SaramaHasher"),
-  HASHCODE_ABS(Hash.STRING_HASH_CODE, Reduction.ABS_FIRST, "Spring Cloud Stream, Scala producer"),
-  HASHCODE_MASK(Hash.STRING_HASH_CODE, Reduction.MASK, "Scala producer 0.8.0 and 0.8.1"),
-  KAFKA_NODE(Hash.STRING_HASH_CODE, Reduction.MASK_NONZERO, "kafka-node's keyed partitioner"),
-  BYTEHASH_ABS(Hash.ARRAY_HASH_CODE, Reduction.ABS_FIRST, "Scala ByteArrayPartitioner"),
-  BYTEHASH_MASK(Hash.ARRAY_HASH_CODE, Reduction.MASK, "Scala ByteArrayPartitioner 0.8.1"),
-  PHASH2(Hash.PHASH2, Reduction.UNSIGNED, "brod (Erlang, Elixir)"),
-  MURMUR2_ABS(Hash.MURMUR2, Reduction.ABS_AFTER, "a mistake: murmur2 with abs for the mask"),
-  CRC32_ABS(Hash.CRC_32, Reduction.ABS_AFTER, "a mistake: CRC-32 with Sarama's abs"),
-  MURMUR3_MISPORT(Hash.MURMUR3_MISPORT, Reduction.MASK, "a mistake: MurmurHash3 as \"murmur2\""),
-  JUMP(Hash.MURMUR2, Reduction.JUMP, "kpart's plug-in: jump consistent hash"),
-  MURMUR2_SEED_0(
-      Hash.MURMUR2_SEED_0, Reduction.UNSIGNED, "a mistake: murmur2 without Kafka's seed"),
-  MURMUR3_SEED_0(Hash.MURMUR3_SEED_0, Reduction.UNSIGNED, "a mistake: a library's MurmurHash3");
+/** What a scheme is made of. */
+public record Recipe(String name, Hash hash, Reduction reduction, String usedBy) {
+  private static final String MISTAKE = "a mistake: ";
 
-  private final Hash hash;
-  private final Reduction reduction;
-  private final String usedBy;
+  /**
+   * The one list of schemes. The commonest come first, since the first of those that fit equally is
+   * the one named. A released entry never changes.
+   */
+  public static final List<Recipe> LISTED =
+      List.of(
+          new Recipe(
+              "murmur2", Hash.MURMUR2, Reduction.MASK, "Java, kafka-python, KafkaJS 2, franz-go"),
+          new Recipe(
+              "crc32", Hash.CRC_32, Reduction.UNSIGNED, "librdkafka: kcat, confluent-kafka-*"),
+          new Recipe(
+              "fnv1a-abs", Hash.FNV1A, Reduction.ABS_AFTER, "Sarama, kafka-go Hash, Benthos"),
+          new Recipe("murmur2-unsigned", Hash.MURMUR2, Reduction.UNSIGNED, "@platformatic/kafka"),
+          new Recipe(
+              "murmur2-signed-tail",
+              Hash.MURMUR2_SIGNED_TAIL,
+              Reduction.MASK,
+              "ruby-kafka set to :murmur2"),
+          new Recipe(
+              "kafkajs-legacy",
+              Hash.MURMUR2_KAFKAJS,
+              Reduction.MASK,
+              "KafkaJS 1, or 2 with LegacyPartitioner"),
+          new Recipe(
+              "crc32-consistent",
+              Hash.CRC_32,
+              Reduction.UNSIGNED,
+              "ruby-kafka, librdkafka 'consistent'"),
+          new Recipe("fnv1a-mask", Hash.FNV1A, Reduction.MASK, "Beats, Sarama's reference hash"),
+          new Recipe(
+              "fnv1a-unsigned",
+              Hash.FNV1A,
+              Reduction.UNSIGNED,
+              "kafka-go < 0.3.1, franz-go SaramaHasher"),
+          new Recipe(
+              "hashcode-abs",
+              Hash.STRING_HASH_CODE,
+              Reduction.ABS_FIRST,
+              "Spring Cloud Stream, Scala producer"),
+          new Recipe(
+              "hashcode-mask",
+              Hash.STRING_HASH_CODE,
+              Reduction.MASK,
+              "Scala producer 0.8.0 and 0.8.1"),
+          new Recipe(
+              "kafka-node",
+              Hash.STRING_HASH_CODE,
+              Reduction.MASK_NONZERO,
+              "kafka-node's keyed partitioner"),
+          new Recipe(
+              "bytehash-abs",
+              Hash.ARRAY_HASH_CODE,
+              Reduction.ABS_FIRST,
+              "Scala ByteArrayPartitioner"),
+          new Recipe(
+              "bytehash-mask",
+              Hash.ARRAY_HASH_CODE,
+              Reduction.MASK,
+              "Scala ByteArrayPartitioner 0.8.1"),
+          new Recipe("phash2", Hash.PHASH2, Reduction.UNSIGNED, "brod (Erlang, Elixir)"),
+          new Recipe(
+              "murmur2-abs",
+              Hash.MURMUR2,
+              Reduction.ABS_AFTER,
+              MISTAKE + "murmur2 with abs for the mask"),
+          new Recipe(
+              "crc32-abs", Hash.CRC_32, Reduction.ABS_AFTER, MISTAKE + "CRC-32 with Sarama's abs"),
+          new Recipe(
+              "murmur3-misport",
+              Hash.MURMUR3_MISPORT,
+              Reduction.MASK,
+              MISTAKE + "MurmurHash3 as \"murmur2\""),
+          new Recipe("jump", Hash.MURMUR2, Reduction.JUMP, "kpart's plug-in: jump consistent hash"),
+          new Recipe(
+              "murmur2-seed-0",
+              Hash.MURMUR2_SEED_0,
+              Reduction.UNSIGNED,
+              MISTAKE + "murmur2 without Kafka's seed"),
+          new Recipe(
+              "murmur3-seed-0",
+              Hash.MURMUR3_SEED_0,
+              Reduction.UNSIGNED,
+              MISTAKE + "a library's MurmurHash3"));
 
-  Recipe(Hash hash, Reduction reduction, String usedBy) {
-    this.hash = hash;
-    this.reduction = reduction;
-    this.usedBy = usedBy;
+  /** Holds what few commands need, so that the others do not wait for it. */
+  public static final class Ports {
+    /** Every other pairing of a hash that people port with a way to deal with its sign. */
+    public static final List<Recipe> ALL =
+        Stream.of(
+                Hash.MURMUR2,
+                Hash.MURMUR2_SEED_0,
+                Hash.MURMUR3_SEED_0,
+                Hash.MURMUR3_MISPORT,
+                Hash.CRC_32,
+                Hash.FNV1A,
+                Hash.STRING_HASH_CODE,
+                Hash.ARRAY_HASH_CODE)
+            .flatMap(
+                hash ->
+                    Stream.of(
+                            Reduction.MASK,
+                            Reduction.UNSIGNED,
+                            Reduction.ABS_AFTER,
+                            Reduction.FLOOR)
+                        .map(sign -> port(hash, sign)))
+            .filter(port -> LISTED.stream().noneMatch(port::isLike))
+            .toList();
+
+    private Ports() {}
+  }
+
+  private static Recipe port(Hash hash, Reduction sign) {
+    String rule = sign == Reduction.ABS_AFTER ? "abs" : Words.of(sign);
+    String stem =
+        hash == Hash.CRC_32
+            ? "crc32"
+            : hash == Hash.STRING_HASH_CODE
+                ? "hashcode"
+                : hash == Hash.ARRAY_HASH_CODE ? "bytehash" : Words.of(hash);
+    return new Recipe(stem + "-" + rule, hash, sign, MISTAKE + hash.title() + " (" + rule + ")");
   }
 
   /** Looks behind the public class, which cannot name these internal types. */
   public static Recipe of(Scheme scheme) {
-    return valueOf(scheme.name().toUpperCase(Locale.ROOT).replace('-', '_'));
-  }
-
-  public Hash hash() {
-    return hash;
-  }
-
-  public Reduction reduction() {
-    return reduction;
-  }
-
-  public String usedBy() {
-    return usedBy;
+    for (Recipe recipe : LISTED) {
+      if (recipe.name.equals(scheme.name())) {
+        return recipe;
+      }
+    }
+    return Ports.ALL.stream()
+        .filter(port -> port.name.equals(scheme.name()))
+        .findFirst()
+        .orElseThrow();
   }
 
   public boolean scattersEmptyKey() {
-    return this == CRC32;
+    return name.equals("crc32");
   }
 
   /** Whether this is a port gone wrong, which agrees with no client. */
   public boolean isMistake() {
-    return usedBy.startsWith("a mistake");
+    return usedBy.startsWith(MISTAKE);
+  }
+
+  /** The two absolute values differ on one hash in four billion. */
+  private boolean isLike(Recipe other) {
+    return hash == other.hash
+        && (reduction == other.reduction
+            || (reduction == Reduction.ABS_AFTER && other.reduction == Reduction.ABS_FIRST));
   }
 }

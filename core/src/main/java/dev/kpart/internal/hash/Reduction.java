@@ -8,6 +8,8 @@ public enum Reduction {
   /** {@code abs(h % n)}, which equals the absolute value in 64 bits, modulo n. */
   ABS_AFTER("absolute value"),
   ABS_FIRST("absolute value, 0x80000000 counting as 0"),
+  /** Python's % and Java's floorMod. */
+  FLOOR("signed, with a remainder that is never negative"),
   JUMP("hash read as unsigned");
 
   private final String title;
@@ -26,6 +28,7 @@ public enum Reduction {
       case MASK -> hash & 0x7fffffff;
       case MASK_NONZERO -> Math.max(1, hash & 0x7fffffff);
       case UNSIGNED, JUMP -> Integer.toUnsignedLong(hash);
+      case FLOOR -> hash;
       case ABS_AFTER -> Math.abs((long) hash);
       case ABS_FIRST -> hash == Integer.MIN_VALUE ? 0 : Math.abs(hash);
     };
@@ -36,13 +39,15 @@ public enum Reduction {
       // The commonest case, kept to a 32-bit division.
       return (hash & 0x7fffffff) % partitions;
     }
-    return this == JUMP ? jump(operand(hash), partitions) : (int) (operand(hash) % partitions);
+    return this == JUMP
+        ? jump(operand(hash), partitions)
+        : Math.floorMod(operand(hash), partitions);
   }
 
   public String formula(int hash, int partitions) {
     return this == JUMP
         ? "jump(" + operand(hash) + ", " + partitions + ")"
-        : operand(hash) + " % " + partitions;
+        : operand(hash) + (this == FLOOR ? " mod " : " % ") + partitions;
   }
 
   /** Lamping and Veach, "A Fast, Minimal Memory, Consistent Hash Algorithm" (2014). */

@@ -20,19 +20,28 @@ import org.jspecify.annotations.Nullable;
  * alike are only candidates for one logical key: the audit judges them by the rest of the topic.
  *
  * @param layout what wraps the application's own key, if anything does
+ * @param swappedLength keys of this length are numbers that come in both byte orders; 0 for none
  */
-public record KeyDecoder(JsonKeys json, TopicSchemas schemas, @Nullable StreamsKey layout)
+public record KeyDecoder(
+    JsonKeys json, TopicSchemas schemas, @Nullable StreamsKey layout, int swappedLength)
     implements Serializable {
   /** Reads keys by their bytes alone. */
   public KeyDecoder(JsonKeys json) {
     this(json, TopicSchemas.NONE, null);
   }
 
+  public KeyDecoder(JsonKeys json, TopicSchemas schemas, @Nullable StreamsKey layout) {
+    this(json, schemas, layout, 0);
+  }
+
   public KeyDecoder with(TopicSchemas known) {
-    return new KeyDecoder(json, known, layout);
+    return new KeyDecoder(json, known, layout, swappedLength);
   }
 
   public DecodedKey decode(Key key) {
+    if (swappedLength > 0 && key.length() == swappedLength) {
+      return DecodedKey.whole(null, key, Syntax.OPAQUE, OtherByteOrder.either(key));
+    }
     byte[] bytes = ownKey(key.bytes());
     SchemaId id = WireFormat.prefix(bytes, 0, bytes.length);
     if (id != null
@@ -48,6 +57,13 @@ public record KeyDecoder(JsonKeys json, TopicSchemas schemas, @Nullable StreamsK
         id == null ? schemas.ofBare(bytes, 0, bytes.length) : schemas.withId(id);
     KeySchema.Value value =
         schema == null ? null : schema.schema().decode(bytes, start, body.length(), id != null);
+    if (value == null
+        && id != null
+        && schema != null
+        && schema.schema().format() == KeySchema.Format.PROTOBUF) {
+      // Some serializers leave out the message's index.
+      value = schema.schema().decode(bytes, start, body.length(), false);
+    }
     JsonKeys.Parsed parsed = value == null ? null : json.parse(value.json());
     return parsed == null
         ? withoutSchema(id, body)
@@ -62,6 +78,9 @@ public record KeyDecoder(JsonKeys json, TopicSchemas schemas, @Nullable StreamsK
    * @param scratch working space; a longer key takes the slow way
    */
   public long hash(byte[] array, int offset, int length, byte[] scratch) {
+    if (swappedLength > 0 && length == swappedLength) {
+      return TableHash.of(OtherByteOrder.either(Key.of(array, offset, length)).bytes(), 0, length);
+    }
     if (!schemas.isEmpty()) {
       return hash(decode(Key.of(array, offset, length)), scratch);
     }

@@ -7,7 +7,13 @@ public enum KeyDifference {
   SCHEMA_PREFIX,
   /** One is Avro, Protobuf or JSON Schema, and the other is text or another of the three. */
   SERIALIZER,
+  /** One has Apicurio 2's eight bytes of id, and the other four. */
+  ID_LENGTH,
   PROTOBUF_FIELD_ORDER,
+  /** One has the index of its message before the fields, and the other does not. */
+  PROTOBUF_MESSAGE_INDEX,
+  /** An int or a long in both byte orders, or a UUID in .NET's too. */
+  BYTE_ORDER,
   JSON_ENVELOPE,
   /** The schema within Connect's envelope has another name, or differs otherwise. */
   ENVELOPE_SCHEMA,
@@ -28,6 +34,11 @@ public enum KeyDifference {
   /** Returns whether such spellings are surely one key, and not perhaps two. */
   public boolean isCertain() {
     return compareTo(SCHEMAS_SIDE_BY_SIDE) < 0;
+  }
+
+  /** Returns whether a migration can write one such spelling as the other. */
+  public boolean canBeMerged() {
+    return isCertain() && this != BYTE_ORDER && this != PROTOBUF_MESSAGE_INDEX;
   }
 
   /** Returns what this amounts to if one spelling is seen to have taken over from the other. */

@@ -2,6 +2,7 @@ package dev.kpart.internal.keys;
 
 import dev.kpart.Key;
 import dev.kpart.internal.keys.DecodedKey.Syntax;
+import java.util.EnumSet;
 import java.util.Objects;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
@@ -70,9 +71,19 @@ public final class SameKey {
 
   private static @Nullable KeyDifference ofEqualValues(DecodedKey a, DecodedKey b) {
     if ((a.syntax() == Syntax.OPAQUE || b.syntax() == Syntax.OPAQUE) && !hasSameBody(a, b)) {
-      return null;
+      // Only a decoder that takes both byte orders gives different bytes the same value.
+      return a.syntax() == b.syntax()
+              && a.schemaId() == null
+              && b.schemaId() == null
+              && a.fields().equals(b.fields())
+          ? KeyDifference.BYTE_ORDER
+          : null;
     }
     if (a.schemaId() != null && b.schemaId() != null) {
+      if (EnumSet.of(a.schemaId().kind(), b.schemaId().kind())
+          .equals(EnumSet.of(SchemaId.Kind.APICURIO, SchemaId.Kind.CONFLUENT))) {
+        return KeyDifference.ID_LENGTH;
+      }
       return a.schemaId().equals(b.schemaId()) ? underOneSchema(a, b) : underTwoSchemas(a, b);
     }
     if (a.schemaId() != null || b.schemaId() != null) {
@@ -103,6 +114,11 @@ public final class SameKey {
   }
 
   private static @Nullable KeyDifference underOneSchema(DecodedKey a, DecodedKey b) {
+    if (isProtobuf(a)
+        && isProtobuf(b)
+        && (indexes(a).length() == 0) != (indexes(b).length() == 0)) {
+      return KeyDifference.PROTOBUF_MESSAGE_INDEX;
+    }
     if (a.syntax() == Syntax.PROTOBUF && b.syntax() == Syntax.PROTOBUF) {
       // Other indexes before the fields name another message of the same file.
       return indexes(a).equals(indexes(b)) ? KeyDifference.PROTOBUF_FIELD_ORDER : null;
@@ -170,8 +186,13 @@ public final class SameKey {
         || key.syntax() == Syntax.PROTOBUF;
   }
 
+  private static boolean isProtobuf(DecodedKey key) {
+    return key.syntax() == Syntax.PROTOBUF
+        || (key.schema() != null && key.schema().schema().format() == KeySchema.Format.PROTOBUF);
+  }
+
   private static Key indexes(DecodedKey key) {
     byte[] body = key.body().bytes();
-    return Key.of(body, 0, SchemalessBody.protobufFields(body, 0, body.length));
+    return Key.of(body, 0, Math.max(0, SchemalessBody.protobufFields(body, 0, body.length)));
   }
 }

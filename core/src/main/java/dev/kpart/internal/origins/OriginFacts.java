@@ -4,10 +4,9 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.kpart.Key;
-import dev.kpart.audit.TopicAudit;
 import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.audit.AuditFacts;
-import dev.kpart.internal.audit.AuditWording;
+import dev.kpart.internal.audit.WhoWrote;
 import dev.kpart.internal.records.ClientHint;
 import dev.kpart.internal.records.RecordField;
 import dev.kpart.internal.records.RecordSource;
@@ -65,8 +64,8 @@ public final class OriginFacts {
     return facts;
   }
 
-  public TopicAudit report() {
-    return AuditWording.report(audit, new OriginWording(this).whoWrote());
+  public WhoWrote whoWrote() {
+    return new OriginWording(this).whoWrote();
   }
 
   public AuditFacts audit() {

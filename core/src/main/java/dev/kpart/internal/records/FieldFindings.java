@@ -68,4 +68,11 @@ public final class FieldFindings {
                     null)
                 .about(field.label()));
   }
+
+  public static void requireShowable(RecordField field) {
+    if (field.isSecret()) {
+      throw new BadInputException(
+          Words.escape(field.label()) + " seems to hold secrets, which the report would show.");
+    }
+  }
 }

@@ -45,6 +45,18 @@ public abstract class RecordView {
   public boolean transactional;
   public ClientHint clientHint = ClientHint.NONE;
 
+  /**
+   * The timestamps of its batch's first and latest record; -1 if the broker set them, or unknown.
+   */
+  public long batchFirstTime = -1;
+
+  public long batchLastTime = -1;
+
+  /** Returns the record with the key that it was written with, if a field stands in for that. */
+  public RecordView asWritten() {
+    return this;
+  }
+
   /** Returns the headers in the order in which they were written. */
   public abstract List<Header> headers();
 
@@ -89,5 +101,10 @@ public abstract class RecordView {
 
   public @Nullable Key value() {
     return valueLength < 0 ? null : Key.of(valueArray, valueOffset, valueLength);
+  }
+
+  /** Returns a view that may be kept. */
+  public RecordView copy() {
+    return DerivedRecord.copyOf(this);
   }
 }

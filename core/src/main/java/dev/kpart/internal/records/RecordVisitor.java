@@ -1,5 +1,6 @@
 package dev.kpart.internal.records;
 
+import java.util.List;
 import java.util.function.Predicate;
 
 /** Takes one thread's records. Those of a topic come in order within each partition. */
@@ -29,6 +30,24 @@ public interface RecordVisitor extends AutoCloseable {
       @Override
       public void close() {
         visitor.close();
+      }
+    };
+  }
+
+  /** Returns a visitor that passes each record to all of these. */
+  static RecordVisitor all(List<RecordVisitor> visitors) {
+    RecordVisitor[] each = visitors.toArray(RecordVisitor[]::new);
+    return new RecordVisitor() {
+      @Override
+      public void accept(RecordView record) {
+        for (RecordVisitor visitor : each) {
+          visitor.accept(record);
+        }
+      }
+
+      @Override
+      public void close() {
+        visitors.forEach(RecordVisitor::close);
       }
     };
   }

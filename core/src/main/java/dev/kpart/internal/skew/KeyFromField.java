@@ -1,10 +1,9 @@
 package dev.kpart.internal.skew;
 
 import dev.kpart.Finding;
-import dev.kpart.Key;
-import dev.kpart.internal.BadInputException;
-import dev.kpart.internal.Words;
 import dev.kpart.internal.forecast.ForecastAssumptions;
+import dev.kpart.internal.records.DerivedRecord;
+import dev.kpart.internal.records.FieldFindings;
 import dev.kpart.internal.records.RecordField;
 import dev.kpart.internal.records.RecordView;
 import dev.kpart.internal.records.RecordVisitor;
@@ -20,7 +19,6 @@ import java.util.stream.Stream;
 
 /** Fills a key table with records as they would be if a field were their key. */
 public final class KeyFromField implements AutoCloseable {
-  private static final byte[] NO_KEY = {};
 
   private final RecordField field;
   private final KeyTable table;
@@ -28,11 +26,7 @@ public final class KeyFromField implements AutoCloseable {
   private final LongAdder without = new LongAdder();
 
   public KeyFromField(RecordField field, TableOptions options) {
-    if (field.isSecret()) {
-      throw new BadInputException(
-          Words.escape(field.label())
-              + " seems to hold secrets, which a report of its top keys would show.");
-    }
+    FieldFindings.requireShowable(field);
     this.field = field;
     table = new KeyTable(options.withMemory(options.memoryBytes() / 2));
   }
@@ -40,29 +34,30 @@ public final class KeyFromField implements AutoCloseable {
   /** Returns one thread's way into the table. */
   public RecordVisitor newVisitor() {
     RecordSink sink = table.newSink();
-    return new RecordVisitor() {
-      @Override
-      public void accept(RecordView record) {
-        Key key = field.of(record);
-        records.increment();
-        if (key == null) {
-          without.increment();
-        }
-        sink.add(
-            key == null ? NO_KEY : key.bytes(),
-            0,
-            key == null ? -1 : key.length(),
-            0,
-            record.offset,
-            KeyRows.NO_TIME,
-            record.valueLength);
-      }
+    return DerivedRecord.keyedBy(
+        field,
+        new RecordVisitor() {
+          @Override
+          public void accept(RecordView record) {
+            records.increment();
+            if (record.keyLength < 0) {
+              without.increment();
+            }
+            sink.add(
+                record.keyArray,
+                record.keyOffset,
+                record.keyLength,
+                0,
+                record.offset,
+                KeyRows.NO_TIME,
+                record.valueLength);
+          }
 
-      @Override
-      public void close() {
-        sink.close();
-      }
-    };
+          @Override
+          public void close() {
+            sink.close();
+          }
+        });
   }
 
   public long records() {

@@ -14,11 +14,13 @@ import dev.kpart.internal.Words;
 import dev.kpart.internal.audit.AuditCode;
 import dev.kpart.internal.audit.Fact;
 import dev.kpart.internal.audit.PartlyHashed;
+import dev.kpart.internal.audit.PlaceholderKeys;
 import dev.kpart.internal.audit.SchemaWording;
 import dev.kpart.internal.forecast.ForecastAssumptions;
 import dev.kpart.internal.forecast.ForecastNotes;
 import dev.kpart.internal.forecast.Loads;
 import dev.kpart.internal.keys.KeyLayout;
+import dev.kpart.internal.keys.OddKeys;
 import dev.kpart.internal.report.ReadNotes;
 import dev.kpart.internal.table.Source;
 import dev.kpart.internal.table.TopKeys;
@@ -69,6 +71,7 @@ public final class SkewFindings {
     } else {
       facts.unusedHighPartitions().map(Fact::finding).ifPresent(findings::add);
     }
+    Optional.ofNullable(assumptions.silent()).map(Fact::finding).ifPresent(findings::add);
     advice(causes.get(0)).ifPresent(findings::add);
     findings.addAll(ForecastNotes.ofCount(assumptions, source));
     findings.addAll(pass.keys > 0 ? ForecastNotes.ofScheme(assumptions) : List.of());
@@ -180,6 +183,9 @@ public final class SkewFindings {
 
   private Finding hotKey() {
     List<TopKeys.Top> hot = facts.causes().hotKeys();
+    if (hot.stream().allMatch(top -> OddKeys.isPlaceholder(top.key()))) {
+      return new PlaceholderKeys(hot, load.totalRecords()).finding();
+    }
     boolean one = hot.size() == 1;
     return AuditCode.HOT_KEY
         .warning(

@@ -1,5 +1,6 @@
 package dev.kpart.internal.table;
 
+import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.Parallel;
 import dev.kpart.internal.keys.KeyDecoder;
 import java.util.ArrayList;
@@ -62,8 +63,36 @@ public final class Combiner {
     }
   }
 
+  /** Adds a block's batches once all earlier blocks have had their turn at the lane. */
+  void addInTurn(int lane, long block, List<Batch> batches) {
+    Lane shared = lanes.get(lane);
+    shared.awaitTurn(block);
+    try {
+      batches.forEach(batch -> add(lane, batch));
+    } finally {
+      shared.passTurn();
+    }
+  }
+
   private final class Lane {
     private RowArena rows = new RowArena(committed);
+    private long turn;
+
+    synchronized void awaitTurn(long block) {
+      try {
+        while (turn < block) {
+          wait();
+        }
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw new IncompleteException("Interrupted before the work was done.", e);
+      }
+    }
+
+    synchronized void passTurn() {
+      turn++;
+      notifyAll();
+    }
 
     /** Returns the lane's rows if they have outgrown it, to be drained without holding the lock. */
     synchronized @Nullable RowArena add(Batch batch) {

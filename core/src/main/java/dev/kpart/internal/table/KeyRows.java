@@ -133,6 +133,16 @@ public final class KeyRows {
     return rows.get(first + row, Rows.LAST_TIME);
   }
 
+  /** Returns how many of the row's records have a timestamp below one before them, at least. */
+  public long lateRecords(int row) {
+    return LateTimes.count(rows.get(first + row, Rows.LATE));
+  }
+
+  /** Returns whether there may be more, since the records did not come in their order. */
+  public boolean mayHaveMoreLateRecords(int row) {
+    return LateTimes.isUnsure(rows.get(first + row, Rows.LATE));
+  }
+
   /** Returns the latest time among the row's records that the group has read. */
   public long lastReadTime(int row, int group) {
     return rows.get(first + row, Rows.GROUPS + 2 * group);

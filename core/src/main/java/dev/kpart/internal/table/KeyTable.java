@@ -68,6 +68,11 @@ public final class KeyTable implements Shards, AutoCloseable {
     return this;
   }
 
+  /** Corrects what is said of the records, once a pass has shown more. */
+  public void describe(Source description) {
+    source = description;
+  }
+
   @Override
   public List<SchemaId> headerIds() {
     return combiner.headerIds().list();

@@ -30,6 +30,12 @@ public interface RecordSink extends AutoCloseable {
   /** Says that a record names its key's schema in a header. */
   default void addHeaderId(SchemaId id) {}
 
+  /**
+   * Says that the records up to {@link #caughtUp} are this block of an input that several threads
+   * read, counted from 0. A key's records then count in the order of the input.
+   */
+  default void startBlock(long number) {}
+
   /** Says that the next record may be long in coming. */
   default void caughtUp() {}
 

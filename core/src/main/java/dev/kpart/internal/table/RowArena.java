@@ -18,7 +18,8 @@ final class RowArena {
   private static final int FIRST_TIME = 32;
   private static final int LAST_OFFSET = 40;
   private static final int LAST_TIME = 48;
-  private static final int GROUPS = 56;
+  private static final int LATE = 56;
+  private static final int GROUPS = 64;
 
   /** An address is a chunk's number and, in its low bits, a position in units of eight bytes. */
   private static final int POSITION_BITS = 17;
@@ -94,11 +95,24 @@ final class RowArena {
     long offset = lastOffset >> 1;
     putLong(row, at + RECORDS, getLong(row, at + RECORDS) + records);
     putLong(row, at + BYTES, getLong(row, at + BYTES) + bytes);
+    long late = getLong(row, at + LATE);
+    long last = getLong(row, at + LAST_OFFSET);
+    if (offset > last >> 1) {
+      if (late != 0 || time < getLong(row, at + LAST_TIME)) {
+        putLong(row, at + LATE, LateTimes.append(late, getLong(row, at + LAST_TIME), time));
+      }
+    } else {
+      putLong(
+          row,
+          at + LATE,
+          LateTimes.insert(
+              late, offset < getLong(row, at + FIRST_OFFSET), getLong(row, at + FIRST_TIME), time));
+    }
     if (offset < getLong(row, at + FIRST_OFFSET)) {
       putLong(row, at + FIRST_OFFSET, offset);
       putLong(row, at + FIRST_TIME, time);
     }
-    if (lastOffset > getLong(row, at + LAST_OFFSET)) {
+    if (lastOffset > last) {
       putLong(row, at + LAST_OFFSET, lastOffset);
       putLong(row, at + LAST_TIME, time);
     }
@@ -129,6 +143,7 @@ final class RowArena {
         fields[Rows.FIRST_TIME] = getLong(row, at + FIRST_TIME);
         fields[Rows.LAST_OFFSET] = getLong(row, at + LAST_OFFSET);
         fields[Rows.LAST_TIME] = getLong(row, at + LAST_TIME);
+        fields[Rows.LATE] = getLong(row, at + LATE);
         for (int i = 0; i < 2 * committed.length; i++) {
           fields[Rows.GROUPS + i] = getLong(row, at + GROUPS + Long.BYTES * i);
         }
@@ -176,6 +191,7 @@ final class RowArena {
 
     putLong(row, at + FIRST_OFFSET, Long.MAX_VALUE);
     putLong(row, at + LAST_OFFSET, -1);
+    putLong(row, at + LAST_TIME, KeyRows.NO_TIME);
     for (int field = GROUPS; field < keyAt; field += 2 * Long.BYTES) {
       putLong(row, at + field, KeyRows.NO_TIME);
       putLong(row, at + field + Long.BYTES, Long.MAX_VALUE);

@@ -33,6 +33,7 @@ final class RowEncoder {
     varint(fields[at + Rows.LAST_OFFSET] - 2 * fields[at + Rows.FIRST_OFFSET]);
     varint(fields[at + Rows.FIRST_TIME] + 1);
     varint(fields[at + Rows.LAST_TIME] - fields[at + Rows.FIRST_TIME]);
+    varint(fields[at + Rows.LATE]);
     for (int field = Rows.GROUPS; field < width; field += 2) {
       varint(fields[at + field] + 1);
       // Stored so that "nothing unread", the usual case, takes one byte.

@@ -2,7 +2,7 @@ package dev.kpart.internal.table;
 
 import java.util.Arrays;
 
-/** Sorts a shard's decoded rows by canonical hash, then key, then partition. */
+/** Sorts a shard's decoded rows by canonical hash, then key, then partition, then first offset. */
 record RowOrder(Rows rows) {
   private static final int LONGEST_INSERTION_SORT = 16;
 
@@ -28,11 +28,17 @@ record RowOrder(Rows rows) {
     return order;
   }
 
-  int compare(int a, int b) {
+  boolean isSameRow(int a, int b) {
+    return compareKeys(a, b) == 0 && rows.get(a, Rows.PARTITION) == rows.get(b, Rows.PARTITION);
+  }
+
+  private int compare(int a, int b) {
     int byKey = compareKeys(a, b);
-    return byKey != 0
-        ? byKey
-        : Long.compare(rows.get(a, Rows.PARTITION), rows.get(b, Rows.PARTITION));
+    int field =
+        rows.get(a, Rows.PARTITION) == rows.get(b, Rows.PARTITION)
+            ? Rows.FIRST_OFFSET
+            : Rows.PARTITION;
+    return byKey != 0 ? byKey : Long.compare(rows.get(a, field), rows.get(b, field));
   }
 
   int compareKeys(int a, int b) {

@@ -26,8 +26,11 @@ public final class Rows {
   static final int FIRST_TIME = 8;
   static final int LAST_TIME = 9;
 
+  /** See {@link LateTimes}. */
+  static final int LATE = 10;
+
   /** Two fields for each group: its last-read and its first-unread time. */
-  static final int GROUPS = 10;
+  static final int GROUPS = 11;
 
   private static final int MERGE_STEP_BYTES = 4 << 20;
 
@@ -142,7 +145,7 @@ public final class Rows {
     RowEncoder encoder = new RowEncoder(segments.length + 128);
     for (int i = 0; i < count; ) {
       int row = sorted[i++];
-      while (i < count && order.compare(row, sorted[i]) == 0) {
+      while (i < count && order.isSameRow(row, sorted[i])) {
         combine(row * width, sorted[i++] * width);
       }
       write(row, encoder);
@@ -154,10 +157,14 @@ public final class Rows {
     long[] f = fields;
     f[into + RECORDS] += f[from + RECORDS];
     f[into + BYTES] += f[from + BYTES];
-    if (f[from + FIRST_OFFSET] < f[into + FIRST_OFFSET]) {
-      f[into + FIRST_OFFSET] = f[from + FIRST_OFFSET];
-      f[into + FIRST_TIME] = f[from + FIRST_TIME];
-    }
+    f[into + LATE] =
+        LateTimes.join(
+            f[into + LATE],
+            f[into + LAST_TIME],
+            f[from + LATE],
+            f[from + FIRST_TIME],
+            f[from + FIRST_OFFSET] <= f[into + LAST_OFFSET] >> 1);
+
     if (f[from + LAST_OFFSET] > f[into + LAST_OFFSET]) {
       f[into + LAST_OFFSET] = f[from + LAST_OFFSET];
       f[into + LAST_TIME] = f[from + LAST_TIME];
@@ -195,6 +202,7 @@ public final class Rows {
     f[at + LAST_OFFSET] = varint() + 2 * f[at + FIRST_OFFSET];
     f[at + FIRST_TIME] = varint() - 1;
     f[at + LAST_TIME] = varint() + f[at + FIRST_TIME];
+    f[at + LATE] = varint();
     for (int g = GROUPS; g < width; g += 2) {
       f[at + g] = varint() - 1;
       long firstUnread = varint();

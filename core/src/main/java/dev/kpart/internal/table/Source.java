@@ -56,7 +56,9 @@ public record Source(
     /** Printed by a tool that may have deserialized them, such as a long to its digits. */
     PRINTED,
     /** Known to be damaged, so no hash can be checked. A note says how. */
-    MANGLED
+    MANGLED,
+    /** Taken from a field of each record, so no hash has placed them. */
+    FIELD
   }
 
   public Source {
@@ -116,6 +118,22 @@ public record Source(
         tombstoneMillis,
         partial,
         ends.hidden() > 0,
+        groups,
+        notes);
+  }
+
+  /** Returns the same, for a table whose keys were taken from a field. */
+  public Source keyedByField() {
+    return new Source(
+        name,
+        kind,
+        partitions,
+        columns,
+        KeyBytes.FIELD,
+        false,
+        null,
+        partial,
+        hidesRecords,
         groups,
         notes);
   }

@@ -4,6 +4,8 @@ import dev.kpart.Key;
 import dev.kpart.internal.audit.Fact;
 import dev.kpart.internal.keys.KeyForm;
 import dev.kpart.internal.keys.SchemaId;
+import dev.kpart.internal.order.OrderFacts;
+import dev.kpart.internal.records.RecordField;
 import dev.kpart.internal.writers.Rule;
 import dev.kpart.internal.writers.Rule.Hashed;
 import java.util.Set;
@@ -45,6 +47,11 @@ public sealed interface Alarm {
       Key example,
       Suspect suspect)
       implements Alarm {}
+
+  record OutOfSequence(OrderFacts facts) implements Alarm {}
+
+  /** No record has the field that should rise, so order is not being checked. */
+  record NoSequence(RecordField field) implements Alarm {}
 
   /** A topic whose records had keys gets this share of them without. */
   record Unkeyed(double share, Suspect suspect) implements Alarm {}

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.kpart.Finding;
 import dev.kpart.internal.check.Measured;
+import dev.kpart.internal.records.RecordView;
 import dev.kpart.internal.records.RecordVisitor;
 import dev.kpart.internal.records.Stretches;
 import dev.kpart.internal.writers.WriterInference;
@@ -15,6 +16,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,6 +57,7 @@ public final class FollowedTopic {
   public final String id;
   final WatchSettings settings;
   final TopicWatch watch;
+  private final @Nullable OrderWatch order;
   private final Runnable onBegin;
   private final List<Partition> partitions = new ArrayList<>();
   private CompletableFuture<@Nullable WriterInference> history =
@@ -72,7 +75,9 @@ public final class FollowedTopic {
   private @Nullable String failure;
   private long failedAt;
 
-  FollowedTopic(ListedTopic topic, WatchSettings settings, Runnable onBegin) {
+  FollowedTopic(
+      ListedTopic topic, WatchSettings settings, @Nullable OrderWatch order, Runnable onBegin) {
+    this.order = order;
     this.id = topic.id();
     this.settings = settings;
     this.onBegin = onBegin;
@@ -173,13 +178,7 @@ public final class FollowedTopic {
   public void read(int number, long to, int epoch, Consumer<RecordVisitor> records, long now) {
     Partition partition = partitions.get(number);
     if (to > partition.position) {
-      records.accept(
-          !hasBegun
-              ? watch::addEarlier
-              : record -> {
-                partition.records++;
-                watch.add(record, now);
-              });
+      records.accept(record -> add(partition, record, now));
       partition.position = to;
       partition.epoch = epoch;
     }
@@ -206,6 +205,9 @@ public final class FollowedTopic {
     // The listed end may be that of the old log. The next listing has the new one.
     partition.roundEnd = Math.min(partition.roundEnd, offset);
     partition.listedEnd = offset;
+    if (order != null) {
+      order.forget(number);
+    }
     roundProves = readUpTo;
   }
 
@@ -215,6 +217,10 @@ public final class FollowedTopic {
       skipped += Math.max(0, offset - partition.position);
       gap = WatchWording.gap(reason);
       gapAt = now;
+    }
+    if (order != null) {
+      // A tombstone may be among the records that are skipped.
+      order.forget(number);
     }
     partition.position = offset;
     partition.epoch = NO_EPOCH;
@@ -233,8 +239,9 @@ public final class FollowedTopic {
   List<Measured> holding(long now, long patience, @Nullable String clusterFailure) {
     List<Measured> holding = new ArrayList<>();
     if (hasBegun) {
-      watch
-          .alarms(now, readUpTo)
+      Stream.concat(
+              watch.alarms(now, readUpTo).stream(),
+              order == null ? Stream.empty() : order.alarm(now, readUpTo).stream())
           .forEach(alarm -> holding.addAll(WatchWording.of(alarm, settings)));
     }
     boolean isLate = now - readUpTo > patience;
@@ -260,11 +267,27 @@ public final class FollowedTopic {
         settings.topic(),
         partitions.stream().map(p -> p.records).toList(),
         watch.misplacedRecords(),
+        order == null ? null : Long.valueOf(order.outOfOrderRecords),
+        order == null ? 0 : order.repeatedRecords,
         skipped,
         lag(),
         settings.options().clock().instant().minusMillis(now - readUpTo),
         watch.expected() != null,
         raised);
+  }
+
+  private void add(Partition partition, RecordView record, long now) {
+    if (hasBegun) {
+      partition.records++;
+      watch.add(record, now);
+    } else {
+      watch.addEarlier(record);
+    }
+    if (order != null && hasBegun) {
+      order.add(record, now);
+    } else if (order != null) {
+      order.addEarlier(record);
+    }
   }
 
   private long lag() {

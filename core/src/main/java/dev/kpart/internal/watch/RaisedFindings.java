@@ -24,6 +24,8 @@ public final class RaisedFindings {
   private static final Set<String> UNHASHED =
       Stream.of(
               AuditCode.KEYS_IGNORED,
+              AuditCode.UNSTABLE_HASH,
+              AuditCode.PERMUTED_PARTITIONS,
               AuditCode.PINNED_PARTITION,
               AuditCode.CUSTOM_PLACEMENT,
               AuditCode.UNEXPLAINED_KEYS,

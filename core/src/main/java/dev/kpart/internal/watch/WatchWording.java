@@ -13,6 +13,8 @@ import dev.kpart.internal.check.Measured;
 import dev.kpart.internal.check.Size;
 import dev.kpart.internal.keys.KeyDifference;
 import dev.kpart.internal.keys.KeyForm;
+import dev.kpart.internal.order.OrderWording;
+import dev.kpart.internal.records.FieldFindings;
 import dev.kpart.internal.records.RecordView;
 import dev.kpart.internal.report.FindingCode;
 import dev.kpart.internal.report.ReadCode;
@@ -76,6 +78,16 @@ public final class WatchWording {
                   + found.message()
                   + "\nThe new spelling comes from "
                   + origin(spellings.suspect())));
+    }
+    if (alarm instanceof Alarm.OutOfSequence broken) {
+      OrderWording wording = new OrderWording(broken.facts());
+      Finding found = wording.outOfSequence();
+      return List.of(FindingCode.reworded(found, found.message() + wording.example()));
+    }
+    if (alarm instanceof Alarm.NoSequence lacking) {
+      return List.of(
+          FieldFindings.missing(
+              lacking.field(), "Order is not checked: no record has a number or a time in"));
     }
     if (alarm instanceof Alarm.NewForm form) {
       return List.of(newForm(form, settings.options().codecs().registry() != null, audit));

@@ -7,6 +7,8 @@ import dev.kpart.Finding;
 import dev.kpart.internal.check.Baseline;
 import dev.kpart.internal.check.CheckWording;
 import dev.kpart.internal.check.Measured;
+import dev.kpart.internal.order.RecentOrder;
+import dev.kpart.internal.records.RecordField;
 import dev.kpart.internal.writers.KnownWriter;
 import dev.kpart.internal.writers.Rule;
 import dev.kpart.internal.writers.Rule.Hashed;
@@ -66,7 +68,13 @@ public final class WatchedTopics {
               before,
               saved == null && deleted != null,
               request.quiet());
-      topic = new FollowedTopic(listed, settings, () -> tell(WatchEvent.Kind.WATCHING, null));
+      RecordField sequence = request.sequence();
+      topic =
+          new FollowedTopic(
+              listed,
+              settings,
+              sequence == null ? null : new OrderWatch(sequence, recent, settings.newRecurrence()),
+              () -> tell(WatchEvent.Kind.WATCHING, null));
       goneUntil = Math.min(goneUntil, now + request.quiet().toMillis());
       topic.start(listed, isNew, histories);
     }
@@ -105,6 +113,7 @@ public final class WatchedTopics {
   private final Function<String, CompletableFuture<@Nullable WriterInference>> histories;
   private final Consumer<WatchEvent> events;
   private final Map<String, Name> names = new TreeMap<>();
+  private final RecentOrder recent;
   private boolean hasStarted;
 
   /** {@code histories} infers a topic's writers from its whole log, and gives null if it cannot. */
@@ -115,6 +124,7 @@ public final class WatchedTopics {
     this.request = request;
     this.histories = histories;
     this.events = events;
+    recent = new RecentOrder(request.options().memoryBytes() / 2);
   }
 
   /** Takes all the topics that there are now. {@code ended} gets those to fetch no more of. */

@@ -4,7 +4,7 @@ import dev.kpart.Scheme;
 import dev.kpart.internal.hash.Recipe;
 
 /** How readily a scheme's hash matches by accident when sequential ids are placed in a pattern. */
-enum HashWeakness {
+public enum HashWeakness {
   NONE,
   /** Each bit is the parity of some of the key's bits, which can show at small counts. */
   CRC,
@@ -13,7 +13,7 @@ enum HashWeakness {
   /** Consecutive keys have consecutive hashes. */
   POLYNOMIAL;
 
-  static HashWeakness of(Scheme scheme) {
+  public static HashWeakness of(Scheme scheme) {
     return switch (Recipe.of(scheme).hash()) {
       case STRING_HASH_CODE, ARRAY_HASH_CODE -> POLYNOMIAL;
       case FNV1A -> FNV;

@@ -12,12 +12,12 @@ public record KeyOnPartition(Key key, int partition)
   private static final int SAMPLE_SIZE = 2_000;
   private static final int SAMPLE_BYTES = 8 << 20;
 
-  static Smallest<KeyOnPartition> newSample() {
+  public static Smallest<KeyOnPartition> newSample() {
     return new Smallest<>(SAMPLE_SIZE, SAMPLE_BYTES);
   }
 
   /** Offers a row to a sample that is the same for any number of threads. */
-  static void offer(Smallest<KeyOnPartition> sample, KeyRows key, int row) {
+  public static void offer(Smallest<KeyOnPartition> sample, KeyRows key, int row) {
     long rank = TableHash.with(key.canonicalHash(), key.partition(row));
     // Some clients scatter the empty key, so it is evidence of nothing.
     if (key.length() > 0 && sample.wants(rank)) {

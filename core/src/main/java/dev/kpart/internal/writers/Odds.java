@@ -36,7 +36,10 @@ public record Odds(int highest, boolean known) {
     boolean seen =
         others.stream()
             .anyMatch(other -> other instanceof Rule.Hashed that && that.hashesLike(hashed));
-    double rare = Recipe.of(hashed.scheme()).isMistake() ? 0.004 : 0.01;
+    double rare =
+        !Schemes.all().contains(hashed.scheme())
+            ? 0.0002
+            : Recipe.of(hashed.scheme()).isMistake() ? 0.004 : 0.01;
     return Math.log(ofCount * (seen ? 0.2 : isCommon(hashed) ? 0.15 : rare));
   }
 

@@ -2,6 +2,7 @@ package dev.kpart.internal.writers;
 
 import dev.kpart.Scheme;
 import dev.kpart.Schemes;
+import dev.kpart.internal.hash.Recipe;
 import dev.kpart.internal.keys.KeyCodec;
 import dev.kpart.internal.keys.KeyCodecs;
 import dev.kpart.internal.keys.KeyLayout;
@@ -34,6 +35,9 @@ final class RuleSearch {
   private static final int MOST_TRIALS = 2_000_000;
 
   private static final int FEWEST_PAIRS_TRIED = 40;
+
+  static final List<Scheme> PORTS =
+      Recipe.Ports.ALL.stream().map(port -> Schemes.named(port.name())).toList();
 
   /** How a rule that placed nothing could still match. */
   private enum Luck {
@@ -101,6 +105,18 @@ final class RuleSearch {
       best = better(best, bestCount(scheme, PlainKeys.CODEC, Luck.CROWDED, count));
     }
     return best == null ? null : best.rule();
+  }
+
+  /** Returns a pairing of a hash with a sign rule that explains nearly every pair, if one does. */
+  @Nullable Rule bestPort(int count, boolean sequential) {
+    Match best = null;
+    for (Scheme port :
+        count > 1 && keys.length >= FEWEST_FOR_POLYNOMIAL ? PORTS : List.<Scheme>of()) {
+      if (!sequential || HashWeakness.of(port) != HashWeakness.POLYNOMIAL) {
+        best = better(best, bestCount(port, PlainKeys.CODEC, Luck.CROWDED, count));
+      }
+    }
+    return best == null || best.matches() < PINNED_SHARE * keys.length ? null : best.rule();
   }
 
   private static List<Scheme> schemesFor(KeyCodec codec, boolean mayBePrinted) {

@@ -145,9 +145,11 @@ final class RuleSelection {
   private boolean isWorthJointSearch(Attribution result, boolean anyRuleFits) {
     List<Rule> rules = rules(result);
     for (Matches matches : result.byRule) {
-      // The joint search knows whole keys only, and takes one partition for a pinned one.
+      // The joint search knows listed schemes of whole keys only, and takes one partition for a
+      // pinned one.
       if (matches.rule() instanceof Hashed hashed
           && (hashed.codec() != PlainKeys.CODEC
+              || !Schemes.all().contains(hashed.scheme())
               || (matches.isOnOnePartition()
                   && rules.stream().noneMatch(Pinned.class::isInstance)))) {
         return false;
@@ -229,9 +231,19 @@ final class RuleSelection {
     List<KeyOnPartition> sample =
         (result == null ? totals.sample : result.unexplained.sample).items();
     while (!sample.isEmpty() && found.size() < MOST_RULES) {
-      Rule best =
-          new RuleSearch(sample, odds, found.stream().map(Candidate::rule).toList())
-              .best(mayBePrinted, sequential);
+      RuleSearch search =
+          new RuleSearch(sample, odds, found.stream().map(Candidate::rule).toList());
+      Rule best = search.best(mayBePrinted, sequential);
+      if (best == null || !sample.stream().allMatch(best::fits)) {
+        // Schemes that share a port's hash fit some of its keys, and would be taken for its
+        // writers.
+        Rule port =
+            search.bestPort(odds.known() ? odds.highest() : totals.records.size(), sequential);
+        best =
+            port != null && (best == null || fitting(sample, port) > fitting(sample, best))
+                ? port
+                : best;
+      }
       if (best == null) {
         break;
       }
@@ -240,6 +252,10 @@ final class RuleSelection {
       sample = result.unexplained.sample.items();
     }
     return result != null ? result : attribute(found);
+  }
+
+  private static long fitting(List<KeyOnPartition> sample, Rule rule) {
+    return sample.stream().filter(rule::fits).count();
   }
 
   private @Nullable Matches mostDoubtful(Attribution result, List<Rule> kept) {

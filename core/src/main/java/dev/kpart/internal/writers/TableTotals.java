@@ -1,5 +1,6 @@
 package dev.kpart.internal.writers;
 
+import dev.kpart.internal.keys.OddKeys;
 import dev.kpart.internal.table.KeyRows;
 import dev.kpart.internal.table.OffsetSpans;
 import dev.kpart.internal.table.Smallest;
@@ -17,12 +18,20 @@ public final class TableTotals implements Summary<TableTotals> {
   public final TimeSpan span = new TimeSpan();
   public final Smallest<KeyOnPartition> sample = KeyOnPartition.newSample();
   public final TopKeys busiest = new TopKeys(3);
+
+  /** By partition, the latest timestamp that is known. */
+  public final Tally latestTimes = new Tally();
+
+  public final TopKeys placeholders = new TopKeys(3);
+  public final Smallest<KeyOnPartition> damagedSample = KeyOnPartition.newSample();
+  public long damagedKeys;
   public long keys;
   public long repeatedKeys;
   public long nullKeys;
   public long tombstones;
   public boolean hasSpellings;
   public boolean hasRepairs;
+  public boolean mayHaveLateRecords;
 
   /** Leaves out the empty key, which is split only if its writer hashes it. */
   long splitKeys;
@@ -37,7 +46,12 @@ public final class TableTotals implements Summary<TableTotals> {
       keysByPartition.add(key.partition(row), 1);
       span.add(key, row);
       tombstones += key.endsInTombstone(row) ? 1 : 0;
+      mayHaveLateRecords |= key.lateRecords(row) > 0 || key.mayHaveMoreLateRecords(row);
       KeyOnPartition.offer(sample, key, row);
+    }
+    if (OddKeys.isDamaged(key.array(), key.offset(), key.length())) {
+      damagedKeys++;
+      KeyOnPartition.offer(damagedSample, key, 0);
     }
     if (key.length() == 0) {
       emptyKeyPartitions = key.size();
@@ -46,7 +60,8 @@ public final class TableTotals implements Summary<TableTotals> {
     }
     if (key.totalRecords() > 1) {
       repeatedKeys++;
-      busiest.offerWhereBusiest(key);
+      (OddKeys.isPlaceholder(key.array(), key.offset(), key.length()) ? placeholders : busiest)
+          .offerWhereBusiest(key);
     }
   }
 
@@ -76,6 +91,10 @@ public final class TableTotals implements Summary<TableTotals> {
     span.merge(other.span);
     sample.merge(other.sample);
     busiest.merge(other.busiest);
+    latestTimes.raiseAll(other.latestTimes);
+    placeholders.merge(other.placeholders);
+    damagedSample.merge(other.damagedSample);
+    damagedKeys += other.damagedKeys;
     keys += other.keys;
     repeatedKeys += other.repeatedKeys;
     nullKeys += other.nullKeys;
@@ -84,6 +103,7 @@ public final class TableTotals implements Summary<TableTotals> {
     emptyKeyPartitions += other.emptyKeyPartitions;
     hasSpellings |= other.hasSpellings;
     hasRepairs |= other.hasRepairs;
+    mayHaveLateRecords |= other.mayHaveLateRecords;
   }
 
   long pairs() {
@@ -95,6 +115,7 @@ public final class TableTotals implements Summary<TableTotals> {
       records.add(key.partition(row), key.records(row));
       bytes.add(key.partition(row), key.bytes(row));
       offsets.add(key, row);
+      latestTimes.raise(key.partition(row), key.lastTime(row));
     }
   }
 }

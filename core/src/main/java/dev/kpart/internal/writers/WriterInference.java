@@ -3,6 +3,7 @@ package dev.kpart.internal.writers;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.kpart.Scheme;
+import dev.kpart.Schemes;
 import dev.kpart.audit.InferredWriter;
 import dev.kpart.internal.keys.KeyLayout;
 import dev.kpart.internal.keys.PlainKeys;
@@ -54,7 +55,10 @@ public final class WriterInference {
   public static WriterInference of(Shards shards, List<Hashed> proven) {
     TableTotals totals = shards.summarize(TableTotals::new);
     Source source = shards.source();
-    boolean hasChoice = source.showsPlacement() && !Objects.equals(source.partitions(), 1);
+    boolean hasChoice =
+        source.showsPlacement()
+            && source.keyBytes() != Source.KeyBytes.FIELD
+            && !Objects.equals(source.partitions(), 1);
     return new WriterInference(
         shards,
         totals,
@@ -192,6 +196,13 @@ public final class WriterInference {
     Odds odds = new Odds(highestCountTried(), source.partitions() != null);
     return odds.score(rule, rules(), keys, keys, 1.0 / rule.partitions())
         > Odds.SURE + Math.log(producers);
+  }
+
+  /** Returns whether some scheme at this count fits most of these pairs, however few they are. */
+  public boolean someSchemeFits(List<KeyOnPartition> pairs, int count) {
+    return Stream.concat(Schemes.all().stream(), RuleSearch.PORTS.stream())
+        .map(scheme -> new Hashed(scheme, count, PlainKeys.CODEC))
+        .anyMatch(rule -> 10 * pairs.stream().filter(rule::fits).count() >= 9L * pairs.size());
   }
 
   /** Returns the highest partition count that was tried. */

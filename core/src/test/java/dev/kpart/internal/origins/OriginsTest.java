@@ -12,6 +12,7 @@ import dev.kpart.Key;
 import dev.kpart.Schemes;
 import dev.kpart.audit.TopicAudit;
 import dev.kpart.internal.IncompleteException;
+import dev.kpart.internal.audit.AuditWording;
 import dev.kpart.internal.audit.StagedTopic;
 import dev.kpart.internal.records.ClientHint;
 import dev.kpart.internal.records.HeaderField;
@@ -305,9 +306,10 @@ class OriginsTest {
     OriginPass counted = OriginPass.counting(by);
     read(counted::newVisitor);
     try (KeyTable table = topic.table(COUNT)) {
-      return OriginFacts.of(
-              table, Expectation.NONE, new OriginReading(by, counted, again, ids -> Map.of()))
-          .report();
+      OriginFacts facts =
+          OriginFacts.of(
+              table, Expectation.NONE, new OriginReading(by, counted, again, ids -> Map.of()));
+      return AuditWording.report(facts.audit(), facts.whoWrote(), null, List.of());
     }
   }
 

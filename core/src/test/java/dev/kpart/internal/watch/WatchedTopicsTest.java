@@ -32,7 +32,12 @@ class WatchedTopicsTest {
   private final WatchedTopics topics =
       new WatchedTopics(
           new WatchRequest(
-              any -> true, null, Baseline.NONE, Duration.ofSeconds(30), StagedTopic.ONE_THREAD),
+              any -> true,
+              null,
+              null,
+              Baseline.NONE,
+              Duration.ofSeconds(30),
+              StagedTopic.ONE_THREAD),
           name -> history,
           event ->
               events.add(

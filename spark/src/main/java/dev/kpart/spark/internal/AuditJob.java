@@ -3,6 +3,7 @@ package dev.kpart.spark.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.kpart.cluster.internal.Connection;
+import dev.kpart.codecs.internal.RecordFields;
 import dev.kpart.codecs.internal.registry.RestRegistry;
 import dev.kpart.formats.internal.json.Json;
 import dev.kpart.formats.internal.text.Page;
@@ -14,6 +15,7 @@ import dev.kpart.internal.audit.AuditLayout;
 import dev.kpart.internal.audit.AuditReport;
 import dev.kpart.internal.librdkafka.Librdkafka;
 import dev.kpart.internal.properties.ClientProperties;
+import dev.kpart.internal.records.FieldFindings;
 import dev.kpart.internal.report.ConnectionNotes;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -21,6 +23,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
@@ -79,6 +82,13 @@ public final class AuditJob implements Callable<Integer> {
           "The schema registry (default: schema.registry.url among the client properties).")
   private @Nullable String registryUrl;
 
+  @Option(
+      names = "--sequence",
+      paramLabel = "FIELD",
+      description =
+          "Check each key's order by a number or a time in header:NAME or value:/json/pointer.")
+  private @Nullable String sequence;
+
   @Option(names = "--format", paramLabel = "FORMAT", description = "text (default) or json.")
   private Format format = Format.TEXT;
 
@@ -118,7 +128,9 @@ public final class AuditJob implements Callable<Integer> {
     if (registry != null) {
       registry.check();
     }
-    // Only the driver asks the registry, and Spark would log these as Kafka's settings.
+    SparkOrder.Field field = field(sequence, registryUrl, Map.copyOf(client));
+    Optional.ofNullable(field.get()).ifPresent(FieldFindings::requireShowable);
+    // Spark would log these as Kafka's settings.
     client
         .keySet()
         .removeIf(name -> name.matches("(schema\\.registry|basic\\.auth|bearer\\.auth)\\..*"));
@@ -128,7 +140,7 @@ public final class AuditJob implements Callable<Integer> {
     try (Connection connection = Connection.open(bootstrapServers, client, CLUSTER_TIMEOUT)) {
       report =
           new AuditReport(
-              List.of(SparkAudit.run(spark, connection, client, topic, groups, registry)));
+              List.of(SparkAudit.run(spark, connection, client, topic, groups, registry, field)));
       stamp = connection.stamp();
     } finally {
       spark.stop();
@@ -144,6 +156,14 @@ public final class AuditJob implements Callable<Integer> {
     }
     out.flush();
     return report.hasProblems() ? PROBLEMS : 0;
+  }
+
+  /** A field of the value takes the registry to the executors, which need its schemas. */
+  static SparkOrder.Field field(
+      @Nullable String text, @Nullable String url, Map<String, String> client) {
+    return text == null
+        ? () -> null
+        : () -> RecordFields.parse(text, RestRegistry.named(url, client, REGISTRY_TIMEOUT));
   }
 
   private Map<String, String> clientProperties() {

@@ -12,6 +12,8 @@ import dev.kpart.internal.audit.AuditFacts;
 import dev.kpart.internal.audit.AuditWording;
 import dev.kpart.internal.keys.KeyCodecs;
 import dev.kpart.internal.keys.SchemaRegistry;
+import dev.kpart.internal.order.OrderFacts;
+import dev.kpart.internal.records.RecordField;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -32,7 +34,8 @@ final class SparkAudit {
       Map<String, String> client,
       String topic,
       List<String> groups,
-      @Nullable SchemaRegistry registry) {
+      @Nullable SchemaRegistry registry,
+      SparkOrder.Field sequence) {
     TopicSnapshot snapshot =
         TopicSnapshot.take(connection, topic, new GroupChoice(groups, false), ScanRange.ALL);
     DataFrameReader reader = spark.read().format("kafka");
@@ -57,7 +60,21 @@ final class SparkAudit {
             snapshot.source(),
             new KeyCodecs(JacksonKeys.INSTANCE, registry),
             tasks)) {
-      TopicAudit audit = AuditWording.report(AuditFacts.of(shards));
+      AuditFacts facts = AuditFacts.of(shards);
+      RecordField field = sequence.get();
+      TopicAudit audit =
+          AuditWording.report(
+              facts,
+              field == null
+                  ? OrderFacts.ofTimestamps(
+                      shards,
+                      facts.writers.totals,
+                      filter -> SparkOrder.count(reader.load(), sequence, filter, tasks))
+                  : OrderFacts.of(
+                      field,
+                      SparkOrder.count(reader.load(), sequence, null, tasks),
+                      shards.source(),
+                      facts.writers.totals));
       connection.requireUnchanged(snapshot.topic());
       return audit;
     }

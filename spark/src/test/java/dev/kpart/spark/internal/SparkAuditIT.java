@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.kpart.Finding;
+import dev.kpart.audit.OrderCheck;
 import dev.kpart.audit.TopicAudit;
 import dev.kpart.audit.Verdict;
 import dev.kpart.cluster.internal.Connection;
@@ -21,6 +22,7 @@ import dev.kpart.internal.audit.AuditFacts;
 import dev.kpart.internal.audit.AuditWording;
 import dev.kpart.internal.keys.KeyCodecs;
 import dev.kpart.internal.keys.SchemaRegistry;
+import dev.kpart.internal.order.OrderFacts;
 import dev.kpart.internal.table.KeyRows;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.TableOptions;
@@ -31,6 +33,8 @@ import dev.kpart.testkit.internal.Run;
 import dev.kpart.testkit.internal.SharedBroker;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -139,20 +143,70 @@ class SparkAuditIT {
               Map.of("bootstrap.servers", SharedBroker.bootstrapServers()),
               topic,
               List.of(group),
-              null);
+              null,
+              () -> null);
 
       try (KeyTable table =
           new TopicScan(connection, TableOptions.defaults(JacksonKeys.INSTANCE))
               .groups(new GroupChoice(List.of(group), false))
               .read(topic)) {
-        assertThat(Json.toString(onSpark))
-            .isEqualTo(Json.toString(AuditWording.report(AuditFacts.of(table))));
+        assertThat(Json.toString(onSpark)).isEqualTo(reportOf(table));
       }
       assertThat(onSpark.records()).isEqualTo(4_201);
       assertThat(onSpark.findings())
           .extracting(Finding::code)
           .contains("grown", "mixed-schemes", "lookalike-keys", "zombie-keys");
     }
+  }
+
+  @Test
+  void orderIsCheckedAsOnASingleMachine() {
+    String topic = SharedBroker.topic("spark-order", 3);
+    long now = System.currentTimeMillis();
+    List<ProducerRecord<byte[], byte[]>> records = new ArrayList<>();
+    for (int version : List.of(1, 3, 2, 4)) {
+      for (int key = 0; key < (version == 2 ? 40 : 100); key++) {
+        records.add(
+            new ProducerRecord<>(
+                topic,
+                null,
+                now + version,
+                ("k" + key).getBytes(UTF_8),
+                ("{\"v\":" + version + "}").getBytes(UTF_8)));
+        records
+            .get(records.size() - 1)
+            .headers()
+            .add("host", (version == 2 ? "b" : "a").getBytes(UTF_8));
+      }
+    }
+    SharedBroker.send(Map.of(), records);
+    Map<String, String> client = Map.of("bootstrap.servers", SharedBroker.bootstrapServers());
+
+    try (Connection connection = Connection.open(SharedBroker.bootstrapServers())) {
+      for (String field : Arrays.asList("value:/v", null)) {
+        OrderCheck order =
+            SparkAudit.run(
+                    spark,
+                    connection,
+                    client,
+                    topic,
+                    List.of(),
+                    null,
+                    AuditJob.field(field, null, Map.of()))
+                .order();
+
+        assertThat(order.outOfOrderRecords()).isEqualTo(40);
+        assertThat(order.missingRecords()).isEqualTo(field == null ? null : Long.valueOf(60));
+        assertThat(order.cause()).isEqualTo(OrderCheck.Cause.CONCURRENT_WRITERS);
+      }
+    }
+  }
+
+  private static String reportOf(KeyTable table) {
+    AuditFacts facts = AuditFacts.of(table);
+    return Json.toString(
+        AuditWording.report(
+            facts, OrderFacts.ofTimestamps(table, facts.writers.totals, filter -> null)));
   }
 
   @Tag("slow")
@@ -174,12 +228,12 @@ class SparkAuditIT {
               Map.of("bootstrap.servers", SharedBroker.bootstrapServers()),
               topic,
               List.of(),
-              registry);
+              registry,
+              () -> null);
 
       assertThat(onSpark.verdict() == Verdict.PROBLEMS)
           .isNotEqualTo(expected.get("healthy").asBoolean());
-      assertThat(Json.toString(onSpark))
-          .isEqualTo(Json.toString(AuditWording.report(AuditFacts.of(table))));
+      assertThat(Json.toString(onSpark)).isEqualTo(reportOf(table));
     }
   }
 

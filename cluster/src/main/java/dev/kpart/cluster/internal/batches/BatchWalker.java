@@ -149,6 +149,8 @@ public final class BatchWalker {
     long baseTime = batch.getLong(BASE_TIME);
     boolean stampedByBroker = (batch.getShort(ATTRIBUTES) & LOG_APPEND_TIME_BIT) != 0;
     long appendTime = batch.getLong(MAX_TIME);
+    record.batchFirstTime = stampedByBroker ? -1 : baseTime;
+    record.batchLastTime = stampedByBroker ? -1 : appendTime;
     for (int i = 0; i < count; i++) {
       try {
         record.next(baseOffset, baseTime);

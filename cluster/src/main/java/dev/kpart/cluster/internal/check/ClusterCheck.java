@@ -17,6 +17,7 @@ import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.Parallel;
 import dev.kpart.internal.Progress;
 import dev.kpart.internal.Prose;
+import dev.kpart.internal.auditing.AuditRequest;
 import dev.kpart.internal.check.CheckFacts;
 import dev.kpart.internal.check.CheckedCluster;
 import dev.kpart.internal.check.CheckedTopic;
@@ -27,7 +28,6 @@ import dev.kpart.internal.lag.WatchLength;
 import dev.kpart.internal.records.RecordVisitor;
 import dev.kpart.internal.report.ReadCode;
 import dev.kpart.internal.table.TableOptions;
-import dev.kpart.internal.writers.Expectation;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -43,13 +43,13 @@ import java.util.stream.Collectors;
  * Checks a cluster's topics, the joins between them and their groups: the one entry point for the
  * command and the lab.
  *
- * @param expected what has been said of each topic's writers
+ * @param requests what is asked of each topic
  * @param budget how many bytes to read in all
  */
 public record ClusterCheck(
     Connection connection,
     TableOptions options,
-    Function<String, Expectation> expected,
+    Function<String, AuditRequest> requests,
     long budget,
     Progress progress) {
   public static final long EVERYTHING = Long.MAX_VALUE;
@@ -187,20 +187,19 @@ public record ClusterCheck(
           }
         };
 
-    TopicScan.Scanned scanned = scan.read(name, () -> forms);
     List<CheckFacts> facts = new ArrayList<>();
     TopicAudit report =
-        new ClusterAudit(connection, scan, expected, null)
-            .audit(
-                scanned,
-                null,
-                open ->
+        new ClusterAudit(connection, scan, requests)
+            .topic(
+                name,
+                () -> forms,
+                (open, sampled) ->
                     facts.add(
                         CheckFacts.of(
                             open.facts().audit(),
                             newest,
                             decoder,
-                            scanned.sampled(),
+                            sampled,
                             options.clock().instant())));
     return new CheckedTopic(report, facts.get(0), List.of());
   }

@@ -2,48 +2,65 @@ package dev.kpart.cluster.internal.scan;
 
 import dev.kpart.audit.TopicAudit;
 import dev.kpart.cluster.internal.Connection;
+import dev.kpart.codecs.internal.RecordFields;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.Prose;
 import dev.kpart.internal.audit.AuditReport;
+import dev.kpart.internal.auditing.AuditRequest;
+import dev.kpart.internal.auditing.AuditRun;
 import dev.kpart.internal.origins.OpenAudit;
-import dev.kpart.internal.origins.OriginFacts;
-import dev.kpart.internal.origins.OriginPass;
-import dev.kpart.internal.origins.OriginReading;
-import dev.kpart.internal.records.RecordField;
+import dev.kpart.internal.records.RecordVisitor;
 import dev.kpart.internal.table.KeyTable;
-import dev.kpart.internal.writers.Expectation;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.ListTransactionsOptions;
 import org.apache.kafka.clients.admin.TransactionListing;
 import org.apache.kafka.common.KafkaException;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Audits topics on a cluster: the one entry point for the command, the lab and the library.
  *
  * @param scan says which part of each topic to read, and for which groups
- * @param expected what has been said of each topic's writers
- * @param by the field whose values are the origins; null for producers
+ * @param requests what is asked of each topic
  */
 public record ClusterAudit(
-    Connection connection,
-    TopicScan scan,
-    Function<String, Expectation> expected,
-    @Nullable RecordField by) {
+    Connection connection, TopicScan scan, Function<String, AuditRequest> requests) {
   /**
    * Audits one topic, or throws. {@code withTable} is called while the topic's keys are at hand.
    */
   public TopicAudit topic(String name, Consumer<OpenAudit> withTable) {
-    OriginPass origins = OriginPass.counting(by);
-    return audit(scan.read(name, origins::newVisitor), origins, withTable);
+    return topic(name, () -> record -> {}, (open, sampled) -> withTable.accept(open));
+  }
+
+  /** The same, with a further visitor of the first read, and telling whether it was a sample. */
+  public TopicAudit topic(
+      String name, Supplier<RecordVisitor> also, BiConsumer<OpenAudit, Boolean> withTable) {
+    AuditRequest request = requests.apply(name);
+    try (AuditRun run = new AuditRun(request, scan.options())) {
+      TopicScan.Scanned scanned =
+          scan.keyFrom(request.keyFrom())
+              .read(name, () -> RecordVisitor.all(List.of(run.newVisitor(), also.get())));
+      try (KeyTable table = scanned.table()) {
+        return run.finish(
+            table,
+            new AuditRun.Reading(
+                scanned.records(),
+                true,
+                true,
+                this::transactionalIds,
+                RecordFields.all(table.codecs().registry())),
+            open -> withTable.accept(open, scanned.sampled()));
+      }
+    }
   }
 
   /**
@@ -64,22 +81,6 @@ public record ClusterAudit(
       }
     }
     return new AuditReport(audits);
-  }
-
-  /**
-   * Audits a topic that has been read, with its origins if they were counted, and closes its table.
-   */
-  public TopicAudit audit(
-      TopicScan.Scanned scanned, @Nullable OriginPass origins, Consumer<OpenAudit> withTable) {
-    try (KeyTable table = scanned.table()) {
-      OriginFacts facts =
-          OriginFacts.of(
-              table,
-              expected.apply(table.source().name()),
-              new OriginReading(by, origins, scanned.records(), this::transactionalIds));
-      withTable.accept(new OpenAudit(facts, table, scanned.records()));
-      return facts.report();
-    }
   }
 
   /** A broker leaves out those that may not be described, and one before 3.0 cannot list any. */

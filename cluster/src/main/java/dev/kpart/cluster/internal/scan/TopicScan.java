@@ -4,10 +4,14 @@ import dev.kpart.Finding;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.internal.Progress;
+import dev.kpart.internal.records.DerivedRecord;
+import dev.kpart.internal.records.RecordField;
 import dev.kpart.internal.records.RecordSource;
 import dev.kpart.internal.records.RecordVisitor;
+import dev.kpart.internal.records.TableSink;
 import dev.kpart.internal.table.GroupOffsets;
 import dev.kpart.internal.table.KeyTable;
+import dev.kpart.internal.table.Source;
 import dev.kpart.internal.table.TableOptions;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,6 +25,7 @@ public final class TopicScan {
   private ScanRange range = ScanRange.ALL;
   private long allowance = Long.MAX_VALUE;
   private @Nullable TopicSize size;
+  private @Nullable RecordField keyFrom;
   private GroupChoice groups = GroupChoice.NONE;
   private Progress progress = Progress.NONE;
 
@@ -44,6 +49,16 @@ public final class TopicScan {
   public TopicScan sample(long bytes, TopicSize measured) {
     size = measured;
     return sample(bytes);
+  }
+
+  /** Reads each record as if this field were its key. */
+  public TopicScan keyFrom(@Nullable RecordField field) {
+    keyFrom = field;
+    return this;
+  }
+
+  public TableOptions options() {
+    return options;
   }
 
   public TopicScan groups(GroupChoice choice) {
@@ -89,15 +104,22 @@ public final class TopicScan {
           sample != null
               ? sample
               : visitors -> readers.get().scan(topic, extent.ranges(), visitors);
+      RecordField field = keyFrom;
       RecordSource records =
           visitors -> {
-            part.read(() -> range.filter(visitors.get()));
+            part.read(
+                () ->
+                    range.filter(
+                        field == null
+                            ? visitors.get()
+                            : DerivedRecord.keyedBy(field, visitors.get())));
             connection.requireUnchanged(topic);
           };
       records.read(() -> new TableSink(table.newSink(), also == null ? null : also.get()));
       notes.addAll(connection.notes());
+      Source source = (sample != null ? sample.extent() : extent).source(topic, offsets, notes);
       return new Scanned(
-          table.seal((sample != null ? sample.extent() : extent).source(topic, offsets, notes)),
+          table.seal(field == null ? source : source.keyedByField()),
           records,
           sample != null && sample.leftSomeOut());
     } catch (RuntimeException | Error e) {

@@ -45,15 +45,8 @@ public final class ClusterWatch {
   private static final long JUDGE_MILLIS = 1_000;
   private static final Duration IDLE = Duration.ofMillis(100);
 
-  /** Open and aborted transactions are read too: their producer's hash is the same. */
-  private static final Map<String, Object> FETCH =
-      Map.of(
-          "isolation.level",
-          "read_uncommitted",
-          "fetch.max.bytes",
-          4 << 20,
-          "max.partition.fetch.bytes",
-          1 << 20);
+  private static final int FETCH_BYTES = 4 << 20;
+  private static final int PARTITION_FETCH_BYTES = 1 << 20;
 
   /** Enough of a log to tell which writer was there first. */
   private static final long HISTORY_BYTES = 512 << 10;
@@ -63,6 +56,7 @@ public final class ClusterWatch {
   private final Connection connection;
   private final TopicPattern pattern;
   private final TableOptions options;
+  private final IsolationLevel isolation;
   private final WatchedTopics topics;
   private final ExecutorService historians = Executors.newFixedThreadPool(HISTORIES_AT_ONCE);
   private final BatchWalker walker = new BatchWalker();
@@ -78,6 +72,12 @@ public final class ClusterWatch {
       Consumer<WatchEvent> events) {
     this.connection = connection;
     this.pattern = pattern;
+    // An open or aborted transaction shows its producer's hash at once, but when it is tried again
+    // its records would seem to be repeated.
+    isolation =
+        request.sequence() == null
+            ? IsolationLevel.READ_UNCOMMITTED
+            : IsolationLevel.READ_COMMITTED;
     options =
         request
             .options()
@@ -97,11 +97,21 @@ public final class ClusterWatch {
 
   /** Throws only if the cluster cannot be listed at the start, or the thread is interrupted. */
   public void run() {
-    try (Lister lister = new Lister(connection, pattern, this::now)) {
+    try (Lister lister = new Lister(connection, pattern, isolation, this::now)) {
       topics.update(lister.start(), (name, ended) -> {}, now());
       historians.shutdown();
       while (!Thread.currentThread().isInterrupted()) {
-        try (BatchFetcher fetcher = new BatchFetcher(connection, null, FETCH)) {
+        try (BatchFetcher fetcher =
+            new BatchFetcher(
+                connection,
+                null,
+                Map.of(
+                    "isolation.level",
+                    isolation.toString(),
+                    "fetch.max.bytes",
+                    FETCH_BYTES,
+                    "max.partition.fetch.bytes",
+                    PARTITION_FETCH_BYTES))) {
           fetcher.onFailure(this::recover);
           while (!Thread.currentThread().isInterrupted()) {
             step(lister, fetcher);

@@ -30,13 +30,16 @@ final class Lister implements AutoCloseable {
 
   private final Connection connection;
   private final TopicPattern pattern;
+  private final IsolationLevel isolation;
   private final LongSupplier clock;
   private final Thread thread = new Thread(this::run, "kpart-topics");
   private final BlockingQueue<Map<String, ListedTopic>> listings = new ArrayBlockingQueue<>(1);
   private Map<String, TopicDescription> known = Map.of();
   private volatile @Nullable String failure;
 
-  Lister(Connection connection, TopicPattern pattern, LongSupplier clock) {
+  Lister(
+      Connection connection, TopicPattern pattern, IsolationLevel isolation, LongSupplier clock) {
+    this.isolation = isolation;
     this.connection = connection;
     this.pattern = pattern;
     this.clock = clock;
@@ -154,7 +157,7 @@ final class Lister implements AutoCloseable {
       if (answered.isEmpty() && !partitions.isEmpty()) {
         connection
             .offsets()
-            .list(partitions, spec, IsolationLevel.READ_UNCOMMITTED, wait, (topic, gone, why) -> {})
+            .list(partitions, spec, isolation, wait, (topic, gone, why) -> {})
             .forEach((partition, answer) -> answered.put(partition, answer.offset()));
       }
     }

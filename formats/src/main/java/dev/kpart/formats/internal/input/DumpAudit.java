@@ -1,7 +1,7 @@
 package dev.kpart.formats.internal.input;
 
-import dev.kpart.Scheme;
 import dev.kpart.audit.TopicAudit;
+import dev.kpart.codecs.internal.RecordFields;
 import dev.kpart.formats.internal.input.read.BlockSource;
 import dev.kpart.formats.internal.input.read.DumpRecord;
 import dev.kpart.formats.internal.input.read.Oddity;
@@ -10,16 +10,15 @@ import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Flag;
 import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.Prose;
+import dev.kpart.internal.auditing.AuditRequest;
+import dev.kpart.internal.auditing.AuditRun;
 import dev.kpart.internal.origins.OpenAudit;
-import dev.kpart.internal.origins.OriginFacts;
-import dev.kpart.internal.origins.OriginPass;
-import dev.kpart.internal.origins.OriginReading;
+import dev.kpart.internal.records.DerivedRecord;
 import dev.kpart.internal.records.RecordField;
 import dev.kpart.internal.records.RecordSource;
 import dev.kpart.internal.records.RecordVisitor;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.TableOptions;
-import dev.kpart.internal.writers.Expectation;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Map;
@@ -36,39 +35,62 @@ import org.jspecify.annotations.Nullable;
  */
 public record DumpAudit(
     Supplier<Input> opener, boolean canReopen, @Nullable Integer partitions, TableOptions options) {
+  /** A file is read again for a field that rises only if it has no more records than this. */
+  private static final int MOST_RECORDS_TO_GUESS = 500_000;
+
   /**
-   * Reads the dump once, and again if it is broken and its records can tell who wrote them.
+   * Reads the dump once, and again if it is broken and its records can tell why.
    *
-   * @param by the field whose values are the origins; null for producers
    * @param withTable is called while the dump's keys are at hand
    */
-  public TopicAudit run(
-      @Nullable Scheme expected, @Nullable RecordField by, Consumer<OpenAudit> withTable) {
-    OriginPass counted = OriginPass.counting(by);
-    FirstRead first = read(dump -> first(dump, by, counted));
-    try (KeyTable table = first.table()) {
-      RecordSource again =
-          visitors -> readAgain(visitors, first.seen().records(), table.source().name());
-      boolean tellsOrigins = by != null || first.seen().any(Oddity.SHOWS_ORIGIN);
-      OriginFacts facts =
-          OriginFacts.of(
-              table,
-              Expectation.of(expected),
-              new OriginReading(by, counted, tellsOrigins ? again : null, ids -> Map.of()));
-      withTable.accept(new OpenAudit(facts, table, canReopen ? again : null));
-      return facts.report();
+  public TopicAudit run(AuditRequest request, Consumer<OpenAudit> withTable) {
+    try (AuditRun run = new AuditRun(request, options)) {
+      FirstRead first = read(dump -> first(dump, request, run));
+      try (KeyTable table = first.table()) {
+        long records = first.seen().records();
+        RecordField keyFrom = request.keyFrom();
+        RecordSource again =
+            visitors ->
+                readAgain(
+                    () ->
+                        keyFrom == null
+                            ? visitors.get()
+                            : DerivedRecord.keyedBy(keyFrom, visitors.get()),
+                    records,
+                    table.source().name());
+        if (first.hasUnseenFields() && records <= MOST_RECORDS_TO_GUESS) {
+          again.read(run::newGuessVisitor);
+        }
+        boolean tellsOrigins = request.by() != null || first.seen().any(Oddity.SHOWS_ORIGIN);
+        return run.finish(
+            table,
+            new AuditRun.Reading(
+                again,
+                canReopen,
+                tellsOrigins,
+                ids -> Map.of(),
+                RecordFields.all(table.codecs().registry())),
+            withTable);
+      }
     }
   }
 
-  private record FirstRead(KeyTable table, ReadCounts seen) {}
+  private record FirstRead(KeyTable table, ReadCounts seen, boolean hasUnseenFields) {}
 
-  private FirstRead first(InputRead dump, @Nullable RecordField by, OriginPass counted) {
-    if (by != null) {
-      dump.require(by);
-    }
-    boolean counts = by != null || dump.keeps(DumpRecord.Part.PRODUCER);
-    KeyTable table = dump.tables(partitions, options, counts ? counted::newVisitor : null).get(0);
-    return new FirstRead(table, dump.seen());
+  private FirstRead first(InputRead dump, AuditRequest request, AuditRun run) {
+    request.fields().forEach(dump::require);
+    boolean hasFields = dump.keeps(DumpRecord.Part.VALUE) || dump.keeps(DumpRecord.Part.HEADERS);
+    // Taking the records apart slows a read, so a file is spared that until it is known to be
+    // small.
+    boolean visits =
+        !request.fields().isEmpty()
+            || dump.keeps(DumpRecord.Part.PRODUCER)
+            || (hasFields && !canReopen);
+    KeyTable table =
+        request.keyFrom() != null
+            ? dump.keyedBy(request.keyFrom(), partitions, options, run::newVisitor)
+            : dump.tables(partitions, options, visits ? run::newVisitor : null).get(0);
+    return new FirstRead(table, dump.seen(), hasFields && !visits);
   }
 
   private void readAgain(Supplier<? extends RecordVisitor> visitors, long records, String name) {

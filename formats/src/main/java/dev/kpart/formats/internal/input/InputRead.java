@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.kpart.formats.internal.input.read.BlockSource;
 import dev.kpart.formats.internal.input.read.DumpRecord;
 import dev.kpart.formats.internal.input.read.FormatReader;
+import dev.kpart.formats.internal.input.read.Oddity;
 import dev.kpart.formats.internal.input.read.ReadCounts;
 import dev.kpart.formats.internal.input.read.RecordOutput;
 import dev.kpart.formats.internal.input.read.SourceBuilder;
@@ -13,12 +14,16 @@ import dev.kpart.internal.Checks;
 import dev.kpart.internal.Flag;
 import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.audit.DamagedKeys;
+import dev.kpart.internal.records.DerivedRecord;
 import dev.kpart.internal.records.RecordField;
 import dev.kpart.internal.records.RecordVisitor;
+import dev.kpart.internal.records.TableSink;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.RecordSink;
 import dev.kpart.internal.table.Source;
 import dev.kpart.internal.table.TableOptions;
+import dev.kpart.internal.writers.WriterInference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -114,11 +119,36 @@ final class InputRead {
                       + " %s.",
                   input.name(), Flag.INPUT_FORMAT));
         }
-        tables.get(i).seal(describe(partitions));
+        KeyTable table = tables.get(i).seal(describe(partitions, true));
+        if (seen.any(Oddity.REPLACED_BYTES)
+            && !DamagedKeys.wereHashedSo(WriterInference.of(table))) {
+          table.describe(describe(partitions, false));
+        }
       }
       return tables;
     } catch (RuntimeException | Error e) {
       tables.forEach(KeyTable::close);
+      throw e;
+    }
+  }
+
+  /** Fills a table with the records as they would be with a field as their key. */
+  KeyTable keyedBy(
+      RecordField field,
+      @Nullable Integer partitions,
+      TableOptions options,
+      Supplier<? extends RecordVisitor> visitors) {
+    KeyTable table = new KeyTable(options);
+    try {
+      Supplier<RecordVisitor> sinks =
+          () -> DerivedRecord.keyedBy(field, new TableSink(table.newSink(), visitors.get()));
+      seen =
+          reader
+              .read(blocks, List.of(() -> output(NO_TABLE, partitions, sinks)), options.threads())
+              .get(0);
+      return table.seal(describe(partitions, true).keyedByField());
+    } catch (RuntimeException | Error e) {
+      table.close();
       throw e;
     }
   }
@@ -128,7 +158,7 @@ final class InputRead {
         reader
             .read(blocks, List.of(() -> output(new KeyListenerSink(listener), null, null)), 1)
             .get(0);
-    return describe(null);
+    return describe(null, false);
   }
 
   void records(Supplier<? extends RecordVisitor> visitors, int threads) {
@@ -146,10 +176,10 @@ final class InputRead {
         partitions);
   }
 
-  private Source describe(@Nullable Integer partitions) {
+  private Source describe(@Nullable Integer partitions, boolean replacedInTopic) {
     SourceBuilder source = new SourceBuilder(seen, keys.isSure());
     reader.describe(seen, source);
     keys.describe(seen, source);
-    return source.build(input.name(), partitions);
+    return source.build(input.name(), partitions, replacedInTopic);
   }
 }

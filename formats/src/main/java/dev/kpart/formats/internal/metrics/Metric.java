@@ -12,6 +12,9 @@ public enum Metric {
   RECORDS_TOTAL("Records read since the watch began.", "topic", "partition"),
   MISPLACED_RECORDS_TOTAL(
       "Records that were not where the expected writer puts their key.", "topic"),
+  OUT_OF_ORDER_RECORDS_TOTAL(
+      "Records whose sequence was below the highest that their key had had.", "topic"),
+  REPEATED_RECORDS_TOTAL("Records whose sequence equalled that highest.", "topic"),
   WATCH_LAG_RECORDS("Records that the watch has yet to read.", "topic"),
   WATCH_SKIPPED_RECORDS_TOTAL(
       "Records that were gone or damaged before the watch could read them.", "topic"),

@@ -68,6 +68,11 @@ public final class WatchMetrics implements AutoCloseable {
       }
       samples.set(Metric.PARTITIONS, status.records().size(), topic);
       samples.set(Metric.MISPLACED_RECORDS_TOTAL, (double) status.misplacedRecords(), topic);
+      Long outOfOrder = status.outOfOrderRecords();
+      if (outOfOrder != null) {
+        samples.set(Metric.OUT_OF_ORDER_RECORDS_TOTAL, outOfOrder.doubleValue(), topic);
+        samples.set(Metric.REPEATED_RECORDS_TOTAL, (double) status.repeatedRecords(), topic);
+      }
       samples.set(Metric.WATCH_LAG_RECORDS, (double) status.lagRecords(), topic);
       samples.set(Metric.WATCH_SKIPPED_RECORDS_TOTAL, (double) status.skippedRecords(), topic);
       samples.set(

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kpart.audit.TopicAudit;
+import dev.kpart.internal.auditing.AuditRequest;
 import java.util.function.IntFunction;
 import org.junit.jupiter.api.Test;
 
@@ -36,6 +37,6 @@ class DumpAuditTest {
             true,
             null,
             Read.ONE_THREAD.withThreads(2))
-        .run(null, null, open -> {});
+        .run(AuditRequest.PLAIN, open -> {});
   }
 }

@@ -25,6 +25,7 @@ import dev.kpart.internal.NextStep;
 import dev.kpart.internal.Progress;
 import dev.kpart.internal.Times;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.auditing.AuditRequest;
 import dev.kpart.internal.check.Baseline;
 import dev.kpart.internal.check.CheckLayout;
 import dev.kpart.internal.check.ReadBudget;
@@ -88,7 +89,7 @@ public record ClusterView(
   private Layout check() {
     return CheckLayout.of(
         new ClusterCheck(
-                connection, cluster.options(), any -> Expectation.NONE, ReadBudget.BYTES, progress)
+                connection, cluster.options(), any -> AuditRequest.PLAIN, ReadBudget.BYTES, progress)
             .run(new TopicPattern(".*", List.of()))
             .against(Baseline.NONE));
   }
@@ -105,8 +106,7 @@ public record ClusterView(
         new ClusterAudit(
             connection,
             scan().groups(new GroupChoice(List.of(), true)),
-            topic -> Expectation.NONE,
-            by);
+            topic -> new AuditRequest(Expectation.NONE, by, null, null));
     return AuditView.report(withTable -> audit.topic(page.topic, withTable));
   }
 

@@ -10,6 +10,7 @@ import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Flag;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.report.Layout;
+import dev.kpart.internal.auditing.AuditRequest;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.TableOptions;
 import java.io.ByteArrayInputStream;
@@ -129,7 +130,8 @@ public final class Form {
             true,
             partitions,
             inMemory());
-    return blame(field, () -> AuditView.report(withTable -> audit.run(null, null, withTable)));
+    return blame(
+        field, () -> AuditView.report(withTable -> audit.run(AuditRequest.PLAIN, withTable)));
   }
 
   private static TableOptions inMemory() {

@@ -106,6 +106,16 @@ public final class DumpRecord extends RecordView implements RecordSink {
   }
 
   @Override
+  public void startBlock(long number) {
+    sink.startBlock(number);
+  }
+
+  @Override
+  public void caughtUp() {
+    sink.caughtUp();
+  }
+
+  @Override
   public void close() {
     sink.close();
     visitor.close();

@@ -176,6 +176,10 @@ public final class RecordOutput {
     sink.addWeighted(key, keyStart, keyLength, checked(partition), records);
   }
 
+  void startBlock(long number) {
+    sink.startBlock(number);
+  }
+
   public void caughtUp() {
     sink.caughtUp();
   }

@@ -6,7 +6,9 @@ import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Parallel;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -23,10 +25,11 @@ public record SharedRead(
 
   /** As {@link FormatReader#read}. */
   public List<ReadCounts> run(List<Supplier<RecordOutput>> outputs, int threads) {
+    AtomicLong taken = new AtomicLong();
     List<Outcome> outcomes =
         new ArrayList<>(
             Parallel.run(
-                threads, thread -> readShare(outputs.stream().map(Supplier::get).toList())));
+                threads, thread -> readShare(outputs.stream().map(Supplier::get).toList(), taken)));
     // Blocks before a failed one are finished, so the first bad line is the one reported.
     outcomes.sort(Comparator.comparingLong(Outcome::line));
     List<ReadCounts> seen = outputs.stream().map(output -> new ReadCounts()).toList();
@@ -41,25 +44,48 @@ public record SharedRead(
     return seen;
   }
 
-  private Outcome readShare(List<RecordOutput> outs) {
+  private Outcome readShare(List<RecordOutput> outs, AtomicLong taken) {
     Consumer<Block> parser = parsers.apply(outs);
     RecordOutput first = outs.get(0);
     Block block = new Block();
     try {
-      while (blocks.next(block, boundary)) {
+      while (next(block, outs, taken)) {
         try {
           parser.accept(block);
         } catch (BadInputException e) {
           blocks.stop();
           return new Outcome(outs, first.line(), first.located(blocks.name(), e));
+        } finally {
+          endBlock(outs.iterator());
         }
-        outs.forEach(RecordOutput::caughtUp);
       }
       outs.forEach(RecordOutput::finish);
       return new Outcome(outs, 0, null);
     } catch (RuntimeException e) {
       blocks.stop();
       return new Outcome(outs, Long.MAX_VALUE, e);
+    }
+  }
+
+  private boolean next(Block block, List<RecordOutput> outs, AtomicLong taken) {
+    synchronized (blocks) {
+      boolean more = blocks.next(block, boundary);
+      if (more) {
+        long number = taken.getAndIncrement();
+        outs.forEach(out -> out.startBlock(number));
+      }
+      return more;
+    }
+  }
+
+  /** Later blocks wait for this one in every output, also if one fails. */
+  private static void endBlock(Iterator<RecordOutput> outs) {
+    if (outs.hasNext()) {
+      try {
+        outs.next().caughtUp();
+      } finally {
+        endBlock(outs);
+      }
     }
   }
 }

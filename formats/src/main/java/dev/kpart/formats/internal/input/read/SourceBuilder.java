@@ -122,8 +122,9 @@ public final class SourceBuilder {
     }
   }
 
-  public Source build(String name, @Nullable Integer partitions) {
-    if (seen.any(Oddity.REPLACED_BYTES)) {
+  /** With {@code replacedInTopic}, keys that hold U+FFFD are known to have been written so. */
+  public Source build(String name, @Nullable Integer partitions, boolean replacedInTopic) {
+    if (seen.any(Oddity.REPLACED_BYTES) && !replacedInTopic) {
       doubtful(
           seen.share(Oddity.REPLACED_BYTES) >= FEW,
           seen.phrase(Oddity.REPLACED_BYTES, "key", "has", "have")

@@ -1,8 +1,6 @@
-package dev.kpart.cluster.internal.scan;
+package dev.kpart.internal.records;
 
 import dev.kpart.internal.keys.SchemaId;
-import dev.kpart.internal.records.RecordView;
-import dev.kpart.internal.records.RecordVisitor;
 import dev.kpart.internal.table.KeyRows;
 import dev.kpart.internal.table.RecordSink;
 import org.jspecify.annotations.Nullable;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.kpart.internal.auditing;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.kpart.internal.order;
+
+import org.jspecify.annotations.NullMarked;
