@@ -54,6 +54,7 @@ public enum Flag {
   SCHEMA_REGISTRY("-r", "URL"),
   SCHEME("--scheme", "NAME"),
   SEED("--seed", "N"),
+  SEQUENCE("--sequence", "FIELD"),
   SETTLE("--settle", "DURATION"),
   SINCE("--since", "TIME"),
   STATIC("--static", ""),

@@ -64,6 +64,7 @@ public record SkewReport(
 
   /** Why the busiest partition is busiest. Later releases may add causes. */
   public enum Cause {
+
     /** The differences are within chance, or too small to matter. */
     EVEN,
     /** One key, or a handful, has far more records than the rest. */
@@ -79,7 +80,9 @@ public record SkewReport(
     /** Older records were placed when the topic had fewer partitions. */
     GROWN,
     /** The hash itself gathers many of these keys on one partition. */
-    COLLIDING_KEYS
+    COLLIDING_KEYS,
+    /** A partition that should get records has had none for long. */
+    SILENT_PARTITION
   }
 
   /**

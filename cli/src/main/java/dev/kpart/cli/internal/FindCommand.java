@@ -6,6 +6,7 @@ import dev.kpart.Schemes;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.find.Finder;
 import dev.kpart.cluster.internal.scan.ScanRange;
+import dev.kpart.cluster.internal.scan.TopicPattern;
 import dev.kpart.codecs.internal.RecordFields;
 import dev.kpart.formats.internal.csv.FindCsv;
 import dev.kpart.formats.internal.keys.SchemaKeys;
@@ -14,13 +15,15 @@ import dev.kpart.internal.find.FindCode;
 import dev.kpart.internal.find.FindLayout;
 import dev.kpart.internal.find.FindReport;
 import dev.kpart.internal.find.Query;
+import dev.kpart.internal.find.Search;
+import dev.kpart.internal.find.TopicsSearched;
 import dev.kpart.internal.keys.KeyCodecs;
 import dev.kpart.internal.keys.KeySchema;
-import dev.kpart.internal.records.FieldFilter;
 import dev.kpart.internal.table.TableOptions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -36,6 +39,7 @@ import picocli.CommandLine.ParentCommand;
       "  kpart find 4242 -t orders --key-type avro --key-schema id.avsc",
       "  kpart find '{\"id\":4242}' -t orders --format json",
       "  kpart find '{\"id\":4242}' -t orders -r http://localhost:8081",
+      "  kpart find cust-00004 -t '.*' --sequence value:/version",
       "  kpart find -t orders --where value:/customer=cust-00004"
     })
 final class FindCommand implements Callable<Integer> {
@@ -51,7 +55,7 @@ final class FindCommand implements Callable<Integer> {
       names = {"-t", "--topic"},
       required = true,
       paramLabel = "TOPIC",
-      description = "The topic to search.")
+      description = "The topic to search, or a regular expression for several.")
   private String topic;
 
   @Option(
@@ -88,6 +92,7 @@ final class FindCommand implements Callable<Integer> {
       description = "List at most the newest N records (default: 100000). All are counted.")
   private int limit = 100_000;
 
+  @Mixin private SequenceOption sequence;
   @Mixin private KeyOptions keyOptions;
   @Mixin private ClusterOptions cluster;
   @Mixin private RangeOptions rangeOptions;
@@ -107,26 +112,49 @@ final class FindCommand implements Callable<Integer> {
     }
     KeyCodecs codecs = keyOptions.codecs(cluster);
     Query query = key == null ? null : query(key);
-    List<FieldFilter> filters =
-        where.stream().map(filter -> RecordFields.parseFilter(filter, codecs.registry())).toList();
     Scheme expected = expect == null ? null : Schemes.named(expect);
+    // A field remembers what it met, so each topic gets its own.
+    Supplier<Search> search =
+        () ->
+            new Search(
+                query,
+                where.stream()
+                    .map(filter -> RecordFields.parseFilter(filter, codecs.registry()))
+                    .toList(),
+                limit,
+                expected,
+                sequence.field(codecs.registry()));
+    Search first = search.get();
+    TopicPattern pattern = new TopicPattern(topic, List.of());
     ScanRange range = rangeOptions.range();
     TableOptions options = resources.options().withCodecs(codecs);
     Terminal terminal = kpart.terminal();
-    FindReport report;
+    TopicsSearched found;
     try (Connection connection = cluster.connect(terminal, resources.maxRate())) {
       Finder finder = new Finder(connection, options, terminal.progress());
-      report =
-          query == null
-              ? finder.findWhere(topic, filters, limit, expected, range)
-              : finder.find(topic, query, filters, expected, range);
+      found =
+          pattern.name().isPresent()
+              ? new TopicsSearched(List.of(finder.find(topic, first, range)), List.of())
+              : finder.findInAll(pattern, search, range);
     }
-    format.print(terminal, cluster.stamp(), report, FindLayout::of, FindCsv::write);
+    if (pattern.name().isPresent()) {
+      format.print(
+          terminal, cluster.stamp(), found.topics().get(0), FindLayout::of, FindCsv::write);
+    } else {
+      format.print(terminal, cluster.stamp(), found, FindLayout::ofTopics, FindCsv::writeTopics);
+    }
     if (format.format() == FormatOption.Format.CSV) {
-      report.findings().forEach(terminal::warn);
-      terminal.warn(FindCode.PARTITIONS_READ.info(FindLayout.coverage(report), null));
+      found.findings().forEach(terminal::warn);
+      for (FindReport report : found.topics()) {
+        report.findings().forEach(terminal::warn);
+        if (pattern.name().isPresent()) {
+          terminal.warn(FindCode.PARTITIONS_READ.info(FindLayout.coverage(report), null));
+        }
+      }
     }
-    return report.matched() > 0 ? ExitCode.OK : ExitCode.PROBLEMS;
+    return !found.findings().isEmpty()
+        ? ExitCode.INCOMPLETE
+        : found.matched() > 0 ? ExitCode.OK : ExitCode.PROBLEMS;
   }
 
   private Query query(String text) {

@@ -120,6 +120,37 @@ class AuditCasesTest {
     assertThat(run(0, "locate a -n 10 --scheme java,franz-go").has("findings")).isFalse();
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "hash-of-each-process, 8, 1, unstable-hash, 2026-12-29T07:02:33Z and 2026-12-29T17:02:13Z",
+    "partitions-in-another-order, 6, 1, permuted-partitions, p0 -> p5",
+    "available-partitions, 8, 1, available-partitions, leaving out p3",
+    "bytes-turned-into-text, 6, 1, damaged-keys, 50 keys in the topic itself",
+    "little-endian, 12, 1, lookalike-keys, 35 keys",
+    "dotnet-guid, 12, 1, lookalike-keys, 38 keys",
+    "placeholder-key, 6, 0, placeholder-key, None",
+    "silent-partition, 6, 0, silent-partition, p2 has had no record since 2026-12-29T15:47"
+  })
+  void namesTheCauseFirst(String file, int partitions, int exit, String code, String words) {
+    JsonNode audit =
+        run(exit, "audit -n %d -i %scases/%s.jsonl".formatted(partitions, DATA, file))
+            .at("/topics/0");
+
+    assertThat(audit.at("/findings/0/code").asText()).isEqualTo(code);
+    assertThat(message(audit, code)).contains(words);
+  }
+
+  @Test
+  void skewNeitherSaltsAPlaceholderNorCallsASilentPartitionEven() {
+    String skew = "skew -n 6 -i " + DATA + "cases/";
+
+    assertThat(InProcess.typed(skew + "placeholder-key.jsonl").out())
+        .contains("send the real key")
+        .doesNotContain("salt");
+    assertThat(run(0, skew + "silent-partition.jsonl").get("cause").asText())
+        .isEqualTo("silent-partition");
+  }
+
   @Test
   void offersAMirrorAsTheCauseOfALowerCount() {
     for (String command : List.of("audit", "skew")) {

@@ -54,6 +54,32 @@ class OrderIT {
   }
 
   @Test
+  void findMarksTheLateRecordInEveryTopicThatAPatternMatches() {
+    String stem = "wanted" + System.nanoTime();
+    String raced = SharedBroker.topic(stem, 3);
+    String healthy = SharedBroker.topic(stem, 2);
+    SharedBroker.topic(stem, 1);
+    SharedBroker.send(Map.of(), versions(raced, 1, 3));
+    SharedBroker.send(Map.of(), versions(raced, 2, 3, 4));
+    SharedBroker.send(Map.of(), versions(healthy, 1, 2));
+    String find =
+        "find %s -b %s --sequence value:/version -t "
+            .formatted(
+                new String(versions(raced, 1).get(0).key(), UTF_8),
+                SharedBroker.bootstrapServers());
+
+    JsonNode one = InProcess.json(InProcess.typed(find + raced + " --format json").expectExit(0));
+    JsonNode all = InProcess.json(InProcess.typed(find + stem + ".* --format json").expectExit(0));
+
+    assertThat(InProcess.each(one, "records", "order"))
+        .containsExactly("in-order", "in-order", "out-of-order", "repeated", "in-order");
+    assertThat(one.at("/order/outOfOrderRecords").asInt()).isEqualTo(1);
+    assertThat(InProcess.each(all, "topics", "matched")).containsExactlyInAnyOrder("5", "2", "0");
+    String text = InProcess.typed(find + stem + ".*").out();
+    assertThat(text).contains("7 records in 2 of the 3 topics", "OUT OF ORDER", "REPEATED");
+  }
+
+  @Test
   void aJobThatSendsATopicsRecordsAgainIsAReplay() {
     String topic = SharedBroker.topic("replayed", 1);
     SharedBroker.send(Map.of(), versions(topic, 1, 2, 3));

@@ -6,11 +6,14 @@ import static dev.kpart.internal.Words.number;
 import dev.kpart.Finding;
 import dev.kpart.Scheme;
 import dev.kpart.audit.InferredWriter;
+import dev.kpart.audit.OrderCheck;
 import dev.kpart.audit.TopicAudit;
 import dev.kpart.audit.Verdict;
 import dev.kpart.internal.Flag;
 import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.order.OrderCode;
+import dev.kpart.internal.order.OrderLayout;
 import dev.kpart.internal.report.Block;
 import dev.kpart.internal.report.Cell;
 import dev.kpart.internal.report.Label;
@@ -84,13 +87,16 @@ public final class AuditLayout {
     writers(topic, out);
     origins(topic, out);
     example(topic, out);
+    if (cause.filter(OrderCode.OUT_OF_SEQUENCE::is).isPresent()) {
+      OrderLayout.add(topic.order(), out);
+    }
     cause.ifPresent(finding -> out.fix("FIX", finding));
     who.ifPresent(finding -> out.fix("FIND", finding));
     readers(topic, out);
     findings.stream()
         .skip(cause.isPresent() ? 1 : 0)
         .filter(finding -> !saysWho(finding))
-        .forEach(out::finding);
+        .forEach(finding -> finding(topic, finding, out));
     if (cause.isPresent() && (topic.example() != null || topic.lookalikeKeys() > 0)) {
       out.inTerminal().text(Prose.of("List the keys with %s.", Flag.KEYS_OUT.to("FILE")));
     }
@@ -137,6 +143,10 @@ public final class AuditLayout {
         .figure("Partitions", known(partitions), inferred)
         .figure("Split keys", known(topic.splitKeys()), "of " + number(topic.keys()))
         .figure("Unexplained keys", known(topic.unexplainedKeys()), "placed by no named writer");
+    OrderCheck order = topic.order();
+    if (order != null) {
+      out.figure("Records out of order", number(order.outOfOrderRecords()), "by " + order.by());
+    }
     if (topic.lookalikeKeys() > 0) {
       out.figure("Lookalike keys", number(topic.lookalikeKeys()), null);
     }
@@ -264,6 +274,16 @@ public final class AuditLayout {
               + ": "
               + group.summary());
       group.examples().forEach(key -> groups.onPage().text(Prose.from(key)));
+    }
+  }
+
+  private static void finding(TopicAudit topic, Finding finding, Layout out) {
+    if (OrderCode.OUT_OF_SEQUENCE.is(finding)) {
+      out.message(Label.of(finding.severity()).word(), finding);
+      OrderLayout.add(topic.order(), out);
+      out.fix("FIX", finding);
+    } else {
+      out.finding(finding);
     }
   }
 }

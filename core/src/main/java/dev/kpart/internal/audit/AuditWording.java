@@ -221,6 +221,11 @@ public final class AuditWording {
       return "%s of %s %s in more than one partition"
           .formatted(Words.number(split), Words.count(keys, "key"), split == 1 ? "is" : "are");
     }
+    if (AuditCode.DAMAGED_KEYS.isAmong(findings)
+        && verdict == Verdict.PROBLEMS
+        && audit.lookalikeKeys() == 0) {
+      return "no key is split by its bytes, but some keys are damaged";
+    }
     if (verdict == Verdict.PROBLEMS) {
       return audit.lookalikeKeys() > 0
           ? Words.count(audit.lookalikeKeys(), "key", "is", "are")

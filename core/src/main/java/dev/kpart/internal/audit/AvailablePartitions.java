@@ -17,19 +17,19 @@ import dev.kpart.internal.writers.Rule.Hashed;
 import dev.kpart.internal.writers.TimeSpan;
 import dev.kpart.internal.writers.WriterInference;
 import java.time.Instant;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** For a while some partitions got nothing, and a producer hashed its keys over the others. */
 record AvailablePartitions(
     Scheme scheme,
     List<Integer> down,
+    boolean isOneOfThem,
     int partitions,
     long records,
     @Nullable Instant from,
@@ -57,27 +57,16 @@ record AvailablePartitions(
     List<KeyOnPartition> sample = misfits.sample.items();
     List<Integer> spared =
         IntStream.range(0, count).filter(p -> misfits.records.get(p) == 0).boxed().toList();
-    // The highest first, since a growth leaves the same and must not be missed.
-    Stream<List<Integer>> choices =
-        Stream.concat(
-            Stream.of(spared),
-            spared.stream()
-                .sorted(Comparator.reverseOrder())
-                .limit(count > 64 ? 0 : count)
-                .map(List::of));
-    List<Integer> down =
-        choices
-            .filter(some -> !some.isEmpty() && some.size() < count - 1 && fits(rule, some, sample))
-            .findFirst()
-            .orElse(null);
-    if (down == null || writers.someSchemeFits(sample, count)) {
+    boolean isOneOfThem = !fits(rule, spared, sample);
+    List<Integer> down = isOneOfThem ? likeliest(rule, spared, sample) : spared;
+    if (down.isEmpty() || writers.someSchemeFits(sample, count)) {
       return Optional.empty();
     }
-    boolean areTheHighest = down.get(0) == count - down.size();
-    if (areTheHighest) {
+    if (mayBeTheHighest(down, isOneOfThem, count)) {
+      List<Integer> highest = isOneOfThem ? List.of(count - 1) : down;
       long from = misfits.span.from;
       long to = misfits.span.to;
-      Around around = shards.summarize(() -> new Around(down, from, to));
+      Around around = shards.summarize(() -> new Around(highest, from, to));
       // Partitions that a growth added have nothing from before.
       if (!misfits.span.isKnown() || around.during > 0 || around.before == 0 || around.after == 0) {
         return Optional.empty();
@@ -87,6 +76,7 @@ record AvailablePartitions(
         new AvailablePartitions(
             rule.scheme(),
             down,
+            isOneOfThem,
             count,
             misfits.records.total(),
             misfits.span.start(),
@@ -95,22 +85,23 @@ record AvailablePartitions(
 
   @Override
   public Finding finding() {
-    boolean areTheHighest = down.get(0) == partitions - down.size();
+    int left = partitions - (isOneOfThem ? 1 : down.size());
     return AuditCode.AVAILABLE_PARTITIONS
         .error(
             "A producer hashed with %s over only %s of the %s partitions, leaving out %s, which misplaced %s%s. It does so while a partition has no leader.%s"
                 .formatted(
                     scheme,
-                    partitions - down.size(),
+                    left,
                     partitions,
-                    Words.list(down.stream().map(p -> "p" + p).toList(), 8),
+                    (isOneOfThem && down.size() > 1 ? "one of " : "")
+                        + Words.list(down.stream().map(p -> "p" + p).toList(), 8),
                     Words.count(records, "record"),
                     from == null || to == null
                         ? ""
                         : " from " + Words.time(from) + " to " + Words.time(to),
-                    areTheHighest
+                    mayBeTheHighest(down, isOneOfThem, partitions)
                         ? " A job with a fixed count of "
-                            + down.get(0)
+                            + left
                             + " that ran alone then would look the same."
                         : ""),
             "Have it hash over all partitions, and wait for a leader: use partitionsForTopic and"
@@ -119,7 +110,39 @@ record AvailablePartitions(
         .about(down.stream().map(String::valueOf).collect(Collectors.joining(",")));
   }
 
+  private static boolean mayBeTheHighest(List<Integer> down, boolean isOneOfThem, int count) {
+    return isOneOfThem ? down.contains(count - 1) : down.get(0) == count - down.size();
+  }
+
+  /** Returns the partitions whose absence alone explains the sample, as well as any does. */
+  private static List<Integer> likeliest(
+      Hashed rule, List<Integer> spared, List<KeyOnPartition> sample) {
+    Hashed narrow = new Hashed(rule.scheme(), rule.partitions() - 1, rule.codec());
+    int[] indexes =
+        sample.stream()
+            .mapToInt(pair -> narrow.place(pair.key().bytes(), 0, pair.key().length()))
+            .toArray();
+    TreeMap<Long, List<Integer>> byFit =
+        spared.stream()
+            .collect(
+                Collectors.groupingBy(
+                    down ->
+                        IntStream.range(0, indexes.length)
+                            .filter(
+                                i ->
+                                    sample.get(i).partition()
+                                        == indexes[i] + (indexes[i] < down ? 0 : 1))
+                            .count(),
+                    TreeMap::new,
+                    Collectors.toList()));
+    List<Integer> best = byFit.isEmpty() ? List.of() : byFit.lastEntry().getValue();
+    return !best.isEmpty() && fits(rule, best.subList(0, 1), sample) ? best : List.of();
+  }
+
   private static boolean fits(Hashed rule, List<Integer> down, List<KeyOnPartition> sample) {
+    if (down.isEmpty() || down.size() >= rule.partitions() - 1) {
+      return false;
+    }
     Set<Integer> without = Set.copyOf(down);
     int[] available =
         IntStream.range(0, rule.partitions()).filter(p -> !without.contains(p)).toArray();

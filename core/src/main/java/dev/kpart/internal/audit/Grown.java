@@ -30,12 +30,24 @@ public record Grown(List<Step> steps, List<Integer> lagging, boolean harmful, bo
             "The partition count grew "
                 + counts
                 + ", which moved keys."
+                + (steps.size() == 1 ? outage(steps.get(0)) : "")
                 + steps.stream().map(Grown::when).collect(Collectors.joining()),
             (hasZombies
                     ? "First see to the deleted keys below: the evidence for them expires. "
                     : "")
                 + fix)
         .about(steps.get(steps.size() - 1).to());
+  }
+
+  /** Only a lower count that ends before the higher one begins rules this out. */
+  private static String outage(Step step) {
+    boolean isInTurn =
+        step.lastOld() != null
+            && step.firstNew() != null
+            && !step.lastOld().isAfter(step.firstNew());
+    return step.to() - step.from() == 1 && !isInTurn
+        ? " A producer that left out p" + step.from() + " while it had no leader can look the same."
+        : "";
   }
 
   private static String when(Step step) {

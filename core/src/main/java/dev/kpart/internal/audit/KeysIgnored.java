@@ -19,7 +19,9 @@ public record KeysIgnored(
   public Finding finding() {
     String evidence =
         wandering > 0
-            ? Words.number(wandering) + " of them wander between partitions."
+            ? Words.number(wandering)
+                + " of them wander between partitions. A hash that each process salts anew, as"
+                + " Python's hash() is, can look the same."
             : "they are spread more evenly than any hash would.";
     return AuditCode.KEYS_IGNORED.error(
         "A producer ignores keys (round-robin or sticky): no hash explains %s, and %s"

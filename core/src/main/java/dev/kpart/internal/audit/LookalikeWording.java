@@ -109,9 +109,9 @@ public final class LookalikeWording {
       case BYTE_ORDER ->
           a.body().length() > Long.BYTES
               ? "In .NET 8 and later, write the key with Guid.ToByteArray(bigEndian: true), or send"
-                    + " the UUID as text everywhere."
+                  + " the UUID as text everywhere."
               : "Write it big-endian everywhere, as Kafka's serializers do. BitConverter.GetBytes"
-                    + " and Python's struct.pack without > are little-endian.";
+                  + " and Python's struct.pack without > are little-endian.";
       case JSON_ENVELOPE ->
           "Give every connector the same key.converter.schemas.enable, or use the plain id as the"
               + " key.";

@@ -9,6 +9,7 @@ import dev.kpart.Scheme;
 import dev.kpart.internal.Flag;
 import dev.kpart.internal.NextStep;
 import dev.kpart.internal.Prose;
+import dev.kpart.audit.OrderCheck;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.audit.AuditCode;
 import dev.kpart.internal.audit.SchemaWording;
@@ -20,11 +21,12 @@ import dev.kpart.internal.keys.KeyDecoder;
 import dev.kpart.internal.keys.KeyForm;
 import dev.kpart.internal.keys.SameKey;
 import dev.kpart.internal.keys.SchemaId;
+import dev.kpart.internal.order.OrderFacts;
+import dev.kpart.internal.order.OrderWording;
 import dev.kpart.internal.records.FieldFilter;
 import dev.kpart.internal.records.FieldFindings;
 import dev.kpart.internal.records.RecordField;
 import dev.kpart.internal.table.Source;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -39,18 +41,19 @@ import org.jspecify.annotations.Nullable;
 public final class FindFindings {
   private FindFindings() {}
 
-  public static FindReport report(History history, Criteria criteria, Source source) {
+  public static FindReport report(
+      History history, Criteria criteria, FoundOrder order, Source source) {
     SearchPlan plan = history.plan();
     List<Spelling> spellings = history.spellings();
     NewestRecords records = history.records();
     List<Finding> findings = new ArrayList<>(ofSpellings(plan, source.name(), spellings));
-    List<Map.Entry<Integer, TimeReversal>> reversals = history.reversals();
-    if (!reversals.isEmpty()) {
-      long reversed = reversals.stream().mapToLong(reversal -> reversal.getValue().records()).sum();
-      findings.add(
-          reordered(reversed, reversals.get(0).getKey(), reversals.get(0).getValue().example()));
-    }
     TopicKeys keys = plan.matcher().keys();
+    OrderCheck checked =
+        check(
+            order.facts(
+                source, spellings.size() == 1 && plan.reason() != SearchPlan.Reason.WRITERS_KNOWN),
+            keys,
+            findings);
     findings.addAll(remarks(records, criteria, keys, source));
     return new FindReport(
         source.name(),
@@ -68,12 +71,13 @@ public final class FindFindings {
             && keys.registryFacts().isEmpty()
             && decodesFields(criteria),
         source.partial(),
+        checked,
         List.copyOf(findings));
   }
 
   /** Reports a search by fields alone. */
   public static FindReport report(
-      NewestRecords records, Criteria criteria, TopicKeys keys, Source source) {
+      NewestRecords records, Criteria criteria, FoundOrder order, TopicKeys keys, Source source) {
     int partitions = requireNonNullElse(source.partitions(), 0);
     List<Finding> findings = new ArrayList<>();
     RecordField field = criteria.where().get(0).field();
@@ -92,6 +96,7 @@ public final class FindFindings {
                           .with(Flag.TOPIC, source.name())
                           .with(Flag.KEY_FROM, field.label()))));
     }
+    OrderCheck checked = check(order.facts(source, false), keys, findings);
     findings.addAll(remarks(records, criteria, keys, source));
     return new FindReport(
         source.name(),
@@ -106,6 +111,7 @@ public final class FindFindings {
         "Without a key, a record can be anywhere.",
         !source.hidesRecords() && decodesFields(criteria),
         source.partial(),
+        checked,
         List.copyOf(findings));
   }
 
@@ -261,7 +267,20 @@ public final class FindFindings {
         .orElse(0);
   }
 
-  private static Finding reordered(long records, int partition, List<TimeReversal.Stamp> example) {
+  /** Adds what there is to say of the records' order. */
+  private static OrderCheck check(OrderFacts order, TopicKeys keys, List<Finding> findings) {
+    OrderWording wording = new OrderWording(order);
+    OrderCheck check = wording.check(keys.display()::of);
+    OrderCheck.Excerpt example = check.example();
+    if (order.field() != null) {
+      findings.addAll(wording.findings(keys.display()::of));
+    } else if (example != null) {
+      findings.add(reordered(check.outOfOrderRecords(), example.partition(), example.records()));
+    }
+    return check;
+  }
+
+  private static Finding reordered(long records, int partition, List<OrderCheck.Step> example) {
     return FindCode.REORDERED_IN_PARTITION.warning(
         Words.count(records, "record", "is", "are")
             + " stamped earlier than one that came before in the same partition. The list here is"
@@ -274,7 +293,7 @@ public final class FindFindings {
                         "\n  offset "
                             + stamp.offset()
                             + "  "
-                            + Words.exactTime(Instant.ofEpochMilli(stamp.timestamp())))
+                            + Words.exactTime(requireNonNull(stamp.time())))
                 .collect(Collectors.joining()),
         "The likely causes are retries without idempotence (set enable.idempotence=true), and"
             + " several writers of one key (let one send it). If the timestamps are event times or"

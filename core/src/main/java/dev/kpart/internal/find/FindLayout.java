@@ -10,6 +10,7 @@ import dev.kpart.internal.find.FindReport.Found;
 import dev.kpart.internal.find.FindReport.Header;
 import dev.kpart.internal.find.FindReport.Match;
 import dev.kpart.internal.find.FindReport.Spelling;
+import dev.kpart.internal.order.OrderLayout;
 import dev.kpart.internal.origins.Timeline;
 import dev.kpart.internal.records.HeaderField;
 import dev.kpart.internal.report.Cell;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Lays out one key's history. */
@@ -34,7 +36,51 @@ public final class FindLayout {
   private FindLayout() {}
 
   public static Layout of(FindReport report) {
-    Layout out = new Layout();
+    return add(report, new Layout());
+  }
+
+  /** A topic without a match is shown only if there is a doubt about that. */
+  public static Layout ofTopics(TopicsSearched found) {
+    List<FindReport> matching = found.topics().stream().filter(one -> one.matched() > 0).toList();
+    List<FindReport> doubtful =
+        found.topics().stream().filter(one -> one.matched() == 0 && !isWhole(one)).toList();
+    boolean isSure =
+        found.findings().isEmpty() && found.topics().stream().allMatch(FindLayout::isWhole);
+    Layout out =
+        new Layout()
+            .headline(
+                new Label(
+                    matching.isEmpty() ? "NONE" : "FOUND",
+                    isSure && !matching.isEmpty() ? Tone.GOOD : Tone.WARN),
+                "",
+                (matching.isEmpty()
+                        ? "found no record in"
+                        : Words.count(found.matched(), "record") + " in " + matching.size() + " of")
+                    + " the "
+                    + Words.count(found.topics().size(), "topic")
+                    + " searched"
+                    + (found.findings().isEmpty()
+                        ? ""
+                        : "; " + found.findings().size() + " more could not be read"));
+    out.section("Topics", null)
+        .table(
+            "lr",
+            matching.stream()
+                .map(one -> List.of(one.topic(), Words.count(one.matched(), "record")))
+                .toList());
+    found.findings().forEach(out::finding);
+    Stream.concat(matching.stream(), doubtful.stream()).forEach(one -> add(one, out.blank()));
+    return out;
+  }
+
+  private static boolean isWhole(FindReport report) {
+    return readsAll(report)
+        && report.partial() == null
+        && report.findings().stream()
+            .allMatch(finding -> finding.severity() == Finding.Severity.INFO);
+  }
+
+  private static Layout add(FindReport report, Layout out) {
     String subject =
         (report.key() == null ? "" : " of key " + report.key())
             + (report.where().isEmpty()
@@ -45,15 +91,18 @@ public final class FindLayout {
     if (report.matched() == 0) {
       out.headline(new Label("NONE", Tone.WARN), "", "found no record" + subject);
     } else {
-      boolean isWhole =
-          readsAll(report)
-              && report.partial() == null
-              && report.findings().stream()
-                  .allMatch(finding -> finding.severity() == Finding.Severity.INFO);
+      long late = report.order().repeatedRecords() == null ? 0 : report.order().outOfOrderRecords();
       out.headline(
-          new Label("FOUND", isWhole ? Tone.GOOD : Tone.WARN),
+          new Label("FOUND", late > 0 ? Tone.BAD : isWhole(report) ? Tone.GOOD : Tone.WARN),
           "",
-          Words.count(report.matched(), "record") + subject);
+          Words.count(report.matched(), "record")
+              + subject
+              + (late == 0
+                  ? ""
+                  : "; "
+                      + Words.number(late)
+                      + " out of order by "
+                      + Words.escape(report.order().by())));
     }
     List<Spelling> spellings = report.spellings();
     boolean inexact = spellings.stream().anyMatch(spelling -> spelling.match() != Match.EXACT);
@@ -63,6 +112,7 @@ public final class FindLayout {
     report.findings().forEach(out::finding);
     if (report.matched() > 0) {
       path(report, out);
+      OrderLayout.add(report.order(), out.onPage());
     }
     Layout records = out.section("Records", null);
     if (report.matched() > 0) {
@@ -172,9 +222,10 @@ public final class FindLayout {
   private static List<?> row(Found record, boolean withKey) {
     return List.of(
         time(record),
-        Boolean.TRUE.equals(record.misplaced())
-            ? List.of(Cell.partition(record.partition()), " ", new Label("MISPLACED", Tone.BAD))
-            : Cell.partition(record.partition()),
+        Stream.concat(
+                Stream.of(Cell.partition(record.partition())),
+                marks(record).map(mark -> List.of(" ", new Label(mark, Tone.BAD))))
+            .toList(),
         record.offset(),
         Objects.toString(record.producerId(), ""),
         Prose.from(
@@ -194,7 +245,10 @@ public final class FindLayout {
             + " offset "
             + record.offset()
             + (record.producerId() == null ? "" : "  producer " + record.producerId())
-            + (Boolean.TRUE.equals(record.misplaced()) ? "  MISPLACED" : ""));
+            + marks(record).map(mark -> "  " + mark).collect(Collectors.joining()));
+    if (record.sequence() != null) {
+      field("number", record.sequence(), out);
+    }
     if (withKey) {
       field("key", Objects.toString(record.key(), "(null)"), out);
     }
@@ -232,5 +286,12 @@ public final class FindLayout {
         + (shortened.equals(text)
             ? ""
             : " (" + Words.bytes(bytes.length) + "; whole in " + Flag.FORMAT.to("json") + ")");
+  }
+
+  private static Stream<String> marks(Found record) {
+    return Stream.of(
+            Boolean.TRUE.equals(record.misplaced()) ? "MISPLACED" : "",
+            Objects.toString(OrderLayout.label(record.order()), ""))
+        .filter(mark -> !mark.isEmpty());
   }
 }

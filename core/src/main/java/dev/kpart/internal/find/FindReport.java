@@ -3,6 +3,8 @@ package dev.kpart.internal.find;
 import dev.kpart.Finding;
 import dev.kpart.Key;
 import dev.kpart.Scheme;
+import dev.kpart.audit.OrderCheck;
+import dev.kpart.audit.OrderCheck.Mark;
 import dev.kpart.internal.keys.KeyDisplay;
 import java.time.Instant;
 import java.util.List;
@@ -21,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param basis why those partitions, as a sentence
  * @param exhaustive whether every partition was searched for every lookalike, with no record hidden
  * @param partial which part of each partition was read; null for all of it
+ * @param order of all the key's records; without a key, of those found
  */
 public record FindReport(
     String topic,
@@ -35,6 +38,7 @@ public record FindReport(
     String basis,
     boolean exhaustive,
     @Nullable String partial,
+    OrderCheck order,
     List<Finding> findings) {
 
   /** How a record's key relates to the one sought. */
@@ -54,6 +58,8 @@ public record FindReport(
    * @param timestamp milliseconds since the epoch; -1 if the record has none
    * @param value as {@link Key#text} gives it; null for a tombstone
    * @param misplaced null if that cannot be told
+   * @param sequence its value of the field that should rise; null if none was named, or it has none
+   * @param order how that value stands to the key's earlier ones in the partition
    */
   public record Found(
       int partition,
@@ -65,7 +71,9 @@ public record FindReport(
       @Nullable String valueHex,
       List<Header> headers,
       @Nullable Long producerId,
-      @Nullable Boolean misplaced) {
+      @Nullable Boolean misplaced,
+      @Nullable String sequence,
+      @Nullable Mark order) {
     public static Found of(
         int partition,
         long offset,
@@ -83,6 +91,8 @@ public record FindReport(
           value == null ? null : value.hex(),
           headers,
           null,
+          null,
+          null,
           null);
     }
 
@@ -98,12 +108,31 @@ public record FindReport(
           valueHex,
           headers,
           producerId,
-          misplaced);
+          misplaced,
+          sequence,
+          order);
     }
 
     Found writtenBy(@Nullable Long producer, @Nullable Boolean wrongly) {
       return new Found(
-          partition, offset, timestamp, time, key, value, valueHex, headers, producer, wrongly);
+          partition, offset, timestamp, time, key, value, valueHex, headers, producer, wrongly,
+          sequence, order);
+    }
+
+    Found marked(String number, @Nullable Mark mark) {
+      return new Found(
+          partition,
+          offset,
+          timestamp,
+          time,
+          key,
+          value,
+          valueHex,
+          headers,
+          producerId,
+          misplaced,
+          number,
+          mark);
     }
   }
 

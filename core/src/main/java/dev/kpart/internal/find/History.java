@@ -20,7 +20,7 @@ public final class History {
 
   private final SearchPlan plan;
   private final Map<Place, Long> counts = new HashMap<>();
-  private final Map<Place, TimeReversal> reversals = new HashMap<>();
+
   private final NewestRecords records;
 
   public History(SearchPlan plan, long memoryBytes) {
@@ -28,18 +28,11 @@ public final class History {
     records = new NewestRecords(plan.query().limit(), memoryBytes);
   }
 
-  /** Takes each partition's records in offset order. */
   public synchronized void add(Found record, Match match) {
     // Windows are many, and all one spelling.
     Key spelling = match == Match.WINDOW ? plan.query().key() : requireNonNull(record.key());
     Place place = new Place(spelling, match, record.partition());
     counts.merge(place, 1L, Long::sum);
-    // Each window is a key of its own, with its own times.
-    if (match != Match.WINDOW) {
-      reversals
-          .computeIfAbsent(place, unused -> new TimeReversal())
-          .add(record.offset(), record.timestamp());
-    }
     records.add(record);
   }
 
@@ -67,16 +60,5 @@ public final class History {
 
   public NewestRecords records() {
     return records;
-  }
-
-  /** Returns, for each spelling whose timestamps go back, the partition and how they do. */
-  public synchronized List<Map.Entry<Integer, TimeReversal>> reversals() {
-    return reversals.entrySet().stream()
-        .filter(place -> place.getValue().records() > 0)
-        .sorted(
-            Map.Entry.comparingByKey(
-                comparing(Place::match).thenComparing(Place::key).thenComparing(Place::partition)))
-        .map(place -> Map.entry(place.getKey().partition(), place.getValue()))
-        .toList();
   }
 }

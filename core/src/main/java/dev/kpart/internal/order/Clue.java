@@ -31,7 +31,7 @@ enum Clue {
   NONE(Cause.CANNOT_TELL);
 
   /** delivery.timeout.ms is two minutes in Java and five in librdkafka. */
-  private static final long RETRY_MILLIS = Duration.ofMinutes(5).toMillis();
+  static final long RETRY_MILLIS = Duration.ofMinutes(5).toMillis();
 
   final Cause cause;
 
@@ -41,7 +41,7 @@ enum Clue {
 
   /** Judges a record whose number has not come before, by those that it should have preceded. */
   static Clue ofNew(SequencedRecord late, List<SequencedRecord> overtakers) {
-    Sender sender = late.sender();
+    RecordSender sender = late.sender();
     if (overtakers.stream().anyMatch(other -> other.sender().differsFrom(sender))) {
       return OVERTAKEN;
     }
@@ -54,6 +54,7 @@ enum Clue {
     // One producer fills its batches one after the other, where those of several overlap in time.
     boolean wasDelayed =
         sender.lacksIdempotence()
+            && !late.isOverdue()
             && late.batchLastTime() >= 0
             && overtakers.stream()
                 .allMatch(
@@ -79,7 +80,7 @@ enum Clue {
     if (original == null) {
       return TOO_FAR_BACK;
     }
-    Sender sender = again.sender();
+    RecordSender sender = again.sender();
     boolean isOther = original.sender().differsFrom(sender);
     if (original.checksum() != again.checksum()) {
       return isOther && original.equals(previous) ? SAME_NUMBER_TWICE : NUMBER_REUSED;
@@ -92,7 +93,9 @@ enum Clue {
     boolean mayBeRestamped =
         again.time() < 0 || (sender.lacksIdempotence() && again.batchLastTime() < 0);
     if (mayBeRestamped || original.time() == again.time()) {
-      return sender.lacksIdempotence() && !mayBeRestamped ? SENT_TWICE : RETRY_OR_REPLAY;
+      return sender.lacksIdempotence() && !mayBeRestamped && !again.isOverdue()
+          ? SENT_TWICE
+          : RETRY_OR_REPLAY;
     }
     return SENT_AGAIN;
   }

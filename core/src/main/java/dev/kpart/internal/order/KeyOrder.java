@@ -109,7 +109,7 @@ final class KeyOrder {
 
   /** Returns whether a producer has written again after another one did. */
   boolean hasAlternatingSenders() {
-    List<Sender> inTurn = new ArrayList<>();
+    List<RecordSender> inTurn = new ArrayList<>();
     for (SequencedRecord record : recent) {
       if (inTurn.isEmpty() || inTurn.get(inTurn.size() - 1).differsFrom(record.sender())) {
         if (inTurn.stream().anyMatch(earlier -> !earlier.differsFrom(record.sender()))) {

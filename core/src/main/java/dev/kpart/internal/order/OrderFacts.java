@@ -24,7 +24,8 @@ public record OrderFacts(
     long outOfOrderKeys,
     OrderCounts counts,
     boolean mayHaveHoles,
-    boolean isExact) {
+    boolean isExact,
+    boolean isFromDump) {
   /** Takes the counts of all records by a field. */
   public static OrderFacts of(
       RecordField field, OrderCounts counts, Source source, TableTotals totals) {
@@ -37,13 +38,20 @@ public record OrderFacts(
                 .partitions()
                 .anyMatch(
                     p -> totals.offsets.end(p) - totals.offsets.start(p) > totals.records.get(p));
+    return of(field, counts, source, lacksOffsets);
+  }
+
+  /** The same, where {@code isPart} says that some of a key's records may not have been counted. */
+  public static OrderFacts of(
+      @Nullable RecordField field, OrderCounts counts, Source source, boolean isPart) {
     return new OrderFacts(
         field,
         counts.outOfOrderRecords,
         counts.outOfOrderKeys,
         counts,
-        lacksOffsets || Boolean.TRUE.equals(source.compacted()) || source.partial() != null,
-        true);
+        isPart || Boolean.TRUE.equals(source.compacted()) || source.partial() != null,
+        true,
+        source.kind() != Source.Kind.TOPIC);
   }
 
   /**
@@ -69,7 +77,8 @@ public record OrderFacts(
         recounted ? known.outOfOrderKeys : late.keys,
         known,
         true,
-        recounted || late.unsureKeys == 0);
+        recounted || late.unsureKeys == 0,
+        table.source().kind() != Source.Kind.TOPIC);
   }
 
   public String label() {

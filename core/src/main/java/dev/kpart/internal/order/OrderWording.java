@@ -7,6 +7,9 @@ import dev.kpart.Finding;
 import dev.kpart.Key;
 import dev.kpart.audit.OrderCheck;
 import dev.kpart.audit.OrderCheck.Cause;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.NextStep;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.records.FieldFindings;
 import dev.kpart.internal.records.RecordField;
@@ -197,7 +200,8 @@ public final class OrderWording {
       case RETRIES ->
           (counts.count(Clue.SENT_TWICE) > 0
                   ? "A producer without idempotence retried: records are there twice with the same"
-                      + " timestamp, in batches that have no producer id."
+                        + " timestamp, in batches that have no producer id. Only a copy of the last"
+                        + " minutes that kept its timestamps could look the same."
                   : "Most likely a producer without idempotence retried: whole batches without a"
                       + " producer id arrived after later ones. Two such producers that write the"
                       + " same keys could look the same.")
@@ -255,8 +259,10 @@ public final class OrderWording {
           clue == Clue.SENT_SO && counts.count(clue) > 0
               ? "Look for threads that share the producer, and have one of them number and send all"
                   + " of a key's records."
-              : "Audit the topic itself, whose batches show producer ids, and have each producer"
-                  + " name itself in a header such as host.";
+              : (facts.isFromDump()
+                      ? "Audit the topic itself, whose batches show producer ids, and have"
+                      : "Have")
+                  + " each producer name itself in a header such as host.";
     };
   }
 
@@ -326,12 +332,13 @@ public final class OrderWording {
     return OrderCode.SEQUENCE_FOUND
         .info(
             Words.escape(field) + " rises within nearly every key of a sample.",
-            "To check every key's order by it:\n  kpart audit %s %s --sequence %s%s"
-                .formatted(
-                    source.kind() == Source.Kind.TOPIC ? "-t" : "-i",
-                    Words.shellWord(source.name()),
-                    Words.shellWord(field),
-                    keyFrom == null ? "" : " --key-from " + Words.shellWord(keyFrom.label())))
+            Prose.of(
+                "To check every key's order by it:\n  %s",
+                NextStep.run("audit")
+                    .with(
+                        source.kind() == Source.Kind.TOPIC ? Flag.TOPIC : Flag.INPUT, source.name())
+                    .with(Flag.SEQUENCE, field)
+                    .withAny(Flag.KEY_FROM, keyFrom == null ? null : keyFrom.label())))
         .about(field);
   }
 }

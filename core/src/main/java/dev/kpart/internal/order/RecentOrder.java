@@ -98,7 +98,7 @@ public final class RecentOrder {
     /** Returns the breaks since then. */
     public OrderFacts facts() {
       return new OrderFacts(
-          field, counts.outOfOrderRecords, outOfOrderKeys.size(), counts, true, true);
+          field, counts.outOfOrderRecords, outOfOrderKeys.size(), counts, true, true, false);
     }
 
     /** Returns how many records have come, if none of them has had a value to go by. */

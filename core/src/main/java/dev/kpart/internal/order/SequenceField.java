@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.kpart.Key;
 import dev.kpart.internal.keys.OddKeys;
+import dev.kpart.internal.records.ClientHint;
 import dev.kpart.internal.records.HeaderField;
 import dev.kpart.internal.records.RecordField;
 import dev.kpart.internal.records.RecordView;
@@ -53,6 +54,7 @@ public record SequenceField(@Nullable RecordField field, @Nullable RecordField b
     private final Map<Key, Boolean> names = new HashMap<>();
     private List<RecordView.Header> lastHeaders = List.of();
     private Key lastSender = NOBODY;
+    private final Map<Integer, Long> newestTimes = new HashMap<>();
 
     /** Records with a key and a value, but without the field. */
     long lacking;
@@ -89,8 +91,13 @@ public record SequenceField(@Nullable RecordField field, @Nullable RecordField b
           record.time,
           record.batchFirstTime,
           record.batchLastTime,
+          record.clientHint != ClientHint.NONE && newest(record) - record.time > Clue.RETRY_MILLIS,
           (int) checksum.getValue(),
-          new Sender(record.producerId, record.clientHint, sender(record)));
+          new RecordSender(record.producerId, record.clientHint, sender(record)));
+    }
+
+    private long newest(RecordView record) {
+      return newestTimes.merge(record.partition, record.time, Math::max);
     }
 
     private @Nullable Sequence valueOf(RecordField from, RecordView record, boolean isTombstone) {

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param sequence null only for a tombstone
  * @param restarts whether it is a tombstone, after which its key may start again
+ * @param isOverdue whether its partition already had a record stamped later than a retry can be
  * @param checksum of its value, to tell a record that was sent again from another of that number
  */
 record SequencedRecord(
@@ -25,8 +26,9 @@ record SequencedRecord(
     long time,
     long batchFirstTime,
     long batchLastTime,
+    boolean isOverdue,
     int checksum,
-    Sender sender) {
+    RecordSender sender) {
   static final Comparator<SequencedRecord> BY_KEY_AND_PLACE =
       (a, b) -> {
         int byKey = a.key.compareTo(b.key);
@@ -49,6 +51,7 @@ record SequencedRecord(
     private static final int PRODUCER = 16;
     private static final int BATCH = 32;
     private static final int HEADERS = 64;
+    private static final int OVERDUE = 128;
     private static final List<ClientHint> CLIENTS = List.of(ClientHint.values());
     private static final Key NO_HEADERS = Key.of("");
 
@@ -119,8 +122,9 @@ record SequencedRecord(
           time,
           first,
           last,
+          has(flags, OVERDUE),
           checksum,
-          new Sender(producerId, client, has(flags, HEADERS) ? key(from) : NO_HEADERS));
+          new RecordSender(producerId, client, has(flags, HEADERS) ? key(from) : NO_HEADERS));
     }
 
     private static Key key(ByteBuffer from) {
@@ -137,6 +141,7 @@ record SequencedRecord(
                       + Math.abs(record.batchLastTime - record.time)
                   < Integer.MAX_VALUE;
       return (record.restarts ? RESTARTS : 0)
+          | (record.isOverdue ? OVERDUE : 0)
           | (sequence == null
               ? 0
               : VALUED

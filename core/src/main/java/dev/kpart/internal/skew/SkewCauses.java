@@ -9,6 +9,7 @@ import dev.kpart.plan.SkewReport.Cause;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Explains the busiest partition. Its excess over the ideal is shared out among the causes that can
@@ -56,6 +57,16 @@ public final class SkewCauses {
 
   /** Returns at least one cause, the main one first. */
   public List<Cause> list() {
+    List<Cause> causes = ofBusiest();
+    return assumptions.silent() == null
+        ? causes
+        : Stream.concat(
+                causes.stream().filter(cause -> cause != Cause.EVEN),
+                Stream.of(Cause.SILENT_PARTITION))
+            .toList();
+  }
+
+  private List<Cause> ofBusiest() {
     if (evenness() != Evenness.LUCK_OF_KEYS) {
       return List.of(Cause.EVEN);
     }

@@ -28,6 +28,7 @@ import dev.kpart.plan.SkewReport;
 import dev.kpart.plan.SkewReport.Cause;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 
@@ -71,7 +72,7 @@ public final class SkewFindings {
     } else {
       facts.unusedHighPartitions().map(Fact::finding).ifPresent(findings::add);
     }
-    Optional.ofNullable(assumptions.silent()).map(Fact::finding).ifPresent(findings::add);
+
     advice(causes.get(0)).ifPresent(findings::add);
     findings.addAll(ForecastNotes.ofCount(assumptions, source));
     findings.addAll(pass.keys > 0 ? ForecastNotes.ofScheme(assumptions) : List.of());
@@ -132,6 +133,7 @@ public final class SkewFindings {
     return switch (cause) {
       case EVEN -> SkewCode.EVEN.info(even(), null);
       case HOT_KEY -> hotKey();
+      case SILENT_PARTITION -> Objects.requireNonNull(facts.assumptions().silent()).finding();
       case NULL_KEYS ->
           UnkeyedFindings.of(
               facts.unkeyedSpread(),
@@ -259,7 +261,7 @@ public final class SkewFindings {
 
   private Optional<Finding> advice(Cause cause) {
     return switch (cause) {
-      case GROWN -> Optional.empty();
+      case GROWN, SILENT_PARTITION -> Optional.empty();
       case EVEN ->
           Optional.of(
                   SkewCode.FEW_KEYS_SEEN.info(

@@ -107,16 +107,16 @@ final class RuleSearch {
     return best == null ? null : best.rule();
   }
 
-  /** Returns a pairing of a hash with a sign rule that explains nearly every pair, if one does. */
+  /** Returns a pairing of a hash with a sign rule that explains the most pairs. */
   @Nullable Rule bestPort(int count, boolean sequential) {
     Match best = null;
-    for (Scheme port :
-        count > 1 && keys.length >= FEWEST_FOR_POLYNOMIAL ? PORTS : List.<Scheme>of()) {
-      if (!sequential || HashWeakness.of(port) != HashWeakness.POLYNOMIAL) {
+    for (Scheme port : count > 1 ? PORTS : List.<Scheme>of()) {
+      if (HashWeakness.of(port) != HashWeakness.POLYNOMIAL
+          || (!sequential && keys.length >= FEWEST_FOR_POLYNOMIAL)) {
         best = better(best, bestCount(port, PlainKeys.CODEC, Luck.CROWDED, count));
       }
     }
-    return best == null || best.matches() < PINNED_SHARE * keys.length ? null : best.rule();
+    return best == null ? null : best.rule();
   }
 
   private static List<Scheme> schemesFor(KeyCodec codec, boolean mayBePrinted) {

@@ -27,6 +27,7 @@ final class RuleSelection {
   static final double TOLERATED_UNEXPLAINED = 0.05;
 
   private static final double MOSTLY = 0.75;
+  private static final double NEARLY_ALL = 0.9;
   private static final int MOST_RULES = 24;
   private static final int MANY_PAIRS = 200;
   private static final int MANY_PARTITIONS = 16;
@@ -240,7 +241,9 @@ final class RuleSelection {
         Rule port =
             search.bestPort(odds.known() ? odds.highest() : totals.records.size(), sequential);
         best =
-            port != null && (best == null || fitting(sample, port) > fitting(sample, best))
+            port != null
+                    && fitting(sample, port) >= NEARLY_ALL * sample.size()
+                    && (best == null || fitting(sample, port) > fitting(sample, best))
                 ? port
                 : best;
       }

@@ -14,6 +14,7 @@ import dev.kpart.internal.Words;
 import dev.kpart.internal.audit.GeneratedTopic.Kind;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.Set;
 import java.util.SplittableRandom;
@@ -33,11 +34,25 @@ import org.junit.jupiter.params.provider.ValueSource;
  * full run, which prints the table of docs/accuracy.md.
  */
 class AccuracyTest {
-  private static final int TOPICS = Integer.getInteger("kpart.accuracy.topics", 1_200);
+  private static final int TOPICS = Integer.getInteger("kpart.accuracy.topics", 1_440);
+  private static final int FIRST = Integer.getInteger("kpart.accuracy.first", 0);
   private static final Set<String> CAUSES =
-      Set.of("mixed-schemes", "grown", "keys-ignored", "pinned-partition", "custom-placement");
+      Stream.of(Kind.values())
+          .map(kind -> kind.cause)
+          .filter(Objects::nonNull)
+          .collect(Collectors.toSet());
   private static final Set<Kind> HEALTHY =
-      Set.of(Kind.HEALTHY, Kind.HOT_KEYS, Kind.MIRRORED, Kind.UNKNOWN_HASH, Kind.ID_MODULO);
+      Set.of(
+          Kind.HEALTHY,
+          Kind.HOT_KEYS,
+          Kind.MIRRORED,
+          Kind.UNKNOWN_HASH,
+          Kind.ID_MODULO,
+          Kind.WRONG_PORT,
+          Kind.SPARSE,
+          Kind.EVERY_INT,
+          Kind.RANDOM_BYTES,
+          Kind.WORDS);
 
   private enum Answer {
     RIGHT,
@@ -53,7 +68,7 @@ class AccuracyTest {
   @Tag("slow")
   void statesNothingWrongAndUsuallyTheTruth() {
     Map<Result, Long> results =
-        LongStream.range(0, TOPICS)
+        LongStream.range(FIRST, FIRST + TOPICS)
             .parallel()
             .mapToObj(seed -> judge(seed, new GeneratedTopic(seed, 1)))
             .collect(Collectors.groupingBy(result -> result, Collectors.counting()));
@@ -83,31 +98,31 @@ class AccuracyTest {
   /** Each is a kind of mistake that is too rare for the first seeds to show. */
   @ParameterizedTest
   @CsvSource({
-    "70046, 1, a weak hash of longs with strays",
-    "87566, 1, a weak hash of longs with many strays",
-    "98126, 1, a weak hash that puts most longs on one partition",
-    "105835, 4, a weak hash of longs across a growth",
-    "77048, 1, the jump hash at three counts with hundreds of fitting neighbours",
-    "88423, 1, the jump hash with few keys at the new count",
-    "44660, 1, a rare scheme that differs from Java's on a few keys at each count",
-    "78536, 1, the same with more keys",
-    "60640, 1, an unknown hash that CRC-32 fits a little better than half the time",
-    "96570, 1, two hashes that always disagree",
-    "19763, 1, a few pinned keys that a second hash fits",
-    "30566, 1, a hash that ignores some of the last bytes",
-    "81050, 1, the same with few keys"
+    "70046, 1, STRAYS, a weak hash of longs with strays",
+    "87566, 1, STRAYS, a weak hash of longs with many strays",
+    "98126, 1, STRAYS, a weak hash that puts most longs on one partition",
+    "105835, 4, GROWN_ONCE, a weak hash of longs across a growth",
+    "77048, 1, GROWN_TWICE, the jump hash at three counts with hundreds of fitting neighbours",
+    "88423, 1, GROWN_ONCE, the jump hash with few keys at the new count",
+    "44660, 1, GROWN_TWICE, a rare scheme that differs from Java's on a few keys at each count",
+    "78536, 1, GROWN_TWICE, the same with more keys",
+    "60640, 1, UNKNOWN_HASH, an unknown hash that CRC-32 fits a little better than half the time",
+    "96570, 1, MIXED, two hashes that always disagree",
+    "19763, 1, PINNED, a few pinned keys that a second hash fits",
+    "30566, 1, STRAYS, a hash that ignores some of the last bytes",
+    "81050, 1, STRAYS, the same with few keys"
   })
-  void isNotMisledBy(long seed, int scale, String kind) {
-    judge(seed, new GeneratedTopic(seed, scale));
+  void isNotMisledBy(long seed, int scale, Kind kind, String mistake) {
+    judge(seed, new GeneratedTopic(seed, scale, kind));
 
-    assertThat(wrong).as(kind).isEmpty();
+    assertThat(wrong).as(mistake).isEmpty();
   }
 
   @Test
   @Tag("slow")
   void moreEvidenceNeverTurnsARightAnswerIntoAWrongOne() {
     long[] seeds =
-        LongStream.range(TOPICS, TOPICS + TOPICS / 10)
+        LongStream.range(FIRST + TOPICS, FIRST + TOPICS + TOPICS / 10)
             .filter(seed -> new GeneratedTopic(seed, 1).keyCount < 3_000)
             .toArray();
     long right =
@@ -188,9 +203,20 @@ class AccuracyTest {
     List<InferredWriter> sure =
         audit.writers().stream().filter(writer -> !writer.tentative()).toList();
     List<Finding> causes =
-        audit.findings().stream().filter(finding -> CAUSES.contains(finding.code())).toList();
+        audit.findings().stream()
+            .filter(finding -> CAUSES.contains(finding.code()))
+            // As a warning, it says only that keys may be the same.
+            .filter(
+                finding ->
+                    !AuditCode.LOOKALIKE_KEYS.is(finding)
+                        || finding.severity() == Finding.Severity.ERROR)
+            .toList();
     boolean isWrong =
-        sure.stream().anyMatch(writer -> topic.truth.stream().noneMatch(truth -> truth.is(writer)))
+        sure.stream()
+                .anyMatch(
+                    writer ->
+                        topic.truth.stream().noneMatch(truth -> truth.is(writer))
+                            && !topic.hashedOverFewer(writer))
             || causes.stream().anyMatch(cause -> !allowsFor(cause, topic))
             || (HEALTHY.contains(topic.kind) && audit.verdict() == Verdict.PROBLEMS);
     if (isWrong) {
@@ -212,13 +238,18 @@ class AccuracyTest {
         switch (topic.kind) {
           case ROUND_ROBIN -> "round-robin";
           case STICKY -> "sticky";
+          case SALTED -> "salts anew";
+          case AVAILABLE -> "had no leader";
+          case PERMUTED, WRONG_PORT -> "custom partitioner";
           default -> null;
         };
-    return cause.code().equals(topic.kind.cause)
+    return (cause.code().equals(topic.kind.cause)
+            && (topic.culprit == null
+                || List.of(cause.subject().split(",")).contains(topic.culprit)))
         || cause.message().contains("not sure")
         || (topic.kind == Kind.GROWN_TWICE
             && cause.message().contains("that was grown can look the same"))
-        || (topic.kind == Kind.MIXED
+        || ((topic.kind == Kind.MIXED || topic.kind == Kind.PERMUTED)
             && cause.message().contains("two producers with different rules"))
         || (offer != null && cause.message().contains(offer));
   }

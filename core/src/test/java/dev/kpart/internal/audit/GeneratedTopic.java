@@ -8,12 +8,14 @@ import dev.kpart.Schemes;
 import dev.kpart.audit.Audit;
 import dev.kpart.audit.InferredWriter;
 import dev.kpart.audit.TopicAudit;
+import dev.kpart.internal.hash.Recipe;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.UUID;
 import java.util.function.IntFunction;
@@ -40,7 +42,19 @@ final class GeneratedTopic {
     GROWN_TWICE("grown"),
     ROUND_ROBIN("keys-ignored"),
     STICKY("keys-ignored"),
-    PINNED("pinned-partition");
+    PINNED("pinned-partition"),
+    SALTED("unstable-hash"),
+    PERMUTED("permuted-partitions"),
+    AVAILABLE("available-partitions"),
+    SILENT("silent-partition"),
+    OTHER_BYTE_ORDER("lookalike-keys"),
+    DAMAGED("damaged-keys"),
+    PLACEHOLDER("placeholder-key"),
+    WRONG_PORT(null),
+    SPARSE(null),
+    EVERY_INT(null),
+    RANDOM_BYTES(null),
+    WORDS(null);
 
     final String cause;
 
@@ -81,23 +95,37 @@ final class GeneratedTopic {
   final int keyCount;
   final boolean timed;
   final List<Truth> truth = new ArrayList<>();
+
+  /** The partition that the finding must name, if any. */
+  String culprit;
+
   private final SplittableRandom random;
   private final List<Sent> sent = new ArrayList<>();
   private final int laps;
   private final boolean shuffled;
   private long now = StagedTopic.START;
+  private long pause = 10;
 
   /** A scale above 1 gives the same kind of topic with so many times the keys. */
   GeneratedTopic(long seed, int scale) {
+    this(seed, scale, List.of(Kind.values()).get((int) (seed % Kind.values().length)));
+  }
+
+  GeneratedTopic(long seed, int scale, Kind kind) {
     random = new SplittableRandom(seed);
-    kind = List.of(Kind.values()).get((int) (seed % Kind.values().length));
+    this.kind = kind;
     int count = random.nextInt(20) == 0 ? pick(LARGE_COUNTS) : pick(USUAL_COUNTS);
     partitions =
         Math.max(
             count,
             kind == Kind.GROWN_TWICE
                 ? 4
-                : kind == Kind.GROWN_ONCE || kind == Kind.MIRRORED ? 3 : 2);
+                : kind == Kind.GROWN_ONCE
+                        || kind == Kind.MIRRORED
+                        || kind == Kind.AVAILABLE
+                        || kind == Kind.PERMUTED
+                    ? 3
+                    : 2);
     // Mostly small, where the evidence is thin and mistakes are made.
     int size = random.nextInt(5_000);
     keyCount =
@@ -105,7 +133,8 @@ final class GeneratedTopic {
             * (size == 0
                 ? 1_000_000
                 : (int) (10 * Math.pow(size < 25 ? 10_000 : 300, random.nextDouble())));
-    timed = random.nextBoolean();
+    timed =
+        random.nextBoolean() || kind == Kind.SILENT || kind == Kind.SPARSE || kind == Kind.SALTED;
     laps = keyCount > 100_000 ? 1 : 1 + random.nextInt(5);
     shuffled = random.nextBoolean();
     Scheme scheme = someScheme();
@@ -118,6 +147,11 @@ final class GeneratedTopic {
     int lowest = lower > 2 ? lowerCount(lower, 2) : 2;
     double minority = Math.pow(0.01, random.nextDouble());
     write(scheme, other, lower, lowest, minority, random.split());
+  }
+
+  boolean hashedOverFewer(InferredWriter writer) {
+    Truth usual = truth.isEmpty() ? null : truth.get(0);
+    return kind == Kind.AVAILABLE && new Truth(usual.scheme, partitions - 1, usual.keys).is(writer);
   }
 
   TopicAudit audit() {
@@ -179,13 +213,7 @@ final class GeneratedTopic {
         }
       }
       case MIRRORED -> hash(keys, scheme, lower);
-      case UNKNOWN_HASH ->
-          send(
-              keys,
-              key ->
-                  new SplittableRandom(
-                          salt + ByteBuffer.wrap(key).hashCode() * 31L + Arrays.hashCode(key))
-                      .nextInt(partitions));
+      case UNKNOWN_HASH -> salted(keys, salt);
       case ID_MODULO -> {
         IdentityHashMap<byte[], Integer> ids = new IdentityHashMap<>();
         keys.forEach(key -> ids.put(key, firstId + ids.size()));
@@ -211,7 +239,106 @@ final class GeneratedTopic {
         }
         send(alone ? keys : some, key -> fixed);
       }
+      case SALTED ->
+          IntStream.range(0, 2 + run % 4).forEach(start -> salted(keys, choices.nextLong()));
+      case PERMUTED -> {
+        List<Integer> listed = new ArrayList<>(IntStream.range(0, partitions).boxed().toList());
+        while (listed.get(0) == 0) {
+          Collections.shuffle(listed, new Random(choices.nextLong()));
+        }
+        hash(keys, scheme, partitions);
+        send(alone ? keys : some, key -> listed.get(scheme.partition(key, partitions)));
+      }
+      case AVAILABLE -> {
+        int down = alone ? partitions - 1 : fixed;
+        culprit = "" + down;
+        hash(keys, scheme, partitions);
+        send(
+            some,
+            key ->
+                IntStream.range(0, partitions)
+                    .filter(p -> p != down)
+                    .toArray()[scheme.partition(key, partitions - 1)]);
+        hash(keys, scheme, partitions);
+      }
+      case SILENT -> {
+        culprit = "" + fixed;
+        pause = 3_600_000 / (laps * keyCount) + 1;
+        hash(keys, scheme, partitions);
+        int before = sent.size();
+        hash(keys, scheme, partitions);
+        sent.subList(before, sent.size()).removeIf(record -> record.partition == fixed);
+      }
+      case SPARSE -> {
+        // After a bulk load only a few busy keys go on, and leave whole partitions idle.
+        hash(keys, scheme, partitions);
+        pause = 60_000;
+        hash(keys.subList(0, Math.min(keyCount, 1 + run % (2 * partitions))), scheme, partitions);
+        hash(Collections.nCopies(run, keys.get(0)), scheme, partitions);
+      }
+      case OTHER_BYTE_ORDER, EVERY_INT -> {
+        // A range of multiples of 256, or one that reaches 65,536, holds its own reversals.
+        int step = kind == Kind.EVERY_INT && alone ? 256 : 1;
+        List<byte[]> ints =
+            IntStream.range(0, keyCount)
+                .mapToObj(i -> ByteBuffer.allocate(4).putInt((firstId + i) * step).array())
+                .toList();
+        hash(ints, scheme, partitions);
+        if (kind == Kind.OTHER_BYTE_ORDER) {
+          hash(
+              ints.stream()
+                  .limit(some.size())
+                  .map(
+                      key ->
+                          ByteBuffer.allocate(4)
+                              .putInt(Integer.reverseBytes(ByteBuffer.wrap(key).getInt()))
+                              .array())
+                  .toList(),
+              scheme,
+              partitions);
+        }
+      }
+      case DAMAGED, RANDOM_BYTES -> {
+        List<byte[]> binary =
+            Stream.generate(() -> new byte[alone ? 16 : 4 << (run % 4)]).limit(keyCount).toList();
+        binary.forEach(random::nextBytes);
+        hash(binary, scheme, partitions);
+        if (kind == Kind.DAMAGED) {
+          hash(
+              binary.stream()
+                  .limit(some.size())
+                  .map(key -> new String(key, UTF_8).getBytes(UTF_8))
+                  .toList(),
+              scheme,
+              partitions);
+        }
+      }
+      case PLACEHOLDER, WORDS -> {
+        List<String> words =
+            kind == Kind.WORDS
+                ? List.of("NA", "nullable", "Nonesuch", "no", "0", "unknown-7")
+                : List.of("null", "None", "undefined");
+        hash(keys, scheme, partitions);
+        hash(
+            Collections.nCopies(some.size(), words.get(run % words.size()).getBytes(UTF_8)),
+            scheme,
+            partitions);
+      }
+      case WRONG_PORT ->
+          hash(
+              keys,
+              Schemes.named(Recipe.Ports.ALL.get(choices.nextInt(Recipe.Ports.ALL.size())).name()),
+              partitions);
     }
+  }
+
+  private void salted(List<byte[]> keys, long salt) {
+    send(
+        keys,
+        key ->
+            new SplittableRandom(
+                    salt + ByteBuffer.wrap(key).hashCode() * 31L + Arrays.hashCode(key))
+                .nextInt(partitions));
   }
 
   private void hash(List<byte[]> keys, Scheme scheme, int count) {
@@ -231,7 +358,7 @@ final class GeneratedTopic {
   private void send(List<byte[]> keys, ToIntFunction<byte[]> placement) {
     for (int i = 0; i < laps * keys.size(); i++) {
       byte[] key = keys.get(shuffled ? random.nextInt(keys.size()) : i % keys.size());
-      sent.add(new Sent(key, placement.applyAsInt(key), now += 10));
+      sent.add(new Sent(key, placement.applyAsInt(key), now += pause));
     }
   }
 

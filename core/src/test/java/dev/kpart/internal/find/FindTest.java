@@ -16,8 +16,10 @@ import dev.kpart.internal.audit.StagedTopic;
 import dev.kpart.internal.find.FindReport.Found;
 import dev.kpart.internal.find.FindReport.Match;
 import dev.kpart.internal.find.FindReport.Spelling;
+import dev.kpart.internal.keys.JsonKeys;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.Source;
+import dev.kpart.internal.table.TableOptions;
 import dev.kpart.internal.writers.WriterInference;
 import java.nio.ByteBuffer;
 import java.time.Instant;
@@ -360,6 +362,8 @@ class FindTest {
   }
 
   private static FindReport report(History history) {
-    return FindFindings.report(history, new Criteria(List.of(), null), TOPIC);
+    try (FoundOrder order = new FoundOrder(null, TableOptions.defaults(JsonKeys.NONE))) {
+      return FindFindings.report(history, new Criteria(List.of(), null), order, TOPIC);
+    }
   }
 }

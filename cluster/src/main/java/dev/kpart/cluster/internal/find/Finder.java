@@ -1,30 +1,36 @@
 package dev.kpart.cluster.internal.find;
 
-import dev.kpart.Scheme;
+import dev.kpart.Finding;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.OffsetRange;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.scan.Extent;
 import dev.kpart.cluster.internal.scan.RangeReader;
 import dev.kpart.cluster.internal.scan.ScanRange;
+import dev.kpart.cluster.internal.scan.StalledTopics;
+import dev.kpart.cluster.internal.scan.TopicPattern;
+import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.Progress;
 import dev.kpart.internal.audit.TopicKeys;
 import dev.kpart.internal.find.Criteria;
 import dev.kpart.internal.find.FindFindings;
 import dev.kpart.internal.find.FindReport;
+import dev.kpart.internal.find.FoundOrder;
 import dev.kpart.internal.find.History;
 import dev.kpart.internal.find.NewestRecords;
 import dev.kpart.internal.find.Query;
+import dev.kpart.internal.find.Search;
 import dev.kpart.internal.find.SearchPlan;
-import dev.kpart.internal.records.FieldFilter;
+import dev.kpart.internal.find.TopicsSearched;
 import dev.kpart.internal.records.RecordVisitor;
 import dev.kpart.internal.records.TableSink;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.TableOptions;
 import dev.kpart.internal.writers.WriterInference;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Finds records. It samples the topic first, to learn how keys are spelled and where they may be.
@@ -35,68 +41,81 @@ public record Finder(Connection connection, TableOptions options, Progress progr
   private static final int MOST_OF_A_PARTITION = 250;
   private static final int SAMPLE_FETCH_BYTES = 64 << 10;
 
-  /** Finds one key's records. */
-  public FindReport find(
-      String name,
-      Query query,
-      List<FieldFilter> where,
-      @Nullable Scheme expected,
-      ScanRange range) {
-    TopicInfo topic = connection.describe(name);
-    Extent extent = Extent.of(connection, topic, range);
-
-    Criteria criteria = new Criteria(where, null);
-    SearchPlan plan;
-    WriterInference writers;
-    try (KeyTable sample = new KeyTable(options.withThreads(1))) {
-      writers = sampleEnds(topic, extent, sample);
-      plan = SearchPlan.of(query, sample, writers);
+  /** Searches each topic that a regular expression matches, and goes on where one fails. */
+  public TopicsSearched findInAll(TopicPattern pattern, Supplier<Search> search, ScanRange range) {
+    List<String> topics = pattern.topics(connection);
+    StalledTopics stalled = new StalledTopics(connection, topics);
+    List<FindReport> reports = new ArrayList<>();
+    List<Finding> failures = new ArrayList<>();
+    for (String topic : topics) {
+      try {
+        reports.add(stalled.read(topic, name -> find(name, search.get(), range)));
+      } catch (IncompleteException | BadInputException e) {
+        failures.add(TopicsSearched.unreadable(topic, e));
+      }
     }
-    History history = new History(plan, options.memoryBytes() / 2);
-    Supplier<RecordVisitor> sinks = () -> new MatchSink(plan.matcher(), criteria, history);
-    if (plan.partitions().size() == topic.partitions()) {
-      writers = scanAll(topic, extent, range, sinks);
-    } else {
-      scan(
-          topic,
-          plan.partitions().stream().map(extent.ranges()::get).toList(),
-          () -> range.filter(sinks.get()));
-    }
-    return FindFindings.report(
-        history,
-        criteria.expecting(writers, expected),
-        extent.source(topic, List.of(), connection.notes()));
+    return new TopicsSearched(reports, failures);
   }
 
-  /** Finds records by their fields, whatever their keys, and so reads every partition. */
-  public FindReport findWhere(
-      String name, List<FieldFilter> where, int limit, @Nullable Scheme expected, ScanRange range) {
-    NewestRecords found = new NewestRecords(limit, options.memoryBytes() / 2);
+  public FindReport find(String name, Search search, ScanRange range) {
     TopicInfo topic = connection.describe(name);
     Extent extent = Extent.of(connection, topic, range);
-    Criteria criteria = new Criteria(where, null);
-    TopicKeys keys;
-    try (KeyTable sample = new KeyTable(options.withThreads(1))) {
-      keys = TopicKeys.of(sample, sampleEnds(topic, extent, sample)).andSubject(sample);
-    }
-    WriterInference writers =
-        scanAll(
+    Criteria criteria = new Criteria(search.where(), null);
+    Query query = search.query();
+    long memory = options.memoryBytes() / 2;
+    try (KeyTable sample = new KeyTable(options.withThreads(1));
+        FoundOrder order = new FoundOrder(search.sequence(), options.withMemory(memory / 2))) {
+      WriterInference writers = sampleEnds(topic, extent, sample);
+      if (query == null) {
+        NewestRecords found = new NewestRecords(search.limit(), memory);
+        TopicKeys keys = TopicKeys.of(sample, writers).andSubject(sample);
+        writers =
+            scanAll(
+                topic,
+                extent,
+                range,
+                writers,
+                () ->
+                    RecordVisitor.only(criteria::matches, record -> found.add(order.add(record))));
+        return FindFindings.report(
+            found,
+            criteria.expecting(writers, search.expected()),
+            order,
+            keys,
+            extent.source(topic, List.of(), connection.notes()));
+      }
+      SearchPlan plan = SearchPlan.of(query, sample, writers);
+      History history = new History(plan, memory);
+      Supplier<RecordVisitor> sinks = () -> new MatchSink(plan.matcher(), criteria, history, order);
+      if (plan.partitions().size() == topic.partitions()) {
+        writers = scanAll(topic, extent, range, writers, sinks);
+      } else {
+        scan(
             topic,
-            extent,
-            range,
-            () ->
-                RecordVisitor.only(criteria::matches, record -> found.add(Criteria.found(record))));
-    return FindFindings.report(
-        found,
-        criteria.expecting(writers, expected),
-        keys,
-        extent.source(topic, List.of(), connection.notes()));
+            plan.partitions().stream().map(extent.ranges()::get).toList(),
+            () -> range.filter(sinks.get()));
+      }
+      return FindFindings.report(
+          history,
+          criteria.expecting(writers, search.expected()),
+          order,
+          extent.source(topic, List.of(), connection.notes()));
+    }
   }
 
-  /** Names the writers from every record, so that what is misplaced here is so in an audit too. */
+  /** Returns writers by which what is misplaced here is so in an audit too. */
   private WriterInference scanAll(
-      TopicInfo topic, Extent extent, ScanRange range, Supplier<RecordVisitor> visitors) {
-    try (KeyTable table = new KeyTable(options.withMemory(options.memoryBytes() / 2))) {
+      TopicInfo topic,
+      Extent extent,
+      ScanRange range,
+      WriterInference atEnds,
+      Supplier<RecordVisitor> visitors) {
+    // One that alone wrote both ends was there first and is active, whoever wrote between them.
+    if (atEnds.rules().size() == 1 && atEnds.sure().size() == 1 && atEnds.unexplainedKeys() == 0) {
+      scan(topic, extent.ranges(), () -> range.filter(visitors.get()));
+      return atEnds;
+    }
+    try (KeyTable table = new KeyTable(options.withMemory(options.memoryBytes() / 4))) {
       scan(
           topic,
           extent.ranges(),

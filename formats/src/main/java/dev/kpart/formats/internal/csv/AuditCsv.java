@@ -1,6 +1,7 @@
 package dev.kpart.formats.internal.csv;
 
 import dev.kpart.Finding;
+import dev.kpart.audit.OrderCheck;
 import dev.kpart.audit.TopicAudit;
 import dev.kpart.internal.audit.AuditReport;
 import java.io.Writer;
@@ -25,8 +26,13 @@ public final class AuditCsv {
             "lookalikeKeys",
             "zombieKeys",
             "writers",
-            "findings");
+            "findings",
+            "outOfOrderRecords",
+            "repeatedRecords",
+            "missingRecords",
+            "orderCause");
     for (TopicAudit t : report.topics()) {
+      OrderCheck order = t.order();
       csv.row(
           t.topic(),
           t.verdict(),
@@ -41,7 +47,11 @@ public final class AuditCsv {
           t.writers().stream()
               .map(writer -> writer.scheme() + ":" + writer.partitions())
               .collect(Collectors.joining(" ")),
-          t.findings().stream().map(Finding::code).distinct().collect(Collectors.joining(" ")));
+          t.findings().stream().map(Finding::code).distinct().collect(Collectors.joining(" ")),
+          order == null ? null : Long.valueOf(order.outOfOrderRecords()),
+          order == null ? null : order.repeatedRecords(),
+          order == null ? null : order.missingRecords(),
+          order == null ? null : order.cause());
     }
   }
 }

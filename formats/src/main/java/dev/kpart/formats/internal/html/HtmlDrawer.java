@@ -7,6 +7,7 @@ import dev.kpart.Key;
 import dev.kpart.internal.NextStep;
 import dev.kpart.internal.Prose;
 import dev.kpart.internal.grow.GrowthLayout;
+import dev.kpart.internal.order.OrderLayout;
 import dev.kpart.internal.origins.Timeline;
 import dev.kpart.internal.report.Block;
 import dev.kpart.internal.report.Cell;
@@ -69,6 +70,8 @@ public class HtmlDrawer {
         figures.add(Blocks.figure(figure.name(), figure.value(), figure.detail()));
       } else if (block instanceof Timeline timeline) {
         cards.add(TimelineChart.card(timeline));
+      } else if (block instanceof OrderLayout.Picture picture) {
+        cards.add(OrderChart.card(picture));
       } else if (block instanceof GrowthLayout.Matrix matrix) {
         cards.add(HeatMap.card(matrix.report(), (counts, figure) -> figure));
       } else if (block instanceof Block.Section section) {

@@ -52,8 +52,10 @@ public final class AuditView {
             .with(Flag.INPUT, form.text("file", "dump.txt"))
             .withAny(Flag.PARTITIONS, form.digits("partitions"))
             .withAny(Flag.INPUT_FORMAT, form.text("format"))
+            .withAny(Flag.SEQUENCE, form.text("sequence"))
             .with(Flag.HTML, "audit.html"),
-        Map.of(Flag.PARTITIONS, "Partitions", Flag.INPUT_FORMAT, "Format"));
+        Map.of(
+            Flag.PARTITIONS, "Partitions", Flag.INPUT_FORMAT, "Format", Flag.SEQUENCE, "Order by"));
   }
 
   /** Runs an audit, and lays it out with its timeline. */

@@ -22,6 +22,7 @@ public final class ClusterPage {
   private enum Field {
     SINCE(Flag.SINCE, "Only since", "all records, or 24h"),
     BY(Flag.BY, "Origins by", "producer, or header:NAME"),
+    SEQUENCE(Flag.SEQUENCE, "Order by", "timestamp, or value:/version"),
     TO(Flag.TO, "New count", "twice as many"),
     TYPE(Flag.KEY_TYPE, "Key type", "");
 
@@ -38,10 +39,10 @@ public final class ClusterPage {
 
   enum Show {
     TOPICS("Topics"),
-    AUDIT("Audit", Field.SINCE, Field.BY),
+    AUDIT("Audit", Field.SINCE, Field.BY, Field.SEQUENCE),
     SKEW("Skew", Field.SINCE),
     GROW("Grow", Field.TO, Field.SINCE),
-    FIND("Find a key", Field.TYPE),
+    FIND("Find a key", Field.TYPE, Field.SEQUENCE),
     LAG("Lag");
 
     final String title;
@@ -148,10 +149,8 @@ public final class ClusterPage {
   private @Nullable Element fields() {
     List<Element> fields =
         show == Show.FIND
-            ? List.of(field("key", "Key", ""), keyTypes())
-            : show.fields.stream()
-                .map(one -> field(Words.of(one), one.label, one.placeholder))
-                .toList();
+            ? List.of(field("key", "Key", ""), keyTypes(), field(Field.SEQUENCE))
+            : show.fields.stream().map(this::field).toList();
     return fields.isEmpty()
         ? null
         : el(
@@ -163,6 +162,10 @@ public final class ClusterPage {
             .with("autocomplete", "off")
             .with("spellcheck", false)
             .with("autocapitalize", "off");
+  }
+
+  private Element field(Field field) {
+    return field(Words.of(field), field.label, field.placeholder);
   }
 
   private Element field(String name, String label, String placeholder) {

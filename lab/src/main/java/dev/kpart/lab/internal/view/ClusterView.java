@@ -17,7 +17,6 @@ import dev.kpart.cluster.internal.scan.GroupChoice;
 import dev.kpart.cluster.internal.scan.ScanRange;
 import dev.kpart.cluster.internal.scan.TopicPattern;
 import dev.kpart.cluster.internal.scan.TopicScan;
-import dev.kpart.codecs.internal.RecordFields;
 import dev.kpart.formats.internal.html.Element;
 import dev.kpart.internal.Checks;
 import dev.kpart.internal.Flag;
@@ -31,6 +30,7 @@ import dev.kpart.internal.check.CheckLayout;
 import dev.kpart.internal.check.ReadBudget;
 import dev.kpart.internal.find.FindLayout;
 import dev.kpart.internal.find.Query;
+import dev.kpart.internal.find.Search;
 import dev.kpart.internal.forecast.ForecastAssumptions;
 import dev.kpart.internal.groups.ReadingGroup;
 import dev.kpart.internal.grow.GrowthFacts;
@@ -53,6 +53,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the cluster for one view, through the entry points of the commands. None of them writes.
@@ -89,24 +90,20 @@ public record ClusterView(
   private Layout check() {
     return CheckLayout.of(
         new ClusterCheck(
-                connection, cluster.options(), any -> AuditRequest.PLAIN, ReadBudget.BYTES, progress)
+                connection,
+                cluster.options(),
+                any -> AuditRequest.PLAIN,
+                ReadBudget.BYTES,
+                progress)
             .run(new TopicPattern(".*", List.of()))
             .against(Baseline.NONE));
   }
 
   private Layout audit() {
-    RecordField by =
-        page.form.isSet("by")
-            ? Form.blame(
-                "by",
-                () ->
-                    RecordFields.parse(page.form.text("by"), cluster.options().codecs().registry()))
-            : null;
+    AuditRequest request = new AuditRequest(Expectation.NONE, field("by"), field("sequence"), null);
     ClusterAudit audit =
         new ClusterAudit(
-            connection,
-            scan().groups(new GroupChoice(List.of(), true)),
-            topic -> new AuditRequest(Expectation.NONE, by, null, null));
+            connection, scan().groups(new GroupChoice(List.of(), true)), topic -> request);
     return AuditView.report(withTable -> audit.topic(page.topic, withTable));
   }
 
@@ -151,7 +148,10 @@ public record ClusterView(
             MOST_RECORDS);
     return FindLayout.of(
         new Finder(connection, cluster.options(), progress)
-            .find(page.topic, query, List.of(), null, ScanRange.ALL));
+            .find(
+                page.topic,
+                new Search(query, List.of(), MOST_RECORDS, null, field("sequence")),
+                ScanRange.ALL));
   }
 
   private Layout groups() {
@@ -203,5 +203,9 @@ public record ClusterView(
     return new TopicScan(connection, cluster.options())
         .range(new ScanRange(since, null, null))
         .progress(progress);
+  }
+
+  private @Nullable RecordField field(String name) {
+    return page.form.field(name, cluster.options().codecs().registry());
   }
 }

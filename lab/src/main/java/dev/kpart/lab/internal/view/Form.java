@@ -3,16 +3,21 @@ package dev.kpart.lab.internal.view;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.kpart.codecs.internal.JacksonKeys;
+import dev.kpart.codecs.internal.RecordFields;
 import dev.kpart.formats.internal.input.DumpAudit;
 import dev.kpart.formats.internal.input.Input;
 import dev.kpart.formats.internal.input.read.ReadOptions;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Flag;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.report.Layout;
 import dev.kpart.internal.auditing.AuditRequest;
+import dev.kpart.internal.keys.SchemaRegistry;
+import dev.kpart.internal.records.FieldFindings;
+import dev.kpart.internal.records.RecordField;
+import dev.kpart.internal.report.Layout;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.TableOptions;
+import dev.kpart.internal.writers.Expectation;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -106,6 +111,19 @@ public final class Form {
     return text.matches("\\d{1,6}") && Integer.parseInt(text) < size ? Integer.valueOf(text) : null;
   }
 
+  /** Returns the field of a record that a control names, unless it is empty. */
+  @Nullable RecordField field(String name, @Nullable SchemaRegistry registry) {
+    return isSet(name)
+        ? blame(
+            name,
+            () -> {
+              RecordField field = RecordFields.parse(text(name), registry);
+              FieldFindings.requireShowable(field);
+              return field;
+            })
+        : null;
+  }
+
   boolean isBodyBlank() {
     for (byte b : body) {
       if (b != '\n' && b != '\r') {
@@ -130,8 +148,8 @@ public final class Form {
             true,
             partitions,
             inMemory());
-    return blame(
-        field, () -> AuditView.report(withTable -> audit.run(AuditRequest.PLAIN, withTable)));
+    AuditRequest request = new AuditRequest(Expectation.NONE, null, field("sequence", null), null);
+    return blame(field, () -> AuditView.report(withTable -> audit.run(request, withTable)));
   }
 
   private static TableOptions inMemory() {

@@ -10,9 +10,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param headers those that name a process, as text; empty if there are none
  */
-record Sender(long producerId, ClientHint client, Key headers) {
+record RecordSender(long producerId, ClientHint client, Key headers) {
   /** Returns whether the two are surely not one producer. */
-  boolean differsFrom(Sender other) {
+  boolean differsFrom(RecordSender other) {
     return producerId != other.producerId
         || library() != other.library()
         || !headers.equals(other.headers);
