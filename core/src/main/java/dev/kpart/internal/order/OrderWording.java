@@ -200,8 +200,8 @@ public final class OrderWording {
       case RETRIES ->
           (counts.count(Clue.SENT_TWICE) > 0
                   ? "A producer without idempotence retried: records are there twice with the same"
-                        + " timestamp, in batches that have no producer id. Only a copy of the last"
-                        + " minutes that kept its timestamps could look the same."
+                      + " timestamp, in batches that have no producer id. Only a copy of the last"
+                      + " minutes that kept its timestamps could look the same."
                   : "Most likely a producer without idempotence retried: whole batches without a"
                       + " producer id arrived after later ones. Two such producers that write the"
                       + " same keys could look the same.")

@@ -263,7 +263,7 @@ final class GeneratedTopic {
       }
       case SILENT -> {
         culprit = "" + fixed;
-        pause = 3_600_000 / (laps * keyCount) + 1;
+        pause = 3_600_000L / laps / keyCount + 1;
         hash(keys, scheme, partitions);
         int before = sent.size();
         hash(keys, scheme, partitions);

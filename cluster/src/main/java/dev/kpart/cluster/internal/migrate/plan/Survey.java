@@ -17,8 +17,6 @@ import dev.kpart.cluster.internal.migrate.rekey.Rekeyer;
 import dev.kpart.cluster.internal.migrate.rekey.UnkeyableRecords;
 import dev.kpart.cluster.internal.migrate.state.Placer;
 import dev.kpart.cluster.internal.migrate.state.State;
-import dev.kpart.cluster.internal.scan.TableSink;
-import dev.kpart.cluster.internal.scan.OffsetRange;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.records.RecordView;
