@@ -176,9 +176,16 @@ public final class Words {
 
   /** Makes text one word of a suggested shell command. */
   public static String shellWord(String text) {
-    return SHELL_SAFE.matcher(text).matches()
-        ? text
-        : "'" + escape(text).replace("'", "'\\''") + "'";
+    if (text.codePoints().noneMatch(Words::isInvisible)) {
+      return SHELL_SAFE.matcher(text).matches() ? text : "'" + text.replace("'", "'\\''") + "'";
+    }
+    // Bash and zsh turn these escapes back into bytes, and a terminal shows them as they are.
+    StringBuilder word = new StringBuilder("$'");
+    for (byte b : text.getBytes(StandardCharsets.UTF_8)) {
+      boolean plain = b >= ' ' && b < 0x7f && b != '\\' && b != '\'' && b != '!';
+      word.append(plain ? String.valueOf((char) b) : "\\x%02x".formatted(b));
+    }
+    return word + "'";
   }
 
   /** Makes a sentence of a phrase. */

@@ -52,6 +52,7 @@ class WordsTest {
   @Test
   void aNameStaysOneWordOfASuggestedCommand() {
     assertThat(Words.shellWord("dumps/orders-1.csv")).isEqualTo("dumps/orders-1.csv");
+    assertThat(Words.shellWord("a\tb's")).isEqualTo("$'a\\x09b\\x27s'");
     assertThat(Words.shellWord("Bo's $HOME")).isEqualTo("'Bo'\\''s $HOME'");
   }
 

@@ -21,6 +21,7 @@ import dev.kpart.internal.check.CheckedCluster;
 import dev.kpart.internal.check.ReadBudget;
 import dev.kpart.internal.table.TableOptions;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -69,6 +70,7 @@ final class CheckCommand implements Callable<Integer> {
   @Option(names = "--full", description = "Read every record.")
   private boolean full;
 
+  @Mixin private ObserveOption observe;
   @Mixin private ClusterOptions cluster;
   @Mixin private RegistryOption registry;
   @Mixin private ResourceOptions resources;
@@ -84,6 +86,7 @@ final class CheckCommand implements Callable<Integer> {
   public Integer call() {
     Terminal terminal = kpart.terminal();
     TopicPattern topics = selection.topics(topic);
+    Duration length = observe.length();
     Scheme expected = selection.expected();
     TableOptions options = resources.options().withCodecs(registry.codecs(cluster));
     Baseline given = selection.baseline();
@@ -105,7 +108,7 @@ final class CheckCommand implements Callable<Integer> {
                   name -> AuditRequest.of(given.expectation(name, expected)),
                   full ? ClusterCheck.EVERYTHING : ReadBudget.BYTES,
                   terminal.progress())
-              .run(topics);
+              .run(topics, length);
     }
     if (saveBaseline != null) {
       Baseline accepted = checked.accepted(replaced);

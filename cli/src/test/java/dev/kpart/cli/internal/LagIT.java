@@ -8,21 +8,26 @@ import static dev.kpart.cli.internal.InProcess.findings;
 import static dev.kpart.cli.internal.InProcess.json;
 import static dev.kpart.cli.internal.InProcess.message;
 import static dev.kpart.cli.internal.InProcess.prose;
+import static dev.kpart.testkit.internal.StagedGroup.member;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.kpart.testkit.internal.Await;
 import dev.kpart.testkit.internal.Run;
 import dev.kpart.testkit.internal.SharedBroker;
 import dev.kpart.testkit.internal.StagedGroup;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.kafka.clients.consumer.KafkaShareConsumer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.serialization.StringDeserializer;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -164,6 +169,59 @@ class LagIT {
           .containsExactly("open-transaction");
       writer.abortTransaction();
     }
+  }
+
+  @Test
+  void allGroupsAreWatchedAtOnceUntilALoopShows() {
+    try (var writer = SharedBroker.get().producer(Map.of("linger.ms", 100));
+        StagedGroup rejoins = new StagedGroup("loop", "classic", 1, 2);
+        StagedGroup crashes = new StagedGroup("loop", "consumer", 1, 1);
+        StagedGroup outlasts = new StagedGroup("loop", "consumer", 1, 1)) {
+      SharedBroker.write(crashes.topic(), Collections.nCopies(50, "poison"));
+      crashes.launch(member("a").crashesAt("poison"));
+      rejoins.launch(member("a"), member("c").restarts(100, Duration.ofSeconds(5)));
+      outlasts.launch(member("b").outlasts(Duration.ofSeconds(5))).writeEvenly(writer, 5);
+      rejoins.writeEvenly(writer, 5);
+      Await.until("the group reads", () -> rejoins.committed(0) > 0);
+
+      Map<String, JsonNode> groups = new HashMap<>();
+      json(ask("lag", "--all-groups", "--format", "json"))
+          .get("groups")
+          .forEach(group -> groups.put(group.get("group").asText(), group));
+
+      assertThat(message(groups.get(rejoins.name), "unstable")).contains("\"c\" on 127.0.0.1 left");
+      assertThat(groups.get(rejoins.name).get("rebalances").asInt()).isGreaterThan(2);
+      assertThat(finding(groups.get(outlasts.name), "unstable").get("fix").asText())
+          .contains("probably outlasts max.poll.interval.ms");
+      // A machine too busy for quick samples sees the same loop, but not how short each life is.
+      assertThat(groups.get(crashes.name).get("cause").asText()).isIn("stuck", "unstable");
+      assertThat(groups.get(crashes.name).toString()).contains("--to-offset 1 --execute");
+    }
+  }
+
+  @Test
+  void aShareGroupGetsItsLag() {
+    String topic = SharedBroker.topic("shared", 1);
+    try (var consumer =
+        new KafkaShareConsumer<>(
+            Map.<String, Object>of(
+                "bootstrap.servers", SharedBroker.bootstrapServers(), "group.id", topic),
+            new StringDeserializer(),
+            new StringDeserializer())) {
+      consumer.subscribe(List.of(topic));
+      Await.until(
+          "it has read a record",
+          () -> {
+            SharedBroker.write(topic, List.of("first"));
+            return !consumer.poll(Duration.ofSeconds(1)).isEmpty();
+          });
+      consumer.commitSync();
+    }
+    SharedBroker.write(topic, Collections.nCopies(500, "unread"));
+
+    JsonNode report = json(lag(topic, "2s", "json").expectExit(1));
+    assertThat(report.get("protocol").asText()).isEqualTo("share");
+    assertThat(report.get("lag").asLong()).isBetween(500L, 600L);
   }
 
   @Test

@@ -60,7 +60,7 @@ class SourceRulesTest {
     List<String> found = new ArrayList<>();
     for (Path file : sources("core", "codecs", "cluster", "formats", "lab")) {
       if (!file.endsWith("Flag.java")
-          && !file.toString().matches(".*(migrate|Migration|StallFindings|Bottleneck).*")) {
+          && !file.toString().matches(".*(migrate|Migration|KafkaTools).*")) {
         flagsIn(Files.readString(file))
             .forEach(flag -> found.add(file.getFileName() + ": " + flag));
       }

@@ -6,6 +6,7 @@ import dev.kpart.internal.Flag;
 import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.groups.GroupCode;
+import dev.kpart.internal.groups.MixedSubscriptions;
 import dev.kpart.internal.offsets.PartitionId;
 import dev.kpart.plan.AssignReport;
 import dev.kpart.plan.AssignReport.Outcome;
@@ -15,6 +16,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -92,7 +94,8 @@ public final class LiveComparison {
         new Shares(inUse, true, owners, group.topics(), group.lag())
             .outcome(name, List.of(), List.of());
     Optional<Finding> doubt =
-        unowned(owners)
+        mixedSubscriptions()
+            .or(() -> unowned(owners))
             .or(() -> inUse == null ? streams(name) : otherLoads(inUse, real, comparison, owners));
     if (doubt.isPresent()) {
       outcomes.add(real);
@@ -121,6 +124,22 @@ public final class LiveComparison {
                   Words.list(List.copyOf(group.topics().keySet()), 5), Flag.MEMBER),
               null));
     }
+  }
+
+  private Optional<Finding> mixedSubscriptions() {
+    return MixedSubscriptions.of(group.snapshot())
+        .filter(mixed -> !mixed.misdealt().isEmpty())
+        .map(
+            mixed -> {
+              Map<PartitionId, Long> unread = new TreeMap<>(group.lag().byPartition());
+              Set<PartitionId> read = group.snapshot().owners().keySet();
+              read.removeAll(mixed.misdealt());
+              unread.keySet().removeAll(read);
+              return mixed.finding(
+                  false,
+                  List.copyOf(unread.keySet()),
+                  unread.values().stream().mapToLong(lag -> lag).sum());
+            });
   }
 
   private Optional<Finding> unowned(List<AssignedMember> owners) {

@@ -43,7 +43,7 @@ public record LiveGroup(GroupSnapshot snapshot, List<TopicOffsets> offsets, List
         group.assignedTopics().isEmpty() || !group.isSettled()
             ? group.topics()
             : group.assignedTopics();
-    topics.addAll(subscribed(group));
+    topics.addAll(group.subscribedTopics());
     return topics;
   }
 
@@ -83,7 +83,7 @@ public record LiveGroup(GroupSnapshot snapshot, List<TopicOffsets> offsets, List
   List<String> formerTopics() {
     Set<String> former = topics().keySet();
     former.removeAll(snapshot.assignedTopics());
-    former.removeAll(subscribed(snapshot));
+    former.removeAll(snapshot.subscribedTopics());
     return List.copyOf(former);
   }
 
@@ -171,12 +171,5 @@ public record LiveGroup(GroupSnapshot snapshot, List<TopicOffsets> offsets, List
                     == snapshot.members().size())
         .findFirst()
         .orElse(GroupMember::id);
-  }
-
-  private static List<String> subscribed(GroupSnapshot group) {
-    return group.members().stream()
-        .flatMap(member -> Stream.ofNullable(member.subscription()))
-        .flatMap(Set::stream)
-        .toList();
   }
 }

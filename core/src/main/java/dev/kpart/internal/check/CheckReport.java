@@ -9,6 +9,7 @@ import dev.kpart.audit.Verdict;
 import dev.kpart.internal.NextStep;
 import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.lag.LagReport;
 import dev.kpart.internal.report.ReadCode;
 import dev.kpart.internal.writers.KnownWriter;
 import java.time.Instant;
@@ -119,11 +120,21 @@ public record CheckReport(
     }
   }
 
-  public record Group(String group, Verdict verdict, List<Item> findings) implements Part {
-    public static Group of(String group, List<Item> findings) {
+  /** One group. It is OK only if it keeps up, or the baseline accepts what is wrong with it. */
+  public record Group(
+      String group, Verdict verdict, LagReport.Cause cause, long lag, List<Item> findings)
+      implements Part {
+    public static Group of(LagReport seen, List<Item> findings) {
+      boolean excused =
+          findings.stream().anyMatch(Item::accepted)
+              && findings.stream().noneMatch(Item::needsAttention);
+      Verdict otherwise =
+          seen.verdict() == Verdict.OK || excused ? Verdict.OK : Verdict.INCONCLUSIVE;
       return new Group(
-          group,
-          hasProblem(findings) ? Verdict.PROBLEMS : Verdict.OK,
+          seen.group(),
+          hasProblem(findings) ? Verdict.PROBLEMS : otherwise,
+          seen.cause(),
+          seen.lag(),
           newAndSeriousFirst(findings));
     }
 

@@ -270,6 +270,14 @@ public final class CheckWording {
                     phrase(unread, "not read"),
                     phrase(warned, "with warnings"),
                     phrase(
+                        groups.stream()
+                            .filter(
+                                group ->
+                                    group.verdict() == Verdict.INCONCLUSIVE
+                                        && group.needingAttention().isEmpty())
+                            .count(),
+                        "with lag that cannot be judged"),
+                    phrase(
                         topics.stream().filter(CheckReport.Topic::sampled).count(),
                         "only sampled"))));
   }

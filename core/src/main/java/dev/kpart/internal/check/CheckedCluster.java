@@ -1,10 +1,10 @@
 package dev.kpart.internal.check;
 
 import dev.kpart.Finding;
+import dev.kpart.internal.lag.LagReport;
 import dev.kpart.internal.report.ReadCode;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 public record CheckedCluster(
     Predicate<String> selected,
     List<CheckedTopic> topics,
-    Map<String, List<Finding>> groups,
+    List<LagReport> groups,
     List<Finding> notes) {
   public CheckReport against(Baseline baseline) {
     List<Finding> all = new ArrayList<>(notes);
@@ -37,9 +37,7 @@ public record CheckedCluster(
     }
     return CheckReport.of(
         topics.stream().map(topic -> topic.against(baseline)).toList(),
-        groups.entrySet().stream()
-            .map(group -> group(group.getKey(), group.getValue(), baseline))
-            .toList(),
+        groups.stream().map(group -> group(group, baseline)).toList(),
         all);
   }
 
@@ -56,30 +54,39 @@ public record CheckedCluster(
                 earlier.topics().stream().filter(topic -> !selected.test(topic.topic())))
             .toList(),
         Stream.concat(
-                groups.entrySet().stream()
+                groups.stream()
                     .map(
                         group ->
                             new Baseline.Group(
-                                group.getKey(),
-                                group.getValue().stream()
+                                group.group(),
+                                ownFindings(group)
                                     .filter(finding -> finding.severity() != Finding.Severity.INFO)
                                     .map(finding -> Accepted.of(Measured.of(finding)))
                                     .toList())),
                 earlier.groups().stream()
-                    .filter(group -> !sawAllGroups && !groups.containsKey(group.group())))
+                    .filter(
+                        group ->
+                            !sawAllGroups
+                                && groups.stream()
+                                    .noneMatch(seen -> seen.group().equals(group.group()))))
             .filter(group -> !group.findings().isEmpty())
             .toList());
   }
 
-  private static CheckReport.Group group(String name, List<Finding> findings, Baseline baseline) {
-    List<Accepted> accepted = baseline.ofGroup(name);
+  /** A topic that cannot be read says so itself, if it was asked for. */
+  private static Stream<Finding> ownFindings(LagReport group) {
+    return group.findings().stream().filter(finding -> !ReadCode.UNREADABLE.is(finding));
+  }
+
+  private static CheckReport.Group group(LagReport group, Baseline baseline) {
+    List<Accepted> accepted = baseline.ofGroup(group.group());
     return CheckReport.Group.of(
-        name,
-        findings.stream()
+        group,
+        ownFindings(group)
             .map(
                 finding ->
                     CheckWording.groupItem(
-                        name,
+                        group.group(),
                         finding,
                         accepted.stream().anyMatch(one -> one.covers(Measured.of(finding)))))
             .toList());

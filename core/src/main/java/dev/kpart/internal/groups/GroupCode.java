@@ -11,6 +11,7 @@ public enum GroupCode implements FindingCode {
   NO_OFFSETS("A group has no offset on some partitions, so all their records count as lag."),
   OFFSETS_PENDING(
       "A group's offsets are pending in an open transaction, so its earlier ones are used."),
+  MIXED_SUBSCRIPTIONS("Members subscribe to different topics, and some partitions go unread."),
   UNOWNED_PARTITIONS("No member owns some partitions."),
   TOPICS_FROM_OFFSETS("Topics are known only by the group's offsets, and it may have left them.");
 

@@ -8,6 +8,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one group has committed. For a share group, these are its start offsets.
@@ -19,7 +20,16 @@ import java.util.stream.Stream;
 public record GroupCommits(Map<PartitionId, Commit> offsets, List<PartitionId> pending) {
   public static final GroupCommits NONE = new GroupCommits(Map.of(), List.of());
 
-  public record Commit(long offset, String metadata) {}
+  /**
+   * One partition's offset.
+   *
+   * @param lag as the broker counts it for a share group, whose members finish records in any order
+   */
+  public record Commit(long offset, String metadata, @Nullable Long lag) {
+    public Commit(long offset, String metadata) {
+      this(offset, metadata, null);
+    }
+  }
 
   public boolean isEmpty() {
     return offsets.isEmpty() && pending.isEmpty();

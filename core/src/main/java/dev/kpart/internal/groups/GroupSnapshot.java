@@ -8,6 +8,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * A group of any kind at one moment.
@@ -54,8 +55,11 @@ public record GroupSnapshot(
     return new GroupSnapshot(group, kind, state, assignor, coordinator, members, inputs, fetched);
   }
 
-  public GroupSnapshot withMembers(List<GroupMember> others) {
-    return new GroupSnapshot(group, kind, state, assignor, coordinator, others, inputs, commits);
+  /** Takes the topics by member id. */
+  public GroupSnapshot withSubscriptions(Map<String, Set<String>> topics) {
+    List<GroupMember> told =
+        members.stream().map(member -> member.withSubscription(topics.get(member.id()))).toList();
+    return new GroupSnapshot(group, kind, state, assignor, coordinator, told, inputs, commits);
   }
 
   /** A group of another protocol, such as Connect's workers, shows only its state. */
@@ -65,7 +69,7 @@ public record GroupSnapshot(
 
   /** Returns whether no rebalance is in progress. */
   public boolean isSettled() {
-    return state.equals("Stable") || members.isEmpty();
+    return state.equals("Stable") || !hasMembers();
   }
 
   public Map<PartitionId, GroupMember> owners() {
@@ -78,6 +82,14 @@ public record GroupSnapshot(
     return members.stream()
         .flatMap(member -> member.assignment().stream())
         .map(PartitionId::topic)
+        .collect(Collectors.toCollection(TreeSet::new));
+  }
+
+  /** Returns the topics that its members are known to ask for. */
+  public Set<String> subscribedTopics() {
+    return members.stream()
+        .flatMap(member -> Stream.ofNullable(member.subscription()))
+        .flatMap(Set::stream)
         .collect(Collectors.toCollection(TreeSet::new));
   }
 

@@ -11,12 +11,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param keys a sample of the unread keys of those that are furthest behind
  * @param written the offsets written to each partition since the oldest unread record
+ * @param retention of the topics on which the group does not keep up
  * @param failures why each topic could not be read
  */
 public record Backlog(
     Map<PartitionId, KeySample> keys,
     Map<PartitionId, Long> written,
+    Map<String, Retention> retention,
     Map<String, String> failures) {
+  public static final Backlog NONE = new Backlog(Map.of(), Map.of(), Map.of(), Map.of());
 
   /** The records of each key in a sample. Those without a key count only in the total. */
   public static final class KeyCounts {

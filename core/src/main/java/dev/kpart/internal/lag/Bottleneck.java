@@ -1,6 +1,9 @@
 package dev.kpart.internal.lag;
 
 import dev.kpart.Finding;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.NextStep;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.audit.AuditCode;
 import dev.kpart.internal.lag.LagReport.Cause;
@@ -12,8 +15,6 @@ import java.util.stream.Collectors;
 
 /** What holds back members that are working. Such a member reads as fast as it can. */
 sealed interface Bottleneck {
-  int NAMED = 4;
-
   /** The members that it holds back. */
   List<ObservedMember> members();
 
@@ -30,8 +31,16 @@ sealed interface Bottleneck {
     return members().stream().mapToDouble(member -> member.inRate() - member.outRate()).sum();
   }
 
-  default String trend() {
+  default String trend(ObservedGroup group) {
     String lag = "The lag there is " + Words.number(lag());
+    if (!group.isTimed()) {
+      return "%s, and %s by %s %s."
+          .formatted(
+              lag,
+              growth() >= 0 ? "grew" : "fell",
+              Words.number(Math.round(Math.abs(growth()))),
+              group.per());
+    }
     return growth() >= 0
         ? lag + ", and grows by " + Words.rate(growth()) + " a second."
         : lag
@@ -41,11 +50,12 @@ sealed interface Bottleneck {
   }
 
   default String names() {
-    return Words.list(members().stream().map(member -> member.member().shown()).toList(), NAMED);
+    return Words.list(
+        members().stream().map(member -> member.member().shown()).toList(), Fault.NAMED);
   }
 
-  private static String skewCommand(String topic) {
-    return "kpart skew -t " + Words.shellWord(topic) + " --since 1h";
+  private static NextStep skewCommand(String topic) {
+    return NextStep.run("skew").with(Flag.TOPIC, topic).with(Flag.SINCE, "1h");
   }
 
   /**
@@ -63,18 +73,19 @@ sealed interface Bottleneck {
     public Finding finding(ObservedGroup group) {
       String message =
           usualRate > 0
-              ? "The lag follows %s, reading %s a second where other members read %s."
+              ? "The lag follows %s, reading %s %s where other members read %s."
                   .formatted(
                       names(),
                       Words.list(
                           members.stream().map(member -> Words.rate(member.outRate())).toList(),
-                          NAMED),
+                          Fault.NAMED),
+                      group.per(),
                       Words.rate(usualRate))
               : "The lag follows %s. Other members were sent about as much and have finished, so it is slower or was stopped for a while."
                   .formatted(names());
       return LagCode.SLOW_MEMBER.errorIf(
           growth() >= 0,
-          message + " " + trend(),
+          message + " " + trend(group),
           "Look at that process and host: CPU limits, garbage collection, calls to other services."
               + " Restart or replace it. If the lag then stays with the same partitions, their"
               + " records cost more to handle. Another assignor, more consumers or more partitions"
@@ -98,7 +109,7 @@ sealed interface Bottleneck {
     public Finding finding(ObservedGroup group) {
       String shares =
           keys.stream()
-              .limit(NAMED)
+              .limit(Fault.NAMED)
               .map(
                   key ->
                       "The key %s is %s of the backlog read on %s-%d%s.\n"
@@ -115,8 +126,8 @@ sealed interface Bottleneck {
           growth() >= 0,
           shares
               + "That holds back %s, reading %s a second. %s"
-                  .formatted(names(), Words.rate(members.get(0).outRate()), trend()),
-          hotKeyFix() + " To weigh the keys:\n  " + skewCommand(keys.get(0).topic()));
+                  .formatted(names(), Words.rate(members.get(0).outRate()), trend(group)),
+          Prose.of("%s To weigh the keys:\n  %s", hotKeyFix(), skewCommand(keys.get(0).topic())));
     }
 
     private String hotKeyFix() {
@@ -127,7 +138,7 @@ sealed interface Bottleneck {
       }
       return (beyondOneMember
               ? "More consumers or partitions will not help: one member reads all of a key, and"
-                    + " this key alone is too much for one."
+                  + " this key alone is too much for one."
               : "More consumers or partitions can take only the other keys off that member, which"
                   + " still reads all of a hot one.")
           + " Use a finer key, slow its producer, or handle its records faster.";
@@ -147,11 +158,11 @@ sealed interface Bottleneck {
       return LagCode.BUSY_PARTITION.errorIf(
           growth() >= 0,
           "Far more records go to %s than to other partitions, which holds back %s. No key was seen to be the reason. %s"
-              .formatted(Words.list(partitions, NAMED), names(), trend()),
-          "More consumers cannot share one partition. To see why it is busy, and whether more"
-              + " partitions would help:\n"
-              + "  "
-              + skewCommand(partitions.get(0).topic()));
+              .formatted(Words.list(partitions, Fault.NAMED), names(), trend(group)),
+          Prose.of(
+              "More consumers cannot share one partition. To see why it is busy, and whether more"
+                  + " partitions would help:\n  %s",
+              skewCommand(partitions.get(0).topic())));
     }
   }
 
@@ -182,12 +193,13 @@ sealed interface Bottleneck {
                   idle > 0
                       ? Words.count(idle, "member", "is", "are") + " idle"
                       : "other members keep up",
-                  trend()),
-          byCount
-              ? "Spread the partitions better before adding consumers or partitions. To compare the"
-                  + " assignors:\n"
-                  + "  kpart assign --group "
-                  + Words.shellWord(group.name())
+                  trend(group)),
+          byCount && !group.after().runsStreams()
+              ? Prose.of(
+                  "Spread the partitions better before adding consumers or partitions. To compare"
+                      + " the assignors:\n"
+                      + "  %s",
+                  NextStep.run("assign").with(Flag.GROUP, group.name()))
               : "Assignors count partitions and not records, so none is sure to part the busy ones."
                   + " More consumers will help, up to "
                   + Words.number(group.partitions().size())
@@ -217,19 +229,25 @@ sealed interface Bottleneck {
     @Override
     public Finding finding(ObservedGroup group) {
       int partitions = group.partitions().size();
-      String grow =
-          "To see what adding partitions would do:\n  kpart grow -t %s --to %d"
-              .formatted(Words.shellWord(busiestTopic()), grownCount(group));
-      String fix;
+      Prose grow =
+          Prose.of(
+              "To see what adding partitions would do:\n  %s",
+              NextStep.run("grow")
+                  .with(Flag.TOPIC, busiestTopic())
+                  .with(Flag.TO, grownCount(group)));
+      CharSequence fix;
       if (!divisible) {
         fix =
-            "More consumers alone will not help: each of these has one partition. Handle records"
-                + " faster, or add both partitions and consumers. "
-                + grow;
+            Prose.of(
+                "More consumers alone will not help: each of these has one partition. Handle"
+                    + " records faster, or add both partitions and consumers. %s",
+                grow);
       } else if (beyondOneMember || needed > partitions) {
         fix =
-            "More consumers will help, up to %s, but not enough: one partition gets more than a member reads. Handle records faster, or add partitions too. %s"
-                .formatted(Words.number(partitions), grow);
+            Prose.of(
+                "More consumers will help, up to %s, but not enough: one partition gets more than a"
+                    + " member reads. Handle records faster, or add partitions too. %s",
+                Words.number(partitions), grow);
       } else {
         fix =
             "More consumers will help, unless they all wait for one database or service. Run at least %s; the partitions allow %s, so no more partitions are needed."
@@ -237,15 +255,16 @@ sealed interface Bottleneck {
       }
       return LagCode.TOO_FEW_CONSUMERS.errorIf(
           growth() >= 0,
-          "%s of %s behind, reading about %s a second each, and the group is sent %s. %s"
+          "%s of %s behind, reading about %s %s each, and the group is sent %s. %s"
               .formatted(
                   Words.number(members.size()),
                   Words.count(group.after().members().size(), "member")
                       + (members.size() == 1 ? " is" : " are"),
                   Words.rate(memberRate),
+                  group.per(),
                   Words.rate(
                       group.partitions().stream().mapToDouble(ObservedPartition::inRate).sum()),
-                  trend()),
+                  trend(group)),
           fix);
     }
 
@@ -264,6 +283,42 @@ sealed interface Bottleneck {
     }
   }
 
+  /**
+   * A share group's members draw on the same partitions, so only their sum can be judged.
+   *
+   * @param all one member that stands for them all, with the partitions that are behind
+   */
+  record TooFewSharers(ObservedMember all) implements Bottleneck {
+    @Override
+    public List<ObservedMember> members() {
+      return List.of(all);
+    }
+
+    @Override
+    public Cause cause() {
+      return Bottlenecks.isSoonDone(all) ? Cause.NONE : Cause.TOO_FEW_CONSUMERS;
+    }
+
+    @Override
+    public Finding finding(ObservedGroup group) {
+      String message =
+          "On %s, the group's %s %s records a second, and %s come in. %s"
+              .formatted(
+                  Fault.names(all.partitions()),
+                  Words.count(group.after().members().size(), "member", "finishes", "finish"),
+                  Words.rate(all.outRate()),
+                  Words.rate(all.inRate()),
+                  trend(group));
+      return cause() == Cause.NONE
+          ? LagCode.CATCHING_UP.info(message, null)
+          : LagCode.TOO_FEW_CONSUMERS.errorIf(
+              growth() >= 0,
+              message,
+              "More consumers will help, unless they all wait for one database or service. In a"
+                  + " share group they may outnumber the partitions.");
+    }
+  }
+
   /** They are gaining on their backlog, and nothing is seen to be wrong now. */
   record CatchingUp(List<ObservedMember> members) implements Bottleneck {
     @Override
@@ -274,7 +329,7 @@ sealed interface Bottleneck {
     @Override
     public Finding finding(ObservedGroup group) {
       return LagCode.CATCHING_UP.info(
-          "The backlog of %s is from earlier. %s".formatted(names(), trend()), null);
+          "The backlog of %s is from earlier. %s".formatted(names(), trend(group)), null);
     }
   }
 

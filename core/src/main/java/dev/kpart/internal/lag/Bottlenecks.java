@@ -59,6 +59,12 @@ final class Bottlenecks {
 
   /** Returns them with the most lag first, and those that name no fault last. */
   List<Bottleneck> find() {
+    if (group.isShared()) {
+      ObservedMember all =
+          ObservedMember.unnamed(
+              group.partitions().stream().filter(p -> states.of(p) == State.BEHIND).toList());
+      return all.commits().isEmpty() ? List.of() : List.of(new Bottleneck.TooFewSharers(all));
+    }
     Map<Kind, List<ObservedMember>> byKind = new EnumMap<>(Kind.class);
     members.stream()
         .filter(member -> !behind(member).isEmpty() && isWorking(member))
@@ -93,7 +99,7 @@ final class Bottlenecks {
     if (othersHaveRoom && !busy(member).isEmpty()) {
       return Kind.BUSY_PARTITION;
     }
-    if (!member.showsItsInterval()) {
+    if (!hasRate(member)) {
       return Kind.UNKNOWN;
     }
     if (!isGaining(member)) {
@@ -105,9 +111,16 @@ final class Bottlenecks {
       // The others got through as much. While records arrive, this one is seen to be no slower now.
       return member.inRate() == 0 && usualRate(member) == 0 ? Kind.SLOW : Kind.CATCHING_UP;
     }
-    return member.lag() < SOON_SECONDS * (member.outRate() - member.inRate())
-        ? Kind.CATCHING_UP
-        : Kind.TOO_FEW;
+    return isSoonDone(member) ? Kind.CATCHING_UP : Kind.TOO_FEW;
+  }
+
+  static boolean isSoonDone(ObservedMember member) {
+    return member.lag() < SOON_SECONDS * (member.outRate() - member.inRate());
+  }
+
+  /** Two snapshots can show no more than one commit. */
+  private boolean hasRate(ObservedMember member) {
+    return member.showsItsInterval() || (group.isPasted() && !member.commits().isEmpty());
   }
 
   private Bottleneck bottleneck(Kind kind, List<ObservedMember> held) {
@@ -176,7 +189,7 @@ final class Bottlenecks {
   private Optional<ObservedMember> medianPeer(ObservedMember member) {
     List<ObservedMember> peers =
         peers(member).stream()
-            .filter(ObservedMember::showsItsInterval)
+            .filter(this::hasRate)
             .sorted(Comparator.comparingDouble(ObservedMember::outRate))
             .toList();
     return peers.isEmpty() ? Optional.empty() : Optional.of(peers.get(peers.size() / 2));

@@ -5,8 +5,12 @@ import dev.kpart.internal.report.FindingCode;
 /** What lag can find. */
 public enum LagCode implements FindingCode {
   STUCK("A partition's committed offset does not move, though a commit was due."),
-  MAYBE_STUCK(
-      "No commit was seen and the next record is old, but the group may only commit rarely."),
+  MAYBE_STUCK("Records have waited long for a commit, but the group may only commit rarely."),
+  OFFSET_OUT_OF_RANGE("A committed offset lies past the end of its partition."),
+  RECORDS_EXPIRED("Records were deleted before the group had read them."),
+  RETENTION_NEAR("Retention will soon delete records that the group has not read."),
+  UNSTABLE("A group rebalances again and again."),
+  OFFSETS_UNSEEN("The offsets of some of a group's partitions could not be had."),
   NO_COMMIT_SEEN("The observation was too short to tell rare commits from a stuck consumer."),
   NO_CONSUMER("A group has lag and no members."),
   SLOW_MEMBER("A member that is behind reads much less than the others do."),

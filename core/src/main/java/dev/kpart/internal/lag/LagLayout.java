@@ -3,13 +3,13 @@ package dev.kpart.internal.lag;
 import static dev.kpart.internal.Words.count;
 import static dev.kpart.internal.Words.number;
 
-import dev.kpart.audit.Verdict;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.report.Cell;
 import dev.kpart.internal.report.Label;
 import dev.kpart.internal.report.Layout;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Lays out the cause of a group's lag, and then the members and partitions with most of it. */
 public final class LagLayout {
@@ -18,30 +18,35 @@ public final class LagLayout {
   private LagLayout() {}
 
   public static Layout of(LagReport report) {
-    Verdict verdict =
-        report.hasProblems()
-            ? Verdict.PROBLEMS
-            : report.cause() == LagReport.Cause.NONE ? Verdict.OK : Verdict.INCONCLUSIVE;
-    String watched = Words.duration(Math.round(report.observedSeconds() * 1000));
+    Double seconds = report.observedSeconds();
+    String watched = seconds == null ? null : Words.duration(Math.round(seconds * 1000));
     Layout out =
         new Layout()
-            .headline(Label.of(verdict), "", report.summary())
+            .headline(Label.of(report.verdict()), "", report.summary())
             .figure("Lag", number(report.lag()), "of group " + report.group())
-            .figure("Written", Words.rate(report.inRate()), "a second")
-            .figure("Committed", Words.rate(report.outRate()), "a second")
-            .figure("Members", number(report.members().size()), "watched for " + watched);
+            .figure("Behind", behind(report.secondsBehind()), "the oldest unread record")
+            .figure("Written", rate(report.inRate()), "a second")
+            .figure("Committed", rate(report.outRate()), "a second")
+            .figure(
+                "Members",
+                number(report.members().size()),
+                watched == null ? null : "watched for " + watched);
     out.inTerminal()
         .indented(
             Layout.MARGIN,
-            "%s: %s, %s, lag %s. Over %s, %s records a second came in and %s were committed."
+            "%s: %s, %s, lag %s%s.%s"
                 .formatted(
                     report.group(),
                     count(report.members().size(), "member"),
                     count(report.partitions().size(), "partition"),
                     number(report.lag()),
-                    watched,
-                    Words.rate(report.inRate()),
-                    Words.rate(report.outRate())));
+                    Objects.requireNonNullElse(report.secondsBehind(), 0L) == 0
+                        ? ""
+                        : ", " + behind(report.secondsBehind()) + " behind",
+                    watched == null
+                        ? ""
+                        : " Over %s, %s records a second came in and %s were committed."
+                            .formatted(watched, rate(report.inRate()), rate(report.outRate()))));
     report.findings().forEach(finding -> out.blank().finding(finding));
     if (!report.members().isEmpty()) {
       members(report.members(), out.blank().section("Members", "The most lag first."));
@@ -50,6 +55,14 @@ public final class LagLayout {
       partitions(report.partitions(), out.blank().section("Partitions", "The most lag first."));
     }
     return out.blank();
+  }
+
+  static String behind(@Nullable Long seconds) {
+    return seconds == null ? "-" : seconds == 0 ? "0 s" : Words.duration(1000 * seconds);
+  }
+
+  private static String rate(@Nullable Double perSecond) {
+    return perSecond == null ? "-" : Words.rate(perSecond);
   }
 
   private static void members(List<LagReport.Member> members, Layout out) {
@@ -64,8 +77,8 @@ public final class LagLayout {
                 Cell.clipped(m.host(), 15),
                 number(m.partitions()),
                 number(m.lag()),
-                Words.rate(m.inRate()),
-                Words.rate(m.outRate())));
+                rate(m.inRate()),
+                rate(m.outRate())));
   }
 
   private static void partitions(List<LagReport.Partition> partitions, Layout out) {
@@ -80,8 +93,8 @@ public final class LagLayout {
                 Cell.clipped(p.topic() + "-" + p.partition(), 22),
                 Cell.clipped(Objects.toString(p.member(), "-"), 14),
                 number(p.lag()),
-                Words.rate(p.inRate()),
-                Words.rate(p.outRate()),
+                rate(p.inRate()),
+                rate(p.outRate()),
                 switch (p.state()) {
                   case KEEPING_UP -> "";
                   case CANNOT_TELL -> "?";

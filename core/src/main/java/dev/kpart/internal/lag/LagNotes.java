@@ -6,6 +6,7 @@ import dev.kpart.internal.groups.GroupCode;
 import dev.kpart.internal.lag.LagReport.State;
 import dev.kpart.internal.offsets.PartitionId;
 import dev.kpart.internal.report.ReadCode;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -16,8 +17,6 @@ import java.util.stream.Collectors;
 
 /** What an observation could not settle, and why. */
 record LagNotes(ObservedGroup group, PartitionStates states, List<Stall> stalls) {
-  private static final int NAMED = 4;
-
   private enum Doubt {
     NO_OFFSETS,
     NO_COMMIT_SEEN,
@@ -45,9 +44,22 @@ record LagNotes(ObservedGroup group, PartitionStates states, List<Stall> stalls)
                     this::reason,
                     TreeMap::new,
                     Collectors.mapping(p -> p.id, Collectors.toList())));
-    return byReason.entrySet().stream()
-        .map(doubt -> finding(doubt.getKey(), doubt.getValue()))
-        .toList();
+    List<Finding> doubts = new ArrayList<>();
+    byReason.forEach((reason, partitions) -> doubts.add(finding(reason, partitions)));
+    if (group.rebalanced() && doubts.isEmpty()) {
+      doubts.add(
+          LagCode.REBALANCING.info(
+              "The group keeps up, but it rebalanced too recently to tell a restart from a loop.",
+              "Look again in a minute."));
+    }
+    if (!group.unseen().isEmpty()) {
+      doubts.add(
+          LagCode.OFFSETS_UNSEEN.info(
+              "Some offsets of %s are not known, so its lag there is not counted."
+                  .formatted(Words.list(group.unseen(), Fault.NAMED)),
+              null));
+    }
+    return doubts;
   }
 
   /** The topics with lag on which the group has offsets, though no member reads them. */
@@ -68,7 +80,7 @@ record LagNotes(ObservedGroup group, PartitionStates states, List<Stall> stalls)
         : Optional.of(
             GroupCode.TOPICS_FROM_OFFSETS.warning(
                 "The group also has offsets and lag on %s, which no member reads. That is not counted here, though other tools count it."
-                    .formatted(Words.list(left, NAMED)),
+                    .formatted(Words.list(left, Fault.NAMED)),
                 "Start the consumers that should read there. If the group has left for good, delete"
                     + " those offsets with kafka-consumer-groups --delete-offsets."));
   }
@@ -92,13 +104,13 @@ record LagNotes(ObservedGroup group, PartitionStates states, List<Stall> stalls)
     if (!p.hasCommit()) {
       return Doubt.NO_OFFSETS;
     }
-    return group.owner(p) == null && !p.commits().isEmpty()
+    return group.owner(p) == null && !group.hidesMembers() && !p.commits().isEmpty()
         ? Doubt.SELF_ASSIGNED
         : Doubt.NO_COMMIT_SEEN;
   }
 
   private Finding finding(Doubt reason, List<PartitionId> partitions) {
-    String names = Words.list(partitions, NAMED);
+    String names = Words.list(partitions, Fault.NAMED);
     String standing =
         StallFindings.details(
             stalls.stream().filter(stall -> partitions.contains(stall.partition().id)).toList());
@@ -141,8 +153,10 @@ record LagNotes(ObservedGroup group, PartitionStates states, List<Stall> stalls)
           LagCode.NO_COMMIT_SEEN.info(
               "Records are waiting on "
                   + names
-                  + ", and no recent commit was seen. A consumer that commits rarely looks like"
-                  + " this, and so does one that is stuck."
+                  + (group.isOneSnapshot()
+                      ? ". One snapshot does not show whether they are being read."
+                      : ", and too few commits were seen. A consumer that commits rarely looks"
+                          + " like this, and so does one that is stuck.")
                   + standing,
               StallFindings.watchLonger(group));
     };

@@ -2,6 +2,7 @@ package dev.kpart.internal.lag;
 
 import dev.kpart.Finding;
 import dev.kpart.Key;
+import dev.kpart.audit.Verdict;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -9,33 +10,52 @@ import org.jspecify.annotations.Nullable;
 /**
  * Why a group is behind. Lag is in offsets, and rates are in offsets a second.
  *
- * @param protocol classic or consumer
+ * @param protocol classic, consumer, streams or share; null for pasted output
+ * @param observedSeconds null, as all rates are, for pasted output whose times are not known
+ * @param secondsBehind the age of the oldest unread record, if that is known
+ * @param lostRecords the offsets that were deleted before the group had committed them
+ * @param overtakenAt from when retention may delete unread records, if that is near
+ * @param rebalances at least so many happened during the observation
  * @param cause that of the first finding
  * @param partitions the most lag first
  */
 public record LagReport(
     String group,
-    String protocol,
-    double observedSeconds,
+    @Nullable String protocol,
+    @Nullable Double observedSeconds,
     Cause cause,
     String summary,
     long lag,
-    double inRate,
-    double outRate,
+    @Nullable Long secondsBehind,
+    long lostRecords,
+    @Nullable Instant overtakenAt,
+    int rebalances,
+    @Nullable Double inRate,
+    @Nullable Double outRate,
     List<Partition> partitions,
     List<Member> members,
     List<HotKey> hotKeys,
     List<Finding> findings) {
   /** The one answer for a script. */
   public enum Cause {
-    NONE,
-    HOT_KEY,
-    SLOW_MEMBER,
-    STUCK,
-    NO_CONSUMER,
-    UNEVEN_ASSIGNMENT,
-    TOO_FEW_CONSUMERS,
-    CANNOT_TELL
+    NONE("The group keeps up."),
+    HOT_KEY("A hot key holds the group back."),
+    SLOW_MEMBER("A slow member holds the group back."),
+    STUCK("The group is stuck at an offset."),
+    NO_CONSUMER("Records are waiting that no member reads."),
+    UNEVEN_ASSIGNMENT("Some members are sent far more than others."),
+    TOO_FEW_CONSUMERS("The members are too few for the load."),
+    OFFSET_OUT_OF_RANGE("The group's offset is past the end of the log."),
+    RECORDS_EXPIRED("Records were deleted before the group read them."),
+    MIXED_SUBSCRIPTIONS("Members with different topics share the group, and partitions go unread."),
+    UNSTABLE("The group keeps rebalancing."),
+    CANNOT_TELL("This observation cannot tell whether, or why, the group is behind.");
+
+    final String summary;
+
+    Cause(String summary) {
+      this.summary = summary;
+    }
   }
 
   /** How one partition is doing. */
@@ -44,6 +64,8 @@ public record LagReport(
     BEHIND,
     STUCK,
     UNOWNED,
+    OUT_OF_RANGE,
+    EXPIRED,
     CANNOT_TELL
   }
 
@@ -62,8 +84,10 @@ public record LagReport(
       @Nullable String memberId,
       @Nullable Long offset,
       long lag,
-      double inRate,
-      double outRate,
+      @Nullable Long secondsBehind,
+      long lostRecords,
+      @Nullable Double inRate,
+      @Nullable Double outRate,
       @Nullable NextRecord next) {}
 
   /** A record, with the size of its key and value. */
@@ -80,8 +104,8 @@ public record LagReport(
       String host,
       int partitions,
       long lag,
-      double inRate,
-      double outRate,
+      @Nullable Double inRate,
+      @Nullable Double outRate,
       int commits) {}
 
   /**
@@ -91,6 +115,12 @@ public record LagReport(
    * @param inRate at which it arrived during the observation
    */
   public record HotKey(String topic, int partition, Key key, double share, double inRate) {}
+
+  public Verdict verdict() {
+    return hasProblems()
+        ? Verdict.PROBLEMS
+        : cause == Cause.NONE ? Verdict.OK : Verdict.INCONCLUSIVE;
+  }
 
   public boolean hasProblems() {
     return cause != Cause.NONE && cause != Cause.CANNOT_TELL;

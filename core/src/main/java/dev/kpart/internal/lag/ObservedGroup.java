@@ -2,109 +2,245 @@ package dev.kpart.internal.lag;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kpart.internal.Words;
 import dev.kpart.internal.groups.GroupMember;
+import dev.kpart.internal.groups.GroupNotes;
 import dev.kpart.internal.groups.GroupSnapshot;
 import dev.kpart.internal.offsets.PartitionId;
-import java.util.ArrayList;
-import java.util.HashSet;
+import dev.kpart.internal.offsets.TopicOffsets;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What was seen of one group.
- *
- * @param all the partitions of every topic that it owns a part of or has committed on
- */
-public record ObservedGroup(
-    GroupSnapshot before,
-    GroupSnapshot after,
-    Map<PartitionId, GroupMember> owners,
-    List<ObservedPartition> all) {
-  /** Returns the groups that are in every sample, by name. A topic that dropped out is left out. */
-  public static List<ObservedGroup> of(List<LagSample> samples) {
-    LagSample last = samples.get(samples.size() - 1);
-    List<ObservedGroup> groups = new ArrayList<>();
-    new TreeMap<>(last.groups())
-        .forEach(
-            (name, after) -> {
-              if (samples.stream().allMatch(sample -> sample.groups().containsKey(name))) {
-                GroupSnapshot before = requireNonNull(samples.get(0).groups().get(name));
-                groups.add(
-                    new ObservedGroup(
-                        before,
-                        after,
-                        after.owners(),
-                        before.topics().stream()
-                            .flatMap(topic -> Stream.ofNullable(last.topics().get(topic)))
-                            .flatMap(topic -> topic.partitions().stream())
-                            .map(id -> new ObservedPartition(id, name, samples))
-                            .toList()));
-              }
-            });
-    return groups;
+/** What was seen of one group, in samples that all have it. */
+public final class ObservedGroup {
+  /** Where the samples came from. */
+  public enum Basis {
+    WATCHED,
+    /** Two outputs of a tool, a known time apart. */
+    PASTED,
+    /** One output, or two that count as a second apart, so that each rate is a plain count. */
+    PASTED_UNTIMED
+  }
+
+  private final String name;
+  private final List<LagSample> samples;
+  private final Basis basis;
+  private final Map<PartitionId, GroupMember> owners;
+  private final Churn churn;
+  private final List<ObservedPartition> all;
+  private final List<ObservedPartition> partitions;
+
+  public ObservedGroup(String name, List<LagSample> taken, Basis basis) {
+    this.name = name;
+    // A new group that is in its first rebalance shows no topics yet.
+    this.samples =
+        IntStream.range(0, taken.size())
+            .dropWhile(i -> i < taken.size() - 1 && snapshot(taken.get(i)).topics().isEmpty())
+            .mapToObj(taken::get)
+            .toList();
+    this.basis = basis;
+    owners = after().owners();
+    churn =
+        new Churn(
+            samples.stream().map(this::snapshot).toList(),
+            samples.stream()
+                .map(sample -> (sample.millis() - samples.get(0).millis()) / 1e3)
+                .toList());
+    all =
+        topics().stream()
+            .flatMap(topic -> Stream.ofNullable(last().topics().get(topic)))
+            .flatMap(topic -> topic.partitions().stream())
+            .filter(id -> samples.stream().allMatch(sample -> has(sample, id)))
+            .map(id -> new ObservedPartition(id, name, samples))
+            .toList();
+    // Offsets outlive a subscription, so a topic counts only where the group may still read it.
+    Set<String> read = readTopics();
+    partitions =
+        read.isEmpty() || !churn.sawAssignments()
+            ? all
+            : all.stream().filter(p -> read.contains(p.id.topic())).toList();
   }
 
   public String name() {
-    return after.group();
+    return name;
+  }
+
+  public GroupSnapshot after() {
+    return snapshot(last());
+  }
+
+  /** Returns the partitions that it reads, or would if it ran. */
+  public List<ObservedPartition> partitions() {
+    return partitions;
   }
 
   /** Returns the partitions on which more than a marker is unread. */
   public List<ObservedPartition> lagging() {
-    return partitions().stream().filter(p -> p.lag() > ObservedPartition.HARMLESS_LAG).toList();
+    return partitions.stream().filter(p -> p.lag() > ObservedPartition.HARMLESS_LAG).toList();
+  }
+
+  /** Returns its topics of which some offsets could not be had. */
+  public List<String> unseen() {
+    return topics().stream()
+        .filter(topic -> samples.stream().anyMatch(sample -> sample.unseen().contains(topic)))
+        .toList();
+  }
+
+  /** Returns the topics that a member was seen to own, to want or to commit on. */
+  public Set<String> readTopics() {
+    Set<String> read = new TreeSet<>();
+    for (LagSample sample : samples) {
+      read.addAll(snapshot(sample).assignedTopics());
+      read.addAll(snapshot(sample).subscribedTopics());
+    }
+    all.stream().filter(p -> !p.commits().isEmpty()).forEach(p -> read.add(p.id.topic()));
+    return read;
+  }
+
+  /** Returns the group as if it had no offsets on these topics. */
+  public ObservedGroup without(Set<String> left) {
+    return new ObservedGroup(
+        name,
+        samples.stream()
+            .map(
+                sample -> {
+                  Map<String, TopicOffsets> kept = new HashMap<>(sample.topics());
+                  kept.keySet().removeAll(left);
+                  return new LagSample(sample.millis(), sample.groups(), kept, sample.unseen());
+                })
+            .toList(),
+        basis);
+  }
+
+  /** Returns the partitions of every topic that it has to do with. */
+  public List<ObservedPartition> all() {
+    return all;
+  }
+
+  /** Returns whether members may come and go too quickly for samples to show them. */
+  public boolean isRestless() {
+    return rebalanced() || (after().members().isEmpty() && !waiting().isEmpty());
+  }
+
+  /** Returns what was seen since the last rebalance, if that is enough to judge by. */
+  ObservedGroup sinceRebalance() {
+    return rebalanced() && !churn.isLoop() && churn.quietSeconds() >= WatchLength.USUAL.toSeconds()
+        ? new ObservedGroup(name, samples.subList(churn.lastChange(), samples.size()), basis)
+        : this;
   }
 
   /** Returns the partitions on which records waited all along, and nothing was committed. */
-  public List<ObservedPartition> waiting() {
-    return partitions().stream().filter(ObservedPartition::isWaiting).toList();
+  List<ObservedPartition> waiting() {
+    return partitions.stream().filter(ObservedPartition::isWaiting).toList();
   }
 
-  /** Offsets outlive a subscription, so a topic counts only where the group may still read it. */
-  public List<ObservedPartition> partitions() {
-    if (owners.isEmpty() || rebalanced()) {
-      return all;
-    }
-    Set<String> read = new HashSet<>(after.assignedTopics());
-    all.stream().filter(p -> !p.commits().isEmpty()).forEach(p -> read.add(p.id.topic()));
-    return all.stream().filter(p -> read.contains(p.id.topic())).toList();
-  }
-
-  public @Nullable GroupMember owner(ObservedPartition partition) {
+  /** In a share group, one of several. */
+  @Nullable GroupMember owner(ObservedPartition partition) {
     return owners.get(partition.id);
   }
 
-  boolean rebalanced() {
-    return !before.isSettled()
-        || !after.isSettled()
-        || !assignments(before).equals(assignments(after));
+  Churn churn() {
+    return churn;
   }
 
-  private static Map<String, Set<PartitionId>> assignments(GroupSnapshot group) {
-    return group.members().stream()
-        .filter(member -> !member.assignment().isEmpty())
-        .collect(Collectors.toMap(GroupMember::id, GroupMember::assignment));
+  boolean rebalanced() {
+    return churn.rebalances() > 0;
+  }
+
+  /** Pasted output may lack their columns. */
+  boolean hidesMembers() {
+    return after().hasMembers() && after().members().isEmpty();
+  }
+
+  boolean isShared() {
+    return after().kind() == GroupSnapshot.Kind.SHARE;
+  }
+
+  boolean isPasted() {
+    return basis != Basis.WATCHED;
+  }
+
+  boolean isTimed() {
+    return basis != Basis.PASTED_UNTIMED;
+  }
+
+  boolean isOneSnapshot() {
+    return samples.size() == 1;
+  }
+
+  /** What follows a rate in a sentence. */
+  String per() {
+    return isTimed() ? "a second" : "between the snapshots";
+  }
+
+  /** What follows "no commit" in a sentence. */
+  String span() {
+    return isTimed()
+        ? "in " + Words.duration(Math.round(seconds() * 1000))
+        : "between the snapshots";
+  }
+
+  String shown() {
+    return GroupNotes.shown(name);
   }
 
   double seconds() {
-    return all.isEmpty() ? 0 : all.get(0).seconds();
+    return (now() - samples.get(0).millis()) / 1e3;
+  }
+
+  /** The time of the last sample. */
+  long now() {
+    return last().millis();
   }
 
   long lag() {
-    return partitions().stream().mapToLong(ObservedPartition::lag).sum();
+    return partitions.stream().mapToLong(ObservedPartition::lag).sum();
   }
 
   /** Every member, with or without partitions, in order of name. */
   List<ObservedMember> members() {
-    Map<String, List<ObservedPartition>> owned =
-        all.stream()
-            .filter(p -> owner(p) != null)
-            .collect(Collectors.groupingBy(p -> requireNonNull(owner(p)).id()));
-    return after.members().stream()
-        .map(member -> ObservedMember.of(member, owned.getOrDefault(member.id(), List.of())))
+    Map<PartitionId, ObservedPartition> byId =
+        all.stream().collect(Collectors.toMap(p -> p.id, p -> p));
+    return after().members().stream()
+        .map(
+            member ->
+                ObservedMember.of(
+                    member,
+                    member.assignment().stream()
+                        .sorted()
+                        .flatMap(id -> Stream.ofNullable(byId.get(id)))
+                        .toList()))
         .toList();
+  }
+
+  private Set<String> topics() {
+    Set<String> topics = new TreeSet<>();
+    for (LagSample sample : samples) {
+      topics.addAll(snapshot(sample).topics());
+      topics.addAll(snapshot(sample).subscribedTopics());
+    }
+    return topics;
+  }
+
+  private static boolean has(LagSample sample, PartitionId id) {
+    TopicOffsets topic = sample.topics().get(id.topic());
+    return topic != null
+        && id.partition() < topic.written().length
+        && topic.written()[id.partition()] != LagSample.UNKNOWN;
+  }
+
+  private GroupSnapshot snapshot(LagSample sample) {
+    return requireNonNull(sample.groups().get(name));
+  }
+
+  private LagSample last() {
+    return samples.get(samples.size() - 1);
   }
 }

@@ -15,13 +15,18 @@ record ObservedMember(
   /** A consumer that keeps up is at most this far behind when it commits, beyond its interval. */
   private static final double SLACK_SECONDS = 2;
 
-  private static final long SLACK_OFFSETS = 10;
+  static final long SLACK_OFFSETS = 10;
 
   static ObservedMember of(GroupMember member, List<ObservedPartition> partitions) {
     return new ObservedMember(
         member,
         partitions,
         partitions.stream().flatMap(p -> p.commits().stream()).distinct().sorted().toList());
+  }
+
+  /** Takes partitions as if one member read them. */
+  static ObservedMember unnamed(List<ObservedPartition> partitions) {
+    return of(new GroupMember("", null, "", "", null, Set.of()), partitions);
   }
 
   long lag() {
@@ -77,7 +82,9 @@ record ObservedMember(
    * Returns whether a partition stopped moving partway, for a reason that the rates cannot show.
    */
   boolean hasStopped(ObservedPartition p) {
-    if (!p.stoodInSecondHalf() || p.isHeldByTransaction()) {
+    if (!p.stoodInSecondHalf()
+        || p.isHeldByTransaction()
+        || (!showsItsInterval() && p.isBetweenRareCommits())) {
       return false;
     }
     if (commits.isEmpty()) {

@@ -6,8 +6,11 @@ import dev.kpart.internal.groups.GroupCommits;
 import dev.kpart.internal.offsets.PartitionId;
 import dev.kpart.internal.offsets.TopicOffsets;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** One group's committed offset on one partition, and the partition's end, at each sample. */
 public final class ObservedPartition {
@@ -18,11 +21,17 @@ public final class ObservedPartition {
    */
   static final long HARMLESS_LAG = 1;
 
-  public record Sample(double seconds, long committed, long end) {}
+  public record Sample(double seconds, long start, long committed, long end) {
+    /** The offsets that are gone, though the commit had not reached them. */
+    long deleted() {
+      return committed == NO_COMMIT ? 0 : Math.max(0, start - committed);
+    }
+  }
 
   public final PartitionId id;
   private final List<Sample> samples = new ArrayList<>();
-  private final long begin;
+  private final List<Integer> commits;
+  private final @Nullable Long brokersLag;
   private final long firstStableEnd;
   private final long stableEnd;
 
@@ -32,18 +41,24 @@ public final class ObservedPartition {
     int p = id.partition();
     List<TopicOffsets> offsets =
         taken.stream().map(sample -> requireNonNull(sample.topics().get(id.topic()))).toList();
-    begin = offsets.get(0).starts()[p];
     firstStableEnd = offsets.get(0).committed()[p];
     stableEnd = offsets.get(offsets.size() - 1).committed()[p];
+    GroupCommits.Commit commit = null;
     for (int i = 0; i < taken.size(); i++) {
-      GroupCommits.Commit commit =
-          requireNonNull(taken.get(i).groups().get(group)).commits().offsets().get(id);
+      commit = requireNonNull(taken.get(i).groups().get(group)).commits().offsets().get(id);
       samples.add(
           new Sample(
               (taken.get(i).millis() - taken.get(0).millis()) / 1e3,
+              offsets.get(i).starts()[p],
               commit == null ? NO_COMMIT : commit.offset(),
               offsets.get(i).written()[p]));
     }
+    brokersLag = commit == null ? null : commit.lag();
+    commits =
+        IntStream.range(1, samples.size())
+            .filter(i -> samples.get(i).committed() != samples.get(i - 1).committed())
+            .boxed()
+            .toList();
   }
 
   /** Returns where the first open transaction starts, or else the end. */
@@ -73,19 +88,17 @@ public final class ObservedPartition {
   }
 
   long position(Sample sample) {
-    return Math.max(begin, sample.committed());
+    return Math.max(sample.start(), sample.committed());
   }
 
   public long lag() {
-    return Math.max(0, last().end() - position());
+    long offsets = Math.max(0, last().end() - position());
+    return brokersLag == null ? offsets : Math.min(offsets, brokersLag);
   }
 
   /** The samples at which the committed offset was another than before. */
   List<Integer> commits() {
-    return IntStream.range(1, samples.size())
-        .filter(i -> samples.get(i).committed() != samples.get(i - 1).committed())
-        .boxed()
-        .toList();
+    return commits;
   }
 
   /** The offsets that the commit seen at this sample covered. */
@@ -97,9 +110,30 @@ public final class ObservedPartition {
     return commits().stream().anyMatch(sample -> step(sample) < 0);
   }
 
+  /** It stays so when the log grows past the offset, since nobody has read what lies below. */
+  boolean isPastEnd() {
+    return last().committed() > (commits.isEmpty() ? first() : last()).end();
+  }
+
+  Sample mostOvertaken() {
+    return Collections.max(samples, Comparator.comparingLong(Sample::deleted));
+  }
+
+  /**
+   * Returns whether its one commit caught up and covered a usual interval, and no more has come in
+   * since than it covered.
+   */
+  boolean isBetweenRareCommits() {
+    if (commits.size() != 1 || !passedFirstEnd()) {
+      return false;
+    }
+    long step = step(commits.get(0));
+    return lag() <= step && step <= 2 * inRate() * WatchLength.LONGEST_INTERVAL_SECONDS;
+  }
+
   /** Returns whether records could be read all along, and the committed offset never moved. */
   boolean isWaiting() {
-    return firstStableEnd - position() > HARMLESS_LAG && commits().isEmpty();
+    return Math.min(lag(), firstStableEnd - position()) > HARMLESS_LAG && commits().isEmpty();
   }
 
   /** Returns whether the group stands at a transaction that was open all along. */

@@ -2,45 +2,48 @@ package dev.kpart.internal.lag;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.kpart.internal.groups.GroupMember;
 import dev.kpart.internal.lag.LagReport.State;
 import dev.kpart.internal.offsets.PartitionId;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /** How each partition of a group is doing. */
 final class PartitionStates {
   private final Map<PartitionId, State> states = new HashMap<>();
 
-  PartitionStates(ObservedGroup group, List<Stall> stalls, NextRecords next) {
+  PartitionStates(ObservedGroup group, List<Fault> faults, List<Stall> stalls, NextRecords next) {
     for (ObservedPartition p : group.partitions()) {
       // Without an owner there are no rates to explain, but a partition can still be seen to keep
       // up.
-      ObservedMember alone =
-          ObservedMember.of(new GroupMember("", null, "", "", null, Set.of()), List.of(p));
+      ObservedMember alone = ObservedMember.unnamed(List.of(p));
       states.put(
-          p.id, state(alone, p, next) == State.KEEPING_UP ? State.KEEPING_UP : State.CANNOT_TELL);
+          p.id,
+          state(group, alone, p, next) == State.KEEPING_UP ? State.KEEPING_UP : State.CANNOT_TELL);
     }
     if (!group.rebalanced()) {
       for (ObservedMember member : group.members()) {
-        member.partitions().forEach(p -> states.put(p.id, state(member, p, next)));
+        member.partitions().forEach(p -> states.put(p.id, state(group, member, p, next)));
       }
     }
     stalls.forEach(stall -> states.put(stall.partition().id, state(stall)));
+    faults.forEach(fault -> fault.partitions().forEach(p -> states.put(p.id, fault.state())));
   }
 
   State of(ObservedPartition partition) {
     return requireNonNull(states.get(partition.id));
   }
 
-  private static State state(ObservedMember member, ObservedPartition p, NextRecords next) {
+  private static State state(
+      ObservedGroup group, ObservedMember member, ObservedPartition p, NextRecords next) {
     if (p.wentBack() || (p.isHeldByTransaction() && p.lag() > ObservedPartition.HARMLESS_LAG)) {
       return State.CANNOT_TELL;
     }
     if (p.lag() <= ObservedPartition.HARMLESS_LAG || next.isOnlyGaps(p)) {
       return State.KEEPING_UP;
+    }
+    if (group.isPasted()) {
+      return betweenSnapshots(p);
     }
     if (member.hasStopped(p)) {
       return State.CANNOT_TELL;
@@ -48,10 +51,28 @@ final class PartitionStates {
     return member.isBehind(p) ? State.BEHIND : State.KEEPING_UP;
   }
 
+  /**
+   * If a consumer keeps up, its commit passes the earlier end. Its lag may then be higher than
+   * before, by one commit interval's records, which are fewer than half of those that arrived.
+   */
+  private static State betweenSnapshots(ObservedPartition p) {
+    if (p.commits().isEmpty()) {
+      return State.CANNOT_TELL;
+    }
+    long growth = p.lag() - (p.first().end() - p.position(p.first()));
+    if (p.lag() <= ObservedMember.SLACK_OFFSETS) {
+      return State.KEEPING_UP;
+    }
+    if (!p.passedFirstEnd() || 2 * growth >= p.arrivals()) {
+      return State.BEHIND;
+    }
+    return 5 * growth > p.arrivals() ? State.CANNOT_TELL : State.KEEPING_UP;
+  }
+
   private static State state(Stall stall) {
     return switch (stall.reason()) {
       case UNOWNED -> State.UNOWNED;
-      case PASSED_OVER, MEMBER_SILENT, GROUP_SILENT -> State.STUCK;
+      case PASSED_OVER, MEMBER_SILENT, GROUP_SILENT, OUTLIVES_OWNERS -> State.STUCK;
       case AWAITING_TURN -> State.BEHIND;
       case OVERDUE, UNDECIDED -> State.CANNOT_TELL;
     };

@@ -26,12 +26,18 @@ record Stall(
     MEMBER_SILENT,
     /** Nobody committed, for longer than any usual interval. */
     GROUP_SILENT,
+    /** Its owners left one after another. */
+    OUTLIVES_OWNERS,
     /** Its member is working through a backlog on other partitions. */
     AWAITING_TURN,
     /** Rare commits would look the same, but the record has waited for long. */
     OVERDUE,
     /** Rare commits would look the same. */
     UNDECIDED
+  }
+
+  static Stall of(ObservedGroup group, ObservedPartition p, Reason reason, NextRecords next) {
+    return new Stall(p, reason, group.owner(p), next.of(p).orElse(null), next.age(group, p));
   }
 
   boolean isStuck() {

@@ -1,9 +1,11 @@
 package dev.kpart.internal.lag;
 
 import dev.kpart.Finding;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.NextStep;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.groups.GroupCode;
-import dev.kpart.internal.groups.GroupNotes;
 import dev.kpart.internal.lag.LagReport.NextRecord;
 import dev.kpart.internal.lag.Stall.Reason;
 import java.util.List;
@@ -15,8 +17,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The sentences for partitions that do not move: one finding of each kind for a group. */
-record StallFindings(ObservedGroup group, List<Stall> stalls) {
-  private static final int NAMED = 4;
+record StallFindings(ObservedGroup group, List<Stall> stalls, KafkaTools tools) {
 
   /** Partitions that are stuck, or that have no owner. */
   List<Finding> certain() {
@@ -34,7 +35,7 @@ record StallFindings(ObservedGroup group, List<Stall> stalls) {
 
   private Optional<Finding> finding(Predicate<Stall> kind, Function<List<Stall>, Finding> wording) {
     List<Stall> some = stalls.stream().filter(kind).toList();
-    return some.isEmpty() ? Optional.empty() : Optional.of(wording.apply(some).about(group.name()));
+    return some.isEmpty() ? Optional.empty() : Optional.of(wording.apply(some));
   }
 
   private Finding stuck(List<Stall> some) {
@@ -49,43 +50,56 @@ record StallFindings(ObservedGroup group, List<Stall> stalls) {
                 + " record. Look in its log for this offset, or a later one of the same poll."
             : "The record at fault can be any that the member was given after its last commit, so"
                 + " find it in the member's log or thread dump. The member may also have died,"
-                + " commit more rarely than the rest, or be so slow that one poll outlasts "
-                + length()
+                + " commit more rarely than the rest, or be so slow that no poll ended "
+                + group.span()
                 + ".";
     return LagCode.STUCK.error(
-        "Group %s is stuck on %s: no commit in %s, %s.%s"
-            .formatted(shown(), names(some), length(), evidence, details(some)),
-        where
-            + " Mend the handler, or set the record aside and move the offset past it. More"
-            + " consumers or partitions will not help.");
+        "Group %s is stuck on %s: no commit %s, %s.%s"
+            .formatted(group.shown(), names(some), group.span(), evidence, details(some)),
+        where + " " + remedy(group, some.get(0), tools));
+  }
+
+  static String remedy(ObservedGroup group, Stall stall, KafkaTools tools) {
+    return "Mend the handler, or set the record aside; more consumers or partitions will not help. "
+        + tools.setAside(group, stall);
   }
 
   private Finding unowned(List<Stall> some) {
-    String lag = Words.number(some.stream().mapToLong(stall -> stall.partition().lag()).sum());
     if (group.after().members().isEmpty()) {
       return LagCode.NO_CONSUMER.warning(
-          "Group %s has no members, a lag of %s on %s, and made no commit in %s."
-              .formatted(shown(), lag, names(some), length()),
+          "Group %s has no members, and a lag of %s on %s.%s"
+              .formatted(
+                  group.shown(),
+                  lag(some),
+                  names(some),
+                  group.isOneSnapshot() ? "" : " It made no commit " + group.span() + "."),
           "Start its consumers, or delete the group if it is no longer used. A job that assigns"
               + " partitions to itself, as in Flink, is never a member, and may only be between two"
-              + " commits.");
+              + " commits. A member that outlasts max.poll.interval.ms is out until its next"
+              + " poll.");
     }
     return GroupCode.UNOWNED_PARTITIONS.error(
-        "No member of group %s owns %s, where the lag is %s.".formatted(shown(), names(some), lag),
+        "No member of group %s owns %s, where the lag is %s."
+            .formatted(group.shown(), names(some), lag(some)),
         "Consumers notice new partitions when they refresh their metadata, by default within 5"
             + " minutes. If it lasts longer, restart a member and check the assignor.");
   }
 
   private Finding overdue(List<Stall> some) {
     return LagCode.MAYBE_STUCK.warning(
-        "Group %s made no commit in %s on %s, though the next record is old. It is stuck, or it commits rarely.%s"
-            .formatted(shown(), length(), names(some), details(some)),
-        "Look in the member's log for this offset. " + watchLonger(group));
+        "Group %s made no commit %s on %s, where a lag of %s has waited for longer than consumers usually take. It is stuck, or it commits rarely.%s"
+            .formatted(group.shown(), group.span(), names(some), lag(some), details(some)),
+        Prose.of(
+            "Look in the member's log or thread dump for this offset. %s", watchLonger(group)));
+  }
+
+  private static String lag(List<Stall> some) {
+    return Words.number(some.stream().mapToLong(stall -> stall.partition().lag()).sum());
   }
 
   static String details(List<Stall> some) {
     return some.stream()
-        .limit(NAMED)
+        .limit(Fault.NAMED)
         .map(stall -> "\n" + detail(stall))
         .collect(Collectors.joining());
   }
@@ -124,21 +138,19 @@ record StallFindings(ObservedGroup group, List<Stall> stalls) {
   }
 
   private static String names(List<Stall> some) {
-    return Words.list(some.stream().map(stall -> stall.partition().id).toList(), NAMED);
+    return Words.list(some.stream().map(stall -> stall.partition().id).toList(), Fault.NAMED);
   }
 
-  static String watchLonger(ObservedGroup group) {
-    return "Watch for two of its commit intervals:\n  kpart lag --group %s --observe %dm"
-        .formatted(
-            Words.shellWord(group.name()),
-            Math.min(60, Math.max(2, Math.round(group.seconds() / 15))));
-  }
-
-  private String shown() {
-    return GroupNotes.shown(group.name());
-  }
-
-  private String length() {
-    return Words.duration(Math.round(group.seconds() * 1000));
+  static Prose watchLonger(ObservedGroup group) {
+    if (group.isPasted()) {
+      return Prose.of(
+          "Describe the group again two minutes later, and give both outputs with %s.",
+          Flag.OBSERVE.to("2m"));
+    }
+    return Prose.of(
+        "Watch for two of its commit intervals:\n  %s",
+        NextStep.run("lag")
+            .with(Flag.GROUP, group.name())
+            .with(Flag.OBSERVE, Math.min(60, Math.max(2, Math.round(group.seconds() / 15))) + "m"));
   }
 }

@@ -3,7 +3,6 @@ package dev.kpart.internal.lag;
 import static java.util.Objects.requireNonNull;
 
 import dev.kpart.internal.groups.GroupMember;
-import dev.kpart.internal.lag.LagReport.NextRecord;
 import dev.kpart.internal.lag.Stall.Reason;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -26,9 +25,6 @@ final class Stalls {
 
   /** A member with a backlog commits after each poll, and polls differ in length. */
   static final int COMMITS_OF_A_BUSY_MEMBER = 4;
-
-  /** Kafka Connect's commit interval, the longest of the usual ones. */
-  private static final double LONGEST_INTERVAL_SECONDS = 60;
 
   /** The default of max.poll.interval.ms. */
   private static final Duration OVERDUE = Duration.ofMinutes(5);
@@ -60,8 +56,7 @@ final class Stalls {
   }
 
   /** Returns them with the most lag first. */
-  static List<Stall> of(
-      ObservedGroup group, List<ObservedPartition> waiting, NextRecords next, long now) {
+  static List<Stall> of(ObservedGroup group, List<ObservedPartition> waiting, NextRecords next) {
     Stalls stalls = new Stalls(group);
     Set<String> committing =
         group.all().stream()
@@ -74,19 +69,21 @@ final class Stalls {
         continue;
       }
       GroupMember owner = group.owner(partition);
-      NextRecord record = next.of(partition).orElse(null);
-      Duration age =
-          record == null || record.time() == null
-              ? null
-              : Duration.ofMillis(now - record.time().toEpochMilli());
-      if (owner == null) {
-        // A consumer that assigns partitions to itself commits without being a member.
-        boolean unowned = !stalls.rebalanced && !committing.contains(partition.id.topic());
-        found.add(
-            new Stall(partition, unowned ? Reason.UNOWNED : undecided(age), null, record, age));
+      Duration age = next.age(group, partition);
+      // A consumer that assigns partitions to itself commits without being a member.
+      boolean unowned = !stalls.rebalanced && !committing.contains(partition.id.topic());
+      Reason reason;
+      if (owner != null) {
+        reason = stalls.reason(partition, owner, age);
+      } else if (!group.hidesMembers()) {
+        reason = unowned ? Reason.UNOWNED : stalls.undecided(age);
       } else {
-        found.add(new Stall(partition, stalls.reason(partition, owner, age), owner, record, age));
+        reason =
+            !stalls.rebalanced && stalls.isOutpaced(partition)
+                ? Reason.MEMBER_SILENT
+                : stalls.undecided(age);
       }
+      found.add(Stall.of(group, partition, reason, next));
     }
     found.sort(Comparator.comparingLong(stall -> -stall.partition().lag()));
     return found;
@@ -112,13 +109,17 @@ final class Stalls {
             : Reason.AWAITING_TURN;
       }
       return wasDue(partition, Stream.ofNullable(smallestSteps.get(owner.id())))
+              || (group.isPasted()
+                  && partition.first().end() - partition.position() > ObservedMember.SLACK_OFFSETS)
           ? Reason.PASSED_OVER
           : undecided(age);
     }
-    if (wasDue(partition, smallestSteps.values().stream())) {
+    if (wasDue(partition, smallestSteps.values().stream()) || isOutpaced(partition)) {
       return Reason.MEMBER_SILENT;
     }
-    return group.seconds() > LONGEST_INTERVAL_SECONDS && age != null && age.compareTo(ABANDONED) > 0
+    return group.seconds() > WatchLength.LONGEST_INTERVAL_SECONDS
+            && age != null
+            && age.compareTo(ABANDONED) > 0
         ? Reason.GROUP_SILENT
         : undecided(age);
   }
@@ -128,7 +129,33 @@ final class Stalls {
     return steps.anyMatch(step -> step < partition.lag());
   }
 
-  private static Reason undecided(@Nullable Duration age) {
-    return age != null && age.compareTo(OVERDUE) > 0 ? Reason.OVERDUE : Reason.UNDECIDED;
+  /**
+   * Two snapshots show no commit interval, but lag does: a member that keeps up is one interval's
+   * records behind at most. So this compares how long the lag took to build up.
+   */
+  private boolean isOutpaced(ObservedPartition standing) {
+    return group.isPasted()
+        && standing.lag() > ObservedMember.SLACK_OFFSETS
+        && group.partitions().stream()
+            .filter(ObservedPartition::readNewRecords)
+            .anyMatch(
+                other -> {
+                  double before = (double) (other.first().end() - other.position(other.first()));
+                  // A few arrivals are no measure of time.
+                  double windows =
+                      standing.arrivals() < ObservedMember.SLACK_OFFSETS
+                          ? 1
+                          : (double) standing.lag() / standing.arrivals();
+                  double waited = windows * other.arrivals();
+                  return waited > 2 * (before + other.arrivals())
+                      || waited > 10 * Math.max(before, (double) other.lag());
+                });
+  }
+
+  private Reason undecided(@Nullable Duration age) {
+    return (age != null && age.compareTo(OVERDUE) > 0)
+            || (!rebalanced && group.seconds() > WatchLength.LONGEST_INTERVAL_SECONDS)
+        ? Reason.OVERDUE
+        : Reason.UNDECIDED;
   }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.kpart.Finding;
 import dev.kpart.Key;
 import dev.kpart.internal.lag.LagReport.Cause;
+import java.time.Instant;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -84,7 +85,7 @@ class LagDiagnosisTest {
   void rareCommitsAreNotAStuckConsumerHoweverOldTheRecord(long age, String code) {
     scene.partition("a", 6_000, 10, FAST).commitsEvery(60_000).nextRecordsAge(age);
     expect(Cause.CANNOT_TELL, code);
-    assertThat(WatchLength.showsEveryInterval(scene.observed())).isFalse();
+    assertThat(WatchLength.isEnough(scene.observed())).isFalse();
   }
 
   @Test
@@ -103,6 +104,65 @@ class LagDiagnosisTest {
   void nobodyIsBlamedAcrossARebalance() {
     scene.partition("a", 0, 40, FAST).partition("b", 6_000, 40, 10).rebalances();
     expect(Cause.CANNOT_TELL, "rebalancing");
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {0, 10})
+  void anOffsetPastTheEndIsOutOfRangeEvenIfTheLogGrowsPastIt(long written) {
+    scene.partition("a", -60, written, 0);
+
+    assertThat(expect(Cause.OFFSET_OUT_OF_RANGE, "offset-out-of-range").findings().get(0).fix())
+        .contains("latest", "earliest", "none", "--topic orders:0 --reset-offsets --to-earliest");
+  }
+
+  @Test
+  void countsTheRecordsThatRetentionTook() {
+    scene.partition("a", 6_000, 0, 0).logStartsAt(700);
+
+    LagReport report = expect(Cause.RECORDS_EXPIRED, "records-expired");
+    assertThat(report.lostRecords()).isEqualTo(600);
+    assertThat(report.lag()).isEqualTo(5_400);
+  }
+
+  @Test
+  void aDeletedMarkerIsNoLoss() {
+    scene.partition(null, 1, 0, 0).logStartsAt(101);
+
+    assertThat(expect(Cause.NONE).lostRecords()).isZero();
+  }
+
+  @Test
+  void recordsThatWereDeletedBetweenTwoCommitsAreNoLoss() {
+    scene.partition("a", 80, 20, FAST).commitsEvery(4_000).logStartsAt(150);
+
+    assertThat(expect(Cause.NONE).lostRecords()).isZero();
+  }
+
+  @Test
+  void saysWhenRetentionWillOvertakeAGroupThatReadsAtHalfThePace() {
+    // 3,000 s behind with 600 s to spare, and falling behind by half a second each second.
+    scene.partition("a", 59_890, 20, 10).nextRecordsAge(3_000_000).retains(3_600, 1e9);
+
+    LagReport report = expect(Cause.TOO_FEW_CONSUMERS, "too-few-consumers", "retention-near");
+    assertThat(report.secondsBehind()).isEqualTo(3_000);
+    assertThat(report.overtakenAt()).isEqualTo(Instant.ofEpochMilli(LagScene.NOW + 1_200_000));
+  }
+
+  @Test
+  void theSizeLimitMayComeFirst() {
+    scene.partition(null, 5_890, 10, 0).retains(86_400, 9_000);
+
+    assertThat(expect(Cause.NO_CONSUMER, "no-consumer", "retention-near").findings().toString())
+        .contains("retention.bytes will overtake", "in about 5 min");
+  }
+
+  @Test
+  void retentionIsNoThreatToAGroupThatCatchesUpOrCommitsRarely() {
+    scene.partition("a", 3_000, 10, 100).nextRecordsAge(3_000_000).retains(3_600, 1e9);
+    expect(Cause.NONE, "catching-up");
+
+    LagScene rare = new LagScene().partition("a", 100, 10, FAST).commitsEvery(60_000);
+    assertThat(rare.retains(3_600, 9_000).report().overtakenAt()).isNull();
   }
 
   private LagReport expect(Cause cause, String... codes) {

@@ -36,6 +36,8 @@ final class LagScene {
   private long commitMillis = 1_000;
   private long ageMillis = 10_000;
   private boolean rebalances;
+  private long logStart;
+  private Retention retention = new Retention(7 * 86_400, Double.POSITIVE_INFINITY);
 
   /** Adds the next partition of "orders". Without an owner, nobody reads it. */
   LagScene partition(String owner, long backlog, long in, long out) {
@@ -58,6 +60,17 @@ final class LagScene {
     return this;
   }
 
+  /** The group starts at offset 100. */
+  LagScene logStartsAt(long offset) {
+    logStart = offset;
+    return this;
+  }
+
+  LagScene retains(double seconds, double offsets) {
+    retention = new Retention(seconds, offsets);
+    return this;
+  }
+
   LagScene rebalances() {
     rebalances = true;
     return this;
@@ -72,12 +85,23 @@ final class LagScene {
   }
 
   ObservedGroup observed() {
-    return ObservedGroup.of(LongStream.rangeClosed(0, 22).mapToObj(i -> sample(500 * i)).toList())
-        .get(0);
+    return new ObservedGroup(
+        "billing",
+        LongStream.rangeClosed(0, 22).mapToObj(i -> sample(500 * i)).toList(),
+        ObservedGroup.Basis.WATCHED);
   }
 
   LagReport report() {
-    ObservedGroup group = observed();
+    return judge(
+        observed(), ageMillis, new Backlog(keys, Map.of(), Map.of("orders", retention), Map.of()));
+  }
+
+  /** Judges a group whose unread records are recent. */
+  static LagReport judge(ObservedGroup group) {
+    return judge(group, 10_000, Backlog.NONE);
+  }
+
+  private static LagReport judge(ObservedGroup group, long ageMillis, Backlog backlog) {
     Map<PartitionId, NextRecord> next = new HashMap<>();
     group
         .lagging()
@@ -86,9 +110,13 @@ final class LagScene {
                 next.put(
                     p.id,
                     new NextRecord(
-                        p.position(), Key.of("next"), 26, Instant.ofEpochMilli(NOW - ageMillis))));
-    return new LagDiagnosis(group, new NextRecords(next, Set.of(), Map.of()), NOW)
-        .report(new Backlog(keys, Map.of(), Map.of()), List.of());
+                        p.position(),
+                        Key.of("next"),
+                        26,
+                        Instant.ofEpochMilli(group.now() - ageMillis))));
+    return new LagDiagnosis(
+            group, new NextRecords(next, Set.of(), Map.of()), new KafkaTools("broker:9092"))
+        .report(backlog, List.of());
   }
 
   private LagSample sample(long millis) {
@@ -101,7 +129,7 @@ final class LagScene {
           long read =
               Math.min(
                   flow.out * committedAt / 1_000, flow.backlog + flow.in * committedAt / 1_000);
-          commits.put(id, new GroupCommits.Commit(START + read, ""));
+          commits.put(id, new GroupCommits.Commit(START + Math.max(0, read), ""));
         });
     String generation = rebalances && millis > 5_000 ? "-2" : "-1";
     List<GroupMember> present =
@@ -129,10 +157,14 @@ final class LagScene {
             List.of(),
             new GroupCommits(commits, List.of()));
     return new LagSample(
-        millis,
+        NOW - 11_000 + millis,
         Map.of("billing", group),
         Map.of(
             "orders",
-            new TopicOffsets("orders", new long[ends.length], new CommittedEnds(ends, ends))));
+            new TopicOffsets(
+                "orders",
+                LongStream.of(ends).map(end -> logStart).toArray(),
+                new CommittedEnds(ends, ends))),
+        Set.of());
   }
 }

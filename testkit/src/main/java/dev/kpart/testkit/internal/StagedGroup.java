@@ -36,6 +36,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class StagedGroup implements AutoCloseable {
   private static final long TICK_MILLIS = 100;
+  private static final long RESTART_MILLIS = 2_000;
 
   /** How a member behaves. */
   public static final class Member {
@@ -44,6 +45,10 @@ public final class StagedGroup implements AutoCloseable {
     private long commitMillis = 200;
     private @Nullable String failsOn;
     private boolean blocks;
+    private boolean crashes;
+    private long lifeMillis = Long.MAX_VALUE;
+    private int restarts = Integer.MAX_VALUE;
+    private long pollLimitMillis;
 
     private Member(String clientId) {
       this.clientId = clientId;
@@ -70,6 +75,25 @@ public final class StagedGroup implements AutoCloseable {
     public Member blocksAt(String key) {
       blocks = true;
       return pausesAt(key);
+    }
+
+    /** At this key it commits what it has handled, closes, and starts again. */
+    public Member crashesAt(String key) {
+      crashes = true;
+      return pausesAt(key);
+    }
+
+    /** It closes after this long and starts again, so many times. */
+    public Member restarts(int times, Duration life) {
+      restarts = times;
+      lifeMillis = life.toMillis();
+      return this;
+    }
+
+    /** This is its max.poll.interval.ms, and each poll with records takes half as long again. */
+    public Member outlasts(Duration pollLimit) {
+      pollLimitMillis = pollLimit.toMillis();
+      return this;
     }
   }
 
@@ -100,11 +124,23 @@ public final class StagedGroup implements AutoCloseable {
     return topics.get(0);
   }
 
+  /** Starts members that may never settle. */
+  public StagedGroup launch(Member... members) {
+    for (Member member : members) {
+      start(
+          () -> {
+            for (int life = 0; !closed; life++) {
+              consume(member, life < member.restarts ? member.lifeMillis : Long.MAX_VALUE);
+              pause(RESTART_MILLIS);
+            }
+          });
+    }
+    return this;
+  }
+
   /** Starts the members, under the range assignor, and waits until they own every partition. */
   public StagedGroup join(Member... members) {
-    for (Member member : members) {
-      start(() -> consume(member));
-    }
+    launch(members);
     Await.until(
         name + " has settled",
         () -> {
@@ -194,7 +230,7 @@ public final class StagedGroup implements AutoCloseable {
         producer.send(new ProducerRecord<>(topic, partition, key.getBytes(UTF_8), new byte[20]));
   }
 
-  private void consume(Member member) {
+  private void consume(Member member, long lifeMillis) {
     try (var consumer =
         new KafkaConsumer<>(
             settings(member), new StringDeserializer(), new ByteArrayDeserializer())) {
@@ -202,15 +238,23 @@ public final class StagedGroup implements AutoCloseable {
       Map<TopicPartition, OffsetAndMetadata> handled = new HashMap<>();
       long lastCommit = System.nanoTime();
       long busyUntil = lastCommit;
-      while (!closed) {
+      long born = lastCommit;
+      while (!closed && (System.nanoTime() - born) / 1_000_000 < lifeMillis) {
         var records = consumer.poll(Duration.ofMillis(TICK_MILLIS));
         for (var record : records) {
           TopicPartition partition = new TopicPartition(record.topic(), record.partition());
           if (record.key().equals(member.failsOn)) {
+            if (member.crashes) {
+              consumer.commitAsync(handled, null);
+              return;
+            }
             consumer.pause(member.blocks ? consumer.assignment() : Set.of(partition));
           } else if (!consumer.paused().contains(partition)) {
             handled.put(partition, new OffsetAndMetadata(record.offset() + 1));
           }
+        }
+        if (!records.isEmpty()) {
+          pause(member.pollLimitMillis * 3 / 2);
         }
         // Up to a second that the machine took away is made up for.
         busyUntil =
@@ -237,12 +281,21 @@ public final class StagedGroup implements AutoCloseable {
     settings.put("enable.metrics.push", false);
     settings.put("metric.reporters", "");
     settings.put("max.poll.records", (int) Math.min(500, Math.max(1, member.rate / 5)));
+    if (member.pollLimitMillis > 0) {
+      settings.put("max.poll.interval.ms", (int) member.pollLimitMillis);
+    }
     if (protocol.equals("classic")) {
       settings.put("heartbeat.interval.ms", 300);
     } else {
       settings.put("group.remote.assignor", "range");
     }
     return settings;
+  }
+
+  private void pause(long millis) {
+    for (long left = millis; left > 0 && !closed; left -= TICK_MILLIS) {
+      LockSupport.parkNanos(TICK_MILLIS * 1_000_000);
+    }
   }
 
   private void start(Runnable work) {

@@ -9,12 +9,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.kafka.clients.ClientResponse;
 import org.apache.kafka.clients.consumer.internals.ConsumerProtocol;
 import org.apache.kafka.common.Node;
 import org.apache.kafka.common.message.ConsumerGroupDescribeRequestData;
 import org.apache.kafka.common.message.DescribeGroupsRequestData;
+import org.apache.kafka.common.protocol.types.SchemaException;
 import org.apache.kafka.common.requests.AbstractRequest;
 import org.apache.kafka.common.requests.AbstractResponse;
 import org.apache.kafka.common.requests.ConsumerGroupDescribeRequest;
@@ -24,8 +26,8 @@ import org.apache.kafka.common.requests.DescribeGroupsResponse;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Asks a coordinator what a group's members subscribe to. Kafka's admin client gets that too, but
- * drops it.
+ * Asks a coordinator what some groups' members subscribe to. Kafka's admin client gets that too,
+ * but drops it.
  */
 public final class Subscriptions {
   private static final long POLL_MILLIS = 50;
@@ -37,28 +39,21 @@ public final class Subscriptions {
    * Kafka's exceptions.
    */
   public static Map<String, Set<String>> of(
-      Connection connection, Node coordinator, GroupSnapshot group) {
-    List<String> name = List.of(group.group());
+      Connection connection, Node coordinator, GroupSnapshot.Kind kind, List<String> groups) {
     AbstractRequest.Builder<?> request =
-        group.kind() == GroupSnapshot.Kind.CLASSIC
-            ? new DescribeGroupsRequest.Builder(new DescribeGroupsRequestData().setGroups(name))
+        kind == GroupSnapshot.Kind.CLASSIC
+            ? new DescribeGroupsRequest.Builder(new DescribeGroupsRequestData().setGroups(groups))
             : new ConsumerGroupDescribeRequest.Builder(
-                new ConsumerGroupDescribeRequestData().setGroupIds(name));
+                new ConsumerGroupDescribeRequestData().setGroupIds(groups));
     AbstractResponse answer = ask(connection, coordinator, request);
     Map<String, Set<String>> topics = new HashMap<>();
     if (answer instanceof DescribeGroupsResponse classic) {
-      // The metadata is empty during a rebalance.
       classic.data().groups().stream()
           .flatMap(found -> found.members().stream())
-          .filter(member -> member.memberMetadata().length > 0)
           .forEach(
               member ->
-                  topics.put(
-                      member.memberId(),
-                      Set.copyOf(
-                          ConsumerProtocol.deserializeSubscription(
-                                  ByteBuffer.wrap(member.memberMetadata()))
-                              .topics())));
+                  topics(member.memberMetadata())
+                      .ifPresent(names -> topics.put(member.memberId(), names)));
     } else if (answer instanceof ConsumerGroupDescribeResponse consumer) {
       // The broker does not tell which topics a pattern matches.
       consumer.data().groups().stream()
@@ -68,6 +63,19 @@ public final class Subscriptions {
               member -> topics.put(member.memberId(), Set.copyOf(member.subscribedTopicNames())));
     }
     return topics;
+  }
+
+  /** The metadata is empty during a rebalance, and a client may put anything there. */
+  private static Optional<Set<String>> topics(byte[] metadata) {
+    try {
+      return metadata.length == 0
+          ? Optional.empty()
+          : Optional.of(
+              Set.copyOf(
+                  ConsumerProtocol.deserializeSubscription(ByteBuffer.wrap(metadata)).topics()));
+    } catch (SchemaException notAConsumers) {
+      return Optional.empty();
+    }
   }
 
   private static @Nullable AbstractResponse ask(

@@ -6,7 +6,7 @@ import dev.kpart.Finding;
 import dev.kpart.audit.TopicAudit;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.OffsetRange;
-import dev.kpart.cluster.internal.lag.StalledGroups;
+import dev.kpart.cluster.internal.lag.ClusterLag;
 import dev.kpart.cluster.internal.scan.ClusterAudit;
 import dev.kpart.cluster.internal.scan.StalledTopics;
 import dev.kpart.cluster.internal.scan.TopicPattern;
@@ -24,10 +24,12 @@ import dev.kpart.internal.check.CheckedTopic;
 import dev.kpart.internal.check.ReadBudget;
 import dev.kpart.internal.keys.FormCount;
 import dev.kpart.internal.keys.KeyDecoder;
-import dev.kpart.internal.lag.WatchLength;
+import dev.kpart.internal.lag.GroupsReport;
+import dev.kpart.internal.lag.LagReport;
 import dev.kpart.internal.records.RecordVisitor;
 import dev.kpart.internal.report.ReadCode;
 import dev.kpart.internal.table.TableOptions;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -38,6 +40,7 @@ import java.util.concurrent.FutureTask;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Checks a cluster's topics, the joins between them and their groups: the one entry point for the
@@ -62,16 +65,25 @@ public record ClusterCheck(
   /** About so many of a topic's records count as its newest. */
   private static final int NEWEST_RECORDS = 1_000;
 
-  /** Looks at everything that it can. What it cannot read is a finding, and hides nothing else. */
   public CheckedCluster run(TopicPattern pattern) {
+    return run(pattern, null);
+  }
+
+  /**
+   * Looks at everything that it can. What it cannot read is a finding, and hides nothing else.
+   *
+   * @param observe for how long the groups are watched; null for as long as each needs
+   */
+  public CheckedCluster run(TopicPattern pattern, @Nullable Duration observe) {
     List<String> names = pattern.topics(connection);
     pattern.name().ifPresent(connection::describe);
     List<Finding> notes = new ArrayList<>();
     // Groups must be watched for some seconds, so that goes on beside the reading.
-    FutureTask<StalledGroups> observed =
+    FutureTask<GroupsReport> observed =
         new FutureTask<>(
             () ->
-                StalledGroups.observe(connection, Set.copyOf(names)::contains, WatchLength.USUAL));
+                new ClusterLag(connection, line -> {})
+                    .readersOf(Set.copyOf(names)::contains, observe));
     Thread observer = new Thread(observed, "kpart-groups");
     observer.setDaemon(true);
     observer.start();
@@ -82,25 +94,26 @@ public record ClusterCheck(
             .map(topic -> topic.audit().topic())
             .collect(Collectors.toSet());
     Map<String, List<Finding>> joins =
-        orNote("joins", notes, () -> new JoinCheck(connection, options).among(readable));
-    Map<String, List<Finding>> groups =
+        orNote("joins", notes, () -> new JoinCheck(connection, options).among(readable), Map.of());
+    progress.start("watching the groups", -1, "");
+    List<LagReport> groups =
         orNote(
             "groups",
             notes,
             () -> {
-              StalledGroups seen = connection.await("observe the groups", observed);
+              GroupsReport seen = connection.await("observe the groups", observed);
               // A topic that could not be read says so itself.
-              seen.notes().stream()
+              seen.findings().stream()
                   .filter(
                       note ->
                           note.subject() == null
                               || !names.contains(note.subject())
                               || readable.contains(note.subject()))
                   .forEach(notes::add);
-              return seen.groups().stream()
-                  .collect(
-                      Collectors.toMap(StalledGroups.Group::group, StalledGroups.Group::findings));
-            });
+              return seen.groups();
+            },
+            List.of());
+    progress.finish();
     notes.addAll(connection.notes());
     return new CheckedCluster(
         pattern,
@@ -204,8 +217,7 @@ public record ClusterCheck(
     return new CheckedTopic(report, facts.get(0), List.of());
   }
 
-  private static Map<String, List<Finding>> orNote(
-      String what, List<Finding> notes, Supplier<Map<String, List<Finding>>> part) {
+  private static <T> T orNote(String what, List<Finding> notes, Supplier<T> part, T otherwise) {
     try {
       return part.get();
     } catch (IncompleteException | BadInputException e) {
@@ -213,7 +225,7 @@ public record ClusterCheck(
           ReadCode.UNREADABLE
               .warning(Prose.of("The %s were not checked. %s", what, e), null)
               .about(what));
-      return Map.of();
+      return otherwise;
     }
   }
 }

@@ -199,7 +199,8 @@ record GroupDescriber(Connection connection, Consumer<String> forbidden) {
                                 if (start != null) {
                                   offsets.put(
                                       CommitFetcher.id(partition),
-                                      new GroupCommits.Commit(start.startOffset(), ""));
+                                      new GroupCommits.Commit(
+                                          start.startOffset(), "", start.lag().orElse(null)));
                                 }
                               });
                           return new GroupSnapshot(

@@ -25,12 +25,12 @@ import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collector;
 import java.util.stream.Collectors;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.Node;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.GroupAuthorizationException;
-import org.apache.kafka.common.protocol.types.SchemaException;
 
 /**
  * The one place that asks the cluster what groups there are, who is in them and what they have
@@ -61,10 +61,17 @@ public record GroupObserver(Connection connection) {
 
   /** Returns a consumer group that must exist, with its members' subscriptions. */
   public GroupSnapshot consumerGroup(String group) {
+    GroupSnapshot found = existing(group);
+    if (!found.kind().isConsumerGroup()) {
+      throw new BadInputException("Group " + found.shown() + " is not a consumer group.");
+    }
+    return withSubscriptions(List.of(found)).get(0);
+  }
+
+  /** Returns a group of any kind that must exist. */
+  public GroupSnapshot existing(String group) {
     return named(List.of(group), this::failForbidden).stream()
-        .filter(found -> found.kind().isConsumerGroup())
         .findAny()
-        .map(this::withSubscriptions)
         .orElseThrow(
             () ->
                 new BadInputException(
@@ -72,28 +79,28 @@ public record GroupObserver(Connection connection) {
                         .formatted(GroupNotes.shown(group), connection.bootstrapServers())));
   }
 
-  /** Adds a consumer group's subscriptions, which cost a connection of their own. */
-  public GroupSnapshot withSubscriptions(GroupSnapshot group) {
-    if (group.members().isEmpty() || !BatchSupport.isAvailable()) {
-      return group;
+  /** Adds consumer groups' subscriptions, which cost a connection to each coordinator. */
+  public List<GroupSnapshot> withSubscriptions(List<GroupSnapshot> groups) {
+    Map<Integer, Map<Kind, List<String>>> asked =
+        groups.stream()
+            .filter(group -> group.kind().isConsumerGroup() && !group.members().isEmpty())
+            .collect(Collectors.groupingBy(GroupSnapshot::coordinator, namesByKind()));
+    if (asked.isEmpty() || !BatchSupport.isAvailable()) {
+      return groups;
     }
     Map<String, Set<String>> topics = new HashMap<>();
     for (Node broker :
         connection.await("describe the cluster", connection.admin().describeCluster().nodes())) {
-      if (broker.id() == group.coordinator()) {
-        try {
-          topics.putAll(Subscriptions.of(connection, broker, group));
-        } catch (SchemaException notAConsumersMetadata) {
-          return group;
-        } catch (KafkaException e) {
-          throw connection.explain("describe group " + group.shown(), e);
-        }
+      try {
+        asked
+            .getOrDefault(broker.id(), Map.of())
+            .forEach(
+                (kind, names) -> topics.putAll(Subscriptions.of(connection, broker, kind, names)));
+      } catch (KafkaException e) {
+        throw connection.explain("describe the groups of broker " + broker.id(), e);
       }
     }
-    return group.withMembers(
-        group.members().stream()
-            .map(member -> member.withSubscription(topics.get(member.id())))
-            .toList());
+    return groups.stream().map(group -> group.withSubscriptions(topics)).toList();
   }
 
   /** Returns the names of the groups that can commit offsets. */
@@ -174,17 +181,28 @@ public record GroupObserver(Connection connection) {
       Collection<GroupSnapshot> listed, Consumer<String> forbidden) {
     Map<String, GroupSnapshot> groups = new TreeMap<>();
     listed.forEach(group -> groups.put(group.group(), group));
-    listed.stream()
-        .collect(
-            Collectors.groupingBy(
-                GroupSnapshot::kind, Collectors.mapping(GroupSnapshot::group, Collectors.toList())))
-        .forEach(
-            (kind, names) ->
-                groups.putAll(new GroupDescriber(connection, forbidden).describe(kind, names)));
+    groups.putAll(described(listed, forbidden));
     return List.copyOf(groups.values());
   }
 
-  private List<GroupSnapshot> withCommits(List<GroupSnapshot> groups, Consumer<String> forbidden) {
+  /** Returns who is in these groups now, without their commits. One that has gone is left out. */
+  public Map<String, GroupSnapshot> described(
+      Collection<GroupSnapshot> known, Consumer<String> forbidden) {
+    Map<String, GroupSnapshot> groups = new TreeMap<>();
+    known.stream()
+        .collect(namesByKind())
+        .forEach(
+            (kind, names) ->
+                groups.putAll(new GroupDescriber(connection, forbidden).describe(kind, names)));
+    return groups;
+  }
+
+  private static Collector<GroupSnapshot, ?, Map<Kind, List<String>>> namesByKind() {
+    return Collectors.groupingBy(
+        GroupSnapshot::kind, Collectors.mapping(GroupSnapshot::group, Collectors.toList()));
+  }
+
+  public List<GroupSnapshot> withCommits(List<GroupSnapshot> groups, Consumer<String> forbidden) {
     Map<String, GroupCommits> commits = commits(committing(groups), forbidden);
     return groups.stream()
         .map(group -> group.withCommits(commits.getOrDefault(group.group(), group.commits())))

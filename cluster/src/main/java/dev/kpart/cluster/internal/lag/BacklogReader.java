@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.OffsetRange;
 import dev.kpart.cluster.internal.TopicInfo;
+import dev.kpart.cluster.internal.migrate.Topics;
 import dev.kpart.cluster.internal.scan.RangeReader;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.IncompleteException;
@@ -13,6 +14,7 @@ import dev.kpart.internal.lag.LagReport.NextRecord;
 import dev.kpart.internal.lag.NextRecords;
 import dev.kpart.internal.lag.ObservedGroup;
 import dev.kpart.internal.lag.ObservedPartition;
+import dev.kpart.internal.lag.Retention;
 import dev.kpart.internal.offsets.PartitionId;
 import dev.kpart.internal.records.RecordView;
 import java.time.Instant;
@@ -23,6 +25,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -32,13 +35,20 @@ import org.apache.kafka.common.TopicPartition;
  * Reads what a group has yet to read. Offsets can be judged without records, so a topic that cannot
  * be read is only noted.
  */
-record BacklogReader(Connection connection) {
+final class BacklogReader {
   private static final int PARTITIONS_READ = 24;
   private static final long MOST_OF_A_STRETCH = 2_000;
   private static final long LEAST_OF_A_STRETCH = 20;
   private static final long BYTES_OF_A_STRETCH = 2 << 20;
   private static final int FETCH_BYTES = 256 << 10;
   private static final int NEXT_FETCH_BYTES = 16 << 10;
+
+  private final Connection connection;
+  private final Map<String, Retention> retention = new ConcurrentHashMap<>();
+
+  BacklogReader(Connection connection) {
+    this.connection = connection;
+  }
 
   NextRecords next(List<ObservedPartition> partitions) {
     NextRecords next = new NextRecords(new HashMap<>(), new HashSet<>(), new TreeMap<>());
@@ -60,8 +70,23 @@ record BacklogReader(Connection connection) {
     return next;
   }
 
-  Backlog backlog(ObservedGroup group, List<ObservedPartition> behind, NextRecords next) {
-    Backlog backlog = new Backlog(new HashMap<>(), new HashMap<>(), new TreeMap<>(next.failures()));
+  Backlog backlog(
+      ObservedGroup group,
+      List<ObservedPartition> behind,
+      List<ObservedPartition> notKeepingUp,
+      NextRecords next) {
+    Backlog backlog =
+        new Backlog(
+            new HashMap<>(), new HashMap<>(), new HashMap<>(), new TreeMap<>(next.failures()));
+    eachTopic(
+        notKeepingUp.stream(),
+        backlog.failures(),
+        (topic, some) ->
+            backlog
+                .retention()
+                .put(
+                    topic.name(),
+                    retention.computeIfAbsent(topic.name(), name -> retention(topic, group))));
     eachTopic(
         behind.stream()
             .filter(p -> next.of(p).isPresent())
@@ -104,6 +129,28 @@ record BacklogReader(Connection connection) {
                   requireNonNull(keys.get(new PartitionId(topic.name(), record.partition)))
                       .add(record.offset, record.key()));
     }
+  }
+
+  private Retention retention(TopicInfo topic, ObservedGroup group) {
+    double bytes = limit(topic, "retention.bytes");
+    Long largest = Double.isFinite(bytes) ? new Topics(connection).largestPartition(topic) : null;
+    long longest =
+        group.all().stream()
+            .filter(p -> p.id.topic().equals(topic.name()))
+            .mapToLong(p -> p.last().end() - p.last().start())
+            .max()
+            .orElseThrow();
+    return new Retention(
+        limit(topic, "retention.ms") / 1000,
+        largest == null || largest == 0 ? Double.POSITIVE_INFINITY : bytes / largest * longest);
+  }
+
+  private static double limit(TopicInfo topic, String setting) {
+    String value = topic.config(setting);
+    boolean deletes = String.valueOf(topic.config("cleanup.policy")).contains("delete");
+    return !deletes || value == null || value.startsWith("-")
+        ? Double.POSITIVE_INFINITY
+        : Double.parseDouble(value);
   }
 
   private void countWritten(

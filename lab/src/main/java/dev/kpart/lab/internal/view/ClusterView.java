@@ -6,10 +6,8 @@ import dev.kpart.Finding;
 import dev.kpart.Key;
 import dev.kpart.KeyType;
 import dev.kpart.cluster.internal.Connection;
-import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.check.ClusterCheck;
 import dev.kpart.cluster.internal.find.Finder;
-import dev.kpart.cluster.internal.groups.GroupObserver;
 import dev.kpart.cluster.internal.grow.GrowthChecks;
 import dev.kpart.cluster.internal.lag.ClusterLag;
 import dev.kpart.cluster.internal.scan.ClusterAudit;
@@ -23,7 +21,6 @@ import dev.kpart.internal.Flag;
 import dev.kpart.internal.NextStep;
 import dev.kpart.internal.Progress;
 import dev.kpart.internal.Times;
-import dev.kpart.internal.Words;
 import dev.kpart.internal.auditing.AuditRequest;
 import dev.kpart.internal.check.Baseline;
 import dev.kpart.internal.check.CheckLayout;
@@ -32,14 +29,13 @@ import dev.kpart.internal.find.FindLayout;
 import dev.kpart.internal.find.Query;
 import dev.kpart.internal.find.Search;
 import dev.kpart.internal.forecast.ForecastAssumptions;
-import dev.kpart.internal.groups.ReadingGroup;
 import dev.kpart.internal.grow.GrowthFacts;
 import dev.kpart.internal.grow.GrowthFindings;
 import dev.kpart.internal.grow.GrowthLayout;
+import dev.kpart.internal.lag.GroupsLayout;
 import dev.kpart.internal.lag.LagLayout;
-import dev.kpart.internal.offsets.TopicOffsets;
+import dev.kpart.internal.lag.WatchLength;
 import dev.kpart.internal.records.RecordField;
-import dev.kpart.internal.report.Cell;
 import dev.kpart.internal.report.Label;
 import dev.kpart.internal.report.Layout;
 import dev.kpart.internal.report.Tone;
@@ -49,9 +45,7 @@ import dev.kpart.internal.skew.SkewLayout;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.writers.Expectation;
 import dev.kpart.lab.internal.LabCluster;
-import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -154,35 +148,15 @@ public record ClusterView(
                 ScanRange.ALL));
   }
 
+  /**
+   * The list does not wait for rare commits: such a group shows as undecided until it is chosen.
+   */
   private Layout groups() {
-    TopicInfo topic = connection.describe(page.topic);
-    List<Finding> notes = new ArrayList<>();
-    List<ReadingGroup> readers = new GroupObserver(connection).readers(topic, Duration.ZERO, notes);
-    TopicOffsets offsets = connection.offsets().of(topic);
-    Layout out =
-        new Layout()
-            .headline(
-                new Label("LAG", Tone.PLAIN),
-                page.topic,
-                Words.count(readers.size(), "group", "reads", "read") + " this topic");
-    notes.forEach(out::finding);
-    out.section("Groups", "Choose one to watch it for some seconds, and see why it is behind.")
-        .table(
-            "wlr",
-            List.of("group", "members", "lag"),
-            readers.stream()
-                .map(
-                    group ->
-                        List.of(
-                            new Cell.Linked(
-                                group.group(),
-                                NextStep.run("lag")
-                                    .with(Flag.GROUP, group.group())
-                                    .with(Flag.TOPIC, page.topic)),
-                            group.hasMembers() ? "running" : "none",
-                            Words.number(offsets.lag(group.positions()))))
-                .toList());
-    return out;
+    String topic = connection.describe(page.topic).name();
+    return GroupsLayout.of(
+        new ClusterLag(connection, line -> progress.start(line, -1, ""))
+            .readersOf(topic::equals, WatchLength.USUAL),
+        group -> NextStep.run("lag").with(Flag.GROUP, group).with(Flag.TOPIC, topic));
   }
 
   private Layout lag(String group) {

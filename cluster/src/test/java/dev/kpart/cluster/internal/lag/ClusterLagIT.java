@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kpart.Finding;
 import dev.kpart.cluster.internal.Connection;
+import dev.kpart.internal.lag.GroupsReport;
+import dev.kpart.internal.lag.LagReport;
 import dev.kpart.testkit.internal.Await;
 import dev.kpart.testkit.internal.SharedBroker;
 import dev.kpart.testkit.internal.StagedGroup;
@@ -17,7 +19,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Test;
 
 /** One observation of several real groups at once. */
-class StalledGroupsIT {
+class ClusterLagIT {
   @Test
   void tellsStuckAndUnownedPartitionsFromRareCommits() {
     try (var producer = SharedBroker.get().producer(Map.of("linger.ms", 100));
@@ -40,21 +42,21 @@ class StalledGroupsIT {
       write(grown, 1, null, "a");
       Await.until("the stuck group commits elsewhere", () -> stuck.committed(0) > 0);
 
-      StalledGroups seen =
-          StalledGroups.observe(
-              connection, topic -> topic.startsWith("stalled"), Duration.ofSeconds(5));
+      GroupsReport seen =
+          new ClusterLag(connection, line -> {})
+              .readersOf(topic -> topic.startsWith("stalled"), Duration.ofSeconds(5));
 
-      assertThat(seen.notes()).isEmpty();
+      assertThat(seen.findings()).isEmpty();
       assertThat(
               seen.groups().stream()
                   .collect(
                       Collectors.toMap(
-                          StalledGroups.Group::group,
+                          LagReport::group,
                           group -> group.findings().stream().map(Finding::code).toList())))
           .isEqualTo(
               Map.of(
                   stuck.name, List.of("stuck"),
-                  rare.name, List.of(),
+                  rare.name, List.of("no-commit-seen"),
                   empty.name, List.of("no-consumer"),
                   grown.name, List.of("unowned-partitions"),
                   old.name, List.of("maybe-stuck")));
