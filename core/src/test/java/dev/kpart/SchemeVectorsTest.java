@@ -48,7 +48,7 @@ class SchemeVectorsTest {
     assertThat(Schemes.all().stream().filter(Scheme::scattersEmptyKey).map(Scheme::name))
         .hasSameElementsAs(
             rows.stream().filter(row -> row[3].equals("random")).map(row -> row[0]).toList());
-    assertThat(rows).hasSize(15_130);
+    assertThat(rows).hasSize(15_645);
     assertThat(Schemes.all().stream().map(Scheme::name).filter(name -> !name.equals("jump")))
         .containsExactlyInAnyOrderElementsOf(rows.stream().map(row -> row[0]).distinct().toList());
   }

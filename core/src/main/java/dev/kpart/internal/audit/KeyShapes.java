@@ -170,6 +170,7 @@ public final class KeyShapes implements Summary<KeyShapes> {
     use.protobufs += fields >= 0 ? 1 : 0;
     boolean plain =
         fields > body
+            || (fields == body && SchemalessBody.opensStringField(array, body, end))
             || id.kind() == SchemaId.Kind.GLUE
             || WireFormat.hasPlainBody(array, body, end);
     plainBodies += plain ? 1 : 0;

@@ -14,7 +14,8 @@ public enum Hash {
   FNV1A("FNV-1a"),
   STRING_HASH_CODE("String.hashCode"),
   ARRAY_HASH_CODE("Arrays.hashCode"),
-  PHASH2("Erlang phash2");
+  PHASH2("Erlang phash2"),
+  LOOKUP3("Jenkins' lookup3, cut to 16 bits");
 
   private static final ThreadLocal<CRC32> CRC = ThreadLocal.withInitial(CRC32::new);
 
@@ -40,6 +41,7 @@ public enum Hash {
       case FNV1A -> fnv1a(array, offset, length);
       case STRING_HASH_CODE -> StringHashCode.of(array, offset, length);
       case ARRAY_HASH_CODE -> arrayHashCode(array, offset, length);
+      case LOOKUP3 -> Lookup3.of(array, offset, length);
       case PHASH2 -> Phash2.of(array, offset, length);
     };
   }

@@ -91,7 +91,12 @@ public record Recipe(String name, Hash hash, Reduction reduction, String usedBy)
               "murmur3-seed-0",
               Hash.MURMUR3_SEED_0,
               Reduction.UNSIGNED,
-              MISTAKE + "a library's MurmurHash3"));
+              MISTAKE + "a library's MurmurHash3"),
+          new Recipe(
+              "event-hubs",
+              Hash.LOOKUP3,
+              Reduction.ABS_AFTER,
+              "Azure Event Hubs, by partition key"));
 
   /** Holds what few commands need, so that the others do not wait for it. */
   public static final class Ports {

@@ -109,7 +109,10 @@ public record KeyDecoder(
       return DecodedKey.whole(
           id, body, Syntax.AVRO_STRING, Key.of(bytes, avroText, bytes.length - avroText));
     }
-    int start = isText ? -1 : SchemalessBody.protobufFields(bytes, 0, bytes.length);
+    int start =
+        isText && !SchemalessBody.opensStringField(bytes, 0, bytes.length)
+            ? -1
+            : SchemalessBody.protobufFields(bytes, 0, bytes.length);
     if (start < 0) {
       return DecodedKey.opaque(id, body);
     }
@@ -187,7 +190,11 @@ public record KeyDecoder(
       }
     }
     int avroText = !prefixed && isText ? -1 : SchemalessBody.avroText(array, start, end);
-    if (avroText >= 0 || isText) {
+    boolean isBareMessage =
+        prefixed
+            && SchemalessBody.opensStringField(array, start, end)
+            && SchemalessBody.protobufFields(array, start, end) >= 0;
+    if (avroText >= 0 || (isText && !isBareMessage)) {
       return hashText(array, Math.max(start, avroText), end, scratch);
     }
     int fields = SchemalessBody.protobufFields(array, start, end);

@@ -37,6 +37,11 @@ public final class SchemalessBody {
     return visitFields(array, start, end, null) ? start : -1;
   }
 
+  /** Protobuf's first string field, with no index before it, is a line feed and reads as text. */
+  public static boolean opensStringField(byte[] array, int start, int end) {
+    return start < end && array[start] == '\n';
+  }
+
   /** Returns a Protobuf body's field numbers in their written order; none for any other body. */
   public static List<Integer> fieldNumbers(byte[] body) {
     List<Integer> numbers = new ArrayList<>();

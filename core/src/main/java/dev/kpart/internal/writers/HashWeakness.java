@@ -19,7 +19,7 @@ public enum HashWeakness {
       case FNV1A -> FNV;
       case CRC_32 -> CRC;
       case MURMUR2, MURMUR2_SIGNED_TAIL, MURMUR2_KAFKAJS, MURMUR3_MISPORT, PHASH2 -> NONE;
-      case MURMUR2_SEED_0, MURMUR3_SEED_0 -> NONE;
+      case MURMUR2_SEED_0, MURMUR3_SEED_0, LOOKUP3 -> NONE;
     };
   }
 

@@ -88,6 +88,10 @@ final class GeneratedTopic {
   private static final int[] USUAL_COUNTS = {
     2, 3, 4, 5, 6, 6, 8, 10, 12, 12, 16, 20, 24, 30, 32, 48, 50, 64
   };
+
+  /** Fixed, so that a new scheme does not change the topic that a seed stands for. */
+  private static final int DRAWN_SCHEMES = 21;
+
   private static final int[] LARGE_COUNTS = {96, 100, 128, 200, 256, 500, 1000};
 
   final Kind kind;
@@ -379,7 +383,7 @@ final class GeneratedTopic {
 
   /** One in five is any scheme at all, far more than in practice. */
   private Scheme someScheme() {
-    return Schemes.all().get(random.nextInt(random.nextInt(5) == 0 ? Schemes.all().size() : 3));
+    return Schemes.all().get(random.nextInt(random.nextInt(5) == 0 ? DRAWN_SCHEMES : 3));
   }
 
   private int lowerCount(int count, int least) {

@@ -6,6 +6,7 @@ import static dev.kpart.internal.audit.StagedTopic.keys;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.kpart.Key;
 import dev.kpart.audit.GroupState;
 import dev.kpart.audit.TopicAudit;
 import dev.kpart.internal.Words;
@@ -15,10 +16,12 @@ import dev.kpart.internal.table.Source;
 import dev.kpart.internal.table.TableOptions;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -74,6 +77,30 @@ class LookalikesTest {
       audit.listKeys(table, key -> listed.addAll(key.problems()));
       assertThat(listed).hasSize(2 * (int) apart).containsOnly("lookalike");
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "0000000132000a09, 00000001320a09, index",
+    "00000000000000013212, 000000013212, eight bytes"
+  })
+  void oneIdInTwoPrefixesIsOneKey(String one, String other, String cause) {
+    List<List<byte[]>> spellings =
+        Stream.of(one, other)
+            .map(
+                prefix ->
+                    IntStream.range(0, KEYS)
+                        .mapToObj(
+                            i ->
+                                HexFormat.of()
+                                    .parseHex(prefix + Key.of("cust-%04d".formatted(i)).hex()))
+                        .toList())
+            .toList();
+
+    TopicAudit audit = inTurn(spellings.get(0), spellings.get(1)).audit(4);
+
+    assertThat(audit.lookalikeKeys()).isEqualTo(apart(spellings.get(0), spellings.get(1)));
+    assertThat(audit.findings().get(0).message()).contains(cause);
   }
 
   @Test
