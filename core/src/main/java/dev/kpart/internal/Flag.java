@@ -4,6 +4,7 @@ import java.util.List;
 
 /** The command's flags that advice may name. A test holds them to the ones that it declares. */
 public enum Flag {
+  ACCEPT_DOUBTFUL("--accept-doubtful", ""),
   ALL_GROUPS("--all-groups", ""),
   ALL_PARTITIONS("--all-partitions", ""),
   ASSIGNOR("--assignor", "NAME"),
@@ -11,6 +12,7 @@ public enum Flag {
   BIND("--bind", "ADDRESS"),
   BOOTSTRAP_SERVER("-b", "BROKER"),
   BY("--by", "FIELD"),
+  CATCH_UP("--catch-up", ""),
   CHARSET("--charset", "NAME"),
   COMMAND_CONFIG("--command-config", "FILE"),
   COMMAND_PROPERTY("-X", "NAME=VALUE"),
@@ -19,6 +21,7 @@ public enum Flag {
   EXECUTE("--execute", ""),
   EXPECT("--expect", "SCHEME"),
   EXPLAIN("--explain", ""),
+  FOLLOW("--follow", ""),
   FORMAT("--format", "FORMAT"),
   FULL("--full", ""),
   GROUP("--group", "GROUP"),
@@ -28,6 +31,7 @@ public enum Flag {
   KEYS_OUT("--keys-out", "FILE"),
   KEY_COLUMN("--key-column", "COLUMN"),
   KEY_FROM("--key-from", "FIELD"),
+  KEY_LAYOUT("--key-layout", "NAME"),
   KEY_SCHEMA("--key-schema", "FILE"),
   KEY_SEPARATOR("--key-separator", "TEXT"),
   KEY_TYPE("--key-type", "TYPE"),
@@ -37,11 +41,14 @@ public enum Flag {
   MATRIX("--matrix", "COUNTS"),
   MAX_RATE("--max-rate", "RATE"),
   MEMBER("--member", "NAME=TOPICS"),
+  NEWEST_WINS("--newest-wins", ""),
   NULL_LITERAL("--null-literal", "TEXT"),
   OBSERVE("--observe", "DURATION"),
+  OVERTAKEN("--overtaken", "HOW"),
   PARTITIONS("-n", "N"),
   PARTITION_COLUMN("--partition-column", "COLUMN"),
   PORT("--port", "PORT"),
+  PRECOPY("--precopy", ""),
   PRODUCER("--producer", "NAME"),
   RATE("--rate", "N"),
   RECORDS("--records", "N"),
@@ -57,18 +64,22 @@ public enum Flag {
   SEQUENCE("--sequence", "FIELD"),
   SETTLE("--settle", "DURATION"),
   SINCE("--since", "TIME"),
+  SPELLING("--spelling", "HOW"),
   STATIC("--static", ""),
   TIMEOUT("--timeout", "DURATION"),
   TMP_DIR("--tmp-dir", "DIR"),
   TO("--to", "N"),
   TOPIC("-t", "TOPIC"),
   TOPICS("--topics", "TOPICS"),
+  TO_SCHEMA_REGISTRY("--to-schema-registry", "URL"),
   TO_TOPIC("--to-topic", "TOPIC"),
+  TRANSACTION_RECORDS("--transaction-records", "N"),
   TRY("--try", "COUNTS"),
   UNTIL("--until", "TIME"),
   WAIT("--wait", "DURATION"),
   WEIGHT_COLUMN("--weight-column", "COLUMN"),
-  WHERE("--where", "FIELD=VALUE");
+  WHERE("--where", "FIELD=VALUE"),
+  WINDOW_SUFFIX("--window-suffix", "N");
 
   private final String spelling;
   private final String placeholder;

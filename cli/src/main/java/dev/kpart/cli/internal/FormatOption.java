@@ -1,7 +1,6 @@
 package dev.kpart.cli.internal;
 
 import dev.kpart.formats.internal.json.Json;
-import dev.kpart.formats.internal.text.Page;
 import dev.kpart.internal.ClusterStamp;
 import dev.kpart.internal.report.Layout;
 import java.io.PrintWriter;
@@ -37,24 +36,15 @@ final class FormatOption {
     print(terminal, null, report, text, csv);
   }
 
+  /** The same for a report that may come from a cluster, which it then names. */
   <R> void print(
       Terminal terminal,
       @Nullable ClusterStamp stamp,
       R report,
       Function<R, Layout> text,
       BiConsumer<R, PrintWriter> csv) {
-    print(terminal, stamp, report, (R same, Page page) -> page.draw(text.apply(same)), csv);
-  }
-
-  /** The same for a report that may come from a cluster, which it then names. */
-  <R> void print(
-      Terminal terminal,
-      @Nullable ClusterStamp stamp,
-      R report,
-      BiConsumer<R, Page> text,
-      BiConsumer<R, PrintWriter> csv) {
     switch (format) {
-      case TEXT -> text.accept(report, terminal.page());
+      case TEXT -> terminal.page().draw(text.apply(report));
       case JSON -> Json.write(stamp, report, terminal.out());
       case CSV -> csv.accept(report, terminal.out());
     }

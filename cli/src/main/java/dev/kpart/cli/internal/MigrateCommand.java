@@ -10,10 +10,10 @@ import dev.kpart.cluster.internal.migrate.Request;
 import dev.kpart.cluster.internal.migrate.plan.SchemaIds;
 import dev.kpart.cluster.internal.migrate.state.HashedPart;
 import dev.kpart.formats.internal.csv.MigrationCsv;
-import dev.kpart.formats.internal.text.MigrationText;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.keys.KeyDisplay;
+import dev.kpart.internal.migrate.MigrationLayout;
 import dev.kpart.internal.migrate.MigrationReport;
 import dev.kpart.internal.table.TableOptions;
 import java.nio.file.Path;
@@ -183,10 +183,10 @@ final class MigrateCommand implements Callable<Integer> {
                 request(isAnotherCluster(connection, other), registries),
                 options,
                 write.progress(terminal))) {
-      migration.onFollowStatus(status -> terminal.log(MigrationText.status(status)));
+      migration.onFollowStatus(status -> terminal.log(MigrationLayout.status(status)));
       migration.onWarning(terminal::warn);
       MigrationReport report = migration.run();
-      format.print(terminal, cluster.stamp(), report, MigrationText::print, MigrationCsv::write);
+      format.print(terminal, cluster.stamp(), report, MigrationLayout::of, MigrationCsv::write);
       if (format.format() == FormatOption.Format.CSV) {
         report.findings().forEach(terminal::warn);
       }

@@ -60,7 +60,7 @@ class SourceRulesTest {
     List<String> found = new ArrayList<>();
     for (Path file : sources("core", "codecs", "cluster", "formats", "lab")) {
       if (!file.endsWith("Flag.java")
-          && !file.toString().matches(".*(migrate|Migration|KafkaTools).*")) {
+          && !file.endsWith("KafkaTools.java")) {
         flagsIn(Files.readString(file))
             .forEach(flag -> found.add(file.getFileName() + ": " + flag));
       }
@@ -99,7 +99,7 @@ class SourceRulesTest {
 
   private List<String> flagsIn(String source) {
     return COMMENT_OR_LITERAL
-        .matcher(source.replaceAll("\"\\s*\\n\\s*\\+ \"", ""))
+        .matcher(source.replaceAll("\"\\s*\\n\\s*\\+ \"", "").replace("\\\\\\n", " "))
         .results()
         .map(MatchResult::group)
         .filter(token -> token.startsWith("\""))

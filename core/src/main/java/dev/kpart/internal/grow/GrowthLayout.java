@@ -85,8 +85,9 @@ public final class GrowthLayout {
     out.headline(label(report), "", (change + "\n" + sentence(report)).strip());
     out.labelled("CAUSE", report.cause());
     String first = report.verdict() == GrowthReport.Verdict.GROWN ? "NEXT" : "FIX";
+    Layout steps = out.section(report.executed() ? "What to do now" : "The safe way", null);
     for (int i = 0; i < report.steps().size(); i++) {
-      out.labelled(i == 0 ? first : "THEN", report.steps().get(i));
+      steps.labelled(i == 0 ? first : "THEN", report.steps().get(i));
     }
   }
 

@@ -47,8 +47,6 @@ class FormatsArchitectureTest {
     noClasses()
         .that()
         .resideInAnyPackage("..internal.text", "..internal.html")
-        .and()
-        .haveSimpleNameNotStartingWith("Migration")
         .should()
         .dependOnClassesThat()
         .implement(FindingCode.class)

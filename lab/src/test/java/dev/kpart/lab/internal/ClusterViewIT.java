@@ -90,10 +90,10 @@ class ClusterViewIT {
   void fromTheWorstTopicEachViewIsOneStepAway(int width) throws IOException {
     browser.width(width);
     open("");
-    assertThat(browser.texts(".listed a")).startsWith("orders", "a-healthy");
+    assertThat(browser.texts("td a")).startsWith("orders", "a-healthy");
     look("topics", width, "kpart check -b BROKER");
 
-    follow(".listed a", "Partitions over time");
+    follow("td a", "Partitions over time");
     assertThat(browser.text("#over-time .legend")).contains("murmur2", "crc32");
     assertThat(browser.texts("#over-time .trail")).isNotEmpty();
     look("audit", width, "kpart audit -t orders --all-groups -b BROKER");
@@ -108,7 +108,10 @@ class ClusterViewIT {
     browser.find("#cluster-key").sendKeys(MARKUP, Keys.ENTER);
     shows("30 records");
     assertThat(browser.texts("main img")).isEmpty();
-    look("find", width, "kpart find -b BROKER -t orders --limit 500 -- '" + MARKUP + "'");
+    look(
+        "find",
+        width,
+        "kpart find -t orders --limit 500 --key-type string -b BROKER '" + MARKUP + "'");
 
     follow("#tab-lag", "billing");
     follow("td a", "no member");
@@ -132,7 +135,7 @@ class ClusterViewIT {
   @Test
   void theKeyboardReachesAViewAndItsAddressReopensIt() {
     open("");
-    browser.tabTo("orders");
+    browser.tabTo("kpart audit -t orders --all-groups");
     browser.press(Keys.ENTER);
     shows("Partitions over time");
     browser.tabTo("Grow");
@@ -167,7 +170,7 @@ class ClusterViewIT {
   void thePageCannotNameAnotherCluster() {
     open("#cluster?bootstrap-server=127.0.0.1:1&b=127.0.0.1:1&profile=other");
 
-    assertThat(browser.texts(".listed a")).contains("orders");
+    assertThat(browser.texts("td a")).contains("orders");
   }
 
   @Test

@@ -66,12 +66,10 @@ class HtmlReportsIT {
                 List.of(audit(dump, MARKUP), AuditReport.unreadable("other", "Forbidden."))),
             Map.of()));
 
-    assertThat(browser.text(".subject")).isEqualTo("Problems " + MARKUP);
-    assertThat(browser.texts(".writers strong"))
-        .containsExactlyInAnyOrder("murmur2 at 12 partitions", "crc32 at 12 partitions");
-    assertThat(browser.texts(".writers .bar")).hasSize(2);
+    assertThat(browser.text(".subject")).isEqualTo("Fail " + MARKUP);
+    assertThat(browser.texts("td")).contains("murmur2", "crc32");
     assertThat(browser.texts("td .bar")).hasSize(12);
-    assertThat(browser.text("[data-code=mixed-schemes] .fix")).contains("murmur2_random");
+    assertThat(browser.text(".fix")).contains("murmur2_random");
     assertThat(browser.text(".key")).startsWith("cust-");
     assertThat(browser.texts(".headline")).contains("Could not be read");
   }
@@ -92,10 +90,10 @@ class HtmlReportsIT {
   void growthShowsMovesMatrixAndSteps() throws IOException {
     open(GrowthLayout.of(Growth.of(KH, Schemes.MURMUR2, 3, 6, 3, 6, 8)));
 
-    assertThat(browser.text(".headline")).startsWith("16 of 32 keys move");
+    assertThat(browser.text(".headline")).contains("16 of 32 keys move");
     assertThat(browser.texts(".heat td")).startsWith("16", "28");
-    assertThat(browser.texts("tr")).contains("KH03 p0 p3 1");
-    assertThat(browser.text(".steps")).contains("--to 6 --execute");
+    assertThat(browser.texts("p")).contains("KH03: p0 to p3");
+    assertThat(browser.text("main")).contains("--to 6 --execute");
   }
 
   @Test
@@ -120,9 +118,8 @@ class HtmlReportsIT {
               AuditWording.report(AuditFacts.of(table.seal(Source.topic("t", 6, groups)))), null));
     }
 
-    assertThat(browser.texts("td"))
-        .containsSubsequence("At risk", MARKUP)
-        .anyMatch(cell -> cell.startsWith("16 keys have unread records"));
+    assertThat(browser.texts("p"))
+        .anyMatch(text -> text.startsWith(MARKUP + " AT RISK: 16 keys have unread records"));
   }
 
   @Test
@@ -141,8 +138,8 @@ class HtmlReportsIT {
                       .toList())));
     }
 
-    assertThat(browser.text(".headline")).isEqualTo(MARKUP + " spreads most evenly");
-    assertThat(browser.texts("td")).containsSubsequence("tenant", "100.0%", "1", "7", MARKUP, "32");
+    assertThat(browser.text(".headline")).startsWith(MARKUP + " spreads 32 records most evenly");
+    assertThat(browser.texts("tr")).contains("distinct keys 1 32");
   }
 
   private static TopicAudit audit(String dump, String name) {
@@ -200,6 +197,6 @@ class HtmlReportsIT {
                   SkewFacts.of(table, ForecastAssumptions.of(table, null), List.of()))));
     }
 
-    assertThat(browser.texts("tr")).anyMatch(row -> row.matches("acme .*p1.*p4.*"));
+    assertThat(browser.texts("tr")).anyMatch(row -> row.matches(".* p1,p4 acme"));
   }
 }

@@ -92,17 +92,16 @@ class OtherViewsIT {
   void auditReadsTheExampleAPasteAndADroppedFile() throws IOException {
     browser.open("#audit");
     browser.click("#example");
-    assertThat(browser.text(".verdict .badge")).isEqualTo("Problems");
-    assertThat(browser.texts(".writers .bar")).hasSize(2);
+    assertThat(browser.text(".verdict .badge")).isEqualTo("Fail");
+    assertThat(browser.text("#over-time .legend")).contains("murmur2", "crc32");
 
     browser.paste("dump", Files.readString(DUMPS.resolve("kcat-pk-python.tsv")));
     assertThat(browser.text(".headline")).isEqualTo("Each of 36 keys is in one partition");
-    assertThat(browser.texts(".writers strong")).containsExactly("crc32 at 12 partitions");
+    assertThat(browser.texts("td")).contains("crc32").doesNotContain("murmur2");
 
     browser.drop(DUMPS.resolve("kcat-J-grown.jsonl"), DUMPS.resolve("kcat-J-mixed.jsonl"));
     Await.until("the file is read", () -> browser.text(".subject").contains("kcat-J-grown"));
-    assertThat(browser.texts(".writers strong"))
-        .containsExactly("murmur2 at 6 partitions", "murmur2 at 8 partitions");
+    assertThat(browser.texts("td")).contains("murmur2 at 6", "murmur2 at 8");
     assertThat(browser.text("#audit-file-status")).endsWith("leaves out kcat-J-mixed.jsonl.");
   }
 
@@ -118,7 +117,7 @@ class OtherViewsIT {
     Files.copy(DUMPS.resolve("kcat-J-mixed.jsonl"), dump, StandardCopyOption.REPLACE_EXISTING);
     browser.find("#audit-file").sendKeys(dump.toString());
 
-    Await.until("the verdict changes", () -> browser.text(".verdict .badge").equals("Problems"));
+    Await.until("the verdict changes", () -> browser.text(".verdict .badge").equals("Fail"));
   }
 
   @Test

@@ -7,6 +7,8 @@ import dev.kpart.cluster.internal.migrate.cutover.CommitMetadata;
 import dev.kpart.cluster.internal.migrate.cutover.NamedGroups;
 import dev.kpart.cluster.internal.migrate.plan.RunStart;
 import dev.kpart.cluster.internal.migrate.state.State;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.groups.GroupNotes;
 import dev.kpart.internal.groups.ReadingGroup;
@@ -43,7 +45,9 @@ record GroupFindings(Context context, RunStart runStart, State state) {
                   .formatted(Words.list(unnamed, 20), target),
               context.request().isFinalRun()
                   ? drain
-                  : "Add --group for each one that is still in use, or --all-groups."));
+                  : Prose.of(
+                      "%s for each one that is still in use, or %s.",
+                      Flag.GROUP.after("Add"), Flag.ALL_GROUPS)));
     }
     if (!unmovable.isEmpty()) {
       findings.add(

@@ -26,8 +26,10 @@ import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.cluster.internal.migrate.state.StateTopic;
 import dev.kpart.cluster.internal.migrate.state.Transactions;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Flag;
 import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.Progress;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.migrate.Doubt;
 import dev.kpart.internal.migrate.FollowStatus;
 import dev.kpart.internal.migrate.MigrationReport;
@@ -328,8 +330,9 @@ public final class Migration implements AutoCloseable {
   private State finished(@Nullable State saved) {
     if (saved == null || !saved.done()) {
       throw new BadInputException(
-          "The migration to %s is not done, so no record is late yet; leave out --catch-up."
-              .formatted(request.target()));
+          Prose.of(
+              "The migration to %s is not done, so no record is late yet; %s.",
+              request.target(), Flag.CATCH_UP.without("leave out")));
     }
     return saved;
   }

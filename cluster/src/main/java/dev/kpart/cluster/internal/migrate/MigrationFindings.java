@@ -11,6 +11,8 @@ import dev.kpart.cluster.internal.migrate.cutover.StoppedClientsCheck;
 import dev.kpart.cluster.internal.migrate.plan.MessageFormat;
 import dev.kpart.cluster.internal.migrate.plan.RunStart;
 import dev.kpart.cluster.internal.migrate.state.State;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.audit.AuditCode;
 import dev.kpart.internal.groups.StreamsApplication;
@@ -47,8 +49,9 @@ public record MigrationFindings(Context context, RunStart runStart, State state)
         findings.add(
             MigrateCode.SOURCE_ACTIVE.warning(
                 source.name() + " is being written.",
-                "Stop its producers before the final run; --precopy --follow copies while they"
-                    + " run."));
+                Prose.of(
+                    "Stop its producers before the final run; %s %s copies while they run.",
+                    Flag.PRECOPY, Flag.FOLLOW)));
       }
     }
     if (Boolean.TRUE.equals(source.compacted())
@@ -84,7 +87,9 @@ public record MigrationFindings(Context context, RunStart runStart, State state)
               ("The order of %s cannot be known: their records lie in several partitions, and the"
                       + " timestamps do not settle it.")
                   .formatted(Words.count(doubtfulKeys, "key")),
-              "Add --keys-out FILE to list them, and check their latest values."));
+              Prose.of(
+                  "%s to list them, and check their latest values.",
+                  Flag.KEYS_OUT.to("FILE").after("Add"))));
     }
     findings.addAll(new GroupFindings(context, runStart, state).ofReaders());
     if (StreamsApplication.isInternal(state.setup.source())
@@ -146,7 +151,7 @@ public record MigrationFindings(Context context, RunStart runStart, State state)
                       context.request().overtaken() == Request.Overtaken.SKIP
                           ? "Their late records are skipped."
                           : "Their late records land after newer ones."),
-              "--keys-out FILE lists them all."));
+              Prose.of("%s lists them all.", Flag.KEYS_OUT.to("FILE"))));
     }
     State.CaughtUp caughtUp = state.caughtUp;
     if (caughtUp == null) {
@@ -196,8 +201,10 @@ public record MigrationFindings(Context context, RunStart runStart, State state)
     return MigrateCode.STALE_VALUE_RISK.warning(
         "%s is compacted, and the order of some keys cannot be known, so a stale value could be the one that lasts. The final run refuses until you choose."
             .formatted(target),
-        "List the keys with --keys-out FILE and no --execute. Then add --accept-doubtful, and write"
-            + " their right values again after the cut-over.");
+        Prose.of(
+            "List the keys with %s and no %s. Then %s, and write their right values again after the"
+                + " cut-over.",
+            Flag.KEYS_OUT.to("FILE"), Flag.EXECUTE, Flag.ACCEPT_DOUBTFUL.after("add")));
   }
 
   /** Only a warning, since the target's own retention does this in time. */

@@ -9,6 +9,8 @@ import dev.kpart.cluster.internal.migrate.plan.SchemaIds;
 import dev.kpart.cluster.internal.migrate.state.HashedPart;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Checks;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.producers.ProducerSilence;
 import java.time.Duration;
 import java.util.List;
@@ -86,7 +88,9 @@ public record Request(
     groups = List.copyOf(new TreeSet<>(groups));
     if (source.equals(target) && !otherCluster) {
       throw new BadInputException(
-          "The source and the target are both " + source + "; name a new topic with --to-topic.");
+          Prose.of(
+              "The source and the target are both %s; name a new topic with %s.",
+              source, Flag.TO_TOPIC));
     }
     for (String topic : List.of(source, target)) {
       if (topic.startsWith("__") || topic.startsWith(STATE_PREFIX)) {
@@ -96,16 +100,17 @@ public record Request(
     }
     if (!TOPIC.matcher(target).matches()) {
       throw new BadInputException(
-          "--to-topic %s is not a usable name; use 1 to %s letters, digits, '.', '_' and '-'."
-              .formatted(Key.of(target).quoted(), LONGEST_TARGET));
+          Prose.of(
+              "%s %s is not a usable name; use 1 to %s letters, digits, '.', '_' and '-'.",
+              Flag.TO_TOPIC, Key.of(target).quoted(), LONGEST_TARGET));
     }
     if (groups.contains("")) {
-      throw new BadInputException("--group is empty; give a consumer group's id.");
+      throw new BadInputException(Prose.of("%s is empty; give a consumer group's id.", Flag.GROUP));
     }
 
     if (transactionRecords < 1) {
       throw new BadInputException(
-          "--transaction-records must be at least 1, not " + transactionRecords + ".");
+          Prose.of("%s must be at least 1, not %s.", Flag.TRANSACTION_RECORDS, transactionRecords));
     }
   }
 
@@ -151,8 +156,9 @@ public record Request(
   /** Refuses to go on with a migration that can no longer be right. */
   public BadInputException startAgain(String cause) {
     return new BadInputException(
-        "%s To start again, delete the topics %s and %s%s, or choose another --to-topic."
-            .formatted(cause, target, stateTopic(), where()));
+        Prose.of(
+            "%s To start again, delete the topics %s and %s%s, or choose another %s.",
+            cause, target, stateTopic(), where(), Flag.TO_TOPIC));
   }
 
   /** The source may have the target's name, so advice to delete that says where. */

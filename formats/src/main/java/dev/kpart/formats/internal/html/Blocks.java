@@ -86,7 +86,7 @@ public final class Blocks {
     rows.forEachOrdered(
         cells -> {
           Element row = el("tr");
-          for (int i = 0; i < layout.length(); i++) {
+          for (int i = 0; i < (header.isEmpty() ? layout.length() : header.size()); i++) {
             row.add(
                 el("td." + layout.charAt(i), i < cells.size() ? cells.get(i) : null)
                     .with("data-label", header.isEmpty() ? "" : header.get(i)));

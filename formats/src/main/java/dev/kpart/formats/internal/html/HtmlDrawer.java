@@ -160,7 +160,7 @@ public class HtmlDrawer {
 
   private Element table(Block.Table table) {
     String columns = table.columns().toLowerCase(Locale.ROOT);
-    List<String> header = table.header().stream().map(Blocks::capitalized).toList();
+    List<String> header = table.header();
     Stream<List<Object>> rows =
         table.rows().stream().map(row -> row.stream().map(this::part).toList());
     boolean hasBars = table.rows().get(0).stream().anyMatch(Cell.Bar.class::isInstance);

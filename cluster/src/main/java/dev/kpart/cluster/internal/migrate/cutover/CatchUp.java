@@ -21,6 +21,8 @@ import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.cluster.internal.migrate.state.StateJson;
 import dev.kpart.cluster.internal.migrate.state.Transactions;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.migrate.Doubt;
 import java.util.List;
@@ -79,7 +81,7 @@ public final class CatchUp implements AutoCloseable {
   }
 
   /** Returns why it would not run, if there is a reason. */
-  public Optional<String> refusal() {
+  public Optional<CharSequence> refusal() {
     if (!Boolean.TRUE.equals(target.compacted())) {
       return Optional.empty();
     }
@@ -90,15 +92,25 @@ public final class CatchUp implements AutoCloseable {
     }
     if (!copyRun.doubts().isEmpty() && !context.request().acceptDoubtful()) {
       return Optional.of(
-          "%s is compacted, and the order of some keys' late records cannot be known, so a stale value could be the one that lasts. Add --accept-doubtful, and then write the right values of the keys that --keys-out lists."
-              .formatted(target.name()));
+          Prose.of(
+              "%s is compacted, and the order of some keys' late records cannot be known, so a"
+                  + " stale value could be the one that lasts. %s, and then write the right values"
+                  + " of the keys that %s lists.",
+              target.name(), Flag.ACCEPT_DOUBTFUL.after("Add"), Flag.KEYS_OUT));
     }
     List<Key> keys = overtakenKeys();
     return keys.isEmpty() || context.request().overtaken() != null
         ? Optional.empty()
         : Optional.of(
-            "%s is compacted, so a late value or tombstone would replace the newer one of %s, such as %s. Choose --overtaken skip to keep what the target has, or --overtaken copy to let the late records win."
-                .formatted(target.name(), Words.count(keys.size(), "key"), keys.get(0).quoted()));
+            Prose.of(
+                "%s is compacted, so a late value or tombstone would replace the newer one of %s,"
+                    + " such as %s. Choose %s to keep what the target has, or %s to let the late"
+                    + " records win.",
+                target.name(),
+                Words.count(keys.size(), "key"),
+                keys.get(0).quoted(),
+                Flag.OVERTAKEN.to("skip"),
+                Flag.OVERTAKEN.to("copy")));
   }
 
   /**

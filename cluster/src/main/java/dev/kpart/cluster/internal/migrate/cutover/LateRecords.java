@@ -8,6 +8,8 @@ import dev.kpart.cluster.internal.migrate.Context;
 import dev.kpart.cluster.internal.migrate.Offsets;
 import dev.kpart.cluster.internal.migrate.state.Setup;
 import dev.kpart.cluster.internal.migrate.state.State;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.migrate.MigrateCode;
 import dev.kpart.internal.table.CommittedEnds;
@@ -63,8 +65,9 @@ public record LateRecords(long records, long offsets, long uncounted) {
                       ? "."
                       : ", and up to %s more were deleted or are behind an open transaction."
                           .formatted(Words.number(uncounted))),
-              "Do not delete %s. Move its producer to %s, and then run this with --catch-up."
-                  .formatted(setup.source(), setup.target())));
+              Prose.of(
+                  "Do not delete %s. Move its producer to %s, and then run this with %s.",
+                  setup.source(), setup.target(), Flag.CATCH_UP)));
     }
     if (offsets > 0) {
       findings.add(

@@ -9,6 +9,8 @@ import dev.kpart.cluster.internal.migrate.Request;
 import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.cluster.internal.migrate.state.Transactions;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.groups.GroupCommits;
 import dev.kpart.internal.groups.GroupNotes;
@@ -78,8 +80,10 @@ public record NamedGroups(Connection connection, Request request) {
     List<String> active = active();
     if (!active.isEmpty()) {
       throw new BadInputException(
-          "Group %s is still active; stop its consumers, wait for any static member's session to time out, and run this again. --precopy copies while they run."
-              .formatted(shown(active)));
+          Prose.of(
+              "Group %s is still active; stop its consumers, wait for any static member's session"
+                  + " to time out, and run this again. %s copies while they run.",
+              shown(active), Flag.PRECOPY));
     }
   }
 

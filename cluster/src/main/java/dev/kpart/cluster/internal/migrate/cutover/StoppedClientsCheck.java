@@ -3,6 +3,8 @@ package dev.kpart.cluster.internal.migrate.cutover;
 import dev.kpart.cluster.internal.migrate.Context;
 import dev.kpart.cluster.internal.migrate.plan.RunStart;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.groups.GroupNotes;
 import dev.kpart.internal.producers.ProducerStatus;
 import java.util.Arrays;
@@ -48,9 +50,10 @@ public final class StoppedClientsCheck {
   private void check() {
     if (sourceGrew()) {
       throw new BadInputException(
-          ("%s is still being written; stop its producers and run this again. --precopy --follow"
-                  + " copies while they run.")
-              .formatted(context.request().source()));
+          Prose.of(
+              "%s is still being written; stop its producers and run this again. %s %s copies while"
+                  + " they run.",
+              context.request().source(), Flag.PRECOPY, Flag.FOLLOW));
     }
     NamedGroups groups = context.groups();
     context.groupsOnEachCluster().forEach(NamedGroups::requireStopped);

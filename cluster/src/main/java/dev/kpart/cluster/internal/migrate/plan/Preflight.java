@@ -12,6 +12,8 @@ import dev.kpart.cluster.internal.migrate.cutover.NamedGroups;
 import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.cluster.internal.migrate.state.StateTopic;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.groups.GroupCommits;
 import dev.kpart.internal.groups.GroupNotes;
@@ -103,16 +105,18 @@ public final class Preflight {
     OffsetLister offsets = context.targetCluster().offsets();
     if (Offsets.between(offsets.starts(target), offsets.written(target)) > 0) {
       throw new BadInputException(
-          "%s already has records from elsewhere; name a new or empty topic with --to-topic."
-              .formatted(named));
+          Prose.of(
+              "%s already has records from elsewhere; name a new or empty topic with %s.",
+              named, Flag.TO_TOPIC));
     }
     if (target.partitions() != context.request().partitions()) {
       throw new BadInputException(
-          "%s exists with %s, not %s; delete it, or name another topic with --to-topic."
-              .formatted(
-                  target.name(),
-                  Words.count(target.partitions(), "partition"),
-                  context.request().partitions()));
+          Prose.of(
+              "%s exists with %s, not %s; delete it, or name another topic with %s.",
+              target.name(),
+              Words.count(target.partitions(), "partition"),
+              context.request().partitions(),
+              Flag.TO_TOPIC));
     }
   }
 

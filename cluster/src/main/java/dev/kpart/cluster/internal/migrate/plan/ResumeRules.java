@@ -15,6 +15,8 @@ import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.cluster.internal.scan.Fetcher;
 import dev.kpart.cluster.internal.scan.RangeReader;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.groups.GroupNotes;
 import java.util.Arrays;
@@ -39,8 +41,9 @@ public record ResumeRules(Request request, State saved) {
     checkArguments();
     if (!Objects.equals(sourceCluster, saved.setup.sourceCluster())) {
       throw refusal(
-          "The migration to %s was begun from another cluster than -b names now."
-              .formatted(request.target()));
+          Prose.of(
+              "The migration to %s was begun from another cluster than %s names now.",
+              request.target(), Flag.BOOTSTRAP_SERVER));
     }
     if (!source.id().toString().equals(saved.setup.sourceId())) {
       throw refusal(source.name() + " was re-created since the migration began.");
@@ -173,12 +176,16 @@ public record ResumeRules(Request request, State saved) {
             && hasItsGroups();
     if (!same) {
       String begun =
-          "-t %s -n %s".formatted(setup.source(), saved.target.size())
-              + (setup.schemeInferred() && scheme == null ? "" : " --scheme " + setup.scheme())
+          Flag.TOPIC.to(setup.source())
+              + " "
+              + Flag.PARTITIONS.to(saved.target.size())
+              + (setup.schemeInferred() && scheme == null
+                  ? ""
+                  : " " + Flag.SCHEME.to(setup.scheme()))
               + (part == null ? "" : " " + setup.hashedPart().flag())
-              + (rekeyedBy == null ? "" : " --rekey " + Words.shellWord(rekeyedBy))
+              + (rekeyedBy == null ? "" : " " + Flag.REKEY.to(rekeyedBy))
               + saved.groups.keySet().stream()
-                  .map(group -> " --group " + Words.shellWord(group))
+                  .map(group -> " " + Flag.GROUP.to(group))
                   .collect(Collectors.joining());
       throw refusal(
           "The migration to %s was begun with different arguments; resume it with '%s'."
@@ -205,13 +212,14 @@ public record ResumeRules(Request request, State saved) {
   }
 
   /** The target of a finished migration is in use, so never advise deleting it. */
-  private BadInputException refusal(String cause) {
+  private BadInputException refusal(CharSequence cause) {
     if (!saved.done()) {
-      return request.startAgain(cause);
+      return request.startAgain(cause.toString());
     }
     return new BadInputException(
-        "%s That migration is finished; for a new one, choose another --to-topic or first delete %s."
-            .formatted(cause, request.stateTopic()));
+        Prose.of(
+            "%s That migration is finished; for a new one, choose another %s or first delete %s.",
+            cause, Flag.TO_TOPIC, request.stateTopic()));
   }
 
   /** Each copied record was counted as read or unread by the group, and that must still be true. */

@@ -6,7 +6,9 @@ import dev.kpart.Finding;
 import dev.kpart.cluster.internal.migrate.Request;
 import dev.kpart.codecs.internal.registry.RestRegistry;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Flag;
 import dev.kpart.internal.IncompleteException;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.keys.SchemaId;
 import dev.kpart.internal.keys.SchemaRegistry;
@@ -95,8 +97,9 @@ public final class SchemaIds {
                 "%s to carry a schema id in the key, the value or a header. The ids are copied as they are, and another registry may use them for other schemas. A producer that gets another id for a key's schema also moves its keys."
                     .formatted(Words.count(records.sum(), "record", "seems", "seem")),
                 registries == null
-                    ? "Name both registries, with -r and --to-schema-registry, and kpart compares"
-                        + " the ids."
+                    ? Prose.of(
+                        "Name both registries, with %s, and kpart compares the ids.",
+                        Flag.SCHEMA_REGISTRY.and(Flag.TO_SCHEMA_REGISTRY))
                     : "Some ids could not be looked up in the source's registry, so compare those"
                         + " yourself."));
   }

@@ -14,6 +14,9 @@ import dev.kpart.cluster.internal.migrate.state.Rekeying;
 import dev.kpart.cluster.internal.migrate.state.Setup;
 import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.NextStep;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.audit.AuditCode;
 import dev.kpart.internal.audit.AuditFacts;
@@ -31,8 +34,10 @@ import org.jspecify.annotations.Nullable;
  * guessed: without --scheme, the source's keys must leave only one answer.
  */
 public final class SchemeChoice {
-  private static final String NAME_IT =
-      " Say how the target's producers will hash, with --scheme ('kpart clients' lists them).";
+  private static final Prose NAME_IT =
+      Prose.of(
+          " Say how the target's producers will hash, with %s ('kpart clients' lists them).",
+          Flag.SCHEME);
 
   private final Request request;
   private final KeyTable table;
@@ -60,8 +65,10 @@ public final class SchemeChoice {
     HashedPart part = hashedPart(source);
     if (rekeying != null && !part.equals(HashedPart.WHOLE_KEY)) {
       throw new BadInputException(
-          "Only a part of each key of %s is hashed, so --rekey cannot give it new keys; leave that out."
-              .formatted(source.name()));
+          Prose.of(
+              "Only a part of each key of %s is hashed, so %s cannot give it new keys; leave that"
+                  + " out.",
+              source.name(), Flag.REKEY));
     }
     return new Setup(
         source.name(),
@@ -137,14 +144,16 @@ public final class SchemeChoice {
                   source.name(),
                   Words.count(source.partitions(), "partition"),
                   Words.list(named, 4),
-                  NAME_IT + suggestion()));
+                  Prose.of("%s%s", NAME_IT, suggestion())));
     }
     return writers.get(0);
   }
 
-  private String suggestion() {
+  private CharSequence suggestion() {
     InferredWriter current = inference.current();
-    return current == null ? "" : " The latest records fit --scheme " + current.scheme() + ".";
+    return current == null
+        ? ""
+        : Prose.of(" The latest records fit %s.", Flag.SCHEME.to(current.scheme()));
   }
 
   private HashedPart hashedPart(TopicInfo source) {
@@ -160,13 +169,15 @@ public final class SchemeChoice {
       return HashedPart.WHOLE_KEY;
     }
     throw new BadInputException(
-        ("Cannot tell whether the keys of %s end in a Kafka Streams window, which is not hashed;"
-                + " give --window-suffix: 0 for none, 8 for a time window, 12 for a window store's"
-                + " changelog or 16 for a session. For a join's store, give --key-layout %s or %s.")
-            .formatted(
-                source.name(),
-                StreamsKey.OUTER_JOIN_STORE.id(),
-                StreamsKey.FOREIGN_KEY_STORE.id()));
+        Prose.of(
+            "Cannot tell whether the keys of %s end in a Kafka Streams window, which is not hashed;"
+                + " %s: 0 for none, 8 for a time window, 12 for a window store's changelog or 16"
+                + " for a session. For a join's store, %s %s or %s.",
+            source.name(),
+            Flag.WINDOW_SUFFIX.after("give"),
+            Flag.KEY_LAYOUT.after("give"),
+            StreamsKey.OUTER_JOIN_STORE.id(),
+            StreamsKey.FOREIGN_KEY_STORE.id()));
   }
 
   private List<HashedPart> hashedParts() {
@@ -201,7 +212,8 @@ public final class SchemeChoice {
               ("No hash could be shown to have placed %s. Producers that choose partitions"
                       + " themselves will not agree with %s in the target.")
                   .formatted(Words.count(inference.unexplainedKeys(), "key"), scheme),
-              "Look at them with: kpart audit -t " + source.name()));
+              Prose.of(
+                  "Look at them with: %s", NextStep.run("audit").with(Flag.TOPIC, source.name()))));
     }
     if (lookalikeKeys > 0 && request.rekey() == null) {
       notes.add(
@@ -209,7 +221,9 @@ public final class SchemeChoice {
               Words.count(lookalikeKeys, "key", "is", "are")
                   + " spelled in several ways. The copy keeps each key's bytes, so the spellings"
                   + " stay in different partitions, with no order between them.",
-              "--rekey canonical merges them. Look at them with: kpart audit -t " + source.name()));
+              Prose.of(
+                  "%s canonical merges them. Look at them with: %s",
+                  Flag.REKEY, NextStep.run("audit").with(Flag.TOPIC, source.name()))));
     }
     boolean moved =
         inference.splitKeys() > 0

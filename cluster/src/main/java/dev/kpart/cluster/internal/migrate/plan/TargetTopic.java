@@ -9,6 +9,8 @@ import dev.kpart.cluster.internal.migrate.Topics;
 import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.cluster.internal.migrate.state.Transactions;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import java.util.HashSet;
 import java.util.List;
@@ -96,12 +98,15 @@ public final class TargetTopic {
         .ifPresent(
             reason -> {
               throw new BadInputException(
-                  "The cluster refuses to %s: %s. Name another topic with --to-topic, or create an empty one yourself; its own settings and replicas then win over the source's."
-                      .formatted(
-                          target == null
-                              ? "create " + request.target()
-                              : "give " + request.target() + " the source's settings",
-                          reason));
+                  Prose.of(
+                      "The cluster refuses to %s: %s. Name another topic with %s, or create an"
+                          + " empty one yourself; its own settings and replicas then win over the"
+                          + " source's.",
+                      target == null
+                          ? "create " + request.target()
+                          : "give " + request.target() + " the source's settings",
+                      reason,
+                      Flag.TO_TOPIC));
             });
   }
 

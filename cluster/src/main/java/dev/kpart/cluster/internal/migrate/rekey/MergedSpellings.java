@@ -6,6 +6,8 @@ import dev.kpart.Finding;
 import dev.kpart.Key;
 import dev.kpart.cluster.internal.migrate.state.Rekeying;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.audit.AuditCode;
 import dev.kpart.internal.audit.TopicKeys;
@@ -67,8 +69,13 @@ public final class MergedSpellings implements KeyVisitor {
   public void requireNoDeletedTwin() {
     if (conflicts > 0) {
       throw new BadInputException(
-          "%s one spelling that ends in a tombstone and another that is live, so a merge could delete a live key or bring a deleted one back. For example, %s. Delete the other spelling too, or add --newest-wins to let the newest record decide."
-              .formatted(Words.count(conflicts, "key", "has", "have"), conflictExample));
+          Prose.of(
+              "%s one spelling that ends in a tombstone and another that is live, so a merge could"
+                  + " delete a live key or bring a deleted one back. For example, %s. Delete the"
+                  + " other spelling too, or %s to let the newest record decide.",
+              Words.count(conflicts, "key", "has", "have"),
+              conflictExample,
+              Flag.NEWEST_WINS.after("add")));
     }
   }
 
@@ -79,7 +86,9 @@ public final class MergedSpellings implements KeyVisitor {
             ? MigrateCode.REKEYED.warning(
                 "No key is spelled in ways that the audit calls an error, so every key keeps its"
                     + " bytes.",
-                "If the keys have a schema, name the registry with -r and start again.")
+                Prose.of(
+                    "If the keys have a schema, name the registry with %s and start again.",
+                    Flag.SCHEMA_REGISTRY))
             : MigrateCode.REKEYED.info(
                 "%s written in another spelling, from the first of these to the second:\n  %s"
                     .formatted(Words.count(respelled, "key", "is", "are"), respelledExample),

@@ -3,7 +3,9 @@ package dev.kpart.cluster.internal.migrate.rekey;
 import dev.kpart.Key;
 import dev.kpart.cluster.internal.migrate.state.Rekeying;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Flag;
 import dev.kpart.internal.IncompleteException;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.keys.DecodedKey;
 import dev.kpart.internal.keys.KeyCodecs;
 import dev.kpart.internal.keys.KeyDecoder;
@@ -64,7 +66,9 @@ final class Respeller {
     SchemaRegistry registry = codecs.registry();
     if (registry == null) {
       throw new BadInputException(
-          "This migration spells keys by their schemas; name the same registry again with -r.");
+          Prose.of(
+              "This migration spells keys by their schemas; name the same registry again with %s.",
+              Flag.SCHEMA_REGISTRY));
     }
     TopicSchemas schemas = TopicSchemas.fetch(registry, topic, ids.inPrefixes(), ids.inHeaders());
     if (schemas.failure() != null || !schemas.missing().isEmpty()) {

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.kpart.Key;
 import dev.kpart.cluster.internal.migrate.state.Rekeying;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.audit.Spellings;
 import dev.kpart.internal.audit.TopicKeys;
 import dev.kpart.internal.keys.KeyDecoder;
@@ -151,9 +153,10 @@ public final class SpellingChoice implements KeyVisitor {
         .forEach(row -> firstTimes.merge(from, a.firstTime(row), Math::min));
     if (firstTimes.size() > MOST_STYLES) {
       throw new BadInputException(
-          "The keys are spelled in over "
-              + MOST_STYLES
-              + " ways, which is more than --rekey canonical merges; use --rekey key:/FIELD.");
+          Prose.of(
+              "The keys are spelled in over %s ways, which is more than %s canonical merges; %s"
+                  + " key:/FIELD.",
+              MOST_STYLES, Flag.REKEY, Flag.REKEY.after("use")));
     }
     List<Pair> seen =
         pairs
@@ -204,8 +207,14 @@ public final class SpellingChoice implements KeyVisitor {
       }
     }
     throw new BadInputException(
-        "kpart cannot write keys such as %s just as the producer of %s does. Name the registry with -r if they have a schema, or else try --spelling or --rekey key:/FIELD."
-            .formatted(old.quoted(), examples.get(0).key().quoted()));
+        Prose.of(
+            "kpart cannot write keys such as %s just as the producer of %s does. Name the registry"
+                + " with %s if they have a schema, or else try %s or %s key:/FIELD.",
+            old.quoted(),
+            examples.get(0).key().quoted(),
+            Flag.SCHEMA_REGISTRY,
+            Flag.SPELLING,
+            Flag.REKEY));
   }
 
   private SpellingStyle style(String hex) {

@@ -2,6 +2,9 @@ package dev.kpart.cluster.internal.migrate.state;
 
 import dev.kpart.Scheme;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.NextStep;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.keys.KeyCodecs;
 import dev.kpart.internal.keys.KeyLayout;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +20,8 @@ public record HashedPart(int windowSuffix, @Nullable KeyLayout layout) {
 
   public HashedPart {
     if (windowSuffix < 0) {
-      throw new BadInputException("--window-suffix must be 0 or more, not " + windowSuffix + ".");
+      throw new BadInputException(
+          Prose.of("%s must be 0 or more, not %s.", Flag.WINDOW_SUFFIX, windowSuffix));
     }
   }
 
@@ -29,8 +33,8 @@ public record HashedPart(int windowSuffix, @Nullable KeyLayout layout) {
   }
 
   /** Returns the flag that asks for this part. */
-  public String flag() {
-    return layout == null ? "--window-suffix " + windowSuffix : "--key-layout " + layout.id();
+  public NextStep flag() {
+    return layout == null ? Flag.WINDOW_SUFFIX.to(windowSuffix) : Flag.KEY_LAYOUT.to(layout.id());
   }
 
   /** A key that has no such part is hashed whole. */

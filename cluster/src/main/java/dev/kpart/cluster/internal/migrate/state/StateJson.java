@@ -6,6 +6,8 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.kpart.Finding;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.keys.SchemaId;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -69,9 +71,10 @@ public final class StateJson {
 
   public static BadInputException unreadable(String topic, @Nullable Exception cause) {
     return new BadInputException(
-        topic
-            + " holds something other than the state of a migration; choose another --to-topic,"
-            + " or delete that topic and the target to start again.",
+        Prose.of(
+            "%s holds something other than the state of a migration; choose another %s, or delete"
+                + " that topic and the target to start again.",
+            topic, Flag.TO_TOPIC),
         cause);
   }
 }

@@ -1,55 +1,58 @@
-package dev.kpart.formats.internal.text;
+package dev.kpart.internal.migrate;
 
 import dev.kpart.Key;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.migrate.FollowStatus;
-import dev.kpart.internal.migrate.MigrateCode;
-import dev.kpart.internal.migrate.MigrationReport;
 import dev.kpart.internal.migrate.MigrationReport.Group;
 import dev.kpart.internal.migrate.MigrationReport.Stage;
+import dev.kpart.internal.report.Layout;
 import dev.kpart.internal.report.Tone;
 import java.util.ArrayList;
 import java.util.List;
 
 /** A migration's plan or result. */
-public final class MigrationText {
-  private MigrationText() {}
+public final class MigrationLayout {
+  private MigrationLayout() {}
 
-  public static void print(MigrationReport report, Page page) {
-    verdict(report, page);
+  public static Layout of(MigrationReport report) {
+    Layout out = new Layout();
+    verdict(report, out);
     if (report.stage() == Stage.PLAN || report.stage() == Stage.DONE) {
-      groups(report, page);
+      groups(report, out);
     }
     if (!report.findings().isEmpty()) {
-      page.blank();
-      report.findings().forEach(page::finding);
+      out.blank();
+      report.findings().forEach(out::finding);
     }
     switch (report.stage()) {
-      case PLAN, PRECOPY_PLAN -> plan(report, page);
+      case PLAN, PRECOPY_PLAN -> plan(report, out);
       case PRECOPIED ->
-          page.blank()
+          out.blank()
               .labelled(
                   "NEXT",
-                  (report.heldBy().isEmpty()
-                          ? "Repeat this to copy more, or add --follow."
+                  Prose.of(
+                      "%s To cut over, stop the producers and the groups, and run it without %s."
+                          + " Until then, do not use %s.",
+                      report.heldBy().isEmpty()
+                          ? Prose.of("Repeat this to copy more, or %s.", Flag.FOLLOW.after("add"))
                           : "Repeat this once group "
                               + Words.list(
                                   report.heldBy().stream()
                                       .map(group -> Key.of(group).quoted())
                                       .toList(),
                                   5)
-                              + " has read on.")
-                      + " To cut over, stop the producers and the groups, and run"
-                      + " it without --precopy. Until then, do not use "
-                      + report.toTopic()
-                      + ".");
+                              + " has read on.",
+                      Flag.PRECOPY,
+                      report.toTopic()));
       case DONE -> {
         if (!report.hasProblems() && report.caughtUp() + report.skippedRecords() == 0) {
-          cutOver(report, page);
+          cutOver(report, out);
         }
       }
       case CATCH_UP_PLAN, FOLLOWED, FAILED -> {}
     }
+    return out;
   }
 
   /** Returns the line in which a follower says where it stands. */
@@ -67,7 +70,7 @@ public final class MigrationText {
             Words.duration(status.pause().plusMillis(999).toSeconds() * 1000));
   }
 
-  private static void verdict(MigrationReport report, Page page) {
+  private static void verdict(MigrationReport report, Layout out) {
     String records =
         Words.count(report.records(), "record") + " (" + Words.bytes(report.bytes()) + ")";
     String route =
@@ -88,23 +91,26 @@ public final class MigrationText {
                     : ", without the window in their last " + report.windowSuffix() + " bytes.");
     switch (report.stage()) {
       case PLAN, PRECOPY_PLAN ->
-          page.labelled(
+          out.labelled(
               "PLAN",
-              "Nothing is written without --execute. This would %s %s %s. %s"
-                  .formatted(
-                      report.stage() == Stage.PLAN ? "copy" : "precopy",
-                      report.remaining() == report.records()
-                          ? records
-                          : "the last " + Words.number(report.remaining()) + " of " + records,
-                      route,
-                      placed));
+              Prose.of(
+                  "Nothing is written without %s. This would %s %s %s. %s",
+                  Flag.EXECUTE,
+                  report.stage() == Stage.PLAN ? "copy" : "precopy",
+                  report.remaining() == report.records()
+                      ? records
+                      : "the last " + Words.number(report.remaining()) + " of " + records,
+                  route,
+                  placed));
       case CATCH_UP_PLAN ->
-          page.labelled(
+          out.labelled(
               "PLAN",
-              "Nothing is written without --execute. This would copy the %s %s, after all that the target has now."
-                  .formatted(Words.count(report.lateRecords(), "late record"), route));
+              Prose.of(
+                  "Nothing is written without %s. This would copy the %s %s, after all that the"
+                      + " target has now.",
+                  Flag.EXECUTE, Words.count(report.lateRecords(), "late record"), route));
       case PRECOPIED ->
-          page.labelled(
+          out.labelled(
               "OK",
               Tone.GOOD,
               "Precopied and verified %s %s; %s left for a later run. %s"
@@ -114,7 +120,7 @@ public final class MigrationText {
                       Words.count(report.remaining(), "record", "was", "were"),
                       placed));
       case FOLLOWED ->
-          page.labelled(
+          out.labelled(
               "OK",
               Tone.GOOD,
               "Precopied %s%s %s, and stopped following. The next run %s the rest; do not use %s until it says DONE."
@@ -125,7 +131,7 @@ public final class MigrationText {
                       report.verified() ? "copies" : "verifies them and copies",
                       report.toTopic()));
       case DONE ->
-          page.labelled(
+          out.labelled(
               report.hasProblems() ? "FAIL" : "DONE",
               report.hasProblems() ? Tone.BAD : Tone.GOOD,
               "Copied and verified %s %s%s. %s"
@@ -142,11 +148,11 @@ public final class MigrationText {
                           ? "But " + report.topic() + " has been written to since."
                           : placed));
       case FAILED ->
-          page.labelled("FAILED", Tone.BAD, "The copy " + route + " failed verification.");
+          out.labelled("FAILED", Tone.BAD, "The copy " + route + " failed verification.");
     }
   }
 
-  private static void groups(MigrationReport report, Page page) {
+  private static void groups(MigrationReport report, Layout out) {
     if (report.groups().isEmpty()) {
       return;
     }
@@ -160,9 +166,9 @@ public final class MigrationText {
               "0",
               Words.number(group.replays())));
     }
-    page.blank().table("lrrr", rows);
+    out.blank().table("lrrr", rows);
     if (report.groups().stream().anyMatch(group -> group.replays() > 0)) {
-      page.indented(
+      out.indented(
           2,
           "A replay is a record that the group has read and gets again."
               + (report.stage() == Stage.PLAN
@@ -171,10 +177,10 @@ public final class MigrationText {
     }
   }
 
-  private static void plan(MigrationReport report, Page page) {
+  private static void plan(MigrationReport report, Layout out) {
     List<String> settings = new ArrayList<>();
     report.settings().forEach((name, value) -> settings.add(name + "=" + value));
-    page.blank()
+    out.blank()
         .text(
             "It sets up %s, with %s%s, and %s for its progress.%s"
                 .formatted(
@@ -187,31 +193,35 @@ public final class MigrationText {
                         : " It overrides "
                             + Words.list(report.heldBack())
                             + " until the final run is verified."));
-    List<String> steps =
+    List<CharSequence> steps =
         new ArrayList<>(
             List.of(
-                "While the producers and consumers still run, add --precopy --follow --execute, and"
-                    + " leave that running. It copies and verifies, and tells how long a pause to"
-                    + " expect. Without this step the pause lasts for the whole copy.",
+                Prose.of(
+                    "While the producers and consumers still run, %s %s %s, and leave that running."
+                        + " It copies and verifies, and tells how long a pause to expect. Without"
+                        + " this step the pause lasts for the whole copy.",
+                    Flag.PRECOPY.after("add"), Flag.FOLLOW, Flag.EXECUTE),
                 "Stop the producers of %s. Let the named groups drain if they must not replay, and stop them too."
                     .formatted(report.topic()),
-                "Add only --execute. That takes over, copies and verifies the rest, restores the"
-                    + " settings, and gives the groups their offsets on the target."));
+                Prose.of(
+                    "Add only %s. That takes over, copies and verifies the rest, restores the"
+                        + " settings, and gives the groups their offsets on the target.",
+                    Flag.EXECUTE)));
     steps.addAll(afterTheCopy(report));
     numbered(
-        page.blank().text("For a short pause, run this command again with the same arguments:"),
+        out.blank().text("For a short pause, run this command again with the same arguments:"),
         steps);
-    fence(report, page);
-    notFollowing(report, page);
+    fence(report, out);
+    notFollowing(report, out);
   }
 
-  private static void cutOver(MigrationReport report, Page page) {
-    numbered(page.blank().text("To cut over:"), afterTheCopy(report));
-    fence(report, page);
-    notFollowing(report, page);
+  private static void cutOver(MigrationReport report, Layout out) {
+    numbered(out.blank().text("To cut over:"), afterTheCopy(report));
+    fence(report, out);
+    notFollowing(report, out);
   }
 
-  private static List<String> afterTheCopy(MigrationReport report) {
+  private static List<CharSequence> afterTheCopy(MigrationReport report) {
     String source = report.topic();
     String target = report.toTopic();
     String block =
@@ -220,15 +230,26 @@ public final class MigrationText {
         "run this command once more: it exits with 0 only if no record has reached %s since. Then delete %s and %s%s."
             .formatted(source, source, report.stateTopic(), onCluster(report));
     if (MigrateCode.STREAMS_TOPIC.isAmong(report.findings())) {
-      String part =
+      CharSequence part =
           report.keyLayout() == null
-              ? "--window-suffix " + report.windowSuffix()
-              : "--key-layout " + report.keyLayout();
+              ? Prose.of("%s %s", Flag.WINDOW_SUFFIX, report.windowSuffix())
+              : Prose.of("%s %s", Flag.KEY_LAYOUT, report.keyLayout());
       return List.of(
           block,
           "Keep the Streams application stopped, and " + check,
-          "Lift the block. Give the copy the name that Streams reads, with: kpart migrate -t %s --to-topic %s -n %s --scheme %s %s --execute"
-              .formatted(target, source, report.toPartitions(), report.scheme(), part),
+          Prose.of(
+              "Lift the block. Give the copy the name that Streams reads, with: kpart migrate %s %s"
+                  + " %s %s %s %s %s %s %s %s",
+              Flag.TOPIC,
+              target,
+              Flag.TO_TOPIC,
+              source,
+              Flag.PARTITIONS,
+              report.toPartitions(),
+              Flag.SCHEME,
+              report.scheme(),
+              part,
+              Flag.EXECUTE),
           "Delete the application's local state, and start it.");
     }
     return List.of(
@@ -242,35 +263,35 @@ public final class MigrationText {
             .formatted(source, check));
   }
 
-  private static void fence(MigrationReport report, Page page) {
+  private static void fence(MigrationReport report, Layout out) {
     String acl =
         "  kafka-acls.sh --bootstrap-server BROKER --add --%s-principal 'User:*' \\\n"
             + "    --operation %s --topic "
             + report.topic();
-    page.blank().text("To block writes:");
-    acl.formatted("deny", "Write").lines().forEach(page::line);
-    page.text(
+    out.blank().text("To block writes:");
+    acl.formatted("deny", "Write").lines().forEach(out::line);
+    out.text(
         "Only if the topic has no ACL yet and is open to all, a first one would shut out its"
             + " readers and kpart too. There, run this before:");
-    acl.formatted("allow", "All").lines().forEach(page::line);
-    page.text("To lift the block, repeat what you ran with --remove in place of --add.");
+    acl.formatted("allow", "All").lines().forEach(out::line);
+    out.text("To lift the block, repeat what you ran with --remove in place of --add.");
   }
 
   private static String onCluster(MigrationReport report) {
     return report.toCluster() == null ? "" : " at " + report.toCluster().bootstrap();
   }
 
-  private static void notFollowing(MigrationReport report, Page page) {
-    page.blank()
+  private static void notFollowing(MigrationReport report, Layout out) {
+    out.blank()
         .labelled(
             "NOTE",
             "These do not follow the topic: ACLs, quotas, schema subjects such as %s-value, offsets stored outside Kafka, and joined topics, which need %s too."
                 .formatted(report.topic(), Words.count(report.toPartitions(), "partition")));
   }
 
-  private static void numbered(Page page, List<String> steps) {
+  private static void numbered(Layout out, List<CharSequence> steps) {
     for (int i = 0; i < steps.size(); i++) {
-      page.labelled("  " + (i + 1) + ".", steps.get(i));
+      out.labelled("  " + (i + 1) + ".", steps.get(i));
     }
   }
 }
