@@ -59,8 +59,7 @@ class SourceRulesTest {
   void noTextBelowTheCommandNamesAFlag() throws IOException {
     List<String> found = new ArrayList<>();
     for (Path file : sources("core", "codecs", "cluster", "formats", "lab")) {
-      if (!file.endsWith("Flag.java")
-          && !file.endsWith("KafkaTools.java")) {
+      if (!file.endsWith("Flag.java") && !file.endsWith("KafkaTools.java")) {
         flagsIn(Files.readString(file))
             .forEach(flag -> found.add(file.getFileName() + ": " + flag));
       }
