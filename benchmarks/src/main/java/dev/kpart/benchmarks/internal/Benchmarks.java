@@ -23,6 +23,7 @@ public final class Benchmarks {
           "audit",
           "compressed",
           "registry",
+          "order",
           "dump",
           "migrate",
           "follow",
@@ -76,6 +77,7 @@ public final class Benchmarks {
       case "audit" -> reads.audit();
       case "compressed" -> reads.compressed();
       case "registry" -> reads.registry();
+      case "order" -> reads.order();
       case "dump" -> reads.dump();
       case "migrate" -> migrations.migrate();
       case "follow" -> migrations.follow();

@@ -45,6 +45,13 @@ record ReadBenchmarks(Setup setup) {
     setup.delete(avro.topic());
   }
 
+  void order() throws IOException, InterruptedException {
+    Workload versioned = Workload.USUAL.withVersions();
+    setup.race(
+        3, audit(versioned), onTopic("audit", versioned, OK, "--sequence", "value:/version"));
+    setup.delete(versioned.topic());
+  }
+
   void dump() throws IOException, InterruptedException {
     dump("dump.tsv", "\t", "");
     dump("dump.csv", ",", "partition,key\n");
@@ -93,7 +100,7 @@ record ReadBenchmarks(Setup setup) {
                 "json"));
     line.addAll(List.of(flags));
     return new Contender(
-        command + " " + workload.topic(),
+        command + " " + workload.topic() + (flags.length == 0 ? "" : " " + flags[0]),
         line,
         verdict + "\"records\": " + workload.records() + ",\\s+\"keys\": " + workload.keys() + ",");
   }

@@ -27,7 +27,8 @@ record Workload(
     boolean hot,
     int splitEvery,
     String codec,
-    boolean avro) {
+    boolean avro,
+    boolean versioned) {
   static final Workload USUAL = new Workload("usual", 12, 20_000_000, 2_000_000, 100, false, 0);
 
   /** Values are windows into this much text, so that they compress about as JSON does. */
@@ -46,18 +47,51 @@ record Workload(
       int valueBytes,
       boolean hot,
       int splitEvery) {
-    this(topic, partitions, records, keys, valueBytes, hot, splitEvery, "none", false);
+    this(topic, partitions, records, keys, valueBytes, hot, splitEvery, "none", false, false);
   }
 
   Workload compressed(String with) {
     return new Workload(
-        topic + "-" + with, partitions, records, keys, valueBytes, hot, splitEvery, with, avro);
+        topic + "-" + with,
+        partitions,
+        records,
+        keys,
+        valueBytes,
+        hot,
+        splitEvery,
+        with,
+        avro,
+        versioned);
   }
 
   /** The same keys as Avro records of one string, behind schema id 1. */
   Workload withAvroKeys() {
     return new Workload(
-        topic + "-avro", partitions, records, keys, valueBytes, hot, splitEvery, codec, true);
+        topic + "-avro",
+        partitions,
+        records,
+        keys,
+        valueBytes,
+        hot,
+        splitEvery,
+        codec,
+        true,
+        versioned);
+  }
+
+  /** The same with JSON values of that size, whose last field counts each key's records. */
+  Workload withVersions() {
+    return new Workload(
+        topic + "-versioned",
+        partitions,
+        records,
+        keys,
+        valueBytes,
+        hot,
+        splitEvery,
+        codec,
+        avro,
+        true);
   }
 
   static byte[] key(long number) {
@@ -106,7 +140,10 @@ record Workload(
                       .array());
         }
         int start = random.nextInt(TEXT.length - valueBytes);
-        byte[] value = Arrays.copyOfRange(TEXT, start, start + valueBytes);
+        byte[] value =
+            versioned
+                ? json(random, i / keys)
+                : Arrays.copyOfRange(TEXT, start, start + valueBytes);
         producer.send(new ProducerRecord<>(topic, key, value));
         if (splitEvery > 0 && i % splitEvery == 0) {
           producer.send(
@@ -118,6 +155,17 @@ record Workload(
         }
       }
     }
+  }
+
+  private byte[] json(SplittableRandom random, long version) {
+    String start =
+        "{\"order\":"
+            + random.nextInt(100_000_000)
+            + ",\"status\":\"shipped\",\"cents\":"
+            + random.nextInt(100_000)
+            + ",\"note\":\"";
+    String end = "\",\"version\":" + version + "}";
+    return (start + "x".repeat(valueBytes - start.length() - end.length()) + end).getBytes(UTF_8);
   }
 
   private static byte[] text(SplittableRandom random) {

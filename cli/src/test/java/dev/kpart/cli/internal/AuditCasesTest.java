@@ -5,12 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.kpart.testkit.internal.Programs;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -138,6 +141,23 @@ class AuditCasesTest {
 
     assertThat(audit.at("/findings/0/code").asText()).isEqualTo(code);
     assertThat(message(audit, code)).contains(words);
+  }
+
+  @Test
+  void listsTheKeysThatAreOutOfOrder(@TempDir Path directory) throws IOException {
+    Path keys = directory.resolve("keys.csv");
+
+    run(
+        1,
+        "audit --sequence value:/version -i "
+            + DATA
+            + "cases/racing-instances.jsonl --keys-out "
+            + keys);
+
+    assertThat(Files.readAllLines(keys))
+        .filteredOn(row -> row.contains(",out-of-order,"))
+        .hasSize(43)
+        .anyMatch(row -> row.startsWith("order-303858,"));
   }
 
   @Test

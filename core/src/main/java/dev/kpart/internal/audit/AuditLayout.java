@@ -81,15 +81,16 @@ public final class AuditLayout {
     Optional<Finding> who = findings.stream().filter(AuditLayout::saysWho).findFirst();
     who.ifPresent(finding -> out.message("WHO", finding));
     cause.ifPresent(finding -> out.message("CAUSE", finding));
+    OrderCheck disorder =
+        cause.filter(OrderCode.OUT_OF_SEQUENCE::is).isPresent() ? topic.order() : null;
+    OrderLayout.add(disorder, out.onPage());
     if (timeline != null) {
       out.add(timeline);
     }
     writers(topic, out);
     origins(topic, out);
     example(topic, out);
-    if (cause.filter(OrderCode.OUT_OF_SEQUENCE::is).isPresent()) {
-      OrderLayout.add(topic.order(), out);
-    }
+    OrderLayout.add(disorder, out.inTerminal());
     cause.ifPresent(finding -> out.fix("FIX", finding));
     who.ifPresent(finding -> out.fix("FIND", finding));
     readers(topic, out);
@@ -97,7 +98,8 @@ public final class AuditLayout {
         .skip(cause.isPresent() ? 1 : 0)
         .filter(finding -> !saysWho(finding))
         .forEach(finding -> finding(topic, finding, out));
-    if (cause.isPresent() && (topic.example() != null || topic.lookalikeKeys() > 0)) {
+    if (cause.isPresent()
+        && (disorder != null || topic.example() != null || topic.lookalikeKeys() > 0)) {
       out.inTerminal().text(Prose.of("List the keys with %s.", Flag.KEYS_OUT.to("FILE")));
     }
     if (!topic.load().isEmpty()) {

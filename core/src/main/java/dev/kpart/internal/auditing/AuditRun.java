@@ -95,7 +95,8 @@ public final class AuditRun implements AutoCloseable {
                 reading.transactionalIds));
     AuditFacts audit = facts.audit();
     OrderFacts order = order(table, audit.writers.totals, reading);
-    withTable.accept(new OpenAudit(facts, table, reading.canReadAgain ? reading.records : null));
+    withTable.accept(
+        new OpenAudit(facts, table, reading.canReadAgain ? reading.records : null, log));
     List<Finding> notes = new ArrayList<>();
     RecordField keyFrom = request.keyFrom();
     if (keyFrom != null) {

@@ -27,14 +27,14 @@ public final class OrderFold {
   private final KeyOrder order;
   private final SpillDirectory directory;
   private final long memoryBytes;
+  private final Consumer<KeyOrder.Break> broken;
 
   // Of the key in hand:
   private @Nullable SequencedRecord previous;
   private Gaps gaps = new Gaps();
   private long rank;
   private long values;
-  private boolean isOutOfOrder;
-  private boolean isBroken;
+  private KeyOrder.@Nullable Break worst;
   private boolean alternates;
   private boolean isSplit;
   private boolean hasRestarted;
@@ -42,6 +42,16 @@ public final class OrderFold {
   private final Set<Clue> cluesShown = EnumSet.noneOf(Clue.class);
 
   public OrderFold(boolean isTimestamp, SpillDirectory directory, long memoryBytes) {
+    this(isTimestamp, directory, memoryBytes, found -> {});
+  }
+
+  /** Passes on each key's latest record that is out of order, or else its latest repeated one. */
+  OrderFold(
+      boolean isTimestamp,
+      SpillDirectory directory,
+      long memoryBytes,
+      Consumer<KeyOrder.Break> broken) {
+    this.broken = broken;
     order = new KeyOrder(REMEMBERED_RECORDS, isTimestamp);
     this.directory = directory;
     this.memoryBytes = memoryBytes;
@@ -110,8 +120,7 @@ public final class OrderFold {
     }
     if (found != null) {
       counts.add(found, rank);
-      isBroken = true;
-      isOutOfOrder |= found.mark() == OrderCheck.Mark.OUT_OF_ORDER;
+      worst = isOutOfOrder(found) || !isOutOfOrder(worst) ? found : worst;
       if (counts.examples(found.clue()).wants(rank) && cluesShown.add(found.clue())) {
         toShow.add(found);
       }
@@ -127,7 +136,7 @@ public final class OrderFold {
 
   private void endPartition() {
     show(any -> true);
-    alternates |= isBroken && order.hasAlternatingSenders();
+    alternates |= worst != null && order.hasAlternatingSenders();
     order.clear();
   }
 
@@ -147,18 +156,24 @@ public final class OrderFold {
       }
     }
     counts.comparedKeys += values > 1 ? 1 : 0;
-    counts.outOfOrderKeys += isOutOfOrder ? 1 : 0;
-    counts.brokenKeys += isBroken ? 1 : 0;
+    counts.outOfOrderKeys += isOutOfOrder(worst) ? 1 : 0;
+    if (worst != null) {
+      counts.brokenKeys++;
+      broken.accept(worst);
+    }
     counts.alternatingKeys += alternates ? 1 : 0;
     previous = null;
     gaps = new Gaps();
     values = 0;
     cluesShown.clear();
-    isOutOfOrder = false;
-    isBroken = false;
+    worst = null;
     alternates = false;
     isSplit = false;
     hasRestarted = false;
+  }
+
+  private static boolean isOutOfOrder(KeyOrder.@Nullable Break found) {
+    return found != null && found.mark() == OrderCheck.Mark.OUT_OF_ORDER;
   }
 
   private void show(Predicate<SequencedRecord> isReady) {

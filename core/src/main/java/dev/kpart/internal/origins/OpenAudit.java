@@ -1,6 +1,7 @@
 package dev.kpart.internal.origins;
 
 import dev.kpart.internal.IncompleteException;
+import dev.kpart.internal.order.OrderLog;
 import dev.kpart.internal.records.RecordSource;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.writers.WriterInference;
@@ -11,8 +12,10 @@ import org.jspecify.annotations.Nullable;
  * An audit whose keys are still at hand. It is valid only during the call that it is passed to.
  *
  * @param records null if they cannot be read again, as from a pipe
+ * @param order null unless a field was named by which to check it
  */
-public record OpenAudit(OriginFacts facts, KeyTable table, @Nullable RecordSource records) {
+public record OpenAudit(
+    OriginFacts facts, KeyTable table, @Nullable RecordSource records, @Nullable OrderLog order) {
   /**
    * Reads the records once more. It is empty if that fails, or they have no times or partitions.
    */

@@ -1,5 +1,6 @@
 package dev.kpart.formats.internal.csv;
 
+import dev.kpart.internal.Words;
 import dev.kpart.internal.origins.OpenAudit;
 import dev.kpart.internal.table.KeyTable;
 import java.io.Writer;
@@ -39,5 +40,17 @@ public final class AuditKeysCsv {
                         .collect(Collectors.joining(" ")),
                     listed.partition(),
                     listed.offset()));
+    if (open.order() != null) {
+      open.order()
+          .listKeys(
+              broken ->
+                  csv.row(
+                      open.facts().audit().shown(broken.key()),
+                      table.source().name(),
+                      Words.of(broken.mark()),
+                      broken.partition(),
+                      broken.partition(),
+                      broken.offset()));
+    }
   }
 }
