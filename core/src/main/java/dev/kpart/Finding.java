@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param severity how much it matters
  * @param message what was seen
  * @param fix what to do about it, if kpart can tell
- * @param subject what it is about, such as a scheme or a group, so that code and subject identify *
+ * @param subject what it is about, such as a scheme or a group, so that code and subject identify
  *     it from one run to the next; null where the code alone does
  * @param steps for kpart's own use; the message and the fix say all that it holds
  */

@@ -9,6 +9,7 @@ import dev.kpart.internal.records.HeaderField;
 import dev.kpart.internal.records.RecordField;
 import dev.kpart.internal.records.RecordView;
 import dev.kpart.internal.records.TraceFields;
+import dev.kpart.internal.table.Tally;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -54,7 +55,7 @@ public record SequenceField(@Nullable RecordField field, @Nullable RecordField b
     private final Map<Key, Boolean> names = new HashMap<>();
     private List<RecordView.Header> lastHeaders = List.of();
     private Key lastSender = NOBODY;
-    private final Map<Integer, Long> newestTimes = new HashMap<>();
+    private final Tally newestTimes = new Tally();
 
     /** Records with a key and a value, but without the field. */
     long lacking;
@@ -97,7 +98,8 @@ public record SequenceField(@Nullable RecordField field, @Nullable RecordField b
     }
 
     private long newest(RecordView record) {
-      return newestTimes.merge(record.partition, record.time, Math::max);
+      newestTimes.raise(record.partition, record.time);
+      return newestTimes.get(record.partition);
     }
 
     private @Nullable Sequence valueOf(RecordField from, RecordView record, boolean isTombstone) {

@@ -68,9 +68,10 @@ record SequencedRecord(
     }
 
     @Override
+    @SuppressWarnings("EnumOrdinal") // Read back within the same run.
     public void write(SequencedRecord record, ByteBuffer to) {
       int flags = flags(record);
-      to.put((byte) flags).put((byte) CLIENTS.indexOf(record.sender.client()));
+      to.put((byte) flags).put((byte) record.sender.client().ordinal());
       to.putInt(record.partition)
           .putLong(record.offset)
           .putLong(record.time)

@@ -3,7 +3,6 @@ package dev.kpart.internal.records;
 import dev.kpart.Key;
 import java.nio.ByteBuffer;
 import java.util.List;
-import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
 /** A record that is made from another: a copy to keep, or the same with a field as its key. */
