@@ -146,17 +146,20 @@ public final class AuditFacts {
 
   /** Returns the writers, without those that are only how another cause looks. */
   public List<InferredWriter> namedWriters() {
-    boolean isOutage = causes.stream().anyMatch(AvailablePartitions.class::isInstance);
     boolean isOther =
-        isOutage
-            || causes.stream()
-                .anyMatch(
-                    cause -> cause instanceof PermutedPartitions || cause instanceof UnstableHash);
+        causes.stream()
+            .anyMatch(
+                cause ->
+                    cause instanceof AvailablePartitions
+                        || cause instanceof PermutedPartitions
+                        || cause instanceof UnstableHash);
+    boolean hasGrown =
+        causes.stream().anyMatch(cause -> cause instanceof Grown || cause instanceof LowerCount);
     int count = requireNonNullElse(writers.partitions(), writers.partitionsSeen());
     return writers.list().stream()
         .filter(
             writer ->
-                !(isOther && writer.tentative()) && !(isOutage && writer.partitions() < count))
+                !isOther || (!writer.tentative() && (hasGrown || writer.partitions() >= count)))
         .toList();
   }
 

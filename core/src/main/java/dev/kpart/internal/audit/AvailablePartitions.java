@@ -7,14 +7,11 @@ import dev.kpart.Scheme;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.table.KeyRows;
 import dev.kpart.internal.table.Shards;
-import dev.kpart.internal.table.Smallest;
 import dev.kpart.internal.table.Summary;
-import dev.kpart.internal.table.Tally;
 import dev.kpart.internal.writers.Binomial;
 import dev.kpart.internal.writers.KeyOnPartition;
 import dev.kpart.internal.writers.Odds;
 import dev.kpart.internal.writers.Rule.Hashed;
-import dev.kpart.internal.writers.TimeSpan;
 import dev.kpart.internal.writers.WriterInference;
 import java.time.Instant;
 import java.util.List;
@@ -158,37 +155,6 @@ record AvailablePartitions(
     return fitting >= NEARLY_ALL * sample.size()
         && -Math.log(Binomial.tail(fitting, sample.size(), 1 / Math.max(1.5, available.length - 1)))
             > 2 * Odds.SURE;
-  }
-
-  /** A pass over the rows that a rule does not explain. */
-  private static final class Misfits implements Summary<Misfits> {
-    final Smallest<KeyOnPartition> sample = KeyOnPartition.newSample();
-    final Tally records = new Tally();
-    final TimeSpan span = new TimeSpan();
-    private final Hashed rule;
-
-    Misfits(Hashed rule) {
-      this.rule = rule;
-    }
-
-    @Override
-    public void add(KeyRows key) {
-      int placed = rule.place(key);
-      for (int row = 0; row < key.size(); row++) {
-        if (!rule.allows(placed, key.partition(row))) {
-          KeyOnPartition.offer(sample, key, row);
-          records.add(key.partition(row), key.records(row));
-          span.add(key, row);
-        }
-      }
-    }
-
-    @Override
-    public void merge(Misfits other) {
-      sample.merge(other.sample);
-      records.addAll(other.records);
-      span.merge(other.span);
-    }
   }
 
   /** A pass that counts what some partitions are known to have got around a period. */

@@ -6,10 +6,12 @@ import dev.kpart.Finding;
 import dev.kpart.Scheme;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.keys.PlainKeys;
+import dev.kpart.internal.table.Shards;
 import dev.kpart.internal.writers.Binomial;
 import dev.kpart.internal.writers.KeyOnPartition;
 import dev.kpart.internal.writers.Odds;
 import dev.kpart.internal.writers.Rule.Hashed;
+import dev.kpart.internal.writers.UnexplainedRows;
 import dev.kpart.internal.writers.WriterInference;
 import java.util.Collections;
 import java.util.List;
@@ -30,7 +32,24 @@ record PermutedPartitions(
   private static final double NEARLY_ALL = 0.95;
 
   static Optional<Fact> find(WriterInference writers, boolean harmful) {
-    List<KeyOnPartition> sample = writers.attribution.unexplained.sample.items();
+    UnexplainedRows unexplained = writers.attribution.unexplained;
+    return find(writers, unexplained.sample.items(), unexplained.keys, harmful);
+  }
+
+  /** Some orders put half of the keys where half the count would, which is then no growth. */
+  static Optional<Fact> behindLowerCount(Shards shards, WriterInference writers) {
+    int count = requireNonNullElse(writers.partitions(), writers.partitionsSeen());
+    if (writers.sure().stream().noneMatch(writer -> writer.partitions() < count)
+        || !(find(writers, true).orElse(null) instanceof PermutedPartitions some)) {
+      return Optional.empty();
+    }
+    Misfits misfits =
+        shards.summarize(() -> new Misfits(new Hashed(some.scheme, count, PlainKeys.CODEC)));
+    return find(writers, misfits.sample.items(), misfits.keys, writers.splitKeys() > 0);
+  }
+
+  private static Optional<Fact> find(
+      WriterInference writers, List<KeyOnPartition> sample, long keys, boolean harmful) {
     int count = requireNonNullElse(writers.partitions(), writers.partitionsSeen());
     // Of two partitions, a key that is not on its own is always on the other.
     if (count < 3) {
@@ -64,8 +83,7 @@ record PermutedPartitions(
           && fitting >= NEARLY_ALL * sample.size()
           && evidence > 2 * Odds.SURE
           && !writers.someSchemeFits(sample, count)) {
-        return Optional.of(
-            new PermutedPartitions(scheme, mapping, writers.attribution.unexplained.keys, harmful));
+        return Optional.of(new PermutedPartitions(scheme, mapping, keys, harmful));
       }
     }
     return Optional.empty();

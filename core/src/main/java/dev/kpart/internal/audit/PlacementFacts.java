@@ -52,10 +52,12 @@ final class PlacementFacts {
   }
 
   List<Fact> causes() {
-    // This explains all that the topic's own hash does not, a count that seems lower too.
-    Optional<Fact> outage = AvailablePartitions.find(shards, writers);
-    if (outage.isPresent()) {
-      return List.of(outage.get());
+    // Each of these explains all that the topic's own hash does not, a count that seems lower too.
+    Optional<Fact> whole =
+        AvailablePartitions.find(shards, writers)
+            .or(() -> PermutedPartitions.behindLowerCount(shards, writers));
+    if (whole.isPresent()) {
+      return List.of(whole.get());
     }
     addMixedSchemes();
     addGrowth();

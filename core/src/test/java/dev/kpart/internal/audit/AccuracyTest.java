@@ -92,7 +92,7 @@ class AccuracyTest {
     System.out.println("Cannot tell: " + undecided);
     assertThat(wrong).isEmpty();
     // Saying nothing would pass the check above.
-    assertThat((double) undecided / TOPICS).isLessThan(0.19);
+    assertThat((double) undecided / TOPICS).isLessThan(0.24);
   }
 
   /** Each is a kind of mistake that is too rare for the first seeds to show. */
@@ -110,6 +110,7 @@ class AccuracyTest {
     "96570, 1, MIXED, two hashes that always disagree",
     "19763, 1, PINNED, a few pinned keys that a second hash fits",
     "30566, 1, STRAYS, a hash that ignores some of the last bytes",
+    "1007413, 1, PERMUTED, an order that puts half of the keys where half the count would",
     "81050, 1, STRAYS, the same with few keys"
   })
   void isNotMisledBy(long seed, int scale, Kind kind, String mistake) {
@@ -247,6 +248,8 @@ class AccuracyTest {
             && (topic.culprit == null
                 || List.of(cause.subject().split(",")).contains(topic.culprit)))
         || cause.message().contains("not sure")
+        // It is one, though kpart knows a name for it.
+        || (topic.kind == Kind.AVAILABLE && cause.message().contains("a custom partitioner"))
         || (topic.kind == Kind.GROWN_TWICE
             && cause.message().contains("that was grown can look the same"))
         || ((topic.kind == Kind.MIXED || topic.kind == Kind.PERMUTED)

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.stream.LongStream;
-import org.apache.kafka.common.header.Header;
 import org.junit.jupiter.api.Test;
 
 class StretchesTest {

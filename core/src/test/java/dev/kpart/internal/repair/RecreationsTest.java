@@ -10,7 +10,6 @@ import dev.kpart.internal.repair.RepairReport.Entry;
 import dev.kpart.internal.table.KeyRows;
 import java.nio.ByteBuffer;
 import java.util.List;
-import org.apache.kafka.common.header.Header;
 import org.junit.jupiter.api.Test;
 
 class RecreationsTest {

@@ -19,7 +19,6 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.ToIntBiFunction;
 import java.util.stream.IntStream;
-import org.apache.kafka.common.header.Header;
 import org.junit.jupiter.api.Test;
 
 /** How a watch follows a topic's offsets, and a topic that goes and comes. */
