@@ -43,11 +43,9 @@ public final class RecordFields {
               + " names no field; write header:NAME, value:/json/pointer, key:/json/pointer or"
               + " value:schema-id.");
     }
+    JsonPointer pointer = JsonPointer.compile(text.substring(text.indexOf('/')));
     return new JsonField(
-        text,
-        text.startsWith(KEY),
-        JsonPointer.compile(text.substring(text.indexOf('/'))),
-        new PayloadJson(registry));
+        text, text.startsWith(KEY), pointer, new JsonSkimmer(pointer), new PayloadJson(registry));
   }
 
   /** Returns a function that gives a record's headers and the scalars in its value, by label. */
@@ -89,7 +87,8 @@ public final class RecordFields {
   }
 
   /** A string stands for its text, and anything else for its JSON. Null is no value. */
-  private record JsonField(String label, boolean inKey, JsonPointer pointer, PayloadJson json)
+  private record JsonField(
+      String label, boolean inKey, JsonPointer pointer, JsonSkimmer skimmer, PayloadJson json)
       implements RecordField {
     @Override
     public @Nullable String whyUndecoded() {
@@ -98,6 +97,14 @@ public final class RecordFields {
 
     @Override
     public @Nullable Key of(RecordView record) {
+      Key simple =
+          inKey
+              ? null
+              : skimmer.find(
+                  record.valueArray, record.valueOffset, record.valueOffset + record.valueLength);
+      if (simple != null) {
+        return simple;
+      }
       try (JsonParser parser = json.open(record, inKey)) {
         JsonToken token = seek(parser);
         if (token == null || token == JsonToken.VALUE_NULL) {

@@ -19,6 +19,8 @@ import java.util.stream.Stream;
 
 /** Keeps what a check of order needs of every record, on disk if need be, and then counts. */
 public final class OrderLog implements AutoCloseable {
+  private static final long MOST_IN_MEMORY = 64 << 20;
+
   private final SequenceField field;
   private final TableOptions options;
   private final SpillDirectory directory;
@@ -36,7 +38,8 @@ public final class OrderLog implements AutoCloseable {
     this.field = field;
     this.options = options;
     directory = new SpillDirectory(options.tmpDir(), foldBytes());
-    store = new SpillFile(directory, options.memoryBytes() / 4);
+    // The collector would copy more at greater cost than the page cache does.
+    store = new SpillFile(directory, Math.min(MOST_IN_MEMORY, options.memoryBytes() / 4));
     for (OrderCheck.Mark mark : OrderCheck.Mark.values()) {
       broken.put(
           mark, new Sorter<>(directory, SequencedRecord.CODEC, SequencedRecord.BY_KEY_AND_PLACE));
