@@ -1,6 +1,7 @@
 package dev.kpart.cluster.internal.migrate.state;
 
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonIncludeProperties;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -20,8 +21,8 @@ public final class StateJson {
           .addMixIn(Finding.class, SavedFinding.class)
           .addMixIn(SchemaId.class, SavedSchemaId.class);
 
-  /** A saved finding has no subject. */
-  @JsonIgnoreProperties("subject")
+  /** A saved finding is its code, severity and words. */
+  @JsonIncludeProperties({"code", "severity", "message", "fix"})
   private interface SavedFinding {}
 
   @JsonIgnoreProperties("plausible")

@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.kpart.Finding;
 import dev.kpart.Schemes;
+import dev.kpart.cluster.internal.migrate.MigrationFindings;
 import dev.kpart.cluster.internal.scan.ConsumedRecord;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.keys.StreamsKey;
@@ -83,6 +85,17 @@ class StateJsonTest {
         .as("an unfinished catch-up may have left some")
         .isTrue();
     assertThat(state.version()).isEqualTo(3);
+  }
+
+  @Test
+  void opensAStateWhoseFindingNamesAFlag() {
+    State state = read(VERSION_1);
+    Finding finding = MigrationFindings.staleValues("orders-1").about("orders");
+    assertThat(finding.steps()).isNotNull();
+    state.outcome = List.of(finding);
+
+    assertThat(StateJson.copy(state).outcome)
+        .containsExactly(Finding.warning(finding.code(), finding.message(), finding.fix()));
   }
 
   @Test
