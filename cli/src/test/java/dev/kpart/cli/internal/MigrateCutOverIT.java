@@ -64,6 +64,44 @@ class MigrateCutOverIT {
   }
 
   @Test
+  void aRunThatWakesUpAfterMovingTheGroupsDoesNotTakeBackAnotherRunsDone() {
+    Run.Result first =
+        move.run(
+            "--execute",
+            "confirming",
+            () -> {
+              assertThat(move.execute().get("stage").asText()).isEqualTo("done");
+              SharedBroker.write(move.target, List.of("x"));
+            });
+
+    assertThat(first.expectExit(3).err()).contains("another run has taken over");
+    assertThat(move.plan().get("stage").asText()).isEqualTo("done");
+  }
+
+  @Test
+  void aRecordFromElsewhereJustAsTheGroupsMoveFails() {
+    Run.Result result =
+        move.run("--execute", "confirming", () -> SharedBroker.write(move.target, List.of("x")));
+
+    assertThat(prose(result.expectExit(1))).contains("The groups had just got offsets there");
+    assertThat(move.run("--execute").expectExit(2).err()).contains("records from elsewhere");
+  }
+
+  @Test
+  void recordsThatAnotherProducerAbortedAmongTheCopiesFail() {
+    assertFailed(
+        move.run("--execute --format json", "copying", this::abortInTheTarget), "does not hold");
+  }
+
+  @Test
+  void recordsThatAnotherProducerAbortedBetweenRunsAreRefused() {
+    move.precopy();
+    abortInTheTarget();
+
+    move.assertRefused("records from elsewhere");
+  }
+
+  @Test
   void onceDoneTheTargetMayGrow() {
     move.execute();
     SharedBroker.write(move.target, List.of("x"));
@@ -142,6 +180,13 @@ class MigrateCutOverIT {
                 .at("/records/0/headers/0/key")
                 .asText())
         .isEqualTo("0x61ff");
+  }
+
+  private void abortInTheTarget() {
+    try (var other =
+        new Traffic(source.sandbox, move.target, 1).add(5, java(3)).sendUncommitted()) {
+      other.abortTransaction();
+    }
   }
 
   private void assertFailed(Run.Result result, String reason) {

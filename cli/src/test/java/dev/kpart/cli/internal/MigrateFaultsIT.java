@@ -3,6 +3,8 @@ package dev.kpart.cli.internal;
 import static dev.kpart.cli.internal.Traffic.java;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.kpart.cluster.internal.migrate.state.Transactions;
+import dev.kpart.internal.Pause;
 import dev.kpart.sandbox.internal.Sandbox;
 import dev.kpart.testkit.internal.Await;
 import dev.kpart.testkit.internal.KafkaRelease;
@@ -15,6 +17,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -154,6 +157,71 @@ class MigrateFaultsIT {
       }
       move.check().assertFaithful();
     }
+  }
+
+  /** Up to Kafka 4.0 a write names its topic, and so reaches one that was created again. */
+  @Test
+  void aRunThatIsSuspendedAmidItsBatchesSendsNoneToAMigrationThatWasStartedAgain() {
+    try (Sandbox sandbox = KafkaRelease.V3_9_1.builder().start()) {
+      Traffic source = Traffic.on(sandbox, 1, Map.of()).add(30, java(1)).send();
+      Move move = new Move(source, "-n 1 --scheme java");
+      sandbox.createTopic(move.target, 1, Map.of("max.message.bytes", "2000"));
+      // So that the first state topic grows longer than the second.
+      move.run("--precopy --execute --transaction-records 1").expectExit(0);
+      source.add(2_000, java(1)).send();
+
+      try (Run.Running old = move.start("--execute --max-rate 20000", "copying")) {
+        Await.until("it has sent a batch", () -> move.copies().size() > 30);
+        TopicFaultRound.signal("STOP", old);
+        assertThat(move.copies().size()).as("records that it has sent").isLessThan(2_030);
+        Move.delete(sandbox, move.target);
+        Move.delete(sandbox, move.stateTopic);
+        move.execute();
+        Pause.of(Transactions.LEASE);
+        TopicFaultRound.signal("CONT", old);
+        Run.Result result = old.finish();
+
+        move.check().assertFaithful();
+        assertThat(result.expectExit(3).err()).contains("another run has taken over");
+      }
+    }
+  }
+
+  /** No consumer sees such a batch yet, and the broker would take it again. */
+  @Test
+  void aBatchThatWaitsForASlowReplicaIsNotSentAgain() {
+    try (Sandbox sandbox =
+        Sandbox.builder()
+            .threeBrokers()
+            .property("producer.id.expiration.check.interval.ms", "100")
+            .property("replica.fetch.min.bytes", "1000000")
+            .property("replica.fetch.wait.max.ms", "20000")
+            .property("default.replication.factor", "1")
+            .property("min.insync.replicas", "1")
+            .property("transaction.state.log.replication.factor", "1")
+            .property("transaction.state.log.min.isr", "1")
+            .start()) {
+      Traffic source = new Traffic(sandbox, "source", 1);
+      Move move = new Move(source, "-n 1 --scheme java");
+      create(sandbox, source.topic, 1, 1);
+      create(sandbox, move.stateTopic, 2, 1);
+      source.from(Instant.now().minus(Duration.ofDays(2))).add(100, java(1)).send();
+      // Its replica alone is slow: it fetches every twenty seconds.
+      create(sandbox, move.target, 1, 2);
+
+      assertThat(move.run("--execute --timeout 6s").exit()).isIn(0, 3);
+      move.execute();
+
+      move.check().assertFaithful();
+    }
+  }
+
+  private static void create(Sandbox sandbox, String topic, int partitions, int replicas) {
+    Sandbox.get(
+        sandbox
+            .admin()
+            .createTopics(List.of(new NewTopic(topic, partitions, (short) replicas)))
+            .all());
   }
 
   private void play(

@@ -16,12 +16,17 @@ import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import org.apache.kafka.clients.ClientResponse;
+import org.apache.kafka.clients.Metadata.LeaderAndEpoch;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.Node;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.NetworkException;
 import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.message.InitProducerIdRequestData;
+import org.apache.kafka.common.message.OffsetForLeaderEpochRequestData.OffsetForLeaderPartition;
+import org.apache.kafka.common.message.OffsetForLeaderEpochRequestData.OffsetForLeaderTopic;
+import org.apache.kafka.common.message.OffsetForLeaderEpochRequestData.OffsetForLeaderTopicCollection;
+import org.apache.kafka.common.message.OffsetForLeaderEpochResponseData.EpochEndOffset;
 import org.apache.kafka.common.message.ProduceRequestData;
 import org.apache.kafka.common.message.ProduceRequestData.PartitionProduceData;
 import org.apache.kafka.common.message.ProduceRequestData.TopicProduceData;
@@ -31,6 +36,8 @@ import org.apache.kafka.common.protocol.Errors;
 import org.apache.kafka.common.record.internal.MemoryRecords;
 import org.apache.kafka.common.requests.InitProducerIdRequest;
 import org.apache.kafka.common.requests.InitProducerIdResponse;
+import org.apache.kafka.common.requests.OffsetsForLeaderEpochRequest;
+import org.apache.kafka.common.requests.OffsetsForLeaderEpochResponse;
 import org.apache.kafka.common.requests.ProduceRequest;
 import org.apache.kafka.common.requests.ProduceResponse;
 import org.jspecify.annotations.Nullable;
@@ -158,6 +165,71 @@ public final class BatchWriter implements AutoCloseable {
       leaders.refresh();
     }
     return Optional.ofNullable(doubt);
+  }
+
+  /**
+   * Returns where these partitions' logs end on their leaders, and 0 for the others. That is past
+   * what consumers can read while a batch waits for its replicas.
+   */
+  public long[] logEnds(Set<Integer> partitions, Deadline deadline) {
+    long[] ends = new long[topic.partitions()];
+    Set<Integer> unknown = new HashSet<>(partitions);
+    Set<String> asking = new HashSet<>();
+    leaders.maySend = () -> true;
+    for (; !unknown.isEmpty() || !asking.isEmpty(); deadline.check()) {
+      if (asking.isEmpty()) {
+        askForLogEnds(unknown, asking);
+      }
+      leaders.poll(POLL_MILLIS);
+      while (!answers.isEmpty()) {
+        ClientResponse answer = answers.remove();
+        asking.remove(answer.destination());
+        if (body(answer) instanceof OffsetsForLeaderEpochResponse response) {
+          for (EpochEndOffset end : response.data().topics().iterator().next().partitions()) {
+            Errors error = Errors.forCode(end.errorCode());
+            if (!(error.exception() instanceof RetriableException)) {
+              error.maybeThrow();
+              ends[end.partition()] = end.endOffset();
+              unknown.remove(end.partition());
+            }
+          }
+        }
+        if (asking.isEmpty() && !unknown.isEmpty()) {
+          leaders.refresh();
+          Pause.of(Duration.ofMillis(POLL_MILLIS));
+          leaders.poll(POLL_MILLIS);
+        }
+      }
+    }
+    return ends;
+  }
+
+  /** A leader's own epoch ends where its log does. One that tells no epoch cannot be asked. */
+  private void askForLogEnds(Set<Integer> unknown, Set<String> asking) {
+    Map<Node, OffsetForLeaderTopic> questions = new HashMap<>();
+    for (int partition : List.copyOf(unknown)) {
+      LeaderAndEpoch known = leaders.of(new TopicPartition(topic.name(), partition));
+      if (known.leader.isPresent() && known.epoch.isEmpty()) {
+        unknown.remove(partition);
+      } else if (known.leader.filter(leaders::isReady).isPresent()) {
+        questions
+            .computeIfAbsent(
+                known.leader.get(), unused -> new OffsetForLeaderTopic().setTopic(topic.name()))
+            .partitions()
+            .add(
+                new OffsetForLeaderPartition()
+                    .setPartition(partition)
+                    .setCurrentLeaderEpoch(known.epoch.get())
+                    .setLeaderEpoch(known.epoch.get()));
+      }
+    }
+    questions.forEach(
+        (broker, question) -> {
+          var topics = new OffsetForLeaderTopicCollection(List.of(question).iterator());
+          leaders.send(
+              broker, OffsetsForLeaderEpochRequest.Builder.forConsumer(topics), answers::add);
+          asking.add(broker.idString());
+        });
   }
 
   @Override

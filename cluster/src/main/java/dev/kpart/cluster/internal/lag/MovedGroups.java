@@ -1,35 +1,23 @@
 package dev.kpart.cluster.internal.lag;
 
 import dev.kpart.cluster.internal.Connection;
-import dev.kpart.cluster.internal.OffsetRange;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.migrate.state.State;
-import dev.kpart.cluster.internal.migrate.state.StateJson;
 import dev.kpart.cluster.internal.migrate.state.StateTopic;
-import dev.kpart.cluster.internal.scan.RangeReader;
-import dev.kpart.cluster.internal.scan.RecordListener;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.lag.ObservedGroup;
-import dev.kpart.internal.offsets.TopicOffsets;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the offsets that a finished migration has left behind on its source. */
 final class MovedGroups {
-  /** The last state lies among so many offsets, with markers and requests to a follower. */
-  private static final int TAIL = 16;
-
   private final Connection connection;
   private final Map<String, Optional<State>> byTarget = new HashMap<>();
   private @Nullable Set<String> topics;
@@ -75,7 +63,7 @@ final class MovedGroups {
       return Stream.of(TopicInfo.STATE_PREFIX + target, TopicInfo.PLAIN_STATE_PREFIX + target)
           .filter(topics::contains)
           .findFirst()
-          .flatMap(this::lastState)
+          .map(name -> new StateTopic(connection, name).peek())
           .filter(state -> state.done() && state.setup.sourceCluster() == null)
           .filter(
               state ->
@@ -86,21 +74,5 @@ final class MovedGroups {
     } catch (IncompleteException | BadInputException e) {
       return Optional.empty();
     }
-  }
-
-  private Optional<State> lastState(String name) {
-    TopicInfo topic = connection.describe(name);
-    TopicOffsets offsets = connection.offsets().of(topic);
-    AtomicReference<byte[]> last = new AtomicReference<>();
-    RecordListener states =
-        record -> {
-          if (record.value() != null && !StateTopic.isTakeOverRequest(record)) {
-            last.set(Utils.toArray(record.value()));
-          }
-        };
-    OffsetRange all =
-        new OffsetRange(new TopicPartition(name, 0), offsets.starts()[0], offsets.committed()[0]);
-    new RangeReader(connection).read(topic, List.of(all.newest(TAIL)), () -> states);
-    return Optional.ofNullable(last.get()).map(json -> StateJson.read(json, name));
   }
 }

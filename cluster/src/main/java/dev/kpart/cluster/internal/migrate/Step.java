@@ -16,7 +16,8 @@ public enum Step {
   COPYING,
   VERIFYING,
   RESTORING_SETTINGS,
-  MOVING_GROUPS;
+  MOVING_GROUPS,
+  CONFIRMING;
 
   public void start(Progress progress) {
     start(progress, -1);

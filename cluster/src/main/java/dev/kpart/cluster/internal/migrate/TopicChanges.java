@@ -3,6 +3,7 @@ package dev.kpart.cluster.internal.migrate;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.migrate.state.State;
+import dev.kpart.cluster.internal.migrate.state.Transactions;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.IncompleteException;
 import java.util.Optional;
@@ -35,9 +36,9 @@ final class TopicChanges {
   RuntimeException explain(RuntimeException failure) {
     Optional<String> change;
     try {
-      // The target of a finished migration may be in use, so never advise deleting it.
-      boolean done = state != null && state.done();
-      change = source != null && !done ? change(source) : Optional.empty();
+      // Never advise deleting a target that may be in use: a finished one, or another run's.
+      boolean inUse = (state != null && state.done()) || Transactions.isFence(failure);
+      change = source != null && !inUse ? change(source) : Optional.empty();
     } catch (IncompleteException cannotLook) {
       return failure;
     }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.Deadline;
-import dev.kpart.cluster.internal.OffsetLister;
 import dev.kpart.cluster.internal.OffsetRange;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.batches.BatchWriter;
@@ -41,7 +40,6 @@ import org.apache.kafka.common.errors.UnknownProducerIdException;
 public final class TargetWriter implements Destination, AutoCloseable {
   private static final Duration BACKOFF = Duration.ofMillis(100);
 
-  private final Context context;
   private final Connection connection;
   private final Transactions transactions;
   private final TopicInfo target;
@@ -49,7 +47,6 @@ public final class TargetWriter implements Destination, AutoCloseable {
   private final ExecutorService compressors;
 
   public TargetWriter(Context context, Transactions transactions, TopicInfo target) {
-    this.context = context;
     this.connection = context.targetCluster();
     this.transactions = transactions;
     this.target = target;
@@ -123,12 +120,13 @@ public final class TargetWriter implements Destination, AutoCloseable {
 
   /** Counts the pending batches that lie in the target. */
   private void look(State state) {
-    OffsetLister offsets = context.targetCluster().offsets();
-    long[] from = Offsets.max(state.ofTarget(p -> Math.max(p.end, p.tail)), offsets.starts(target));
+    long[] from =
+        Offsets.max(
+            state.ofTarget(p -> Math.max(p.end, p.tail)), connection.offsets().starts(target));
     Map<Integer, List<PendingBatch>> pending =
         state.pending.stream().collect(Collectors.groupingBy(batch -> batch.partition));
     List<OffsetRange> tails =
-        OffsetRange.between(target, from, offsets.written(target)).stream()
+        OffsetRange.between(target, from, replicatedEnds(pending.keySet())).stream()
             .filter(range -> pending.containsKey(range.partition().partition()))
             .toList();
     for (StoredBatch found : StoredBatch.find(connection, target, tails, state.producerId)) {
@@ -141,6 +139,25 @@ public final class TargetWriter implements Destination, AutoCloseable {
         PendingBatch batch = due.remove(0);
         state.stored(batch, found.sequence() == partition.sequence ? found.offset() : State.NONE);
       }
+    }
+  }
+
+  /**
+   * Returns the target's ends once all that these partitions' leaders have taken so far can be
+   * read. Until then a batch that waits for a replica looks like one that never arrived.
+   */
+  private long[] replicatedEnds(Set<Integer> partitions) {
+    Deadline deadline = connection.deadline();
+    long[] taken = writer.logEnds(partitions, deadline);
+    while (true) {
+      long[] ends = connection.offsets().written(target);
+      if (Offsets.between(ends, taken) == 0) {
+        return ends;
+      }
+      deadline.check();
+      Pause.of(BACKOFF);
+      // A new leader's log may be shorter.
+      taken = Offsets.min(taken, writer.logEnds(partitions, deadline));
     }
   }
 

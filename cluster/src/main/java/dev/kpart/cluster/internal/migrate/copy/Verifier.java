@@ -52,8 +52,9 @@ public final class Verifier {
     long[] to =
         Offsets.max(context.targetCluster().offsets().written(target), state.ofTarget(p -> p.end));
     Step.VERIFYING.start(context.progress(), Offsets.between(from, to));
-    context
-        .targetReader()
+    // As an ordinary consumer reads, unless the report already warns against that.
+    RangeReader reader = context.targetReader();
+    (state.abortedRecords ? reader : reader.uncommitted())
         .read(
             target,
             OffsetRange.between(target, from, to),

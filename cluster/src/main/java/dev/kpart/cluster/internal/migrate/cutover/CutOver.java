@@ -66,39 +66,36 @@ public final class CutOver {
     if (!changes.isEmpty()) {
       return changes;
     }
-    // As they are saved, so that every later run reports the same.
-    state.outcome = findings;
-    state.outcome = StateJson.copy(state).outcome;
     transactions.commit(state);
     groupsMoved = true;
-    return confirm(target);
+
+    // Kafka cannot make a commit depend on a topic's ends, so they are checked after it too. Only
+    // then may other runs see the outcome: once one has said DONE, the target is put to use.
+    Step.CONFIRMING.start(context.progress());
+    context.targetGroups().awaitMoved(target);
+    changes = targetChanges();
+    if (changes.isEmpty()) {
+      // As they are saved, so that every later run reports the same.
+      state.outcome = findings;
+      state.outcome = StateJson.copy(state).outcome;
+      transactions.commit(state);
+      // Waits for the commit's marker, so that what is reported can be relied on at once.
+      new StateTopic(context).read();
+      context.targetCluster().requireUnchanged(target);
+    }
+    return changes;
   }
 
   public boolean groupsMoved() {
     return groupsMoved;
   }
 
-  /**
-   * On a change it saves the state as not done, which also fails if the records are a newer run's.
-   */
+  /** On a change it saves the state, which fails if the records are a newer run's. */
   public List<String> targetChanges() {
     List<String> changes = verifier.changes();
     if (!changes.isEmpty()) {
       transactions.abort();
-      state.outcome = null;
       transactions.commit(state);
-    }
-    return changes;
-  }
-
-  /** Kafka cannot make a commit depend on a topic's ends, so they are checked after it too. */
-  private List<String> confirm(TopicInfo target) {
-    List<String> changes = targetChanges();
-    if (changes.isEmpty()) {
-      // Both wait for the commit's markers, so that what is reported can be relied on at once.
-      context.targetGroups().awaitMoved(target);
-      new StateTopic(context).read();
-      context.targetCluster().requireUnchanged(target);
     }
     return changes;
   }

@@ -136,8 +136,8 @@ public record ResumeRules(Request request, State saved) {
   }
 
   /**
-   * Looks at what lies in the target past the last commit, once that is fenced. Refuses committed
-   * records, which are someone else's, and returns whether there are aborted ones.
+   * Looks at what lies in the target past the last commit, once that is fenced. Refuses someone
+   * else's records, and returns whether an older release has left aborted ones.
    */
   public boolean checkLeftovers(TopicInfo target, OffsetLister offsets) {
     long[] from = Offsets.max(saved.ofTarget(p -> p.end), offsets.starts(target));
@@ -147,7 +147,9 @@ public record ResumeRules(Request request, State saved) {
         .uncommitted()
         .readInOrder(target, from, to, record -> any.set(true));
     if (any.get()) {
-      new RangeReader(offsets.connection())
+      // Only a release that saved no producer id has aborted any of its own.
+      RangeReader reader = new RangeReader(offsets.connection());
+      (saved.producerId == State.NONE || saved.abortedRecords ? reader : reader.uncommitted())
           .readInOrder(
               target,
               from,

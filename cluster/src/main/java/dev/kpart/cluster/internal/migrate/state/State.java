@@ -70,7 +70,7 @@ public final class State {
   @JsonInclude(JsonInclude.Include.NON_NULL)
   public @Nullable CaughtUp caughtUp;
 
-  /** Null until the groups are moved; then what the last run had to say. */
+  /** Null until the cut-over is confirmed; then what the last run had to say. */
   public @Nullable List<Finding> outcome;
 
   /** Offsets in one partition of the source. */

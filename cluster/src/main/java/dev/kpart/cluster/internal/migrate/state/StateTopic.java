@@ -32,6 +32,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.serialization.ByteBufferDeserializer;
 import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
@@ -59,11 +60,20 @@ public final class StateTopic {
   private final String name;
 
   public StateTopic(Context context) {
-    this.connection = context.targetCluster();
-    this.topics = context.targetTopics();
+    this(context.targetCluster(), context.request().stateTopic(), context.validateOnly());
+  }
+
+  /** For a reader outside a migration. */
+  public StateTopic(Connection connection, String name) {
+    this(connection, name, new ValidateOnly(connection, false));
+  }
+
+  private StateTopic(Connection connection, String name, ValidateOnly validateOnly) {
+    this.connection = connection;
+    this.topics = new Topics(connection);
     this.offsets = connection.offsets();
-    this.validateOnly = context.validateOnly();
-    this.name = context.request().stateTopic();
+    this.validateOnly = validateOnly;
+    this.name = name;
   }
 
   /**
@@ -118,9 +128,19 @@ public final class StateTopic {
         .orElse(0L);
   }
 
-  /** Returns the offset after all that any run has written to the state's partition. */
-  long end() {
-    return offsets.written(connection.describe(name))[STATE];
+  /** Returns null while the broker that is asked has not heard of it. */
+  @Nullable Uuid id() {
+    return connection.describeIfExists(name).map(TopicInfo::id).orElse(null);
+  }
+
+  /**
+   * Returns whether the state at this offset has at most its marker after it, in the topic with
+   * this id. Whoever starts again deletes the topic, and then counts from 0.
+   */
+  boolean endsWith(long offset, Uuid id) {
+    TopicInfo topic = connection.describe(name);
+    long after = offsets.written(topic)[STATE] - offset - 1;
+    return topic.id().equals(id) && (after == 0 || after == 1);
   }
 
   /** Returns the last committed state without waiting, though another run may be going on. */

@@ -18,9 +18,11 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.errors.InvalidProducerEpochException;
 import org.apache.kafka.common.errors.ProducerFencedException;
 import org.apache.kafka.common.errors.TimeoutException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes the state, the doubts and the groups' offsets, so that a run which has been fenced can
@@ -35,6 +37,7 @@ public final class Transactions implements AutoCloseable {
   private final StateTopic stateTopic;
   private final KafkaProducer<byte[], byte[]> producer;
   private final UnacknowledgedWrites unacknowledged;
+  private @Nullable Uuid savedIn;
   private long savedAt = State.NONE;
   private long[] leasedAt = {0, 0};
   private boolean open;
@@ -86,12 +89,15 @@ public final class Transactions implements AutoCloseable {
 
   /** Makes the state, and what was added since the last commit, visible: all or nothing. */
   public void commit(State state) {
+    // Asked first, so that the commit proves it to be this run's topic.
+    Uuid topic = savedIn == null ? stateTopic.id() : savedIn;
     long[] began = now();
     ProducerRecord<byte[], byte[]> record = stateTopic.record(state);
     Future<RecordMetadata> write = send(record, record.value().length);
     attempt(this::commitOrTimeOut);
     open = false;
     savedAt = connection.await("save the progress", write).offset();
+    savedIn = topic;
     leasedAt = began;
   }
 
@@ -109,9 +115,8 @@ public final class Transactions implements AutoCloseable {
     while (!hasLease()) {
       attempt(deadline::check);
       long[] began = now();
-      // A look will do while only this run's record and its marker lie there. A quota delays a
-      // commit.
-      if (savedAt >= 0 && stateTopic.end() <= savedAt + 2) {
+      // A look will do while no other run has saved anything. A quota delays a commit.
+      if (savedIn != null && stateTopic.endsWith(savedAt, savedIn)) {
         leasedAt = began;
       } else {
         commit(state);
@@ -190,12 +195,19 @@ public final class Transactions implements AutoCloseable {
     return new long[] {System.nanoTime() / 1_000_000, System.currentTimeMillis()};
   }
 
-  public RuntimeException failure(Exception failure) {
-    broken = true;
+  public static boolean isFence(Throwable failure) {
     for (Throwable e = failure; e != null; e = e.getCause()) {
       if (e instanceof ProducerFencedException || e instanceof InvalidProducerEpochException) {
-        return fenced(request, failure);
+        return true;
       }
+    }
+    return false;
+  }
+
+  public RuntimeException failure(Exception failure) {
+    broken = true;
+    if (isFence(failure)) {
+      return fenced(request, failure);
     }
     RuntimeException explained = connection.explain("write to " + request.target(), failure);
     return new IncompleteException(
