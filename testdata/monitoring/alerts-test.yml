@@ -21,6 +21,7 @@ tests:
       - {series: 'kpart_finding{topic="orders",code="hot-key",severity="warning"}', values: 1x20}
       - {series: 'kpart_finding{topic="orders",code="watch-gap",severity="warning"}', values: 1x20}
       - {series: 'kpart_finding{topic="orders",code="out-of-sequence",severity="error"}', values: 1x20}
+      - {series: 'kpart_finding{topic="orders",code="policy-broken",severity="error",owner="pay"}', values: 1x20}
       - {series: 'kpart_finding{topic="refunds",code="topic-gone",severity="warning"}', values: 1x20}
     promql_expr_test:
       - expr: count by (alertname) (ALERTS{alertstate="firing"})
@@ -30,6 +31,7 @@ tests:
           - {labels: '{alertname="KpartWatchGap"}', value: 1}
           - {labels: '{alertname="KafkaRecordsOutOfOrder"}', value: 1}
           - {labels: '{alertname="KpartTopicGone"}', value: 1}
+          - {labels: '{alertname="KafkaPolicyBroken"}', value: 1}
       - expr: count by (alertname) (ALERTS{alertstate="firing"})
         eval_time: 7m
         exp_samples:
@@ -39,4 +41,5 @@ tests:
           - {labels: '{alertname="KpartWatchGap"}', value: 1}
           - {labels: '{alertname="KafkaRecordsOutOfOrder"}', value: 1}
           - {labels: '{alertname="KpartTopicGone"}', value: 1}
+          - {labels: '{alertname="KafkaPolicyBroken"}', value: 1}
           - {labels: '{alertname="KpartWatchDown"}', value: 1}

@@ -3,7 +3,7 @@ groups:
   - name: kpart
     rules:
       - alert: KafkaKeysMisplaced
-        expr: kpart_finding{severity="error", code!="out-of-sequence"} == 1
+        expr: kpart_finding{severity="error", code!~"out-of-sequence|policy-broken"} == 1
         labels:
           severity: critical
         annotations:
@@ -16,6 +16,13 @@ groups:
         annotations:
           summary: "Records of {{ $labels.topic }} are out of order within their keys"
           description: "The watch's log names the cause and the writers. 'kpart audit --sequence' counts the keys."
+      - alert: KafkaPolicyBroken
+        expr: kpart_finding{code="policy-broken"} == 1
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $labels.topic }} breaks a rule of the policy"
+          description: "The watch's log names the rule and its line."
       - alert: KafkaKeysSuspect
         expr: kpart_finding{severity="warning", code!~"unreadable|watch-behind|watch-gap|topic-gone"} == 1
         for: 5m

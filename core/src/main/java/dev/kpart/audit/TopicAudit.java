@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * The audit of one topic or dump. The counts that are nullable are null where the source lost what
  * they need.
  *
+ * @param owner the team that a policy names, if any
  * @param summary the verdict in one sentence
  * @param partitions the partition count; null if a dump does not show it
  * @param partitionsInferred whether that count was worked out from the keys
@@ -35,8 +36,7 @@ import org.jspecify.annotations.Nullable;
  * @param findings the most serious first
  */
 public record TopicAudit(
-    String topic,
-    Verdict verdict,
+    String topic, @Nullable String owner, Verdict verdict,
     String summary,
     @Nullable Integer partitions,
     boolean partitionsInferred,

@@ -47,6 +47,7 @@ public enum Flag {
   OVERTAKEN("--overtaken", "HOW"),
   PARTITIONS("-n", "N"),
   PARTITION_COLUMN("--partition-column", "COLUMN"),
+  POLICY("--policy", "FILE"),
   PORT("--port", "PORT"),
   PRECOPY("--precopy", ""),
   PRODUCER("--producer", "NAME"),

@@ -1,5 +1,11 @@
 package dev.kpart.cli.internal;
 
+import java.util.function.Function;
+import dev.kpart.internal.policy.Policy;
+import dev.kpart.internal.policy.PolicyJudge;
+import dev.kpart.internal.keys.SchemaRegistry;
+import dev.kpart.Scheme;
+import dev.kpart.internal.policy.TopicRules;
 import dev.kpart.Schemes;
 import dev.kpart.audit.TopicAudit;
 import dev.kpart.cluster.internal.Connection;
@@ -73,6 +79,7 @@ final class AuditCommand implements Callable<Integer> {
   private @Nullable String by;
 
   @Mixin private SequenceOption sequence;
+  @Mixin private PolicyOption policyFile;
 
   @Option(
       names = "--key-from",
@@ -98,12 +105,19 @@ final class AuditCommand implements Callable<Integer> {
       throw new BadInputException(
           "No scheme places records by a field; give --expect or --key-from, but not both.");
     }
-    AuditRequest request =
-        new AuditRequest(
-            Expectation.of(expect == null ? null : Schemes.named(expect)),
-            field(by),
-            sequence.field(source.options().codecs().registry()),
-            field(keyFrom));
+    if (policyFile.file() != null && keyFrom != null) {
+      throw new BadInputException("A policy is about a topic's real keys; give --policy or --key-from, but not both.");
+    }
+    OutputFile.check(keysOut, policyFile.file());
+    html.check(policyFile.file(), null);
+    SchemaRegistry registry = source.options().codecs().registry();
+    Scheme expected = expect == null ? null : Schemes.named(expect);
+    RecordField rising = sequence.field(registry);
+    RecordField origin = field(by);
+    RecordField key = field(keyFrom);
+    Policy policy = policyFile.read(kpart.terminal(), registry, expected, rising);
+    Function<TopicRules, AuditRequest> request =
+        rules -> new AuditRequest(Expectation.of(rules.expected(expected)), origin, rules.orderedBy(rising), key);
     List<TopicAudit> audits = new ArrayList<>();
     Map<String, Timeline> timelines = new HashMap<>();
     Consumer<OpenAudit> drawn =
@@ -114,15 +128,13 @@ final class AuditCommand implements Callable<Integer> {
           }
         };
     if (keysOut == null) {
-      audits.addAll(audit(request, drawn));
+      audits.addAll(audit(policy, request, drawn));
     } else {
       OutputFile.write(
           keysOut,
           out ->
               audits.addAll(
-                  audit(
-                      request,
-                      drawn.andThen(
+                  audit(policy, request, drawn.andThen(
                           new AuditKeysCsv(out, source.options().codecs().registry() != null)
                               ::list))));
     }
@@ -140,11 +152,11 @@ final class AuditCommand implements Callable<Integer> {
     return report.hasProblems() ? ExitCode.PROBLEMS : ExitCode.OK;
   }
 
-  private List<TopicAudit> audit(AuditRequest request, Consumer<OpenAudit> withTable) {
+  private List<TopicAudit> audit(Policy policy, Function<TopicRules, AuditRequest> request, Consumer<OpenAudit> withTable) {
     String topic = source.topic();
 
     if (topic == null) {
-      return List.of(auditFile(request, withTable));
+      TopicRules rules = policyFile.ofDump(policy, source.input.file()); return List.of(new PolicyJudge(rules).judge(auditFile(request.apply(rules), withTable)));
     }
     if (source.partitions() != null) {
       throw new BadInputException(
@@ -153,7 +165,9 @@ final class AuditCommand implements Callable<Integer> {
     try (Connection connection = source.connect(kpart.terminal())) {
       TopicScan scan =
           source.scan(kpart.terminal(), connection).groups(new GroupChoice(groups, allGroups));
-      return new ClusterAudit(connection, scan, any -> request).topics(topic, withTable).topics();
+      policyFile.unused(policy, connection).forEach(kpart.terminal()::warn);
+      return new ClusterAudit(connection, scan, name -> request.apply(policy.of(name))).topics(topic, withTable).topics().stream()
+          .map(audit -> new PolicyJudge(policy.of(audit.topic())).judge(audit)).toList();
     }
   }
 

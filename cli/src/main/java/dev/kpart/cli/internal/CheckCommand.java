@@ -1,5 +1,7 @@
 package dev.kpart.cli.internal;
 
+import dev.kpart.formats.internal.xml.CheckJunit;
+import dev.kpart.internal.policy.Policy;
 import static java.util.Objects.requireNonNull;
 
 import dev.kpart.Scheme;
@@ -40,15 +42,14 @@ import picocli.CommandLine.ParentCommand;
     footer = {
       "  kpart check -b localhost:9092",
       "  kpart check -b localhost:9092 --save-baseline kpart-baseline.json",
-      "  kpart check -b localhost:9092 --baseline kpart-baseline.json --expect java"
+      "  kpart check -b localhost:9092 --baseline kpart-baseline.json --expect java", "  kpart check -b localhost:9092 --policy kpart-policy.yaml --format junit"
     })
 final class CheckCommand implements Callable<Integer> {
   enum Format {
     TEXT,
     JSON,
     CSV,
-    PROMETHEUS
-  }
+    PROMETHEUS, JUNIT }
 
   @ParentCommand private Kpart kpart;
 
@@ -60,6 +61,7 @@ final class CheckCommand implements Callable<Integer> {
   private String topic = ".*";
 
   @Mixin private SelectionOptions selection;
+  @Mixin private PolicyOption policyFile;
 
   @Option(
       names = "--save-baseline",
@@ -79,7 +81,7 @@ final class CheckCommand implements Callable<Integer> {
   @Option(
       names = "--format",
       paramLabel = "FORMAT",
-      description = "text (default), json, csv or prometheus.")
+      description = "text (default), json, csv, prometheus or junit.")
   private Format format = Format.TEXT;
 
   @Override
@@ -90,9 +92,9 @@ final class CheckCommand implements Callable<Integer> {
     Scheme expected = selection.expected();
     TableOptions options = resources.options().withCodecs(registry.codecs(cluster));
     Baseline given = selection.baseline();
-    Baseline baseline = given;
-    OutputFile.check(saveBaseline, null);
-    html.check(selection.baselineFile(), "--save-baseline", saveBaseline);
+    Baseline baseline = given; Policy policy = policyFile.read(terminal, options.codecs().registry(), expected, null);
+    OutputFile.check(saveBaseline, policyFile.file());
+    html.check(selection.baselineFile(), "--save-baseline", saveBaseline); html.check(policyFile.file(), null);
     // Reading it first also keeps a file that is no baseline from being overwritten.
     Baseline replaced =
         saveBaseline != null && saveBaseline.toFile().isFile() && saveBaseline.toFile().length() > 0
@@ -105,10 +107,10 @@ final class CheckCommand implements Callable<Integer> {
           new ClusterCheck(
                   connection,
                   options,
-                  name -> AuditRequest.of(given.expectation(name, expected)),
+                  name -> new AuditRequest(given.expectation(name, policy.of(name).expected(expected)), null, policy.of(name).sequence(), null),
                   full ? ClusterCheck.EVERYTHING : ReadBudget.BYTES,
                   terminal.progress())
-              .run(topics, length);
+              .run(topics, length).under(policy, policyFile.unused(policy, connection));
     }
     if (saveBaseline != null) {
       Baseline accepted = checked.accepted(replaced);
@@ -135,8 +137,7 @@ final class CheckCommand implements Callable<Integer> {
   private void print(CheckReport report, ClusterStamp stamp) {
     html.write("check", stamp, () -> CheckLayout.of(report));
     if (format == Format.PROMETHEUS) {
-      kpart.terminal().out().print(CheckMetrics.of(report, stamp.time()));
-    } else {
+      kpart.terminal().out().print(CheckMetrics.of(report, stamp.time())); } else if (format == Format.JUNIT) { CheckJunit.write(report, stamp, kpart.terminal().out()); } else {
       new FormatOption(FormatOption.Format.valueOf(format.name()))
           .print(kpart.terminal(), stamp, report, CheckLayout::of, CheckCsv::write);
     }

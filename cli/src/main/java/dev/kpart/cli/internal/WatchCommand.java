@@ -1,5 +1,7 @@
 package dev.kpart.cli.internal;
 
+import dev.kpart.internal.policy.Policy;
+import dev.kpart.internal.records.RecordField;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.kpart.cluster.internal.Connection;
@@ -48,6 +50,7 @@ final class WatchCommand implements Callable<Integer> {
 
   @Mixin private SelectionOptions selection;
   @Mixin private SequenceOption sequence;
+  @Mixin private PolicyOption policyFile;
 
   @Option(
       names = "--port",
@@ -86,12 +89,11 @@ final class WatchCommand implements Callable<Integer> {
     // A registry that fails later is a finding, and must not end the watch.
     KeyCodecs codecs = registry.codecs(cluster).withOptionalRegistry();
     TopicPattern topics = selection.topics(topic);
-    WatchRequest request =
+    RecordField field = sequence.field(codecs.registry()); Policy policy = policyFile.read(terminal, codecs.registry(), selection.expected(), field); WatchRequest request =
         new WatchRequest(
             topics,
             selection.expected(),
-            sequence.field(codecs.registry()),
-            selection.baseline(),
+            field, selection.baseline(), policy,
             Times.duration("--clear-after", clearAfter, "1s", "24h"),
             resources.options().withCodecs(codecs));
     String address = requireNonNullElse(bind, "127.0.0.1");
@@ -104,7 +106,7 @@ final class WatchCommand implements Callable<Integer> {
         if (metrics != null) {
           terminal.log("Metrics are at http://" + address + ":" + metrics.port() + "/metrics");
         }
-        if (topics.listed(connection).isEmpty()) {
+        policyFile.unused(policy, connection).forEach(terminal::warn); if (topics.listed(connection).isEmpty()) {
           terminal.log("No topic matches yet; the expression must match the whole name.");
         }
         watch.run();

@@ -100,6 +100,9 @@ public final class CheckLayout {
           Layout.MARGIN,
           Prose.of("This has stopped. Once it is dealt with, %s accepts it.", Flag.SAVE_BASELINE));
     }
+    if (part instanceof CheckReport.Topic topic) {
+      out.labelled("OWNER", topic.owner());
+    }
     items.stream()
         .map(CheckReport.Item::next)
         .distinct()

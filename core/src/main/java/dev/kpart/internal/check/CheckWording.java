@@ -1,5 +1,8 @@
 package dev.kpart.internal.check;
 
+import dev.kpart.internal.audit.AuditReport;
+import dev.kpart.internal.order.OrderCode;
+import dev.kpart.internal.policy.TopicRules;
 import static java.util.Objects.requireNonNull;
 
 import dev.kpart.Finding;
@@ -62,6 +65,22 @@ public final class CheckWording {
                   .orElse(finding);
             })
         .toList();
+  }
+
+  /** A key's sequence may start again after a tombstone, which a sample may have left out. */
+  public static TopicAudit withUnreadTombstones(TopicAudit audit) {
+    List<Finding> findings =
+        audit.findings().stream()
+            .map(finding ->
+                OrderCode.OUT_OF_SEQUENCE.is(finding) && finding.severity() == Finding.Severity.ERROR
+                    ? OrderCode.OUT_OF_SEQUENCE
+                        .warning(
+                            finding.message() + " Such a key may have been deleted, and begun again, in the part that was not read.",
+                            Prose.of("%s reads everything.", Flag.FULL))
+                        .about(requireNonNull(finding.subject()))
+                    : finding)
+            .toList();
+    return AuditReport.revised(audit, audit.verdict(), audit.summary(), audit.owner(), findings);
   }
 
   /** Words a writer that a baseline lacks, which may have replaced those that it has. */
@@ -177,11 +196,11 @@ public final class CheckWording {
         null);
   }
 
-  static CheckReport.Item item(String topic, BaselineJudge.Judged judged) {
+  static CheckReport.Item item(String topic, TopicRules rules, BaselineJudge.Judged judged) {
     Finding finding = judged.found().finding();
     Ended ended = judged.found().ended();
     List<Finding> one = List.of(finding);
-    NextStep.RunCommand audit = NextStep.run("audit").with(Flag.TOPIC, topic);
+    NextStep.RunCommand audit = NextStep.run("audit").with(Flag.TOPIC, topic).withAny(Flag.POLICY, rules.file());
     NextStep.RunCommand next =
         CheckCode.NOT_COPARTITIONED.isAmong(one)
             ? NextStep.run("copartition").on(topic, String.valueOf(finding.subject()))

@@ -1,5 +1,6 @@
 package dev.kpart.internal.check;
 
+import dev.kpart.internal.policy.Policy;
 import dev.kpart.Finding;
 import dev.kpart.internal.lag.LagReport;
 import dev.kpart.internal.report.ReadCode;
@@ -22,6 +23,13 @@ public record CheckedCluster(
     List<CheckedTopic> topics,
     List<LagReport> groups,
     List<Finding> notes) {
+  /** Holds it to a policy, of whose entries {@code unused} warns. */
+  public CheckedCluster under(Policy policy, List<Finding> unused) {
+    return new CheckedCluster(
+        selected, topics.stream().map(topic -> topic.under(policy)).toList(), groups,
+        Stream.concat(notes.stream(), unused.stream()).toList());
+  }
+
   public CheckReport against(Baseline baseline) {
     List<Finding> all = new ArrayList<>(notes);
     Set<String> seen =

@@ -1,5 +1,8 @@
 package dev.kpart.internal.check;
 
+import dev.kpart.internal.policy.Policy;
+import dev.kpart.internal.policy.PolicyJudge;
+import dev.kpart.internal.policy.TopicRules;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -28,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * @param facts null if it could not be read
  * @param joins what is wrong between it and other topics
  */
-public record CheckedTopic(TopicAudit audit, @Nullable CheckFacts facts, List<Finding> joins) {
+public record CheckedTopic(TopicAudit audit, @Nullable CheckFacts facts, List<Finding> joins, TopicRules rules) {
   /** As old records expire, the same history can be told under another of these codes. */
   static final Set<String> MISPLACING =
       Stream.of(
@@ -46,12 +49,27 @@ public record CheckedTopic(TopicAudit audit, @Nullable CheckFacts facts, List<Fi
           .map(FindingCode::code)
           .collect(Collectors.toSet());
 
+  public CheckedTopic(TopicAudit audit, @Nullable CheckFacts facts, List<Finding> joins) {
+    this(audit, facts, joins, TopicRules.NONE);
+  }
+
   public static CheckedTopic unreadable(String topic, CharSequence why) {
     return new CheckedTopic(AuditReport.unreadable(topic, why), null, List.of());
   }
 
   public CheckedTopic with(List<Finding> ofJoins) {
-    return new CheckedTopic(audit, facts, ofJoins);
+    return new CheckedTopic(audit, facts, ofJoins, rules);
+  }
+
+  CheckedTopic under(Policy policy) {
+    return new CheckedTopic(audit, facts, joins, policy.of(audit.topic()));
+  }
+
+  /** Returns a finding as the rules see it, for a check or a watch. */
+  public static Measured excused(TopicRules rules, Measured found) {
+    return new Measured(
+        new PolicyJudge(rules).excused(found.finding(), CheckCode.PLACEMENT_CHANGED, CheckCode.KEYS_CHANGED),
+        found.ended(), found.size());
   }
 
   /** Returns its part of the report, in which what the baseline covers is accepted. */
@@ -62,8 +80,13 @@ public record CheckedTopic(TopicAudit audit, @Nullable CheckFacts facts, List<Fi
             ? findings().stream().map(found -> new BaselineJudge.Judged(found, null)).toList()
             : new BaselineJudge(before, facts, requireNonNull(audit.partitions()), audit.keys())
                 .judge(findings());
+    // A change against the baseline may be about order too.
+    List<BaselineJudge.Judged> ruled =
+        judged.stream().map(one -> new BaselineJudge.Judged(excused(rules, one.found()), one.by())).toList();
+    List<Finding> standing = ruled.stream().map(one -> one.found().finding()).toList();
     return CheckReport.Topic.of(
-        audit, facts, judged.stream().map(one -> CheckWording.item(audit.topic(), one)).toList());
+        audit, facts, rules.owner(), new PolicyJudge(rules).summary(audit, standing),
+        ruled.stream().map(one -> CheckWording.item(audit.topic(), rules, one)).toList());
   }
 
   /** Returns what accepts it as it is now. What the earlier baseline had is kept while it holds. */
@@ -76,9 +99,7 @@ public record CheckedTopic(TopicAudit audit, @Nullable CheckFacts facts, List<Fi
         earlier.topic(audit.topic()).orElse(Baseline.Topic.unknown(audit.topic(), partitions));
     BaselineJudge changes = new BaselineJudge(before, facts, partitions, audit.keys());
     List<Accepted> accepted = new ArrayList<>();
-    for (Measured found : findings()) {
-      Accepted now = Accepted.of(found);
-      if (found.finding().severity() != Finding.Severity.INFO) {
+    for (Measured found : findings()) { Accepted now = Accepted.of(found); if (excused(rules, found).finding().severity() != Finding.Severity.INFO) {
         // The earlier size stays, so that saving again and again lets nothing creep up unseen.
         accepted.add(
             changes
@@ -110,6 +131,9 @@ public record CheckedTopic(TopicAudit audit, @Nullable CheckFacts facts, List<Fi
       all.add(measured(CheckWording.skewed(facts.skew())));
     }
     joins.forEach(finding -> all.add(Measured.of(finding)));
+    new PolicyJudge(rules)
+        .broken(audit, all.stream().map(Measured::finding).toList())
+        .forEach(finding -> all.add(Measured.of(finding)));
     return all;
   }
 

@@ -49,6 +49,12 @@ public interface FindingCode {
         .finding(finding.code(), Finding.Severity.ERROR, finding.subject());
   }
 
+  /** Returns the finding as a remark with nothing to do, with the reason for that. */
+  static Finding lowered(Finding finding, String reason) {
+    return FindingProse.of(Prose.of("%s %s", FindingProse.of(finding).message(), reason), null)
+        .finding(finding.code(), Finding.Severity.INFO, finding.subject());
+  }
+
   default boolean is(Finding finding) {
     return finding.code().equals(code());
   }

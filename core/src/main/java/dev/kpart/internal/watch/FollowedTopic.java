@@ -1,5 +1,8 @@
 package dev.kpart.internal.watch;
 
+import dev.kpart.internal.check.CheckedTopic;
+import dev.kpart.internal.policy.PolicyJudge;
+import dev.kpart.internal.policy.TopicRules;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.kpart.Finding;
@@ -56,7 +59,7 @@ public final class FollowedTopic {
 
   public final String id;
   final WatchSettings settings;
-  final TopicWatch watch;
+  final TopicWatch watch; private final TopicRules rules; private final Recurrence unkeyed;
   private final @Nullable OrderWatch order;
   private final Runnable onBegin;
   private final List<Partition> partitions = new ArrayList<>();
@@ -69,17 +72,17 @@ public final class FollowedTopic {
   private long listedAt;
   private boolean isWhollyListed;
   private long readUpTo;
-  private long skipped;
+  private long skipped; private long nullKeys;
   private @Nullable Finding gap;
   private long gapAt;
   private @Nullable String failure;
   private long failedAt;
 
   FollowedTopic(
-      ListedTopic topic, WatchSettings settings, @Nullable OrderWatch order, Runnable onBegin) {
+      ListedTopic topic, WatchSettings settings, TopicRules rules, @Nullable OrderWatch order, Runnable onBegin) {
     this.order = order;
     this.id = topic.id();
-    this.settings = settings;
+    this.settings = settings; this.rules = rules; unkeyed = settings.newRecurrence();
     this.onBegin = onBegin;
     watch = new TopicWatch(settings, topic.partitions());
     addPartitions(topic.partitions(), UNKNOWN);
@@ -257,14 +260,21 @@ public final class FollowedTopic {
       holding.add(Measured.of(WatchWording.behind(lag(), now - readUpTo)));
     }
     if (gap != null && now - gapAt < GAP_MILLIS) {
-      holding.add(Measured.of(gap));
-    }
-    return holding;
+      holding.add(Measured.of(gap)); } return underRules(holding); }
+
+  private List<Measured> underRules(List<Measured> holding) {
+    nullKeys = unkeyed.holds(readUpTo) ? nullKeys : 0;
+    List<Finding> broken =
+        new PolicyJudge(rules).broken(partitions(), nullKeys, holding.stream().map(Measured::finding).toList());
+    return Stream.concat(
+            holding.stream().filter(found -> CheckedTopic.excused(rules, found).equals(found)),
+            broken.stream().map(Measured::of))
+        .toList();
   }
 
   WatchStatus status(long now, List<Finding> raised) {
     return new WatchStatus(
-        settings.topic(),
+        settings.topic(), rules.owner(),
         partitions.stream().map(p -> p.records).toList(),
         watch.misplacedRecords(),
         order == null ? null : Long.valueOf(order.outOfOrderRecords),
@@ -279,6 +289,10 @@ public final class FollowedTopic {
   private void add(Partition partition, RecordView record, long now) {
     if (hasBegun) {
       partition.records++;
+      if (record.keyLength < 0) {
+        nullKeys++;
+        unkeyed.seen(now);
+      }
       watch.add(record, now);
     } else {
       watch.addEarlier(record);

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record WatchEvent(
     Instant time,
-    String topic,
+    String topic, @Nullable String owner,
     Kind event,
     @Nullable Finding finding,
     int partitions,

@@ -1,5 +1,6 @@
 package dev.kpart.internal.watch;
 
+import dev.kpart.internal.policy.Policy;
 import dev.kpart.Scheme;
 import dev.kpart.internal.check.Baseline;
 import dev.kpart.internal.records.RecordField;
@@ -20,6 +21,6 @@ public record WatchRequest(
     Predicate<String> selected,
     @Nullable Scheme expected,
     @Nullable RecordField sequence,
-    Baseline baseline,
+    Baseline baseline, Policy policy,
     Duration quiet,
     TableOptions options) {}

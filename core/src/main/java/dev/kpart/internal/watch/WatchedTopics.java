@@ -1,5 +1,6 @@
 package dev.kpart.internal.watch;
 
+import dev.kpart.internal.policy.TopicRules;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -37,7 +38,7 @@ public final class WatchedTopics {
   /** One name, which outlives a topic that is deleted. */
   private final class Name {
     final String name;
-    final RaisedFindings raised;
+    final RaisedFindings raised; final TopicRules rules;
     @Nullable FollowedTopic topic;
 
     /** The last topic of this name, as a baseline would have it. */
@@ -47,7 +48,7 @@ public final class WatchedTopics {
     long goneUntil = Long.MIN_VALUE;
 
     Name(String name) {
-      this.name = name;
+      this.name = name; rules = request.policy().of(name);
       raised =
           new RaisedFindings(
               request.baseline().topic(name).map(Baseline.Topic::findings).orElse(List.of()));
@@ -64,15 +65,15 @@ public final class WatchedTopics {
           new WatchSettings(
               name,
               request.options(),
-              request.expected(),
+              rules.expected(request.expected()),
               before,
               saved == null && deleted != null,
               request.quiet());
-      RecordField sequence = request.sequence();
+      RecordField sequence = rules.orderedBy(request.sequence());
       topic =
           new FollowedTopic(
               listed,
-              settings,
+              settings, rules,
               sequence == null ? null : new OrderWatch(sequence, recent, settings.newRecurrence()),
               () -> tell(WatchEvent.Kind.WATCHING, null));
       goneUntil = Math.min(goneUntil, now + request.quiet().toMillis());
@@ -101,7 +102,7 @@ public final class WatchedTopics {
       events.accept(
           new WatchEvent(
               request.options().clock().instant().truncatedTo(ChronoUnit.MILLIS),
-              name,
+              name, rules.owner(),
               kind,
               finding,
               topic != null ? topic.partitions() : deleted == null ? 0 : deleted.partitions(),
@@ -194,7 +195,7 @@ public final class WatchedTopics {
         all.add(
             topic != null
                 ? topic.status(now, name.raised.list())
-                : WatchStatus.gone(name.name, name.raised.list()));
+                : WatchStatus.gone(name.name, name.rules.owner(), name.raised.list()));
       }
     }
     return all;

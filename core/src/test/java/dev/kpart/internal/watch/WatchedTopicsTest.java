@@ -1,5 +1,6 @@
 package dev.kpart.internal.watch;
 
+import dev.kpart.internal.policy.Policy;
 import static dev.kpart.internal.audit.StagedTopic.JAVA;
 import static dev.kpart.internal.audit.StagedTopic.LIBRDKAFKA;
 import static dev.kpart.internal.audit.StagedTopic.customers;
@@ -34,7 +35,7 @@ class WatchedTopicsTest {
               any -> true,
               null,
               null,
-              Baseline.NONE,
+              Baseline.NONE, Policy.NONE,
               Duration.ofSeconds(30),
               StagedTopic.ONE_THREAD),
           name -> history,

@@ -1,5 +1,7 @@
 package dev.kpart.cluster.internal.check;
 
+import java.util.concurrent.atomic.AtomicBoolean;
+import dev.kpart.internal.check.CheckWording;
 import static java.util.Objects.requireNonNull;
 
 import dev.kpart.Finding;
@@ -191,8 +193,12 @@ public record ClusterCheck(
     KeyDecoder decoder = options.codecs().byBytes();
     FormCount newest = new FormCount();
     long[] shares = OffsetRange.shares(size.ranges(), NEWEST_RECORDS);
+    AtomicBoolean deletes = new AtomicBoolean();
     RecordVisitor forms =
         record -> {
+          if (record.valueLength < 0) {
+            deletes.set(true);
+          }
           int p = record.partition;
           long before = p < shares.length ? size.ranges().get(p).to() - record.offset : 0;
           if (before > 0 && before <= shares[p]) {
@@ -214,7 +220,8 @@ public record ClusterCheck(
                             decoder,
                             sampled,
                             options.clock().instant())));
-    return new CheckedTopic(report, facts.get(0), List.of());
+    return new CheckedTopic(
+        facts.get(0).sampled() && deletes.get() ? CheckWording.withUnreadTombstones(report) : report, facts.get(0), List.of());
   }
 
   private static <T> T orNote(String what, List<Finding> notes, Supplier<T> part, T otherwise) {

@@ -20,7 +20,7 @@ public final class CheckCsv {
             "records",
             "findings",
             "accepted",
-            "sampled");
+            "sampled", "owner");
     for (CheckReport.Topic topic : report.topics()) {
       csv.row(
           topic.topic(),
@@ -30,7 +30,7 @@ public final class CheckCsv {
           topic.records(),
           codes(topic, CheckReport.Item::needsAttention),
           codes(topic, CheckReport.Item::accepted),
-          topic.sampled());
+          topic.sampled(), topic.owner());
     }
     for (CheckReport.Group group : report.groups()) {
       csv.row(
@@ -40,8 +40,7 @@ public final class CheckCsv {
           null,
           null,
           codes(group, CheckReport.Item::needsAttention),
-          codes(group, CheckReport.Item::accepted),
-          null);
+          codes(group, CheckReport.Item::accepted), null, null);
     }
   }
 

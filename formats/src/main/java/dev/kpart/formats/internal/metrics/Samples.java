@@ -1,5 +1,6 @@
 package dev.kpart.formats.internal.metrics;
 
+import org.jspecify.annotations.Nullable;
 import io.prometheus.metrics.model.snapshots.CounterSnapshot;
 import io.prometheus.metrics.model.snapshots.CounterSnapshot.CounterDataPointSnapshot;
 import io.prometheus.metrics.model.snapshots.GaugeSnapshot;
@@ -15,11 +16,22 @@ import java.util.Map;
 final class Samples {
   private final Map<Metric, Map<Labels, Double>> values = new EnumMap<>(Metric.class);
 
+  private final Map<String, String> owners = new HashMap<>();
+
+  /** Gives the label "owner" to the values that are set for this topic from now on. */
+  void owner(String topic, @Nullable String owner) {
+    if (owner != null) {
+      owners.put(topic, owner);
+    }
+  }
+
   /** Sets a value. The labels are in the order in which the metric names them. */
   void set(Metric metric, double value, String... labels) {
+    Labels given = Labels.of(metric.labels, List.of(labels));
+    String owner = owners.get(given.get("topic"));
     values
         .computeIfAbsent(metric, unused -> new HashMap<>())
-        .put(Labels.of(metric.labels, List.of(labels)), value);
+        .put(owner == null ? given : given.add("owner", owner), value);
   }
 
   MetricSnapshots snapshots() {

@@ -1,0 +1,5 @@
+/** Reports as XML. */
+@NullMarked
+package dev.kpart.formats.internal.xml;
+
+import org.jspecify.annotations.NullMarked;

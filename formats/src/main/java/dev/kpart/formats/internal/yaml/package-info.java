@@ -1,0 +1,5 @@
+/** Reads a policy. */
+@NullMarked
+package dev.kpart.formats.internal.yaml;
+
+import org.jspecify.annotations.NullMarked;
