@@ -1,5 +1,7 @@
 package dev.kpart.plan;
 
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 import dev.kpart.Finding;
 import dev.kpart.Key;
 import dev.kpart.Scheme;
@@ -28,6 +30,10 @@ import java.util.List;
  * @param cause the main reason for the skew
  * @param hotKeys the ten keys with the most records, counted exactly
  * @param whatIf the same keys at other counts, with unkeyed records spread evenly
+ * @param peakRecordsPerSecond in the busiest minute; null unless a live topic's timestamps show it
+ * @param peakBytesPerSecond of keys and values, in the minute that had most of them
+ * @param peakAt when the minute with most records began
+ * @param brokers every broker of a live topic's cluster, in order; otherwise empty
  * @param findings the causes in words, the main one first; then what a new count would do, and
  *     notes on the source
  */
@@ -50,7 +56,7 @@ public record SkewReport(
     List<Integer> emptyPartitions,
     Cause cause,
     List<HotKey> hotKeys,
-    List<WhatIf> whatIf,
+    List<WhatIf> whatIf, @Nullable Double peakRecordsPerSecond, @Nullable Double peakBytesPerSecond, @Nullable Instant peakAt, List<Broker> brokers,
     List<Finding> findings) {
 
   /** Copies the lists. */
@@ -58,7 +64,7 @@ public record SkewReport(
     load = List.copyOf(load);
     emptyPartitions = List.copyOf(emptyPartitions);
     hotKeys = List.copyOf(hotKeys);
-    whatIf = List.copyOf(whatIf);
+    whatIf = List.copyOf(whatIf); brokers = List.copyOf(brokers);
     findings = List.copyOf(findings);
   }
 
@@ -110,4 +116,15 @@ public record SkewReport(
    * @param emptyPartitions how many partitions would get no record
    */
   public record WhatIf(int partitions, double busiestShare, int emptyPartitions) {}
+
+  /**
+   * The load on the partitions that one broker leads now.
+   *
+   * @param broker its id
+   * @param partitions how many it leads
+   * @param records their records
+   * @param bytes the size of their keys and values
+   * @param share their share of the records
+   */
+  public record Broker(int broker, int partitions, long records, long bytes, double share) {}
 }

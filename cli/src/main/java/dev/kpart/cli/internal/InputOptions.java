@@ -72,6 +72,11 @@ final class InputOptions {
         terminal, keys, terminal.progress(), in -> in.table(partitions, options, field, visitors));
   }
 
+  /** Gives a job the opened input. */
+  <T> T read(Terminal terminal, KeyOptions keys, Function<Input, T> job) {
+    return read(terminal, keys, terminal.progress(), job);
+  }
+
   DumpAudit audit(
       Terminal terminal, KeyOptions keys, @Nullable Integer partitions, TableOptions options) {
     Path file = file();

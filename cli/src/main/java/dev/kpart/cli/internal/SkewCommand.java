@@ -1,5 +1,14 @@
 package dev.kpart.cli.internal;
 
+import dev.kpart.internal.ClusterStamp;
+import dev.kpart.cluster.internal.Connection;
+import dev.kpart.internal.capacity.FiguresLayout;
+import dev.kpart.internal.capacity.FiguresReport;
+import dev.kpart.formats.internal.input.Input;
+import dev.kpart.cluster.internal.capacity.MeteredTopic;
+import dev.kpart.formats.internal.describe.PastedFigures;
+import dev.kpart.internal.records.RecordVisitor;
+import java.util.function.Supplier;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.kpart.Scheme;
@@ -36,7 +45,7 @@ import picocli.CommandLine.ParentCommand;
     footer = {
       "  kpart skew -b localhost:9092 -t orders --since 1h",
       "  kpart skew -i keys.txt -n 12 --try 16,24,96",
-      "  kpart skew -t orders --key-from value:/customer",
+      "  kpart skew -t orders --key-from value:/customer", "  kafka-get-offsets --bootstrap-server b:9092 --topic t | kpart skew -i -",
       "  kpart skew -i orders.csv -n 12 --key-column tenant --key-column order_id"
     })
 final class SkewCommand implements Callable<Integer> {
@@ -66,43 +75,82 @@ final class SkewCommand implements Callable<Integer> {
     Scheme scheme = forecast.scheme();
     List<Integer> counts = Counts.checked(tried);
     SourceOptions source = forecast.source;
-    source.requireGiven();
     if (source.range.range().sample() != null) {
       throw new BadInputException(
           "--sample takes as many records from each partition, which hides skew; use --since.");
     }
     html.check(source.input.file(), null);
-    if (source.input.keyColumns().size() > 1 && keyFrom == null) {
+    if (source.input.isGiven() && keyFrom == null && source.input.keyColumns().size() <= 1) {
+      // It is printed once the file is closed, which ends the display of progress.
+      source.input.read(kpart.terminal(), source.keys, input -> ofFile(input, scheme, counts)).run();
+      return ExitCode.OK;
+    }
+    source.requireGiven();
+    String topic = source.topic();
+    if (keyFrom != null) {
+      print(keyedBy(topic, source.field(keyFrom), scheme, counts));
+    } else if (topic != null) {
+      try (MeteredTopic read = read(topic, null)) {
+        print(read.traffic().addTo(asKeyed(read.table(), scheme, counts)));
+      }
+    } else {
       KeyComparison comparison = compare(source, scheme, counts);
       html.write("skew", source.cluster.stamp(), () -> SkewLayout.of(comparison));
       format.print(kpart.terminal(), comparison, SkewLayout::of, SkewCsv::write);
-      return ExitCode.OK;
     }
-    SkewReport report =
-        SkewFindings.report(
-            keyFrom == null
-                ? asKeyed(scheme, counts)
-                : keyedBy(forecast.source.field(keyFrom), scheme, counts));
-    html.write("skew", source.cluster.stamp(), () -> SkewLayout.of(report));
-    format.print(kpart.terminal(), source.cluster.stamp(), report, SkewLayout::of, SkewCsv::write);
     return ExitCode.OK;
   }
 
-  private SkewFacts asKeyed(@Nullable Scheme scheme, List<Integer> counts) {
-    try (KeyTable table = forecast.source.read(kpart.terminal())) {
-      return SkewFacts.of(table, forecast.assumptions(table, scheme), counts);
+  private void print(SkewReport report) {
+    ClusterStamp stamp = forecast.source.cluster.stamp();
+    html.write("skew", stamp, () -> SkewLayout.of(report));
+    format.print(kpart.terminal(), stamp, report, SkewLayout::of, SkewCsv::write);
+  }
+
+  /** Reads a tool's figures or else keys, and returns what prints the report. */
+  private Runnable ofFile(Input input, @Nullable Scheme scheme, List<Integer> counts) {
+    SourceOptions source = forecast.source;
+    PastedFigures.Sniffed sniffed = PastedFigures.sniff(input, source.partitions() != null);
+    if (sniffed.figures() == null) {
+      source.requireGiven();
+      try (KeyTable table = sniffed.again().table(source.partitions(), source.options())) {
+        SkewReport report = asKeyed(table, scheme, counts);
+        return () -> print(report);
+      }
+    }
+    if (scheme != null || !counts.isEmpty()) {
+      throw new BadInputException("Offsets and sizes have no keys to place; leave out --scheme and --try.");
+    }
+    FiguresReport report = sniffed.figures().report(source.topicInFile(), source.partitions());
+    return () -> {
+      html.write("skew", null, () -> FiguresLayout.of(report));
+      format.print(kpart.terminal(), report, FiguresLayout::of, SkewCsv::write);
+    };
+  }
+
+  private MeteredTopic read(String topic, @Nullable Supplier<RecordVisitor> also) {
+    try (Connection connection = forecast.source.connect(kpart.terminal())) {
+      return MeteredTopic.read(connection, forecast.source.scan(kpart.terminal(), connection), topic, also);
     }
   }
 
+  private SkewReport asKeyed(KeyTable table, @Nullable Scheme scheme, List<Integer> counts) {
+    return SkewFindings.report(SkewFacts.of(table, forecast.assumptions(table, scheme), counts));
+  }
+
   /** Today's keys are read too, since they show which scheme would place the new ones. */
-  private SkewFacts keyedBy(RecordField field, @Nullable Scheme scheme, List<Integer> counts) {
-    try (KeyFromField keyed = new KeyFromField(field, forecast.source.options());
-        KeyTable today = forecast.source.read(kpart.terminal(), field, keyed::newVisitor)) {
-      return keyed.skew(
-          today.source(),
-          forecast.assumptions(today, scheme),
-          counts,
-          FieldFindings.ofKeyFrom(field, keyed.records(), keyed.without()));
+  private SkewReport keyedBy(@Nullable String topic, RecordField field, @Nullable Scheme scheme, List<Integer> counts) {
+    SourceOptions source = forecast.source;
+    try (KeyFromField keyed = new KeyFromField(field, source.options())) {
+      MeteredTopic live = topic == null ? null : read(topic, keyed::newVisitor);
+      try (KeyTable today =
+          live != null ? live.table() : source.input.table(kpart.terminal(), source.keys, source.partitions(), source.options(), field, keyed::newVisitor)) {
+        SkewReport report =
+            SkewFindings.report(
+                keyed.skew(today.source(), forecast.assumptions(today, scheme), counts,
+                    FieldFindings.ofKeyFrom(field, keyed.records(), keyed.without())));
+        return live == null ? report : live.traffic().addTo(report);
+      }
     }
   }
 

@@ -56,6 +56,17 @@ final class SourceOptions {
     return topic;
   }
 
+  /** Returns -t unchecked, for a file that can hold several topics. */
+  @Nullable String topicInFile() {
+    if (topic == null) {
+      return topic();
+    }
+    if (range.isGiven()) {
+      throw new BadInputException("--since, --until and --sample do not apply to a file.");
+    }
+    return topic;
+  }
+
   /** Returns whether a topic or a file was named. */
   boolean isGiven() {
     return topic() != null || input.isGiven();
@@ -77,22 +88,12 @@ final class SourceOptions {
     requireGiven();
     return topic() == null
         ? input.table(terminal, keys, partitions(), options())
-        : readTopic(terminal, null);
+        : readTopic(terminal);
   }
 
-  /**
-   * The same, and also passes each record, of which a field is wanted, to a visitor of its thread.
-   */
-  KeyTable read(Terminal terminal, RecordField field, Supplier<RecordVisitor> visitors) {
-    requireGiven();
-    return topic() == null
-        ? input.table(terminal, keys, partitions(), options(), field, visitors)
-        : readTopic(terminal, visitors);
-  }
-
-  private KeyTable readTopic(Terminal terminal, @Nullable Supplier<RecordVisitor> visitors) {
+  private KeyTable readTopic(Terminal terminal) {
     try (Connection connection = connect(terminal)) {
-      return scan(terminal, connection).read(requireNonNull(topic), visitors).table();
+      return scan(terminal, connection).read(requireNonNull(topic));
     }
   }
 

@@ -12,7 +12,11 @@ public enum SkewCode implements FindingCode {
   COLLIDING_KEYS("The hash itself gathers these keys on one partition."),
   BETTER_COUNT("A larger partition count would spread the load clearly better."),
   NO_BETTER_COUNT("None of the counts that were tried is much better."),
-  COUNT_WILL_NOT_HELP("More partitions cannot mend this skew.");
+  COUNT_WILL_NOT_HELP("More partitions cannot mend this skew."),
+  UNEVEN_LEADERS("One broker leads clearly more of the topic's partitions than it must."),
+  PEAK_UNSURE("The busiest minute cannot be told, or may have been busier than the records show."),
+  NO_KEYS_SEEN("Offsets and sizes show no keys, and so no cause."),
+  PARTITIONS_MISSING("A tool's output leaves out some partitions.");
 
   private final String meaning;
 

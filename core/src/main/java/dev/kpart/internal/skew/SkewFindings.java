@@ -125,8 +125,7 @@ public final class SkewFindings {
                         t.partition(),
                         t.partitions()))
             .toList(),
-        facts.whatIf(),
-        findings);
+        facts.whatIf(), null, null, null, List.of(), findings);
   }
 
   private Finding of(Cause cause) {

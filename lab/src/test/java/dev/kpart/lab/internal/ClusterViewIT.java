@@ -98,7 +98,7 @@ class ClusterViewIT {
     assertThat(browser.texts("#over-time .trail")).isNotEmpty();
     look("audit", width, "kpart audit -t orders --all-groups -b BROKER");
 
-    follow("#tab-skew", "Load per partition");
+    follow("#tab-skew", "Load per broker");
     look("skew", width, "kpart skew -t orders -b BROKER");
 
     follow("#tab-grow", "The safe way");

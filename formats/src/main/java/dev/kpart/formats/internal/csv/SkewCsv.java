@@ -1,5 +1,6 @@
 package dev.kpart.formats.internal.csv;
 
+import dev.kpart.internal.capacity.FiguresReport;
 import dev.kpart.internal.skew.KeyComparison;
 import dev.kpart.internal.skew.KeyComparison.Candidate;
 import dev.kpart.plan.Load;
@@ -15,6 +16,11 @@ public final class SkewCsv {
     for (Load load : report.load()) {
       csv.row(load.partition(), load.records(), load.keys(), load.bytes());
     }
+  }
+
+  public static void write(FiguresReport report, Writer out) {
+    Csv csv = new Csv(out, "partition", "records", "keys", "bytes");
+    report.load().forEach(load -> csv.row(load.partition(), load.records(), null, load.bytes()));
   }
 
   public static void write(KeyComparison comparison, Writer out) {

@@ -32,6 +32,11 @@ public record Input(InputStream stream, String name, ReadOptions options, boolea
     return new Input(stream, name, options, true);
   }
 
+  /** Returns the bytes of its lines, with gzip and a named charset undone. */
+  public InputStream decoded() {
+    return Decoding.open(this);
+  }
+
   /** Hears each record's key, in the order of the input. */
   public interface KeyListener {
     void key(@Nullable Key key);

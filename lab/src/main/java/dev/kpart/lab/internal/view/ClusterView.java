@@ -1,5 +1,6 @@
 package dev.kpart.lab.internal.view;
 
+import dev.kpart.cluster.internal.capacity.MeteredTopic;
 import static dev.kpart.formats.internal.html.Element.el;
 
 import dev.kpart.Finding;
@@ -102,9 +103,9 @@ public record ClusterView(
   }
 
   private Layout skew() {
-    try (KeyTable table = scan().read(page.topic)) {
-      return SkewLayout.of(
-          SkewFindings.report(SkewFacts.of(table, ForecastAssumptions.of(table, null), List.of())));
+    try (MeteredTopic read = MeteredTopic.read(connection, scan(), page.topic, null)) {
+      KeyTable table = read.table();
+      return SkewLayout.of(read.traffic().addTo(SkewFindings.report(SkewFacts.of(table, ForecastAssumptions.of(table, null), List.of()))));
     }
   }
 

@@ -1,0 +1,47 @@
+package dev.kpart.cluster.internal.capacity;
+
+import dev.kpart.cluster.internal.Connection;
+import dev.kpart.internal.table.KeyTable;
+import dev.kpart.internal.capacity.Leadership;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.kpart.internal.capacity.PeakMeter;
+import dev.kpart.internal.records.RecordVisitor;
+import java.util.function.Supplier;
+import dev.kpart.cluster.internal.scan.TopicScan;
+import dev.kpart.internal.capacity.TopicTraffic;
+import static java.util.Objects.requireNonNull;
+import org.apache.kafka.common.Node;
+import org.apache.kafka.common.TopicPartitionInfo;
+
+/** A topic's keys and its traffic, from one read. Closing it closes the table. */
+public record MeteredTopic(KeyTable table, TopicTraffic traffic) implements AutoCloseable {
+  /** Also passes each record to a visitor of its thread, if there are such. */
+  public static MeteredTopic read(Connection connection, TopicScan scan, String topic, @Nullable Supplier<RecordVisitor> also) {
+    PeakMeter meter = new PeakMeter();
+    KeyTable table =
+        scan.read(topic, () -> also == null ? meter.newVisitor() : RecordVisitor.all(List.of(meter.newVisitor(), also.get()))).table();
+    try {
+      return new MeteredTopic(table, new TopicTraffic(meter.peak(), leadership(connection, topic)));
+    } catch (RuntimeException e) {
+      table.close();
+      throw e;
+    }
+  }
+
+  @Override
+  public void close() {
+    table.close();
+  }
+
+  private static Leadership leadership(Connection connection, String topic) {
+    List<TopicPartitionInfo> partitions =
+        requireNonNull(connection.await("describe topic " + topic, connection.admin().describeTopics(List.of(topic)).allTopicNames()).get(topic)).partitions();
+    return new Leadership(
+        topic,
+        connection.bootstrapServers(),
+        connection.await("list the brokers", connection.admin().describeCluster().nodes()).stream().map(Node::id).sorted().toList(),
+        partitions.stream().map(p -> p.leader() == null ? -1 : p.leader().id()).toList(),
+        partitions.stream().map(p -> p.replicas().get(0).id()).toList());
+  }
+}
