@@ -36,7 +36,9 @@ import org.jspecify.annotations.Nullable;
  * @param findings the most serious first
  */
 public record TopicAudit(
-    String topic, @Nullable String owner, Verdict verdict,
+    String topic,
+    @Nullable String owner,
+    Verdict verdict,
     String summary,
     @Nullable Integer partitions,
     boolean partitionsInferred,

@@ -1,11 +1,11 @@
 package dev.kpart.plan;
 
-import java.time.Instant;
-import org.jspecify.annotations.Nullable;
 import dev.kpart.Finding;
 import dev.kpart.Key;
 import dev.kpart.Scheme;
+import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How evenly records fall over partitions, and why. Shares are fractions of all records. Later
@@ -56,7 +56,11 @@ public record SkewReport(
     List<Integer> emptyPartitions,
     Cause cause,
     List<HotKey> hotKeys,
-    List<WhatIf> whatIf, @Nullable Double peakRecordsPerSecond, @Nullable Double peakBytesPerSecond, @Nullable Instant peakAt, List<Broker> brokers,
+    List<WhatIf> whatIf,
+    @Nullable Double peakRecordsPerSecond,
+    @Nullable Double peakBytesPerSecond,
+    @Nullable Instant peakAt,
+    List<Broker> brokers,
     List<Finding> findings) {
 
   /** Copies the lists. */
@@ -64,7 +68,8 @@ public record SkewReport(
     load = List.copyOf(load);
     emptyPartitions = List.copyOf(emptyPartitions);
     hotKeys = List.copyOf(hotKeys);
-    whatIf = List.copyOf(whatIf); brokers = List.copyOf(brokers);
+    whatIf = List.copyOf(whatIf);
+    brokers = List.copyOf(brokers);
     findings = List.copyOf(findings);
   }
 

@@ -1,11 +1,6 @@
 package dev.kpart.cli.internal;
 
-import java.util.function.Function;
-import dev.kpart.internal.policy.Policy;
-import dev.kpart.internal.policy.PolicyJudge;
-import dev.kpart.internal.keys.SchemaRegistry;
 import dev.kpart.Scheme;
-import dev.kpart.internal.policy.TopicRules;
 import dev.kpart.Schemes;
 import dev.kpart.audit.TopicAudit;
 import dev.kpart.cluster.internal.Connection;
@@ -18,8 +13,12 @@ import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.audit.AuditLayout;
 import dev.kpart.internal.audit.AuditReport;
 import dev.kpart.internal.auditing.AuditRequest;
+import dev.kpart.internal.keys.SchemaRegistry;
 import dev.kpart.internal.origins.OpenAudit;
 import dev.kpart.internal.origins.Timeline;
+import dev.kpart.internal.policy.Policy;
+import dev.kpart.internal.policy.PolicyJudge;
+import dev.kpart.internal.policy.TopicRules;
 import dev.kpart.internal.records.RecordField;
 import dev.kpart.internal.writers.Expectation;
 import java.nio.file.Path;
@@ -29,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -106,7 +106,8 @@ final class AuditCommand implements Callable<Integer> {
           "No scheme places records by a field; give --expect or --key-from, but not both.");
     }
     if (policyFile.file() != null && keyFrom != null) {
-      throw new BadInputException("A policy is about a topic's real keys; give --policy or --key-from, but not both.");
+      throw new BadInputException(
+          "A policy is about a topic's real keys; give --policy or --key-from, but not both.");
     }
     OutputFile.check(keysOut, policyFile.file());
     html.check(policyFile.file(), null);
@@ -117,7 +118,9 @@ final class AuditCommand implements Callable<Integer> {
     RecordField key = field(keyFrom);
     Policy policy = policyFile.read(kpart.terminal(), registry, expected, rising);
     Function<TopicRules, AuditRequest> request =
-        rules -> new AuditRequest(Expectation.of(rules.expected(expected)), origin, rules.orderedBy(rising), key);
+        rules ->
+            new AuditRequest(
+                Expectation.of(rules.expected(expected)), origin, rules.orderedBy(rising), key);
     List<TopicAudit> audits = new ArrayList<>();
     Map<String, Timeline> timelines = new HashMap<>();
     Consumer<OpenAudit> drawn =
@@ -134,7 +137,10 @@ final class AuditCommand implements Callable<Integer> {
           keysOut,
           out ->
               audits.addAll(
-                  audit(policy, request, drawn.andThen(
+                  audit(
+                      policy,
+                      request,
+                      drawn.andThen(
                           new AuditKeysCsv(out, source.options().codecs().registry() != null)
                               ::list))));
     }
@@ -152,11 +158,13 @@ final class AuditCommand implements Callable<Integer> {
     return report.hasProblems() ? ExitCode.PROBLEMS : ExitCode.OK;
   }
 
-  private List<TopicAudit> audit(Policy policy, Function<TopicRules, AuditRequest> request, Consumer<OpenAudit> withTable) {
+  private List<TopicAudit> audit(
+      Policy policy, Function<TopicRules, AuditRequest> request, Consumer<OpenAudit> withTable) {
     String topic = source.topic();
 
     if (topic == null) {
-      TopicRules rules = policyFile.ofDump(policy, source.input.file()); return List.of(new PolicyJudge(rules).judge(auditFile(request.apply(rules), withTable)));
+      TopicRules rules = policyFile.ofDump(policy, source.input.file());
+      return List.of(new PolicyJudge(rules).judge(auditFile(request.apply(rules), withTable)));
     }
     if (source.partitions() != null) {
       throw new BadInputException(
@@ -166,8 +174,10 @@ final class AuditCommand implements Callable<Integer> {
       TopicScan scan =
           source.scan(kpart.terminal(), connection).groups(new GroupChoice(groups, allGroups));
       policyFile.unused(policy, connection).forEach(kpart.terminal()::warn);
-      return new ClusterAudit(connection, scan, name -> request.apply(policy.of(name))).topics(topic, withTable).topics().stream()
-          .map(audit -> new PolicyJudge(policy.of(audit.topic())).judge(audit)).toList();
+      return new ClusterAudit(connection, scan, name -> request.apply(policy.of(name)))
+          .topics(topic, withTable).topics().stream()
+              .map(audit -> new PolicyJudge(policy.of(audit.topic())).judge(audit))
+              .toList();
     }
   }
 

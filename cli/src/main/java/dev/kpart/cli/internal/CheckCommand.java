@@ -1,7 +1,5 @@
 package dev.kpart.cli.internal;
 
-import dev.kpart.formats.internal.xml.CheckJunit;
-import dev.kpart.internal.policy.Policy;
 import static java.util.Objects.requireNonNull;
 
 import dev.kpart.Scheme;
@@ -12,6 +10,7 @@ import dev.kpart.cluster.internal.scan.TopicPattern;
 import dev.kpart.formats.internal.csv.CheckCsv;
 import dev.kpart.formats.internal.json.BaselineJson;
 import dev.kpart.formats.internal.metrics.CheckMetrics;
+import dev.kpart.formats.internal.xml.CheckJunit;
 import dev.kpart.internal.ClusterStamp;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.auditing.AuditRequest;
@@ -21,6 +20,7 @@ import dev.kpart.internal.check.CheckReport;
 import dev.kpart.internal.check.CheckWording;
 import dev.kpart.internal.check.CheckedCluster;
 import dev.kpart.internal.check.ReadBudget;
+import dev.kpart.internal.policy.Policy;
 import dev.kpart.internal.table.TableOptions;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -42,14 +42,17 @@ import picocli.CommandLine.ParentCommand;
     footer = {
       "  kpart check -b localhost:9092",
       "  kpart check -b localhost:9092 --save-baseline kpart-baseline.json",
-      "  kpart check -b localhost:9092 --baseline kpart-baseline.json --expect java", "  kpart check -b localhost:9092 --policy kpart-policy.yaml --format junit"
+      "  kpart check -b localhost:9092 --baseline kpart-baseline.json --expect java",
+      "  kpart check -b localhost:9092 --policy kpart-policy.yaml --format junit"
     })
 final class CheckCommand implements Callable<Integer> {
   enum Format {
     TEXT,
     JSON,
     CSV,
-    PROMETHEUS, JUNIT }
+    PROMETHEUS,
+    JUNIT
+  }
 
   @ParentCommand private Kpart kpart;
 
@@ -92,9 +95,11 @@ final class CheckCommand implements Callable<Integer> {
     Scheme expected = selection.expected();
     TableOptions options = resources.options().withCodecs(registry.codecs(cluster));
     Baseline given = selection.baseline();
-    Baseline baseline = given; Policy policy = policyFile.read(terminal, options.codecs().registry(), expected, null);
+    Baseline baseline = given;
+    Policy policy = policyFile.read(terminal, options.codecs().registry(), expected, null);
     OutputFile.check(saveBaseline, policyFile.file());
-    html.check(selection.baselineFile(), "--save-baseline", saveBaseline); html.check(policyFile.file(), null);
+    html.check(selection.baselineFile(), "--save-baseline", saveBaseline);
+    html.check(policyFile.file(), null);
     // Reading it first also keeps a file that is no baseline from being overwritten.
     Baseline replaced =
         saveBaseline != null && saveBaseline.toFile().isFile() && saveBaseline.toFile().length() > 0
@@ -107,10 +112,16 @@ final class CheckCommand implements Callable<Integer> {
           new ClusterCheck(
                   connection,
                   options,
-                  name -> new AuditRequest(given.expectation(name, policy.of(name).expected(expected)), null, policy.of(name).sequence(), null),
+                  name ->
+                      new AuditRequest(
+                          given.expectation(name, policy.of(name).expected(expected)),
+                          null,
+                          policy.of(name).sequence(),
+                          null),
                   full ? ClusterCheck.EVERYTHING : ReadBudget.BYTES,
                   terminal.progress())
-              .run(topics, length).under(policy, policyFile.unused(policy, connection));
+              .run(topics, length)
+              .under(policy, policyFile.unused(policy, connection));
     }
     if (saveBaseline != null) {
       Baseline accepted = checked.accepted(replaced);
@@ -137,7 +148,10 @@ final class CheckCommand implements Callable<Integer> {
   private void print(CheckReport report, ClusterStamp stamp) {
     html.write("check", stamp, () -> CheckLayout.of(report));
     if (format == Format.PROMETHEUS) {
-      kpart.terminal().out().print(CheckMetrics.of(report, stamp.time())); } else if (format == Format.JUNIT) { CheckJunit.write(report, stamp, kpart.terminal().out()); } else {
+      kpart.terminal().out().print(CheckMetrics.of(report, stamp.time()));
+    } else if (format == Format.JUNIT) {
+      CheckJunit.write(report, stamp, kpart.terminal().out());
+    } else {
       new FormatOption(FormatOption.Format.valueOf(format.name()))
           .print(kpart.terminal(), stamp, report, CheckLayout::of, CheckCsv::write);
     }

@@ -1,24 +1,23 @@
 package dev.kpart.cli.internal;
 
-import dev.kpart.internal.ClusterStamp;
-import dev.kpart.cluster.internal.Connection;
-import dev.kpart.internal.capacity.FiguresLayout;
-import dev.kpart.internal.capacity.FiguresReport;
-import dev.kpart.formats.internal.input.Input;
-import dev.kpart.cluster.internal.capacity.MeteredTopic;
-import dev.kpart.formats.internal.describe.PastedFigures;
-import dev.kpart.internal.records.RecordVisitor;
-import java.util.function.Supplier;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.kpart.Scheme;
 import dev.kpart.Schemes;
+import dev.kpart.cluster.internal.Connection;
+import dev.kpart.cluster.internal.capacity.MeteredTopic;
 import dev.kpart.formats.internal.csv.SkewCsv;
+import dev.kpart.formats.internal.describe.PastedFigures;
+import dev.kpart.formats.internal.input.Input;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.ClusterStamp;
+import dev.kpart.internal.capacity.FiguresLayout;
+import dev.kpart.internal.capacity.FiguresReport;
 import dev.kpart.internal.forecast.Counts;
 import dev.kpart.internal.forecast.ForecastAssumptions;
 import dev.kpart.internal.records.FieldFindings;
 import dev.kpart.internal.records.RecordField;
+import dev.kpart.internal.records.RecordVisitor;
 import dev.kpart.internal.skew.KeyComparison;
 import dev.kpart.internal.skew.KeyFromField;
 import dev.kpart.internal.skew.SkewFacts;
@@ -29,6 +28,7 @@ import dev.kpart.plan.SkewReport;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -45,7 +45,8 @@ import picocli.CommandLine.ParentCommand;
     footer = {
       "  kpart skew -b localhost:9092 -t orders --since 1h",
       "  kpart skew -i keys.txt -n 12 --try 16,24,96",
-      "  kpart skew -t orders --key-from value:/customer", "  kafka-get-offsets --bootstrap-server b:9092 --topic t | kpart skew -i -",
+      "  kpart skew -t orders --key-from value:/customer",
+      "  kafka-get-offsets --bootstrap-server b:9092 --topic t | kpart skew -i -",
       "  kpart skew -i orders.csv -n 12 --key-column tenant --key-column order_id"
     })
 final class SkewCommand implements Callable<Integer> {
@@ -82,7 +83,10 @@ final class SkewCommand implements Callable<Integer> {
     html.check(source.input.file(), null);
     if (source.input.isGiven() && keyFrom == null && source.input.keyColumns().size() <= 1) {
       // It is printed once the file is closed, which ends the display of progress.
-      source.input.read(kpart.terminal(), source.keys, input -> ofFile(input, scheme, counts)).run();
+      source
+          .input
+          .read(kpart.terminal(), source.keys, input -> ofFile(input, scheme, counts))
+          .run();
       return ExitCode.OK;
     }
     source.requireGiven();
@@ -119,7 +123,8 @@ final class SkewCommand implements Callable<Integer> {
       }
     }
     if (scheme != null || !counts.isEmpty()) {
-      throw new BadInputException("Offsets and sizes have no keys to place; leave out --scheme and --try.");
+      throw new BadInputException(
+          "Offsets and sizes have no keys to place; leave out --scheme and --try.");
     }
     FiguresReport report = sniffed.figures().report(source.topicInFile(), source.partitions());
     return () -> {
@@ -130,7 +135,8 @@ final class SkewCommand implements Callable<Integer> {
 
   private MeteredTopic read(String topic, @Nullable Supplier<RecordVisitor> also) {
     try (Connection connection = forecast.source.connect(kpart.terminal())) {
-      return MeteredTopic.read(connection, forecast.source.scan(kpart.terminal(), connection), topic, also);
+      return MeteredTopic.read(
+          connection, forecast.source.scan(kpart.terminal(), connection), topic, also);
     }
   }
 
@@ -139,15 +145,27 @@ final class SkewCommand implements Callable<Integer> {
   }
 
   /** Today's keys are read too, since they show which scheme would place the new ones. */
-  private SkewReport keyedBy(@Nullable String topic, RecordField field, @Nullable Scheme scheme, List<Integer> counts) {
+  private SkewReport keyedBy(
+      @Nullable String topic, RecordField field, @Nullable Scheme scheme, List<Integer> counts) {
     SourceOptions source = forecast.source;
     try (KeyFromField keyed = new KeyFromField(field, source.options())) {
       MeteredTopic live = topic == null ? null : read(topic, keyed::newVisitor);
       try (KeyTable today =
-          live != null ? live.table() : source.input.table(kpart.terminal(), source.keys, source.partitions(), source.options(), field, keyed::newVisitor)) {
+          live != null
+              ? live.table()
+              : source.input.table(
+                  kpart.terminal(),
+                  source.keys,
+                  source.partitions(),
+                  source.options(),
+                  field,
+                  keyed::newVisitor)) {
         SkewReport report =
             SkewFindings.report(
-                keyed.skew(today.source(), forecast.assumptions(today, scheme), counts,
+                keyed.skew(
+                    today.source(),
+                    forecast.assumptions(today, scheme),
+                    counts,
                     FieldFindings.ofKeyFrom(field, keyed.records(), keyed.without())));
         return live == null ? report : live.traffic().addTo(report);
       }

@@ -1,7 +1,5 @@
 package dev.kpart.cli.internal;
 
-import dev.kpart.internal.policy.Policy;
-import dev.kpart.internal.records.RecordField;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.kpart.cluster.internal.Connection;
@@ -12,6 +10,8 @@ import dev.kpart.formats.internal.metrics.WatchMetrics;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Times;
 import dev.kpart.internal.keys.KeyCodecs;
+import dev.kpart.internal.policy.Policy;
+import dev.kpart.internal.records.RecordField;
 import dev.kpart.internal.watch.WatchEvent;
 import dev.kpart.internal.watch.WatchLayout;
 import dev.kpart.internal.watch.WatchRequest;
@@ -89,11 +89,15 @@ final class WatchCommand implements Callable<Integer> {
     // A registry that fails later is a finding, and must not end the watch.
     KeyCodecs codecs = registry.codecs(cluster).withOptionalRegistry();
     TopicPattern topics = selection.topics(topic);
-    RecordField field = sequence.field(codecs.registry()); Policy policy = policyFile.read(terminal, codecs.registry(), selection.expected(), field); WatchRequest request =
+    RecordField field = sequence.field(codecs.registry());
+    Policy policy = policyFile.read(terminal, codecs.registry(), selection.expected(), field);
+    WatchRequest request =
         new WatchRequest(
             topics,
             selection.expected(),
-            field, selection.baseline(), policy,
+            field,
+            selection.baseline(),
+            policy,
             Times.duration("--clear-after", clearAfter, "1s", "24h"),
             resources.options().withCodecs(codecs));
     String address = requireNonNullElse(bind, "127.0.0.1");
@@ -106,7 +110,8 @@ final class WatchCommand implements Callable<Integer> {
         if (metrics != null) {
           terminal.log("Metrics are at http://" + address + ":" + metrics.port() + "/metrics");
         }
-        policyFile.unused(policy, connection).forEach(terminal::warn); if (topics.listed(connection).isEmpty()) {
+        policyFile.unused(policy, connection).forEach(terminal::warn);
+        if (topics.listed(connection).isEmpty()) {
           terminal.log("No topic matches yet; the expression must match the whole name.");
         }
         watch.run();

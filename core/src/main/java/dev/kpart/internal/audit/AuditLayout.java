@@ -54,7 +54,13 @@ public final class AuditLayout {
     for (TopicAudit topic : topics) {
       Label label = Label.of(topic.verdict());
       overview.labelled(
-          label.word(), label.tone(), topic.topic() + ": " + topic.summary() + causes(topic) + (topic.owner() == null ? "" : "; owner " + topic.owner()));
+          label.word(),
+          label.tone(),
+          topic.topic()
+              + ": "
+              + topic.summary()
+              + causes(topic)
+              + (topic.owner() == null ? "" : "; owner " + topic.owner()));
     }
     for (TopicAudit topic : topics) {
       boolean needsAttention =
@@ -75,7 +81,7 @@ public final class AuditLayout {
     if (!AuditReport.isUnreadable(topic)) {
       extent(topic, out);
     }
- out.labelled("OWNER", topic.owner());
+    out.labelled("OWNER", topic.owner());
     List<Finding> findings = topic.findings();
     Optional<Finding> cause =
         findings.stream().findFirst().filter(first -> topic.verdict() == Verdict.PROBLEMS);

@@ -1,13 +1,13 @@
 package dev.kpart.internal.audit;
 
 import dev.kpart.Finding;
-import org.jspecify.annotations.Nullable;
 import dev.kpart.audit.TopicAudit;
 import dev.kpart.audit.Verdict;
 import dev.kpart.internal.report.ReadCode;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The audits of one or more topics, worst first. */
 public record AuditReport(List<TopicAudit> topics) {
@@ -32,7 +32,8 @@ public record AuditReport(List<TopicAudit> topics) {
   /** Stands for a topic that could not be read, among others that could. */
   public static TopicAudit unreadable(String topic, CharSequence reason) {
     return new TopicAudit(
-        topic, null,
+        topic,
+        null,
         Verdict.INCONCLUSIVE,
         "could not be read",
         null,
@@ -64,8 +65,43 @@ public record AuditReport(List<TopicAudit> topics) {
   }
 
   /** Returns the same figures under another judgement. */
-  public static TopicAudit revised(TopicAudit audit, Verdict verdict, String summary, @Nullable String owner, List<Finding> findings) {
-    return new TopicAudit(audit.topic(), owner, verdict, summary, audit.partitions(), audit.partitionsInferred(), audit.partial(), audit.records(), audit.keys(), audit.nullKeys(), audit.splitKeys(), audit.unexplainedKeys(), audit.lookalikeKeys(), audit.zombieKeys(), audit.staleTwinKeys(), audit.strandedKeys(), audit.writers(), audit.sharedRecords(), audit.example(), audit.misplacedRecords(), audit.lastMisplaced(), audit.recordsSinceMisplaced(), audit.originBy(), audit.origins(), audit.telltale(), audit.order(), audit.safeOffsets(), audit.groups(), audit.load(), findings);
+  public static TopicAudit revised(
+      TopicAudit audit,
+      Verdict verdict,
+      String summary,
+      @Nullable String owner,
+      List<Finding> findings) {
+    return new TopicAudit(
+        audit.topic(),
+        owner,
+        verdict,
+        summary,
+        audit.partitions(),
+        audit.partitionsInferred(),
+        audit.partial(),
+        audit.records(),
+        audit.keys(),
+        audit.nullKeys(),
+        audit.splitKeys(),
+        audit.unexplainedKeys(),
+        audit.lookalikeKeys(),
+        audit.zombieKeys(),
+        audit.staleTwinKeys(),
+        audit.strandedKeys(),
+        audit.writers(),
+        audit.sharedRecords(),
+        audit.example(),
+        audit.misplacedRecords(),
+        audit.lastMisplaced(),
+        audit.recordsSinceMisplaced(),
+        audit.originBy(),
+        audit.origins(),
+        audit.telltale(),
+        audit.order(),
+        audit.safeOffsets(),
+        audit.groups(),
+        audit.load(),
+        findings);
   }
 
   public static boolean isUnreadable(TopicAudit topic) {

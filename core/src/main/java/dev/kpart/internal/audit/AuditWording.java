@@ -120,7 +120,8 @@ public final class AuditWording {
             : 0;
     long zombies = audit.sum(ZombieKeys.class, ZombieKeys::keys);
     return new TopicAudit(
-        source.name(), null,
+        source.name(),
+        null,
         verdict,
         headline(ofPlaces, ofOrder)
             + (audit.isCompacted() && zombies > 0

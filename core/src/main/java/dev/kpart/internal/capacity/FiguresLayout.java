@@ -1,14 +1,14 @@
 package dev.kpart.internal.capacity;
 
-import java.util.ArrayList;
+import dev.kpart.internal.Words;
 import dev.kpart.internal.report.Cell;
-import java.util.Comparator;
 import dev.kpart.internal.report.Label;
 import dev.kpart.internal.report.Layout;
-import java.util.List;
-import dev.kpart.internal.skew.SkewCode;
 import dev.kpart.internal.report.Tone;
-import dev.kpart.internal.Words;
+import dev.kpart.internal.skew.SkewCode;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
 
 /** Lays out the figures of one of Kafka's tools. */
 public final class FiguresLayout {
@@ -24,7 +24,9 @@ public final class FiguresLayout {
             ? new Label("NONE", Tone.WARN)
             : SkewCode.PARTITIONS_MISSING.isAmong(report.findings())
                 ? new Label("PART", Tone.WARN)
-                : report.cause() == FiguresReport.Cause.EVEN ? new Label("EVEN", Tone.GOOD) : new Label("SKEW", Tone.BAD);
+                : report.cause() == FiguresReport.Cause.EVEN
+                    ? new Label("EVEN", Tone.GOOD)
+                    : new Label("SKEW", Tone.BAD);
     Layout out = new Layout().headline(label, report.topic(), report.summary());
     report.findings().forEach(out::finding);
     if (total == 0) {
@@ -37,15 +39,32 @@ public final class FiguresLayout {
     }
     out.blank()
         .section("Load per partition", null)
-        .table("lrrw", List.of("", isSize ? "bytes" : "offsets", "share", "| is the ideal"), rows, MOST_ROWS,
-            one -> List.of(Cell.partition(one.partition()), isSize ? Words.bytes(one.amount()) : Words.number(one.amount()),
-                Words.finePercent(one.amount() / total),
-                new Cell.Bar(one.amount() / total, report.busiestShare(), report.idealShare(), BAR)));
+        .table(
+            "lrrw",
+            List.of("", isSize ? "bytes" : "offsets", "share", "| is the ideal"),
+            rows,
+            MOST_ROWS,
+            one ->
+                List.of(
+                    Cell.partition(one.partition()),
+                    isSize ? Words.bytes(one.amount()) : Words.number(one.amount()),
+                    Words.finePercent(one.amount() / total),
+                    new Cell.Bar(
+                        one.amount() / total, report.busiestShare(), report.idealShare(), BAR)));
     if (!report.brokers().isEmpty()) {
       out.blank()
           .section("Stored on each broker", "Leaders and followers alike.")
-          .table("rrrr", List.of("broker", "replicas", "bytes", "share"), report.brokers(), MOST_ROWS,
-              one -> List.of("" + one.broker(), Words.number(one.partitions()), Words.bytes(one.bytes()), Words.finePercent(one.share())));
+          .table(
+              "rrrr",
+              List.of("broker", "replicas", "bytes", "share"),
+              report.brokers(),
+              MOST_ROWS,
+              one ->
+                  List.of(
+                      "" + one.broker(),
+                      Words.number(one.partitions()),
+                      Words.bytes(one.bytes()),
+                      Words.finePercent(one.share())));
     }
     return out;
   }

@@ -1,13 +1,13 @@
 package dev.kpart.internal.capacity;
 
-import java.util.HashMap;
-import java.time.Instant;
-import java.util.Map;
-import java.util.NavigableMap;
-import org.jspecify.annotations.Nullable;
 import dev.kpart.internal.records.RecordView;
 import dev.kpart.internal.records.RecordVisitor;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.NavigableMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the busiest minute. It counts by the second, and more coarsely as the history grows. */
 public final class PeakMeter {
@@ -80,7 +80,9 @@ public final class PeakMeter {
       most.bytes = Math.max(most.bytes, minute.bytes);
     }
     return new Peak(
-        (double) most.records / MINUTE, (double) most.bytes / MINUTE, Instant.ofEpochSecond(at),
+        (double) most.records / MINUTE,
+        (double) most.bytes / MINUTE,
+        Instant.ofEpochSecond(at),
         slots.lastKey() - slots.firstKey() + slotSeconds < MINUTE);
   }
 

@@ -83,7 +83,8 @@ public record CheckReport(
    * @param writers who is writing now; empty if that cannot be told
    */
   public record Topic(
-      String topic, @Nullable String owner,
+      String topic,
+      @Nullable String owner,
       Verdict verdict,
       String summary,
       @Nullable Integer partitions,
@@ -95,12 +96,18 @@ public record CheckReport(
       List<KnownWriter> writers,
       List<Item> findings)
       implements Part {
-    static Topic of(TopicAudit audit, @Nullable CheckFacts facts, @Nullable String owner, String summary, List<Item> findings) {
+    static Topic of(
+        TopicAudit audit,
+        @Nullable CheckFacts facts,
+        @Nullable String owner,
+        String summary,
+        List<Item> findings) {
       boolean sampled = facts != null && facts.sampled();
       Verdict otherwise =
           audit.verdict() == Verdict.INCONCLUSIVE ? Verdict.INCONCLUSIVE : Verdict.OK;
       return new Topic(
-          audit.topic(), owner,
+          audit.topic(),
+          owner,
           hasProblem(findings) ? Verdict.PROBLEMS : otherwise,
           (sampled ? "in a sample of " + Words.count(audit.records(), "record") + ", " : "")
               + summary,

@@ -1,8 +1,5 @@
 package dev.kpart.internal.check;
 
-import dev.kpart.internal.audit.AuditReport;
-import dev.kpart.internal.order.OrderCode;
-import dev.kpart.internal.policy.TopicRules;
 import static java.util.Objects.requireNonNull;
 
 import dev.kpart.Finding;
@@ -15,11 +12,14 @@ import dev.kpart.internal.NextStep;
 import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.audit.AuditCode;
+import dev.kpart.internal.audit.AuditReport;
 import dev.kpart.internal.audit.SchemeAdvice;
 import dev.kpart.internal.copartition.CopartitionFacts;
 import dev.kpart.internal.copartition.CopartitionFindings;
 import dev.kpart.internal.copartition.CopartitionReport;
 import dev.kpart.internal.keys.KeyForm;
+import dev.kpart.internal.order.OrderCode;
+import dev.kpart.internal.policy.TopicRules;
 import dev.kpart.internal.report.FindingCode;
 import dev.kpart.internal.report.FindingProse;
 import dev.kpart.internal.report.ReadCode;
@@ -71,14 +71,18 @@ public final class CheckWording {
   public static TopicAudit withUnreadTombstones(TopicAudit audit) {
     List<Finding> findings =
         audit.findings().stream()
-            .map(finding ->
-                OrderCode.OUT_OF_SEQUENCE.is(finding) && finding.severity() == Finding.Severity.ERROR
-                    ? OrderCode.OUT_OF_SEQUENCE
-                        .warning(
-                            finding.message() + " Such a key may have been deleted, and begun again, in the part that was not read.",
-                            Prose.of("%s reads everything.", Flag.FULL))
-                        .about(requireNonNull(finding.subject()))
-                    : finding)
+            .map(
+                finding ->
+                    OrderCode.OUT_OF_SEQUENCE.is(finding)
+                            && finding.severity() == Finding.Severity.ERROR
+                        ? OrderCode.OUT_OF_SEQUENCE
+                            .warning(
+                                finding.message()
+                                    + " Such a key may have been deleted, and begun again, in the"
+                                    + " part that was not read.",
+                                Prose.of("%s reads everything.", Flag.FULL))
+                            .about(requireNonNull(finding.subject()))
+                        : finding)
             .toList();
     return AuditReport.revised(audit, audit.verdict(), audit.summary(), audit.owner(), findings);
   }
@@ -200,7 +204,8 @@ public final class CheckWording {
     Finding finding = judged.found().finding();
     Ended ended = judged.found().ended();
     List<Finding> one = List.of(finding);
-    NextStep.RunCommand audit = NextStep.run("audit").with(Flag.TOPIC, topic).withAny(Flag.POLICY, rules.file());
+    NextStep.RunCommand audit =
+        NextStep.run("audit").with(Flag.TOPIC, topic).withAny(Flag.POLICY, rules.file());
     NextStep.RunCommand next =
         CheckCode.NOT_COPARTITIONED.isAmong(one)
             ? NextStep.run("copartition").on(topic, String.valueOf(finding.subject()))

@@ -1,8 +1,8 @@
 package dev.kpart.internal.check;
 
-import dev.kpart.internal.policy.Policy;
 import dev.kpart.Finding;
 import dev.kpart.internal.lag.LagReport;
+import dev.kpart.internal.policy.Policy;
 import dev.kpart.internal.report.ReadCode;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,7 +26,9 @@ public record CheckedCluster(
   /** Holds it to a policy, of whose entries {@code unused} warns. */
   public CheckedCluster under(Policy policy, List<Finding> unused) {
     return new CheckedCluster(
-        selected, topics.stream().map(topic -> topic.under(policy)).toList(), groups,
+        selected,
+        topics.stream().map(topic -> topic.under(policy)).toList(),
+        groups,
         Stream.concat(notes.stream(), unused.stream()).toList());
   }
 

@@ -1,8 +1,5 @@
 package dev.kpart.internal.check;
 
-import dev.kpart.internal.policy.Policy;
-import dev.kpart.internal.policy.PolicyJudge;
-import dev.kpart.internal.policy.TopicRules;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -15,6 +12,9 @@ import dev.kpart.internal.audit.AuditReport;
 import dev.kpart.internal.keys.KeyDifference;
 import dev.kpart.internal.keys.KeyForm;
 import dev.kpart.internal.order.OrderCode;
+import dev.kpart.internal.policy.Policy;
+import dev.kpart.internal.policy.PolicyJudge;
+import dev.kpart.internal.policy.TopicRules;
 import dev.kpart.internal.report.FindingCode;
 import dev.kpart.internal.writers.KnownWriter;
 import java.util.ArrayList;
@@ -31,7 +31,8 @@ import org.jspecify.annotations.Nullable;
  * @param facts null if it could not be read
  * @param joins what is wrong between it and other topics
  */
-public record CheckedTopic(TopicAudit audit, @Nullable CheckFacts facts, List<Finding> joins, TopicRules rules) {
+public record CheckedTopic(
+    TopicAudit audit, @Nullable CheckFacts facts, List<Finding> joins, TopicRules rules) {
   /** As old records expire, the same history can be told under another of these codes. */
   static final Set<String> MISPLACING =
       Stream.of(
@@ -68,8 +69,10 @@ public record CheckedTopic(TopicAudit audit, @Nullable CheckFacts facts, List<Fi
   /** Returns a finding as the rules see it, for a check or a watch. */
   public static Measured excused(TopicRules rules, Measured found) {
     return new Measured(
-        new PolicyJudge(rules).excused(found.finding(), CheckCode.PLACEMENT_CHANGED, CheckCode.KEYS_CHANGED),
-        found.ended(), found.size());
+        new PolicyJudge(rules)
+            .excused(found.finding(), CheckCode.PLACEMENT_CHANGED, CheckCode.KEYS_CHANGED),
+        found.ended(),
+        found.size());
   }
 
   /** Returns its part of the report, in which what the baseline covers is accepted. */
@@ -82,10 +85,15 @@ public record CheckedTopic(TopicAudit audit, @Nullable CheckFacts facts, List<Fi
                 .judge(findings());
     // A change against the baseline may be about order too.
     List<BaselineJudge.Judged> ruled =
-        judged.stream().map(one -> new BaselineJudge.Judged(excused(rules, one.found()), one.by())).toList();
+        judged.stream()
+            .map(one -> new BaselineJudge.Judged(excused(rules, one.found()), one.by()))
+            .toList();
     List<Finding> standing = ruled.stream().map(one -> one.found().finding()).toList();
     return CheckReport.Topic.of(
-        audit, facts, rules.owner(), new PolicyJudge(rules).summary(audit, standing),
+        audit,
+        facts,
+        rules.owner(),
+        new PolicyJudge(rules).summary(audit, standing),
         ruled.stream().map(one -> CheckWording.item(audit.topic(), rules, one)).toList());
   }
 
@@ -99,7 +107,9 @@ public record CheckedTopic(TopicAudit audit, @Nullable CheckFacts facts, List<Fi
         earlier.topic(audit.topic()).orElse(Baseline.Topic.unknown(audit.topic(), partitions));
     BaselineJudge changes = new BaselineJudge(before, facts, partitions, audit.keys());
     List<Accepted> accepted = new ArrayList<>();
-    for (Measured found : findings()) { Accepted now = Accepted.of(found); if (excused(rules, found).finding().severity() != Finding.Severity.INFO) {
+    for (Measured found : findings()) {
+      Accepted now = Accepted.of(found);
+      if (excused(rules, found).finding().severity() != Finding.Severity.INFO) {
         // The earlier size stays, so that saving again and again lets nothing creep up unseen.
         accepted.add(
             changes

@@ -1,24 +1,27 @@
 package dev.kpart.internal.policy;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.util.function.Consumer;
 import dev.kpart.Finding;
-import dev.kpart.internal.Flag;
 import dev.kpart.Key;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import dev.kpart.Scheme;
+import dev.kpart.internal.Flag;
 import dev.kpart.internal.Prose;
 import dev.kpart.internal.records.RecordField;
-import dev.kpart.Scheme;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The rules for each topic. The first entry that matches a topic's whole name applies. */
 public record Policy(List<TopicRules> entries) {
   public static final Policy NONE = new Policy(List.of());
 
   public TopicRules of(String topic) {
-    return entries.stream().filter(entry -> entry.matches(topic)).findFirst().orElse(TopicRules.NONE);
+    return entries.stream()
+        .filter(entry -> entry.matches(topic))
+        .findFirst()
+        .orElse(TopicRules.NONE);
   }
 
   /** Warns of the entries that apply to none of a cluster's topics. */
@@ -52,9 +55,12 @@ public record Policy(List<TopicRules> entries) {
       @Nullable Scheme scheme, @Nullable RecordField sequence, Consumer<Finding> notes) {
     List<TopicRules> left = new ArrayList<>();
     for (TopicRules entry : entries) {
-      boolean otherScheme = scheme != null && entry.scheme() != null && !scheme.equals(entry.scheme());
+      boolean otherScheme =
+          scheme != null && entry.scheme() != null && !scheme.equals(entry.scheme());
       boolean otherField =
-          sequence != null && entry.sequence() != null && !sequence.label().equals(entry.sequence().label());
+          sequence != null
+              && entry.sequence() != null
+              && !sequence.label().equals(entry.sequence().label());
       if (otherScheme) {
         notes.accept(replaced(Flag.EXPECT, "scheme", entry));
       }
@@ -63,15 +69,25 @@ public record Policy(List<TopicRules> entries) {
       }
       left.add(
           new TopicRules(
-              entry.file(), entry.line(), entry.match(), entry.keyed(),
-              otherScheme ? null : entry.scheme(), entry.partitions(),
-              otherField ? null : entry.sequence(), entry.orderIrrelevant(), entry.failOn(), entry.owner()));
+              entry.file(),
+              entry.line(),
+              entry.match(),
+              entry.keyed(),
+              otherScheme ? null : entry.scheme(),
+              entry.partitions(),
+              otherField ? null : entry.sequence(),
+              entry.orderIrrelevant(),
+              entry.failOn(),
+              entry.owner()));
     }
     return new Policy(left);
   }
 
   private static Finding replaced(Flag flag, String rule, TopicRules entry) {
     return PolicyCode.POLICY_UNUSED.warning(
-        Prose.of("%s replaces the %s of the entry at %s, which is not checked.", flag, rule, entry.place()), null);
+        Prose.of(
+            "%s replaces the %s of the entry at %s, which is not checked.",
+            flag, rule, entry.place()),
+        null);
   }
 }

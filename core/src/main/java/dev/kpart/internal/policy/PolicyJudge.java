@@ -1,24 +1,24 @@
 package dev.kpart.internal.policy;
 
-import java.util.ArrayList;
+import dev.kpart.Finding;
+import dev.kpart.audit.TopicAudit;
+import dev.kpart.audit.Verdict;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
+import dev.kpart.internal.Words;
 import dev.kpart.internal.audit.AuditCode;
 import dev.kpart.internal.audit.AuditReport;
 import dev.kpart.internal.audit.AuditWording;
-import java.util.Comparator;
-import dev.kpart.Finding;
-import dev.kpart.internal.report.FindingCode;
-import dev.kpart.internal.Flag;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.kpart.internal.order.OrderCode;
 import dev.kpart.internal.audit.OriginCode;
-import dev.kpart.internal.Prose;
-import dev.kpart.internal.report.ReadCode;
+import dev.kpart.internal.order.OrderCode;
 import dev.kpart.internal.records.RecordField;
+import dev.kpart.internal.report.FindingCode;
+import dev.kpart.internal.report.ReadCode;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
 import java.util.stream.Stream;
-import dev.kpart.audit.TopicAudit;
-import dev.kpart.audit.Verdict;
-import dev.kpart.internal.Words;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Holds a topic to its rules, for every command. A broken rule is one error, beside the finding
@@ -28,13 +28,28 @@ public record PolicyJudge(TopicRules rules) {
   /** These harm nothing but order. What revives deleted keys or breaks a join is not among them. */
   private static final List<FindingCode> ABOUT_ORDER =
       List.of(
-          AuditCode.MIXED_SCHEMES, AuditCode.GROWN, AuditCode.UNSTABLE_HASH, AuditCode.PERMUTED_PARTITIONS,
-          AuditCode.AVAILABLE_PARTITIONS, AuditCode.KEYS_IGNORED, AuditCode.PINNED_PARTITION,
-          AuditCode.CUSTOM_PLACEMENT, AuditCode.UNEXPLAINED_KEYS, AuditCode.SPLIT_KEYS,
-          AuditCode.MISPLACING_PAUSED, AuditCode.KNOWN_MISTAKE, AuditCode.TENTATIVE_WRITER,
-          AuditCode.TOO_LITTLE_EVIDENCE, AuditCode.LOOKALIKE_KEYS, AuditCode.SCHEMAS_NOT_COMPARED,
-          AuditCode.VARYING_KEY_FIELD, AuditCode.KEYS_NEVER_REPEAT, AuditCode.NULL_KEYS,
-          OriginCode.TELLTALE, OriginCode.MISPLACING_ORIGIN, OrderCode.OUT_OF_SEQUENCE);
+          AuditCode.MIXED_SCHEMES,
+          AuditCode.GROWN,
+          AuditCode.UNSTABLE_HASH,
+          AuditCode.PERMUTED_PARTITIONS,
+          AuditCode.AVAILABLE_PARTITIONS,
+          AuditCode.KEYS_IGNORED,
+          AuditCode.PINNED_PARTITION,
+          AuditCode.CUSTOM_PLACEMENT,
+          AuditCode.UNEXPLAINED_KEYS,
+          AuditCode.SPLIT_KEYS,
+          AuditCode.MISPLACING_PAUSED,
+          AuditCode.KNOWN_MISTAKE,
+          AuditCode.TENTATIVE_WRITER,
+          AuditCode.TOO_LITTLE_EVIDENCE,
+          AuditCode.LOOKALIKE_KEYS,
+          AuditCode.SCHEMAS_NOT_COMPARED,
+          AuditCode.VARYING_KEY_FIELD,
+          AuditCode.KEYS_NEVER_REPEAT,
+          AuditCode.NULL_KEYS,
+          OriginCode.TELLTALE,
+          OriginCode.MISPLACING_ORIGIN,
+          OrderCode.OUT_OF_SEQUENCE);
 
   /** Returns an audit as the policy sees it. */
   public TopicAudit judge(TopicAudit audit) {
@@ -42,7 +57,9 @@ public record PolicyJudge(TopicRules rules) {
       return audit;
     }
     List<Finding> findings =
-        Stream.concat(audit.findings().stream().map(this::excused), broken(audit, audit.findings()).stream())
+        Stream.concat(
+                audit.findings().stream().map(this::excused),
+                broken(audit, audit.findings()).stream())
             .sorted(Comparator.comparing(Finding::severity))
             .toList();
     return AuditReport.revised(
@@ -71,8 +88,11 @@ public record PolicyJudge(TopicRules rules) {
         rules.orderIrrelevant()
             && finding.severity() != Finding.Severity.INFO
             && !rules.failOn().contains(finding.code())
-            && Stream.concat(ABOUT_ORDER.stream(), Stream.of(alsoAboutOrder)).anyMatch(code -> code.is(finding));
-    return isExcused ? FindingCode.lowered(finding, "By the policy, order is irrelevant here.") : finding;
+            && Stream.concat(ABOUT_ORDER.stream(), Stream.of(alsoAboutOrder))
+                .anyMatch(code -> code.is(finding));
+    return isExcused
+        ? FindingCode.lowered(finding, "By the policy, order is irrelevant here.")
+        : finding;
   }
 
   /** Returns the rules that an audit breaks, given all that was found beside it. */
@@ -96,14 +116,18 @@ public record PolicyJudge(TopicRules rules) {
     List<Finding> broken = new ArrayList<>();
     if (rules.keyed() && nullKeys > 0) {
       broken.add(
-          error("keyed",
-              "Every record must have a key, but " + Words.count(nullKeys, "record", "has", "have") + " none",
+          error(
+              "keyed",
+              "Every record must have a key, but "
+                  + Words.count(nullKeys, "record", "has", "have")
+                  + " none",
               "Have every producer send a key."));
     }
     Integer wanted = rules.partitions();
     if (wanted != null && partitions != null && !wanted.equals(partitions)) {
       broken.add(
-          error("partitions:" + partitions,
+          error(
+              "partitions:" + partitions,
               "The topic must have " + Words.count(wanted, "partition") + ", but has " + partitions,
               "If the count is meant, change the policy."));
     }
@@ -112,13 +136,30 @@ public record PolicyJudge(TopicRules rules) {
       RecordField sequence = rules.sequence();
       boolean ofSequence = sequence != null && sequence.label().equals(finding.subject());
       if (rules.scheme() != null && isError && AuditCode.UNEXPECTED_SCHEME.is(finding)) {
-        broken.add(error("scheme:" + finding.subject(), "Keys must be placed by " + rules.scheme() + " alone", null));
+        broken.add(
+            error(
+                "scheme:" + finding.subject(),
+                "Keys must be placed by " + rules.scheme() + " alone",
+                null));
       } else if (ofSequence && isError && OrderCode.OUT_OF_SEQUENCE.is(finding)) {
-        broken.add(error("sequence", Words.escape("" + finding.subject()) + " must rise within each key", null));
+        broken.add(
+            error(
+                "sequence",
+                Words.escape("" + finding.subject()) + " must rise within each key",
+                null));
       } else if (ofSequence && ReadCode.FIELD_MISSING.is(finding)) {
-        broken.add(error("sequence:missing", "Records must have " + Words.escape("" + finding.subject()), null));
-      } else if (finding.severity() == Finding.Severity.WARNING && rules.failOn().contains(finding.code())) {
-        broken.add(error("failOn:" + finding.code(), "The warning " + finding.code() + " fails this topic", null));
+        broken.add(
+            error(
+                "sequence:missing",
+                "Records must have " + Words.escape("" + finding.subject()),
+                null));
+      } else if (finding.severity() == Finding.Severity.WARNING
+          && rules.failOn().contains(finding.code())) {
+        broken.add(
+            error(
+                "failOn:" + finding.code(),
+                "The warning " + finding.code() + " fails this topic",
+                null));
       }
     }
     return broken.stream().distinct().toList();

@@ -1,11 +1,11 @@
 package dev.kpart.internal.policy;
 
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import dev.kpart.internal.records.RecordField;
 import dev.kpart.Scheme;
-import java.util.Set;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.records.RecordField;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One entry of a policy.
@@ -25,7 +25,8 @@ public record TopicRules(
     Set<String> failOn,
     @Nullable String owner) {
   public static final TopicRules NONE =
-      new TopicRules(null, 0, Pattern.compile(".*"), false, null, null, null, false, Set.of(), null);
+      new TopicRules(
+          null, 0, Pattern.compile(".*"), false, null, null, null, false, Set.of(), null);
 
   /** Returns the scheme that should be writing: the one that a flag names, or else this one. */
   public @Nullable Scheme expected(@Nullable Scheme named) {

@@ -125,7 +125,12 @@ public final class SkewFindings {
                         t.partition(),
                         t.partitions()))
             .toList(),
-        facts.whatIf(), null, null, null, List.of(), findings);
+        facts.whatIf(),
+        null,
+        null,
+        null,
+        List.of(),
+        findings);
   }
 
   private Finding of(Cause cause) {

@@ -1,9 +1,9 @@
 package dev.kpart.internal.skew;
 
-import static java.util.Objects.requireNonNull;
 import static dev.kpart.internal.Words.count;
 import static dev.kpart.internal.Words.finePercent;
 import static dev.kpart.internal.Words.number;
+import static java.util.Objects.requireNonNull;
 
 import dev.kpart.Finding;
 import dev.kpart.internal.Words;
@@ -27,7 +27,8 @@ import java.util.stream.Stream;
 /** Lays out skew: the verdict, the cause and fix, and then the figures behind them. */
 public final class SkewLayout {
   private static final int KEY_AND_PLACES_WIDTH = 52;
-  private static final int PLACES_SHOWN = 4; private static final int MOST_BROKERS = 24;
+  private static final int PLACES_SHOWN = 4;
+  private static final int MOST_BROKERS = 24;
   private static final int COLUMNS_SIDE_BY_SIDE = 3;
 
   private SkewLayout() {}
@@ -41,7 +42,11 @@ public final class SkewLayout {
     out.headline(
             report.records() == 0
                 ? new Label("NONE", Tone.WARN)
-                : even ? new Label("EVEN", SkewCode.UNEVEN_LEADERS.isAmong(report.findings()) ? Tone.WARN : Tone.GOOD) : new Label("SKEW", Tone.BAD),
+                : even
+                    ? new Label(
+                        "EVEN",
+                        SkewCode.UNEVEN_LEADERS.isAmong(report.findings()) ? Tone.WARN : Tone.GOOD)
+                    : new Label("SKEW", Tone.BAD),
             subject,
             report.summary())
         .figure("Cause", Words.of(report.cause()), null)
@@ -52,7 +57,8 @@ public final class SkewLayout {
             number(report.emptyPartitions().size()),
             "of " + number(report.partitions()));
     out.inTerminal().indented(Layout.MARGIN, extent(report));
-    peak(report, out); Finding cause = report.findings().get(0);
+    peak(report, out);
+    Finding cause = report.findings().get(0);
     out.message("CAUSE", cause).fix("FIX", cause);
     report.findings().stream().skip(1).forEach(out::finding);
     if (report.records() > 0) {
@@ -72,7 +78,8 @@ public final class SkewLayout {
                 Words.list(report.emptyPartitions().stream().map(p -> "p" + p).toList(), 24));
       }
     }
-    brokers(report, out); if (!report.hotKeys().isEmpty()) {
+    brokers(report, out);
+    if (!report.hotKeys().isEmpty()) {
       hotKeys(report, out.blank().halfSection("Top keys", "Counted exactly."));
       whatIf(
           report,
@@ -91,7 +98,10 @@ public final class SkewLayout {
       String at = Words.time(requireNonNull(report.peakAt()));
       out.figure("Busiest minute", Words.rate(records) + " records/s", bytes + "/s; " + at)
           .inTerminal()
-          .labelled("PEAK", "%s records and %s a second in the busiest minute, from %s".formatted(Words.rate(records), bytes, at));
+          .labelled(
+              "PEAK",
+              "%s records and %s a second in the busiest minute, from %s"
+                  .formatted(Words.rate(records), bytes, at));
     }
   }
 
@@ -99,9 +109,19 @@ public final class SkewLayout {
     if (!report.brokers().isEmpty() && report.records() > 0) {
       out.blank()
           .section("Load per broker", "By today's leaders. Followers are not counted.")
-          .table("rrrrrw", List.of("broker", "leads", "records", "share", "bytes", ""), report.brokers(), MOST_BROKERS,
-              broker -> List.of("" + broker.broker(), number(broker.partitions()), number(broker.records()),
-                  finePercent(broker.share()), Words.bytes(broker.bytes()), Cell.bar(broker.share(), 1, 22)));
+          .table(
+              "rrrrrw",
+              List.of("broker", "leads", "records", "share", "bytes", ""),
+              report.brokers(),
+              MOST_BROKERS,
+              broker ->
+                  List.of(
+                      "" + broker.broker(),
+                      number(broker.partitions()),
+                      number(broker.records()),
+                      finePercent(broker.share()),
+                      Words.bytes(broker.bytes()),
+                      Cell.bar(broker.share(), 1, 22)));
     }
   }
 

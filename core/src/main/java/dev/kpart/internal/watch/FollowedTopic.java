@@ -1,12 +1,12 @@
 package dev.kpart.internal.watch;
 
-import dev.kpart.internal.check.CheckedTopic;
-import dev.kpart.internal.policy.PolicyJudge;
-import dev.kpart.internal.policy.TopicRules;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.kpart.Finding;
+import dev.kpart.internal.check.CheckedTopic;
 import dev.kpart.internal.check.Measured;
+import dev.kpart.internal.policy.PolicyJudge;
+import dev.kpart.internal.policy.TopicRules;
 import dev.kpart.internal.records.RecordView;
 import dev.kpart.internal.records.RecordVisitor;
 import dev.kpart.internal.records.Stretches;
@@ -59,7 +59,9 @@ public final class FollowedTopic {
 
   public final String id;
   final WatchSettings settings;
-  final TopicWatch watch; private final TopicRules rules; private final Recurrence unkeyed;
+  final TopicWatch watch;
+  private final TopicRules rules;
+  private final Recurrence unkeyed;
   private final @Nullable OrderWatch order;
   private final Runnable onBegin;
   private final List<Partition> partitions = new ArrayList<>();
@@ -72,17 +74,24 @@ public final class FollowedTopic {
   private long listedAt;
   private boolean isWhollyListed;
   private long readUpTo;
-  private long skipped; private long nullKeys;
+  private long skipped;
+  private long nullKeys;
   private @Nullable Finding gap;
   private long gapAt;
   private @Nullable String failure;
   private long failedAt;
 
   FollowedTopic(
-      ListedTopic topic, WatchSettings settings, TopicRules rules, @Nullable OrderWatch order, Runnable onBegin) {
+      ListedTopic topic,
+      WatchSettings settings,
+      TopicRules rules,
+      @Nullable OrderWatch order,
+      Runnable onBegin) {
     this.order = order;
     this.id = topic.id();
-    this.settings = settings; this.rules = rules; unkeyed = settings.newRecurrence();
+    this.settings = settings;
+    this.rules = rules;
+    unkeyed = settings.newRecurrence();
     this.onBegin = onBegin;
     watch = new TopicWatch(settings, topic.partitions());
     addPartitions(topic.partitions(), UNKNOWN);
@@ -260,12 +269,16 @@ public final class FollowedTopic {
       holding.add(Measured.of(WatchWording.behind(lag(), now - readUpTo)));
     }
     if (gap != null && now - gapAt < GAP_MILLIS) {
-      holding.add(Measured.of(gap)); } return underRules(holding); }
+      holding.add(Measured.of(gap));
+    }
+    return underRules(holding);
+  }
 
   private List<Measured> underRules(List<Measured> holding) {
     nullKeys = unkeyed.holds(readUpTo) ? nullKeys : 0;
     List<Finding> broken =
-        new PolicyJudge(rules).broken(partitions(), nullKeys, holding.stream().map(Measured::finding).toList());
+        new PolicyJudge(rules)
+            .broken(partitions(), nullKeys, holding.stream().map(Measured::finding).toList());
     return Stream.concat(
             holding.stream().filter(found -> CheckedTopic.excused(rules, found).equals(found)),
             broken.stream().map(Measured::of))
@@ -274,7 +287,8 @@ public final class FollowedTopic {
 
   WatchStatus status(long now, List<Finding> raised) {
     return new WatchStatus(
-        settings.topic(), rules.owner(),
+        settings.topic(),
+        rules.owner(),
         partitions.stream().map(p -> p.records).toList(),
         watch.misplacedRecords(),
         order == null ? null : Long.valueOf(order.outOfOrderRecords),

@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record WatchEvent(
     Instant time,
-    String topic, @Nullable String owner,
+    String topic,
+    @Nullable String owner,
     Kind event,
     @Nullable Finding finding,
     int partitions,

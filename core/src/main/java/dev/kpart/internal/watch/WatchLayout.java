@@ -25,7 +25,8 @@ public final class WatchLayout {
             .line(
                 start
                     + finding.code()
-                    + (finding.subject() == null ? "" : " (" + finding.subject() + ")") + (event.owner() == null ? "" : "; owner " + event.owner()));
+                    + (finding.subject() == null ? "" : " (" + finding.subject() + ")")
+                    + (event.owner() == null ? "" : "; owner " + event.owner()));
     return event.event() == WatchEvent.Kind.RAISED ? out.finding(finding) : out;
   }
 }

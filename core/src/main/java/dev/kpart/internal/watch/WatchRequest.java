@@ -1,8 +1,8 @@
 package dev.kpart.internal.watch;
 
-import dev.kpart.internal.policy.Policy;
 import dev.kpart.Scheme;
 import dev.kpart.internal.check.Baseline;
+import dev.kpart.internal.policy.Policy;
 import dev.kpart.internal.records.RecordField;
 import dev.kpart.internal.table.TableOptions;
 import java.time.Duration;
@@ -21,6 +21,7 @@ public record WatchRequest(
     Predicate<String> selected,
     @Nullable Scheme expected,
     @Nullable RecordField sequence,
-    Baseline baseline, Policy policy,
+    Baseline baseline,
+    Policy policy,
     Duration quiet,
     TableOptions options) {}

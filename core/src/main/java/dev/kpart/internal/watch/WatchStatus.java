@@ -13,7 +13,9 @@ import org.jspecify.annotations.Nullable;
  * @param readUpTo every record that the topic had at this time has been judged
  */
 public record WatchStatus(
-    String topic, @Nullable String owner, List<Long> records,
+    String topic,
+    @Nullable String owner,
+    List<Long> records,
     long misplacedRecords,
     @Nullable Long outOfOrderRecords,
     long repeatedRecords,
@@ -23,7 +25,8 @@ public record WatchStatus(
     boolean knowsWriter,
     List<Finding> findings) {
   static WatchStatus gone(String topic, @Nullable String owner, List<Finding> findings) {
-    return new WatchStatus(topic, owner, List.of(), 0, null, 0, 0, 0, Instant.EPOCH, false, findings);
+    return new WatchStatus(
+        topic, owner, List.of(), 0, null, 0, 0, 0, Instant.EPOCH, false, findings);
   }
 
   /** Returns whether the topic is no longer there, and so has only findings. */

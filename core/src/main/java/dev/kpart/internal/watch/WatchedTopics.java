@@ -1,6 +1,5 @@
 package dev.kpart.internal.watch;
 
-import dev.kpart.internal.policy.TopicRules;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -9,6 +8,7 @@ import dev.kpart.internal.check.Baseline;
 import dev.kpart.internal.check.CheckWording;
 import dev.kpart.internal.check.Measured;
 import dev.kpart.internal.order.RecentOrder;
+import dev.kpart.internal.policy.TopicRules;
 import dev.kpart.internal.records.RecordField;
 import dev.kpart.internal.writers.KnownWriter;
 import dev.kpart.internal.writers.Rule;
@@ -38,7 +38,8 @@ public final class WatchedTopics {
   /** One name, which outlives a topic that is deleted. */
   private final class Name {
     final String name;
-    final RaisedFindings raised; final TopicRules rules;
+    final RaisedFindings raised;
+    final TopicRules rules;
     @Nullable FollowedTopic topic;
 
     /** The last topic of this name, as a baseline would have it. */
@@ -48,7 +49,8 @@ public final class WatchedTopics {
     long goneUntil = Long.MIN_VALUE;
 
     Name(String name) {
-      this.name = name; rules = request.policy().of(name);
+      this.name = name;
+      rules = request.policy().of(name);
       raised =
           new RaisedFindings(
               request.baseline().topic(name).map(Baseline.Topic::findings).orElse(List.of()));
@@ -73,7 +75,8 @@ public final class WatchedTopics {
       topic =
           new FollowedTopic(
               listed,
-              settings, rules,
+              settings,
+              rules,
               sequence == null ? null : new OrderWatch(sequence, recent, settings.newRecurrence()),
               () -> tell(WatchEvent.Kind.WATCHING, null));
       goneUntil = Math.min(goneUntil, now + request.quiet().toMillis());
@@ -102,7 +105,8 @@ public final class WatchedTopics {
       events.accept(
           new WatchEvent(
               request.options().clock().instant().truncatedTo(ChronoUnit.MILLIS),
-              name, rules.owner(),
+              name,
+              rules.owner(),
               kind,
               finding,
               topic != null ? topic.partitions() : deleted == null ? 0 : deleted.partitions(),

@@ -1,12 +1,13 @@
 package dev.kpart.internal.capacity;
 
-import org.apache.kafka.common.header.Header;
-import java.time.Instant;
-import java.util.List;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.kpart.internal.records.RecordView;
 import dev.kpart.internal.records.RecordVisitor;
+import java.time.Instant;
+import java.util.List;
+import org.apache.kafka.common.header.Header;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class PeakMeterTest {
   private final PeakMeter meter = new PeakMeter();
@@ -17,7 +18,8 @@ class PeakMeterTest {
     send(150_000, 6_000, 10, 10);
     send(400_000, 1, 1, 6_000_000);
 
-    assertThat(meter.peak()).isEqualTo(new Peak(101, 6_000_600 / 60.0, Instant.ofEpochSecond(150), false));
+    assertThat(meter.peak())
+        .isEqualTo(new Peak(101, 6_000_600 / 60.0, Instant.ofEpochSecond(150), false));
   }
 
   @Test
@@ -36,12 +38,13 @@ class PeakMeterTest {
   }
 
   private void send(long from, int records, long apart, int bytes) {
-    RecordView record = new RecordView() {
-      @Override
-      public List<Header> headers() {
-        return List.of();
-      }
-    };
+    RecordView record =
+        new RecordView() {
+          @Override
+          public List<Header> headers() {
+            return List.of();
+          }
+        };
     record.valueLength = bytes;
     try (RecordVisitor visitor = meter.newVisitor()) {
       for (int i = 0; i < records; i++) {

@@ -1,6 +1,5 @@
 package dev.kpart.internal.watch;
 
-import dev.kpart.internal.policy.Policy;
 import static dev.kpart.internal.audit.StagedTopic.JAVA;
 import static dev.kpart.internal.audit.StagedTopic.LIBRDKAFKA;
 import static dev.kpart.internal.audit.StagedTopic.customers;
@@ -9,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.audit.StagedTopic;
 import dev.kpart.internal.check.Baseline;
+import dev.kpart.internal.policy.Policy;
 import dev.kpart.internal.records.RecordView;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.writers.WriterInference;
@@ -35,7 +35,8 @@ class WatchedTopicsTest {
               any -> true,
               null,
               null,
-              Baseline.NONE, Policy.NONE,
+              Baseline.NONE,
+              Policy.NONE,
               Duration.ofSeconds(30),
               StagedTopic.ONE_THREAD),
           name -> history,

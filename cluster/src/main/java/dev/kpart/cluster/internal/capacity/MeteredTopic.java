@@ -1,26 +1,34 @@
 package dev.kpart.cluster.internal.capacity;
 
-import dev.kpart.cluster.internal.Connection;
-import dev.kpart.internal.table.KeyTable;
-import dev.kpart.internal.capacity.Leadership;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.kpart.internal.capacity.PeakMeter;
-import dev.kpart.internal.records.RecordVisitor;
-import java.util.function.Supplier;
-import dev.kpart.cluster.internal.scan.TopicScan;
-import dev.kpart.internal.capacity.TopicTraffic;
 import static java.util.Objects.requireNonNull;
+
+import dev.kpart.cluster.internal.Connection;
+import dev.kpart.cluster.internal.scan.TopicScan;
+import dev.kpart.internal.capacity.Leadership;
+import dev.kpart.internal.capacity.PeakMeter;
+import dev.kpart.internal.capacity.TopicTraffic;
+import dev.kpart.internal.records.RecordVisitor;
+import dev.kpart.internal.table.KeyTable;
+import java.util.List;
+import java.util.function.Supplier;
 import org.apache.kafka.common.Node;
 import org.apache.kafka.common.TopicPartitionInfo;
+import org.jspecify.annotations.Nullable;
 
 /** A topic's keys and its traffic, from one read. Closing it closes the table. */
 public record MeteredTopic(KeyTable table, TopicTraffic traffic) implements AutoCloseable {
   /** Also passes each record to a visitor of its thread, if there are such. */
-  public static MeteredTopic read(Connection connection, TopicScan scan, String topic, @Nullable Supplier<RecordVisitor> also) {
+  public static MeteredTopic read(
+      Connection connection, TopicScan scan, String topic, @Nullable Supplier<RecordVisitor> also) {
     PeakMeter meter = new PeakMeter();
     KeyTable table =
-        scan.read(topic, () -> also == null ? meter.newVisitor() : RecordVisitor.all(List.of(meter.newVisitor(), also.get()))).table();
+        scan.read(
+                topic,
+                () ->
+                    also == null
+                        ? meter.newVisitor()
+                        : RecordVisitor.all(List.of(meter.newVisitor(), also.get())))
+            .table();
     try {
       return new MeteredTopic(table, new TopicTraffic(meter.peak(), leadership(connection, topic)));
     } catch (RuntimeException e) {
@@ -36,11 +44,20 @@ public record MeteredTopic(KeyTable table, TopicTraffic traffic) implements Auto
 
   private static Leadership leadership(Connection connection, String topic) {
     List<TopicPartitionInfo> partitions =
-        requireNonNull(connection.await("describe topic " + topic, connection.admin().describeTopics(List.of(topic)).allTopicNames()).get(topic)).partitions();
+        requireNonNull(
+                connection
+                    .await(
+                        "describe topic " + topic,
+                        connection.admin().describeTopics(List.of(topic)).allTopicNames())
+                    .get(topic))
+            .partitions();
     return new Leadership(
         topic,
         connection.bootstrapServers(),
-        connection.await("list the brokers", connection.admin().describeCluster().nodes()).stream().map(Node::id).sorted().toList(),
+        connection.await("list the brokers", connection.admin().describeCluster().nodes()).stream()
+            .map(Node::id)
+            .sorted()
+            .toList(),
         partitions.stream().map(p -> p.leader() == null ? -1 : p.leader().id()).toList(),
         partitions.stream().map(p -> p.replicas().get(0).id()).toList());
   }

@@ -1,7 +1,5 @@
 package dev.kpart.cluster.internal.check;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import dev.kpart.internal.check.CheckWording;
 import static java.util.Objects.requireNonNull;
 
 import dev.kpart.Finding;
@@ -21,6 +19,7 @@ import dev.kpart.internal.Progress;
 import dev.kpart.internal.Prose;
 import dev.kpart.internal.auditing.AuditRequest;
 import dev.kpart.internal.check.CheckFacts;
+import dev.kpart.internal.check.CheckWording;
 import dev.kpart.internal.check.CheckedCluster;
 import dev.kpart.internal.check.CheckedTopic;
 import dev.kpart.internal.check.ReadBudget;
@@ -39,6 +38,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -221,7 +221,11 @@ public record ClusterCheck(
                             sampled,
                             options.clock().instant())));
     return new CheckedTopic(
-        facts.get(0).sampled() && deletes.get() ? CheckWording.withUnreadTombstones(report) : report, facts.get(0), List.of());
+        facts.get(0).sampled() && deletes.get()
+            ? CheckWording.withUnreadTombstones(report)
+            : report,
+        facts.get(0),
+        List.of());
   }
 
   private static <T> T orNote(String what, List<Finding> notes, Supplier<T> part, T otherwise) {

@@ -75,7 +75,9 @@ public final class ClusterWatch {
     // An open or aborted transaction shows its producer's hash at once, but when it is tried again
     // its records would seem to be repeated.
     isolation =
-        request.sequence() == null && request.policy().entries().stream().allMatch(entry -> entry.sequence() == null) ? IsolationLevel.READ_UNCOMMITTED
+        request.sequence() == null
+                && request.policy().entries().stream().allMatch(entry -> entry.sequence() == null)
+            ? IsolationLevel.READ_UNCOMMITTED
             : IsolationLevel.READ_COMMITTED;
     options =
         request

@@ -30,7 +30,8 @@ public final class AuditCsv {
             "outOfOrderRecords",
             "repeatedRecords",
             "missingRecords",
-            "orderCause", "owner");
+            "orderCause",
+            "owner");
     for (TopicAudit t : report.topics()) {
       OrderCheck order = t.order();
       csv.row(
@@ -51,7 +52,8 @@ public final class AuditCsv {
           order == null ? null : Long.valueOf(order.outOfOrderRecords()),
           order == null ? null : order.repeatedRecords(),
           order == null ? null : order.missingRecords(),
-          order == null ? null : order.cause(), t.owner());
+          order == null ? null : order.cause(),
+          t.owner());
     }
   }
 }

@@ -20,7 +20,8 @@ public final class CheckCsv {
             "records",
             "findings",
             "accepted",
-            "sampled", "owner");
+            "sampled",
+            "owner");
     for (CheckReport.Topic topic : report.topics()) {
       csv.row(
           topic.topic(),
@@ -30,7 +31,8 @@ public final class CheckCsv {
           topic.records(),
           codes(topic, CheckReport.Item::needsAttention),
           codes(topic, CheckReport.Item::accepted),
-          topic.sampled(), topic.owner());
+          topic.sampled(),
+          topic.owner());
     }
     for (CheckReport.Group group : report.groups()) {
       csv.row(
@@ -40,7 +42,9 @@ public final class CheckCsv {
           null,
           null,
           codes(group, CheckReport.Item::needsAttention),
-          codes(group, CheckReport.Item::accepted), null, null);
+          codes(group, CheckReport.Item::accepted),
+          null,
+          null);
     }
   }
 

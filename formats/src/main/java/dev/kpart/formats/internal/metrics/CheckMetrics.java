@@ -18,7 +18,8 @@ public final class CheckMetrics {
 
   public static String of(CheckReport report, Instant time) {
     Samples samples = new Samples();
-    for (CheckReport.Topic topic : report.topics()) { samples.owner(topic.topic(), topic.owner());
+    for (CheckReport.Topic topic : report.topics()) {
+      samples.owner(topic.topic(), topic.owner());
       if (topic.partitions() != null) {
         samples.set(Metric.PARTITIONS, topic.partitions(), topic.topic());
       }

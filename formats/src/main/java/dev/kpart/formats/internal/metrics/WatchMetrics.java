@@ -52,7 +52,8 @@ public final class WatchMetrics implements AutoCloseable {
     samples.set(
         Metric.WATCH_TOPICS, (double) topics.stream().filter(topic -> !topic.isGone()).count());
     for (WatchStatus status : topics) {
-      String topic = status.topic(); samples.owner(topic, status.owner());
+      String topic = status.topic();
+      samples.owner(topic, status.owner());
       status
           .findings()
           .forEach(

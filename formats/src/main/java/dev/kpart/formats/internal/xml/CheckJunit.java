@@ -1,22 +1,23 @@
 package dev.kpart.formats.internal.xml;
 
-import java.util.ArrayList;
-import dev.kpart.internal.check.CheckReport;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.kpart.internal.ClusterStamp;
-import java.util.stream.Collectors;
-import java.io.IOException;
-import dev.kpart.internal.report.Label;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.kpart.internal.report.ReadCode;
-import java.util.stream.Stream;
-import java.io.UncheckedIOException;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.check.CheckReport;
+import dev.kpart.internal.report.Label;
+import dev.kpart.internal.report.ReadCode;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.io.Writer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import javax.xml.stream.XMLOutputFactory;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
-import static java.util.Objects.requireNonNullElse;
+import org.jspecify.annotations.Nullable;
 
 /** A check as JUnit's XML, in which a CI server shows each topic and group as a test. */
 public final class CheckJunit {
@@ -25,7 +26,8 @@ public final class CheckJunit {
    *
    * @param outcome failure, error or skipped; null if it passed
    */
-  private record Case(String kind, String name, @Nullable String outcome, String message, String details) {}
+  private record Case(
+      String kind, String name, @Nullable String outcome, String message, String details) {}
 
   private CheckJunit() {}
 
@@ -39,7 +41,15 @@ public final class CheckJunit {
     }
     report.findings().stream()
         .filter(ReadCode.UNREADABLE::is)
-        .forEach(unread -> cases.add(new Case("cluster", requireNonNullElse(unread.subject(), "cluster"), "error", unread.message(), unread.message())));
+        .forEach(
+            unread ->
+                cases.add(
+                    new Case(
+                        "cluster",
+                        requireNonNullElse(unread.subject(), "cluster"),
+                        "error",
+                        unread.message(),
+                        unread.message())));
     try {
       XMLStreamWriter xml = XMLOutputFactory.newDefaultFactory().createXMLStreamWriter(out);
       xml.writeStartDocument("UTF-8", "1.0");
@@ -70,27 +80,42 @@ public final class CheckJunit {
     }
   }
 
-  private static Case of(String kind, CheckReport.Part part, String summary, @Nullable String owner) {
+  private static Case of(
+      String kind, CheckReport.Part part, String summary, @Nullable String owner) {
     List<String> lines = new ArrayList<>(List.of(summary));
     if (owner != null) {
       lines.add("OWNER " + owner);
     }
     for (CheckReport.Item item : part.findings()) {
-      lines.add((item.accepted() ? "ACCEPTED" : Label.of(item.severity()).word()) + " " + item.code() + ": " + item.message());
+      lines.add(
+          (item.accepted() ? "ACCEPTED" : Label.of(item.severity()).word())
+              + " "
+              + item.code()
+              + ": "
+              + item.message());
       if (item.needsAttention() && item.fix() != null) {
         lines.add("FIX " + item.fix());
       }
     }
     List<CheckReport.Item> items = part.needingAttention();
-    items.stream().map(CheckReport.Item::next).distinct().forEach(next -> lines.add("NEXT " + next));
+    items.stream()
+        .map(CheckReport.Item::next)
+        .distinct()
+        .forEach(next -> lines.add("NEXT " + next));
     String outcome =
         switch (part.verdict()) {
           case PROBLEMS -> "failure";
           case INCONCLUSIVE -> part.isUnreadable() ? "error" : "skipped";
           case OK -> null;
         };
-    String codes = items.stream().map(CheckReport.Item::code).distinct().collect(Collectors.joining(", "));
-    return new Case(kind, part.name(), outcome, codes.isEmpty() ? summary : codes + ": " + summary, String.join("\n", lines));
+    String codes =
+        items.stream().map(CheckReport.Item::code).distinct().collect(Collectors.joining(", "));
+    return new Case(
+        kind,
+        part.name(),
+        outcome,
+        codes.isEmpty() ? summary : codes + ": " + summary,
+        String.join("\n", lines));
   }
 
   private static void write(Case one, XMLStreamWriter xml) throws XMLStreamException {

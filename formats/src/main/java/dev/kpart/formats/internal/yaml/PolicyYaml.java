@@ -1,36 +1,36 @@
 package dev.kpart.formats.internal.yaml;
 
-import dev.kpart.internal.audit.AuditCode;
-import dev.kpart.internal.BadInputException;
-import dev.kpart.internal.check.CheckCode;
-import dev.kpart.internal.Checks;
-import java.util.stream.Collectors;
-import dev.kpart.internal.records.FieldFindings;
-import dev.kpart.internal.report.FindingCode;
-import java.util.function.Function;
-import java.util.HashMap;
-import java.io.InputStream;
 import dev.kpart.Key;
+import dev.kpart.Schemes;
+import dev.kpart.codecs.internal.RecordFields;
+import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Checks;
+import dev.kpart.internal.Prose;
+import dev.kpart.internal.Words;
+import dev.kpart.internal.audit.AuditCode;
+import dev.kpart.internal.audit.OriginCode;
+import dev.kpart.internal.check.CheckCode;
+import dev.kpart.internal.keys.SchemaRegistry;
+import dev.kpart.internal.order.OrderCode;
+import dev.kpart.internal.policy.Policy;
+import dev.kpart.internal.policy.TopicRules;
+import dev.kpart.internal.records.FieldFindings;
+import dev.kpart.internal.records.RecordField;
+import dev.kpart.internal.report.FindingCode;
+import dev.kpart.internal.report.ReadCode;
+import dev.kpart.internal.watch.WatchCode;
+import java.io.InputStream;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.kpart.internal.order.OrderCode;
-import dev.kpart.internal.audit.OriginCode;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
-import dev.kpart.internal.policy.Policy;
-import dev.kpart.internal.Prose;
-import dev.kpart.internal.report.ReadCode;
-import dev.kpart.internal.records.RecordField;
-import dev.kpart.codecs.internal.RecordFields;
-import dev.kpart.internal.keys.SchemaRegistry;
-import dev.kpart.Schemes;
-import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import dev.kpart.internal.policy.TopicRules;
-import dev.kpart.internal.watch.WatchCode;
-import dev.kpart.internal.Words;
+import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
@@ -50,8 +50,13 @@ public final class PolicyYaml {
 
   /** The codes that a topic's findings can have. */
   public static final List<String> CODES =
-      Stream.<FindingCode[]>of(AuditCode.values(), OrderCode.values(), OriginCode.values(),
-              CheckCode.values(), WatchCode.values(), ReadCode.values())
+      Stream.<FindingCode[]>of(
+              AuditCode.values(),
+              OrderCode.values(),
+              OriginCode.values(),
+              CheckCode.values(),
+              WatchCode.values(),
+              ReadCode.values())
           .flatMap(Stream::of)
           .map(FindingCode::code)
           .sorted()
@@ -82,10 +87,14 @@ public final class PolicyYaml {
     } catch (MarkedYAMLException e) {
       throw reader.refusal(
           e.getProblemMark() == null ? 0 : e.getProblemMark().getLine(),
-          "it is not YAML: " + Words.escape(e.getProblem()) + ". Indent with spaces, and put a pattern in single quotes.");
+          "it is not YAML: "
+              + Words.escape(e.getProblem())
+              + ". Indent with spaces, and put a pattern in single quotes.");
     } catch (YAMLException e) {
       throw new BadInputException(
-          "The policy %s cannot be read as YAML in UTF-8: %s".formatted(file, Words.escape("" + e.getMessage())), e);
+          "The policy %s cannot be read as YAML in UTF-8: %s"
+              .formatted(file, Words.escape("" + e.getMessage())),
+          e);
     }
   }
 
@@ -104,9 +113,13 @@ public final class PolicyYaml {
   private TopicRules entry(Node node) {
     Map<String, Node> fields = fields(node, RULES);
     RecordField sequence = optional(fields.get("sequence"), this::sequence);
-    boolean irrelevant = "irrelevant".equals(optional(fields.get("order"), text -> oneOf(text, "irrelevant", "required")));
+    boolean irrelevant =
+        "irrelevant"
+            .equals(optional(fields.get("order"), text -> oneOf(text, "irrelevant", "required")));
     if (irrelevant && sequence != null) {
-      throw refusal(required(fields, "sequence", node), "a sequence checks order, which this entry calls irrelevant; leave out one of them.");
+      throw refusal(
+          required(fields, "sequence", node),
+          "a sequence checks order, which this entry calls irrelevant; leave out one of them.");
     }
     Node failOn = fields.get("failOn");
     return new TopicRules(
@@ -120,7 +133,9 @@ public final class PolicyYaml {
         irrelevant,
         failOn == null
             ? Set.of()
-            : list(failOn).stream().map(code -> value(code, PolicyYaml::code)).collect(Collectors.toSet()),
+            : list(failOn).stream()
+                .map(code -> value(code, PolicyYaml::code))
+                .collect(Collectors.toSet()),
         optional(fields.get("owner"), Words::escape));
   }
 
@@ -132,7 +147,9 @@ public final class PolicyYaml {
     for (NodeTuple field : mapping.getValue()) {
       String name = text(field.getKeyNode());
       if (!known.contains(name)) {
-        throw refusal(field.getKeyNode(), shown(name) + " is unknown; the fields here are " + Words.list(known) + ".");
+        throw refusal(
+            field.getKeyNode(),
+            shown(name) + " is unknown; the fields here are " + Words.list(known) + ".");
       }
       if (fields.put(name, field.getValueNode()) != null) {
         throw refusal(field.getKeyNode(), name + " is given twice.");
@@ -158,7 +175,8 @@ public final class PolicyYaml {
 
   private String text(Node node) {
     if (!(node instanceof ScalarNode scalar)) {
-      throw refusal(node, "expected one value; put it in single quotes if it starts with a bracket.");
+      throw refusal(
+          node, "expected one value; put it in single quotes if it starts with a bracket.");
     }
     if (scalar.getTag().equals(Tag.NULL) || scalar.getValue().isBlank()) {
       throw refusal(node, "a value is missing.");
@@ -202,7 +220,8 @@ public final class PolicyYaml {
 
   private static String oneOf(String text, String one, String other) {
     if (!text.equalsIgnoreCase(one) && !text.equalsIgnoreCase(other)) {
-      throw new BadInputException("expected %s or %s, but got %s.".formatted(one, other, shown(text)));
+      throw new BadInputException(
+          "expected %s or %s, but got %s.".formatted(one, other, shown(text)));
     }
     return text.toLowerCase(Locale.ROOT);
   }
@@ -210,7 +229,9 @@ public final class PolicyYaml {
   private static String code(String text) {
     if (!CODES.contains(text)) {
       throw new BadInputException(
-          shown(text) + " is no code of a topic's finding, such as hot-key, null-keys or skewed; docs/findings.md lists them.");
+          shown(text)
+              + " is no code of a topic's finding, such as hot-key, null-keys or skewed;"
+              + " docs/findings.md lists them.");
     }
     return text;
   }
@@ -220,7 +241,11 @@ public final class PolicyYaml {
       return Pattern.compile(text);
     } catch (PatternSyntaxException e) {
       throw new BadInputException(
-          shown(text) + " is no regular expression (" + e.getDescription() + "); '.*' stands for any text.", e);
+          shown(text)
+              + " is no regular expression ("
+              + e.getDescription()
+              + "); '.*' stands for any text.",
+          e);
     }
   }
 
@@ -233,6 +258,7 @@ public final class PolicyYaml {
   }
 
   private BadInputException refusal(int lineFromZero, CharSequence why) {
-    return new BadInputException(Prose.of("The policy %s, line %s: %s", file, lineFromZero + 1, why));
+    return new BadInputException(
+        Prose.of("The policy %s, line %s: %s", file, lineFromZero + 1, why));
   }
 }

@@ -1,12 +1,12 @@
 package dev.kpart.lab.internal.view;
 
-import dev.kpart.cluster.internal.capacity.MeteredTopic;
 import static dev.kpart.formats.internal.html.Element.el;
 
 import dev.kpart.Finding;
 import dev.kpart.Key;
 import dev.kpart.KeyType;
 import dev.kpart.cluster.internal.Connection;
+import dev.kpart.cluster.internal.capacity.MeteredTopic;
 import dev.kpart.cluster.internal.check.ClusterCheck;
 import dev.kpart.cluster.internal.find.Finder;
 import dev.kpart.cluster.internal.grow.GrowthChecks;
@@ -105,7 +105,11 @@ public record ClusterView(
   private Layout skew() {
     try (MeteredTopic read = MeteredTopic.read(connection, scan(), page.topic, null)) {
       KeyTable table = read.table();
-      return SkewLayout.of(read.traffic().addTo(SkewFindings.report(SkewFacts.of(table, ForecastAssumptions.of(table, null), List.of()))));
+      return SkewLayout.of(
+          read.traffic()
+              .addTo(
+                  SkewFindings.report(
+                      SkewFacts.of(table, ForecastAssumptions.of(table, null), List.of()))));
     }
   }
 
