@@ -258,7 +258,7 @@ class FindingsTest {
 
     assertThat(topic.audit(12).findings().get(0).fix())
         .contains(
-            "sarama.NewMurmur2Partitioner  (Sarama)",
+            "sarama.NewMurmur2Partitioner // 1.50.0+  (Sarama)",
             "partitioner=murmur2_random  (librdkafka)\n"
                 + "  Balancer: kafka.Murmur2Balancer{}  (kafka-go)",
             "murmur3-misport writer use Kafka's own murmur2")

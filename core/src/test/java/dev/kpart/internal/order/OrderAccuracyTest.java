@@ -88,10 +88,10 @@ class OrderAccuracyTest {
     List<Event> events = new ArrayList<>();
     for (int i = 0; i < count; i++) {
       int key = random.nextInt(keys);
-      boolean isSecond =
-          kind == Kind.TAKING_TURNS || kind == Kind.RACE
-              ? random.nextBoolean()
-              : (kind == Kind.FAILOVER || kind == Kind.COUNTER_RESTARTED) && i >= count / 2;
+      boolean takeTurns = kind == Kind.TAKING_TURNS || kind == Kind.RACE;
+      boolean hasTakenOver =
+          (kind == Kind.FAILOVER || kind == Kind.COUNTER_RESTARTED) && i >= count / 2;
+      boolean isSecond = takeTurns ? random.nextBoolean() : hasTakenOver;
       if (kind == Kind.COUNTER_RESTARTED && i == count / 2) {
         Arrays.fill(versions, 0);
       }

@@ -59,7 +59,11 @@ public record DumpAudit(
                     records,
                     table.source().name());
         if (first.hasUnseenFields() && records <= MOST_RECORDS_TO_GUESS) {
-          again.read(run::newGuessVisitor);
+          try {
+            again.read(run::newGuessVisitor);
+          } catch (IncompleteException stillBeingWritten) {
+            // A hint is not worth failing for, and what was sampled holds as well.
+          }
         }
         boolean tellsOrigins = request.by() != null || first.seen().any(Oddity.SHOWS_ORIGIN);
         return run.finish(
