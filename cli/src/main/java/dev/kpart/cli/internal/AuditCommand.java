@@ -38,7 +38,7 @@ import picocli.CommandLine.ParentCommand;
 @Command(
     name = "audit",
     description = {
-      "Find keys that are split over partitions or out of order, and name the cause.",
+      "Find keys that are split or out of order, and name the cause.",
       "Reads a topic with no side effects, or a dump. -t may be a regular expression. Exits 1 if it"
           + " finds problems."
     },

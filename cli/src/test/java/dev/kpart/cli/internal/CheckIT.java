@@ -95,7 +95,7 @@ class CheckIT {
         .doesNotContain("left-out", "--full");
     assertThat(Files.readString(page))
         .containsSubsequence(
-            "Topic " + prefix + "mixed", "Topic " + prefix + "unkeyed", prefix + "healthy");
+            prefix + "mixed: mixed-schemes", prefix + "unkeyed: skewed", prefix + "healthy");
     String metrics =
         ask("check", "-t", prefix + ".*", "--format", "prometheus").expectExit(1).out();
     assertThat(metrics)
