@@ -27,6 +27,12 @@
       <artifactId>kpart-sandbox</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.kpart</groupId>
+      <artifactId>kpart-producer</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
       <version>${jmh.version}</version>

@@ -82,13 +82,12 @@
         </exclusion>
       </exclusions>
     </dependency>
-    <!-- Only so that the plug-in, which the archive includes, is built first. -->
+    <!-- The archive includes the plug-in, and the demo runs a producer with it. -->
     <dependency>
       <groupId>dev.kpart</groupId>
       <artifactId>kpart-producer</artifactId>
       <version>${project.version}</version>
-      <type>pom</type>
-      <scope>provided</scope>
+      <scope>runtime</scope>
     </dependency>
   </dependencies>
 

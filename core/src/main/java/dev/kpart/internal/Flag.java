@@ -39,6 +39,7 @@ public enum Flag {
   LIMIT("--limit", "N"),
   LINGER_MS("--linger-ms", "MS"),
   MATRIX("--matrix", "COUNTS"),
+  MAX_HOLD("--max-hold", "DURATION"),
   MAX_RATE("--max-rate", "RATE"),
   MEMBER("--member", "NAME=TOPICS"),
   NEWEST_WINS("--newest-wins", ""),

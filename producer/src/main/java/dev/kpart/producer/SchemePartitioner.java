@@ -65,17 +65,33 @@ public final class SchemePartitioner implements Partitioner {
       @Nullable Object value,
       byte @Nullable [] valueBytes,
       Cluster cluster) {
+    return place(topic, keyBytes, valueBytes, cluster, null);
+  }
+
+  /** What a handover has put in force goes before the settings and the metadata. */
+  int place(
+      String topic,
+      byte @Nullable [] keyBytes,
+      byte @Nullable [] valueBytes,
+      Cluster cluster,
+      SendGates.@Nullable Placing inForce) {
     int existing = cluster.partitionsForTopic(topic).size();
     if (existing == 0) {
       throw new KafkaException("The producer knows no partitions of topic " + topic + ".");
     }
-    int hashedOver = settings.partitions(topic, existing);
-    int partition =
-        keyBytes == null ? Scheme.RANDOM : settings.scheme(topic).partition(keyBytes, hashedOver);
+    int most = inForce == null ? existing : inForce.count();
+    // The count may be above the metadata's, which Kafka's producer then refreshes.
+    int hashedOver =
+        inForce != null && inForce.exact()
+            ? most
+            : Math.min(most, settings.partitions(topic, existing));
+    Scheme scheme =
+        inForce == null || inForce.scheme() == null ? settings.scheme(topic) : inForce.scheme();
+    int partition = keyBytes == null ? Scheme.RANDOM : scheme.partition(keyBytes, hashedOver);
     return partition != Scheme.RANDOM
         ? partition
         : sticky(topic)
-            .next(valueBytes == null ? 0 : valueBytes.length, settings.batchSize(), cluster);
+            .next(valueBytes == null ? 0 : valueBytes.length, settings.batchSize(), cluster, most);
   }
 
   private StickyPartition sticky(String topic) {

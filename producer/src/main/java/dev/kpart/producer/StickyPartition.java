@@ -22,11 +22,13 @@ final class StickyPartition {
 
   @SuppressWarnings(
       "ReferenceEquality") // The producer makes a new Cluster whenever leaders change.
-  synchronized int next(int valueBytes, int batchSize, Cluster cluster) {
-    if (bytes >= batchSize || (cluster != checkedIn && !isCandidate(cluster))) {
+  synchronized int next(int valueBytes, int batchSize, Cluster cluster, int below) {
+    if (bytes >= batchSize
+        || partition >= below
+        || (cluster != checkedIn && !isCandidate(cluster, below))) {
       // The draw may repeat. Clients before 3.9.2 ask twice for a record that opens a batch, and
       // two forced changes between two partitions would always end on the same one.
-      List<PartitionInfo> candidates = candidates(cluster);
+      List<PartitionInfo> candidates = candidates(cluster, below);
       partition =
           candidates.get(ThreadLocalRandom.current().nextInt(candidates.size())).partition();
       bytes = 0;
@@ -36,12 +38,18 @@ final class StickyPartition {
     return partition;
   }
 
-  private boolean isCandidate(Cluster cluster) {
-    return candidates(cluster).stream().anyMatch(candidate -> candidate.partition() == partition);
+  private boolean isCandidate(Cluster cluster, int below) {
+    return candidates(cluster, below).stream()
+        .anyMatch(candidate -> candidate.partition() == partition);
   }
 
-  private List<PartitionInfo> candidates(Cluster cluster) {
-    List<PartitionInfo> available = cluster.availablePartitionsForTopic(topic);
-    return available.isEmpty() ? cluster.partitionsForTopic(topic) : available;
+  private List<PartitionInfo> candidates(Cluster cluster, int below) {
+    List<PartitionInfo> available = first(cluster.availablePartitionsForTopic(topic), below);
+    return available.isEmpty() ? first(cluster.partitionsForTopic(topic), below) : available;
+  }
+
+  /** Groups may have no offset yet on partitions that a handover has not put in force. */
+  private static List<PartitionInfo> first(List<PartitionInfo> partitions, int below) {
+    return partitions.stream().filter(one -> one.partition() < below).toList();
   }
 }

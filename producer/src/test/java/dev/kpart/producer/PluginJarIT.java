@@ -21,7 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 class PluginJarIT {
   @Test
   void isSmallAndHoldsOnlyKpartsOwnClasses() throws IOException {
-    assertThat(Files.size(PluginJar.PATH)).isLessThan(100_000);
+    assertThat(Files.size(PluginJar.PATH)).isLessThan(150_000);
     try (JarFile jar = new JarFile(PluginJar.PATH.toFile())) {
       assertThat(jar.stream().map(JarEntry::getName).filter(name -> name.endsWith(".class")))
           .contains("dev/kpart/Schemes.class")

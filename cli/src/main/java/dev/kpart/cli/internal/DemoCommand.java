@@ -72,6 +72,13 @@ final class DemoCommand implements Callable<Integer> {
         return ExitCode.OK;
       }
       topics.stageExercises();
+      new DemoTraffic(
+              sandbox,
+              line -> {
+                page.text(line);
+                terminal.out().flush();
+              })
+          .start();
       KeyCodecs codecs =
           new KeyCodecs(
               JacksonKeys.INSTANCE,
@@ -107,6 +114,7 @@ final class DemoCommand implements Callable<Integer> {
         .line("  kpart copartition " + HEALTHY + " " + JOINED)
         .line("  kpart repair -t " + COMPACTED)
         .line("  kpart grow -t " + GROWN + " --to 16")
+        .line("  kpart grow -t " + DemoTraffic.TOPIC + " --to 6 --execute")
         .line(
             "  kpart migrate -t " + GROWN + " --to-topic copy -n 24 --scheme java --group " + GROUP)
         .line("  kpart assign --group " + GROUP + " --consumers 10");

@@ -2,6 +2,7 @@ package dev.kpart.cli.internal;
 
 import dev.kpart.Finding;
 import dev.kpart.Scheme;
+import dev.kpart.Schemes;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.grow.GrowthChecks;
 import dev.kpart.cluster.internal.grow.GrowthRequest;
@@ -19,6 +20,7 @@ import dev.kpart.internal.grow.GrowthFacts;
 import dev.kpart.internal.grow.GrowthFindings;
 import dev.kpart.internal.grow.GrowthLayout;
 import dev.kpart.internal.grow.GrowthOutcome;
+import dev.kpart.internal.grow.HandoverReadiness;
 import dev.kpart.internal.report.Layout;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.plan.GrowthReport;
@@ -28,6 +30,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -39,8 +42,9 @@ import picocli.CommandLine.ParentCommand;
     description = {
       "Show what more partitions would move, and add them safely.",
       "On a topic it also checks compaction, groups, joins and producers. With -n alone it gives"
-          + " the expected share. Only --execute changes anything: it waits until the clients have"
-          + " stopped, and adds the partitions."
+          + " the expected share. Only --execute changes anything: it waits until the producers"
+          + " have stopped, or holds those with the handover plug-in, and adds the partitions once"
+          + " the groups have caught up."
     },
     footer = {
       "  kpart grow -b localhost:9092 -t orders --to 24",
@@ -49,7 +53,7 @@ import picocli.CommandLine.ParentCommand;
       "  kpart grow -n 12 --to 16"
     })
 @Needs(
-    flags = {"--wait", "--settle"},
+    flags = {"--wait", "--settle", "--joined"},
     anyOf = "--execute")
 final class GrowCommand implements Callable<Integer> {
 
@@ -64,8 +68,27 @@ final class GrowCommand implements Callable<Integer> {
   @Option(
       names = "--wait",
       paramLabel = "TIME",
-      description = "How long --execute waits for the clients to stop (default: 2m).")
+      description = "How long --execute waits for the clients to be ready (default: 2m).")
   private String wait = "2m";
+
+  @Option(
+      names = "--to-scheme",
+      paramLabel = "NAME",
+      description = "Also move the keys to this scheme, in producers with the handover plug-in.")
+  private @Nullable String toScheme;
+
+  @Option(
+      names = "--joined",
+      split = ",",
+      paramLabel = "TOPIC",
+      description = "Change these topics too, in the same handover.")
+  private List<String> joined = new ArrayList<>();
+
+  @Option(
+      names = "--max-hold",
+      paramLabel = "TIME",
+      description = "For how long a handover may hold sends (default: 10s).")
+  private String maxHold = "10s";
 
   @Option(
       names = "--matrix",
@@ -91,21 +114,25 @@ final class GrowCommand implements Callable<Integer> {
     html.check(forecast.source.input.file(), keysOut);
     Duration patience = Times.duration("--wait", wait, "0s", "24h");
     Duration settle = write.givenSettle();
+    Duration hold =
+        Times.duration(
+            "--max-hold", maxHold, "1s", HandoverReadiness.LONGEST_HOLD.toSeconds() + "s");
+    Scheme target = toScheme == null ? null : Schemes.named(toScheme);
     if (!write.execute()) {
-
-      return plan(scheme);
+      return plan(scheme, hold);
     }
     String topic = forecast.source.topic();
     if (topic == null) {
       throw new BadInputException(
           "--execute grows a live topic; name it with -b HOST:PORT -t TOPIC.");
     }
-    return execute(new GrowthRequest(topic, to, patience, settle), scheme);
+    List<String> topics = Stream.concat(Stream.of(topic), joined.stream()).distinct().toList();
+    return execute(new GrowthRequest(topics, to, target, patience, settle, hold), scheme);
   }
 
-  private int plan(@Nullable Scheme scheme) {
+  private int plan(@Nullable Scheme scheme, Duration hold) {
     List<Finding> checks = new ArrayList<>();
-    try (KeyTable table = read(forecast.source, checks)) {
+    try (KeyTable table = read(forecast.source, hold, checks)) {
       print(GrowthFindings.report(facts(table, scheme), checks), GrowthLayout::of);
     }
     return ExitCode.OK;
@@ -114,14 +141,16 @@ final class GrowCommand implements Callable<Integer> {
   private int execute(GrowthRequest request, @Nullable Scheme scheme) {
     SourceOptions source = forecast.source;
     Terminal terminal = kpart.terminal();
-    try (Connection connection = source.connect(terminal)) {
-      InPlaceGrowth growth = new InPlaceGrowth(connection, request, new StepLog(terminal.err()));
-      List<Finding> checks = GrowthChecks.run(connection, request.topic());
+    String topic = request.topics().get(0);
+    try (Connection connection = source.connect(terminal);
+        InPlaceGrowth growth =
+            new InPlaceGrowth(connection, request, new StepLog(terminal.err()))) {
+      List<Finding> checks = GrowthChecks.run(connection, topic, request.topics());
       TopicScan scan = source.scan(terminal, connection);
       GrowthFacts facts;
       try (KeyTable table =
           (source.range.isGiven() || keysOut != null ? scan : scan.range(growth.rangeForFigures()))
-              .read(request.topic())) {
+              .read(topic)) {
         facts = facts(table, scheme);
       }
       GrowthOutcome outcome = growth.run(facts.assumptions());
@@ -137,7 +166,8 @@ final class GrowCommand implements Callable<Integer> {
   /** Also writes --keys-out. */
   private GrowthFacts facts(KeyTable table, @Nullable Scheme scheme) {
     ForecastAssumptions assumptions = forecast.assumptions(table, scheme);
-    GrowthFacts facts = GrowthFacts.of(table, assumptions, to, crossed);
+    Scheme target = toScheme == null ? assumptions.scheme() : Schemes.named(toScheme);
+    GrowthFacts facts = GrowthFacts.of(table, assumptions, to, target, crossed);
     if (keysOut != null) {
       OutputFile.write(
           keysOut,
@@ -146,6 +176,7 @@ final class GrowCommand implements Callable<Integer> {
                   table,
                   assumptions,
                   to,
+                  target,
                   GrowthCsv.movedKeys(out, table.codecs().registry() != null)));
     }
     return facts;
@@ -157,11 +188,12 @@ final class GrowCommand implements Callable<Integer> {
     html.write("grow", stamp, () -> GrowthLayout.of(report));
   }
 
-  private KeyTable read(SourceOptions source, List<Finding> checks) {
+  private KeyTable read(SourceOptions source, Duration hold, List<Finding> checks) {
     String topic = source.topic();
     if (topic != null) {
       try (Connection connection = source.connect(kpart.terminal())) {
         checks.addAll(GrowthChecks.run(connection, topic));
+        checks.addAll(InPlaceGrowth.forecastHandover(connection, topic, hold));
         return source.scan(kpart.terminal(), connection).read(topic);
       }
     }

@@ -141,7 +141,7 @@ class ClusterCommandsIT {
     return demoOutput
         .substring(demoOutput.indexOf("In another terminal"))
         .lines()
-        .filter(line -> line.startsWith("  kpart "))
+        .filter(line -> line.startsWith("  kpart ") && !line.endsWith("--execute"))
         .map(
             line ->
                 line.replace("'", "").substring("  kpart ".length()) + " --timeout 1m -b " + server)

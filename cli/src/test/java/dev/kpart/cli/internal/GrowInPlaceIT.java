@@ -63,7 +63,7 @@ class GrowInPlaceIT {
             "can grow in place",
             "CAUSE",
             "--to 6 --execute",
-            "Start the consumers");
+            "Start the producers");
     assertThat(askJson(0, "grow", "-t", topic, "--to", "6").get("executed").asBoolean()).isFalse();
     assertThat(growing.partitions()).isEqualTo(3);
   }
@@ -104,12 +104,40 @@ class GrowInPlaceIT {
 
   @ParameterizedTest
   @ValueSource(strings = {"classic", "consumer"})
-  void waitsForMembersToLeave(String protocol) {
+  void aRunningGroupGetsItsOffsetsAndSkipsNothing(String protocol) {
     try (var member = growing.member(group, protocol)) {
-      growing.assertRefused(group + "\" has members");
-      growing.execute(QUICK, "has members", member::close).expectExit(0);
+      growing.execute(QUICK).expectExit(0);
+      assertThat(growing.offsets(group)).hasSize(6).isEqualTo(growing.ends());
+
+      SharedBroker.write(topic, Growing.KEYS);
+      List<String> read = new ArrayList<>();
+      Await.until(
+          "all are read",
+          () -> {
+            member.poll(Duration.ofMillis(50)).forEach(record -> read.add(record.key()));
+            return read.containsAll(Growing.KEYS);
+          });
     }
-    assertThat(growing.offsets(group)).hasSize(6);
+  }
+
+  @Test
+  void theNextCheckKnowsThisGrowthAsSafeButNotAnother(@TempDir Path directory) {
+    List<String> keys = IntStream.range(0, 300).mapToObj(i -> "key-" + i).toList();
+    String baseline = directory.resolve("baseline.json").toString();
+    SharedBroker.write(topic, keys);
+    growing.catchUp();
+    InProcess.ask("check", "-t", topic, "--save-baseline", baseline);
+    growing.execute(QUICK).expectExit(0);
+    InProcess.ask("check", "-t", topic, "--baseline", baseline).expectExit(0);
+    SharedBroker.write(topic, keys);
+    growing.catchUp();
+
+    InProcess.ask("check", "-t", topic, "--baseline", baseline).expectExit(0);
+    assertThat(InProcess.ask("check", "-t", topic, "--format", "json").expectExit(0).out())
+        .contains("kpart grew the partition count 3 -> 6", "order was kept");
+
+    growing.sandbox.growTopic(topic, 8);
+    InProcess.ask("check", "-t", topic, "--baseline", baseline).expectExit(1);
   }
 
   @Test
@@ -182,15 +210,13 @@ class GrowInPlaceIT {
   }
 
   @Test
-  void aGroupThatJoinsAtTheLastMomentGetsItsOffsetsFromTheNextRun() {
+  void aGroupThatJoinsAtTheLastMomentGetsItsOffsetsToo() {
     List<KafkaConsumer<String, String>> members = new ArrayList<>();
-    Run.Result first =
-        growing.execute(QUICK, GIVING, () -> members.add(growing.member(group, "classic")));
+    growing
+        .execute(QUICK, GIVING, () -> members.add(growing.member(group, "classic")))
+        .expectExit(0);
 
-    assertThat(message(json(first.expectExit(1)), "group-may-skip"))
-        .contains(group, "p3, p4 and p5");
-    assertThat(growing.offsets(group)).hasSize(3);
-    growing.execute(QUICK, "has members", () -> members.get(0).close()).expectExit(0);
+    members.get(0).close();
     assertThat(growing.offsets(group)).hasSize(6).isEqualTo(growing.ends());
   }
 
@@ -227,7 +253,7 @@ class GrowInPlaceIT {
   }
 
   @ParameterizedTest
-  @CsvSource({"waiting for the clients, 3", "adding partitions, 6"})
+  @CsvSource({"waiting for the producers, 3", "adding partitions, 6"})
   void aTopicThatIsCreatedAnewIsNeverCalledDone(String step, int partitions) {
     Run.Result result =
         growing.execute(
@@ -256,7 +282,7 @@ class GrowInPlaceIT {
     Run.Result result =
         growing.execute(
             "--settle 1m",
-            "waiting for the clients",
+            "waiting for the producers",
             () ->
                 Sandbox.get(
                     growing

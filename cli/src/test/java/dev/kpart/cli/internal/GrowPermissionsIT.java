@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.kpart.sandbox.internal.Sandbox;
 import dev.kpart.testkit.internal.Await;
 import dev.kpart.testkit.internal.Run;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.acl.AccessControlEntry;
@@ -18,6 +20,7 @@ import org.apache.kafka.common.resource.PatternType;
 import org.apache.kafka.common.resource.ResourcePattern;
 import org.apache.kafka.common.resource.ResourceType;
 import org.apache.kafka.common.security.auth.SecurityProtocol;
+import org.apache.kafka.common.serialization.StringDeserializer;
 import org.junit.jupiter.api.Test;
 
 /** A missing permission must show before the partitions are added, and never after. */
@@ -50,7 +53,22 @@ class GrowPermissionsIT {
       assertNeeds(sandbox, "Read on group \"billing\"");
       grant(sandbox, ResourceType.GROUP, "billing", AclOperation.READ);
 
-      grow(sandbox).expectExit(0);
+      sandbox.createTopic("hidden", 1);
+      try (var unrelated = member(sandbox, "unrelated", "hidden");
+          var billing = member(sandbox, "billing", "orders")) {
+        grant(
+            sandbox,
+            ResourceType.GROUP,
+            unrelated.groupMetadata().groupId(),
+            AclOperation.DESCRIBE);
+        assertThat(grow(sandbox).expectExit(2).err())
+            .contains(billing.groupMetadata().groupId() + "\" has members", "kpart-grow-");
+        grant(sandbox, ResourceType.TRANSACTIONAL_ID, "kpart-grow-orders", AclOperation.WRITE);
+        grant(
+            sandbox, ResourceType.TRANSACTIONAL_ID, "kpart-grow-orders-probe", AclOperation.WRITE);
+
+        assertThat(grow(sandbox).expectExit(0).out()).contains("could not be recorded");
+      }
       assertThat(Growing.partitions(sandbox, "orders")).isEqualTo(2);
       assertThat(
               Sandbox.get(
@@ -62,6 +80,25 @@ class GrowPermissionsIT {
     }
   }
 
+  private static KafkaConsumer<String, String> member(Sandbox sandbox, String group, String topic) {
+    var consumer =
+        new KafkaConsumer<>(
+            Map.<String, Object>of(
+                "bootstrap.servers",
+                sandbox.bootstrapServers(),
+                "group.id",
+                group,
+                "group.protocol",
+                "consumer"),
+            new StringDeserializer(),
+            new StringDeserializer());
+    consumer.subscribe(List.of(topic));
+    Await.until(
+        "it has joined",
+        () -> consumer.poll(Duration.ofMillis(50)).isEmpty() && !consumer.assignment().isEmpty());
+    return consumer;
+  }
+
   private static void assertNeeds(Sandbox sandbox, String permission) {
     assertThat(grow(sandbox).expectExit(3).err()).contains(permission);
     assertThat(Growing.partitions(sandbox, "orders")).isEqualTo(1);
@@ -70,7 +107,18 @@ class GrowPermissionsIT {
   private static Run.Result grow(Sandbox sandbox) {
     List<String> line = new ArrayList<>(List.of("grow", "-b", sandbox.bootstrapServers(SASL)));
     line.addAll(
-        List.of("-t", "orders", "--to", "2", "--execute", "--settle", "1ms", "--timeout", "2m"));
+        List.of(
+            "-t",
+            "orders",
+            "--to",
+            "2",
+            "--execute",
+            "--settle",
+            "1ms",
+            "--timeout",
+            "2m",
+            "--wait",
+            "0s"));
     sandbox
         .clientProperties(SASL, "reader")
         .forEach((name, value) -> line.addAll(List.of("-X", name + "=" + value)));

@@ -119,6 +119,8 @@ final class Growing {
                 protocol,
                 "auto.offset.reset",
                 "latest",
+                "metadata.max.age.ms",
+                500,
                 "enable.auto.commit",
                 false),
             new StringDeserializer(),

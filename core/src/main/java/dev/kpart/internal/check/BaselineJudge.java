@@ -22,7 +22,12 @@ import org.jspecify.annotations.Nullable;
  * Holds a topic against its entry in a baseline. What is only a warning in an audit is an error
  * here if the baseline shows that it is a change, and each change is told once.
  */
-record BaselineJudge(Baseline.Topic before, CheckFacts facts, int partitions, long keys) {
+record BaselineJudge(
+    Baseline.Topic before,
+    CheckFacts facts,
+    int partitions,
+    long keys,
+    @Nullable CertifiedGrowth certified) {
   /** A new hot key fails a check from this share, as an accepted one would on its way there. */
   private static final double DOMINANT = 0.5;
 
@@ -67,7 +72,7 @@ record BaselineJudge(Baseline.Topic before, CheckFacts facts, int partitions, lo
     boolean misplacing = isMisplacing(found.finding());
     // Under another writer other records are the misplaced ones, so no earlier end says anything.
     Measured seen =
-        misplacing && !facts.writersBeyond(before.writers()).isEmpty()
+        misplacing && !newWriters().isEmpty()
             ? new Measured(found.finding(), null, found.size())
             : found;
     return before.findings().stream()
@@ -111,7 +116,7 @@ record BaselineJudge(Baseline.Topic before, CheckFacts facts, int partitions, lo
   }
 
   private void addPlacement(List<Judged> all) {
-    List<KnownWriter> beyond = facts.writersBeyond(before.writers());
+    List<KnownWriter> beyond = newWriters();
     if (beyond.isEmpty()) {
       return;
     }
@@ -135,6 +140,11 @@ record BaselineJudge(Baseline.Topic before, CheckFacts facts, int partitions, lo
     }
   }
 
+  private List<KnownWriter> newWriters() {
+    return facts.writersBeyond(
+        certified == null ? before.writers() : certified.carry(before.writers()));
+  }
+
   private boolean hadTwoHashes() {
     return before.findings().stream()
         .anyMatch(old -> old.code().equals(AuditCode.MIXED_SCHEMES.code()));
@@ -146,7 +156,8 @@ record BaselineJudge(Baseline.Topic before, CheckFacts facts, int partitions, lo
   }
 
   private boolean hasGrown() {
-    return partitions > before.partitions() && before.hadKeys();
+    return (certified == null ? partitions : certified.from()) > before.partitions()
+        && before.hadKeys();
   }
 
   private boolean isOfThisGrowth(Finding finding) {

@@ -30,9 +30,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param facts null if it could not be read
  * @param joins what is wrong between it and other topics
+ * @param certified null unless kpart grew it, and its records agree
  */
 public record CheckedTopic(
-    TopicAudit audit, @Nullable CheckFacts facts, List<Finding> joins, TopicRules rules) {
+    TopicAudit audit,
+    @Nullable CheckFacts facts,
+    List<Finding> joins,
+    TopicRules rules,
+    @Nullable CertifiedGrowth certified) {
   /** As old records expire, the same history can be told under another of these codes. */
   static final Set<String> MISPLACING =
       Stream.of(
@@ -51,7 +56,7 @@ public record CheckedTopic(
           .collect(Collectors.toSet());
 
   public CheckedTopic(TopicAudit audit, @Nullable CheckFacts facts, List<Finding> joins) {
-    this(audit, facts, joins, TopicRules.NONE);
+    this(audit, facts, joins, TopicRules.NONE, null);
   }
 
   public static CheckedTopic unreadable(String topic, CharSequence why) {
@@ -59,11 +64,11 @@ public record CheckedTopic(
   }
 
   public CheckedTopic with(List<Finding> ofJoins) {
-    return new CheckedTopic(audit, facts, ofJoins, rules);
+    return new CheckedTopic(audit, facts, ofJoins, rules, certified);
   }
 
   CheckedTopic under(Policy policy) {
-    return new CheckedTopic(audit, facts, joins, policy.of(audit.topic()));
+    return new CheckedTopic(audit, facts, joins, policy.of(audit.topic()), certified);
   }
 
   /** Returns a finding as the rules see it, for a check or a watch. */
@@ -81,7 +86,8 @@ public record CheckedTopic(
     List<BaselineJudge.Judged> judged =
         facts == null || before == null
             ? findings().stream().map(found -> new BaselineJudge.Judged(found, null)).toList()
-            : new BaselineJudge(before, facts, requireNonNull(audit.partitions()), audit.keys())
+            : new BaselineJudge(
+                    before, facts, requireNonNull(audit.partitions()), audit.keys(), certified)
                 .judge(findings());
     // A change against the baseline may be about order too.
     List<BaselineJudge.Judged> ruled =
@@ -105,7 +111,7 @@ public record CheckedTopic(
     int partitions = requireNonNull(audit.partitions());
     Baseline.Topic before =
         earlier.topic(audit.topic()).orElse(Baseline.Topic.unknown(audit.topic(), partitions));
-    BaselineJudge changes = new BaselineJudge(before, facts, partitions, audit.keys());
+    BaselineJudge changes = new BaselineJudge(before, facts, partitions, audit.keys(), certified);
     List<Accepted> accepted = new ArrayList<>();
     for (Measured found : findings()) {
       Accepted now = Accepted.of(found);
@@ -136,7 +142,9 @@ public record CheckedTopic(
 
   private List<Measured> findings() {
     List<Measured> all = new ArrayList<>();
-    CheckWording.findings(audit).forEach(finding -> all.add(measured(finding)));
+    CheckWording.findings(audit)
+        .forEach(
+            finding -> all.add(measured(certified == null ? finding : certified.excuse(finding))));
     if (facts != null && facts.skew() != null) {
       all.add(measured(CheckWording.skewed(facts.skew())));
     }

@@ -156,7 +156,11 @@ public record ForecastAssumptions(
   }
 
   public int place(Key key, int count) {
-    return scheme.reduce(hash(scheme, key.bytes(), 0, key.length()), count);
+    return place(scheme, key, count);
+  }
+
+  public int place(Scheme with, Key key, int count) {
+    return with.reduce(hash(with, key.bytes(), 0, key.length()), count);
   }
 
   private int hash(Scheme with, byte[] array, int offset, int length) {

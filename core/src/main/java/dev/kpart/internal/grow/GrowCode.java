@@ -18,6 +18,10 @@ public enum GrowCode implements FindingCode {
   OTHER_TOPICS("A group also reads topics of other counts."),
   PRODUCERS_KEEP_OLD_COUNT("Running producers use the old count for up to five minutes."),
   PRODUCERS_SKIPPED("The brokers would not list the topic's producers."),
+  HANDOVER("Producers carry the handover plug-in: for how long sends would be held, or why not."),
+  HANDOVER_SKIPPED("What a handover needs could not be read."),
+  HANDED_OVER("Running producers were held, and then released at the new count or scheme."),
+  GROWTH_NOT_RECORDED("The growth could not be recorded for later checks."),
   OFFSETS_GIVEN("Groups were given an offset on the partitions where they had none."),
   WRITTEN_DURING_GROWTH("A producer wrote while the partitions were being added."),
   UNREAD_MOVED_KEYS("A group has yet to read records that are not where their keys go now.");

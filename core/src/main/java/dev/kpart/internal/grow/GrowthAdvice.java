@@ -39,8 +39,15 @@ public final class GrowthAdvice {
   private final String copy;
   private final int from;
   private final int to;
+  private final boolean unchanged;
 
   GrowthAdvice(Source source, int from, int to) {
+    this(source, from, to, false);
+  }
+
+  /** Keys can move at the same count too: to another scheme, or to partitions not yet in use. */
+  GrowthAdvice(Source source, int from, int to, boolean movesKeys) {
+    this.unchanged = to == from && !movesKeys;
     this.live = source.kind() == Source.Kind.TOPIC;
     this.compacted = Boolean.TRUE.equals(source.compacted());
     this.namedByStreams = live && GrowthRisks.isNamedByStreams(source);
@@ -52,8 +59,10 @@ public final class GrowthAdvice {
   }
 
   /** Throws if a live topic must not get this count in place, given what the checks found. */
-  public static void refuseLastingHarm(Source topic, int to, List<Finding> checks) {
-    GrowthAdvice advice = new GrowthAdvice(topic, Objects.requireNonNull(topic.partitions()), to);
+  public static void refuseLastingHarm(
+      Source topic, int to, boolean movesKeys, List<Finding> checks) {
+    GrowthAdvice advice =
+        new GrowthAdvice(topic, Objects.requireNonNull(topic.partitions()), to, movesKeys);
     List<Finding> findings = Stream.concat(advice.risks().stream(), checks.stream()).toList();
     Answer answer = advice.answer(findings, null);
     if (answer.verdict() == GrowthReport.Verdict.NOT_IN_PLACE) {
@@ -66,7 +75,7 @@ public final class GrowthAdvice {
   record Answer(GrowthReport.Verdict verdict, String cause, List<String> steps) {}
 
   List<Finding> risks() {
-    if (to == from) {
+    if (unchanged) {
       return List.of(
           GrowCode.SAME_COUNT.info("The count is " + from + " already: nothing changes.", null));
     }
@@ -104,7 +113,7 @@ public final class GrowthAdvice {
 
   /** Takes the scheme for the command that copies, or null if the user must choose it. */
   Answer answer(List<Finding> findings, @Nullable Scheme sure) {
-    if (to == from) {
+    if (unchanged) {
       return new Answer(GrowthReport.Verdict.UNCHANGED, risks().get(0).message(), List.of());
     }
     String migrate =
@@ -122,10 +131,14 @@ public final class GrowthAdvice {
             "Make sure that no consumer keeps state by key or re-reads old records in order. If one"
                 + " does, copy the topic instead:"
                 + migrate,
-            "Stop the producers. When every group has caught up, stop the consumers.",
+            GrowCode.HANDOVER.isAmong(findings)
+                ? "Stop any producer that lacks the handover plug-in. The consumers can keep"
+                    + " running."
+                : "Stop the producers, unless they have kpart's handover plug-in. The consumers can"
+                    + " keep running.",
             "Add the partitions, which cannot be undone:\n  "
                 + command("grow").with(Flag.TO, to).with(Flag.EXECUTE),
-            "Start the consumers, then the producers.");
+            "Start the producers that you stopped.");
     if (!live) {
       return new Answer(
           GrowthReport.Verdict.CANNOT_TELL,

@@ -18,11 +18,19 @@ import dev.kpart.internal.table.Source;
 import dev.kpart.plan.GrowthReport.MovedKey;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.Random;
 import java.util.function.Consumer;
 
 /** What a new partition count does to a key table's keys. */
 public record GrowthFacts(
-    Source source, ForecastAssumptions assumptions, int to, GrowthPass pass, TopicKeys keys) {
+    Source source,
+    ForecastAssumptions assumptions,
+    int to,
+    Scheme toScheme,
+    GrowthPass pass,
+    TopicKeys keys) {
+  private static final int SAMPLE_KEYS = 100_000;
+
   /**
    * Makes one pass.
    *
@@ -30,6 +38,16 @@ public record GrowthFacts(
    */
   public static GrowthFacts of(
       Shards shards, ForecastAssumptions assumptions, int to, List<Integer> crossed) {
+    return of(shards, assumptions, to, assumptions.scheme(), crossed);
+  }
+
+  /** The same for a change of scheme too. */
+  public static GrowthFacts of(
+      Shards shards,
+      ForecastAssumptions assumptions,
+      int to,
+      Scheme toScheme,
+      List<Integer> crossed) {
     Checks.analysablePartitionCount(to);
     if (!assumptions.countKnown()) {
       throw new BadInputException(
@@ -43,13 +61,29 @@ public record GrowthFacts(
         shards.source(),
         assumptions,
         to,
-        shards.summarize(() -> new GrowthPass(assumptions, to, counts)),
+        toScheme,
+        shards.summarize(() -> new GrowthPass(assumptions, to, toScheme, counts)),
         TopicKeys.toShow(shards, assumptions.codec()));
   }
 
   /** Returns the share of all possible keys that moves on the way to this count. */
   public double expectedShare(int count) {
-    return ExpectedMoves.share(assumptions.scheme(), assumptions.partitions(), count);
+    if (toScheme.equals(assumptions.scheme())) {
+      return ExpectedMoves.share(toScheme, assumptions.partitions(), count);
+    }
+    // No formula covers two schemes, which may share a hash.
+    Random random = new Random(0);
+    byte[] key = new byte[16];
+    int moved = 0;
+    for (int i = 0; i < SAMPLE_KEYS; i++) {
+      random.nextBytes(key);
+      moved +=
+          assumptions.scheme().partition(key, assumptions.partitions())
+                  == toScheme.partition(key, count)
+              ? 0
+              : 1;
+    }
+    return (double) moved / SAMPLE_KEYS;
   }
 
   /** Returns a count nearby that moves clearly less. */
@@ -60,13 +94,23 @@ public record GrowthFacts(
   /** Hands over every key that moves, in an order that depends on the keys alone. */
   public static void eachMovedKey(
       KeyTable table, ForecastAssumptions assumptions, int to, Consumer<MovedKey> sink) {
+    eachMovedKey(table, assumptions, to, assumptions.scheme(), sink);
+  }
+
+  /** The same for a change of scheme too. */
+  public static void eachMovedKey(
+      KeyTable table,
+      ForecastAssumptions assumptions,
+      int to,
+      Scheme toScheme,
+      Consumer<MovedKey> sink) {
     Scheme scheme = assumptions.scheme();
     KeyDisplay display = TopicKeys.toShow(table, assumptions.codec()).display();
     table.visit(
         key -> {
           int hash = assumptions.hash(scheme, key);
           int was = scheme.reduce(hash, assumptions.partitions());
-          int next = scheme.reduce(hash, to);
+          int next = toScheme.reduce(assumptions.hash(toScheme, key), to);
           if (was != next && !assumptions.scatters(key)) {
             sink.accept(new MovedKey(display.of(key.key()), was, next, key.totalRecords()));
           }

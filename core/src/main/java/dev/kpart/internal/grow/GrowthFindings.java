@@ -48,7 +48,7 @@ public final class GrowthFindings {
     boolean schemeKnown = facts.assumptions().schemeKnown();
     int from = facts.assumptions().partitions();
     int to = facts.to();
-    GrowthAdvice advice = new GrowthAdvice(source, from, to);
+    GrowthAdvice advice = new GrowthAdvice(source, from, to, !facts.toScheme().equals(scheme));
     List<Finding> findings = new ArrayList<>(ForecastNotes.ofCount(facts.assumptions(), source));
     findings.addAll(ForecastNotes.ofScheme(facts.assumptions()));
     findings.addAll(
@@ -60,7 +60,8 @@ public final class GrowthFindings {
           AuditCode.NULL_KEYS.info("No record has a key, so none of those read would move.", null));
     }
     findings.addAll(advice.risks());
-    findings.addAll(to > from ? checks : List.of());
+    findings.addAll(
+        to > from || (to == from && !facts.toScheme().equals(scheme)) ? checks : List.of());
     if (pass.displacedKeys > 0 && schemeKnown) {
       findings.add(
           GrowCode.ALREADY_DISPLACED.warning(

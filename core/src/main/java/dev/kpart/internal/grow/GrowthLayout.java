@@ -256,7 +256,7 @@ public final class GrowthLayout {
   private static String sentence(GrowthReport report) {
     String count = Words.count(report.to(), "partition");
     return switch (report.verdict()) {
-      case IN_PLACE -> "It can grow in place, with its clients stopped for a moment.";
+      case IN_PLACE -> "It can grow in place, with its producers paused for a moment.";
       case NOT_IN_PLACE -> "Do not change its count in place.";
       case CANNOT_TELL -> "Whether it can grow in place cannot be told.";
       case UNCHANGED -> "It has " + count + " already, and nothing was changed.";

@@ -12,8 +12,9 @@ import java.util.stream.Stream;
  *
  * @param executed whether partitions were added or offsets were set
  * @param findings an error among them means that order is at risk
+ * @param handover whether the producers were left running
  */
-public record GrowthOutcome(boolean executed, List<Finding> findings) {
+public record GrowthOutcome(boolean executed, List<Finding> findings, boolean handover) {
 
   /** Takes whether this run added the partitions, and all the report's findings. */
   GrowthAdvice.Answer answer(boolean added, List<Finding> all) {
@@ -34,9 +35,24 @@ public record GrowthOutcome(boolean executed, List<Finding> findings) {
     if (GrowCode.COPARTITIONED_TOPICS.isAmong(all)) {
       steps.add("Give every topic that is joined with this one the same count.");
     }
+    if (handover) {
+      steps.add(
+          "Start any client that you stopped. A running consumer can take up to 5 min to notice new"
+              + " partitions, and misses nothing.");
+      return executed
+          ? new GrowthAdvice.Answer(
+              GrowthReport.Verdict.GROWN,
+              "The producers held their sends until every consumer group had caught up.",
+              steps)
+          : new GrowthAdvice.Answer(
+              GrowthReport.Verdict.UNCHANGED,
+              "An earlier handover has put that in force.",
+              List.of());
+    }
     steps.add(
-        "Start the consumers, then the producers. Restart any client that was left running: it"
-            + " keeps the old count for up to 5 min.");
+        "Start the producers, and any consumer that you stopped. Restart a producer that was left"
+            + " running: it keeps the old count for up to 5 min. A running consumer can take as"
+            + " long to notice, and misses nothing.");
     if (added) {
       return new GrowthAdvice.Answer(
           GrowthReport.Verdict.GROWN,

@@ -35,6 +35,7 @@ public final class GrowthPass implements Summary<GrowthPass> {
 
   private final ForecastAssumptions assumptions;
   private final int to;
+  private final Scheme toScheme;
   private final boolean keepsRoutes;
   private final Tally routeKeys = new Tally();
   private final Tally routeRecords = new Tally();
@@ -44,7 +45,8 @@ public final class GrowthPass implements Summary<GrowthPass> {
   private final int[] target = new int[1];
   private final long[] pairMoves;
 
-  GrowthPass(ForecastAssumptions assumptions, int to, int[] crossed) {
+  GrowthPass(ForecastAssumptions assumptions, int to, Scheme toScheme, int[] crossed) {
+    this.toScheme = toScheme;
     this.assumptions = assumptions;
     this.to = to;
     this.crossed = crossed;
@@ -66,7 +68,8 @@ public final class GrowthPass implements Summary<GrowthPass> {
     Scheme scheme = assumptions.scheme();
     int hash = assumptions.hash(scheme, key);
     int was = scheme.reduce(hash, assumptions.partitions());
-    int next = scheme.reduce(hash, to);
+    int next =
+        toScheme.reduce(toScheme.equals(scheme) ? hash : assumptions.hash(toScheme, key), to);
     long records = key.totalRecords();
     long bytes = key.totalBytes();
     before.add(was, records, 1, bytes);
@@ -78,7 +81,7 @@ public final class GrowthPass implements Summary<GrowthPass> {
       displacedKeys++;
     }
     if (key.length() > 0) {
-      target[0] = next;
+      target[0] = scheme.reduce(hash, to);
       rivals.add(key, hash, target);
     }
     for (int high = 0; high < crossed.length; high++) {
@@ -127,7 +130,7 @@ public final class GrowthPass implements Summary<GrowthPass> {
                 new MovedKey(
                     display.of(top.key()),
                     top.partition(),
-                    assumptions.place(top.key(), to),
+                    assumptions.place(toScheme, top.key(), to),
                     top.records()))
         .toList();
   }

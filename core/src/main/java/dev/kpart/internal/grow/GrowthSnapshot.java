@@ -43,6 +43,12 @@ public record GrowthSnapshot(List<ReadingGroup> groups, TopicOffsets offsets) {
         .toList();
   }
 
+  /** A running member may have skipped a partition's records already, and no offset recalls it. */
+  public boolean canGiveWhileRunning(ReadingGroup group, List<Integer> partitions) {
+    return !group.isShareGroup()
+        && partitions.stream().allMatch(p -> offsets.starts()[p] == offsets.written()[p]);
+  }
+
   List<Integer> withoutOffset(ReadingGroup group) {
     return offsets.partitions().stream()
         .filter(p -> !group.positions().containsKey(p))

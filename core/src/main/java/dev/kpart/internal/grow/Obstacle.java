@@ -2,6 +2,7 @@ package dev.kpart.internal.grow;
 
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Flag;
+import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.groups.ReadingGroup;
@@ -38,7 +39,7 @@ public record Obstacle(String state, String remedy) {
     return new Obstacle(
         "group " + group.shown() + " is behind",
         group.hasMembers()
-            ? "Let it catch up, and then stop its consumers."
+            ? "Let it catch up and commit."
             : "Run it until it has caught up, or delete its offsets if it is no longer used.");
   }
 
@@ -56,14 +57,37 @@ public record Obstacle(String state, String remedy) {
         "Set its offsets with kafka-consumer-groups --reset-offsets.");
   }
 
-  static Optional<Obstacle> members(ReadingGroup group) {
+  static Optional<Obstacle> members(ReadingGroup group, boolean transactionsWouldDo) {
     return group.hasMembers()
         ? Optional.of(
             new Obstacle(
                 "group " + group.shown() + " has members",
                 "Stop all its consumers, whatever topic they read. A static member stays until its"
-                    + " session times out."))
+                    + " session times out."
+                    + (transactionsWouldDo
+                        ? " They can keep running if this principal may Write to the transactional"
+                            + " ids that start with kpart-grow-."
+                        : "")))
         : Optional.empty();
+  }
+
+  static Obstacle gotNoOffsets(ReadingGroup group) {
+    return new Obstacle(
+        "group " + group.shown() + " got no offsets on the new partitions", "Try again.");
+  }
+
+  /** Returns the error for a hold that was aborted. */
+  public static RuntimeException abandoned(List<Obstacle> obstacles, boolean added) {
+    String message = "The handover was called off:" + listed(obstacles) + "\n" + afterHold(added);
+    return added ? new IncompleteException(message) : new BadInputException(message);
+  }
+
+  /** Says where a hold that failed leaves things. */
+  public static String afterHold(boolean added) {
+    return added
+        ? "Sends go on, and order is kept. The partitions may have been added, so start no producer"
+            + " without the plug-in until the same command has exited 0."
+        : "Sends go on, order is kept, and no partition was added. Run the same command again.";
   }
 
   /** Returns the error for a wait that is over, with a line for each of the first few. */

@@ -6,6 +6,9 @@ import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.forecast.ForecastAssumptions;
 import dev.kpart.internal.groups.ReadingGroup;
+import dev.kpart.internal.handover.HandoverProtocol;
+import dev.kpart.internal.handover.Hold;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -55,12 +58,35 @@ public final class OutcomeFindings {
   }
 
   public static Finding offsetsGiven(List<ReadingGroup> groups) {
+    List<String> names = groups.stream().map(ReadingGroup::shown).distinct().toList();
     return GrowCode.OFFSETS_GIVEN.info(
         "%s from the beginning of each partition where %s had no offset: %s."
             .formatted(
-                Words.count(groups.size(), "group", "now starts", "now start"),
-                groups.size() == 1 ? "it" : "they",
-                Words.list(groups.stream().map(ReadingGroup::shown).toList(), MOST_NAMED)),
+                Words.count(names.size(), "group", "now starts", "now start"),
+                names.size() == 1 ? "it" : "they",
+                Words.list(names, MOST_NAMED)),
+        null);
+  }
+
+  public static Finding handedOver(List<String> topics, Hold hold, Duration held) {
+    return GrowCode.HANDED_OVER.info(
+        "Sends to %s were held for %s, and go on over %s%s."
+            .formatted(
+                Words.list(topics, MOST_NAMED),
+                Words.duration(held.toMillis()),
+                Words.count(hold.to(), "partition"),
+                hold.scheme() == null ? "" : " by " + hold.scheme()),
+        hold.scheme() == null
+            ? null
+            : "Set that scheme in every producer: as kpart.scheme where it has the plug-in, and"
+                + " before you start it where it has not.");
+  }
+
+  public static Finding uncertified() {
+    return GrowCode.GROWTH_NOT_RECORDED.info(
+        "The growth could not be recorded in "
+            + HandoverProtocol.COMMANDS
+            + ", so 'kpart check' will report it like any other.",
         null);
   }
 

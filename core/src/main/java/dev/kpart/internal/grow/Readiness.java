@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
@@ -16,12 +17,68 @@ public final class Readiness {
   /**
    * Returns what the adding of partitions must wait for, besides a topic that is only settling.
    *
+   * @param reachesRunning whether groups that have members can be given offsets
    * @param unread the partitions on which a group has a committed record to read
    */
   public static List<Obstacle> toAdd(
-      GrowthSnapshot seen, ProducerStatus producers, Function<ReadingGroup, List<Integer>> unread) {
+      GrowthSnapshot seen,
+      ProducerStatus producers,
+      boolean reachesRunning,
+      Function<ReadingGroup, List<Integer>> unread) {
     List<Obstacle> obstacles = new ArrayList<>();
     Obstacle.producers(producers).ifPresent(obstacles::add);
+    obstacles.addAll(
+        producers.kind() == ProducerStatus.Kind.WRITING
+            ? ofGroups(seen, group -> Optional.empty())
+            : toDrain(seen, reachesRunning, unread));
+    return obstacles;
+  }
+
+  /** The same once nothing is being written. */
+  public static List<Obstacle> toDrain(
+      GrowthSnapshot seen, boolean reachesRunning, Function<ReadingGroup, List<Integer>> unread) {
+    return ofGroups(
+        seen, group -> notDrained(seen, group, unread).or(() -> mustStop(group, reachesRunning)));
+  }
+
+  /** Returns the groups whose consumers cannot keep running. */
+  public static List<Obstacle> toStop(GrowthSnapshot seen, boolean reachesRunning) {
+    return seen.groups().stream()
+        .flatMap(group -> mustStop(group, reachesRunning).stream())
+        .toList();
+  }
+
+  /** Returns what forbids moving the keys, once the partitions and offsets should be there. */
+  public static List<Obstacle> toRelease(
+      GrowthSnapshot seen, int earlierCount, Function<ReadingGroup, List<Integer>> unread) {
+    return ofGroups(
+        seen,
+        group ->
+            seen.missingOffsets(group, OptionalInt.of(earlierCount)).isEmpty()
+                ? notDrained(seen, group, unread)
+                : Optional.of(Obstacle.gotNoOffsets(group)));
+  }
+
+  /**
+   * Returns what must end before the groups can be given the offsets that an earlier run left out.
+   */
+  public static List<Obstacle> toFinish(GrowthSnapshot seen, BooleanSupplier reachesRunning) {
+    List<Obstacle> obstacles = new ArrayList<>();
+    for (ReadingGroup group : seen.groups()) {
+      List<Integer> missing = seen.missingOffsets(group, OptionalInt.empty());
+      if (!missing.isEmpty()) {
+        (seen.canGiveWhileRunning(group, missing)
+                ? mustStop(group, reachesRunning.getAsBoolean())
+                : Obstacle.members(group, false))
+            .ifPresent(obstacles::add);
+      }
+    }
+    return obstacles;
+  }
+
+  private static List<Obstacle> ofGroups(
+      GrowthSnapshot seen, Function<ReadingGroup, Optional<Obstacle>> ofGroup) {
+    List<Obstacle> obstacles = new ArrayList<>();
     if (seen.offsets().ends().hidden() > 0) {
       obstacles.add(
           Obstacle.openTransaction(seen.offsets().ends().heldPartitions().boxed().toList()));
@@ -29,21 +86,17 @@ public final class Readiness {
     for (ReadingGroup group : seen.groups()) {
       if (group.hasPendingOffsets()) {
         obstacles.add(Obstacle.pendingOffsets(group));
-      } else if (producers.kind() != ProducerStatus.Kind.WRITING) {
-        notDrained(seen, group, unread).or(() -> Obstacle.members(group)).ifPresent(obstacles::add);
+      } else {
+        ofGroup.apply(group).ifPresent(obstacles::add);
       }
     }
     return obstacles;
   }
 
-  /**
-   * Returns what must end before the groups can be given the offsets that an earlier run left out.
-   */
-  public static List<Obstacle> toFinish(GrowthSnapshot seen) {
-    return seen.groups().stream()
-        .filter(group -> !seen.missingOffsets(group, OptionalInt.empty()).isEmpty())
-        .flatMap(group -> Obstacle.members(group).stream())
-        .toList();
+  private static Optional<Obstacle> mustStop(ReadingGroup group, boolean reachesRunning) {
+    return reachesRunning && !group.isShareGroup()
+        ? Optional.empty()
+        : Obstacle.members(group, !group.isShareGroup());
   }
 
   private static Optional<Obstacle> notDrained(

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
 
@@ -46,6 +47,12 @@ public final class WriteHistory {
   /** Takes a producer's last write, as the brokers remember it. */
   public void remembered(long producerId, long time) {
     remembered.put(producerId, time);
+  }
+
+  /** Leaves these producers out, as ones that need not stop. */
+  public void forget(Set<Long> producerIds) {
+    writes.keySet().removeAll(producerIds);
+    remembered.keySet().removeAll(producerIds);
   }
 
   /** Takes a time of which some records were left unread. It is nobody's pause. */

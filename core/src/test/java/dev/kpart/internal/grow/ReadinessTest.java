@@ -91,7 +91,7 @@ class ReadinessTest {
 
     assertThat(seen.missingOffsets(group, OptionalInt.of(3))).containsExactly(2);
     assertThat(seen.missingOffsets(group, OptionalInt.empty())).containsExactly(1, 2);
-    assertThat(Readiness.toFinish(seen)).hasSize(1);
+    assertThat(Readiness.toFinish(seen, () -> true)).hasSize(1);
   }
 
   @Test
@@ -144,6 +144,7 @@ class ReadinessTest {
     return Readiness.toAdd(
             seen,
             producers,
+            false,
             group ->
                 IntStream.range(0, 3)
                     .filter(p -> seen.firstUnread(group)[p] < ENDS[p])

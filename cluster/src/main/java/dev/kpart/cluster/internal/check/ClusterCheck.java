@@ -6,6 +6,8 @@ import dev.kpart.Finding;
 import dev.kpart.audit.TopicAudit;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.OffsetRange;
+import dev.kpart.cluster.internal.TopicInfo;
+import dev.kpart.cluster.internal.grow.ControlTopics;
 import dev.kpart.cluster.internal.lag.ClusterLag;
 import dev.kpart.cluster.internal.scan.ClusterAudit;
 import dev.kpart.cluster.internal.scan.StalledTopics;
@@ -18,15 +20,18 @@ import dev.kpart.internal.Parallel;
 import dev.kpart.internal.Progress;
 import dev.kpart.internal.Prose;
 import dev.kpart.internal.auditing.AuditRequest;
+import dev.kpart.internal.check.CertifiedGrowth;
 import dev.kpart.internal.check.CheckFacts;
 import dev.kpart.internal.check.CheckWording;
 import dev.kpart.internal.check.CheckedCluster;
 import dev.kpart.internal.check.CheckedTopic;
 import dev.kpart.internal.check.ReadBudget;
+import dev.kpart.internal.handover.GrowthCertificate;
 import dev.kpart.internal.keys.FormCount;
 import dev.kpart.internal.keys.KeyDecoder;
 import dev.kpart.internal.lag.GroupsReport;
 import dev.kpart.internal.lag.LagReport;
+import dev.kpart.internal.policy.TopicRules;
 import dev.kpart.internal.records.RecordVisitor;
 import dev.kpart.internal.report.ReadCode;
 import dev.kpart.internal.table.TableOptions;
@@ -39,6 +44,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -138,6 +144,7 @@ public record ClusterCheck(
                 .collect(
                     Collectors.toMap(
                         name -> name, name -> requireNonNull(sizes.get(name)).bytes())));
+    List<GrowthCertificate> certificates = ControlTopics.certificates(connection);
     boolean full = budget == EVERYTHING;
     int atOnce = full ? 1 : Math.max(1, Math.min(many, sizes.size()));
     TableOptions shared =
@@ -155,6 +162,7 @@ public record ClusterCheck(
                   return check(
                       name,
                       size,
+                      certificates,
                       new TopicScan(connection, shared)
                           .sample(full ? EVERYTHING : requireNonNull(allowances.get(name)), size));
                 })
@@ -189,7 +197,12 @@ public record ClusterCheck(
     return results;
   }
 
-  private CheckedTopic check(String name, TopicSize size, TopicScan scan) {
+  private CheckedTopic check(
+      String name, TopicSize size, List<GrowthCertificate> certificates, TopicScan scan) {
+    List<GrowthCertificate> named =
+        certificates.stream().filter(one -> one.topic().name().equals(name)).toList();
+    TopicInfo topic = named.isEmpty() ? null : connection.describe(name);
+    AtomicReference<@Nullable CertifiedGrowth> certified = new AtomicReference<>();
     KeyDecoder decoder = options.codecs().byBytes();
     FormCount newest = new FormCount();
     long[] shares = OffsetRange.shares(size.ranges(), NEWEST_RECORDS);
@@ -212,20 +225,32 @@ public record ClusterCheck(
             .topic(
                 name,
                 () -> forms,
-                (open, sampled) ->
-                    facts.add(
-                        CheckFacts.of(
-                            open.facts().audit(),
-                            newest,
-                            decoder,
-                            sampled,
-                            options.clock().instant())));
+                (open, sampled) -> {
+                  if (topic != null) {
+                    certified.set(
+                        CertifiedGrowth.of(
+                            named.stream()
+                                .filter(one -> one.topic().id().equals(topic.id().toString()))
+                                .toList(),
+                            topic.partitions(),
+                            open.facts().audit()));
+                  }
+                  facts.add(
+                      CheckFacts.of(
+                          open.facts().audit(),
+                          newest,
+                          decoder,
+                          sampled,
+                          options.clock().instant()));
+                });
     return new CheckedTopic(
         facts.get(0).sampled() && deletes.get()
             ? CheckWording.withUnreadTombstones(report)
             : report,
         facts.get(0),
-        List.of());
+        List.of(),
+        TopicRules.NONE,
+        certified.get());
   }
 
   private static <T> T orNote(String what, List<Finding> notes, Supplier<T> part, T otherwise) {

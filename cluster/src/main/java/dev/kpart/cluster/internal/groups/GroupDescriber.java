@@ -34,12 +34,18 @@ import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
 
 /**
  * Describes groups, for which each kind has its own calls. Only share groups come with their
  * offsets.
  */
-record GroupDescriber(Connection connection, Consumer<String> forbidden) {
+record GroupDescriber(
+    Connection connection, Consumer<String> forbidden, Consumer<String> readsHiddenTopic) {
+  GroupDescriber(Connection connection, Consumer<String> forbidden) {
+    this(connection, forbidden, forbidden);
+  }
+
   /** Returns the groups that this principal may see, by name, with only their kinds and states. */
   Map<String, GroupSnapshot> list() {
     Map<String, GroupSnapshot> listed = new TreeMap<>();
@@ -171,7 +177,7 @@ record GroupDescriber(Connection connection, Consumer<String> forbidden) {
         GroupCommits.NONE);
   }
 
-  private Map<String, GroupSnapshot> withStartOffsets(Map<String, GroupSnapshot> groups) {
+  Map<String, GroupSnapshot> withStartOffsets(Map<String, GroupSnapshot> groups) {
     if (groups.isEmpty()) {
       return groups;
     }
@@ -254,7 +260,9 @@ record GroupDescriber(Connection connection, Consumer<String> forbidden) {
             boolean missing =
                 cause instanceof GroupIdNotFoundException
                     || cause instanceof IllegalArgumentException;
-            if (cause instanceof AuthorizationException) {
+            if (cause instanceof TopicAuthorizationException) {
+              readsHiddenTopic.accept(group);
+            } else if (cause instanceof AuthorizationException) {
               forbidden.accept(group);
             } else if (!missing) {
               throw connection.explain("describe group " + GroupNotes.shown(group), e);

@@ -114,8 +114,7 @@ public record GroupObserver(Connection connection) {
    */
   public List<ReadingGroup> readers(TopicInfo topic, Duration wait, List<Finding> notes) {
     Set<String> forbidden = new TreeSet<>();
-    List<GroupSnapshot> groups =
-        describe(new GroupDescriber(connection, forbidden::add).list().values(), forbidden::add);
+    List<GroupSnapshot> groups = describeAll(forbidden::add);
     Map<String, GroupCommits> onTopic =
         commits(committing(groups), topic.topicPartitions(), wait, forbidden::add);
     Function<GroupSnapshot, GroupCommits> known =
@@ -174,6 +173,25 @@ public record GroupObserver(Connection connection) {
   public void failForbidden(String group) {
     throw connection.explain(
         "describe group " + GroupNotes.shown(group), GroupAuthorizationException.forGroupId(group));
+  }
+
+  /**
+   * Kafka will not describe a group that reads any topic which this principal may not describe. Its
+   * offsets still tell whether it reads a topic that the principal can see.
+   */
+  private List<GroupSnapshot> describeAll(Consumer<String> forbidden) {
+    Set<String> veiled = new HashSet<>();
+    GroupDescriber describer = new GroupDescriber(connection, forbidden, veiled::add);
+    Map<String, GroupSnapshot> groups = describer.list();
+    groups.values().stream()
+        .collect(namesByKind())
+        .forEach((kind, names) -> groups.putAll(describer.describe(kind, names)));
+    Map<String, GroupSnapshot> shared = new TreeMap<>(groups);
+    shared
+        .values()
+        .removeIf(group -> group.kind() != Kind.SHARE || !veiled.contains(group.group()));
+    groups.putAll(new GroupDescriber(connection, forbidden).withStartOffsets(shared));
+    return List.copyOf(groups.values());
   }
 
   /** A group that cannot be described stays as it was listed. */

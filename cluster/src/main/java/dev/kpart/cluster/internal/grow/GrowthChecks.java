@@ -22,9 +22,28 @@ public final class GrowthChecks {
   private GrowthChecks() {}
 
   public static List<Finding> run(Connection connection, String name) {
+    return run(connection, name, List.of());
+  }
+
+  /** The same where these topics change along with it, so that no join with them breaks. */
+  public static List<Finding> run(Connection connection, String name, List<String> along) {
     TopicInfo topic = connection.describe(name);
     List<Finding> findings = new ArrayList<>(ownership(connection, topic));
-    GrowthSnapshot seen = look(connection, topic, connection.transactionWait(), findings);
+    GrowthSnapshot all = look(connection, topic, connection.transactionWait(), findings);
+    GrowthSnapshot seen =
+        new GrowthSnapshot(
+            all.groups().stream()
+                .map(
+                    group ->
+                        new ReadingGroup(
+                            group.snapshot(),
+                            group.positions(),
+                            group.otherTopics().stream()
+                                .filter(other -> !along.contains(other))
+                                .toList(),
+                            group.streamsTopics()))
+                .toList(),
+            all.offsets());
     List<String> others =
         seen.groups().stream()
             .map(ReadingGroup::otherTopics)

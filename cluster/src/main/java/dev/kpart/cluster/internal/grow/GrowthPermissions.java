@@ -7,8 +7,8 @@ import dev.kpart.internal.groups.GroupNotes;
 import dev.kpart.internal.groups.ReadingGroup;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.Future;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.ConsumerGroupDescription;
 import org.apache.kafka.clients.admin.DescribeClusterOptions;
@@ -17,7 +17,9 @@ import org.apache.kafka.clients.admin.DescribeShareGroupsOptions;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.ShareGroupDescription;
 import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.acl.AclOperation;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a missing permission while nothing has been changed yet. */
@@ -85,11 +87,22 @@ record GrowthPermissions(Connection connection) {
                 requireRead(group, answer.thenApply(ShareGroupDescription::authorizedOperations)));
   }
 
-  private void requireRead(String group, Future<Set<AclOperation>> allowed) {
+  private void requireRead(String group, KafkaFuture<Set<AclOperation>> allowed) {
     String shown = GroupNotes.shown(group);
     require(
         AclOperation.READ,
-        connection.await("describe group " + shown, allowed),
+        connection
+            .awaitUnless(
+                TopicAuthorizationException.class,
+                "describe group " + shown,
+                allowed.thenApply(Optional::ofNullable))
+            .orElseThrow(
+                () ->
+                    missing(
+                        "Describe on every topic that group "
+                            + shown
+                            + " reads, since it reads this one too"))
+            .orElse(null),
         "Read on group " + shown + ", to set its offsets");
   }
 

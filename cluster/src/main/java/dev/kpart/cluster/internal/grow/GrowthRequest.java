@@ -1,12 +1,30 @@
 package dev.kpart.cluster.internal.grow;
 
+import dev.kpart.Scheme;
+import dev.kpart.internal.producers.ProducerSilence;
 import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A growth in place.
  *
- * @param patience how long to wait for the clients to stop
+ * @param topics one, or several that change in one handover
+ * @param toScheme null to leave the producers' scheme as it is
+ * @param patience how long to wait for the clients to be ready
  * @param settle how long the topic must get no record; null to go by its producers' pace
+ * @param maxHold for how long a handover may hold sends
  */
-public record GrowthRequest(String topic, int to, Duration patience, @Nullable Duration settle) {}
+public record GrowthRequest(
+    List<String> topics,
+    int to,
+    @Nullable Scheme toScheme,
+    Duration patience,
+    @Nullable Duration settle,
+    Duration maxHold) {
+
+  Duration settleOrUsual() {
+    return Objects.requireNonNullElse(settle, ProducerSilence.USUAL_SETTLE);
+  }
+}

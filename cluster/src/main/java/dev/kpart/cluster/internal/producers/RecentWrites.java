@@ -10,6 +10,7 @@ import dev.kpart.internal.records.RecordVisitor;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.ProducerState;
@@ -50,6 +51,11 @@ public record RecentWrites(Connection connection, TopicInfo topic) {
   }
 
   WriteHistory read(long[] ends, long now) {
+    return read(ends, now, record -> true);
+  }
+
+  /** Reads up to these ends, and takes only the records that count. */
+  public WriteHistory read(long[] ends, long now, Predicate<RecordView> counts) {
     WriteHistory history = new WriteHistory();
     remembered(connection, topic).ifPresent(producers -> producers.forEach(history::remembered));
     long[] starts = connection.offsets().starts(topic);
@@ -64,14 +70,15 @@ public record RecentWrites(Connection connection, TopicInfo topic) {
           from[p] = Math.min(from[p], Math.max(starts[p], ends[p] - NEWEST_OF_A_PARTITION));
         }
       }
-      readSlice(OffsetRange.between(topic, from, to), until, history);
+      readSlice(OffsetRange.between(topic, from, to), until, counts, history);
       to = from;
       until = since;
     }
     return history;
   }
 
-  private void readSlice(List<OffsetRange> ranges, long until, WriteHistory history) {
+  private void readSlice(
+      List<OffsetRange> ranges, long until, Predicate<RecordView> counts, WriteHistory history) {
     long[] allowed = OffsetRange.shares(ranges, RECORDS_OF_A_SLICE);
     long[] lastTime = new long[allowed.length];
     boolean[] cut = new boolean[allowed.length];
@@ -94,7 +101,7 @@ public record RecentWrites(Connection connection, TopicInfo topic) {
                               1, ((long) record.keyLength + record.valueLength) / RECORD_BYTES);
                       lastTime[p] = record.time;
                       cut[p] = allowed[p] <= 0 && record.offset + 1 < ranges.get(p).to();
-                      if (!record.isRepair()) {
+                      if (!record.isRepair() && counts.test(record)) {
                         history.wrote(record.producerId, record.time);
                       }
                     }

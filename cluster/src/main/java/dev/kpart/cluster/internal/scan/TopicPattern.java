@@ -6,6 +6,7 @@ import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Flag;
 import dev.kpart.internal.Prose;
+import dev.kpart.internal.handover.HandoverProtocol;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -61,7 +62,9 @@ public final class TopicPattern implements Predicate<String> {
   @Override
   public boolean test(String topic) {
     boolean isState =
-        topic.startsWith(TopicInfo.STATE_PREFIX) || topic.startsWith(TopicInfo.PLAIN_STATE_PREFIX);
+        topic.startsWith(TopicInfo.STATE_PREFIX)
+            || topic.startsWith(TopicInfo.PLAIN_STATE_PREFIX)
+            || topic.startsWith(HandoverProtocol.COMMANDS);
     return included.test(topic) && !excluded.test(topic) && (isName() || !isState);
   }
 

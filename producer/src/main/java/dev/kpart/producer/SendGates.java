@@ -1,0 +1,160 @@
+package dev.kpart.producer;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.kpart.Scheme;
+import dev.kpart.internal.handover.HandoverProtocol;
+import java.lang.System.Logger.Level;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import org.apache.kafka.common.Cluster;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.errors.RetriableException;
+import org.jspecify.annotations.Nullable;
+
+/** Where one producer's sends wait and are counted, by topic. The follower opens and shuts them. */
+final class SendGates {
+  static final System.Logger LOG = System.getLogger(Handover.class.getName());
+
+  private static final long BETWEEN_STAMPS = MILLISECONDS.toNanos(10);
+  private static final long NAP = MILLISECONDS.toNanos(10);
+
+  /** The log's {@code InForce}, ready for use. */
+  record Placing(Uuid topicId, int count, boolean exact, @Nullable Scheme scheme) {}
+
+  final long id = UUID.randomUUID().getLeastSignificantBits();
+  final ProducerTraits traits;
+
+  /** A send has waited for as long as it may. None waits again until the follower has caught up. */
+  volatile boolean adrift;
+
+  private final Map<String, TopicGate> gates = new ConcurrentHashMap<>();
+
+  SendGates(ProducerTraits traits) {
+    this.traits = traits;
+  }
+
+  TopicGate of(String topic) {
+    TopicGate gate = gates.get(topic);
+    return gate != null ? gate : gates.computeIfAbsent(topic, TopicGate::new);
+  }
+
+  List<TopicGate> all() {
+    return List.copyOf(gates.values());
+  }
+
+  /** One topic's gate. It starts shut. */
+  final class TopicGate {
+    final String topic;
+    private final byte[] stamp;
+    private final AtomicInteger inFlight = new AtomicInteger();
+    private volatile long openUntil = System.nanoTime();
+    private volatile long unsureUntil = openUntil;
+    private volatile long nextStamp = openUntil;
+    private volatile @Nullable Placing placing;
+
+    private TopicGate(String topic) {
+      this.topic = topic;
+      stamp = ByteBuffer.allocate(Long.BYTES).putLong(HandoverProtocol.stamp(id, topic)).array();
+    }
+
+    /**
+     * Counts a send in, once it may go, and returns its header if it needs one. A producer id tells
+     * whose the records between two stamps are.
+     */
+    byte @Nullable [] enter() {
+      long waited = 0;
+      while (true) {
+        // Counted first: then either this sees the gate shut, or the follower sees the count.
+        inFlight.incrementAndGet();
+        long now = System.nanoTime();
+        if (isOpen(now)) {
+          if (traits.idempotent() && now - nextStamp < 0) {
+            return null;
+          }
+          nextStamp = now + BETWEEN_STAMPS;
+          return stamp;
+        }
+        leave(null);
+        waited = await(waited);
+      }
+    }
+
+    /** Kafka sends the record whatever an interceptor throws, so an interrupt must wait too. */
+    private long await(long waitedBefore) {
+      long waited = waitedBefore;
+      boolean interrupted = false;
+      for (long now = System.nanoTime(); !isOpen(now); now = System.nanoTime()) {
+        if (waited >= MILLISECONDS.toNanos(traits.patienceMillis())) {
+          adrift = true;
+          LOG.log(
+              waited == 0 ? Level.DEBUG : Level.WARNING,
+              "No word from {0}; sends to {1} go on by the last count known.",
+              HandoverProtocol.COMMANDS,
+              topic);
+          break;
+        }
+        interrupted |= Thread.interrupted();
+        LockSupport.parkNanos(NAP);
+        // Time spent frozen does not count, or a thawed producer would give up without asking.
+        waited += Math.min(System.nanoTime() - now, 20 * NAP);
+      }
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+      return waited;
+    }
+
+    private boolean isOpen(long now) {
+      return now - openUntil < 0 || adrift;
+    }
+
+    void leave(@Nullable Exception failure) {
+      // A plain KafkaException is what a forced close gives the sends that were under way.
+      if (failure != null
+          && (failure instanceof RetriableException
+              || failure.getClass() == KafkaException.class)) {
+        unsureUntil = System.nanoTime() + MILLISECONDS.toNanos(traits.doubtMillis());
+      }
+      // A producer that has failed can acknowledge one send twice.
+      inFlight.updateAndGet(count -> Math.max(0, count - 1));
+    }
+
+    /** Returns what a handover has put in force, unless the topic has been created anew since. */
+    @Nullable Placing placement(Cluster cluster) {
+      Placing known = placing;
+      if (known == null) {
+        return null;
+      }
+      Uuid now = cluster.topicId(topic);
+      return now.equals(known.topicId()) || now.equals(Uuid.ZERO_UUID) ? known : null;
+    }
+
+    void place(@Nullable Placing inForce) {
+      placing = inForce;
+    }
+
+    void openUntil(long nanos) {
+      openUntil = nanos;
+    }
+
+    void shut() {
+      // Well in the past, since a send may have read the clock a while ago.
+      openUntil = System.nanoTime() - Long.MAX_VALUE / 4;
+    }
+
+    boolean isUnsure() {
+      return System.nanoTime() - unsureUntil < 0;
+    }
+
+    boolean isFlushed() {
+      return inFlight.get() == 0 && !isUnsure();
+    }
+  }
+}
