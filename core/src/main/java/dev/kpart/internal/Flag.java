@@ -17,6 +17,7 @@ public enum Flag {
   COMMAND_CONFIG("--command-config", "FILE"),
   COMMAND_PROPERTY("-X", "NAME=VALUE"),
   CONSUMERS("--consumers", "N"),
+  CONSUMER_RATE("--consumer-rate", "N"),
   EXCLUDE("--exclude", "REGEX"),
   EXECUTE("--execute", ""),
   EXPECT("--expect", "SCHEME"),

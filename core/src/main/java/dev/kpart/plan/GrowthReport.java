@@ -4,6 +4,7 @@ import dev.kpart.Finding;
 import dev.kpart.Key;
 import dev.kpart.Scheme;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a new partition count does to keys. A key "moves" when its next record would go to another
@@ -14,6 +15,7 @@ import java.util.List;
  * @param scheme the scheme that places the keys
  * @param from the count now
  * @param to the new count
+ * @param recommended the count that the peak needs; null unless a consumer's rate is known
  * @param valuesCounted whether the bytes in the loads include values
  * @param keys distinct non-null keys; with none, only the expected shares say anything
  * @param records all records, with and without a key
@@ -38,6 +40,7 @@ public record GrowthReport(
     Scheme scheme,
     int from,
     int to,
+    @Nullable Integer recommended,
     boolean valuesCounted,
     long keys,
     long records,

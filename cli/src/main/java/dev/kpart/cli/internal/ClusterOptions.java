@@ -4,11 +4,13 @@ import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.RateLimit;
 import dev.kpart.internal.ClusterStamp;
 import dev.kpart.internal.Times;
+import dev.kpart.internal.Words;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -68,6 +70,18 @@ final class ClusterOptions {
   /** Names the cluster for a report; null if none was read. */
   @Nullable ClusterStamp stamp() {
     return connection == null ? null : connection.stamp();
+  }
+
+  /** Returns the flags that reach the same cluster, each after a space and without secrets. */
+  String flags(TypedFlags typed, Connection reached) {
+    String given =
+        typed.shown(
+            Set.of("--bootstrap-server", "--profile", "--command-config", "--command-property")
+                ::contains);
+    // Beside a profile that the environment names, an address would leave out its login.
+    return bootstrapServers != null || profile != null || System.getenv(Profiles.VARIABLE) != null
+        ? given
+        : " -b " + Words.shellWord(reached.bootstrapServers()) + given;
   }
 
   Duration timeout() {

@@ -4,6 +4,7 @@ import dev.kpart.Finding;
 import dev.kpart.Scheme;
 import dev.kpart.Schemes;
 import dev.kpart.cluster.internal.Connection;
+import dev.kpart.cluster.internal.capacity.MeteredTopic;
 import dev.kpart.cluster.internal.grow.GrowthChecks;
 import dev.kpart.cluster.internal.grow.GrowthRequest;
 import dev.kpart.cluster.internal.grow.InPlaceGrowth;
@@ -13,9 +14,12 @@ import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Checks;
 import dev.kpart.internal.ClusterStamp;
 import dev.kpart.internal.Times;
+import dev.kpart.internal.capacity.ConsumerRate;
+import dev.kpart.internal.capacity.Recommendation;
 import dev.kpart.internal.forecast.Counts;
 import dev.kpart.internal.forecast.ForecastAssumptions;
 import dev.kpart.internal.forecast.KeyLists;
+import dev.kpart.internal.grow.GrowthContext;
 import dev.kpart.internal.grow.GrowthFacts;
 import dev.kpart.internal.grow.GrowthFindings;
 import dev.kpart.internal.grow.GrowthLayout;
@@ -34,8 +38,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParentCommand;
+import picocli.CommandLine.Spec;
 
 @Command(
     name = "grow",
@@ -50,6 +56,7 @@ import picocli.CommandLine.ParentCommand;
       "  kpart grow -b localhost:9092 -t orders --to 24",
       "  kpart grow -b localhost:9092 -t orders --to 24 --execute",
       "  kpart grow -i keys.txt -n 3 --to 6 --matrix 3,4,6,8,12 --keys-out moved.csv",
+      "  kpart grow -b localhost:9092 -t orders --consumer-rate 500",
       "  kpart grow -n 12 --to 16"
     })
 @Needs(
@@ -59,8 +66,18 @@ final class GrowCommand implements Callable<Integer> {
 
   @ParentCommand private Kpart kpart;
 
-  @Option(names = "--to", required = true, paramLabel = "M", description = "The new count.")
+  @Spec private CommandSpec spec;
+
+  @Option(
+      names = "--to",
+      paramLabel = "M",
+      description = "The new count (default: the recommended one).")
+  private @Nullable Integer givenCount;
+
+  @Mixin private RateOptions rate;
+
   private int to;
+  private GrowthContext context = GrowthContext.NONE;
 
   @Mixin private ForecastOptions forecast;
   @Mixin private WriteOptions write;
@@ -105,7 +122,19 @@ final class GrowCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Checks.analysablePartitionCount(to);
+    if (rate.isGiven() && (write.execute() || forecast.source.topic() == null)) {
+      throw new BadInputException(
+          write.execute()
+              ? "Added partitions stay for good. Read the recommendation first, and then give"
+                  + " --execute with --to alone."
+              : "A recommendation needs a live topic's peak; name it with -b HOST:PORT -t TOPIC.");
+    }
+    if (givenCount != null) {
+      to = Checks.analysablePartitionCount(givenCount);
+    } else if (!rate.isGiven()) {
+      throw new BadInputException(
+          "Give the new count with --to, or --consumer-rate or --group to have one recommended.");
+    }
     if (Counts.checked(crossed).size() == 1) {
       throw new BadInputException("--matrix needs two or more counts, such as 6,12,24.");
     }
@@ -133,7 +162,7 @@ final class GrowCommand implements Callable<Integer> {
   private int plan(@Nullable Scheme scheme, Duration hold) {
     List<Finding> checks = new ArrayList<>();
     try (KeyTable table = read(forecast.source, hold, checks)) {
-      print(GrowthFindings.report(facts(table, scheme), checks), GrowthLayout::of);
+      print(GrowthFindings.report(facts(table, scheme), checks, null, context), GrowthLayout::of);
     }
     return ExitCode.OK;
   }
@@ -154,7 +183,8 @@ final class GrowCommand implements Callable<Integer> {
         facts = facts(table, scheme);
       }
       GrowthOutcome outcome = growth.run(facts.assumptions());
-      GrowthReport report = GrowthFindings.report(facts, checks, outcome);
+      GrowthReport report =
+          GrowthFindings.report(facts, checks, outcome, context(connection, null));
       print(report, GrowthLayout::ofOutcome);
       if (format.format() == FormatOption.Format.CSV) {
         outcome.findings().forEach(terminal::warn);
@@ -182,6 +212,35 @@ final class GrowCommand implements Callable<Integer> {
     return facts;
   }
 
+  /** Also settles the count, unless one was given. */
+  private KeyTable readAndRecommend(Connection connection, String topic) {
+    ConsumerRate speed = rate.of(connection, topic, kpart.terminal());
+    MeteredTopic read =
+        MeteredTopic.read(
+            connection, forecast.source.scan(kpart.terminal(), connection), topic, null);
+    try {
+      Recommendation best =
+          Recommendation.of(
+              read.table(),
+              forecast.assumptions(read.table(), forecast.scheme()),
+              read.traffic(),
+              speed);
+      to = givenCount != null ? givenCount : best.count();
+      context = context(connection, best);
+      return read.table();
+    } catch (RuntimeException e) {
+      read.close();
+      throw e;
+    }
+  }
+
+  private GrowthContext context(Connection connection, @Nullable Recommendation best) {
+    return new GrowthContext(
+        connection.bootstrapServers(),
+        forecast.source.cluster.flags(TypedFlags.of(spec), connection),
+        best);
+  }
+
   private void print(GrowthReport report, Function<GrowthReport, Layout> text) {
     ClusterStamp stamp = forecast.source.cluster.stamp();
     format.print(kpart.terminal(), stamp, report, text, GrowthCsv::write);
@@ -194,7 +253,10 @@ final class GrowCommand implements Callable<Integer> {
       try (Connection connection = source.connect(kpart.terminal())) {
         checks.addAll(GrowthChecks.run(connection, topic));
         checks.addAll(InPlaceGrowth.forecastHandover(connection, topic, hold));
-        return source.scan(kpart.terminal(), connection).read(topic);
+        context = context(connection, null);
+        return rate.isGiven()
+            ? readAndRecommend(connection, topic)
+            : source.scan(kpart.terminal(), connection).read(topic);
       }
     }
     if (source.isGiven()) {

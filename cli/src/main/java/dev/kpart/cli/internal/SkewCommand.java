@@ -116,7 +116,12 @@ final class SkewCommand implements Callable<Integer> {
     SourceOptions source = forecast.source;
     PastedFigures.Sniffed sniffed = PastedFigures.sniff(input, source.partitions() != null);
     if (sniffed.figures() == null) {
-      source.requireGiven();
+      if (source.topicInFile() != null) {
+        throw new BadInputException(
+            input.name()
+                + " has no offsets or sizes to choose from. Give either a topic (-t) or a file"
+                + " (-i), not both.");
+      }
       try (KeyTable table = sniffed.again().table(source.partitions(), source.options())) {
         SkewReport report = asKeyed(table, scheme, counts);
         return () -> print(report);

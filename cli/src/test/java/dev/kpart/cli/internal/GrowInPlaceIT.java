@@ -292,7 +292,8 @@ class GrowInPlaceIT {
                         .all()));
 
     assertThat(result.expectExit(2).err()).contains("is compacted");
-    growing.assertRefused("is compacted", "kpart migrate -b BROKER -t " + topic);
+    growing.assertRefused(
+        "is compacted", "kpart migrate -b " + SharedBroker.bootstrapServers() + " -t " + topic);
   }
 
   @Test

@@ -125,7 +125,8 @@ class SkewAndGrowIT {
     String out = run("grow", "-b", SharedBroker.bootstrapServers(), "-t", topic, "--to", "6").out();
 
     assertThat(out)
-        .contains("is compacted", "kpart migrate -b BROKER -t " + topic)
+        .contains(
+            "is compacted", "kpart migrate -b " + SharedBroker.bootstrapServers() + " -t " + topic)
         .doesNotContain("--to 6 --execute");
   }
 

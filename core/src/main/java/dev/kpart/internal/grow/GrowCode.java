@@ -8,6 +8,7 @@ public enum GrowCode implements FindingCode {
   STATEFUL_PROCESSORS("A moved key's state stays in its old task."),
   ALREADY_DISPLACED("Some keys are outside their partition even today."),
   CHEAPER_COUNT("A count nearby moves fewer keys."),
+  GROWTH_POINTLESS("One key has so many of the records that more partitions will hardly help."),
   SAME_COUNT("The topic has that count already."),
   CANNOT_SHRINK("Kafka cannot take partitions away from a topic."),
   INTERNAL_TOPIC("The topic is one of Kafka's own."),

@@ -5,6 +5,7 @@ import dev.kpart.Scheme;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Flag;
 import dev.kpart.internal.NextStep;
+import dev.kpart.internal.Words;
 import dev.kpart.internal.audit.AuditCode;
 import dev.kpart.internal.groups.GroupCode;
 import dev.kpart.internal.groups.StreamsApplication;
@@ -39,6 +40,8 @@ public final class GrowthAdvice {
   private final String copy;
   private final int from;
   private final int to;
+  private GrowthContext context = GrowthContext.NONE;
+  private boolean isTrivial;
   private final boolean unchanged;
 
   GrowthAdvice(Source source, int from, int to) {
@@ -58,11 +61,18 @@ public final class GrowthAdvice {
     this.to = to;
   }
 
+  /** Takes the cluster for its commands, and whether the whole topic was seen to have no key. */
+  void on(GrowthContext cluster, boolean hasNoKeys) {
+    context = cluster;
+    isTrivial = hasNoKeys;
+  }
+
   /** Throws if a live topic must not get this count in place, given what the checks found. */
   public static void refuseLastingHarm(
-      Source topic, int to, boolean movesKeys, List<Finding> checks) {
+      String bootstrapServers, Source topic, int to, boolean movesKeys, List<Finding> checks) {
     GrowthAdvice advice =
         new GrowthAdvice(topic, Objects.requireNonNull(topic.partitions()), to, movesKeys);
+    advice.on(GrowthContext.at(bootstrapServers), false);
     List<Finding> findings = Stream.concat(advice.risks().stream(), checks.stream()).toList();
     Answer answer = advice.answer(findings, null);
     if (answer.verdict() == GrowthReport.Verdict.NOT_IN_PLACE) {
@@ -120,11 +130,27 @@ public final class GrowthAdvice {
         "\n  "
             + command("migrate").with(Flag.TO_TOPIC, copy).with(Flag.PARTITIONS, to)
             + " \\\n    "
+            + Flag.ALL_GROUPS
+            + " "
             + Flag.SCHEME.to(Objects.toString(sure, "SCHEME"));
     Optional<Finding> harm = first(LASTING_HARM, findings);
     if (harm.isPresent()) {
       return new Answer(
           GrowthReport.Verdict.NOT_IN_PLACE, harm.get().message(), copySteps(findings, migrate));
+    }
+    if (isTrivial && live && first(UNSEEN, findings).isEmpty()) {
+      return new Answer(
+          GrowthReport.Verdict.IN_PLACE,
+          "Records without a key have no order to lose, so no client needs to stop.",
+          List.of(
+              "Add the partitions, which cannot be undone:\n  kafka-topics --bootstrap-server %s --alter --topic %s --partitions %s"
+                  .formatted(
+                      Words.shellWord(context.bootstrapServers()), Words.shellWord(topic), to),
+              "A group with auto.offset.reset=latest skips what reaches the new partitions before"
+                  + " it notices them. If one must not, use this instead, which waits for a pause"
+                  + " and gives each group its offsets:\n"
+                  + "  "
+                  + command("grow").with(Flag.TO, to).with(Flag.EXECUTE)));
     }
     List<String> steps =
         List.of(
@@ -168,7 +194,7 @@ public final class GrowthAdvice {
   }
 
   private NextStep.RunCommand command(String name) {
-    return NextStep.run(name).with(Flag.BOOTSTRAP_SERVER).with(Flag.TOPIC, topic);
+    return NextStep.run(name + context.clusterFlags()).with(Flag.TOPIC, topic);
   }
 
   private List<String> copySteps(List<Finding> findings, String migrate) {
@@ -192,7 +218,7 @@ public final class GrowthAdvice {
               + " inputs still hold.");
     }
     return List.of(
-        "Plan a copy to a new topic, with " + Flag.GROUP + " for each consumer group:" + migrate,
+        "Plan a copy to a new topic:" + migrate,
         "Stop the producers and consumers, and run it again with " + Flag.EXECUTE + ".",
         GroupCode.STREAMS_APPLICATION.isAmong(findings)
             ? "Reset the Streams application, so that it rebuilds its state, and start everything"

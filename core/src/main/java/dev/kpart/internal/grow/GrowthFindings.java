@@ -5,17 +5,21 @@ import dev.kpart.Scheme;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.audit.AuditCode;
 import dev.kpart.internal.audit.SchemaWording;
+import dev.kpart.internal.capacity.Recommendation;
 import dev.kpart.internal.forecast.ForecastNotes;
 import dev.kpart.internal.forecast.Loads;
 import dev.kpart.internal.groups.GroupCode;
 import dev.kpart.internal.report.FindingCode;
 import dev.kpart.internal.report.ReadCode;
 import dev.kpart.internal.report.ReadNotes;
+import dev.kpart.internal.skew.SkewFacts;
 import dev.kpart.internal.table.Source;
 import dev.kpart.plan.GrowthReport;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -32,16 +36,21 @@ public final class GrowthFindings {
           GrowCode.PRODUCERS_KEEP_OLD_COUNT,
           GrowCode.CHEAPER_COUNT);
 
+  private static final int FEWEST_OF_A_HOT_KEY = 30;
+
   private GrowthFindings() {}
 
   /** Takes what a look at the live cluster found, beside the facts. */
   public static GrowthReport report(GrowthFacts facts, List<Finding> checks) {
-    return report(facts, checks, null);
+    return report(facts, checks, null, GrowthContext.NONE);
   }
 
   /** The same, and what became of --execute if it was given. */
   public static GrowthReport report(
-      GrowthFacts facts, List<Finding> checks, @Nullable GrowthOutcome outcome) {
+      GrowthFacts facts,
+      List<Finding> checks,
+      @Nullable GrowthOutcome outcome,
+      GrowthContext context) {
     Source source = facts.source();
     GrowthPass pass = facts.pass();
     Scheme scheme = facts.assumptions().scheme();
@@ -59,6 +68,13 @@ public final class GrowthFindings {
       findings.add(
           AuditCode.NULL_KEYS.info("No record has a key, so none of those read would move.", null));
     }
+    boolean isTrivial =
+        to > from && pass.keys == 0 && pass.before.totalRecords() > 0 && source.partial() == null;
+    advice.on(context, isTrivial);
+    findings.removeAll(isTrivial ? ForecastNotes.ofScheme(facts.assumptions()) : List.of());
+    Recommendation recommendation = context.recommendation();
+    findings.addAll(recommendation == null ? List.of() : recommendation.findings());
+    pointless(facts).filter(unused -> to > from && outcome == null).ifPresent(findings::add);
     findings.addAll(advice.risks());
     findings.addAll(
         to > from || (to == from && !facts.toScheme().equals(scheme)) ? checks : List.of());
@@ -73,8 +89,7 @@ public final class GrowthFindings {
               "Run 'kpart audit' first to see why."));
     }
     String expected = Words.percent(facts.expectedShare(to));
-    facts
-        .cheaperCount()
+    (isTrivial || recommendation != null ? OptionalInt.empty() : facts.cheaperCount())
         .ifPresent(
             cheaper ->
                 findings.add(
@@ -104,20 +119,23 @@ public final class GrowthFindings {
             ? advice.answer(findings, schemeIsSure ? scheme : null)
             : outcome.answer(to > from, findings);
     String summary =
-        pass.keys == 0
-            ? expected + " of all possible keys move"
-            : "%s of %s %s (%s)"
-                .formatted(
-                    Words.number(pass.movedKeys),
-                    Words.count(pass.keys, "key"),
-                    pass.movedKeys == 1 ? "moves" : "move",
-                    Words.percent((double) pass.movedKeys / pass.keys));
+        isTrivial
+            ? "no record has a key, so nothing moves"
+            : pass.keys == 0
+                ? expected + " of all possible keys move"
+                : "%s of %s %s (%s)"
+                    .formatted(
+                        Words.number(pass.movedKeys),
+                        Words.count(pass.keys, "key"),
+                        pass.movedKeys == 1 ? "moves" : "move",
+                        Words.percent((double) pass.movedKeys / pass.keys));
     return new GrowthReport(
         source.name(),
         summary,
         scheme,
         from,
         to,
+        recommendation == null ? null : Integer.valueOf(recommendation.count()),
         source.has(Source.Column.VALUE),
         pass.keys,
         pass.before.totalRecords(),
@@ -135,6 +153,28 @@ public final class GrowthFindings {
         answer.verdict(),
         answer.cause(),
         outcome != null && outcome.executed());
+  }
+
+  /** Says so if one key keeps the busiest partition at least twice as busy as it should be. */
+  private static Optional<Finding> pointless(GrowthFacts facts) {
+    Loads before = facts.pass().before;
+    return facts.pass().hottest.items().stream()
+        .filter(top -> top.records() >= FEWEST_OF_A_HOT_KEY)
+        .filter(
+            top ->
+                before.share(top.records())
+                    > Math.max(SkewFacts.HELPS * before.busiestShare(), 2.0 / facts.to()))
+        .findFirst()
+        .map(
+            top ->
+                GrowCode.GROWTH_POINTLESS.warning(
+                    "Growing will hardly help the busiest partition: key %s alone has %s of the records. The busiest has %s now, and would have %s."
+                        .formatted(
+                            facts.keys().display().of(top.key()).quoted(),
+                            Words.finePercent(before.share(top.records())),
+                            Words.finePercent(before.busiestShare()),
+                            Words.finePercent(facts.pass().after.busiestShare())),
+                    "Use a finer key, or salt this one; 'kpart skew' tries other keys."));
   }
 
   private static GrowthReport.Spread spread(Loads loads, long keys) {

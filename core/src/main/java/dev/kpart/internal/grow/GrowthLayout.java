@@ -11,12 +11,14 @@ import dev.kpart.Finding;
 import dev.kpart.internal.Flag;
 import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.capacity.CapacityCode;
 import dev.kpart.internal.report.Block;
 import dev.kpart.internal.report.FindingCode;
 import dev.kpart.internal.report.Label;
 import dev.kpart.internal.report.Layout;
 import dev.kpart.internal.report.LoadLayout;
 import dev.kpart.internal.report.Tone;
+import dev.kpart.internal.skew.SkewCode;
 import dev.kpart.plan.GrowthReport;
 import dev.kpart.plan.GrowthReport.Move;
 import dev.kpart.plan.GrowthReport.Pair;
@@ -47,7 +49,12 @@ public final class GrowthLayout {
               GrowCode.ORDER,
               GrowCode.STATEFUL_PROCESSORS,
               GrowCode.PRODUCERS_KEEP_OLD_COUNT,
-              GrowCode.SAME_COUNT)
+              GrowCode.SAME_COUNT,
+              GrowCode.GROWTH_POINTLESS,
+              CapacityCode.RECOMMENDED_COUNT,
+              CapacityCode.NO_COUNT_ENOUGH,
+              CapacityCode.RATE_LOWER_BOUND,
+              SkewCode.PEAK_UNSURE)
           .map(FindingCode::code)
           .collect(Collectors.toSet());
 
@@ -108,14 +115,40 @@ public final class GrowthLayout {
 
   public static Layout of(GrowthReport report) {
     Layout out = new Layout();
+    whetherToGrow(report, out);
     answer(report, out);
     findings(report, finding -> !LEFT_OUT_OF_A_PLAN.contains(finding.code()), out);
     forecast(report, out.blank());
     return out;
   }
 
+  /** Whether more partitions are needed, and would help, comes before how to get them. */
+  private static void whetherToGrow(GrowthReport report, Layout out) {
+    List<Finding> first =
+        Stream.<FindingCode>of(
+                GrowCode.GROWTH_POINTLESS,
+                CapacityCode.RECOMMENDED_COUNT,
+                CapacityCode.NO_COUNT_ENOUGH,
+                CapacityCode.RATE_LOWER_BOUND,
+                SkewCode.PEAK_UNSURE)
+            .flatMap(code -> report.findings().stream().filter(code::is))
+            .toList();
+    for (Finding finding : first) {
+      if (CapacityCode.RECOMMENDED_COUNT.is(finding)) {
+        out.message("COUNT", finding);
+      } else {
+        out.finding(finding);
+      }
+    }
+    if (!first.isEmpty()) {
+      out.blank();
+    }
+  }
+
   private static void forecast(GrowthReport report, Layout out) {
-    if (report.keys() == 0) {
+    if (report.keys() == 0 && report.records() > 0) {
+      out.labelled("MOVES", "None of the " + count(report.records(), "record") + " has a key.");
+    } else if (report.keys() == 0) {
       out.labelled(
           "MOVES",
           "The share is the exact figure for " + report.scheme() + ", with no keys to count.");
@@ -256,7 +289,10 @@ public final class GrowthLayout {
   private static String sentence(GrowthReport report) {
     String count = Words.count(report.to(), "partition");
     return switch (report.verdict()) {
-      case IN_PLACE -> "It can grow in place, with its producers paused for a moment.";
+      case IN_PLACE ->
+          report.keys() == 0 && report.records() > 0
+              ? "It can grow in place."
+              : "It can grow in place, with its producers paused for a moment.";
       case NOT_IN_PLACE -> "Do not change its count in place.";
       case CANNOT_TELL -> "Whether it can grow in place cannot be told.";
       case UNCHANGED -> "It has " + count + " already, and nothing was changed.";

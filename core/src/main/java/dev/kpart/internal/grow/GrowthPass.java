@@ -25,6 +25,7 @@ public final class GrowthPass implements Summary<GrowthPass> {
   public final Loads before;
   public final Loads after;
   public final Rivals rivals;
+  final TopKeys hottest = new TopKeys(1);
   public long keys;
   public long movedKeys;
   public long movedRecords;
@@ -73,6 +74,7 @@ public final class GrowthPass implements Summary<GrowthPass> {
     long records = key.totalRecords();
     long bytes = key.totalBytes();
     before.add(was, records, 1, bytes);
+    hottest.offer(key, was);
     after.add(next, records, 1, bytes);
     if (was != next) {
       addMove(key, was, next, records);
@@ -111,6 +113,7 @@ public final class GrowthPass implements Summary<GrowthPass> {
     routeKeys.addAll(other.routeKeys);
     routeRecords.addAll(other.routeRecords);
     examples.merge(other.examples);
+    hottest.merge(other.hottest);
     for (int i = 0; i < pairMoves.length; i++) {
       pairMoves[i] += other.pairMoves[i];
     }

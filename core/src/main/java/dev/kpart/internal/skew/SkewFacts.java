@@ -24,7 +24,7 @@ public record SkewFacts(
     SkewCauses causes,
     TopicKeys keys) {
   /** A new count helps if it takes the busiest share below this fraction of what it is. */
-  private static final double HELPS = 0.7;
+  public static final double HELPS = 0.7;
 
   /** Makes one pass. With no counts to try, it tries a default list. */
   public static SkewFacts of(Shards shards, ForecastAssumptions assumptions, List<Integer> tried) {

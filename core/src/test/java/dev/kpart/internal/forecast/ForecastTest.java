@@ -49,7 +49,7 @@ class ForecastTest {
         .containsExactly("order", "stateful-processors", "group-lag", "scheme-inferred");
     assertThat(String.join("\n", report.steps()))
         .containsSubsequence(
-            "-t t --to-topic t-12", "every group has caught up", "-t t --to 12 --execute");
+            "-t t --to-topic t-12", "The consumers can keep running", "-t t --to 12 --execute");
   }
 
   @Test

@@ -119,6 +119,14 @@ class ClusterViewIT {
   }
 
   @Test
+  void theViewsShowThePeakAndRecommendACount() {
+    open("#cluster?show=skew&topic=orders");
+    shows("records/s");
+    open("#cluster?show=grow&topic=orders&rate=1000000");
+    shows("Keep 6 partitions");
+  }
+
+  @Test
   void theDeployShowsWhereItHappened() {
     open("#cluster?show=audit&topic=orders");
 

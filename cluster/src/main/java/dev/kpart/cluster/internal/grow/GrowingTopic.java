@@ -112,7 +112,12 @@ final class GrowingTopic {
   }
 
   private void refuseLastingHarm(TopicInfo topic, boolean movesKeys, List<Finding> checks) {
-    GrowthAdvice.refuseLastingHarm(topic.source(null, List.of(), List.of()), to, movesKeys, checks);
+    GrowthAdvice.refuseLastingHarm(
+        connection.bootstrapServers(),
+        topic.source(null, List.of(), List.of()),
+        to,
+        movesKeys,
+        checks);
   }
 
   private TopicInfo describeSame() {

@@ -23,7 +23,8 @@ public final class ClusterPage {
     SINCE(Flag.SINCE, "Only since", "all records, or 24h"),
     BY(Flag.BY, "Origins by", "producer, or header:NAME"),
     SEQUENCE(Flag.SEQUENCE, "Order by", "timestamp, or value:/version"),
-    TO(Flag.TO, "New count", "twice as many"),
+    TO(Flag.TO, "New count", "twice as many, or as recommended"),
+    RATE(Flag.CONSUMER_RATE, "Consumer rate", "records a second"),
     TYPE(Flag.KEY_TYPE, "Key type", "");
 
     final Flag flag;
@@ -41,7 +42,7 @@ public final class ClusterPage {
     TOPICS("Topics"),
     AUDIT("Audit", Field.SINCE, Field.BY, Field.SEQUENCE),
     SKEW("Skew", Field.SINCE),
-    GROW("Grow", Field.TO, Field.SINCE),
+    GROW("Grow", Field.TO, Field.RATE, Field.SINCE),
     FIND("Find a key", Field.TYPE, Field.SEQUENCE),
     LAG("Lag");
 

@@ -23,6 +23,8 @@ import dev.kpart.internal.NextStep;
 import dev.kpart.internal.Progress;
 import dev.kpart.internal.Times;
 import dev.kpart.internal.auditing.AuditRequest;
+import dev.kpart.internal.capacity.ConsumerRate;
+import dev.kpart.internal.capacity.Recommendation;
 import dev.kpart.internal.check.Baseline;
 import dev.kpart.internal.check.CheckLayout;
 import dev.kpart.internal.check.ReadBudget;
@@ -30,6 +32,7 @@ import dev.kpart.internal.find.FindLayout;
 import dev.kpart.internal.find.Query;
 import dev.kpart.internal.find.Search;
 import dev.kpart.internal.forecast.ForecastAssumptions;
+import dev.kpart.internal.grow.GrowthContext;
 import dev.kpart.internal.grow.GrowthFacts;
 import dev.kpart.internal.grow.GrowthFindings;
 import dev.kpart.internal.grow.GrowthLayout;
@@ -115,17 +118,29 @@ public record ClusterView(
 
   private Layout grow() {
     Integer given = page.form.optionalInteger("to", 1, Checks.MAX_PARTITIONS);
-    int to =
-        given != null
-            ? given
-            : Math.min(Checks.MAX_PARTITIONS, 2 * connection.describe(page.topic).partitions());
-    page.form.fill("to", to);
+    Integer rate = page.form.optionalInteger("rate", 1, Integer.MAX_VALUE);
     TopicScan scan = scan();
     List<Finding> checks = GrowthChecks.run(connection, page.topic);
-    try (KeyTable table = scan.read(page.topic)) {
+    try (MeteredTopic read = MeteredTopic.read(connection, scan, page.topic, null)) {
+      ForecastAssumptions assumptions = ForecastAssumptions.of(read.table(), null);
+      Recommendation best =
+          rate == null
+              ? null
+              : Recommendation.of(
+                  read.table(), assumptions, read.traffic(), ConsumerRate.given(rate));
+      int to =
+          given != null
+              ? given
+              : best != null
+                  ? best.count()
+                  : Math.min(Checks.MAX_PARTITIONS, 2 * assumptions.partitions());
+      page.form.fill("to", to);
       return GrowthLayout.of(
           GrowthFindings.report(
-              GrowthFacts.of(table, ForecastAssumptions.of(table, null), to, List.of()), checks));
+              GrowthFacts.of(read.table(), assumptions, to, List.of()),
+              checks,
+              null,
+              new GrowthContext(connection.bootstrapServers(), cluster.flags(), best)));
     }
   }
 
