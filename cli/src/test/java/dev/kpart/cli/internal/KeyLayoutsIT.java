@@ -51,7 +51,14 @@ class KeyLayoutsIT {
     assertThat(audit.get("splitKeys")).isEqualTo(expected.get("splitKeys"));
     assertThat(InProcess.writers(audit)).containsExactly("murmur2:6");
     if (healthy) {
-      assertThat(InProcess.each(audit, "findings", "severity")).isSubsetOf("info");
+      // A repartition merges the event times of several tasks, so those do go back.
+      assertThat(
+              audit
+                  .get("findings")
+                  .valueStream()
+                  .filter(finding -> !finding.get("code").asText().equals("out-of-sequence"))
+                  .map(finding -> finding.get("severity").asText()))
+          .isSubsetOf("info");
     } else {
       JsonNode record = expected.get("misplaced");
       assertThat(audit.at("/example/key")).isEqualTo(record.get("key"));

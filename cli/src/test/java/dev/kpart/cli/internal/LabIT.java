@@ -33,7 +33,7 @@ class LabIT {
 
   @ParameterizedTest
   @CsvSource({
-    "audit, 1, Writers over time",
+    "audit, 1, Partitions over time",
     "skew, 0, Load per partition",
     "grow --to 24, 0, The safe way"
   })

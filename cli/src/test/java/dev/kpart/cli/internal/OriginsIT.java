@@ -127,6 +127,7 @@ class OriginsIT {
   @Test
   void theListOfKeysPointsToEachMisplacedRecord(@TempDir Path directory) throws IOException {
     String topic = SharedBroker.topic("listed", COUNT, Map.of());
+    send(topic, customers(0, 400), key -> null, "checkout");
     send(topic, customers(0, 50), Traffic.librdkafka(COUNT)::applyAsInt, "refund-svc");
     send(topic, customers(0, 400), key -> null, "checkout");
     Path keys = directory.resolve("keys.csv");

@@ -1,6 +1,8 @@
 package dev.kpart.cli.internal;
 
 import dev.kpart.Key;
+import dev.kpart.internal.NextStep;
+import dev.kpart.internal.Prose;
 import java.lang.reflect.AnnotatedParameterizedType;
 import java.lang.reflect.AnnotatedType;
 import java.lang.reflect.ParameterizedType;
@@ -35,7 +37,7 @@ final class ReportFields {
     } else if (raw == Key.class) {
       note(path, "string", nullable, types);
       note(path + "Hex", "string", false, types);
-    } else if (raw.isRecord()) {
+    } else if (raw.isRecord() && raw != Prose.class && !NextStep.class.isAssignableFrom(raw)) {
       note(path, "object", nullable, types);
       collect(path + ".", raw, types);
     } else if (type instanceof AnnotatedParameterizedType generic) {
