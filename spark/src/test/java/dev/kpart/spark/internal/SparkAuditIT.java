@@ -22,7 +22,14 @@ import dev.kpart.internal.audit.AuditFacts;
 import dev.kpart.internal.audit.AuditWording;
 import dev.kpart.internal.keys.KeyCodecs;
 import dev.kpart.internal.keys.SchemaRegistry;
+import dev.kpart.internal.order.LateKeys;
+import dev.kpart.internal.order.OrderCounts;
 import dev.kpart.internal.order.OrderFacts;
+import dev.kpart.internal.order.OrderLog;
+import dev.kpart.internal.order.SequenceField;
+import dev.kpart.internal.records.ClientHint;
+import dev.kpart.internal.records.RecordView;
+import dev.kpart.internal.records.RecordVisitor;
 import dev.kpart.internal.table.KeyRows;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.TableOptions;
@@ -206,7 +213,34 @@ class SparkAuditIT {
     AuditFacts facts = AuditFacts.of(table);
     return Json.toString(
         AuditWording.report(
-            facts, OrderFacts.ofTimestamps(table, facts.writers.totals, filter -> null)));
+            facts,
+            OrderFacts.ofTimestamps(
+                table,
+                facts.writers.totals,
+                filter -> lateRecords(table.source().name(), filter))));
+  }
+
+  /** Reads them as Spark's source shows them, without their batches. */
+  private static OrderCounts lateRecords(String topic, LateKeys.Filter filter) {
+    TableOptions options = TableOptions.defaults(JacksonKeys.INSTANCE).withThreads(1);
+    try (Connection connection = Connection.open(SharedBroker.bootstrapServers());
+        OrderLog log = new OrderLog(new SequenceField(null, null), options)) {
+      try (RecordVisitor toLog = log.newVisitor()) {
+        RecordVisitor plain =
+            record -> {
+              record.producerId = RecordView.NO_PRODUCER;
+              record.clientHint = ClientHint.NONE;
+              record.batchFirstTime = -1;
+              record.batchLastTime = -1;
+              toLog.accept(record);
+            };
+        new TopicScan(connection, options)
+            .read(topic, () -> RecordVisitor.only(filter, plain))
+            .table()
+            .close();
+      }
+      return log.count();
+    }
   }
 
   @Tag("slow")
