@@ -1,6 +1,5 @@
 package dev.kpart.cluster.internal;
 
-
 import dev.kpart.Finding;
 import dev.kpart.Key;
 import dev.kpart.internal.BadInputException;

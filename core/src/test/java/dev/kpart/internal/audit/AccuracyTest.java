@@ -30,7 +30,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * Holds the audit to topics whose truth is known. {@code -Dkpart.accuracy.topics=100000} is the
+ * Holds the audit to topics whose truth is known. {@code -Dkpart.accuracy.topics=4800} is the
  * full run, which prints the table of docs/accuracy.md.
  */
 class AccuracyTest {
