@@ -30,8 +30,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * Holds the audit to topics whose truth is known. {@code -Dkpart.accuracy.topics=4800} is the
- * full run, which prints the table of docs/accuracy.md.
+ * Holds the audit to topics whose truth is known. {@code -Dkpart.accuracy.topics=4800} is the full
+ * run, which prints the table of docs/accuracy.md.
  */
 class AccuracyTest {
   private static final int TOPICS = Integer.getInteger("kpart.accuracy.topics", 1_440);
