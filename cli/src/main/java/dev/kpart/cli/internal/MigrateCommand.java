@@ -6,8 +6,8 @@ import dev.kpart.Schemes;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.migrate.Migration;
+import dev.kpart.cluster.internal.migrate.Registries;
 import dev.kpart.cluster.internal.migrate.Request;
-import dev.kpart.cluster.internal.migrate.plan.SchemaIds;
 import dev.kpart.cluster.internal.migrate.state.HashedPart;
 import dev.kpart.formats.internal.csv.MigrationCsv;
 import dev.kpart.internal.BadInputException;
@@ -167,8 +167,7 @@ final class MigrateCommand implements Callable<Integer> {
     // So that a typo does not wait for the clusters.
     request(toCluster.isGiven(), null);
     TableOptions options = table.options().withCodecs(registry.codecs(cluster));
-    SchemaIds.Registries registries =
-        toCluster.registries(options.codecs().registry(), cluster.timeout());
+    Registries registries = toCluster.registries(options.codecs().registry(), cluster.timeout());
     OutputFile.check(keysOut, null);
     Terminal terminal = kpart.terminal();
     KeyDisplay display =
@@ -198,7 +197,7 @@ final class MigrateCommand implements Callable<Integer> {
     }
   }
 
-  private Request request(boolean otherCluster, SchemaIds.@Nullable Registries registries) {
+  private Request request(boolean otherCluster, @Nullable Registries registries) {
     String target = requireNonNullElse(toTopic, topic);
     return new Request(
         topic,

@@ -1,7 +1,7 @@
 package dev.kpart.cli.internal;
 
 import dev.kpart.cluster.internal.Connection;
-import dev.kpart.cluster.internal.migrate.plan.SchemaIds;
+import dev.kpart.cluster.internal.migrate.Registries;
 import dev.kpart.codecs.internal.registry.RestRegistry;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.keys.SchemaRegistry;
@@ -43,7 +43,7 @@ final class TargetClusterOptions {
   private @Nullable String registry;
 
   /** Returns null unless both clusters have a registry. */
-  SchemaIds.@Nullable Registries registries(@Nullable SchemaRegistry ofSource, Duration timeout) {
+  @Nullable Registries registries(@Nullable SchemaRegistry ofSource, Duration timeout) {
     RestRegistry.requireOwnLogin(
         "--to-schema-registry",
         registry,
@@ -52,7 +52,7 @@ final class TargetClusterOptions {
     RestRegistry ofTarget =
         isGiven() ? RestRegistry.named(registry, choice().properties(), timeout) : null;
     if (ofSource instanceof RestRegistry source && ofTarget != null) {
-      return new SchemaIds.Registries(source, ofTarget);
+      return new Registries(source, ofTarget);
     }
     if (registry != null) {
       throw new BadInputException(

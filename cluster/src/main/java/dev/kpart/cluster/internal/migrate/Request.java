@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.kpart.Key;
 import dev.kpart.Scheme;
-import dev.kpart.cluster.internal.migrate.plan.SchemaIds;
 import dev.kpart.cluster.internal.migrate.state.HashedPart;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Checks;
@@ -49,7 +48,7 @@ public record Request(
     boolean execute,
     @Nullable Duration givenSettle,
     boolean acceptDoubtful,
-    SchemaIds.@Nullable Registries registries,
+    @Nullable Registries registries,
     int transactionRecords,
     @Nullable String compression,
     String stateTopic) {

@@ -3,8 +3,8 @@ package dev.kpart.cluster.internal.migrate.plan;
 import static java.util.Objects.requireNonNull;
 
 import dev.kpart.Finding;
+import dev.kpart.cluster.internal.migrate.Registries;
 import dev.kpart.cluster.internal.migrate.Request;
-import dev.kpart.codecs.internal.registry.RestRegistry;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Flag;
 import dev.kpart.internal.IncompleteException;
@@ -25,9 +25,6 @@ import java.util.concurrent.atomic.LongAdder;
 /** The schema ids that the surveyed records carry to another cluster. Thread-safe. */
 public final class SchemaIds {
   private static final int MOST_IDS = 1_000;
-
-  /** The registries of the two clusters. */
-  public record Registries(RestRegistry source, RestRegistry target) {}
 
   /**
    * A registry finds the context of an id by the subject, of which keys and values have one each.
