@@ -135,6 +135,11 @@ record DemoTopics(Sandbox sandbox) {
     try (Producer<byte[], byte[]> producer = sandbox.producer();
         Producer<byte[], byte[]> second = sandbox.producer(Map.of("enable.idempotence", false))) {
       for (int i = 0; i < count; i++) {
+        if (i % CUSTOMERS == 0) {
+          // Or the two would race on a customer, which is another story than the demo's.
+          producer.flush();
+          second.flush();
+        }
         Event event = events.apply(i);
 
         byte[] value = event.value() == null ? null : event.value().getBytes(UTF_8);
