@@ -242,6 +242,19 @@ final class LiveGrowth {
       return change();
     }
 
+    /**
+     * A member that got a new partition before its offset was given resets to the end on a later
+     * poll. That skips nothing only while the partition is still empty.
+     */
+    private void awaitResets() {
+      try {
+        Thread.sleep(2_000);
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw new IncompleteException("Interrupted before the sends were released.", e);
+      }
+    }
+
     private List<Obstacle> change() {
       adding = topics.stream().anyMatch(GrowingTopic::lacksPartitions);
       if (adding) {
@@ -256,6 +269,9 @@ final class LiveGrowth {
           return List.of(HandoverReadiness.overdue());
         }
         given.addAll(offsets.give(grown, OptionalInt.of(from(topic))));
+      }
+      if (adding) {
+        awaitResets();
       }
       step("releasing the sends");
       List<Obstacle> obstacles = new ArrayList<>();
