@@ -19,7 +19,8 @@
       <includes>
         <include>README.md</include>
         <include>LICENSE</include>
-        <include>docs/*</include>
+        <include>CHANGELOG.md</include>
+        <include>docs/**</include>
       </includes>
     </fileSet>
   </fileSets>

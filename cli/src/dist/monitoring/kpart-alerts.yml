@@ -8,14 +8,14 @@ groups:
           severity: critical
         annotations:
           summary: "Keys of {{ $labels.topic }} are losing their order: {{ $labels.code }}"
-          description: "The watch's log names the writer. Then run: kpart audit -t {{ $labels.topic }} --all-groups"
+          description: "The watch's log names the producer. Then run: kpart audit -t {{ $labels.topic }} --all-groups"
       - alert: KafkaRecordsOutOfOrder
         expr: kpart_finding{severity="error", code="out-of-sequence"} == 1
         labels:
           severity: critical
         annotations:
           summary: "Records of {{ $labels.topic }} are out of order within their keys"
-          description: "The watch's log names the cause and the writers. 'kpart audit --sequence' counts the keys."
+          description: "The watch's log names the cause and the producers. 'kpart audit --sequence' counts the keys."
       - alert: KafkaPolicyBroken
         expr: kpart_finding{code="policy-broken"} == 1
         labels:

@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One client library or tool in one configuration, and where it puts keys.
  *
- * @param name the name that {@link Schemes#named} accepts for this row
+ * @param name the name by which kpart knows this row
  * @param library the library or tool
  * @param version the version checked, or the versions that the row holds for
  * @param setting the configuration, or {@code default}

@@ -10,12 +10,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * A scheme at one partition count that is seen to have written to the topic.
  *
+ * @param scheme how it hashes
+ * @param partitions the count that it hashes over
  * @param alsoFits other schemes that would have placed these keys the same way
- * @param keys keys with a record that only this writer explains
- * @param records records that only this writer explains
+ * @param keys keys with a record that only this partitioner explains
+ * @param records records that only this partitioner explains
  * @param from the earliest of those, if the source has times
+ * @param to the latest of those
  * @param active whether it may still be writing
- * @param tentative whether it is a minority on a topic with much else unexplained
+ * @param tentative whether it fits, but not surely enough to act on
  * @param windowSuffix how many bytes at the key's end are a Streams window, which is not hashed
  * @param keyLayout the name of the keys' layout, if only a part of each is hashed
  * @param printedAs the type that the keys had before a dump printed them as digits, if so

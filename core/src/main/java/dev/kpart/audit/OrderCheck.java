@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param repeatedRecords records whose value equals that highest; null for timestamps, which may
  * @param missingRecords numbers that never came; null unless the field counts by one within each
  *     key, and nothing but a loss can have left a gap
- * @param cause null if no record is out of order or repeated
+ * @param cause why; null if no record is out of order or repeated
+ * @param example one key's records around a break
  */
 public record OrderCheck(
     String by,
@@ -47,7 +48,11 @@ public record OrderCheck(
     REPEATED
   }
 
-  /** A few of one key's records around a break, in the order in which a consumer gets them. */
+  /**
+   * A few of one key's records around a break, in the order in which a consumer gets them.
+   *
+   * @param records in the order in which a consumer gets them
+   */
   public record Excerpt(Key key, int partition, List<Step> records)
       implements Comparable<Excerpt>, Serializable {
     @Override
@@ -61,7 +66,9 @@ public record OrderCheck(
    * One record of a history.
    *
    * @param sequence the field's value
+   * @param time its timestamp
    * @param sender who wrote it, as far as its headers and its batch tell
+   * @param mark how its value stands to the key's earlier ones
    */
   public record Step(
       long offset, String sequence, @Nullable Instant time, @Nullable String sender, Mark mark)

@@ -4,12 +4,18 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Which cluster a report is about, and when it was made. Its components join the report's JSON. */
+/**
+ * Which cluster a report is about, and when it was made. Its components join the report's JSON.
+ *
+ * @param cluster the cluster that was asked
+ * @param time when the report was made
+ */
 public record ClusterStamp(Cluster cluster, Instant time) {
   /**
    * A cluster's name for itself, and the addresses by which it was reached.
    *
-   * @param id null if the cluster tells none
+   * @param id its own id; null if it tells none
+   * @param bootstrap the addresses that were used
    */
   public record Cluster(@Nullable String id, String bootstrap) {}
 

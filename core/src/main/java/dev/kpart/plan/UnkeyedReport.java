@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * Where one producer sent its unkeyed records in one seeded run of {@link UnkeyedModel}. A run is a
  * stretch of consecutive records on one partition. Later releases may add components.
  *
- * @param producer one of {@link UnkeyedModel#producers}
+ * @param producer the producer that is modelled
  * @param partitions the partition count
  * @param records how many records were sent
  * @param recordSize the bytes in each value
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param medianRun the records in the median run, without the unfinished last run if there are more
  * @param longestRun the records in the longest run
  * @param batches how many batches were sent
- * @param timeline the first runs in order, up to {@link UnkeyedModel#timelineLimit}
+ * @param timeline the first runs in order, 100 of them by default
  * @param findings the rule by which this producer switches, then what follows from it
  */
 public record UnkeyedReport(

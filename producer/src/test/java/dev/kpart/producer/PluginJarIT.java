@@ -33,7 +33,7 @@ class PluginJarIT {
   void theManualsStreamPartitionerCompilesAndPlacesKeys(@TempDir Path directory) throws Exception {
     Matcher example =
         Pattern.compile("```java\n(import.*?)```", Pattern.DOTALL)
-            .matcher(Files.readString(Programs.root().resolve("docs/plugins.md")));
+            .matcher(Files.readString(Programs.root().resolve("docs/library.md")));
     assertThat(example.find()).isTrue();
     Path source =
         Files.writeString(directory.resolve("SchemeStreamPartitioner.java"), example.group(1));

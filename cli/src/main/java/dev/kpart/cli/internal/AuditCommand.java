@@ -68,8 +68,8 @@ final class AuditCommand implements Callable<Integer> {
       names = "--expect",
       paramLabel = "SCHEME",
       description =
-          "The scheme or client that should be writing, such as java. Any other active writer is an"
-              + " error.")
+          "The scheme or client that should be writing, such as java. Any other that is in use is"
+              + " an error.")
   private @Nullable String expect;
 
   @Option(
@@ -90,7 +90,7 @@ final class AuditCommand implements Callable<Integer> {
   @Option(
       names = "--keys-out",
       paramLabel = "FILE",
-      description = "Write every split, lookalike, zombie and stranded key as CSV.")
+      description = "Write every affected key, with its problems, as CSV.")
   private @Nullable Path keysOut;
 
   @Mixin private HtmlOption html;

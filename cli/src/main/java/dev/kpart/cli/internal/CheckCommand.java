@@ -69,7 +69,7 @@ final class CheckCommand implements Callable<Integer> {
   @Option(
       names = "--save-baseline",
       paramLabel = "FILE",
-      description = "Accept today's writers and findings, by writing them to this file.")
+      description = "Accept today's partitioners and findings, by writing them to this file.")
   private @Nullable Path saveBaseline;
 
   @Option(names = "--full", description = "Read every record.")

@@ -66,8 +66,8 @@ final class FindCommand implements Callable<Integer> {
   @Option(
       names = "--likely-partitions",
       description =
-          "Read only where the writers in a sample would put the key. It is quicker, and misses a"
-              + " stray writer's records.")
+          "Read only where the partitioners in a sample would put the key. It is quicker, and"
+              + " misses a stray producer's records.")
   private boolean likelyPartitions;
 
   @Option(
@@ -83,7 +83,7 @@ final class FindCommand implements Callable<Integer> {
       paramLabel = "SCHEME",
       description =
           "Mark the records that this scheme or client would put elsewhere (default: the topic's"
-              + " writer).")
+              + " own).")
   private @Nullable String expect;
 
   @Option(

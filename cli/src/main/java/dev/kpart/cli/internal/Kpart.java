@@ -22,12 +22,12 @@ import picocli.CommandLine.Spec;
     scope = ScopeType.INHERIT,
     sortOptions = false,
     abbreviateSynopsis = true,
-    description = "Locate, audit, plan and migrate Kafka partitioning.",
+    description = "Find out why Kafka records are out of order, and change topics safely.",
     footerHeading = "%nExamples:%n",
     footer = {
       "  kpart demo",
-      "  kpart locate KH01 -n 8",
-      "  kpart audit -b localhost:9092 -t orders"
+      "  kpart audit -b localhost:9092 -t orders",
+      "  kpart lag -b localhost:9092 --group billing"
     })
 final class Kpart implements Callable<Integer> {
   /** The name is repeated here so that finding a command reads no annotation. */
@@ -56,7 +56,7 @@ final class Kpart implements Callable<Integer> {
       cli.getHelpSectionMap()
           .put(
               UsageMessageSpec.SECTION_KEY_COMMAND_LIST,
-              help -> help.subcommands().isEmpty() ? "" : listByQuestion(help));
+              help -> help.subcommands().isEmpty() ? "" : listByJob(help));
       commands.values().forEach(cli::addSubcommand);
     }
     return cli;
@@ -95,54 +95,51 @@ final class Kpart implements Callable<Integer> {
     }
   }
 
-  /** Returns the commands by the question that they answer. */
+  /** Returns the commands by the job that they do. */
   private static Map<String, List<Subcommand>> commands() {
     Map<String, List<Subcommand>> commands = new LinkedHashMap<>();
     commands.put(
-        "Where does a key go?",
+        "Find out what went wrong:",
         List.of(
-            new Subcommand("locate", LocateCommand.class),
-            new Subcommand("clients", ClientsCommand.class),
-            new Subcommand("vectors", VectorsCommand.class)));
-    commands.put(
-        "What went wrong?",
-        List.of(
-            new Subcommand("audit", AuditCommand.class),
             new Subcommand("find", FindCommand.class),
+            new Subcommand("audit", AuditCommand.class),
             new Subcommand("lag", LagCommand.class),
             new Subcommand("skew", SkewCommand.class),
             new Subcommand("copartition", CopartitionCommand.class)));
     commands.put(
-        "Is all well today?",
+        "Watch every day:",
         List.of(
             new Subcommand("check", CheckCommand.class),
             new Subcommand("watch", WatchCommand.class)));
     commands.put(
-        "What would happen if?",
+        "Change a topic:",
         List.of(
             new Subcommand("grow", GrowCommand.class),
-            new Subcommand("assign", AssignCommand.class),
-            new Subcommand("unkeyed", UnkeyedCommand.class)));
-    commands.put(
-        "How do I put it right?",
-        List.of(
             new Subcommand("migrate", MigrateCommand.class),
             new Subcommand("repair", RepairCommand.class)));
+    commands.put("Connect:", List.of(new Subcommand("profiles", ProfilesCommand.class)));
     commands.put(
-        "How do I start?",
+        "Learn and try things out:",
         List.of(
             new Subcommand("demo", DemoCommand.class),
             new Subcommand("lab", LabCommand.class),
-            new Subcommand("profiles", ProfilesCommand.class)));
+            new Subcommand("locate", LocateCommand.class),
+            new Subcommand("assign", AssignCommand.class),
+            new Subcommand("unkeyed", UnkeyedCommand.class)));
+    commands.put(
+        "Port a partitioner:",
+        List.of(
+            new Subcommand("clients", ClientsCommand.class),
+            new Subcommand("vectors", VectorsCommand.class)));
     return commands;
   }
 
-  private static String listByQuestion(CommandLine.Help help) {
+  private static String listByJob(CommandLine.Help help) {
     StringBuilder list = new StringBuilder();
     commands()
         .forEach(
-            (question, commands) -> {
-              list.append(help.createHeading("%n%s%n", question));
+            (job, commands) -> {
+              list.append(help.createHeading("%n%s%n", job));
               for (Subcommand command : commands) {
                 String summary =
                     requireNonNull(help.subcommands().get(command.name()))

@@ -17,7 +17,7 @@ import picocli.CommandLine.ParentCommand;
 
 @Command(
     name = "repair",
-    description = "Remove the zombie keys of a compacted topic, with tombstones.",
+    description = "Stop deleted keys from coming back in a compacted topic.",
     footer = {"  kpart repair -t profiles", "  kpart repair -t profiles --execute"})
 final class RepairCommand implements Callable<Integer> {
   @ParentCommand private Kpart kpart;

@@ -23,14 +23,15 @@ final class SelectionOptions {
       names = "--expect",
       paramLabel = "SCHEME",
       description =
-          "The scheme or client that should be writing, such as java. Any other active writer is an"
-              + " error.")
+          "The scheme or client that should be writing, such as java. Any other that is in use is"
+              + " an error.")
   private @Nullable String expect;
 
   @Option(
       names = "--baseline",
       paramLabel = "FILE",
-      description = "The writers and findings that were accepted with 'check --save-baseline'.")
+      description =
+          "The partitioners and findings that were accepted with 'check --save-baseline'.")
   private @Nullable Path baseline;
 
   TopicPattern topics(String nameOrPattern) {

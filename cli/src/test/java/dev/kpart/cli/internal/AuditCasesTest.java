@@ -38,7 +38,7 @@ class AuditCasesTest {
     assertThat(audit.get("misplacedRecords").asInt()).isEqualTo(58);
     assertThat(audit.at("/telltale/value").asText()).isEqualTo("refunds");
     assertThat(InProcess.finding(audit, "mixed-schemes").get("fix").asText())
-        .startsWith("Make the murmur2 writer hash with crc32");
+        .startsWith("Make the murmur2 producer hash with crc32");
   }
 
   @ParameterizedTest

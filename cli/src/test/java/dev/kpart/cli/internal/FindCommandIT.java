@@ -256,7 +256,7 @@ class FindCommandIT {
     assertThat(InProcess.message(late, "reordered-in-partition"))
         .containsSubsequence("1 record is", "p0", "offset 0", "offset 2", "offset 3");
     assertThat(InProcess.finding(late, "reordered-in-partition").get("fix").asText())
-        .contains("idempotence", "several writers");
+        .contains("idempotence", "several producers");
     assertThat(InProcess.findings(InProcess.askJson(0, "find", "fine", "-t", source.topic)))
         .isEmpty();
   }

@@ -11,30 +11,22 @@ import java.util.stream.Stream;
 
 /** Every feature's codes. They are looked for, so that a new enum needs no entry anywhere. */
 final class FindingCodes {
-  private static final String INTRODUCTION =
-      """
-      # Finding codes
-
-      Each finding has a code that stays the same from one release to the next, so that scripts can act on it. Its `subject`
-      says what it is about, such as a scheme, a group or a form of key, and is null where the code alone identifies it. Its
-      severity depends on the command and on the harm done; each command's page has the details. A code is listed under the
-      feature that it belongs to, and other commands may give it too.
-      """;
-
   private FindingCodes() {}
 
   static Stream<FindingCode> all() {
     return enums().stream().flatMap(FindingCodes::codes);
   }
 
-  static String page() {
-    StringBuilder page = new StringBuilder(INTRODUCTION);
+  static String text() {
+    StringBuilder text = new StringBuilder();
     for (Class<?> feature : enums()) {
-      page.append("\n## ").append(feature.getSimpleName().replace("Code", ""));
-      page.append("\n\n| Code | Meaning |\n|---|---|\n");
-      codes(feature).forEach(c -> page.append("| `" + c.code() + "` | " + c.meaning() + " |\n"));
+      text.append("\n## " + feature.getSimpleName().replace("Code", "") + "\n\n")
+          .append(
+              Manual.table(
+                  "Code, Meaning",
+                  codes(feature).map(c -> Manual.row("`" + c.code() + "`", c.meaning()))));
     }
-    return page.toString();
+    return text.toString();
   }
 
   private static Stream<FindingCode> codes(Class<?> feature) {

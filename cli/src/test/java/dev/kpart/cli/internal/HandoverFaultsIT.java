@@ -27,7 +27,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Grows topics again and again on three brokers while applications run. A round is one growth of
- * one topic; the rounds that run side by side share a fault. See docs/handover.md for longer runs.
+ * one topic; the rounds that run side by side share a fault. See docs/contributing/handover.md for
+ * longer runs.
  */
 @Tag("slow")
 class HandoverFaultsIT {

@@ -75,7 +75,8 @@ class InstallIT {
               "plugins/" + NAME.replace("kpart", "kpart-producer") + ".jar",
               "LICENSE",
               "README.md",
-              "docs/commands.md");
+              "docs/runbook.md",
+              "docs/reference/commands.md");
     }
   }
 

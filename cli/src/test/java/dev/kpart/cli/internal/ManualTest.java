@@ -1,45 +1,89 @@
 package dev.kpart.cli.internal;
 
 import static dev.kpart.cli.internal.Manual.matches;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.Assertions.assertThatCode;
 
-import dev.kpart.Clients;
-import dev.kpart.Key;
-import dev.kpart.Scheme;
-import dev.kpart.Schemes;
 import dev.kpart.internal.report.FindingCode;
 import dev.kpart.testkit.internal.Programs;
+import dev.kpart.testkit.internal.Run;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import java.util.SplittableRandom;
-import java.util.UUID;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
+/** Holds the manual to the code. {@link ManualIT} does so where that takes a broker. */
 class ManualTest {
-  @Test
-  void consoleBlocksShowWhatTheirCommandsPrint() throws IOException {
-    String root = Programs.root() + "/";
-    List<String> blocks = new ArrayList<>();
-    for (Path page : Manual.pages()) {
-      blocks.addAll(matches("(?s)```console\n\\$ (.*?)```", Manual.read(page)));
-    }
+  private static final List<String> OTHER_TOOLS_FLAGS =
+      List.of("--jars", "--print-data-log", "--print-headers", "--property");
 
-    assertThat(blocks).anyMatch(block -> block.startsWith("kpart audit"));
-    for (String block : blocks) {
-      String[] commandAndOutput = block.replace("testdata/", root + "testdata/").split("\n", 2);
-      List<String> args =
-          Manual.commands(block.lines().findFirst().orElseThrow()).get(0).stream()
-              .map(word -> word.startsWith("testdata/") ? root + word : word)
-              .toList();
-      // The longer path of the dump moves the line breaks.
-      assertThat(InProcess.run(args).out()).isEqualToNormalizingWhitespace(commandAndOutput[1]);
+  static Set<String> commands() {
+    return Manual.parser().getSubcommands().keySet();
+  }
+
+  @Test
+  void examplesShowWhatTheirCommandsPrint() throws IOException {
+    assertThat(Manual.examples())
+        .filteredOn(example -> !example.needsCluster())
+        .isNotEmpty()
+        .allSatisfy(Manual.Example::assertPrinted);
+  }
+
+  @Test
+  void commandLinesParse() throws IOException {
+    List<List<String>> examples = new ArrayList<>();
+    for (Path page : Manual.pages()) {
+      for (String block : matches("(?s)```\\w*\n(.*?)```", Manual.read(page))) {
+        block.lines().forEach(line -> examples.addAll(Manual.commands(line.replace("$ ", ""))));
+      }
     }
+    assertThat(examples).isNotEmpty().allSatisfy(ManualTest::assertParses);
+  }
+
+  @ParameterizedTest
+  @MethodSource("commands")
+  void helpFitsTheScreenAndHasExamplesThatParse(String command) {
+    Run.Result help = InProcess.typed(command + " --help").expectExit(0);
+    assertThat(InProcess.typed("help " + command)).isEqualTo(help);
+    List<List<String>> examples =
+        help.out()
+            .lines()
+            .dropWhile(line -> !line.equals("Examples:"))
+            .flatMap(line -> Manual.commands(line).stream())
+            .toList();
+
+    assertThat(InProcess.prose(help)).startsWith("Usage: kpart " + command);
+    assertThat(examples).anyMatch(example -> example.get(0).equals(command));
+    examples.forEach(ManualTest::assertParses);
+  }
+
+  @Test
+  void everyFlagThatTheProseNamesExists() throws IOException {
+    Set<String> flags = new TreeSet<>(OTHER_TOOLS_FLAGS);
+    Manual.parser()
+        .getSubcommands()
+        .values()
+        .forEach(command -> flags.addAll(command.getCommandSpec().optionsMap().keySet()));
+
+    for (Path page : Manual.pages()) {
+      assertThat(matches("`(--[a-z][a-z-]*)", withoutCode(page))).as("%s", page).isSubsetOf(flags);
+    }
+  }
+
+  @Test
+  void theUsersPagesStayShort() throws IOException {
+    assertThat(usersPages().mapToInt(page -> matches("(\\S+)", Manual.read(page)).size()).sum())
+        .as("words; detail goes to docs/contributing, and lists to docs/reference")
+        .isLessThanOrEqualTo(20_000);
   }
 
   @Test
@@ -58,96 +102,41 @@ class ManualTest {
   }
 
   @Test
-  void theReadmeListsEveryPage() throws IOException {
-    List<Path> pages = Manual.pages();
-
-    assertThat(matches("(?m)^\\| \\[.*]\\(docs/(.*)\\) ", Manual.read(pages.get(0))))
+  void theReadmeListsEveryPageForUsers() throws IOException {
+    assertThat(matches("(?m)^\\| \\[.*]\\(docs/([^/]*)\\) ", Manual.read(Manual.pages().get(0))))
         .containsExactlyInAnyOrderElementsOf(
-            pages.stream().skip(1).map(page -> page.getFileName().toString()).toList());
+            usersPages().map(page -> page.getFileName().toString()).toList());
   }
 
   @Test
-  void theClientTableIsTheOneInTheCode() {
-    assertThat(clientsRows("the-client-table"))
-        .containsExactlyElementsOf(
-            Clients.all().stream()
-                .map(
-                    client ->
-                        List.of(
-                            client.name(),
-                            client.library() + " " + client.version(),
-                            client.setting(),
-                            Objects.toString(client.scheme(), "none"),
-                            client.nullKey(),
-                            Objects.toString(client.fix(), ""),
-                            client.evidence(),
-                            Objects.toString(client.note(), "")))
+  void theTableOfWhatFailsACheckHasEveryCodeThatCanBeAnError() {
+    String table =
+        Manual.section(Manual.page("runbook.md"), "which-findings-fail-ci")
+            .replaceAll("(?m)^[^|].*", "");
+    String source = source("core", "audit", "order", "check", "policy", "lag", "groups");
+    List<String> errors = matches("Code\\.([A-Z0-9_]+)\\s*\\.error", source);
+
+    assertThat(matches("`([a-z][a-z-]*)`", table))
+        .isSubsetOf(FindingCodes.all().map(FindingCode::code).toList())
+        .contains("grown")
+        .containsAll(
+            FindingCodes.all()
+                .filter(code -> errors.contains(code.name()))
+                .map(FindingCode::code)
                 .toList());
   }
 
   @Test
-  void everySchemeIsDescribed() {
-    assertThat(clientsRows("schemes").stream().map(row -> Schemes.named(row.get(0))))
-        .containsExactlyElementsOf(Schemes.all());
-  }
+  void everyCodeIsGivenSomewhereAndOnlyThroughTheList() {
+    String source =
+        Stream.of("core", "formats", "cluster", "cli", "lab", "spark")
+            .map(module -> source(module, ".*"))
+            .collect(joining());
 
-  @Test
-  void schemesAgreeAsOftenAsTheTableSays() {
-    SplittableRandom random = new SplittableRandom(1);
-    List<byte[]> keys =
-        Stream.generate(() -> new UUID(random.nextLong(), random.nextLong()))
-            .map(id -> Key.of(id.toString()).bytes())
-            .limit(50_000)
-            .toList();
-    List<String> counts = matches("\\| (\\d+) (?=.*\n\\|---)", Manual.page("clients.md"));
-
-    assertThat(clientsRows("how-often-schemes-agree"))
-        .isNotEmpty()
-        .allSatisfy(
-            row -> {
-              Scheme one = Schemes.named(row.get(0));
-              Scheme other = Schemes.named(row.get(1));
-              for (int column = 2; column < row.size(); column++) {
-                int n = Integer.parseInt(counts.get(column - 2));
-                long same =
-                    keys.stream().filter(k -> one.partition(k, n) == other.partition(k, n)).count();
-                assertThat(100.0 * same / keys.size())
-                    .isCloseTo(Double.parseDouble(row.get(column)), within(1.0));
-              }
-            });
-  }
-
-  @Test
-  void theListOfFindingCodesIsTheOneInTheCode() throws IOException {
-    Manual.assertGenerated("findings.md", FindingCodes.page());
     assertThat(FindingCodes.all().map(FindingCode::code)).doesNotHaveDuplicates();
-  }
-
-  @Test
-  void everyOtherTableOfFindingsNamesRealCodes() throws IOException {
-    List<String> listed = new ArrayList<>();
-    for (Path page : Manual.pages()) {
-      for (String table :
-          matches("(?m)^\\| (?:Code \\| Severity|Finding) .*\n((?:\\|.*\n)+)", Manual.read(page))) {
-        Manual.rows(table).forEach(row -> listed.addAll(List.of(row.get(0).split(", ", -1))));
-      }
-    }
-    assertThat(listed)
-        .contains("grown", "group-lag")
-        .isSubsetOf(FindingCodes.all().map(FindingCode::code).toList());
-  }
-
-  @Test
-  void everyCodeIsGivenSomewhereAndOnlyThroughTheList() throws IOException {
-    StringBuilder source = new StringBuilder();
-    for (String module : List.of("core", "formats", "cluster", "cli", "lab", "spark")) {
-      try (Stream<Path> files = Files.walk(Programs.root().resolve(module + "/src/main/java"))) {
-        files.filter(Files::isRegularFile).map(Manual::read).forEach(source::append);
-      }
-    }
-    assertThat(matches("Code\\.([A-Z0-9_]+)", source.toString()))
+    assertThat(matches("Code\\.([A-Z0-9_]+)", source))
         .containsAll(FindingCodes.all().map(FindingCode::name).toList());
-    assertThat(matches("Finding(?:\\.\\w+)?\\(\\s*(\"[^\"]*\")", source.toString())).isEmpty();
+    assertThat(matches("Finding(?:\\.\\w+)?\\(\\s*(\"[^\"]*\")", source)).isEmpty();
   }
 
   @Test
@@ -169,8 +158,29 @@ class ManualTest {
         .containsIgnoringWhitespaces(examples.get(1));
   }
 
-  private static List<List<String>> clientsRows(String anchor) {
-    return Manual.rows(Manual.section(Manual.page("clients.md"), anchor));
+  private static Stream<Path> usersPages() throws IOException {
+    return Manual.pages().stream().filter(page -> page.getParent().endsWith("docs"));
+  }
+
+  /** All the main code of a module in the packages whose last names match. */
+  private static String source(String module, String... packages) {
+    try (Stream<Path> files = Files.walk(Programs.root().resolve(module + "/src/main/java"))) {
+      return files
+          .filter(Files::isRegularFile)
+          .filter(
+              file -> file.getParent().getFileName().toString().matches(String.join("|", packages)))
+          .map(Manual::read)
+          .collect(joining());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static void assertParses(List<String> example) {
+    String[] args = example.toArray(String[]::new);
+    assertThatCode(() -> Manual.parser(args).parseArgs(args))
+        .as("%s", example)
+        .doesNotThrowAnyException();
   }
 
   private static List<String> anchors(Path page) {

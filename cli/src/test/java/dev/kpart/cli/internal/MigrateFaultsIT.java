@@ -25,7 +25,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Kills the packaged command with SIGKILL in every phase, and under it takes brokers away, changes
- * topics, throttles it and leaves offsets pending. The system properties are in docs/migration.md.
+ * topics, throttles it and leaves offsets pending. The system properties are in
+ * docs/contributing/migration.md.
  */
 @Tag("slow")
 class MigrateFaultsIT {

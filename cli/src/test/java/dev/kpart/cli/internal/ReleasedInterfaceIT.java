@@ -4,21 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.SoftAssertions.assertSoftly;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.kpart.internal.ProfileList;
-import dev.kpart.internal.audit.AuditReport;
-import dev.kpart.internal.check.CheckReport;
-import dev.kpart.internal.copartition.CopartitionReport;
-import dev.kpart.internal.find.FindReport;
-import dev.kpart.internal.lag.LagReport;
-import dev.kpart.internal.migrate.MigrationReport;
-import dev.kpart.internal.repair.RepairReport;
 import dev.kpart.internal.report.FindingCode;
-import dev.kpart.internal.unkeyed.AllProducers;
-import dev.kpart.internal.watch.WatchEvent;
-import dev.kpart.plan.AssignReport;
-import dev.kpart.plan.GrowthReport;
-import dev.kpart.plan.SkewReport;
-import dev.kpart.plan.UnkeyedReport;
 import dev.kpart.testkit.internal.Await;
 import dev.kpart.testkit.internal.Programs;
 import dev.kpart.testkit.internal.Run;
@@ -43,24 +29,6 @@ import org.junit.jupiter.api.Test;
 class ReleasedInterfaceIT {
   /** These objects are keyed by users' names, not by fields. */
   private static final Set<String> MAPS = Set.of("assign topics", "migrate settings");
-
-  /** These have states that no scenario reaches, so their records are asked too. */
-  private static final Map<Class<?>, String> REPORTS =
-      Map.ofEntries(
-          Map.entry(AssignReport.class, "assign"),
-          Map.entry(AuditReport.class, "audit"),
-          Map.entry(CheckReport.class, "check"),
-          Map.entry(CopartitionReport.class, "copartition"),
-          Map.entry(FindReport.class, "find"),
-          Map.entry(UnkeyedReport.class, "unkeyed"),
-          Map.entry(AllProducers.class, "unkeyed"),
-          Map.entry(GrowthReport.class, "grow"),
-          Map.entry(LagReport.class, "lag"),
-          Map.entry(MigrationReport.class, "migrate"),
-          Map.entry(RepairReport.class, "repair"),
-          Map.entry(ProfileList.class, "profiles"),
-          Map.entry(SkewReport.class, "skew"),
-          Map.entry(WatchEvent.class, "watch"));
 
   private static ReleasedScenarios situations;
 
@@ -116,7 +84,10 @@ class ReleasedInterfaceIT {
   @Test
   void everyJsonFieldKeepsItsPathAndType() {
     Map<String, Set<String>> printed = new HashMap<>();
-    REPORTS.forEach((report, command) -> ReportFields.collect(command + " ", report, printed));
+    // These have states that no scenario reaches, so their records are asked too.
+    ReportFields.REPORTS.stream()
+        .filter(report -> !report.commandLine().endsWith("offsets or sizes"))
+        .forEach(report -> ReportFields.collect(report.command() + " ", report.type(), printed));
     // These are null only for pasted output, which no released script can have given to lag.
     printed.forEach(
         (field, types) -> {

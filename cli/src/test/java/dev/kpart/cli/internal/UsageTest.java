@@ -9,18 +9,22 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class UsageTest {
   @Test
-  void kpartAloneGroupsEveryCommandByItsQuestionOnOneScreen() {
+  void kpartAloneGroupsEveryCommandByItsJobOnOneScreen() {
     String usage = InProcess.run(List.of()).expectExit(2).err();
 
     assertThat(usage)
         .containsSubsequence(
-            "Where does a key go?",
-            "  locate",
-            "What went wrong?",
+            "what went wrong",
             "  audit",
-            "  lag",
-            "How do I put it right?",
-            "  migrate");
+            "Watch every day",
+            "  check",
+            "Change a topic",
+            "  grow",
+            "  migrate",
+            "Learn",
+            "  locate",
+            "Port",
+            "  vectors");
     assertThat(usage.lines()).hasSizeLessThan(45).allMatch(line -> line.length() <= 80);
   }
 

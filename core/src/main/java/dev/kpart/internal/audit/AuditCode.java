@@ -8,7 +8,7 @@ public enum AuditCode implements FindingCode {
   MIXED_SCHEMES("Several hash functions have written one topic, or two topics that are joined."),
   GROWN(
       "One scheme has written at several partition counts, or only at a count below the topic's."),
-  UNEXPECTED_SCHEME("An active writer is not the scheme that " + Flag.EXPECT + " names."),
+  UNEXPECTED_SCHEME("A partitioner in use is not the scheme that " + Flag.EXPECT + " names."),
   UNSTABLE_HASH(
       "Keys hold still for a while and then all move at once, as under a hash that each process"
           + " salts."),
@@ -21,12 +21,12 @@ public enum AuditCode implements FindingCode {
   KEYS_IGNORED("A producer deals records round-robin or in sticky batches, whatever their keys."),
   PINNED_PARTITION("The audit found keys that are on one partition whatever their hash."),
   CUSTOM_PLACEMENT("Keys keep to their partitions by id % n or by a rule that is not known."),
-  UNEXPLAINED_KEYS("No writer explains some keys, and their records show no pattern."),
+  UNEXPLAINED_KEYS("No known partitioner explains some keys, and their records show no pattern."),
   SPLIT_KEYS("Keys are in more than one partition, and no other finding says why."),
   MISPLACING_PAUSED(
-      "No record has been misplaced lately, but it is too soon to call the writer stopped."),
-  KNOWN_MISTAKE("A writer is a known wrong port of another client's hash."),
-  TENTATIVE_WRITER("A writer fits some records, but not surely enough to act on."),
+      "No record has been misplaced lately, but it is too soon to call the producer stopped."),
+  KNOWN_MISTAKE("A partitioner is a known wrong port of another client's hash."),
+  TENTATIVE_WRITER("A partitioner fits some records, but not surely enough to act on."),
   TOO_LITTLE_EVIDENCE("So few keys could fit a hash by luck."),
   UNKNOWN_COUNT("The audit cannot tell a dump's partition count."),
   LOOKALIKE_KEYS(

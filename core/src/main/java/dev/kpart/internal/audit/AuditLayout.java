@@ -151,16 +151,17 @@ public final class AuditLayout {
             topic.partial() == null ? "all were read" : "partial: " + topic.partial())
         .figure("Partitions", known(partitions), inferred)
         .figure("Split keys", known(topic.splitKeys()), "of " + number(topic.keys()))
-        .figure("Unexplained keys", known(topic.unexplainedKeys()), "placed by no named writer");
+        .figure(
+            "Unexplained keys", known(topic.unexplainedKeys()), "placed by no known partitioner");
     OrderCheck order = topic.order();
     if (order != null) {
       out.figure("Records out of order", number(order.outOfOrderRecords()), "by " + order.by());
     }
     if (topic.lookalikeKeys() > 0) {
-      out.figure("Lookalike keys", number(topic.lookalikeKeys()), null);
+      out.figure("Keys with several spellings", number(topic.lookalikeKeys()), null);
     }
     if (topic.zombieKeys() > 0) {
-      out.figure("Zombie keys", number(topic.zombieKeys()), null);
+      out.figure("Deleted keys that can come back", number(topic.zombieKeys()), null);
     }
   }
 
@@ -189,7 +190,7 @@ public final class AuditLayout {
                   + (from == null || to == null
                       ? ""
                       : ", " + Words.time(from) + " to " + Words.time(to))
-                  + (writer.tentative() ? "; tentative" : "")
+                  + (writer.tentative() ? "; unsure" : "")
                   + (writer.alsoFits().isEmpty()
                       ? ""
                       : "; also fits " + Words.list(writer.alsoFits()))));
@@ -201,7 +202,7 @@ public final class AuditLayout {
               count(topic.sharedRecords(), "record"),
               "placed alike by more than one"));
     }
-    out.section("Writers", null).table("lrwW", rows);
+    out.section("Partitioners", null).table("lrwW", rows);
   }
 
   /** A terminal shows them only where records are misplaced or the user has asked. */
@@ -212,11 +213,11 @@ public final class AuditLayout {
     boolean byProducer = topic.originBy().equals("producer");
     (byProducer && !OriginCode.MISPLACING_ORIGIN.isAmong(topic.findings()) ? out.onPage() : out)
         .blank()
-        .section("Origins", "The records by " + topic.originBy() + ", the most misplaced first.")
+        .section("Producers", "The records by " + topic.originBy() + ", the most misplaced first.")
         .table(
             "wlrrW",
             List.of(
-                byProducer ? "origin" : Words.shorten(topic.originBy(), LONGEST_ORIGIN),
+                byProducer ? "producer" : Words.shorten(topic.originBy(), LONGEST_ORIGIN),
                 "scheme",
                 "records",
                 "misplaced",

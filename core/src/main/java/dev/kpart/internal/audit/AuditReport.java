@@ -9,7 +9,11 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The audits of one or more topics, worst first. */
+/**
+ * The audits of one or more topics, worst first.
+ *
+ * @param topics one for each topic, the worst first
+ */
 public record AuditReport(List<TopicAudit> topics) {
   public AuditReport {
     topics =

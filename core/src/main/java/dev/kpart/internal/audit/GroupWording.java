@@ -84,7 +84,7 @@ final class GroupWording {
           atRisk > 0
               ? Words.count(atRisk, "key", "has", "have") + PENDING + example
               : paused
-                  ? "no record has been misplaced lately, but that writer may come back"
+                  ? "no record has been misplaced lately, but that producer may come back"
                   : "new records are still being split";
       case CLEAR ->
           (audit.writers.source.hidesRecords() ? "in the part that was read, " : "")

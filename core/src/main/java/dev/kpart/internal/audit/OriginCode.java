@@ -5,7 +5,7 @@ import dev.kpart.internal.report.FindingCode;
 /** What the search for who misplaced records can find. */
 public enum OriginCode implements FindingCode {
   TELLTALE(
-      "Every misplaced record has one header value or value schema id, which marks its writer."),
+      "Every misplaced record has one header value or value schema id, which marks its producer."),
   MISPLACING_ORIGIN(
       "The producer, or the value of a field, that most misplaced records come from."),
   ORIGINS_UNREAD(

@@ -12,7 +12,7 @@ public record Paused(Instant lastMisplaced, long recordsSince) implements Fact {
   @Override
   public Finding finding() {
     return AuditCode.MISPLACING_PAUSED.info(
-        "The last misplaced record is from %s, and about %s followed it. If its writer was fixed, nothing more is needed; it counts as stopped once it has been silent for longer."
+        "The last misplaced record is from %s, and about %s followed it. If its producer was fixed, nothing more is needed; it counts as stopped once it has been silent for longer."
             .formatted(
                 Words.time(lastMisplaced),
                 Words.count(recordsSince, "right record", "has", "have")),

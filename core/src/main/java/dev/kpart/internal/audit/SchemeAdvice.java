@@ -36,7 +36,7 @@ public final class SchemeAdvice {
             : "That also moves "
                 + Words.count(best.movedKeys(), "key", "that is", "that are")
                 + " fine today: ")
-        + "stop the writer, let consumers catch up, then restart it.\n"
+        + "stop the producer, let consumers catch up, then restart it.\n"
         + "The other way round, everyone to "
         + cheapest.scheme()
         + (cheapest.movedKeys() >= best.movedKeys()
@@ -52,7 +52,7 @@ public final class SchemeAdvice {
     if (wanted.equals(Schemes.MURMUR2)) {
       return agreeWithJava(scheme);
     }
-    return "Make the %s writer hash with %s ('kpart clients %2$s' has the settings)."
+    return "Make the %s producer hash with %s ('kpart clients %2$s' has the settings)."
             .formatted(scheme, wanted)
         + (scheme.equals(Schemes.MURMUR2) ? " " + plugIn(wanted) : "");
   }
@@ -72,14 +72,16 @@ public final class SchemeAdvice {
         .filter(client -> !client.evidence().equals("source") || libraryByFix.isEmpty())
         .forEachOrdered(client -> libraryByFix.putIfAbsent(client.fix(), client.library()));
     if (libraryByFix.isEmpty()) {
-      return "On the " + scheme + " writer use Kafka's own murmur2; 'kpart vectors' tests a port.";
+      return "On the "
+          + scheme
+          + " producer use Kafka's own murmur2; 'kpart vectors' tests a port.";
     }
     // A wrapper of the first library takes the same setting in its own syntax.
     String first = libraryByFix.values().iterator().next();
     libraryByFix.values().removeIf(library -> library.endsWith("(" + first + ")"));
     return "On the "
         + scheme
-        + " writer set ('kpart clients "
+        + " producer set ('kpart clients "
         + scheme
         + "' has other clients)\n"
         + libraryByFix.entrySet().stream()

@@ -6,14 +6,14 @@ import dev.kpart.internal.Words;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Too few keys to name a writer, though a common scheme may fit them at some counts. */
+/** Too few keys to name a partitioner, though a common scheme may fit them at some counts. */
 public record TooLittleEvidence(long keys, @Nullable Scheme fitting, List<Integer> counts)
     implements Fact {
 
   @Override
   public Finding finding() {
     return AuditCode.TOO_LITTLE_EVIDENCE.info(
-        "There is too little here to name a writer: %s could fit a hash by luck."
+        "There is too little here to name a partitioner: %s could fit a hash by luck."
                 .formatted(Words.count(keys, "key"))
             + (fitting == null
                 ? ""

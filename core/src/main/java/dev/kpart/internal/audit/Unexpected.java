@@ -25,7 +25,7 @@ public record Unexpected(Scheme expected, @Nullable Scheme actual, boolean sure)
             (actual == null
                     ? "Have every producer hash the key with " + expected + "."
                     : SchemeAdvice.agreeWith(expected, actual))
-                + "\nThat moves keys: stop the writer, let consumers catch up, then restart it.")
+                + "\nThat moves keys: stop the producer, let consumers catch up, then restart it.")
         .about(actual == null ? "unknown" : actual);
   }
 }

@@ -32,7 +32,7 @@ public record Unexplained(
                     ? "The dump may show keys as a deserializer printed them, so the bytes that"
                         + " were hashed may be lost."
                     : few
-                        ? "They are too few to name their writer."
+                        ? "They are too few to name their partitioner."
                         : "Their records do not show whether a rule places them or keys are"
                             + " ignored.");
     return AuditCode.UNEXPLAINED_KEYS.errorIf(

@@ -21,7 +21,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * How evenly a topic's partitions are filled, by the figures of one of Kafka's tools.
  *
+ * @param source the file
  * @param measure which of each partition's figures is known, and what the shares are of
+ * @param partitions the partition count
+ * @param load each partition's figure
+ * @param busiestPartition the one with the highest figure
+ * @param busiestShare its share
+ * @param idealShare one over the partition count
+ * @param emptyPartitions those whose figure is 0
+ * @param cause whether the load is even, since figures show no cause
  * @param brokers the replicas that each broker stores; empty for offsets
  */
 public record FiguresReport(
@@ -55,12 +63,26 @@ public record FiguresReport(
     CANNOT_TELL
   }
 
+  /**
+   * One partition.
+   *
+   * @param records its offsets; null for sizes
+   * @param bytes the size of its largest replica; null for offsets
+   */
   public record Filled(int partition, @Nullable Long records, @Nullable Long bytes) {
     long amount() {
       return records != null ? records : requireNonNull(bytes);
     }
   }
 
+  /**
+   * One broker.
+   *
+   * @param broker its id
+   * @param partitions how many replicas it stores
+   * @param bytes their size
+   * @param share their share of all that is stored
+   */
   public record Stored(int broker, int partitions, long bytes, double share) {}
 
   /** Takes each partition's figure, and for sizes each broker's replicas. */

@@ -4,7 +4,7 @@ import dev.kpart.internal.report.FindingCode;
 
 /** What a check can find. */
 public enum CheckCode implements FindingCode {
-  PLACEMENT_CHANGED("An active writer is not one that the baseline has."),
+  PLACEMENT_CHANGED("A partitioner in use is not one that the baseline has."),
   KEYS_CHANGED("Keys arrive in a form that the topic did not have, such as UUIDs in place of ids."),
   SKEWED("One partition has at least three times as many offsets as the others have on average."),
   NOT_COPARTITIONED(

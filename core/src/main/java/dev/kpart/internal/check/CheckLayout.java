@@ -40,7 +40,7 @@ public final class CheckLayout {
         .section("Topics", "The worst first.")
         .table(
             "llrrww",
-            List.of("state", "topic", "partitions", "records read", "writers", "accepted"),
+            List.of("state", "topic", "partitions", "records read", "partitioners", "accepted"),
             report.topics().stream()
                 .map(
                     topic ->

@@ -21,6 +21,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * A check of a cluster's topics and groups, each list with the worst first.
  *
+ * @param verdict {@code problems} if an error is not accepted, and {@code inconclusive} if
+ *     something was not read or no topic could be judged
+ * @param topics every topic, the worst first
+ * @param groups every group that reads one of them, the worst first
  * @param findings what concerns no one topic or group
  */
 public record CheckReport(
@@ -32,6 +36,12 @@ public record CheckReport(
   /**
    * A finding, held against the baseline.
    *
+   * @param code a stable name for scripts
+   * @param severity how much it matters
+   * @param message what was seen
+   * @param fix what to do about it
+   * @param subject what it is about; null where the code alone tells
+   * @param accepted whether the baseline accepts it
    * @param lastSeen if its cause has stopped, the time of the last record of it that was read
    * @param next the command that tells more; null for a remark
    */
@@ -78,9 +88,14 @@ public record CheckReport(
   /**
    * One topic. The counts are of what was read.
    *
+   * @param verdict the answer in one word; accepted errors leave it {@code ok}
+   * @param partitions the partition count
    * @param partial which part was read; null for all of it
    * @param sampled whether it was too large to be read whole
-   * @param writers who is writing now; empty if that cannot be told
+   * @param records the records that were read
+   * @param keys their distinct keys
+   * @param splitKeys those in two or more partitions
+   * @param writers the partitioners in use now; empty if they cannot be told
    */
   public record Topic(
       String topic,
@@ -127,7 +142,12 @@ public record CheckReport(
     }
   }
 
-  /** One group. It is OK only if it keeps up, or the baseline accepts what is wrong with it. */
+  /**
+   * One group. It is OK only if it keeps up, or the baseline accepts what is wrong with it.
+   *
+   * @param cause why it is behind
+   * @param lag the offsets that are not yet committed
+   */
   public record Group(
       String group, Verdict verdict, LagReport.Cause cause, long lag, List<Item> findings)
       implements Part {

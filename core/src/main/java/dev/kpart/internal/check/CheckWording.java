@@ -314,7 +314,7 @@ public final class CheckWording {
             ReadCode.PARTIAL.info(
                 Prose.of(
                     "%s read only in stretches, to keep within the %s that a check reads. That can"
-                        + " miss a writer that came and went between them, a rare one, and keys"
+                        + " miss a producer that came and went between them, a rare one, and keys"
                         + " whose two spellings or places are far apart. %s reads everything.",
                     Words.count(partial, "topic", "was", "were"),
                     Words.bytes(ReadBudget.BYTES),

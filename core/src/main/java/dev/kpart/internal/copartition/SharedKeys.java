@@ -10,7 +10,12 @@ import java.util.List;
 
 /** A pass over two topics side by side: the second one's partitions start at {@code shift}. */
 public final class SharedKeys implements Summary<SharedKeys> {
-  /** A shared key and its partitions in each topic. */
+  /**
+   * A shared key and its partitions in each topic.
+   *
+   * @param first its partitions in the first topic
+   * @param second its partitions in the second
+   */
   public record Example(Key key, List<Integer> first, List<Integer> second)
       implements Comparable<Example>, Serializable {
     @Override

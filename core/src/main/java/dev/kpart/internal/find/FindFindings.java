@@ -174,8 +174,8 @@ public final class FindFindings {
                           .toList()),
                   ids.isEmpty() ? "" : ", and " + SchemaWording.ids(ids));
       case ONLY_PARTITION -> "The topic has no other.";
-      case EVERY_PARTITION -> "A stray writer may have put the key in any of them.";
-      case EXHAUSTIVE -> "Lookalike keys count as matches.";
+      case EVERY_PARTITION -> "A stray producer may have put the key in any of them.";
+      case EXHAUSTIVE -> "Other spellings of the key count as matches.";
       case NO_WRITER -> "A sample of the topic did not show which hash places its keys.";
       case UNEXPLAINED_KEYS ->
           "A sample of the topic has keys that no known hash put where they are.";
@@ -183,7 +183,7 @@ public final class FindFindings {
           "Keys here are not all laid out like the one given, so its bytes may differ.";
       case OPEN_SPELLINGS ->
           "Another schema or order of fields gives other bytes, which can be anywhere.";
-      case EMPTY_KEY_SCATTERED -> "A writer of this topic puts the empty key anywhere.";
+      case EMPTY_KEY_SCATTERED -> "A producer of this topic puts the empty key anywhere.";
     };
   }
 
@@ -296,8 +296,8 @@ public final class FindFindings {
                             + Words.exactTime(requireNonNull(stamp.time())))
                 .collect(Collectors.joining()),
         "The likely causes are retries without idempotence (set enable.idempotence=true), and"
-            + " several writers of one key (let one send it). If the timestamps are event times or"
-            + " come from different clocks, the order may be right.");
+            + " several producers of one key (let one send it). If the timestamps are event times"
+            + " or come from different clocks, the order may be right.");
   }
 
   /** Text never matches a binary key, and the search alone would not say so. */

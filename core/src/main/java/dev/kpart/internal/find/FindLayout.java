@@ -168,7 +168,8 @@ public final class FindLayout {
                     ? Prose.of(
                         " %s also matches other letter case and spacing.", Flag.ALL_PARTITIONS)
                     : Prose.of(
-                        " A writer or spelling that it lacks would be missed: %s to read them all.",
+                        " A producer or spelling that it lacks would be missed: %s to read them"
+                            + " all.",
                         Flag.LIKELY_PARTITIONS.without("leave out")));
   }
 

@@ -13,17 +13,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * The records of a topic that have one key, or one value in a field.
  *
- * @param key null if records are sought by their fields alone
- * @param where each as FIELD=VALUE
+ * @param key the key that was sought; null if records are sought by their fields alone
+ * @param where the conditions, each as FIELD=VALUE
  * @param expected the scheme by which a record is misplaced or not, if one is sure
+ * @param partitions the topic's partition count
  * @param matched how many records were found; {@code records} may hold only the newest
- * @param records in time order
+ * @param records those that were found, in time order
  * @param spellings each distinct key among those found, on each partition
  * @param partitionsRead the partitions searched in full
  * @param basis why those partitions, as a sentence
- * @param exhaustive whether every partition was searched for every lookalike, with no record hidden
+ * @param exhaustive whether every partition was searched for every spelling, with no record hidden
  * @param partial which part of each partition was read; null for all of it
- * @param order of all the key's records; without a key, of those found
+ * @param order the order of all the key's records; without a key, of those found
  */
 public record FindReport(
     String topic,
@@ -56,8 +57,13 @@ public record FindReport(
    * One record.
    *
    * @param timestamp milliseconds since the epoch; -1 if the record has none
-   * @param value as {@link Key#text} gives it; null for a tombstone
-   * @param misplaced null if that cannot be told
+   * @param time the same as text
+   * @param value as text, or in hex if it is not UTF-8; null for a tombstone
+   * @param valueHex its exact bytes
+   * @param headers the record's headers
+   * @param producerId its producer's id; null if it has none, or that cannot be told
+   * @param misplaced whether the expected scheme would put it elsewhere; null if that cannot be
+   *     told
    * @param sequence its value of the field that should rise; null if none was named, or it has none
    * @param order how that value stands to the key's earlier ones in the partition
    */
@@ -136,6 +142,13 @@ public record FindReport(
     }
   }
 
+  /**
+   * One header.
+   *
+   * @param key the header's name
+   * @param value as text
+   * @param valueHex its exact bytes
+   */
   public record Header(String key, @Nullable String value, @Nullable String valueHex) {
     public static Header of(String key, byte @Nullable [] value) {
       return value == null
@@ -144,6 +157,13 @@ public record FindReport(
     }
   }
 
+  /**
+   * One form of the key on one partition.
+   *
+   * @param match how it differs from the key that was sought
+   * @param schemaId the schema id that it carries, if any
+   * @param records how many have it on that partition
+   */
   public record Spelling(
       Key key, Match match, @Nullable Integer schemaId, int partition, long records) {}
 }

@@ -8,6 +8,7 @@ import java.util.List;
 /**
  * One search of every topic that a regular expression matches.
  *
+ * @param matched how many records were found in all
  * @param topics those that could be read, whether they have a match or not
  * @param findings one for each that could not
  */

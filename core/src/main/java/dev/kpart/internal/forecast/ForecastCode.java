@@ -4,7 +4,7 @@ import dev.kpart.internal.report.FindingCode;
 
 /** What a forecast of skew or growth can find. */
 public enum ForecastCode implements FindingCode {
-  SCHEME_INFERRED("The forecast is for the scheme that fits the records."),
+  SCHEME_INFERRED("The forecast is for the scheme that fits the records, which is not Java's."),
   SCHEME_ASSUMED("Java's scheme is assumed, since no other was named or seen."),
   SCHEME_AMBIGUOUS("Several schemes fit today's count, but part at another."),
   SCHEME_DIFFERS("The scheme that was named is not what placed the records."),

@@ -2,6 +2,7 @@ package dev.kpart.internal.forecast;
 
 import dev.kpart.Finding;
 import dev.kpart.Scheme;
+import dev.kpart.Schemes;
 import dev.kpart.internal.Flag;
 import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
@@ -49,14 +50,17 @@ public final class ForecastNotes {
                   "The producers' scheme cannot be told from these records. The forecast assumes"
                       + " murmur2, Java's default, and is wrong for any other.",
                   Prose.of("Name the scheme or the client with %s.", Flag.SCHEME)));
+      // Java's default is what everyone takes for granted.
       case INFERRED ->
-          List.of(
-              ForecastCode.SCHEME_INFERRED
-                  .info(
-                      "The forecast is for %s (%s), which fits where the keys are."
-                          .formatted(scheme, scheme.usedBy()),
-                      null)
-                  .about(scheme));
+          scheme.equals(Schemes.MURMUR2)
+              ? List.of()
+              : List.of(
+                  ForecastCode.SCHEME_INFERRED
+                      .info(
+                          "The forecast is for %s (%s), which fits where the keys are."
+                              .formatted(scheme, scheme.usedBy()),
+                          null)
+                      .about(scheme));
       case LAST_OF_SEVERAL, BUSIEST_OF_SEVERAL ->
           List.of(
               AuditCode.MIXED_SCHEMES.warning(

@@ -1,6 +1,9 @@
 package dev.kpart.internal.handover;
 
-/** The constants of docs/handover.md. Running producers rely on them, so none may change. */
+/**
+ * The constants of docs/contributing/handover.md. Running producers rely on them, so none may
+ * change.
+ */
 public final class HandoverProtocol {
   public static final String VERSION = "1";
   public static final String COMMANDS = "_kpart-handover";

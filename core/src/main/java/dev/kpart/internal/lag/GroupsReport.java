@@ -10,7 +10,7 @@ import java.util.List;
 /**
  * Several groups, each with the report that it would get alone.
  *
- * @param groups the worst first
+ * @param groups a report for each, the worst first
  * @param findings what concerns no one group
  */
 public record GroupsReport(

@@ -10,14 +10,20 @@ import org.jspecify.annotations.Nullable;
 /**
  * Why a group is behind. Lag is in offsets, and rates are in offsets a second.
  *
- * @param protocol classic, consumer, streams or share; null for pasted output
- * @param observedSeconds null, as all rates are, for pasted output whose times are not known
+ * @param protocol the group's protocol: classic, consumer, streams or share; null for pasted output
+ * @param observedSeconds for how long it was watched; null, as all rates are, for pasted output
+ *     whose times are not known
+ * @param cause the main reason, which is that of the first finding
+ * @param lag the offsets that are not yet committed
  * @param secondsBehind the age of the oldest unread record, if that is known
  * @param lostRecords the offsets that were deleted before the group had committed them
  * @param overtakenAt from when retention may delete unread records, if that is near
  * @param rebalances at least so many happened during the observation
- * @param cause that of the first finding
- * @param partitions the most lag first
+ * @param inRate offsets written in a second
+ * @param outRate offsets committed in a second
+ * @param partitions the group's partitions, the most lag first
+ * @param members the group's members
+ * @param hotKeys keys that fill much of a busy partition's backlog
  */
 public record LagReport(
     String group,
@@ -72,8 +78,15 @@ public record LagReport(
   /**
    * One partition.
    *
+   * @param state how it is doing
    * @param member its owner's client id
-   * @param offset the committed one
+   * @param memberId the id that tells apart members with one client id
+   * @param offset the committed offset
+   * @param lag the offsets that are not yet committed
+   * @param secondsBehind the age of its oldest unread record, if that is known
+   * @param lostRecords the offsets that were deleted unread
+   * @param inRate offsets written in a second
+   * @param outRate offsets committed in a second
    * @param next the record that is read next, where the partition is not keeping up
    */
   public record Partition(
@@ -90,12 +103,24 @@ public record LagReport(
       @Nullable Double outRate,
       @Nullable NextRecord next) {}
 
-  /** A record, with the size of its key and value. */
+  /**
+   * A record, with the size of its key and value.
+   *
+   * @param bytes the size of its key and value
+   * @param time its timestamp
+   */
   public record NextRecord(long offset, @Nullable Key key, long bytes, @Nullable Instant time) {}
 
   /**
    * One member, named by its client id.
    *
+   * @param member its client id
+   * @param memberId the id that the group gave it
+   * @param host where it runs
+   * @param partitions how many it owns
+   * @param lag the sum over its partitions
+   * @param inRate offsets written to them in a second
+   * @param outRate offsets that it commits in a second
    * @param commits how many of the samples showed a new commit
    */
   public record Member(
@@ -111,8 +136,8 @@ public record LagReport(
   /**
    * A key that fills much of a busy partition's backlog.
    *
-   * @param share of the records that were read there
-   * @param inRate at which it arrived during the observation
+   * @param share its share of the records that were read there
+   * @param inRate the rate at which it arrived during the observation
    */
   public record HotKey(String topic, int partition, Key key, double share, double inRate) {}
 

@@ -3,5 +3,9 @@ package dev.kpart.internal.locate;
 import dev.kpart.Client;
 import java.util.List;
 
-/** Some rows of the client table, as a report. */
+/**
+ * Some rows of the client table, as a report.
+ *
+ * @param clients the rows
+ */
 public record ClientTable(List<Client> clients) {}

@@ -11,10 +11,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a migration would do, or has done.
  *
- * @param toCluster null unless the target is on another cluster
+ * @param stage what this run was, or how it ended
+ * @param topic the source
+ * @param partitions the source's partition count
+ * @param toTopic the target
+ * @param toCluster the target's cluster; null unless it is another
+ * @param toPartitions the target's partition count
+ * @param scheme what places the keys in the target
  * @param windowSuffix the bytes at the end of each key that are not hashed
  * @param keyLayout the layout of keys that are hashed in part, if that is not by leaving out a
  *     window
+ * @param rekey the new key, as it was asked for
  * @param records how many records the target holds; in a plan, how many it will hold
  * @param bytes the size of those records, uncompressed
  * @param precopied how many of them were copied by precopy runs
@@ -22,13 +29,18 @@ import org.jspecify.annotations.Nullable;
  * @param heldBy the groups at whose offsets a precopy stops
  * @param lateRecords the committed records that reached the source after it was done
  * @param caughtUp the late records that catch-ups have copied
+ * @param skippedRecords the late records that catch-ups left out on request
  * @param overtakenKeys in a catch-up, the keys of late records that the target has received since
  * @param overtaken the first of those
  * @param verified whether everything in the target was read back and found right
+ * @param doubtfulKeys keys whose order cannot be known
  * @param abortedRecords whether an interrupted run of an earlier release left aborted records in
  *     the target
+ * @param groups the groups that move
+ * @param replicationFactor the target's
  * @param settings the target's own settings once the migration is done
  * @param heldBack the settings that are overridden until then
+ * @param stateTopic where the progress is saved
  */
 public record MigrationReport(
     Stage stage,

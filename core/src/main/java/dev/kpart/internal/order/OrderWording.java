@@ -229,7 +229,7 @@ public final class OrderWording {
       case TOO_FAR_BACK ->
           ": the records go further back than kpart remembers of their keys, as those of a replay"
               + " would";
-      case NONE -> ": no producer id or header tells the records' writers apart";
+      case NONE -> ": no producer id or header tells the records' senders apart";
     };
   }
 
@@ -238,7 +238,7 @@ public final class OrderWording {
     return switch (cause) {
       case CONCURRENT_WRITERS ->
           "Kafka keeps the order in which records arrive, and no producer setting orders two"
-              + " producers. Give each key one writer: route a key's requests to one instance, or"
+              + " producers. Give each key one producer: route a key's requests to one instance, or"
               + " publish from an outbox table. Until then, "
               + guard
               + ".";

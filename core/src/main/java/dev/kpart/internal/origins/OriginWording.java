@@ -177,7 +177,9 @@ public final class OriginWording {
       return "";
     }
     if (origin.fixed()) {
-      return " That writer looks fixed: it has placed keys rightly since " + Words.time(last) + ".";
+      return " That producer looks fixed: it has placed keys rightly since "
+          + Words.time(last)
+          + ".";
     }
     boolean paused =
         facts.audit().facts().stream().anyMatch(Paused.class::isInstance)
@@ -185,11 +187,11 @@ public final class OriginWording {
     if (!paused || origin.to() == null || !origin.to().isBefore(newest)) {
       return "";
     }
-    return " That writer has not written since "
+    return " That producer has not written since "
         + Words.time(origin.to())
         + (origin.id() instanceof OriginId.Value
             ? ", so nothing shows that it was fixed."
-            : ", unless it has restarted as another producer.");
+            : ", unless it has restarted with another id.");
   }
 
   private String source(Origin origin) {

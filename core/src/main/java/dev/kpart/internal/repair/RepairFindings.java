@@ -108,8 +108,8 @@ public final class RepairFindings {
                   Words.count(found.doubtfulKeys, "key", "has", "have")
                       + " a tombstone in one partition and a value in another, but may be live: "
                       + (found.current != null
-                          ? "the newest record is not in the current writer's partition."
-                          : "no single current writer could be named."),
+                          ? "the newest record is not in the partition that the key goes to now."
+                          : "no single partitioner could be named as the current one."),
                   "Nothing is written for them. "
                       + (changelog
                           ? REBUILD

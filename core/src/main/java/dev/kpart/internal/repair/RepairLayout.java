@@ -28,7 +28,7 @@ public final class RepairLayout {
               ? "INCONCLUSIVE"
               : "OK",
           report.findings().isEmpty() ? Tone.GOOD : Tone.WARN,
-          report.topic() + " has no zombie key that a tombstone can safely remove.");
+          report.topic() + " has no deleted key whose old value a tombstone can safely remove.");
     } else if (report.executed()) {
       out.labelled(
           "DONE", report.recreatedKeys() == 0 ? Tone.GOOD : Tone.BAD, "Wrote " + work + ".");

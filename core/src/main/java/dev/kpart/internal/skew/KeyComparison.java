@@ -10,9 +10,16 @@ import java.util.stream.IntStream;
  * Several columns of one file, each tried as the key.
  *
  * @param best the column whose busiest partition has the smallest share; the first of equals
+ * @param candidates one for each column
  * @param notes what the reader had to say about the file
  */
 public record KeyComparison(String best, List<Candidate> candidates, List<Finding> notes) {
+  /**
+   * One column as the key.
+   *
+   * @param keyColumn the column's name
+   * @param skew the report with that column as the key
+   */
   public record Candidate(String keyColumn, SkewReport skew) {}
 
   /** Takes the skew of each column, in the same order. */

@@ -33,9 +33,9 @@ final class UnkeyedFindings {
                   + " that.";
           case ONE_PARTITION -> "No other partition has any." + lasts;
           case KEPT_PARTITIONS ->
-              "Only " + used + " get any, as when a few writers each keep one partition." + lasts;
+              "Only " + used + " get any, as when a few producers each keep one partition." + lasts;
           case FAVOURED ->
-              "That is more than batches dealt at random would give it: a writer keeps to it, or"
+              "That is more than batches dealt at random would give it: a producer keeps to it, or"
                   + " favours its broker."
                   + lasts;
           case STICKY ->

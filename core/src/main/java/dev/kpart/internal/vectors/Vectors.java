@@ -13,7 +13,12 @@ import java.util.Random;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** One scheme's answers for the keys on which ports go wrong. The same on every run. */
+/**
+ * One scheme's answers for the keys on which ports go wrong. The same on every run.
+ *
+ * @param scheme the scheme that was asked for
+ * @param vectors one for each key and count
+ */
 public record Vectors(Scheme scheme, List<Vector> vectors) {
   /** Mostly not powers of two, at which a mistake with the sign bit cannot show. */
   public static final List<Integer> DEFAULT_COUNTS = List.of(1, 3, 7, 8, 12, 100);
@@ -54,8 +59,9 @@ public record Vectors(Scheme scheme, List<Vector> vectors) {
   /**
    * One answer.
    *
-   * @param hash before the sign is dealt with
-   * @param partition null where the client picks at random
+   * @param partitions the partition count
+   * @param hash the hash, before the sign is dealt with
+   * @param partition the answer; null where the client picks at random
    * @param tests what a failure of this row points to
    */
   public record Vector(

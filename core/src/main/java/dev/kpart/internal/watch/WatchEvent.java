@@ -7,7 +7,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * One line of a watch.
  *
- * @param writer the rule by which the topic's records are judged; null while it is not known
+ * @param time when it happened
+ * @param event what happened
+ * @param finding what was raised or cleared; null when the watch of a topic begins
+ * @param partitions the topic's partition count
+ * @param writer in words, the partitioner by which the topic's records are judged; null while it is
+ *     not known
  */
 public record WatchEvent(
     Instant time,

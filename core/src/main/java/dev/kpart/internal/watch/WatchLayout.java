@@ -17,7 +17,7 @@ public final class WatchLayout {
           .line(
               start
                   + (event.writer() == null
-                      ? Words.count(event.partitions(), "partition") + ", writer not yet known"
+                      ? Words.count(event.partitions(), "partition") + ", partitioner not yet known"
                       : event.writer()));
     }
     Layout out =

@@ -31,7 +31,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Holds the audit to topics whose truth is known. {@code -Dkpart.accuracy.topics=4800} is the full
- * run, which prints the table of docs/accuracy.md.
+ * run, which prints the table of docs/contributing/accuracy.md.
  */
 class AccuracyTest {
   private static final int TOPICS = Integer.getInteger("kpart.accuracy.topics", 1_440);

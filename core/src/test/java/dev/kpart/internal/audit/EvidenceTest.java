@@ -173,7 +173,7 @@ class EvidenceTest {
     TopicAudit later = topic.audit(12);
     assertThat(later.writers()).extracting(InferredWriter::active).containsExactly(true, false);
     assertThat(later.findings().get(0).message()).contains("last crc32 record is from 2026-01-06");
-    assertThat(later.findings().get(0).fix()).contains("On the crc32 writer");
+    assertThat(later.findings().get(0).fix()).contains("On the crc32 producer");
   }
 
   @Test

@@ -261,7 +261,7 @@ class FindingsTest {
             "sarama.NewMurmur2Partitioner // 1.50.0+  (Sarama)",
             "partitioner=murmur2_random  (librdkafka)\n"
                 + "  Balancer: kafka.Murmur2Balancer{}  (kafka-go)",
-            "murmur3-misport writer use Kafka's own murmur2")
+            "murmur3-misport producer use Kafka's own murmur2")
         .endsWith("kpart.scheme=fnv1a-abs");
   }
 }

@@ -105,7 +105,7 @@ class MisplacedRecordsTest {
 
     topic.write(KEYS, JAVA, 12);
     assertThat(expecting(Schemes.CRC32).findings().get(0).fix())
-        .startsWith("Make the murmur2 writer hash with crc32");
+        .startsWith("Make the murmur2 producer hash with crc32");
 
     topic.pause(DAY).write(KEYS, JAVA, 12);
     assertThat(codes(expecting(Schemes.MURMUR2))).containsExactly("error mixed-schemes");

@@ -65,7 +65,7 @@ class BaselineJudgeTest {
     save();
     topic.pause(Duration.ofDays(quietDays)).write(customers(0, 30), LIBRDKAFKA, COUNT);
     assertThat(news()).containsExactly("error mixed-schemes");
-    assertThat(checked().audit().findings().get(0).fix()).startsWith("On the crc32 writer set");
+    assertThat(checked().audit().findings().get(0).fix()).startsWith("On the crc32 producer set");
   }
 
   @Test

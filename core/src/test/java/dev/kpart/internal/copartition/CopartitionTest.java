@@ -164,8 +164,8 @@ class CopartitionTest {
         besideJava(new StagedTopic().write(KEYS.subList(0, 50), LIBRDKAFKA, 12), 12);
 
     assertThat(report.findings().get(0).fix())
-        .contains("On the crc32 writer")
-        .doesNotContain("On the murmur2 writer");
+        .contains("On the crc32 producer")
+        .doesNotContain("On the murmur2 producer");
   }
 
   @Test

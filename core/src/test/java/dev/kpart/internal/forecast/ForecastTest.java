@@ -46,7 +46,7 @@ class ForecastTest {
     GrowthReport report = grow(java, Source.topic("t", 6, List.of()), 12);
 
     assertThat(codes(report.findings()))
-        .containsExactly("order", "stateful-processors", "group-lag", "scheme-inferred");
+        .containsExactly("order", "stateful-processors", "group-lag");
     assertThat(String.join("\n", report.steps()))
         .containsSubsequence(
             "-t t --to-topic t-12", "The consumers can keep running", "-t t --to 12 --execute");
@@ -66,7 +66,7 @@ class ForecastTest {
   void theSameCountHasNoRisksAndNoSteps() {
     GrowthReport report = grow(java, java.compacted(6), 6);
 
-    assertThat(codes(report.findings())).containsExactly("scheme-inferred", "same-count");
+    assertThat(codes(report.findings())).containsExactly("same-count");
     assertThat(report.steps()).isEmpty();
   }
 
@@ -130,9 +130,11 @@ class ForecastTest {
 
   @Test
   void oneSchemeStillWritingAtTwoCountsIsNotMixed() {
-    KEYS.forEach(key -> java.write(List.of(key), JAVA, 8).write(List.of(key), JAVA, 6));
+    StagedTopic topic = new StagedTopic();
+    KEYS.forEach(
+        key -> topic.write(List.of(key), LIBRDKAFKA, 8).write(List.of(key), LIBRDKAFKA, 6));
 
-    assertThat(codes(ForecastNotes.ofScheme(assumptions(java, 8, null))))
+    assertThat(codes(ForecastNotes.ofScheme(assumptions(topic, 8, null))))
         .containsExactly("scheme-inferred");
   }
 

@@ -32,15 +32,15 @@ final class TimelineChart {
     Key key = timeline.key();
     return Blocks.card(
             "Partitions over time",
-            "Each cell has the colours of the writers that put records there, however few."
+            "Each cell has the colours of the partitioners that put records there, however few."
                 + (key == null || timeline.path().isEmpty() ? "" : " The line follows one key."),
-            picture(timeline, timeline.byWriter(), "writer"),
+            picture(timeline, timeline.byWriter(), "partitioner"),
             timeline.byOrigin().isEmpty()
                 ? null
                 : el(
                     "details",
-                    el("summary", "Colour by origin"),
-                    picture(timeline, timeline.byOrigin(), "origin")))
+                    el("summary", "Colour by producer"),
+                    picture(timeline, timeline.byOrigin(), "producer")))
         .with("id", "over-time");
   }
 
@@ -142,7 +142,7 @@ final class TimelineChart {
       return (field == null ? "" : field.label() + " ") + OriginWording.name(origin.id(), field);
     }
     return label == Timeline.Rest.UNEXPLAINED
-        ? "no named writer"
-        : label == Timeline.Rest.PLACED_ALIKE ? "placed alike by several" : "other origins";
+        ? "no known partitioner"
+        : label == Timeline.Rest.PLACED_ALIKE ? "placed alike by several" : "other producers";
   }
 }

@@ -17,7 +17,28 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Placements as one JSON object, written as they come and without the data binder. */
+/**
+ * Placements as one JSON object, written as they come and without the data binder.
+ *
+ * <dl>
+ *   <dt>{@code placements[]}
+ *   <dd>one for each key and scheme, in the order given, with the fields below
+ *   <dt>{@code key}, {@code scheme}, {@code partitions}
+ *   <dd>what was asked
+ *   <dt>{@code hash}
+ *   <dd>the hash, as a signed 32-bit number
+ *   <dt>{@code partition}
+ *   <dd>the answer; null where the client picks at random
+ *   <dt>{@code agreesWithJava}
+ *   <dd>whether Java's producer picks the same partition
+ *   <dt>{@code schemaId}, {@code subject}, {@code version}, {@code latest}, {@code type}
+ *   <dd>with a registry, the version that encoded the key, and the message if several fit
+ *   <dt>{@code hashFunction}, {@code signRule}, {@code masked}, {@code formula}
+ *   <dd>the steps from the key to its partition, with {@code --explain}
+ *   <dt>{@code findings[]}
+ *   <dd>beside the placements, the settings that make differing schemes agree
+ * </dl>
+ */
 public final class LocationJson implements LocationPrinter {
   private final JsonGenerator json;
   private final boolean explain;

@@ -11,7 +11,7 @@ public enum Metric {
   // Only from watch
   RECORDS_TOTAL("Records read since the watch began.", "topic", "partition"),
   MISPLACED_RECORDS_TOTAL(
-      "Records that were not where the expected writer puts their key.", "topic"),
+      "Records that were not where the expected partitioner puts their key.", "topic"),
   OUT_OF_ORDER_RECORDS_TOTAL(
       "Records whose sequence was below the highest that their key had had.", "topic"),
   REPEATED_RECORDS_TOTAL("Records whose sequence equalled that highest.", "topic"),
@@ -31,10 +31,10 @@ public enum Metric {
   CHECK_COMPLETE("1 if every topic and the groups could be read, and otherwise 0."),
   CHECK_TIMESTAMP_SECONDS("When the check was made.");
 
-  final String help;
+  private final String help;
 
   @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
-  final List<String> labels;
+  private final List<String> labels;
 
   Metric(String help, String... labels) {
     this.help = help;
@@ -43,6 +43,14 @@ public enum Metric {
 
   public String fullName() {
     return "kpart_" + name().toLowerCase(Locale.ROOT);
+  }
+
+  public String help() {
+    return help;
+  }
+
+  public List<String> labels() {
+    return labels;
   }
 
   boolean isCounter() {

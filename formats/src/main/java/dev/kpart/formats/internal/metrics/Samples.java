@@ -27,7 +27,7 @@ final class Samples {
 
   /** Sets a value. The labels are in the order in which the metric names them. */
   void set(Metric metric, double value, String... labels) {
-    Labels given = Labels.of(metric.labels, List.of(labels));
+    Labels given = Labels.of(metric.labels(), List.of(labels));
     String owner = owners.get(given.get("topic"));
     values
         .computeIfAbsent(metric, unused -> new HashMap<>())
@@ -42,7 +42,7 @@ final class Samples {
             CounterSnapshot.Builder counter =
                 CounterSnapshot.builder()
                     .name(metric.fullName().replaceFirst("_total$", ""))
-                    .help(metric.help);
+                    .help(metric.help());
             points.forEach(
                 (labels, value) ->
                     counter.dataPoint(
@@ -50,7 +50,7 @@ final class Samples {
             all.metricSnapshot(counter.build());
           } else {
             GaugeSnapshot.Builder gauge =
-                GaugeSnapshot.builder().name(metric.fullName()).help(metric.help);
+                GaugeSnapshot.builder().name(metric.fullName()).help(metric.help());
             points.forEach(
                 (labels, value) ->
                     gauge.dataPoint(

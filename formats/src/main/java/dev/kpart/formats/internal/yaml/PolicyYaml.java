@@ -231,7 +231,7 @@ public final class PolicyYaml {
       throw new BadInputException(
           shown(text)
               + " is no code of a topic's finding, such as hot-key, null-keys or skewed;"
-              + " docs/findings.md lists them.");
+              + " docs/reference/findings.md lists them.");
     }
     return text;
   }
