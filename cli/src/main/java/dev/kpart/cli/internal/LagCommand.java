@@ -8,7 +8,6 @@ import dev.kpart.formats.internal.describe.PastedGroups;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Flag;
 import dev.kpart.internal.NextStep;
-import dev.kpart.internal.Words;
 import dev.kpart.internal.lag.GroupsLayout;
 import dev.kpart.internal.lag.GroupsReport;
 import dev.kpart.internal.lag.LagDiagnosis;
@@ -103,8 +102,7 @@ final class LagCommand implements Callable<Integer> {
     if (reports.size() == 1 && !allGroups) {
       return print(reports.get(0));
     }
-    return print(
-        GroupsReport.of(reports, List.of()), name -> Flag.GROUP.add(Words.shellWord(name)));
+    return print(GroupsReport.of(reports, List.of()), Flag.GROUP::add);
   }
 
   private int print(LagReport report) {

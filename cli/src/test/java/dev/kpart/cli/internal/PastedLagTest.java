@@ -49,6 +49,14 @@ class PastedLagTest {
   }
 
   @Test
+  void theNextStepQuotesAGroupsNameOnce() {
+    String before = PASTED.resolve("all-groups-before.txt").toString();
+
+    assertThat(InProcess.run(List.of("lag", "-i", before)).out())
+        .contains("NEXT  add --group 'my lost group'\n");
+  }
+
+  @Test
   void oneOutputDoesNotShowWhetherLagIsBeingRead() {
     JsonNode report = json(files("verbose.txt").expectExit(0));
 
