@@ -13,6 +13,7 @@ import dev.kpart.codecs.internal.JacksonKeys;
 import dev.kpart.codecs.internal.registry.RestRegistry;
 import dev.kpart.formats.internal.text.Page;
 import dev.kpart.internal.IncompleteException;
+import dev.kpart.internal.check.ReadBudget;
 import dev.kpart.internal.keys.KeyCodecs;
 import dev.kpart.internal.table.TableOptions;
 import dev.kpart.lab.internal.LabCluster;
@@ -88,6 +89,7 @@ final class DemoCommand implements Callable<Integer> {
               new LabCluster(
                   () -> Connection.open(server),
                   TableOptions.defaults(JacksonKeys.INSTANCE).withCodecs(codecs),
+                  ReadBudget.BYTES,
                   " -b " + server + " -r " + registry.url()))) {
         page.line("See these topics in a browser:").line("  " + lab.address());
         suggest(server, registry.url(), page);

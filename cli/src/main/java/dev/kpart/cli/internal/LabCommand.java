@@ -1,5 +1,6 @@
 package dev.kpart.cli.internal;
 
+import dev.kpart.internal.check.ReadBudget;
 import dev.kpart.lab.internal.LabCluster;
 import dev.kpart.lab.internal.LabServer;
 import java.util.concurrent.Callable;
@@ -58,6 +59,7 @@ final class LabCommand implements Callable<Integer> {
         new LabCluster(
             () -> cluster.connect(terminal, resources.maxRate()),
             resources.options().withCodecs(registry.codecs(cluster)),
+            ReadBudget.BYTES,
             flags);
     // So that a wrong address or login is told here, and not only on the page.
     readable.connector().get().close();

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.kpart.sandbox.internal.Sandbox;
-import dev.kpart.testkit.internal.Await;
+import dev.kpart.testkit.internal.Acls;
 import dev.kpart.testkit.internal.Run;
 import dev.kpart.testkit.internal.SharedBroker;
 import java.io.IOException;
@@ -14,14 +14,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
-import org.apache.kafka.common.acl.AccessControlEntry;
-import org.apache.kafka.common.acl.AclBinding;
-import org.apache.kafka.common.acl.AclBindingFilter;
 import org.apache.kafka.common.acl.AclOperation;
-import org.apache.kafka.common.acl.AclPermissionType;
-import org.apache.kafka.common.resource.PatternType;
-import org.apache.kafka.common.resource.ResourcePattern;
 import org.apache.kafka.common.resource.ResourceType;
 import org.apache.kafka.common.security.auth.SecurityProtocol;
 import org.junit.jupiter.api.Test;
@@ -78,20 +71,7 @@ class MigratePermissionsIT {
 
   private static void grant(
       Sandbox sandbox, ResourceType type, String name, AclOperation... operations) {
-    ResourcePattern resource = new ResourcePattern(type, name, PatternType.LITERAL);
-    List<AclBinding> grants =
-        Stream.of(operations)
-            .map(
-                operation ->
-                    new AccessControlEntry("User:writer", "*", operation, AclPermissionType.ALLOW))
-            .map(entry -> new AclBinding(resource, entry))
-            .toList();
-    Sandbox.get(sandbox.admin().createAcls(grants).all());
-    Await.until(
-        "the broker knows the grants",
-        () ->
-            Sandbox.get(sandbox.admin().describeAcls(AclBindingFilter.ANY).values())
-                .containsAll(grants));
+    new Acls(sandbox, "writer").allow(type, name, operations);
   }
 
   @Test

@@ -181,7 +181,7 @@ public final class AssignLayout {
             "idle",
             outcome.restartsGetPartitionsBack() == null ? null : "back"));
     for (Step step : outcome.steps().subList(0, Math.min(limit, outcome.steps().size()))) {
-      Boolean back = step.gotPartitionsBack();
+
       rows.add(
           cells(
               event(step),
@@ -190,12 +190,23 @@ public final class AssignLayout {
               Words.number(step.paused()),
               Words.number(step.unread()),
               Words.number(step.idle()),
-              back == null ? null : back ? "yes" : "no"));
+              gotBack(outcome, step)));
     }
     out.blank().text(name(outcome) + ", step by step").table("lrrrrrl", rows);
     if (outcome.steps().size() > limit) {
       out.indented(2, "and " + Words.count(outcome.steps().size() - limit, "more step"));
     }
+  }
+
+  /** Where chance decides, the simulation's one outcome is no answer. Null if nobody restarts. */
+  public static @Nullable String gotBack(Outcome outcome, Step step) {
+    Boolean back = step.gotPartitionsBack();
+    if (back == null) {
+      return null;
+    }
+    return outcome.restartsGetPartitionsBack() == Promise.BY_CHANCE && step.rebalances() > 0
+        ? "maybe"
+        : back ? "yes" : "no";
   }
 
   /** Keeps the end: that is where members' names differ, and what happened is told. */

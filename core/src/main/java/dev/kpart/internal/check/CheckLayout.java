@@ -8,6 +8,7 @@ import dev.kpart.internal.Flag;
 import dev.kpart.internal.NextStep;
 import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.lag.LagReport;
 import dev.kpart.internal.report.Cell;
 import dev.kpart.internal.report.Label;
 import dev.kpart.internal.report.Layout;
@@ -15,6 +16,7 @@ import dev.kpart.internal.report.Tone;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Lays out what needs attention, the worst first and each with its next command. A terminal has one
@@ -27,20 +29,33 @@ public final class CheckLayout {
   public static Layout of(CheckReport report) {
     Layout out = new Layout();
     headline(report, out.onPage());
-    report.needingAttention().forEach(part -> attention(part, out));
+    out.onPage()
+        .section("Needs attention", null)
+        .table(
+            "llw",
+            List.of("state", "name", "why"),
+            report.needingAttention().stream()
+                .map(
+                    part ->
+                        List.of(
+                            label(part), new Cell.Linked(name(part), firstStep(part)), why(part)))
+                .toList());
+    Layout findings = out.section("Findings", null);
+    report.needingAttention().forEach(part -> attention(part, findings));
     report.topics().stream()
         .filter(topic -> topic.sampled() && topic.needingAttention().isEmpty())
         .forEach(
-            topic -> out.inTerminal().labelled("PART", topic.topic() + ": " + topic.summary()));
+            topic ->
+                findings.inTerminal().labelled("PART", topic.topic() + ": " + topic.summary()));
     String rest = CheckWording.rest(report);
-    out.inTerminal().labelled("REST", Tone.GOOD, rest.isEmpty() ? null : rest + ".");
-    report.findings().forEach(out::finding);
+    findings.inTerminal().labelled("REST", Tone.GOOD, rest.isEmpty() ? null : rest + ".");
+    report.findings().forEach(findings::finding);
     headline(report, out.inTerminal());
     out.onPage()
         .section("Topics", "The worst first.")
         .table(
             "llrrww",
-            List.of("state", "topic", "partitions", "records read", "partitioners", "accepted"),
+            List.of("state", "topic", "partitions", "records read", "partitioners", "note"),
             report.topics().stream()
                 .map(
                     topic ->
@@ -50,43 +65,55 @@ public final class CheckLayout {
                             Objects.toString(topic.partitions(), ""),
                             number(topic.records()) + (topic.sampled() ? " (a sample)" : ""),
                             CheckWording.names(topic.writers()),
-                            accepted(topic)))
+                            topic.sampled()
+                                ? Prose.of(
+                                    "%s reads it all. %s",
+                                    NextStep.run("audit").with(Flag.TOPIC, topic.topic()),
+                                    accepted(topic))
+                                : accepted(topic)))
                 .toList());
     out.onPage()
         .section("Groups", null)
         .table(
-            "llw",
-            List.of("state", "group", "accepted"),
+            "llrlw",
+            List.of("state", "group", "lag", "cause", "note"),
             report.groups().stream()
                 .map(
                     group ->
                         List.of(
                             label(group),
                             new Cell.Linked(group.group(), firstStep(group)),
+                            number(group.lag()),
+                            group.cause() == LagReport.Cause.NONE ? "" : Words.of(group.cause()),
                             accepted(group)))
                 .toList());
     return out;
   }
 
+  /** Green is for a check that has read everything, and found every group keeping up. */
   private static void headline(CheckReport report, Layout out) {
-    out.headline(Label.of(report.verdict()), "", report.summary() + ".");
+    boolean isUnsure =
+        report.topics().stream().anyMatch(CheckReport.Topic::sampled)
+            || report.groups().stream().anyMatch(group -> group.verdict() != Verdict.OK);
+    Label label = Label.of(report.verdict());
+    out.headline(
+        isUnsure && label.tone() == Tone.GOOD ? new Label(label.word(), Tone.WARN) : label,
+        "",
+        report.summary() + ".");
+  }
+
+  private static String name(CheckReport.Part part) {
+    return part instanceof CheckReport.Group ? "group " + part.name() : part.name();
+  }
+
+  private static String why(CheckReport.Part part) {
+    return part.isUnreadable() ? "could not be read" : codes(part.needingAttention().stream());
   }
 
   private static void attention(CheckReport.Part part, Layout out) {
-    String name = part instanceof CheckReport.Group ? "group " + part.name() : part.name();
     List<CheckReport.Item> items = part.needingAttention();
     Label label = label(part);
-    out.labelled(
-        label.word(),
-        label.tone(),
-        name
-            + ": "
-            + (part.isUnreadable()
-                ? "could not be read"
-                : items.stream()
-                    .map(CheckReport.Item::code)
-                    .distinct()
-                    .collect(Collectors.joining(", "))));
+    out.labelled(label.word(), label.tone(), name(part) + ": " + why(part));
     for (CheckReport.Item item : items) {
       out.indented(Layout.MARGIN, item.message()).onPage().labelled("FIX", item.fix());
     }
@@ -136,10 +163,12 @@ public final class CheckLayout {
   }
 
   private static String accepted(CheckReport.Part part) {
-    return part.findings().stream()
-        .filter(CheckReport.Item::accepted)
-        .map(CheckReport.Item::code)
-        .distinct()
-        .collect(Collectors.joining(", "));
+    return part.hasAccepted()
+        ? "Accepted: " + codes(part.findings().stream().filter(CheckReport.Item::accepted))
+        : "";
+  }
+
+  private static String codes(Stream<CheckReport.Item> items) {
+    return items.map(CheckReport.Item::code).distinct().collect(Collectors.joining(", "));
   }
 }

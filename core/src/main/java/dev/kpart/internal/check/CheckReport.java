@@ -171,12 +171,14 @@ public record CheckReport(
     }
   }
 
-  /** Problems that go on, those that are over, the unread, warnings, and then the rest. */
+  /** Problems that go on, those that are over, the unread, warnings, the unsure, and the rest. */
   private static final Comparator<Part> WORST_FIRST =
       Comparator.<Part, Boolean>comparing(part -> part.verdict() != Verdict.PROBLEMS)
           .thenComparing(part -> !part.hasOngoingProblem())
           .thenComparing(part -> !part.isUnreadable())
           .thenComparing(part -> part.needingAttention().isEmpty())
+          .thenComparing(part -> part.verdict() == Verdict.OK)
+          .thenComparing(part -> !(part instanceof Topic topic && topic.sampled))
           .thenComparingLong(
               part ->
                   part.verdict() == Verdict.PROBLEMS && part instanceof Topic topic
@@ -196,7 +198,7 @@ public record CheckReport(
                 : Verdict.OK;
     return new CheckReport(
         verdict,
-        CheckWording.summary(topics, groups),
+        CheckWording.summary(topics, groups, findings),
         topics.stream().sorted(WORST_FIRST).toList(),
         groups.stream().sorted(WORST_FIRST).toList(),
         Stream.concat(findings.stream(), CheckWording.bounds(topics).stream())

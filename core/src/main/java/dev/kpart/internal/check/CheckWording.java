@@ -34,6 +34,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Words what a check adds to the audits, and which command to run next. */
 public final class CheckWording {
+  /** The subjects of the notes that these parts of a check could not be read. */
+  public static final String GROUPS = "groups";
+
+  public static final String JOINS = "joins";
+
   private static final List<FindingCode> LOAD =
       List.of(AuditCode.HOT_KEY, CheckCode.SKEWED, AuditCode.UNUSED_PARTITIONS);
 
@@ -268,11 +273,24 @@ public final class CheckWording {
             .toList());
   }
 
-  static String summary(List<CheckReport.Topic> topics, List<CheckReport.Group> groups) {
+  /** What could not be read comes first, since the rest is true only of the other part. */
+  static String summary(
+      List<CheckReport.Topic> topics, List<CheckReport.Group> groups, List<Finding> notes) {
     List<CheckReport.Part> parts =
         Stream.<CheckReport.Part>concat(topics.stream(), groups.stream()).toList();
     long problems = parts.stream().filter(part -> part.verdict() == Verdict.PROBLEMS).count();
-    long unread = parts.stream().filter(CheckReport.Part::isUnreadable).count();
+    long unread = topics.stream().filter(CheckReport.Part::isUnreadable).count();
+    List<Finding> gaps = notes.stream().filter(ReadCode.UNREADABLE::is).toList();
+    boolean lacksGroups = gaps.stream().anyMatch(note -> GROUPS.equals(note.subject()));
+    List<String> lacking =
+        nonZero(
+            unread == 0 ? "" : Words.count(unread, "topic"),
+            gaps.stream().anyMatch(note -> JOINS.equals(note.subject())) ? "the joins" : "",
+            lacksGroups
+                ? "the groups"
+                : gaps.stream().anyMatch(note -> !JOINS.equals(note.subject()))
+                    ? "the lag on some topics"
+                    : "");
     long warned =
         parts.stream()
             .filter(
@@ -283,15 +301,15 @@ public final class CheckWording {
             .count();
     String kind =
         parts.stream().anyMatch(CheckReport.Part::hasAccepted) ? "new problems" : "problems";
-    return "Checked %s and %s: %s"
+    return "%sChecked %s%s: %s"
         .formatted(
-            Words.count(topics.size(), "topic"),
-            Words.count(groups.size(), "group"),
+            lacking.isEmpty() ? "" : "Incomplete: could not read " + Words.list(lacking) + ". ",
+            Words.count(topics.size() - unread, "topic"),
+            lacksGroups ? "" : " and " + Words.count(groups.size(), "group"),
             String.join(
                 ", ",
                 nonZero(
                     (problems == 0 ? "none" : Words.number(problems)) + " with " + kind,
-                    phrase(unread, "not read"),
                     phrase(warned, "with warnings"),
                     phrase(
                         groups.stream()

@@ -89,7 +89,9 @@ public final class GrowthFindings {
               "Run 'kpart audit' first to see why."));
     }
     String expected = Words.percent(facts.expectedShare(to));
-    (isTrivial || recommendation != null ? OptionalInt.empty() : facts.cheaperCount())
+    (isTrivial || recommendation != null || pointless(facts).isPresent()
+            ? OptionalInt.empty()
+            : facts.cheaperCount())
         .ifPresent(
             cheaper ->
                 findings.add(

@@ -72,6 +72,10 @@ public record Timeline(
     OTHER_ORIGINS
   }
 
-  /** Has the records of each cell, at {@code lane * COLUMNS + column}. */
-  public record Series(Label label, List<Long> cells) {}
+  /**
+   * Has the records of each cell, at {@code lane * COLUMNS + column}.
+   *
+   * @param misplaces whether any of them is not where the expected partitioner puts its key
+   */
+  public record Series(Label label, boolean misplaces, List<Long> cells) {}
 }

@@ -35,6 +35,12 @@ final class TimelinePass {
     long total;
     long misplaced;
 
+    void count(int cell, boolean isMisplaced) {
+      records[cell]++;
+      total++;
+      misplaced += isMisplaced ? 1 : 0;
+    }
+
     Cells add(Cells other) {
       Arrays.setAll(records, cell -> records[cell] + other.records[cell]);
       total += other.total;
@@ -124,7 +130,8 @@ final class TimelinePass {
   }
 
   private static Timeline.Series series(Timeline.Label label, Cells cells) {
-    return new Timeline.Series(label, Arrays.stream(cells.records).boxed().toList());
+    return new Timeline.Series(
+        label, cells.misplaced > 0, Arrays.stream(cells.records).boxed().toList());
   }
 
   /** The audit's split key, or else both spellings of its lookalike. */
@@ -150,7 +157,8 @@ final class TimelinePass {
         return;
       }
       int cell = frame.cell(record.partition, record.time);
-      ownWriters.computeIfAbsent(writer(record), unused -> new Cells()).records[cell]++;
+      boolean isMisplaced = expected != null && !fits(expected, record);
+      ownWriters.computeIfAbsent(writer(record), unused -> new Cells()).count(cell, isMisplaced);
       Timeline.Label origin = new Timeline.OfOrigin(OriginId.of(record, field), field);
       Cells cells =
           ownOrigins.computeIfAbsent(
@@ -158,9 +166,7 @@ final class TimelinePass {
                   ? origin
                   : Timeline.Rest.OTHER_ORIGINS,
               unused -> new Cells());
-      cells.records[cell]++;
-      cells.total++;
-      cells.misplaced += expected == null || fits(expected, record) ? 0 : 1;
+      cells.count(cell, isMisplaced);
       if (!followed.isEmpty() && followed.contains(record.key())) {
         path.merge(cell, record.time, Math::min);
       }

@@ -240,7 +240,7 @@ public final class SkewFindings {
         ? SkewCode.COLLIDING_KEYS.warning(onBusiest() + FEW_HASHED_PARTS, null)
         : SkewCode.COLLIDING_KEYS.warning(
             onBusiest() + ", far more than a good hash would put there.",
-            "Try other counts, or another scheme for a new topic.");
+            facts.isNearFloor() ? null : "Try other counts, or another scheme for a new topic.");
   }
 
   private Finding fewKeys() {
@@ -260,7 +260,8 @@ public final class SkewFindings {
                     : "");
     return SkewCode.FEW_KEYS.warning(
         seen + (empty > 0 ? "; " + count(empty, "partition", "is", "are") + " empty." : "."),
-        "Use a key with more distinct values, or a count at which these keys fall better.");
+        "Use a key with more distinct values"
+            + (facts.isNearFloor() ? "." : ", or a count at which these keys fall better."));
   }
 
   private Optional<Finding> advice(Cause cause) {

@@ -38,6 +38,7 @@ final class ClusterRoute {
         new LabCluster(
             cluster.connector(),
             cluster.options().withMemory(cluster.options().memoryBytes() / MOST_READS_AT_ONCE),
+            cluster.checkBytes(),
             cluster.flags());
     byte[] secret = new byte[16];
     new SecureRandom().nextBytes(secret);
@@ -86,7 +87,7 @@ final class ClusterRoute {
     progress.start("waiting for other reads", -1, "");
     reads.acquire();
     try (Connection connection = connect(progress)) {
-      return Map.of("view", new ClusterView(page, cluster, connection, progress).render());
+      return new ClusterView(page, cluster, connection, progress).render();
 
     } catch (BadInputException | IncompleteException e) {
       return page.drawer(cluster.flags()).failure(e);

@@ -85,7 +85,11 @@ final class Browser implements BeforeEachCallback, AfterEachCallback {
 
   /** Loads the lab afresh at this fragment. */
   void open(String fragment) {
-    load(session.lab().address() + fragment);
+    open(session.lab(), fragment);
+  }
+
+  void open(LabServer lab, String fragment) {
+    load(lab.address() + fragment);
     settle();
   }
 
@@ -126,6 +130,25 @@ final class Browser implements BeforeEachCallback, AfterEachCallback {
           .executeCdpCommand(
               "Input.dispatchDragEvent", Map.of("type", type, "x", 700, "y", 200, "data", data));
     }
+  }
+
+  /** Presses the view's button for a link, and returns what it copied, or else what it says. */
+  String copyLink() {
+    script("navigator.clipboard.writeText = async text => { window.copied = text; }");
+    find(".share button").click();
+    Await.until("the button answers", () -> !String.join("", texts(".share p")).isEmpty());
+    return text(".share p").equals("Copied") ? (String) script("return copied") : text(".share p");
+  }
+
+  /** Waits until the result has this text. */
+  void shows(String expected) {
+    Await.until(expected + " shows", () -> texts(".result").toString().contains(expected));
+  }
+
+  /** Clicks on what leads to another view of the cluster. */
+  void follow(String selector, String expected) {
+    find(selector).click();
+    shows(expected);
   }
 
   /** Leaves a picture of the whole page in the module's target/screenshots, for people to judge. */

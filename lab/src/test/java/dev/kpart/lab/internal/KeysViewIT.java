@@ -88,6 +88,55 @@ class KeysViewIT {
         .contains(
             "And " + (differing - browser.texts("#comparison .chip").size()) + " more keys",
             "partitioner=murmur2_random");
+    assertThat(browser.find("#comparison .findings").getRect().y)
+        .isLessThan(browser.find("#comparison .chip").getRect().y);
+  }
+
+  @Test
+  void pastedKeysAreInALinkOnlyWhenOneIsAskedFor() {
+    browser.open("#keys?to=8");
+    browser.paste("keys", "alice@example.com\nbob@example.com");
+    browser.click("#Now .chip");
+    String headline = browser.text(".headline");
+    assertThat(browser.driver().getCurrentUrl()).doesNotContain("example");
+    String link = browser.copyLink();
+
+    browser.driver().navigate().refresh();
+    browser.settle();
+    assertThat(browser.value("keys")).as("not the sample keys either").isEmpty();
+
+    browser.load(link);
+    browser.settle();
+    browser.driver().navigate().refresh();
+    browser.settle();
+    assertThat(browser.text(".headline")).isEqualTo(headline).contains("of 2 ");
+    browser.paste("keys", "carol@example.com");
+    assertThat(browser.driver().getCurrentUrl()).doesNotContain("example");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1280, 390})
+  void aPinnedExplanationNeverHidesTheFocusAndEscapeClosesIt(int width) {
+    browser.width(width);
+    browser.open("#keys?partitions=24&to=48");
+    browser.find("#Now .chip").sendKeys(Keys.ENTER);
+    browser.settle();
+
+    for (int presses = 0; presses < 40; presses++) {
+      browser.press(Keys.TAB);
+      assertThat(
+              (Boolean)
+                  browser.script(
+                      "const box = document.activeElement.getBoundingClientRect(); return"
+                          + " document.activeElement.contains(document.elementFromPoint(box.x + 9,"
+                          + " box.y + 9))"))
+          .as("the focus shows after %s presses", presses)
+          .isTrue();
+    }
+    browser.press(Keys.ESCAPE);
+    browser.settle();
+    assertThat(browser.texts(".pinned")).isEmpty();
+    assertThat(browser.texts(".chip:focus")).hasSize(1);
   }
 
   @ParameterizedTest
@@ -104,6 +153,8 @@ class KeysViewIT {
 
     assertThat(browser.text(".findings")).contains("acme", "50.0%");
     assertThat(browser.find(".findings").getRect().y).isLessThan(500);
+    browser.type("to", "25");
+    assertThat(browser.text(".result")).doesNotContain("cheapest count");
   }
 
   @Test
@@ -211,7 +262,7 @@ class KeysViewIT {
 
     assertThat(browser.text(".headline").replace(",", "")).isEqualTo(moved + " of 100000 move");
     assertThat((Long) browser.script("return all('.result *').length")).isLessThan(1_000);
-    assertThat(browser.text(".message")).startsWith("Too long for the address");
+    assertThat(browser.copyLink()).contains("too long for a link");
 
     browser.visit("audit");
     browser.visit("keys");

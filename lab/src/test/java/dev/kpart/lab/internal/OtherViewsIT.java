@@ -79,6 +79,11 @@ class OtherViewsIT {
     assertThat(browser.texts(".timeline")).hasSize(5);
     assertThat(browser.texts("#producer-java-2\\.3 .totals span")).containsOnly("1,000").hasSize(6);
 
+    browser.type("rate", "1,000");
+    assertThat(browser.text(".command code")).endsWith("--rate 1000");
+    browser.type("rate", "0,500");
+    assertThat(browser.text(".error")).contains("Enter a number");
+
     browser.type("rate", "10");
     assertThat(browser.text("#producer-java .facts")).contains("median run 97");
 
@@ -103,6 +108,28 @@ class OtherViewsIT {
     Await.until("the file is read", () -> browser.text(".subject").contains("kcat-J-grown"));
     assertThat(browser.texts("td")).contains("murmur2 at 6", "murmur2 at 8");
     assertThat(browser.text("#audit-file-status")).endsWith("leaves out kcat-J-mixed.jsonl.");
+  }
+
+  @Test
+  void aDroppedFileLeavesNoOtherDumpInTheAddress() {
+    browser.open("#audit?dump=key,partition%0Aa,0%0Aa,1");
+    assertThat(browser.text(".verdict .badge")).isEqualTo("Fail");
+
+    browser.drop(DUMPS.resolve("kcat-pk-python.tsv"));
+    browser.shows("Each of 36 keys");
+
+    assertThat(browser.driver().getCurrentUrl()).endsWith("#audit");
+    assertThat(browser.copyLink()).contains("cannot hold a file");
+  }
+
+  @Test
+  void aRestartReadsAlikeInTheSummaryAndInItsStep() {
+    browser.open("#consumers?assignor=sticky&scenario=rolling-restart");
+    assertThat(browser.text(".figures")).contains("own back only by chance");
+    assertThat(browser.text(".findings")).contains("Static membership").doesNotContain("--");
+
+    browser.click("#step-2");
+    assertThat(browser.text(".figures")).contains("own back maybe");
   }
 
   @Test

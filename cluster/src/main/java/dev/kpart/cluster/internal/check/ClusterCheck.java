@@ -102,11 +102,15 @@ public record ClusterCheck(
             .map(topic -> topic.audit().topic())
             .collect(Collectors.toSet());
     Map<String, List<Finding>> joins =
-        orNote("joins", notes, () -> new JoinCheck(connection, options).among(readable), Map.of());
+        orNote(
+            CheckWording.JOINS,
+            notes,
+            () -> new JoinCheck(connection, options).among(readable),
+            Map.of());
     progress.start("watching the groups", -1, "");
     List<LagReport> groups =
         orNote(
-            "groups",
+            CheckWording.GROUPS,
             notes,
             () -> {
               GroupsReport seen = connection.await("observe the groups", observed);

@@ -47,9 +47,11 @@ public final class TopicPattern implements Predicate<String> {
       throw new BadInputException(
           listed.stream().anyMatch(included.and(excluded))
               ? Prose.of("%s leaves no topic; make it narrower.", Flag.EXCLUDE)
-              : "No topic that this principal may see matches "
-                  + Key.of(text).quoted()
-                  + "; the expression must match the whole name, as in 'orders.*'.");
+              : listed.isEmpty()
+                  ? "The cluster has no topic that this principal may see."
+                  : "No topic that this principal may see matches "
+                      + Key.of(text).quoted()
+                      + "; the expression must match the whole name, as in 'orders.*'.");
     }
     return topics;
   }

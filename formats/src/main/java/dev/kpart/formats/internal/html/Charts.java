@@ -100,7 +100,7 @@ public final class Charts {
         .with("height", "100%");
   }
 
-  private static String along(double value, double most) {
+  static String along(double value, double most) {
     return decimal(most <= 0 ? 0 : 100 * value / most) + "%";
   }
 

@@ -57,6 +57,10 @@ public class HtmlDrawer {
     return null;
   }
 
+  protected Element key(Key key) {
+    return Blocks.key(key);
+  }
+
   private Element article(List<Block> blocks) {
     Element header = el("div");
     Element figures = Blocks.figures();
@@ -69,9 +73,9 @@ public class HtmlDrawer {
       } else if (block instanceof Block.Figure figure) {
         figures.add(Blocks.figure(figure.name(), figure.value(), figure.detail()));
       } else if (block instanceof Timeline timeline) {
-        cards.add(TimelineChart.card(timeline));
+        cards.add(TimelineChart.card(timeline, this::key));
       } else if (block instanceof OrderLayout.Picture picture) {
-        cards.add(OrderChart.card(picture));
+        cards.add(OrderChart.card(picture, key(picture.excerpt().key())));
       } else if (block instanceof GrowthLayout.Matrix matrix) {
         cards.add(HeatMap.card(matrix.report(), (counts, figure) -> figure));
       } else if (block instanceof Block.Section section) {
@@ -194,7 +198,7 @@ public class HtmlDrawer {
   /** Draws a cell, or a part of some prose. */
   private Object part(Object part) {
     if (part instanceof Key key) {
-      return Blocks.key(key);
+      return key(key);
     } else if (part instanceof Label label) {
       return Blocks.badge(label);
     } else if (part instanceof Prose prose) {

@@ -18,7 +18,7 @@ final class OrderChart {
 
   private OrderChart() {}
 
-  static Element card(OrderLayout.Picture picture) {
+  static Element card(OrderLayout.Picture picture, Element key) {
     List<Step> steps = picture.excerpt().records();
     int top = Math.max(1, Collections.max(picture.ranks()));
     List<String> points =
@@ -54,7 +54,7 @@ final class OrderChart {
             el(
                 "p",
                 "Key ",
-                Blocks.key(picture.excerpt().key()),
+                key,
                 " on ",
                 Charts.partition(picture.excerpt().partition()),
                 ", by " + picture.by() + ", as consumers get it."),

@@ -12,8 +12,10 @@ import dev.kpart.internal.watch.WatchWording;
 import dev.kpart.internal.writers.Rule;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Partitions against time, coloured by who wrote, with one key's path across them. */
 final class TimelineChart {
@@ -22,7 +24,7 @@ final class TimelineChart {
 
   private TimelineChart() {}
 
-  static Element card(Timeline timeline) {
+  static Element card(Timeline timeline, Function<Key, Element> drawKey) {
     if (timeline.byWriter().isEmpty()) {
       return Blocks.card(
           "The key's path",
@@ -30,21 +32,26 @@ final class TimelineChart {
           figure(timeline, "The key's records by partition and time", line(timeline.path())));
     }
     Key key = timeline.key();
+    Element followed =
+        key == null || timeline.path().isEmpty()
+            ? null
+            : el("li", el("span.swatch.followed"), drawKey.apply(key));
     return Blocks.card(
             "Partitions over time",
             "Each cell has the colours of the partitioners that put records there, however few."
-                + (key == null || timeline.path().isEmpty() ? "" : " The line follows one key."),
-            picture(timeline, timeline.byWriter(), "partitioner"),
+                + (followed == null ? "" : " The line follows one key."),
+            picture(timeline, followed, timeline.byWriter(), "partitioner"),
             timeline.byOrigin().isEmpty()
                 ? null
                 : el(
                     "details",
                     el("summary", "Colour by producer"),
-                    picture(timeline, timeline.byOrigin(), "producer")))
+                    picture(timeline, followed, timeline.byOrigin(), "producer")))
         .with("id", "over-time");
   }
 
-  private static Element picture(Timeline timeline, List<Timeline.Series> all, String by) {
+  private static Element picture(
+      Timeline timeline, @Nullable Element followed, List<Timeline.Series> all, String by) {
     List<StringBuilder> boxes = all.stream().map(unused -> new StringBuilder()).toList();
     for (int cell = 0; cell < timeline.lanes() * COLUMNS; cell++) {
       int at = cell;
@@ -68,12 +75,17 @@ final class TimelineChart {
     }
     Element legend = el("ul.legend");
     List<Element> shapes = new ArrayList<>();
+    // Those who misplace records take the colours from the warm end, in every picture alike.
+    int cool = 0;
+    int warm = -1;
     for (int i = 0; i < all.size(); i++) {
       Timeline.Series series = all.get(i);
       String colour =
           series.label() == Timeline.Rest.UNEXPLAINED
               ? "unexplained"
-              : series.label() instanceof Timeline.Rest ? "neutral" : "series-" + i % COLOURS;
+              : series.label() instanceof Timeline.Rest
+                  ? "neutral"
+                  : "series-" + Math.floorMod(series.misplaces() ? warm-- : cool++, COLOURS);
       shapes.add(el("path." + colour).with("d", boxes.get(i)));
       legend.add(
           el(
@@ -86,10 +98,7 @@ final class TimelineChart {
                   Words.number(series.cells().stream().mapToLong(Long::longValue).sum()))));
     }
     shapes.addAll(line(timeline.path()));
-    Key key = timeline.key();
-    if (key != null && !timeline.path().isEmpty()) {
-      legend.add(el("li", el("span.swatch.followed"), Blocks.key(key)));
-    }
+    legend.add(followed);
     return el(
         "div",
         legend,
@@ -126,7 +135,8 @@ final class TimelineChart {
         el(
             "div.plot",
             Charts.plot("runs", COLUMNS, timeline.lanes(), description)
-                .add(el("path.lane").with("d", lanes), shapes)),
+                .add(el("path.lane").with("d", lanes), shapes),
+            TimeAxis.of(timeline.from(), timeline.to())),
         el("div"),
         Charts.axis(Words.time(timeline.from()), Words.time(timeline.to())));
   }

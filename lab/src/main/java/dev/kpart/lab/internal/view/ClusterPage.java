@@ -2,10 +2,12 @@ package dev.kpart.lab.internal.view;
 
 import static dev.kpart.formats.internal.html.Element.el;
 
+import dev.kpart.Key;
 import dev.kpart.KeyType;
 import dev.kpart.formats.internal.html.Element;
 import dev.kpart.internal.Flag;
 import dev.kpart.internal.NextStep;
+import dev.kpart.internal.Utf8;
 import dev.kpart.internal.Words;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -20,11 +22,14 @@ import org.jspecify.annotations.Nullable;
 public final class ClusterPage {
   /** A control of a view, and the flag that does the same. */
   private enum Field {
-    SINCE(Flag.SINCE, "Only since", "all records, or 24h"),
-    BY(Flag.BY, "Origins by", "producer, or header:NAME"),
+    FULL(Flag.FULL, "Read large topics whole", ""),
+    SINCE(Flag.SINCE, "Only since", "such as 24h"),
+    BY(Flag.BY, "Group records by", "producer, or header:NAME"),
     SEQUENCE(Flag.SEQUENCE, "Order by", "timestamp, or value:/version"),
-    TO(Flag.TO, "New count", "twice as many, or as recommended"),
+    TO(Flag.TO, "New count", "doubled, or recommended"),
     RATE(Flag.CONSUMER_RATE, "Consumer rate", "records a second"),
+    GROUP(Flag.GROUP, "Or measure a group", "its name"),
+    LIMIT(Flag.LIMIT, "Records to show", "" + ClusterView.USUAL_RECORDS),
     TYPE(Flag.KEY_TYPE, "Key type", "");
 
     final Flag flag;
@@ -39,11 +44,11 @@ public final class ClusterPage {
   }
 
   enum Show {
-    TOPICS("Topics"),
+    TOPICS("Topics", Field.FULL),
     AUDIT("Audit", Field.SINCE, Field.BY, Field.SEQUENCE),
     SKEW("Skew", Field.SINCE),
-    GROW("Grow", Field.TO, Field.RATE, Field.SINCE),
-    FIND("Find a key", Field.TYPE, Field.SEQUENCE),
+    GROW("Grow", Field.TO, Field.RATE, Field.GROUP, Field.SINCE),
+    FIND("Find a key", Field.TYPE, Field.SEQUENCE, Field.SINCE, Field.LIMIT),
     LAG("Lag");
 
     final String title;
@@ -75,7 +80,7 @@ public final class ClusterPage {
   /** Returns what stays above a view, even while it is read or has failed. */
   public Element frame() {
     if (show == Show.TOPICS) {
-      return el("div");
+      return el("div", fields());
     }
     return el(
         "div.stack",
@@ -100,7 +105,8 @@ public final class ClusterPage {
           case AUDIT -> onTopic.with(Flag.ALL_GROUPS);
           case SKEW -> onTopic;
           case GROW -> onTopic.with(Flag.TO);
-          case FIND -> onTopic.with(Flag.LIMIT, ClusterView.MOST_RECORDS).on(form.exactText("key"));
+          case FIND ->
+              onTopic.with(Flag.LIMIT, ClusterView.USUAL_RECORDS).on(form.exactText("key"));
           case LAG ->
               NextStep.run("lag")
                   .with(Flag.GROUP, form.isSet("group") ? form.exactText("group") : "GROUP");
@@ -108,7 +114,11 @@ public final class ClusterPage {
     Map<Flag, String> controls = new EnumMap<>(Flag.class);
     for (Field field : show.fields) {
       controls.put(field.flag, field.label);
-      command = command.withAny(field.flag, form.text(Words.of(field)));
+      String name = Words.of(field);
+      command =
+          command.withAny(
+              field.flag,
+              field.flag.placeholder().equals("N") ? form.digits(name) : form.text(name));
     }
     return new ViewDrawer(command, clusterFlags, controls, Map.of());
   }
@@ -125,11 +135,28 @@ public final class ClusterPage {
       fields.compute(Words.of(subject), (name, none) -> options.remove(subject));
     }
     for (Field field : view.fields) {
-      fields.compute(Words.of(field), (name, none) -> options.remove(field.flag));
+      fields.computeIfAbsent(Words.of(field), name -> options.remove(field.flag));
     }
     // The view of an audit always has every group.
     options.remove(Flag.ALL_GROUPS);
     return options.isEmpty() ? address(fields) : null;
+  }
+
+  /** Returns the address of a key's records. Bytes that cannot be typed are given in hex. */
+  static String history(String topic, Key key) {
+    boolean isText =
+        Utf8.isText(key.bytes(), 0, key.length())
+            && key.text().chars().noneMatch(Character::isISOControl);
+    return address(
+        Map.of(
+            "show",
+            Words.of(Show.FIND),
+            "topic",
+            topic,
+            "type",
+            Words.of(isText ? KeyType.STRING : KeyType.HEX),
+            "key",
+            isText ? key.text() : key.hex()));
   }
 
   private static String address(Map<String, String> fields) {
@@ -148,25 +175,29 @@ public final class ClusterPage {
   }
 
   private @Nullable Element fields() {
-    List<Element> fields =
-        show == Show.FIND
-            ? List.of(field("key", "Key", ""), keyTypes(), field(Field.SEQUENCE))
-            : show.fields.stream().map(this::field).toList();
-    return fields.isEmpty()
+    return show.fields.isEmpty()
         ? null
         : el(
-                "form.card.inline",
-                hidden("show", Words.of(show)),
-                hidden("topic", topic),
-                fields,
-                el("button.primary", "Read").with("id", "cluster-read"))
+                topic.isEmpty() ? "form.inline.slim" : "form.card.inline",
+                topic.isEmpty()
+                    ? null
+                    : List.of(hidden("show", Words.of(show)), hidden("topic", topic)),
+                show == Show.FIND ? field("key", "Key", "") : null,
+                show.fields.stream().map(this::field),
+                el(topic.isEmpty() ? "button.small" : "button.primary", "Read")
+                    .with("id", "cluster-read"))
             .with("autocomplete", "off")
             .with("spellcheck", false)
             .with("autocapitalize", "off");
   }
 
   private Element field(Field field) {
-    return field(Words.of(field), field.label, field.placeholder);
+    String name = Words.of(field);
+    if (field.flag.placeholder().isEmpty()) {
+      Element box = el("input").with("type", "checkbox").with("name", name);
+      return el("label.check", form.isSet(name) ? box.with("checked", "") : box, field.label);
+    }
+    return field == Field.TYPE ? keyTypes() : field(name, field.label, field.placeholder);
   }
 
   private Element field(String name, String label, String placeholder) {

@@ -1,6 +1,7 @@
 package dev.kpart.lab.internal.view;
 
 import static dev.kpart.formats.internal.html.Element.el;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.kpart.Finding;
 import dev.kpart.Key;
@@ -27,7 +28,7 @@ import dev.kpart.internal.capacity.ConsumerRate;
 import dev.kpart.internal.capacity.Recommendation;
 import dev.kpart.internal.check.Baseline;
 import dev.kpart.internal.check.CheckLayout;
-import dev.kpart.internal.check.ReadBudget;
+import dev.kpart.internal.check.CheckReport;
 import dev.kpart.internal.find.FindLayout;
 import dev.kpart.internal.find.Query;
 import dev.kpart.internal.find.Search;
@@ -51,6 +52,7 @@ import dev.kpart.internal.writers.Expectation;
 import dev.kpart.lab.internal.LabCluster;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,43 +60,48 @@ import org.jspecify.annotations.Nullable;
  */
 public record ClusterView(
     ClusterPage page, LabCluster cluster, Connection connection, Progress progress) {
-  static final int MOST_RECORDS = 500;
+  static final int USUAL_RECORDS = 500;
+  private static final int MOST_RECORDS = 10_000;
 
-  public Element render() {
-    Layout layout =
-        switch (page.show) {
-          case TOPICS -> check();
-          case AUDIT -> audit();
-          case SKEW -> skew();
-          case GROW -> grow();
-          case FIND -> find();
-          case LAG -> page.form.isSet("group") ? lag(page.form.exactText("group")) : groups();
-        };
-    ViewDrawer drawer = page.drawer(cluster.flags());
-    return drawer
-        .draw(layout)
-        .add(
-            drawer.command(null),
-            el(
-                "p.caption",
-                connection.stamp().sentence(),
-                ". ",
-                el("button.link", "Read again")
-                    .with("type", "button")
-                    .with("id", "cluster-again")
-                    .with("data-again", "")));
+  /** Returns the view, and whether the page may show it again later without a new read. */
+  public Map<String, ?> render() {
+    return switch (page.show) {
+      case TOPICS -> check();
+      case AUDIT -> answer(audit(), true);
+      case SKEW -> answer(skew(), true);
+      case GROW -> answer(grow(), true);
+      case FIND -> answer(find(), true);
+      case LAG ->
+          answer(page.form.isSet("group") ? lag(page.form.exactText("group")) : groups(), false);
+    };
   }
 
-  private Layout check() {
-    return CheckLayout.of(
-        new ClusterCheck(
-                connection,
-                cluster.options(),
-                any -> AuditRequest.PLAIN,
-                ReadBudget.BYTES,
-                progress)
-            .run(new TopicPattern(".*", List.of()))
-            .against(Baseline.NONE));
+  private Map<String, ?> answer(Layout layout, boolean keeps) {
+    ViewDrawer drawer = page.drawer(cluster.flags());
+    Element view =
+        drawer
+            .draw(layout)
+            .add(drawer.command(null), el("p.caption", connection.stamp().sentence(), "."));
+    return Map.of("view", view, "keeps", keeps);
+  }
+
+  private Map<String, ?> check() {
+    TopicPattern all = new TopicPattern(".*", List.of());
+    if (all.listed(connection).isEmpty()) {
+      return answer(
+          new Layout()
+              .headline(
+                  new Label("EMPTY", Tone.PLAIN),
+                  "",
+                  "The cluster has no topic that this login may see"),
+          false);
+    }
+    long budget = page.form.isSet("full") ? ClusterCheck.EVERYTHING : cluster.checkBytes();
+    CheckReport report =
+        new ClusterCheck(connection, cluster.options(), any -> AuditRequest.PLAIN, budget, progress)
+            .run(all)
+            .against(Baseline.NONE);
+    return answer(CheckLayout.of(report), !report.isIncomplete());
   }
 
   private Layout audit() {
@@ -118,16 +125,13 @@ public record ClusterView(
 
   private Layout grow() {
     Integer given = page.form.optionalInteger("to", 1, Checks.MAX_PARTITIONS);
-    Integer rate = page.form.optionalInteger("rate", 1, Integer.MAX_VALUE);
     TopicScan scan = scan();
+    ConsumerRate rate = rate();
     List<Finding> checks = GrowthChecks.run(connection, page.topic);
     try (MeteredTopic read = MeteredTopic.read(connection, scan, page.topic, null)) {
       ForecastAssumptions assumptions = ForecastAssumptions.of(read.table(), null);
       Recommendation best =
-          rate == null
-              ? null
-              : Recommendation.of(
-                  read.table(), assumptions, read.traffic(), ConsumerRate.given(rate));
+          rate == null ? null : Recommendation.of(read.table(), assumptions, read.traffic(), rate);
       int to =
           given != null
               ? given
@@ -144,6 +148,19 @@ public record ClusterView(
     }
   }
 
+  private @Nullable ConsumerRate rate() {
+    Double given = page.form.optionalRate("rate");
+    if (!page.form.isSet("group")) {
+      return given == null ? null : Form.blame("rate", () -> ConsumerRate.given(given));
+    }
+    if (given != null) {
+      throw new BadEntry("group", "Give either a consumer's rate or a group, not both.");
+    }
+    return Form.blame(
+        "group",
+        () -> ConsumerRate.measured(watcher().explain(page.form.text("group"), null), page.topic));
+  }
+
   private Layout find() {
     String typed = page.form.exactText("key");
     if (typed.isEmpty()) {
@@ -154,18 +171,18 @@ public record ClusterView(
               "Type a key to see its records in order of time");
     }
     KeyType type = KeyInput.plainType(page.form.text("type", "string"));
+    int limit =
+        requireNonNullElse(page.form.optionalInteger("limit", 1, MOST_RECORDS), USUAL_RECORDS);
     Query query =
         new Query(
             Key.of(Form.blame("key", () -> type.encode(typed))),
             Query.Encoding.PLAIN,
             Query.Reach.EVERY_PARTITION,
-            MOST_RECORDS);
+            limit);
     return FindLayout.of(
         new Finder(connection, cluster.options(), progress)
             .find(
-                page.topic,
-                new Search(query, List.of(), MOST_RECORDS, null, field("sequence")),
-                ScanRange.ALL));
+                page.topic, new Search(query, List.of(), limit, null, field("sequence")), range()));
   }
 
   /**
@@ -174,18 +191,24 @@ public record ClusterView(
   private Layout groups() {
     String topic = connection.describe(page.topic).name();
     return GroupsLayout.of(
-        new ClusterLag(connection, line -> progress.start(line, -1, ""))
-            .readersOf(topic::equals, WatchLength.USUAL),
+        watcher().readersOf(topic::equals, WatchLength.USUAL),
         group -> NextStep.run("lag").with(Flag.GROUP, group).with(Flag.TOPIC, topic));
   }
 
   private Layout lag(String group) {
     progress.start("watching group " + group, -1, "");
-    return LagLayout.of(
-        new ClusterLag(connection, line -> progress.start(line, -1, "")).explain(group, null));
+    return LagLayout.of(watcher().explain(group, null));
+  }
+
+  private ClusterLag watcher() {
+    return new ClusterLag(connection, line -> progress.start(line, -1, ""));
   }
 
   private TopicScan scan() {
+    return new TopicScan(connection, cluster.options()).range(range()).progress(progress);
+  }
+
+  private ScanRange range() {
     Instant since =
         page.form.isSet("since")
             ? Form.blame(
@@ -194,9 +217,7 @@ public record ClusterView(
                     Times.instant(
                         "This", page.form.text("since"), cluster.options().clock().instant()))
             : null;
-    return new TopicScan(connection, cluster.options())
-        .range(new ScanRange(since, null, null))
-        .progress(progress);
+    return new ScanRange(since, null, null);
   }
 
   private @Nullable RecordField field(String name) {

@@ -10,6 +10,7 @@ import dev.kpart.formats.internal.html.Element;
 import dev.kpart.internal.Flag;
 import dev.kpart.internal.NextStep;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.assign.AssignLayout;
 import dev.kpart.internal.assign.TopicList;
 import dev.kpart.internal.report.Tone;
 import dev.kpart.plan.AssignReport;
@@ -78,7 +79,7 @@ public final class ConsumersView {
             step == null
                 ? count(report.partitions(), "partition") + " in " + count(topics.size(), "topic")
                 : idleness),
-        step == null ? figures(report, outcome) : whole ? totals(outcome) : figures(step),
+        step == null ? figures(report, outcome) : whole ? totals(outcome) : figures(outcome, step),
         new Owners(changes, shown == steps.size())
             .card(
                 outcome,
@@ -123,16 +124,15 @@ public final class ConsumersView {
             "which a join needs"));
   }
 
-  private static Element figures(Step step) {
-    Boolean back = step.gotPartitionsBack();
+  private static Element figures(Outcome outcome, Step step) {
+    String back = AssignLayout.gotBack(outcome, step);
     return Blocks.figures(
         Blocks.figure("Moved", number(step.moved()), "each may be processed twice"),
         Blocks.figure("Paused", number(step.paused()), "revoked from running members"),
         Blocks.figure("Unread", number(step.unread()), "owned by no running member"),
         back == null
             ? Blocks.figure("Rebalances", number(step.rebalances()), "in this step")
-            : Blocks.figure(
-                "Got its own back", back ? "yes" : "no", count(step.rebalances(), "rebalance")));
+            : Blocks.figure("Gets its own back", back, count(step.rebalances(), "rebalance")));
   }
 
   private static String headline(Outcome outcome) {
@@ -150,7 +150,7 @@ public final class ConsumersView {
         Blocks.figure("Rebalances", number(outcome.rebalances()), null),
         back == null
             ? null
-            : Blocks.figure("Got their own back", promise(back), "after restarting"));
+            : Blocks.figure("Get their own back", promise(back), "after restarting"));
   }
 
   /** The partitions whose owner at the end is not the one that they started with. */
@@ -240,7 +240,9 @@ public final class ConsumersView {
   }
 
   private static String promise(@Nullable Promise promise) {
-    return promise == null ? "n/a" : Words.of(promise).replace('-', ' ');
+    return promise == null
+        ? "n/a"
+        : promise == Promise.BY_CHANCE ? "only by chance" : Words.of(promise);
   }
 
   private NextStep.RunCommand command(String assignor) {

@@ -123,6 +123,7 @@ final class DrawnKeys {
                     count(from, "partition"),
                     number(growth.to()),
                     number(Disagreement.keys(table, scheme, other, growth.to()))),
+            advice == null ? null : KeysView.drawer(form).content(new Layout().finding(advice)),
             chips,
             differing > listed.size()
                 ? el(
@@ -130,8 +131,7 @@ final class DrawnKeys {
                     "And "
                         + count(differing - listed.size(), "more key")
                         + ". The last command below places them all.")
-                : null,
-            advice == null ? null : KeysView.drawer(form).content(new Layout().finding(advice)))
+                : null)
         .with("id", "comparison");
   }
 

@@ -36,6 +36,13 @@ public final class Form {
           + Flag.INPUT.to("FILE")
           + ".";
 
+  /** What these fields mean when they are empty, which may as well be typed. */
+  private static final Map<String, String> USUAL =
+      Map.of("by", "producer", "sequence", "timestamp");
+
+  /** Commas count only as thousands: "3,6" is not 36, nor "0,500" 500. */
+  private static final String WHOLE = "(\\d{1,10}|[1-9]\\d{0,2}(,\\d{3}){1,3})";
+
   private final Map<String, String> fields = new ConcurrentHashMap<>();
   private final byte[] body;
 
@@ -59,8 +66,7 @@ public final class Form {
   }
 
   static int integer(String field, String text, int least, int most) {
-    // Commas count only as thousands: "3,6" is not 36.
-    if (text.matches("\\d{1,10}|\\d{1,3}(,\\d{3}){1,3}")) {
+    if (text.matches(WHOLE)) {
       long value = Long.parseLong(text.replace(",", ""));
       if (value >= least && value <= most) {
         return (int) value;
@@ -71,7 +77,8 @@ public final class Form {
   }
 
   String text(String field) {
-    return exactText(field).strip();
+    String text = exactText(field).strip();
+    return text.equalsIgnoreCase(USUAL.get(field)) ? "" : text;
   }
 
   /** Returns a number as the command takes it. */
@@ -103,6 +110,14 @@ public final class Form {
 
   @Nullable Integer optionalInteger(String field, int least, int most) {
     return isSet(field) ? integer(field, least, most) : null;
+  }
+
+  /** Returns a number that may have a fraction, unless the field is empty. */
+  @Nullable Double optionalRate(String field) {
+    if (isSet(field) && !text(field).matches(WHOLE + "|" + WHOLE + "?\\.\\d+")) {
+      throw new BadEntry(field, "Enter a number such as 1,000 or 0.5, or nothing.");
+    }
+    return isSet(field) ? Double.valueOf(digits(field)) : null;
   }
 
   /** Returns a hidden field's place in a list of this size; null if it has none there. */

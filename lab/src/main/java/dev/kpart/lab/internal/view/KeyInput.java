@@ -9,7 +9,6 @@ import dev.kpart.formats.internal.keys.SchemaKeys;
 import dev.kpart.internal.Flag;
 import dev.kpart.internal.NextStep;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.report.FindingProse;
 import dev.kpart.internal.table.KeyTable;
 import java.util.ArrayList;
 import java.util.List;
@@ -57,13 +56,7 @@ final class KeyInput {
   /** Returns what to say of how the list was read, judging by some of its keys. */
   List<String> notes(KeyTable table, List<Key> sample) {
     List<String> notes = new ArrayList<>();
-    table
-        .source()
-        .notes()
-        .forEach(
-            note ->
-                notes.add(
-                    KeysView.drawer(form).reworded(FindingProse.of(note).message()).toString()));
+    table.source().notes().forEach(note -> notes.add(KeysView.drawer(form).message(note)));
     // A header, or a line that lost its number, must not hide that the others have one.
     long numbered =
         sample.stream().filter(key -> ENDS_IN_A_NUMBER.matcher(label(key).text()).find()).count();

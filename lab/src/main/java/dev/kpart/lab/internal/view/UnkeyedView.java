@@ -42,7 +42,7 @@ public final class UnkeyedView {
   private final int seed;
   private final @Nullable Integer batch;
   private final @Nullable Integer linger;
-  private final String rate;
+  private final @Nullable Double rate;
 
   private UnkeyedView(Form form) {
     partitions = form.integer("partitions", 1, Checks.MAX_PARTITIONS);
@@ -51,10 +51,7 @@ public final class UnkeyedView {
     batch = form.optionalInteger("batch", 0, MOST_BYTES);
     linger = form.optionalInteger("linger", 0, 900_000);
     seed = form.integer("seed", 0, Integer.MAX_VALUE);
-    rate = form.text("rate");
-    if (!rate.matches("|\\d*\\.?\\d+")) {
-      throw new BadEntry("rate", "Enter a number such as 200 or 0.5, or nothing for one burst.");
-    }
+    rate = form.optionalRate("rate");
   }
 
   public static Element render(Form form) {
@@ -76,7 +73,7 @@ public final class UnkeyedView {
                     count(view.records, "record"),
                     count(view.size, "byte"),
                     count(view.partitions, "partition"),
-                    view.rate.isEmpty() ? "in one burst" : view.rate + " a second")),
+                    view.rate == null ? "in one burst" : form.text("rate") + " a second")),
         reports.stream().map(report -> card(report, drawer)),
         drawer.command("For another producer, add " + Flag.PRODUCER + " and its name to it."));
   }
@@ -93,8 +90,8 @@ public final class UnkeyedView {
     if (linger != null) {
       model.lingerMs(linger);
     }
-    if (!rate.isEmpty()) {
-      Form.blame("rate", () -> model.rate(Double.parseDouble(rate)));
+    if (rate != null) {
+      Form.blame("rate", () -> model.rate(rate));
     }
     return model.run();
   }
@@ -121,14 +118,14 @@ public final class UnkeyedView {
                     fact("busiest", percent(report.busiestShare())),
                     fact("empty", number(report.emptyPartitions().size())))),
             timeline(report),
-            el("p.caption", report.findings().get(0).message()),
+            el("p.caption", drawer.message(report.findings().get(0))),
             drawer.content(listed),
             remarks.isEmpty()
                 ? null
                 : el(
                     "details.caption",
                     el("summary", "More on this run"),
-                    remarks.stream().map(note -> el("p", note.message()))))
+                    remarks.stream().map(note -> el("p", drawer.message(note)))))
         .with("id", "producer-" + producer);
   }
 
@@ -188,6 +185,20 @@ public final class UnkeyedView {
             .withAny(Flag.LINGER_MS, form.digits("linger"))
             .withAny(Flag.RATE, form.digits("rate"))
             .withAny(Flag.SEED, form.text("seed").equals("1") ? null : form.digits("seed")),
-        Map.of(Flag.PARTITIONS, "Partitions", Flag.RATE, "Records a second", Flag.SEED, "Seed"));
+        Map.of(
+            Flag.PARTITIONS,
+            "Partitions",
+            Flag.RECORDS,
+            "Records",
+            Flag.RECORD_SIZE,
+            "Bytes each",
+            Flag.RATE,
+            "Records a second",
+            Flag.BATCH_SIZE,
+            "batch.size",
+            Flag.LINGER_MS,
+            "linger.ms",
+            Flag.SEED,
+            "Seed"));
   }
 }

@@ -1,11 +1,16 @@
 package dev.kpart.lab.internal.view;
 
+import static dev.kpart.formats.internal.html.Element.el;
+
+import dev.kpart.Finding;
+import dev.kpart.Key;
 import dev.kpart.formats.internal.html.Blocks;
 import dev.kpart.formats.internal.html.Element;
 import dev.kpart.formats.internal.html.HtmlDrawer;
 import dev.kpart.internal.Flag;
 import dev.kpart.internal.NextStep;
 import dev.kpart.internal.Prose;
+import dev.kpart.internal.report.FindingProse;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -51,6 +56,11 @@ public final class ViewDrawer extends HtmlDrawer {
     return Controls.commands(caption, List.of(line(command)));
   }
 
+  /** Returns a finding's message, for a place that has no room for more. */
+  String message(Finding finding) {
+    return reworded(FindingProse.of(finding).message()).toString();
+  }
+
   /** Returns the answer for a failure, whose message the page shows as text. */
   public Map<String, String> failure(RuntimeException e) {
     String message = reworded(Prose.from(e)).toString();
@@ -93,6 +103,15 @@ public final class ViewDrawer extends HtmlDrawer {
     return clusterFlags == null ? null : ClusterPage.address(other);
   }
 
+  /** A key of a live topic leads to its history. */
+  @Override
+  protected Element key(Key key) {
+    String topic = command.options().get(Flag.TOPIC);
+    return topic == null || key.length() == 0
+        ? super.key(key)
+        : el("a", super.key(key)).with("href", ClusterPage.history(topic, key));
+  }
+
   private @Nullable String onPage(NextStep.SetFlag step) {
     String label = controls.get(step.flags().get(0));
     if (label == null || instructions.containsKey(step)) {
@@ -100,7 +119,11 @@ public final class ViewDrawer extends HtmlDrawer {
     }
     String value = step.values().get(0);
     String control = '"' + label + '"';
-    if (step.verb().isEmpty()) {
+    if (step.flags().get(0).placeholder().isEmpty() && !step.verb().isEmpty()) {
+      return (step.leftOut() ? "untick " : "tick ") + control;
+    } else if (step.leftOut()) {
+      return "clear " + control;
+    } else if (step.verb().isEmpty()) {
       return value.isEmpty() ? control : control + " set to " + value;
     }
     return value.isEmpty() ? "change " + control : "set " + control + " to " + value;

@@ -1,12 +1,9 @@
 // The state in the URL's fragment: #keys?partitions=12&to=16
 
-/** Longer text is left out, since browsers and chat tools cut or refuse such links. */
-export const LONGEST_VALUE = 30_000;
-
 /** @returns {{ view: string, fields: URLSearchParams }} */
 export function readAddress() {
   const [view, ...query] = location.hash.slice(1).split('?');
-  return { view, fields: new URLSearchParams(query.join('?')) };
+  return { view, fields: new URLSearchParams(history.state ?? query.join('?')) };
 }
 
 /**
@@ -15,9 +12,15 @@ export function readAddress() {
  * @returns {string} the fragment, with its #
  */
 export function addressOf(view, fields) {
-  const kept = new URLSearchParams();
-  for (const [name, value] of fields) {
-    kept.set(name, value.length > LONGEST_VALUE ? '' : value);
-  }
-  return kept.size > 0 ? `#${view}?${kept}` : `#${view}`;
+  return fields.size > 0 ? `#${view}?${fields}` : `#${view}`;
+}
+
+/**
+ * Adds a step to go back from. A key stays out of the address, which a browser's history keeps.
+ * @param {string} view
+ * @param {URLSearchParams} fields
+ */
+export function pushAddress(view, fields) {
+  const shown = new URLSearchParams([...fields].filter(([name]) => name !== 'key'));
+  history.pushState(`${fields}`, '', addressOf(view, shown));
 }

@@ -1,6 +1,6 @@
-// The views of a live cluster. The address alone says which one shows.
+// The views of a live cluster. The history's current entry says which one shows.
 
-import { addressOf } from './address.js';
+import { pushAddress } from './address.js';
 import { build, find } from './dom.js';
 import { copy, showResult } from './result.js';
 import { readCluster } from './server.js';
@@ -9,6 +9,7 @@ import { readCluster } from './server.js';
 /** @import { ClusterLine } from './server.js' */
 
 const MOST_REMEMBERED = 20;
+const AGO = new Intl.RelativeTimeFormat('en');
 
 export class ClusterView {
   name = 'cluster';
@@ -17,24 +18,32 @@ export class ClusterView {
   #result = find(this.#section, '.result', HTMLElement);
   #reading = find(this.#section, '.reading', HTMLElement);
   #failure = find(this.#section, '.failure', HTMLElement);
+  #age = find(this.#section, '.age', HTMLElement);
   #tab = find(document, 'nav [href="#cluster"]', HTMLAnchorElement);
   #fields = new URLSearchParams();
   #read = new AbortController();
+  #readAt = 0;
 
   /**
-   * Going back shows what was read before, with its time, and does not read the cluster again.
-   * @type {Map<string, ClusterLine[]>}
+   * Going back shows what was read before, with its age, and does not read the cluster again.
+   * @type {Map<string, { lines: ClusterLine[], at: number }>}
    */
   #remembered = new Map();
 
   constructor() {
     this.#tab.hidden = false;
+    this.#age.remove();
     this.#section.addEventListener('click', (event) => this.#press(event));
     this.#section.addEventListener('submit', (event) => this.#submit(event));
+    setInterval(() => this.#showAge(), 1000);
   }
 
-  /** @param {URLSearchParams} fields those in the address */
-  async show(fields) {
+  /**
+   * @param {URLSearchParams} fields those in the address
+   * @param {boolean} [typed] whether they come from the frame, which then stays as it is, with its caret
+   */
+  async show(fields, typed = false) {
+    fields.sort();
     this.#fields = fields;
     this.#section.hidden = false;
     this.#tab.setAttribute('aria-current', 'page');
@@ -42,9 +51,14 @@ export class ClusterView {
     const read = (this.#read = new AbortController());
     this.#failure.hidden = true;
     this.#setBusy(true);
+    this.#frame.querySelector('[aria-invalid]')?.removeAttribute('aria-invalid');
+    const before = this.#remembered.get(`${fields}`);
     try {
-      for await (const line of this.#remembered.get(`${fields}`) ?? this.#ask(fields, read.signal)) {
-        this.#take(line);
+      for await (const line of before?.lines ?? this.#ask(fields, read.signal)) {
+        this.#readAt = before?.at ?? Date.now();
+        if (!(typed && 'frame' in line)) {
+          this.#take(line);
+        }
       }
     } catch (error) {
       if (!read.signal.aborted) {
@@ -74,8 +88,8 @@ export class ClusterView {
       if ('frame' in line || 'view' in line) {
         kept.push(line);
       }
-      if ('view' in line) {
-        this.#remembered.set(`${fields}`, kept);
+      if ('view' in line && line.keeps) {
+        this.#remembered.set(`${fields}`, { lines: kept, at: Date.now() });
         [...this.#remembered.keys()].slice(0, -MOST_REMEMBERED).forEach((old) => this.#remembered.delete(old));
       }
       yield line;
@@ -98,6 +112,8 @@ export class ClusterView {
       // The link that was followed is gone, and the keyboard must go on from somewhere.
       const isLost = document.activeElement === document.body || this.#reading.contains(document.activeElement);
       showResult(this.#result, line.view, isLost ? '' : null);
+      find(this.#result, '.subject', HTMLElement).append(this.#age);
+      this.#showAge();
     } else {
       this.#frame.querySelector(`[name="${CSS.escape(line.field ?? '')}"]`)?.setAttribute('aria-invalid', 'true');
       this.#fail(line.message);
@@ -111,6 +127,13 @@ export class ClusterView {
     if (focused) {
       document.getElementById(focused)?.focus();
     }
+  }
+
+  #showAge() {
+    const minutes = Math.floor((Date.now() - this.#readAt) / 60_000);
+    const ago = minutes < 120 ? AGO.format(-minutes, 'minute') : AGO.format(-Math.floor(minutes / 60), 'hour');
+    find(this.#age, 'span', HTMLElement).textContent = `Read ${minutes < 1 ? 'just now' : ago}.`;
+    this.#result.classList.toggle('old', minutes >= 1);
   }
 
   /** @param {boolean} busy */
@@ -130,30 +153,49 @@ export class ClusterView {
   }
 
   /** @param {MouseEvent} event */
-  async #press({ target }) {
-    const button = target instanceof Element ? target.closest('button') : null;
-    if (button?.dataset.cancel !== undefined) {
+  async #press(event) {
+    const pressed = event.target instanceof Element ? event.target.closest('button, a') : null;
+    if (pressed instanceof HTMLAnchorElement && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
+      event.preventDefault();
+      scrollTo(0, 0);
+      await this.#go(new URLSearchParams(pressed.hash.split('?')[1]), false);
+    } else if (pressed?.matches('[data-cancel]')) {
       this.#read.abort();
       this.#fail('The read was cancelled.');
       find(this.#failure, 'button', HTMLElement).focus();
-    } else if (button?.dataset.again !== undefined) {
-      await this.#readAgain();
-    } else if (button?.dataset.copy !== undefined) {
-      await copy(button);
+    } else if (pressed?.matches('[data-again]')) {
+      await this.#readAsTyped();
+    } else if (pressed?.matches('[data-copy]')) {
+      pressed.textContent = await copy(pressed.getAttribute('data-copy') ?? '');
     }
   }
 
   /** @param {SubmitEvent} event */
   async #submit(event) {
     event.preventDefault();
-    const entries = [...new FormData(/** @type {HTMLFormElement} */ (event.target))];
-    this.#fields = new URLSearchParams(entries.filter(([, value]) => value).map(([name, value]) => [name, `${value}`]));
-    history.pushState(null, '', addressOf(this.name, this.#fields));
-    await this.#readAgain();
+    await this.#readAsTyped();
   }
 
-  #readAgain() {
-    this.#remembered.delete(`${this.#fields}`);
-    return this.show(this.#fields);
+  #readAsTyped() {
+    const form = this.#frame.querySelector('form');
+    const entries = [...(form ? new FormData(form) : this.#fields)].map(([name, value]) => [name, `${value}`]);
+    return this.#go(new URLSearchParams(entries.filter(([, value]) => value)), form !== null);
+  }
+
+  /**
+   * Asking for what shows already reads it again.
+   * @param {URLSearchParams} fields
+   * @param {boolean} typed
+   */
+  #go(fields, typed) {
+    fields.sort();
+    const isShown = `${fields}` === `${this.#fields}`;
+    if (isShown || typed) {
+      this.#remembered.delete(`${fields}`);
+    }
+    if (!isShown) {
+      pushAddress(this.name, fields);
+    }
+    return this.show(fields, typed);
   }
 }

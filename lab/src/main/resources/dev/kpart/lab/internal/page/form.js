@@ -1,6 +1,5 @@
 // One view's fields: their values, and the messages beside them.
 
-import { LONGEST_VALUE } from './address.js';
 import { ChosenFile } from './file.js';
 
 /** @import { Choices } from './server.js' */
@@ -17,6 +16,9 @@ export class Form {
   #body;
   #file;
   #choices;
+
+  /** The large text as it came in the address, where it may therefore stay. */
+  #linkedText = '';
 
   /**
    * @param {HTMLFormElement} element
@@ -42,10 +44,22 @@ export class Form {
   }
 
   /** The values that differ from those the page starts with. */
-  changed() {
-    return new URLSearchParams(
-      [...this.#values()].filter(([name, value]) => value !== this.#defaults.get(name)),
-    );
+  changed(values = this.#values()) {
+    return new URLSearchParams([...values].filter(([name, value]) => value !== this.#defaults.get(name)));
+  }
+
+  /** The same without pasted keys or records, since a browser's history keeps every address. */
+  forAddress() {
+    const values = this.#values();
+    const body = this.#body;
+    if (body && (this.hasFile() || ![this.#linkedText, body.defaultValue].includes(body.value))) {
+      values.set(body.name, '');
+    }
+    return this.changed(values);
+  }
+
+  hasFile() {
+    return Boolean(this.#file?.content);
   }
 
   /** @param {URLSearchParams} values the fields to set; the others keep their values */
@@ -69,6 +83,7 @@ export class Form {
     this.#file?.forget();
     this.set(this.#defaults);
     this.set(values);
+    this.#linkedText = this.#body?.value ?? '';
   }
 
   /** What to send: the small fields, and the file or else the large text. */
@@ -103,9 +118,6 @@ export class Form {
       field.removeAttribute('aria-invalid');
       field.removeAttribute('aria-describedby');
     }
-    if (this.#body && this.#body.value.length > LONGEST_VALUE) {
-      this.#say(this.#body, 'hint', 'Too long for the address: a link or a reload will not have it.');
-    }
   }
 
   /**
@@ -117,23 +129,14 @@ export class Form {
     if (!field) {
       throw new Error(message);
     }
+    const error = document.createElement('p');
+    error.className = 'message error';
+    error.id = `${field.id}-error`;
+    error.role = 'alert';
+    error.textContent = message;
     field.setAttribute('aria-invalid', 'true');
-    this.#say(field, 'error', message).setAttribute('role', 'alert');
-  }
-
-  /**
-   * @param {Field} field
-   * @param {'hint' | 'error'} kind
-   * @param {string} text
-   */
-  #say(field, kind, text) {
-    const message = document.createElement('p');
-    message.className = `message ${kind}`;
-    message.id = `${field.id}-${kind}`;
-    message.textContent = text;
-    field.setAttribute('aria-describedby', message.id);
-    field.after(message);
-    return message;
+    field.setAttribute('aria-describedby', error.id);
+    field.after(error);
   }
 
   #values() {

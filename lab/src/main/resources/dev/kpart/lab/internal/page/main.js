@@ -23,5 +23,5 @@ function showAddressed() {
   addressed.show(fields);
 }
 
-window.addEventListener('hashchange', showAddressed);
+window.addEventListener('popstate', showAddressed);
 showAddressed();

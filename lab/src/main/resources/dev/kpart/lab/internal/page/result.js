@@ -21,9 +21,12 @@ export function showResult(result, tree, focus) {
   }
 }
 
-/** @param {HTMLButtonElement} button */
-export async function copy(button) {
-  button.textContent = await navigator.clipboard.writeText(button.dataset.copy ?? '').then(
+/**
+ * @param {string} text
+ * @returns {Promise<string>} what became of it
+ */
+export function copy(text) {
+  return navigator.clipboard.writeText(text).then(
     () => 'Copied',
     () => 'Not allowed',
   );

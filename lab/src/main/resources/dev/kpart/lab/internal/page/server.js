@@ -13,7 +13,7 @@
 /** @typedef {{ view: Tree } | { field: string, message: string }} Answer */
 
 /**
- * @typedef {{ frame: Tree } | { progress: string, share: number } | { view: Tree }
+ * @typedef {{ frame: Tree } | { progress: string, share: number } | { view: Tree, keeps: boolean }
  *   | { field?: string, message: string }} ClusterLine
  */
 

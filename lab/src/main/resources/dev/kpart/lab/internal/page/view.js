@@ -9,11 +9,15 @@ import { fetchView } from './server.js';
 /** @import { Tree } from './dom.js' */
 /** @import { Answer, Choices } from './server.js' */
 
+/** Chat tools cut or refuse a longer one. */
+const LONGEST_LINK = 30_000;
+
 export class View {
   #section;
   #result;
   #tab;
   #form;
+  #linkStatus;
   #asking = false;
   #outdated = false;
 
@@ -30,12 +34,21 @@ export class View {
     this.#form = new Form(form, choices);
     form.addEventListener('input', () => this.#update());
     this.#result.addEventListener('click', (event) => this.#press(event));
+    this.#linkStatus = find(form, '.share [role=status]', HTMLElement);
+    find(form, '.share button', HTMLElement).addEventListener('click', async () => {
+      this.#linkStatus.textContent = await this.#copyLink();
+    });
+    document.addEventListener('keydown', ({ key }) => {
+      if (key === 'Escape' && !this.#section.hidden) {
+        /** @type {HTMLElement | null} */ (this.#result.querySelector('#unpin'))?.click();
+      }
+    });
   }
 
   /** @param {URLSearchParams} fields those in the address */
   show(fields) {
-    // The view's own address may lack text that was too long for it, and that must not be lost.
-    if (addressOf(this.name, fields) !== addressOf(this.name, this.#form.changed())) {
+    // The view's own address lacks the pasted text, which must not be lost.
+    if (addressOf(this.name, fields) !== addressOf(this.name, this.#form.forAddress())) {
       this.#form.restore(fields);
     }
     this.#section.hidden = false;
@@ -55,13 +68,25 @@ export class View {
       this.#form.set(new URLSearchParams(button.dataset.set));
       await this.#update();
     } else if (button?.dataset.copy !== undefined) {
-      await copy(button);
+      button.textContent = await copy(button.dataset.copy);
     }
+  }
+
+  /** @returns {Promise<string>} what became of it */
+  async #copyLink() {
+    const link = location.origin + location.pathname + addressOf(this.name, this.#form.changed());
+    if (this.#form.hasFile()) {
+      return 'A link cannot hold a file. Send the file itself.';
+    }
+    return link.length > LONGEST_LINK
+      ? `Not copied: this is too long for a link, at ${link.length.toLocaleString('en')} characters. Send it as a file.`
+      : copy(link);
   }
 
   /** Asks one question at a time, so that fast typing never queues work or shows an old answer. */
   async #update() {
     this.#outdated = true;
+    this.#linkStatus.textContent = '';
     if (this.#asking) {
       return;
     }
@@ -102,10 +127,18 @@ export class View {
   #draw(tree) {
     const focused = this.#result.contains(document.activeElement) ? document.activeElement : null;
     showResult(this.#result, tree, focused?.id ?? null);
+    // The browser then keeps whatever has the focus clear of the pinned card.
+    const pinned = this.#result.querySelector('.pinned');
+    if (pinned) {
+      document.documentElement.style.setProperty('--pinned', `${pinned.clientHeight}px`);
+      if (focused && !pinned.contains(document.activeElement)) {
+        document.activeElement?.scrollIntoView({ block: 'nearest' });
+      }
+    }
   }
 
   #remember() {
-    const address = addressOf(this.name, this.#form.changed());
+    const address = addressOf(this.name, this.#form.forAddress());
     this.#tab.setAttribute('href', address);
     if (!this.#section.hidden) {
       history.replaceState(null, '', address);
