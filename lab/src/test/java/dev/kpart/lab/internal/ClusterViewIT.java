@@ -227,13 +227,13 @@ class ClusterViewIT {
 
   @Test
   void anEarlierReadShowsItsAgeAndLagIsAlwaysReadAgain() {
-    open("#cluster?show=lag&topic=orders");
+    open("#cluster?show=lag&topic=a-healthy");
     browser.follow("#tab-skew", "Load per broker");
     assertThat(browser.text(".verdict .age")).isEqualTo("Read just now. Read again");
     int reads = READS.get();
 
     browser.script("const later = Date.now() + 600_000; Date.now = () => later");
-    browser.follow("#tab-lag", "billing");
+    browser.follow("#tab-lag", "No group");
     assertThat(READS).hasValue(reads + 1);
     browser.follow("#tab-skew", "Load per broker");
     assertThat(browser.text(".old .verdict .age")).matches("Read 1\\d minutes ago. Read again");
@@ -286,9 +286,9 @@ class ClusterViewIT {
 
   @Test
   void thePageCannotNameAnotherCluster() {
-    open("#cluster?bootstrap-server=127.0.0.1:1&b=127.0.0.1:1&profile=other");
+    open("#cluster?bootstrap-server=127.0.0.1:1&b=127.0.0.1:1&profile=other&topic=orders");
 
-    assertThat(browser.texts("td a")).contains("orders");
+    assertThat(browser.text(".headline")).contains("of 200 keys");
   }
 
   @Test
@@ -339,5 +339,11 @@ class ClusterViewIT {
     browser.photograph(view + "-" + width);
     assertThat(browser.texts(".command code")).contains(command);
     assertThat(browser.scrollsSideways()).as(view).isFalse();
+    assertThat(
+            (Long)
+                browser.script(
+                    "return all('svg').filter(chart => chart.clientHeight > 600).length"))
+        .as("charts taller than a screen")
+        .isZero();
   }
 }

@@ -93,13 +93,12 @@ class SecuredClusterViewIT {
       browser.find("#cluster-key").sendKeys("customer-7", Keys.ENTER);
       browser.shows("3 records of key customer-7");
       browser.follow("#tab-lag", "billing");
-      browser.follow("td a", "no member");
 
       int before = reads.get();
-      browser.follow(".frame p a", "Incomplete");
-      assertThat(reads).as("an incomplete list is read again").hasValue(before + 1);
+      browser.find(".frame p a").click();
+      Await.until("the incomplete list is read again", () -> reads.get() > before);
 
-      browser.find("td a[href$='topic=payments']").click();
+      browser.open(lab, "#cluster?topic=payments");
       Await.until(
           "it is refused",
           () -> browser.texts(".failure p").toString().contains("permission denied"));

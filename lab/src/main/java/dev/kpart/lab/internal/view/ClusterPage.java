@@ -26,7 +26,7 @@ public final class ClusterPage {
     SINCE(Flag.SINCE, "Only since", "such as 24h"),
     BY(Flag.BY, "Group records by", "producer, or header:NAME"),
     SEQUENCE(Flag.SEQUENCE, "Order by", "timestamp, or value:/version"),
-    TO(Flag.TO, "New count", "doubled, or recommended"),
+    TO(Flag.TO, "New count", "such as 24"),
     RATE(Flag.CONSUMER_RATE, "Consumer rate", "records a second"),
     GROUP(Flag.GROUP, "Or measure a group", "its name"),
     LIMIT(Flag.LIMIT, "Records to show", "" + ClusterView.USUAL_RECORDS),
