@@ -159,7 +159,8 @@ class ManualTest {
   }
 
   private static Stream<Path> usersPages() throws IOException {
-    return Manual.pages().stream().filter(page -> page.getParent().endsWith("docs"));
+    return Manual.pages().stream()
+        .filter(page -> page.getParent().equals(Programs.root().resolve("docs")));
   }
 
   /** All the main code of a module in the packages whose last names match. */
