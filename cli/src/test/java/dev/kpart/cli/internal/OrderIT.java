@@ -138,7 +138,14 @@ class OrderIT {
       SharedBroker.send(producer, versions(topic, 1));
       broker.freeze(0);
       try {
-        versions(topic, 2, 3, 4).forEach(record -> assertThat(producer.send(record)).isNotNull());
+        // Batches that were all made within one millisecond would not show which came first.
+        long time = System.currentTimeMillis();
+        for (ProducerRecord<byte[], byte[]> record : versions(topic, 2, 3, 4)) {
+          assertThat(
+                  producer.send(
+                      new ProducerRecord<>(topic, null, ++time, record.key(), record.value())))
+              .isNotNull();
+        }
         Await.until(
             "it has retried",
             () ->
