@@ -19,8 +19,10 @@ import dev.kpart.testkit.internal.Run;
 import dev.kpart.testkit.internal.SharedBroker;
 import java.io.File;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Future;
@@ -32,6 +34,7 @@ import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.LogTruncationException;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.replica.RackAwareReplicaSelector;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -43,13 +46,14 @@ import org.junit.jupiter.params.provider.EnumSource;
 class BatchReaderIT {
   @ParameterizedTest
   @EnumSource(names = {"V3_9_1", "V4_3_1"})
-  void followsLeadersAndReadsCompactedLogs(KafkaRelease release) {
+  void followsLeadersAndReadsCompactedLogs(KafkaRelease release) throws IOException {
     try (Sandbox sandbox =
         release
             .builder()
             .threeBrokers()
             .property("broker.session.timeout.ms", "3000")
             .property("broker.heartbeat.interval.ms", "500")
+            .property("replica.selector.class", RackAwareReplicaSelector.class.getName())
             .start()) {
       ReaderComparison compacted =
           new ReaderComparison(
@@ -73,6 +77,7 @@ class BatchReaderIT {
         sandbox.restart(broker);
       }
       if (release == KafkaRelease.V4_3_1) {
+        readsFromTheReplicaInItsRack(sandbox);
         refusesALogThatWasTruncatedUnderIt(sandbox);
       }
     }
@@ -138,6 +143,43 @@ class BatchReaderIT {
         });
   }
 
+  /** The leader's copy is damaged on its disk, so a read shows which replica it came from. */
+  private static void readsFromTheReplicaInItsRack(Sandbox sandbox) throws IOException {
+    NewTopic racked =
+        new NewTopic("racked", Map.of(0, List.of(0, 1, 2)))
+            .configs(Map.of("min.insync.replicas", "3"));
+    Sandbox.get(sandbox.admin().createTopics(List.of(racked)).all());
+    fill(sandbox, "racked", 20);
+    try (RandomAccessFile log =
+        new RandomAccessFile(
+            sandbox.logDirectory(0, "racked", 0).resolve("0".repeat(20) + ".log").toFile(), "rw")) {
+      log.seek(log.length() - 2);
+      log.write(0x55);
+    }
+
+    assertThatThrownBy(() -> countFrom(sandbox, "rack-0")).hasMessageContaining("damaged");
+    assertThat(countFrom(sandbox, "rack-2")).isEqualTo(20);
+    sandbox.stop(2);
+    assertThatThrownBy(() -> countFrom(sandbox, "rack-2")).hasMessageContaining("damaged");
+    sandbox.restart(2);
+  }
+
+  private static long countFrom(Sandbox sandbox, String rack) {
+    AtomicLong records = new AtomicLong();
+    try (Connection connection =
+        Connection.open(
+            sandbox.bootstrapServers(), Map.of("client.rack", rack), Duration.ofMinutes(1))) {
+      TopicInfo topic = connection.describe("racked");
+      new RangeReader(connection)
+          .partitionFetchBytes(1)
+          .scan(
+              topic,
+              Extent.of(connection, topic, ScanRange.ALL).ranges(),
+              () -> record -> records.incrementAndGet());
+    }
+    return records.get();
+  }
+
   /**
    * Broker 1 misses the records that are being read, and then becomes the leader and gets others.
    */
@@ -146,9 +188,9 @@ class BatchReaderIT {
         new NewTopic("unclean", Map.of(0, List.of(0, 1)))
             .configs(Map.of("min.insync.replicas", "1", "unclean.leader.election.enable", "true"));
     Sandbox.get(sandbox.admin().createTopics(List.of(unclean)).all());
-    fill(sandbox, 1);
+    fill(sandbox, "unclean", 1);
     sandbox.stop(1);
-    fill(sandbox, 200);
+    fill(sandbox, "unclean", 200);
     AtomicBoolean struck = new AtomicBoolean();
 
     try (Connection connection = Connection.open(sandbox.bootstrapServers())) {
@@ -159,7 +201,7 @@ class BatchReaderIT {
             if (record.offset > 20 && !struck.getAndSet(true)) {
               sandbox.stop(0);
               sandbox.restart(1);
-              fill(sandbox, 200);
+              fill(sandbox, "unclean", 200);
             }
           };
       assertThatThrownBy(
@@ -173,11 +215,11 @@ class BatchReaderIT {
     }
   }
 
-  private static void fill(Sandbox sandbox, int records) {
+  private static void fill(Sandbox sandbox, String topic, int records) {
     try (var producer = sandbox.producer(Map.of("batch.size", 0, "enable.idempotence", false))) {
       assertThat(
               IntStream.range(0, records)
-                  .mapToObj(i -> producer.send(new ProducerRecord<>("unclean", new byte[1])))
+                  .mapToObj(i -> producer.send(new ProducerRecord<>(topic, new byte[1])))
                   .toList())
           .allSatisfy(Future::get);
     }

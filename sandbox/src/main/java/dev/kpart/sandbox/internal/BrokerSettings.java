@@ -55,6 +55,7 @@ final class BrokerSettings {
       settings.load(defaults);
     }
     settings.put("node.id", String.valueOf(broker));
+    settings.put("broker.rack", "rack-" + broker);
     settings.put(
         "controller.quorum.voters",
         IntStream.range(0, copies)

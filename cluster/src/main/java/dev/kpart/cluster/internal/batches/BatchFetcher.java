@@ -43,8 +43,9 @@ import org.apache.kafka.common.requests.FetchResponse;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Fetches ranges of partitions from their leaders, on one thread. The next fetch is on its way
- * while the last one is read. Its methods throw Kafka's exceptions, for {@link Connection#explain}.
+ * Fetches ranges of partitions on one thread, from their leaders or from the replicas that those
+ * prefer for client.rack. The next fetch is on its way while the last one is read. Its methods
+ * throw Kafka's exceptions, for {@link Connection#explain}.
  */
 public final class BatchFetcher implements AutoCloseable {
   private static final long POLL_MILLIS = 50;
@@ -69,6 +70,11 @@ public final class BatchFetcher implements AutoCloseable {
     int batchEpoch = -1;
 
     Optional<Integer> leaderEpoch = Optional.empty();
+
+    /** The follower that the leader has named, and until when that holds. */
+    Optional<Integer> replica = Optional.empty();
+
+    long replicaUntil;
 
     Position(TopicPartition partition, Uuid topicId, long offset, long end) {
       this.topicId = topicId;
@@ -187,7 +193,13 @@ public final class BatchFetcher implements AutoCloseable {
         continue;
       }
       Metadata.LeaderAndEpoch leader = leaders.of(position.partition);
-      Node broker = leader.leader.orElse(null);
+      Node broker =
+          position
+              .replica
+              .filter(id -> now - position.replicaUntil < 0)
+              .flatMap(id -> leaders.follower(position.partition, id))
+              .or(() -> leader.leader)
+              .orElse(null);
       if (broker == null
           || busyBrokers.contains(broker.id())
           || expectedBytes.getOrDefault(broker, 0L) >= fetchBytes) {
@@ -235,6 +247,7 @@ public final class BatchFetcher implements AutoCloseable {
             .isolationLevel(
                 IsolationLevel.valueOf(
                     config.getString("isolation.level").toUpperCase(Locale.ROOT)))
+            .rackId(config.getString("client.rack"))
             .setMaxBytes(fetchBytes),
         response -> answers.add(new Answer(response, asked)));
   }
@@ -276,11 +289,19 @@ public final class BatchFetcher implements AutoCloseable {
       Position position, FetchRequest.PartitionData asked, FetchResponseData.PartitionData data) {
     Errors error = Errors.forCode(data.errorCode());
     Map<TopicPartition, Long> from = Map.of(position.partition, position.offset);
-    if (error == Errors.OFFSET_OUT_OF_RANGE) {
+    // A follower's log may start later or end sooner than the leader's.
+    if (error == Errors.OFFSET_OUT_OF_RANGE && position.replica.isEmpty()) {
       throw new OffsetOutOfRangeException(from);
     }
-    if (!isServed(error)) {
+    if (error == Errors.OFFSET_OUT_OF_RANGE || !isServed(error)) {
       retryLater(position);
+      return Optional.empty();
+    }
+    if (FetchResponse.isPreferredReplica(data)) {
+      position.replica = FetchResponse.preferredReadReplica(data);
+      position.replicaUntil =
+          System.nanoTime()
+              + Duration.ofMillis(leaders.config().getLong("metadata.max.age.ms")).toNanos();
       return Optional.empty();
     }
     if (FetchResponse.isDivergingEpoch(data)) {
@@ -299,6 +320,8 @@ public final class BatchFetcher implements AutoCloseable {
           BatchHeader.isOldFormat(batches, at) ? -1 : batches.getInt(at + BatchHeader.LEADER_EPOCH);
     }
     if (position.offset == asked.fetchOffset) {
+      // A follower that lacks what is known to be there may have fallen behind for good.
+      position.replica = position.replica.filter(id -> position.end == Long.MAX_VALUE);
       return Optional.empty();
     }
     if (position.offset >= position.end) {
@@ -333,6 +356,7 @@ public final class BatchFetcher implements AutoCloseable {
 
   private void retryLater(Position position) {
     position.notBefore = System.nanoTime() + RETRY_NANOS;
+    position.replica = Optional.empty();
     leaders.refresh();
   }
 

@@ -139,6 +139,18 @@ final class Leaders implements AutoCloseable {
     return known;
   }
 
+  /** Returns a replica of the partition, unless it is known to be down or cannot be reached. */
+  Optional<Node> follower(TopicPartition partition, int id) {
+    Optional<Node> known = metadata.fetch().nodeIfOnline(partition, id);
+    if (known.isEmpty()) {
+      refresh();
+    }
+    return known.filter(
+        node ->
+            !client.connectionFailed(node)
+                || client.connectionDelay(node, Time.SYSTEM.milliseconds()) == 0);
+  }
+
   /** Returns a broker that can take a request now, if there is one. */
   Optional<Node> anyReady() {
     return Optional.ofNullable(client.leastLoadedNode(Time.SYSTEM.milliseconds()).node())
