@@ -3,6 +3,7 @@ package dev.kpart.benchmarks.internal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -14,7 +15,10 @@ record Contender(
     String name, List<String> command, Map<String, String> environment, String expected) {
   private static final Pattern PEAK_MEMORY = Pattern.compile("VmHWM:\\s+(\\d+) kB");
 
-  record Timing(double seconds, long peakBytes) {}
+  private static final double TICKS_A_SECOND = 100;
+
+  /** The processor time is that of all the process's threads, and beside it that of the broker. */
+  record Timing(double seconds, double cpuSeconds, double brokerSeconds, long peakBytes) {}
 
   Contender(String name, List<String> command, String expected) {
     this(name, command, Map.of(), expected);
@@ -30,10 +34,12 @@ record Contender(
     ProcessBuilder builder =
         new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(output.toFile());
     builder.environment().putAll(environment);
+    double cpuBefore = cpuOfEndedChildren();
+    double brokerBefore = cpuOfLiveChildren();
     long started = System.nanoTime();
     Process process = builder.start();
     long peakBytes = 0;
-    while (!process.waitFor(250, TimeUnit.MILLISECONDS)) {
+    while (!process.waitFor(50, TimeUnit.MILLISECONDS)) {
       peakBytes = Math.max(peakBytes, peakBytes(process));
     }
     double seconds = (System.nanoTime() - started) / 1e9;
@@ -41,10 +47,27 @@ record Contender(
     if (!Pattern.compile(expected, Pattern.DOTALL).matcher(printed).find()) {
       throw new IllegalStateException(name + " did not print " + expected + ":\n" + printed);
     }
-    return new Timing(seconds, peakBytes);
+    return new Timing(
+        seconds, cpuOfEndedChildren() - cpuBefore, cpuOfLiveChildren() - brokerBefore, peakBytes);
   }
 
-  /** Returns the most that has been resident so far, or 0 where Linux does not tell. */
+  /** The fields cutime and cstime, counted from the end of the name, which may hold spaces. */
+  private static double cpuOfEndedChildren() throws IOException {
+    String stat = Files.readString(Path.of("/proc/self/stat"));
+    String[] fields = stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1);
+    return (Long.parseLong(fields[13]) + Long.parseLong(fields[14])) / TICKS_A_SECOND;
+  }
+
+  private static double cpuOfLiveChildren() {
+    return ProcessHandle.current()
+            .children()
+            .flatMap(child -> child.info().totalCpuDuration().stream())
+            .mapToLong(Duration::toMillis)
+            .sum()
+        / 1e3;
+  }
+
+  /** Returns the most that has been resident so far, or 0 if the process has ended. */
   static long peakBytes(Process process) {
     try {
       Matcher peak =

@@ -1,5 +1,6 @@
 package dev.kpart.benchmarks.internal;
 
+import dev.kpart.benchmarks.internal.Workload.Shape;
 import dev.kpart.sandbox.internal.FixedRegistry;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -15,7 +16,7 @@ record ReadBenchmarks(Setup setup) {
   void audit() throws IOException, InterruptedException {
     String servers = setup.servers(Workload.USUAL);
     setup.race(
-        3,
+        5,
         bareConsumer(Workload.USUAL),
         new Contender(
             "wire limit", Setup.java(WireLimit.class, servers, "usual"), "20000000 offsets"),
@@ -30,14 +31,14 @@ record ReadBenchmarks(Setup setup) {
 
   void compressed() throws IOException, InterruptedException {
     for (String codec : List.of("lz4", "zstd")) {
-      Workload workload = Workload.USUAL.compressed(codec);
+      Workload workload = Workload.usual(codec, 12, Shape.EVEN, codec);
       setup.race(3, bareConsumer(workload), audit(workload), skew(workload));
       setup.delete(workload.topic());
     }
   }
 
   void registry() throws IOException, InterruptedException {
-    Workload avro = Workload.USUAL.withAvroKeys();
+    Workload avro = Workload.usual("avro", 12, Shape.AVRO_KEYS, "none");
     String schema = "{'type':'record','name':'Key','fields':[{'name':'customer','type':'string'}]}";
     try (FixedRegistry registry = new FixedRegistry(avro.topic() + "-key", List.of(schema))) {
       setup.race(3, audit(Workload.USUAL), onTopic("audit", avro, OK, "-r", registry.url()));
@@ -46,7 +47,7 @@ record ReadBenchmarks(Setup setup) {
   }
 
   void order() throws IOException, InterruptedException {
-    Workload versioned = Workload.USUAL.withVersions();
+    Workload versioned = Workload.usual("versioned", 12, Shape.VERSIONED, "none");
     setup.race(
         3, audit(versioned), onTopic("audit", versioned, OK, "--sequence", "value:/version"));
     setup.delete(versioned.topic());
@@ -60,9 +61,10 @@ record ReadBenchmarks(Setup setup) {
   void shapes() throws IOException, InterruptedException {
     for (Workload shape :
         List.of(
-            new Workload("1000-partitions", 1_000, 20_000_000, 2_000_000, 100, false, 0),
-            new Workload("one-hot-key", 12, 20_000_000, 2_000_000, 100, true, 0),
-            new Workload("1MB-values", 12, 2_000, 2_000, 1_000_000, false, 0))) {
+            Workload.usual("one-partition", 1, Shape.EVEN, "none"),
+            Workload.usual("1000-partitions", 1_000, Shape.EVEN, "none"),
+            Workload.usual("one-hot-key", 12, Shape.HOT_KEY, "none"),
+            new Workload("1MB-values", 12, 2_000, 2_000, 1_000_000, Shape.EVEN))) {
       setup.race(1, bareConsumer(shape), audit(shape).withEnvironment("KPART_OPTS", "-Xmx512m"));
       setup.delete(shape.topic());
     }
@@ -139,11 +141,11 @@ record ReadBenchmarks(Setup setup) {
   }
 
   private Contender distinctKeys(int keys) {
-    Workload workload = new Workload(keys + "-keys", 12, keys, keys, 10, false, 1_000);
+    Workload workload = new Workload(keys + "-keys", 12, keys, keys, 10, Shape.SPLIT);
     return new Contender(
             "audit -Xmx512m " + workload.topic(),
             audit(workload).command(),
-            "\"keys\": " + keys + ",.*\"splitKeys\": " + keys / 1_000 + ",")
+            "\"keys\": " + keys + ",.*\"splitKeys\": " + keys / Workload.SPLIT_EVERY + ",")
         .withEnvironment("KPART_OPTS", "-Xmx512m");
   }
 }

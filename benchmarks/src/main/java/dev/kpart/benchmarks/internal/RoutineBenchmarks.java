@@ -2,6 +2,7 @@ package dev.kpart.benchmarks.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.kpart.benchmarks.internal.Workload.Shape;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -20,7 +21,7 @@ record RoutineBenchmarks(Setup setup) {
 
   void check() throws IOException, InterruptedException {
     for (int i = 0; i < TOPICS; i++) {
-      setup.servers(new Workload("many-" + i, 10, 20_000, 2_000, 100, false, 0));
+      setup.servers(new Workload("many-" + i, 10, 20_000, 2_000, 100, Shape.EVEN));
     }
     setup.race(
         3,
@@ -36,8 +37,7 @@ record RoutineBenchmarks(Setup setup) {
    * The watch is suspended while each lap is written, since two cores cannot do both at that rate.
    */
   void watch() throws IOException, InterruptedException {
-    Workload lap =
-        new Workload("watched", 12, 20_000_000, 2_000_000, 100, false, 0).compressed("lz4");
+    Workload lap = Workload.usual("watched", 12, Shape.EVEN, "lz4");
     Contender consumer = new ReadBenchmarks(setup).bareConsumer(lap);
     double yardstick = consumer.run(setup.scratch).seconds();
     ProcessBuilder builder =

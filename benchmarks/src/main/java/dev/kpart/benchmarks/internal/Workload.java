@@ -15,8 +15,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 /**
  * A topic to read: 17-byte keys in a scattered order, placed by the Java producer.
  *
- * @param hot whether one key has every second record
- * @param splitEvery every so many keys also get a record in the next partition; 0 for none
+ * @param codec the producer's compression.type
  */
 record Workload(
     String topic,
@@ -24,12 +23,10 @@ record Workload(
     long records,
     long keys,
     int valueBytes,
-    boolean hot,
-    int splitEvery,
-    String codec,
-    boolean avro,
-    boolean versioned) {
-  static final Workload USUAL = new Workload("usual", 12, 20_000_000, 2_000_000, 100, false, 0);
+    Shape shape,
+    String codec) {
+  static final Workload USUAL = new Workload("usual", 12, 20_000_000, 2_000_000, 100, Shape.EVEN);
+  static final int SPLIT_EVERY = 1_000;
 
   /** Values are windows into this much text, so that they compress about as JSON does. */
   private static final int TEXT_BYTES = 4 << 20;
@@ -39,59 +36,26 @@ record Workload(
   /** A prime, so that the records run through every key once in each lap. */
   private static final long STRIDE = 15_485_863;
 
-  Workload(
-      String topic,
-      int partitions,
-      long records,
-      long keys,
-      int valueBytes,
-      boolean hot,
-      int splitEvery) {
-    this(topic, partitions, records, keys, valueBytes, hot, splitEvery, "none", false, false);
+  enum Shape {
+    EVEN,
+    /** One key has every second record. */
+    HOT_KEY,
+    /** Some keys also get a record in the next partition. */
+    SPLIT,
+    /** Keys are Avro records of one string, behind schema id 1. */
+    AVRO_KEYS,
+    /** Values are JSON, whose last field counts each key's records. */
+    VERSIONED
   }
 
-  Workload compressed(String with) {
-    return new Workload(
-        topic + "-" + with,
-        partitions,
-        records,
-        keys,
-        valueBytes,
-        hot,
-        splitEvery,
-        with,
-        avro,
-        versioned);
+  Workload(String topic, int partitions, long records, long keys, int valueBytes, Shape shape) {
+    this(topic, partitions, records, keys, valueBytes, shape, "none");
   }
 
-  /** The same keys as Avro records of one string, behind schema id 1. */
-  Workload withAvroKeys() {
+  /** Returns the usual work with one thing changed. */
+  static Workload usual(String topic, int partitions, Shape shape, String codec) {
     return new Workload(
-        topic + "-avro",
-        partitions,
-        records,
-        keys,
-        valueBytes,
-        hot,
-        splitEvery,
-        codec,
-        true,
-        versioned);
-  }
-
-  /** The same with JSON values of that size, whose last field counts each key's records. */
-  Workload withVersions() {
-    return new Workload(
-        topic + "-versioned",
-        partitions,
-        records,
-        keys,
-        valueBytes,
-        hot,
-        splitEvery,
-        codec,
-        avro,
-        true);
+        topic, partitions, USUAL.records, USUAL.keys, USUAL.valueBytes, shape, codec);
   }
 
   static byte[] key(long number) {
@@ -110,8 +74,8 @@ record Workload(
 
   @SuppressWarnings("FutureReturnValueIgnored") // Every run checks the number of records.
   void append(Sandbox broker) {
+    boolean hot = shape == Shape.HOT_KEY;
     SplittableRandom random = new SplittableRandom(1);
-
     int batchBytes = Math.min(262_144, (64 << 20) / partitions);
     try (KafkaProducer<byte[], byte[]> producer =
         broker.producer(
@@ -130,7 +94,7 @@ record Workload(
         long number = hot ? (i % 2 == 0 ? 0 : i / 2) : i;
         // Each lap starts elsewhere, so that no cache can learn the order.
         byte[] key = key(hot && number == 0 ? 0 : (number + number / keys * 7_919) * STRIDE % keys);
-        if (avro) {
+        if (shape == Shape.AVRO_KEYS) {
           key =
               WireFormat.frame(
                   1,
@@ -141,11 +105,11 @@ record Workload(
         }
         int start = random.nextInt(TEXT.length - valueBytes);
         byte[] value =
-            versioned
+            shape == Shape.VERSIONED
                 ? json(random, i / keys)
                 : Arrays.copyOfRange(TEXT, start, start + valueBytes);
         producer.send(new ProducerRecord<>(topic, key, value));
-        if (splitEvery > 0 && i % splitEvery == 0) {
+        if (shape == Shape.SPLIT && i % SPLIT_EVERY == 0) {
           producer.send(
               new ProducerRecord<>(
                   topic,
