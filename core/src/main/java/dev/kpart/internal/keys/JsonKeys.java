@@ -20,6 +20,14 @@ public interface JsonKeys extends Serializable {
   }
 
   /**
+   * The same for its last character. A parser is slow to refuse, and an Avro string of 17 bytes
+   * starts with a quote.
+   */
+  static boolean closesJson(int c) {
+    return c == '}' || c == ']' || c == '"' || c <= ' ';
+  }
+
+  /**
    * A JSON key with any Connect schema/payload envelope taken off.
    *
    * @param canonical the value with fields sorted and no spacing; for a string, its bare content

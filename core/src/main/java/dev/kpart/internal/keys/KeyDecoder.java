@@ -133,7 +133,11 @@ public record KeyDecoder(
   private DecodedKey text(@Nullable SchemaId id, Key body) {
     String text = body.text();
     JsonKeys.Parsed parsed =
-        !text.isBlank() && JsonKeys.opensJson(text.strip().charAt(0)) ? json.parse(text) : null;
+        !text.isBlank()
+                && JsonKeys.opensJson(text.strip().charAt(0))
+                && JsonKeys.closesJson(text.charAt(text.length() - 1))
+            ? json.parse(text)
+            : null;
     if (parsed != null) {
       return new DecodedKey(id, body, Syntax.JSON, fields(parsed), parsed, null, null);
     }
@@ -176,7 +180,7 @@ public record KeyDecoder(
     int length = end - start;
     boolean mayBeStructured =
         length > 0
-            && (JsonKeys.opensJson(array[start])
+            && ((JsonKeys.opensJson(array[start]) && JsonKeys.closesJson(array[end - 1]))
                 || array[start] <= ' '
                 || ConnectStruct.mayBe(array, start, length));
     if (!prefixed && !mayBeStructured && lowerAscii(array, start, end, scratch)) {
