@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
@@ -67,6 +68,7 @@ final class Kpart implements Callable<Integer> {
     if (args.length > 0 && args[0].equals("help")) {
       return args.length > 1 ? run(terminal, args[1], "--help") : run(terminal, "--help");
     }
+    CompletableFuture<?> warmUp = KafkaWarmUp.start(args);
     CommandLine cli = commandLine(terminal, args);
     Failures failures = new Failures(terminal);
     cli.setExpandAtFiles(false)
@@ -81,6 +83,7 @@ final class Kpart implements Callable<Integer> {
               if (parsed.hasSubcommand() && !parsed.subcommand().isUsageHelpRequested()) {
                 UnusedFlags.warn(parsed.subcommand(), terminal);
               }
+              warmUp.join();
               return new CommandLine.RunLast().execute(parsed);
             })
         .setParameterExceptionHandler((e, unused) -> failures.usage(e))

@@ -24,7 +24,7 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 public final class Rehearsal {
   private static final Pattern KAFKA_CLASSES =
       Pattern.compile(
-          "org/apache/kafka/(clients|common)/(?!.*(JsonConverter|Share|Streams|oauthbearer|Mock)).*\\.class");
+          "org/apache/kafka/(clients|common)/(?!.*(JsonConverter|oauthbearer|Mock)).*\\.class");
 
   private Rehearsal() {}
 
