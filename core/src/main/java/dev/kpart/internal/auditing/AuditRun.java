@@ -57,8 +57,7 @@ public final class AuditRun implements AutoCloseable {
 
   /** Returns one thread's visitor for the first read. */
   public RecordVisitor newVisitor() {
-    return RecordVisitor.all(
-        List.of(origins.newVisitor(), log != null ? log.newVisitor() : guess.newVisitor()));
+    return origins.newVisitor().and(log != null ? log.newVisitor() : guess.newVisitor());
   }
 
   /** Returns one thread's visitor that only looks for a field that rises. */

@@ -1,12 +1,12 @@
 package dev.kpart.internal.order;
 
+import dev.kpart.Key;
 import dev.kpart.audit.OrderCheck;
 import dev.kpart.internal.hash.TableHash;
 import dev.kpart.internal.spill.Sorter;
 import dev.kpart.internal.spill.SpillDirectory;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.Iterator;
 import java.util.List;
@@ -84,19 +84,24 @@ public final class OrderFold {
     return counts;
   }
 
-  /** Sorting numbers by hash leaves each key's records together, and mostly in order already. */
+  /** Chains each key's records by its hash, which leaves them mostly in order already. */
   private void addSorted(List<SequencedRecord> records) {
-    long[] byHash = new long[records.size()];
-    Arrays.setAll(byHash, i -> (long) records.get(i).key().hashCode() << 32 | i);
-    Arrays.sort(byHash);
+    int[] firsts = new int[Integer.highestOneBit(records.size() | 1)];
+    int[] nexts = new int[records.size() + 1];
+    for (int number = records.size(); number > 0; number--) {
+      Key key = records.get(number - 1).key();
+      int chain = (int) (TableHash.of(key.bytes(), 0, key.length()) >>> 32) & (firsts.length - 1);
+      nexts[number] = firsts[chain];
+      firsts[chain] = number;
+    }
     List<SequencedRecord> alike = new ArrayList<>();
-    for (int i = 0; i < byHash.length; i++) {
-      alike.add(records.get((int) byHash[i]));
-      if (i + 1 == byHash.length || byHash[i + 1] >> 32 != byHash[i] >> 32) {
-        alike.sort(SequencedRecord.BY_KEY_AND_PLACE);
-        alike.forEach(this::add);
-        alike.clear();
+    for (int first : firsts) {
+      for (int number = first; number > 0; number = nexts[number]) {
+        alike.add(records.get(number - 1));
       }
+      alike.sort(SequencedRecord.BY_KEY_AND_PLACE);
+      alike.forEach(this::add);
+      alike.clear();
     }
   }
 

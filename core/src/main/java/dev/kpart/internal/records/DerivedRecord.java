@@ -29,6 +29,11 @@ public final class DerivedRecord extends RecordView {
       }
 
       @Override
+      public void endPartition(int partition) {
+        visitor.endPartition(partition);
+      }
+
+      @Override
       public void close() {
         visitor.close();
       }

@@ -1,6 +1,5 @@
 package dev.kpart.internal.records;
 
-import java.util.List;
 import java.util.function.Predicate;
 
 /** Takes one thread's records. Those of a topic come in order within each partition. */
@@ -12,6 +11,9 @@ public interface RecordVisitor extends AutoCloseable {
   default long wantedFrom(int partition) {
     return 0;
   }
+
+  /** Called after a partition's last record, by a reader that knows of it. */
+  default void endPartition(int partition) {}
 
   /** Called on the reading thread after its last record. */
   @Override
@@ -28,26 +30,31 @@ public interface RecordVisitor extends AutoCloseable {
       }
 
       @Override
+      public void endPartition(int partition) {
+        visitor.endPartition(partition);
+      }
+
+      @Override
       public void close() {
         visitor.close();
       }
     };
   }
 
-  /** Returns a visitor that passes each record to all of these. */
-  static RecordVisitor all(List<RecordVisitor> visitors) {
-    RecordVisitor[] each = visitors.toArray(RecordVisitor[]::new);
+  /** Returns a visitor that passes each record to this and then to another. */
+  default RecordVisitor and(RecordVisitor second) {
+    RecordVisitor first = this;
     return new RecordVisitor() {
       @Override
       public void accept(RecordView record) {
-        for (RecordVisitor visitor : each) {
-          visitor.accept(record);
-        }
+        first.accept(record);
+        second.accept(record);
       }
 
       @Override
       public void close() {
-        visitors.forEach(RecordVisitor::close);
+        first.close();
+        second.close();
       }
     };
   }

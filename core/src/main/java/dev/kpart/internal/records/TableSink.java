@@ -42,6 +42,11 @@ public final class TableSink implements RecordVisitor {
   }
 
   @Override
+  public void endPartition(int partition) {
+    writer.endPartition(partition);
+  }
+
+  @Override
   public void close() {
     writer.close();
     if (next != null) {

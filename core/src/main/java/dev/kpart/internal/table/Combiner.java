@@ -5,18 +5,21 @@ import dev.kpart.internal.Parallel;
 import dev.kpart.internal.keys.KeyDecoder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Totals records by key and partition, with no object per record. Whenever its memory is used up,
  * and at the end, it passes the rows on as one segment for each shard.
  *
- * <p>Rows are dealt by hash into several lanes with a lock each, so that threads seldom wait.
+ * <p>A thread that reads whole partitions has rows of its own. Others share them, in lanes with a
+ * lock each.
  */
 public final class Combiner {
   public static final int SHARDS = 1024;
 
-  private static final long MOST_LANE_BYTES = 1L << 30;
+  private static final long MOST_ARENA_BYTES = 1L << 30;
+  private static final long MOST_BUFFER_BYTES = 8 << 20;
 
   /** Receives encoded rows, which {@link Rows#merge} combines. Called from the writers' threads. */
   @FunctionalInterface
@@ -26,7 +29,8 @@ public final class Combiner {
 
   private final KeyDecoder decoder;
   private final long[][] committed;
-  private final long laneBytes;
+  private final long memoryBytes;
+  private final AtomicInteger partitionSinks = new AtomicInteger();
   private final Sink sink;
   private final List<Lane> lanes = new ArrayList<>();
   private final HeaderSchemaIds headerIds = new HeaderSchemaIds();
@@ -35,7 +39,7 @@ public final class Combiner {
       KeyDecoder decoder, List<GroupOffsets> groups, int laneCount, long memoryBytes, Sink sink) {
     this.decoder = decoder;
     this.committed = groups.stream().map(Combiner::byPartition).toArray(long[][]::new);
-    this.laneBytes = Math.min(memoryBytes / laneCount, MOST_LANE_BYTES);
+    this.memoryBytes = memoryBytes;
     this.sink = sink;
     while (lanes.size() < laneCount) {
       lanes.add(new Lane());
@@ -45,11 +49,33 @@ public final class Combiner {
   /** Passes on what is left, once every writer is closed. */
   public void finish(int threads) {
     Parallel.share(
-        threads, lanes.size(), () -> lanes, (all, lane) -> drain(all.get(lane).takeRows()));
+            threads,
+            lanes.size(),
+            this::newWriter,
+            (writer, lane) -> lanes.get(lane).takeRows().moveTo(writer))
+        .forEach(ShardWriter::flush);
   }
 
   public HeaderSchemaIds headerIds() {
     return headerIds;
+  }
+
+  RowArena newArena() {
+    return new RowArena(committed);
+  }
+
+  ShardWriter newWriter() {
+    return new ShardWriter(
+        decoder, committed.length, Math.min(MOST_BUFFER_BYTES, shareOfMemory(lanes.size())), sink);
+  }
+
+  /** Counts the threads that have rows of their own now. */
+  AtomicInteger partitionSinks() {
+    return partitionSinks;
+  }
+
+  long shareOfMemory(int shares) {
+    return Math.min(memoryBytes / shares, MOST_ARENA_BYTES);
   }
 
   int laneCount() {
@@ -59,7 +85,9 @@ public final class Combiner {
   void add(int lane, Batch batch) {
     RowArena full = lanes.get(lane).add(batch);
     if (full != null) {
-      drain(full);
+      ShardWriter writer = newWriter();
+      full.moveTo(writer);
+      writer.flush();
     }
   }
 
@@ -75,7 +103,7 @@ public final class Combiner {
   }
 
   private final class Lane {
-    private RowArena rows = new RowArena(committed);
+    private RowArena rows = newArena();
     private long turn;
 
     synchronized void awaitTurn(long block) {
@@ -97,37 +125,13 @@ public final class Combiner {
     /** Returns the lane's rows if they have outgrown it, to be drained without holding the lock. */
     synchronized @Nullable RowArena add(Batch batch) {
       batch.moveTo(rows);
-      return rows.bytesUsed() > laneBytes ? takeRows() : null;
+      return rows.bytesUsed() > shareOfMemory(lanes.size()) ? takeRows() : null;
     }
 
     synchronized RowArena takeRows() {
       RowArena taken = rows;
-      rows = new RowArena(committed);
+      rows = newArena();
       return taken;
-    }
-  }
-
-  private void drain(RowArena rows) {
-    RowEncoder[] encoders = new RowEncoder[SHARDS];
-    int expectedBytes = (int) (rows.bytesUsed() / 2 / SHARDS);
-    byte[] scratch = new byte[1024];
-    rows.forEach(
-        (fields, key) -> {
-          int keyOffset = (int) fields[Rows.KEY_OFFSET];
-          int keyLength = (int) fields[Rows.KEY_LENGTH];
-          long hash = keyLength < 0 ? 0 : decoder.hash(key, keyOffset, keyLength, scratch);
-          fields[Rows.HASH] = hash;
-          int shard = (int) hash & (SHARDS - 1);
-          if (encoders[shard] == null) {
-            encoders[shard] = new RowEncoder(expectedBytes);
-          }
-          encoders[shard].write(fields, 0, fields.length, key, keyOffset);
-        });
-    for (int shard = 0; shard < SHARDS; shard++) {
-      if (encoders[shard] != null) {
-        sink.accept(shard, encoders[shard].toBytes());
-        encoders[shard] = null;
-      }
     }
   }
 

@@ -2,32 +2,21 @@ package dev.kpart.internal.table;
 
 import dev.kpart.internal.hash.TableHash;
 import dev.kpart.internal.keys.SchemaId;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Deque;
-import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One thread's way into a {@link Combiner}. */
-public final class CombinerSink implements RecordSink {
-  private final Combiner combiner;
-  private final Batch[] batches;
-
-  /** By lane, the full batches of the present block. */
-  private final List<List<Batch>> held = new ArrayList<>();
-
-  private final Deque<Batch> spare = new ArrayDeque<>();
-  private long block = -1;
+abstract class CombinerSink implements RecordSink {
+  final Combiner combiner;
   private @Nullable SchemaId lastHeaderId;
 
-  public CombinerSink(Combiner combiner) {
+  CombinerSink(Combiner combiner) {
     this.combiner = combiner;
-    batches = new Batch[combiner.laneCount()];
-    Arrays.setAll(batches, lane -> new Batch());
-    Stream.generate(ArrayList<Batch>::new).limit(batches.length).forEach(held::add);
   }
+
+  abstract Batch batchFor(long hash, int partition);
+
+  /** Empties or replaces the batch that was last given for this hash. */
+  abstract void full(long hash);
 
   @Override
   public void add(
@@ -74,37 +63,6 @@ public final class CombinerSink implements RecordSink {
     }
   }
 
-  @Override
-  public void startBlock(long number) {
-    block = number;
-  }
-
-  @Override
-  public void caughtUp() {
-    int lane = 0;
-    try {
-      for (; block >= 0 && lane < batches.length; lane++) {
-        hold(lane);
-        combiner.addInTurn(lane, block, held.get(lane));
-        spare.addAll(held.get(lane));
-        held.get(lane).clear();
-      }
-    } finally {
-      // Other threads wait for every lane, also if the disk is full.
-      while (block >= 0 && ++lane < batches.length) {
-        combiner.addInTurn(lane, block, List.of());
-      }
-      block = -1;
-    }
-  }
-
-  @Override
-  public void close() {
-    for (int lane = 0; lane < batches.length; lane++) {
-      combiner.add(lane, batches[lane]);
-    }
-  }
-
   private void stage(
       byte[] key,
       int keyOffset,
@@ -116,19 +74,9 @@ public final class CombinerSink implements RecordSink {
       long time) {
     long hash =
         TableHash.of(key, keyOffset, Math.max(0, keyLength)) + partition * 0x9e3779b97f4a7c15L;
-    int lane = (int) (((hash >>> 32) * batches.length) >>> 32);
-    if (batches[lane].add(
-        (int) hash, key, keyOffset, keyLength, partition, records, bytes, lastOffset, time)) {
-      if (block < 0) {
-        combiner.add(lane, batches[lane]);
-      } else {
-        hold(lane);
-      }
+    if (batchFor(hash, partition & ~KeyRows.REPAIR)
+        .add((int) hash, key, keyOffset, keyLength, partition, records, bytes, lastOffset, time)) {
+      full(hash);
     }
-  }
-
-  private void hold(int lane) {
-    held.get(lane).add(batches[lane]);
-    batches[lane] = spare.isEmpty() ? new Batch() : spare.pop();
   }
 }

@@ -57,7 +57,12 @@ public final class KeyTable implements Shards, AutoCloseable {
 
   /** Returns one thread's way into the table. */
   public RecordSink newSink() {
-    return new CombinerSink(combiner);
+    return new LaneSink(combiner);
+  }
+
+  /** The same, and quicker, for a thread that reads whole partitions, each in long runs. */
+  public RecordSink newPartitionSink() {
+    return new PartitionSink(combiner);
   }
 
   /** Ends the writing, once every writer is closed, and says where the records came from. */
@@ -85,9 +90,9 @@ public final class KeyTable implements Shards, AutoCloseable {
     Parallel.share(
             options.threads(),
             Combiner.SHARDS,
-            () -> new Regrouper(decoder, groups.size(), bufferBytes, this::store),
-            (regrouper, shard) -> regrouper.add(store.take(before.get(shard))))
-        .forEach(Regrouper::flush);
+            () -> new ShardWriter(decoder, groups.size(), bufferBytes, this::store),
+            (writer, shard) -> writer.add(store.take(before.get(shard))))
+        .forEach(ShardWriter::flush);
     mergeSegments();
   }
 

@@ -39,6 +39,9 @@ public interface RecordSink extends AutoCloseable {
   /** Says that the next record may be long in coming. */
   default void caughtUp() {}
 
+  /** Says that no more of a partition's records will come. */
+  default void endPartition(int partition) {}
+
   /** Records count only after this. */
   @Override
   default void close() {}

@@ -9,19 +9,16 @@ import java.util.Arrays;
 final class RowEncoder {
   private static final int LONGEST_VARINT = 10;
 
-  private byte[] buffer;
+  private byte[] buffer = {};
   private int size;
 
-  RowEncoder(int expectedBytes) {
-    buffer = new byte[expectedBytes];
-  }
-
-  /** Appends the row whose {@code width} fields start at {@code at}. */
-  void write(long[] fields, int at, int width, byte[] key, int keyOffset) {
+  /** Appends the row whose {@code width} fields start at {@code at}, and returns its size. */
+  int write(long[] fields, int at, int width, byte[] key, int keyOffset) {
     int keyLength = (int) fields[at + Rows.KEY_LENGTH];
+    int before = size;
     int room = size + width * LONGEST_VARINT + keyLength;
     if (room > buffer.length) {
-      buffer = Arrays.copyOf(buffer, Math.max(room, buffer.length + buffer.length / 2));
+      buffer = Arrays.copyOf(buffer, Math.max(room, 2 * buffer.length));
     }
     LittleEndian.putLong(buffer, size, fields[at + Rows.HASH]);
     size += Long.BYTES;
@@ -43,10 +40,14 @@ final class RowEncoder {
       System.arraycopy(key, keyOffset, buffer, size, keyLength);
       size += keyLength;
     }
+    return size - before;
   }
 
-  byte[] toBytes() {
-    return Arrays.copyOf(buffer, size);
+  /** Returns the rows so far, and starts again. */
+  byte[] take() {
+    byte[] rows = Arrays.copyOf(buffer, size);
+    size = 0;
+    return rows;
   }
 
   private void varint(long value) {

@@ -1,7 +1,6 @@
 package dev.kpart.internal.table;
 
 import dev.kpart.internal.hash.LittleEndian;
-import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
@@ -37,6 +36,8 @@ public final class Rows {
   private final int width;
   private final KeyRows cursor = new KeyRows(this);
   private final RowOrder order = new RowOrder(this);
+  private final RowEncoder encoder = new RowEncoder();
+  private byte[] pending = new byte[0];
   private long[] fields = new long[0];
   private byte[] data = new byte[0];
   private int position;
@@ -50,24 +51,22 @@ public final class Rows {
    * Combines one shard's segments, in any order, into the sorted form that {@link #visit} reads.
    */
   public byte[] merge(Iterator<byte[]> segments) {
-    ByteArrayOutputStream pending = new ByteArrayOutputStream();
+    int size = 0;
     int mergedSize = 0;
     while (segments.hasNext()) {
-      pending.writeBytes(segments.next());
+      size = append(segments.next(), size);
       // Merging as it goes keeps memory to the distinct rows, however often they were spilled.
-      if (pending.size() > 2L * mergedSize + MERGE_STEP_BYTES && segments.hasNext()) {
-        byte[] merged = sorted(pending.toByteArray());
-        pending.reset();
-        pending.writeBytes(merged);
-        mergedSize = merged.length;
+      if (size > 2L * mergedSize + MERGE_STEP_BYTES && segments.hasNext()) {
+        mergedSize = append(sorted(size), 0);
+        size = mergedSize;
       }
     }
-    return sorted(pending.toByteArray());
+    return sorted(size);
   }
 
   /** Hands a sorted shard's keys to the visitor. */
   public void visit(byte[] shard, KeyVisitor visitor) {
-    decode(shard);
+    decode(shard, shard.length);
     for (int start = 0, end; start < count; start = end) {
       int keys = 0;
       for (end = start;
@@ -91,24 +90,19 @@ public final class Rows {
 
   /** Returns the shard with every partition number raised, to set two topics side by side. */
   byte[] shifted(byte[] shard, int partitions) {
-    decode(shard);
-    RowEncoder encoder = new RowEncoder(shard.length);
+    decode(shard, shard.length);
     for (int row = 0; row < count; row++) {
       fields[row * width + PARTITION] += partitions;
-      write(row, encoder);
+      write(row);
     }
-    return encoder.toBytes();
+    return encoder.take();
   }
 
-  /** Decodes a shard, and returns how many rows it has. */
-  int load(byte[] shard) {
-    decode(shard);
-    return count;
-  }
-
-  void writeWithHash(int row, long hash, RowEncoder encoder) {
-    fields[row * width + HASH] = hash;
-    write(row, encoder);
+  void copy(byte[] shard, ShardWriter to) {
+    decode(shard, shard.length);
+    for (int row = 0; row < count; row++) {
+      to.write(fields, row * width, width, data, (int) get(row, KEY_OFFSET));
+    }
   }
 
   long get(int row, int field) {
@@ -139,18 +133,26 @@ public final class Rows {
     return keys;
   }
 
-  private byte[] sorted(byte[] segments) {
-    decode(segments);
+  private int append(byte[] segment, int at) {
+    if (at + segment.length > pending.length) {
+      pending = Arrays.copyOf(pending, at + at / 2 + segment.length);
+    }
+    System.arraycopy(segment, 0, pending, at, segment.length);
+    return at + segment.length;
+  }
+
+  private byte[] sorted(int pendingBytes) {
+    decode(pending, pendingBytes);
     int[] sorted = order.ofFirst(count);
-    RowEncoder encoder = new RowEncoder(segments.length + 128);
+
     for (int i = 0; i < count; ) {
       int row = sorted[i++];
       while (i < count && order.isSameRow(row, sorted[i])) {
         combine(row * width, sorted[i++] * width);
       }
-      write(row, encoder);
+      write(row);
     }
-    return encoder.toBytes();
+    return encoder.take();
   }
 
   private void combine(int into, int from) {
@@ -175,14 +177,14 @@ public final class Rows {
     }
   }
 
-  private void write(int row, RowEncoder encoder) {
+  private void write(int row) {
     encoder.write(fields, row * width, width, data, (int) get(row, KEY_OFFSET));
   }
 
-  private void decode(byte[] encoded) {
+  private void decode(byte[] encoded, int length) {
     data = encoded;
     position = 0;
-    for (count = 0; position < encoded.length; count++) {
+    for (count = 0; position < length; count++) {
       int at = count * width;
       if (at + width > fields.length) {
         fields = Arrays.copyOf(fields, at + at / 2 + 16 * width);

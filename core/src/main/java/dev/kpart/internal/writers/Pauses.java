@@ -31,11 +31,18 @@ final class Pauses implements Serializable {
     if (Math.min(first, last) < 0 || Math.max(first, last) >= MOST_HOURS * HOUR) {
       return;
     }
-    hours.set((int) (first / HOUR));
-    hours.set((int) (last / HOUR));
+    note((int) (first / HOUR));
+    note((int) (last / HOUR));
     if (key.records(row) > 2 && last - first > HOUR) {
       hiddenMillis += last - first;
       hiddenPauses += key.records(row) - 1;
+    }
+  }
+
+  /** Nearly every hour is known already, and reading it is cheaper than writing it. */
+  private void note(int hour) {
+    if (!hours.get(hour)) {
+      hours.set(hour);
     }
   }
 

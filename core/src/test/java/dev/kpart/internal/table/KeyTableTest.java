@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -32,8 +33,16 @@ class KeyTableTest {
   @TempDir Path tmp;
 
   @ParameterizedTest
-  @CsvSource({"1,1000000000", "3,1000000000", "2,200000"})
-  void rowsEqualAPlainGroupingForAnyThreadsAndMemory(int threads, long memory) throws IOException {
+  @CsvSource({
+    "1,1000000000,false",
+    "3,1000000000,false",
+    "2,200000,false",
+    "1,1000000000,true",
+    "2,3000000,true",
+    "3,200000,true"
+  })
+  void rowsEqualAPlainGroupingForAnyThreadsAndMemory(int threads, long memory, boolean byPartition)
+      throws IOException {
     SplittableRandom random = new SplittableRandom(7);
     List<Sent> sent = new ArrayList<>();
     for (int i = 0; i < 30_000; i++) {
@@ -74,9 +83,17 @@ class KeyTableTest {
       Parallel.run(
           threads,
           thread -> {
-            try (RecordSink writer = table.newSink()) {
-              for (int i = thread; i < sent.size(); i += threads) {
-                Sent record = sent.get(i);
+            // Partition 0 is read before the others, which come mixed, as from two brokers.
+            List<Sent> own =
+                sent.stream()
+                    .filter(r -> (byPartition ? r.partition() : r.offset()) % threads == thread)
+                    .sorted(Comparator.comparing(r -> byPartition && r.partition() > 0))
+                    .toList();
+            try (RecordSink writer = byPartition ? table.newPartitionSink() : table.newSink()) {
+              for (Sent record : own) {
+                if (byPartition && record.partition() > 0) {
+                  writer.endPartition(0);
+                }
                 byte[] key = ("#" + record.key()).getBytes(UTF_8);
                 writer.add(
                     key,

@@ -26,28 +26,44 @@ import org.junit.jupiter.params.provider.ValueSource;
 class TablePartsTest {
   /** Twenty keys of a megabyte also outgrow the first list of chunks. */
   @ParameterizedTest
-  @ValueSource(ints = {1, 1 << 20})
+  @ValueSource(ints = {1, 7, 8, 9, 16, 17, 1 << 20})
   void rowsWhoseHashesCollideStayApart(int keyLength) {
     RowArena arena = new RowArena(new long[0][]);
+    Batch batch = new Batch();
     byte[] key = new byte[keyLength];
     List<String> expected = new ArrayList<>();
     for (int row = 0; row < 40; row++) {
-      key[0] = (byte) (row % 10);
-      arena.add(-7, key, 0, keyLength, row / 10 % 2, 1, 1, 2L * row, 0);
+      key[keyLength - 1] = (byte) (row % 10);
+      batch.add(-7, key, 0, keyLength, row / 10 % 2, 1, 1, 2L * row, 0);
+      batch.moveTo(arena);
       if (row < 20) {
         expected.add(row % 10 + " on p" + row / 10 + " x2");
       }
     }
 
+    List<byte[]> segments = new ArrayList<>();
+    ShardWriter writer =
+        new ShardWriter(
+            StagedTopic.ONE_THREAD.codecs().byBytes(),
+            0,
+            1 << 20,
+            (shard, segment) -> segments.add(segment));
+    arena.moveTo(writer);
+    writer.flush();
     List<String> rows = new ArrayList<>();
-    arena.forEach(
-        (fields, bytes) ->
+    Rows decoded = new Rows(0);
+    decoded.visit(
+        decoded.merge(segments.iterator()),
+        found -> {
+          for (int row = 0; row < found.size(); row++) {
             rows.add(
-                bytes[(int) fields[Rows.KEY_OFFSET]]
+                found.key().bytes()[keyLength - 1]
                     + " on p"
-                    + fields[Rows.PARTITION]
+                    + found.partition(row)
                     + " x"
-                    + fields[Rows.RECORDS]));
+                    + found.records(row));
+          }
+        });
 
     assertThat(rows).containsExactlyInAnyOrderElementsOf(expected);
   }

@@ -4,9 +4,9 @@ import dev.kpart.Key;
 import dev.kpart.internal.keys.KeyDecoder;
 import dev.kpart.internal.keys.SchemaId;
 import dev.kpart.internal.table.Combiner;
-import dev.kpart.internal.table.CombinerSink;
 import dev.kpart.internal.table.GroupOffsets;
 import dev.kpart.internal.table.KeyRows;
+import dev.kpart.internal.table.PartitionSink;
 import dev.kpart.internal.table.RecordSink;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -54,7 +54,7 @@ final class Segments implements Iterator<Tuple2<Integer, byte[]>> {
             1,
             TASK_BYTES,
             (shard, segment) -> ready.add(new Tuple2<>(shard, segment)));
-    this.writer = new CombinerSink(combiner);
+    this.writer = new PartitionSink(combiner);
   }
 
   @Override

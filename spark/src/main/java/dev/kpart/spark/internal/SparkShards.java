@@ -6,8 +6,8 @@ import dev.kpart.internal.keys.SchemaId;
 import dev.kpart.internal.table.Combiner;
 import dev.kpart.internal.table.GroupOffsets;
 import dev.kpart.internal.table.HeaderSchemaIds;
-import dev.kpart.internal.table.Regrouper;
 import dev.kpart.internal.table.Rows;
+import dev.kpart.internal.table.ShardWriter;
 import dev.kpart.internal.table.Shards;
 import dev.kpart.internal.table.Source;
 import dev.kpart.internal.table.Summary;
@@ -59,13 +59,14 @@ final class SparkShards implements Shards, AutoCloseable {
             before.flatMapToPair(
                 shard -> {
                   List<Tuple2<Integer, byte[]>> segments = new ArrayList<>();
-                  Regrouper regrouper =
-                      new Regrouper(
+                  ShardWriter writer =
+                      new ShardWriter(
                           decoder,
                           groups,
-                          0,
+                          Integer.MAX_VALUE,
                           (to, segment) -> segments.add(new Tuple2<>(to, segment)));
-                  regrouper.add(shard);
+                  writer.add(shard);
+                  writer.flush();
                   return segments.iterator();
                 }));
     shards.count();

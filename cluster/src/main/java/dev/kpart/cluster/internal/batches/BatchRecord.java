@@ -1,6 +1,7 @@
 package dev.kpart.cluster.internal.batches;
 
 import dev.kpart.Key;
+import dev.kpart.internal.keys.SchemaId;
 import dev.kpart.internal.records.RecordView;
 import java.io.IOException;
 import java.io.InputStream;
@@ -93,6 +94,11 @@ final class BatchRecord extends RecordView {
       headers.add(new Header(name, length < 0 ? null : Key.of(bytes, skip(length), length)));
     }
     return headers;
+  }
+
+  @Override
+  public @Nullable SchemaId headerSchemaId(SchemaId.Headers names) {
+    return bytes[headersAt] == 0 ? null : super.headerSchemaId(names);
   }
 
   @Override

@@ -23,11 +23,7 @@ public record MeteredTopic(KeyTable table, TopicTraffic traffic) implements Auto
     PeakMeter meter = new PeakMeter();
     KeyTable table =
         scan.read(
-                topic,
-                () ->
-                    also == null
-                        ? meter.newVisitor()
-                        : RecordVisitor.all(List.of(meter.newVisitor(), also.get())))
+                topic, () -> also == null ? meter.newVisitor() : meter.newVisitor().and(also.get()))
             .table();
     try {
       return new MeteredTopic(table, new TopicTraffic(meter.peak(), leadership(connection, topic)));

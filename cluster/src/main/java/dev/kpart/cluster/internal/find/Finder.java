@@ -119,7 +119,7 @@ public record Finder(Connection connection, TableOptions options, Progress progr
       scan(
           topic,
           extent.ranges(),
-          () -> range.filter(new TableSink(table.newSink(), visitors.get())));
+          () -> range.filter(new TableSink(table.newPartitionSink(), visitors.get())));
       return WriterInference.of(table.seal(extent.source(topic, List.of(), List.of())));
     }
   }

@@ -34,8 +34,9 @@ final class BatchRead {
           share.progress().advance(fetched.to() - fetched.from());
           int p = fetched.partition().partition();
           long wanted = visitor.wantedFrom(p);
-          if (taken[p] >= share.recordLimit() || wanted >= ends[p]) {
+          if (taken[p] >= share.recordLimit() || Math.max(wanted, fetched.to()) >= ends[p]) {
             fetcher.remove(fetched.partition());
+            visitor.endPartition(p);
           } else if (wanted > fetched.to()) {
             fetcher.add(fetched.partition(), share.topic().id(), wanted, ends[p]);
           }

@@ -47,8 +47,7 @@ public record ClusterAudit(
     AuditRequest request = requests.apply(name);
     try (AuditRun run = new AuditRun(request, scan.options())) {
       TopicScan.Scanned scanned =
-          scan.keyFrom(request.keyFrom())
-              .read(name, () -> RecordVisitor.all(List.of(run.newVisitor(), also.get())));
+          scan.keyFrom(request.keyFrom()).read(name, () -> run.newVisitor().and(also.get()));
       try (KeyTable table = scanned.table()) {
         return run.finish(
             table,

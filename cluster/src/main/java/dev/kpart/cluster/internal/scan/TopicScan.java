@@ -115,7 +115,7 @@ public final class TopicScan {
                             : DerivedRecord.keyedBy(field, visitors.get())));
             connection.requireUnchanged(topic);
           };
-      records.read(() -> new TableSink(table.newSink(), also == null ? null : also.get()));
+      records.read(() -> new TableSink(table.newPartitionSink(), also == null ? null : also.get()));
       notes.addAll(connection.notes());
       Source source = (sample != null ? sample.extent() : extent).source(topic, offsets, notes);
       return new Scanned(
