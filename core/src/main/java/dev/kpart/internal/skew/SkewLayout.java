@@ -155,13 +155,13 @@ public final class SkewLayout {
   }
 
   private static String extent(SkewReport report) {
-    return "%s on %s, %s; %s, %s"
+    return "%s on %s, %s%s%s"
         .formatted(
             count(report.keys(), "key"),
             count(report.partitions(), "partition"),
             report.observed() ? "as found" : "placed by " + report.scheme(),
-            count(report.nullKeys(), "null key"),
-            count(report.emptyKeys(), "empty key"));
+            report.nullKeys() == 0 ? "" : "; " + count(report.nullKeys(), "null key"),
+            report.emptyKeys() == 0 ? "" : "; " + count(report.emptyKeys(), "empty key"));
   }
 
   private static void hotKeys(SkewReport report, Layout out) {
