@@ -11,10 +11,14 @@
   </parent>
 
   <artifactId>kpart-producer</artifactId>
-  <description>A Partitioner that makes a Java producer place keys as any other client does.</description>
+  <description>Plug-ins that make a Java producer place keys as any other client does, and let a topic grow while it runs.</description>
 
   <properties>
     <api.package>dev.kpart.producer</api.package>
+    <!-- As kafka-clients does. -->
+    <maven.compiler.release>11</maven.compiler.release>
+    <maven.compiler.testRelease>17</maven.compiler.testRelease>
+    <core.sources>${project.basedir}/../core/src/main/java/dev/kpart/internal</core.sources>
   </properties>
 
   <dependencies>
@@ -43,6 +47,18 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>connect-runtime</artifactId>
+      <version>${kafka.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>connect-file</artifactId>
+      <version>${kafka.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
       <scope>test</scope>
@@ -51,6 +67,26 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <!-- The plug-ins run no class of core but these, which are compiled again for Java 11. -->
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <compileSourceRoots>
+                <root>${project.build.sourceDirectory}</root>
+                <root>${core.sources}/hash</root>
+                <root>${core.sources}/handover</root>
+              </compileSourceRoots>
+              <createMissingPackageInfoClass>false</createMissingPackageInfoClass>
+              <excludes>
+                <exclude>TableHash.java</exclude>
+              </excludes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-enforcer-plugin</artifactId>
         <executions>
@@ -99,6 +135,8 @@
                     <exclude>module-info.class</exclude>
                     <exclude>**/package-info.class</exclude>
                     <exclude>META-INF/**</exclude>
+                    <exclude>dev/kpart/internal/hash/**</exclude>
+                    <exclude>dev/kpart/internal/handover/**</exclude>
                   </excludes>
                 </filter>
               </filters>

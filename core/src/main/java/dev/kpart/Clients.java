@@ -1,18 +1,13 @@
 package dev.kpart;
 
-import dev.kpart.internal.Resources;
+import dev.kpart.internal.hash.ClientTable;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 
 /** The table from client library, version and setting to scheme. */
 public final class Clients {
-  private static final List<Client> ALL =
-      Resources.text(Clients.class, "clients.txt")
-          .lines()
-          .filter(line -> !line.startsWith("#"))
-          .map(Clients::parse)
-          .toList();
+  private static final List<Client> ALL = ClientTable.ROWS.stream().map(Clients::parse).toList();
 
   private Clients() {}
 
@@ -33,9 +28,9 @@ public final class Clients {
         .toList();
   }
 
-  private static Client parse(String line) {
-    String[] cell = line.split(" \\| ", -1);
-    Scheme scheme = cell[4].equals("-") ? null : Schemes.named(cell[4]);
+  private static Client parse(String[] cell) {
+    String name = cell[ClientTable.SCHEME];
+    Scheme scheme = name.equals("-") ? null : Schemes.named(name);
     return new Client(
         cell[0],
         cell[1],

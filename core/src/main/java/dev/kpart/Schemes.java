@@ -37,25 +37,16 @@ public final class Schemes {
    * @throws IllegalArgumentException listing the valid names, if there is no such scheme
    */
   public static Scheme named(String name) {
-    for (Scheme scheme : ALL) {
-      if (scheme.name().equalsIgnoreCase(name)) {
-        return scheme;
-      }
+    Recipe recipe = Recipe.find(name).orElse(null);
+    if (recipe != null) {
+      int listed = Recipe.LISTED.indexOf(recipe);
+      return listed >= 0 ? ALL.get(listed) : Ports.ALL.get(Recipe.Ports.ALL.indexOf(recipe));
     }
     for (Client client : Clients.all()) {
-      Scheme scheme = client.scheme();
       if (client.name().equalsIgnoreCase(name)) {
-        if (scheme == null) {
-          throw new BadInputException(
-              "'%s' (%s) does not place records by their key's bytes; 'kpart clients %s' says how it does, and which settings it has."
-                  .formatted(client.name(), client.setting(), Words.shellWord(client.library())));
-        }
-        return scheme;
-      }
-    }
-    for (Scheme port : Ports.ALL) {
-      if (port.name().equalsIgnoreCase(name)) {
-        return port;
+        throw new BadInputException(
+            "'%s' (%s) does not place records by their key's bytes; 'kpart clients %s' says how it does, and which settings it has."
+                .formatted(client.name(), client.setting(), Words.shellWord(client.library())));
       }
     }
     List<String> alike =

@@ -33,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  * @param verdict whether the topic can grow in place, or how that went
  * @param cause the reason for the verdict, in a sentence or two
  * @param executed whether the cluster was changed, which only {@code kpart grow --execute} does
+ * @param heldSeconds for how long a handover held sends, or in a plan would; null without one
  */
 public record GrowthReport(
     String source,
@@ -57,7 +58,8 @@ public record GrowthReport(
     List<String> steps,
     Verdict verdict,
     String cause,
-    boolean executed) {
+    boolean executed,
+    @Nullable Double heldSeconds) {
 
   /** Copies the lists. */
   public GrowthReport {

@@ -33,7 +33,6 @@ public final class Handover implements Partitioner, ProducerInterceptor<Object, 
   private static final ThreadLocal<Map<String, SendGates>> UNPAIRED =
       ThreadLocal.withInitial(HashMap::new);
 
-  private final SchemePartitioner partitioner = new SchemePartitioner();
   private @Nullable SendGates gates;
   private @Nullable ControlFollower follower;
 
@@ -54,11 +53,11 @@ public final class Handover implements Partitioner, ProducerInterceptor<Object, 
             setting + " must name " + Handover.class.getName() + " too; it needs both settings.");
       }
     }
-    partitioner.configure(configs);
+
     String client = String.valueOf(configs.get(CLIENT_ID_CONFIG));
     SendGates first = UNPAIRED.get().remove(client);
     if (first == null) {
-      gates = new SendGates(ProducerTraits.of(configs));
+      gates = new SendGates(new ProducerTraits(configs), new Settings(configs));
       UNPAIRED.get().put(client, gates);
     } else {
       gates = first;
@@ -96,8 +95,7 @@ public final class Handover implements Partitioner, ProducerInterceptor<Object, 
       @Nullable Object value,
       byte @Nullable [] valueBytes,
       Cluster cluster) {
-    return partitioner.place(
-        topic, keyBytes, valueBytes, cluster, gates().of(topic).placement(cluster));
+    return gates().of(topic).placer.partition(keyBytes, valueBytes, cluster);
   }
 
   @Override
@@ -113,7 +111,6 @@ public final class Handover implements Partitioner, ProducerInterceptor<Object, 
     if (follower != null) {
       follower.close();
     }
-    partitioner.close();
   }
 
   private SendGates gates() {

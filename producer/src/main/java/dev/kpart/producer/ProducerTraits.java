@@ -6,41 +6,33 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 
-/**
- * What the application's settings mean for a handover.
- *
- * @param doubtMillis for how long a send that failed may still be on its way
- */
-record ProducerTraits(
-    String clientId,
-    boolean idempotent,
-    String fitness,
-    long patienceMillis,
-    long expiryMillis,
-    long doubtMillis) {
+/** What the application's settings mean for a handover. */
+final class ProducerTraits {
+  final String clientId;
+  final boolean idempotent;
+  final String fitness;
+  final long patienceMillis;
 
-  static ProducerTraits of(Map<String, ?> configs) {
+  /** For how long a send that failed may still be on its way. */
+  final long doubtMillis;
+
+  ProducerTraits(Map<String, ?> configs) {
     boolean allAcks = Set.of("all", "-1").contains(text(configs, "acks", "all"));
-    long block = millis(configs, "max.block.ms", 60_000);
-    long request = millis(configs, "request.timeout.ms", 30_000);
-    long delivery =
-        Math.max(
-            millis(configs, "delivery.timeout.ms", 120_000),
-            request + millis(configs, "linger.ms", 5));
-    return new ProducerTraits(
-        String.valueOf(configs.get("client.id")),
+    clientId = String.valueOf(configs.get("client.id"));
+    idempotent =
         allAcks
             && text(configs, "enable.idempotence", "true").equals("true")
-            && !text(configs, "retries", "").equals("0")
-            && millis(configs, "max.in.flight.requests.per.connection", 5) <= 5,
+            && number(configs, "retries", 1) != 0
+            && number(configs, "max.in.flight.requests.per.connection", 5) <= 5;
+    fitness =
         configs.get("transactional.id") != null
             ? MemberReport.TRANSACTIONAL
-            : allAcks ? MemberReport.FIT : MemberReport.WEAK_ACKS,
-        Math.min(block / 2, HandoverProtocol.LONGEST_PATIENCE_MILLIS),
+            : allAcks ? MemberReport.FIT : MemberReport.WEAK_ACKS;
+    patienceMillis =
         Math.min(
-            HandoverProtocol.LEASE_MILLIS + block + delivery,
-            HandoverProtocol.LONGEST_EXPIRY_MILLIS),
-        request);
+            number(configs, "max.block.ms", 60_000) / 2, HandoverProtocol.LONGEST_PATIENCE_MILLIS);
+    doubtMillis =
+        Math.min(number(configs, "request.timeout.ms", 30_000), HandoverProtocol.EXPIRY_MILLIS);
   }
 
   private static String text(Map<String, ?> configs, String name, String otherwise) {
@@ -48,10 +40,7 @@ record ProducerTraits(
     return value == null ? otherwise : value.toString().strip().toLowerCase(Locale.ROOT);
   }
 
-  /** Connect sets some of these to the largest long. */
-  private static long millis(Map<String, ?> configs, String name, long otherwise) {
-    return Math.min(
-        Long.parseLong(text(configs, name, Long.toString(otherwise))),
-        HandoverProtocol.LONGEST_EXPIRY_MILLIS);
+  private static long number(Map<String, ?> configs, String name, long otherwise) {
+    return Long.parseLong(text(configs, name, Long.toString(otherwise)));
   }
 }

@@ -1,11 +1,9 @@
 package dev.kpart.producer;
 
-import dev.kpart.Scheme;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.kafka.clients.producer.Partitioner;
 import org.apache.kafka.common.Cluster;
-import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +33,7 @@ public final class SchemePartitioner implements Partitioner {
    */
   public static final String PARTITIONS_CONFIG = "kpart.partitions";
 
-  private final Map<String, StickyPartition> unkeyed = new ConcurrentHashMap<>();
+  private final Map<String, TopicPlacer> placers = new ConcurrentHashMap<>();
   private volatile Settings settings = new Settings(Map.of());
 
   /** Called by the producer, which then calls {@link #configure}. */
@@ -49,6 +47,7 @@ public final class SchemePartitioner implements Partitioner {
   @Override
   public void configure(Map<String, ?> configs) {
     settings = new Settings(configs);
+    placers.clear();
   }
 
   /**
@@ -65,41 +64,15 @@ public final class SchemePartitioner implements Partitioner {
       @Nullable Object value,
       byte @Nullable [] valueBytes,
       Cluster cluster) {
-    return place(topic, keyBytes, valueBytes, cluster, null);
-  }
-
-  /** What a handover has put in force goes before the settings and the metadata. */
-  int place(
-      String topic,
-      byte @Nullable [] keyBytes,
-      byte @Nullable [] valueBytes,
-      Cluster cluster,
-      SendGates.@Nullable Placing inForce) {
-    int existing = cluster.partitionsForTopic(topic).size();
-    if (existing == 0) {
-      throw new KafkaException("The producer knows no partitions of topic " + topic + ".");
+    TopicPlacer placer = placers.get(topic);
+    if (placer == null) {
+      placer = placers.computeIfAbsent(topic, name -> new TopicPlacer(name, settings));
     }
-    int most = inForce == null ? existing : inForce.count();
-    // The count may be above the metadata's, which Kafka's producer then refreshes.
-    int hashedOver =
-        inForce != null && inForce.exact()
-            ? most
-            : Math.min(most, settings.partitions(topic, existing));
-    Scheme scheme =
-        inForce == null || inForce.scheme() == null ? settings.scheme(topic) : inForce.scheme();
-    int partition = keyBytes == null ? Scheme.RANDOM : scheme.partition(keyBytes, hashedOver);
-    return partition != Scheme.RANDOM
-        ? partition
-        : sticky(topic)
-            .next(valueBytes == null ? 0 : valueBytes.length, settings.batchSize(), cluster, most);
-  }
-
-  private StickyPartition sticky(String topic) {
-    return unkeyed.computeIfAbsent(topic, StickyPartition::new);
+    return placer.partition(keyBytes, valueBytes, cluster);
   }
 
   @Override
   public void close() {
-    unkeyed.clear();
+    placers.clear();
   }
 }

@@ -2,7 +2,6 @@ package dev.kpart.producer;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.kpart.Scheme;
 import dev.kpart.internal.handover.HandoverProtocol;
 import java.lang.System.Logger.Level;
 import java.nio.ByteBuffer;
@@ -10,11 +9,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.locks.LockSupport;
-import org.apache.kafka.common.Cluster;
 import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.errors.RetriableException;
 import org.jspecify.annotations.Nullable;
 
@@ -25,10 +22,12 @@ final class SendGates {
   private static final long BETWEEN_STAMPS = MILLISECONDS.toNanos(10);
   private static final long NAP = MILLISECONDS.toNanos(10);
 
-  /** The log's {@code InForce}, ready for use. */
-  record Placing(Uuid topicId, int count, boolean exact, @Nullable Scheme scheme) {}
+  /** Two counters, each on a cache line of its own, since different threads write them. */
+  private static final int ENTERED = 16;
 
-  final long id = UUID.randomUUID().getLeastSignificantBits();
+  private static final int LEFT = 2 * ENTERED;
+
+  final long id = UUID.randomUUID().getLeastSignificantBits() & Long.MAX_VALUE;
   final ProducerTraits traits;
 
   /** A send has waited for as long as it may. None waits again until the follower has caught up. */
@@ -36,8 +35,11 @@ final class SendGates {
 
   private final Map<String, TopicGate> gates = new ConcurrentHashMap<>();
 
-  SendGates(ProducerTraits traits) {
+  private final Settings settings;
+
+  SendGates(ProducerTraits traits, Settings settings) {
     this.traits = traits;
+    this.settings = settings;
   }
 
   TopicGate of(String topic) {
@@ -52,15 +54,16 @@ final class SendGates {
   /** One topic's gate. It starts shut. */
   final class TopicGate {
     final String topic;
+    final TopicPlacer placer;
     private final byte[] stamp;
-    private final AtomicInteger inFlight = new AtomicInteger();
+    private final AtomicLongArray sends = new AtomicLongArray(3 * ENTERED);
     private volatile long openUntil = System.nanoTime();
     private volatile long unsureUntil = openUntil;
     private volatile long nextStamp = openUntil;
-    private volatile @Nullable Placing placing;
 
     private TopicGate(String topic) {
       this.topic = topic;
+      placer = new TopicPlacer(topic, settings);
       stamp = ByteBuffer.allocate(Long.BYTES).putLong(HandoverProtocol.stamp(id, topic)).array();
     }
 
@@ -72,10 +75,10 @@ final class SendGates {
       long waited = 0;
       while (true) {
         // Counted first: then either this sees the gate shut, or the follower sees the count.
-        inFlight.incrementAndGet();
+        sends.incrementAndGet(ENTERED);
         long now = System.nanoTime();
         if (isOpen(now)) {
-          if (traits.idempotent() && now - nextStamp < 0) {
+          if (traits.idempotent && now - nextStamp < 0) {
             return null;
           }
           nextStamp = now + BETWEEN_STAMPS;
@@ -91,7 +94,7 @@ final class SendGates {
       long waited = waitedBefore;
       boolean interrupted = false;
       for (long now = System.nanoTime(); !isOpen(now); now = System.nanoTime()) {
-        if (waited >= MILLISECONDS.toNanos(traits.patienceMillis())) {
+        if (waited >= MILLISECONDS.toNanos(traits.patienceMillis)) {
           adrift = true;
           LOG.log(
               waited == 0 ? Level.DEBUG : Level.WARNING,
@@ -120,24 +123,9 @@ final class SendGates {
       if (failure != null
           && (failure instanceof RetriableException
               || failure.getClass() == KafkaException.class)) {
-        unsureUntil = System.nanoTime() + MILLISECONDS.toNanos(traits.doubtMillis());
+        unsureUntil = System.nanoTime() + MILLISECONDS.toNanos(traits.doubtMillis);
       }
-      // A producer that has failed can acknowledge one send twice.
-      inFlight.updateAndGet(count -> Math.max(0, count - 1));
-    }
-
-    /** Returns what a handover has put in force, unless the topic has been created anew since. */
-    @Nullable Placing placement(Cluster cluster) {
-      Placing known = placing;
-      if (known == null) {
-        return null;
-      }
-      Uuid now = cluster.topicId(topic);
-      return now.equals(known.topicId()) || now.equals(Uuid.ZERO_UUID) ? known : null;
-    }
-
-    void place(@Nullable Placing inForce) {
-      placing = inForce;
+      sends.incrementAndGet(LEFT);
     }
 
     void openUntil(long nanos) {
@@ -154,7 +142,17 @@ final class SendGates {
     }
 
     boolean isFlushed() {
-      return inFlight.get() == 0 && !isUnsure();
+      return inFlight() == 0 && !isUnsure();
+    }
+
+    /** Only the follower may ask. The answer can be too high, but never too low. */
+    long inFlight() {
+      long count = -sends.get(LEFT) + sends.get(ENTERED);
+      if (count < 0) {
+        // Kafka can acknowledge a send twice when it fails.
+        sends.addAndGet(LEFT, count);
+      }
+      return Math.max(0, count);
     }
   }
 }

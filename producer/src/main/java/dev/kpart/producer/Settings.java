@@ -3,13 +3,13 @@ package dev.kpart.producer;
 import static dev.kpart.producer.SchemePartitioner.PARTITIONS_CONFIG;
 import static dev.kpart.producer.SchemePartitioner.SCHEME_CONFIG;
 
-import dev.kpart.Scheme;
-import dev.kpart.Schemes;
+import dev.kpart.internal.hash.Recipe;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigException;
@@ -25,9 +25,9 @@ final class Settings {
   private static final int ALL_PARTITIONS = 0;
   private static final int DEFAULT_BATCH_SIZE = 16_384;
 
-  private final Map<String, Scheme> schemes = new HashMap<>();
+  private final Map<String, Recipe> schemes = new HashMap<>();
   private final Map<String, Integer> partitions = new HashMap<>();
-  private final Scheme defaultScheme;
+  private final Recipe defaultScheme;
   private final Integer defaultPartitions;
   private final int batchSize;
 
@@ -38,7 +38,7 @@ final class Settings {
             read(name, String.valueOf(value).strip());
           }
         });
-    defaultScheme = schemes.getOrDefault(ANY_TOPIC, Schemes.MURMUR2);
+    defaultScheme = schemes.getOrDefault(ANY_TOPIC, Recipe.of("murmur2"));
     defaultPartitions = partitions.getOrDefault(ANY_TOPIC, ALL_PARTITIONS);
     Object size = configs.get(ProducerConfig.BATCH_SIZE_CONFIG);
     batchSize =
@@ -48,7 +48,7 @@ final class Settings {
                 ConfigDef.parseType(ProducerConfig.BATCH_SIZE_CONFIG, size, ConfigDef.Type.INT);
   }
 
-  Scheme scheme(String topic) {
+  Recipe scheme(String topic) {
     return schemes.getOrDefault(topic, defaultScheme);
   }
 
@@ -103,12 +103,17 @@ final class Settings {
     }
   }
 
-  private static Scheme parseScheme(String name, String value) {
-    try {
-      return Schemes.named(value);
-    } catch (IllegalArgumentException e) {
-      throw new ConfigException(name, value, e.getMessage());
-    }
+  private static Recipe parseScheme(String name, String value) {
+    return Recipe.find(value)
+        .orElseThrow(
+            () ->
+                new ConfigException(
+                    name,
+                    value,
+                    "It is unknown, or does not place records by their key's bytes. Use one of "
+                        + Recipe.LISTED.stream().map(Recipe::name).collect(Collectors.joining(", "))
+                        + ", or a client such as java, librdkafka or sarama ('kpart clients' lists"
+                        + " them)."));
   }
 
   private static int parseCount(String name, String value) {

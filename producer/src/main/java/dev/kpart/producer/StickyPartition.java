@@ -2,6 +2,7 @@ package dev.kpart.producer;
 
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Collectors;
 import org.apache.kafka.common.Cluster;
 import org.apache.kafka.common.PartitionInfo;
 import org.jspecify.annotations.Nullable;
@@ -50,6 +51,6 @@ final class StickyPartition {
 
   /** Groups may have no offset yet on partitions that a handover has not put in force. */
   private static List<PartitionInfo> first(List<PartitionInfo> partitions, int below) {
-    return partitions.stream().filter(one -> one.partition() < below).toList();
+    return partitions.stream().filter(one -> one.partition() < below).collect(Collectors.toList());
   }
 }

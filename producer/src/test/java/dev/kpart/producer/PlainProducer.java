@@ -2,6 +2,8 @@ package dev.kpart.producer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.BufferedReader;
+import java.io.InputStreamReader;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -16,7 +18,8 @@ import org.apache.kafka.common.utils.AppInfoParser;
 
 /**
  * An application that knows nothing of kpart. Given TOPIC NAME=VALUE..., it sends each input line
- * as a key and then one record without a key, and prints its client's version.
+ * as a key and then one record without a key, and prints its client's version. Its source is run on
+ * Java 11 too.
  */
 final class PlainProducer {
   private PlainProducer() {}
@@ -30,7 +33,7 @@ final class PlainProducer {
     try (var producer =
         new KafkaProducer<>(settings, new StringSerializer(), new StringSerializer())) {
       List<Future<RecordMetadata>> sent = new ArrayList<>();
-      new String(System.in.readAllBytes(), UTF_8)
+      new BufferedReader(new InputStreamReader(System.in, UTF_8))
           .lines()
           .forEach(key -> sent.add(producer.send(new ProducerRecord<>(args[0], key, "v"))));
       sent.add(producer.send(new ProducerRecord<>(args[0], "v")));

@@ -22,6 +22,26 @@ final class PluginJar {
 
   /** Writes the keys from a JVM that has the jar, this major version of kafka-clients and SLF4J. */
   static void write(int clientVersion, String topic, List<String> keys, String... settings) {
+    List<String> command =
+        application(
+            System.getProperty("java.home"), PlainProducer.class.getName(), clientVersion, topic);
+    command.add("partitioner.class=dev.kpart.producer.SchemePartitioner");
+    command.addAll(List.of(settings));
+    assertThat(Run.of(command).stdin(String.join("\n", keys)).finish().expectExit(0).out())
+        .startsWith(clientVersion + ".");
+  }
+
+  /** Returns how to run the same application on Java 11, which must compile it for itself. */
+  static List<String> onJava11(int clientVersion, String topic) {
+    String home = System.getenv("KPART_TEST_JDK11");
+    Programs.require(home != null, "JDK 11 (KPART_TEST_JDK11)");
+    assertThat(Run.of(home + "/bin/java", "--version").finish().out()).contains(" 11.");
+    Path source = TARGET.resolveSibling("src/test/java/dev/kpart/producer/PlainProducer.java");
+    return application(home, source.toString(), clientVersion, topic);
+  }
+
+  private static List<String> application(
+      String javaHome, String main, int clientVersion, String topic) {
     String classpath =
         Stream.of(
                 PATH,
@@ -30,19 +50,14 @@ final class PluginJar {
                 TARGET.resolve("test-classes"))
             .map(Path::toString)
             .collect(Collectors.joining(File.pathSeparator));
-    List<String> command =
-        new ArrayList<>(
-            List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-cp",
-                classpath,
-                PlainProducer.class.getName(),
-                topic,
-                "bootstrap.servers=" + SharedBroker.bootstrapServers(),
-                "partitioner.class=dev.kpart.producer.SchemePartitioner"));
-    command.addAll(List.of(settings));
-    assertThat(Run.of(command).stdin(String.join("\n", keys)).finish().expectExit(0).out())
-        .startsWith(clientVersion + ".");
+    return new ArrayList<>(
+        List.of(
+            Path.of(javaHome, "bin", "java").toString(),
+            "-XX:TieredStopAtLevel=1",
+            "-cp",
+            classpath,
+            main,
+            topic,
+            "bootstrap.servers=" + SharedBroker.bootstrapServers()));
   }
 }

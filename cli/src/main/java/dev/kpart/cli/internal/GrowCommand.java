@@ -32,6 +32,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -60,7 +61,7 @@ import picocli.CommandLine.Spec;
       "  kpart grow -n 12 --to 16"
     })
 @Needs(
-    flags = {"--wait", "--settle", "--joined"},
+    flags = {"--wait", "--settle", "--joined", "--gone"},
     anyOf = "--execute")
 final class GrowCommand implements Callable<Integer> {
 
@@ -71,13 +72,15 @@ final class GrowCommand implements Callable<Integer> {
   @Option(
       names = "--to",
       paramLabel = "M",
-      description = "The new count (default: the recommended one).")
+      description =
+          "The new count (default: the recommended one, or with --to-scheme the present).")
   private @Nullable Integer givenCount;
 
   @Mixin private RateOptions rate;
 
   private int to;
   private GrowthContext context = GrowthContext.NONE;
+  private @Nullable Duration held;
 
   @Mixin private ForecastOptions forecast;
   @Mixin private WriteOptions write;
@@ -108,6 +111,13 @@ final class GrowCommand implements Callable<Integer> {
   private String maxHold = "10s";
 
   @Option(
+      names = "--gone",
+      split = ",",
+      paramLabel = "ID",
+      description = "Do not wait for these silent producers, whose processes have ended.")
+  private List<Long> gone = new ArrayList<>();
+
+  @Option(
       names = "--matrix",
       split = ",",
       paramLabel = "N",
@@ -131,6 +141,10 @@ final class GrowCommand implements Callable<Integer> {
     }
     if (givenCount != null) {
       to = Checks.analysablePartitionCount(givenCount);
+    } else if (toScheme != null && !rate.isGiven() && forecast.source.topic() != null) {
+      try (Connection connection = forecast.source.connect(kpart.terminal())) {
+        to = connection.describe(forecast.source.topic()).partitions();
+      }
     } else if (!rate.isGiven()) {
       throw new BadInputException(
           "Give the new count with --to, or --consumer-rate or --group to have one recommended.");
@@ -156,7 +170,8 @@ final class GrowCommand implements Callable<Integer> {
           "--execute grows a live topic; name it with -b HOST:PORT -t TOPIC.");
     }
     List<String> topics = Stream.concat(Stream.of(topic), joined.stream()).distinct().toList();
-    return execute(new GrowthRequest(topics, to, target, patience, settle, hold), scheme);
+    return execute(
+        new GrowthRequest(topics, to, target, patience, settle, hold, Set.copyOf(gone)), scheme);
   }
 
   private int plan(@Nullable Scheme scheme, Duration hold) {
@@ -238,7 +253,8 @@ final class GrowCommand implements Callable<Integer> {
     return new GrowthContext(
         connection.bootstrapServers(),
         forecast.source.cluster.flags(TypedFlags.of(spec), connection),
-        best);
+        best,
+        held);
   }
 
   private void print(GrowthReport report, Function<GrowthReport, Layout> text) {
@@ -252,7 +268,7 @@ final class GrowCommand implements Callable<Integer> {
     if (topic != null) {
       try (Connection connection = source.connect(kpart.terminal())) {
         checks.addAll(GrowthChecks.run(connection, topic));
-        checks.addAll(InPlaceGrowth.forecastHandover(connection, topic, hold));
+        held = InPlaceGrowth.forecastHandover(connection, topic, hold, checks);
         context = context(connection, null);
         return rate.isGiven()
             ? readAndRecommend(connection, topic)

@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.ConfigEntry;
@@ -106,7 +107,20 @@ class GrowInPlaceIT {
   @ValueSource(strings = {"classic", "consumer"})
   void aRunningGroupGetsItsOffsetsAndSkipsNothing(String protocol) {
     try (var member = growing.member(group, protocol)) {
-      growing.execute(QUICK).expectExit(0);
+      // A broker gives a KIP-848 member the partitions unasked, and may be quicker than kpart.
+      Consumer<String> commitIfAsked =
+          logged -> {
+            if (logged.contains("before its offset was there")) {
+              Await.until(
+                  "it has them",
+                  () ->
+                      member.poll(Duration.ofMillis(50)).isEmpty()
+                          && member.assignment().size() == 6);
+              member.assignment().forEach(member::position);
+              member.commitSync();
+            }
+          };
+      growing.execute(QUICK, commitIfAsked).expectExit(0);
       assertThat(growing.offsets(group)).hasSize(6).isEqualTo(growing.ends());
 
       SharedBroker.write(topic, Growing.KEYS);
@@ -117,6 +131,32 @@ class GrowInPlaceIT {
             member.poll(Duration.ofMillis(50)).forEach(record -> read.add(record.key()));
             return read.containsAll(Growing.KEYS);
           });
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"classic", "consumer"})
+  void aMemberThatMissedItsOffsetsFailsEveryRunUntilItHasAPosition(String protocol) {
+    try (var member = new SlowResetter(growing, protocol)) {
+      Run.Result first = growing.execute(QUICK + " --wait 0s", GIVING, member::findNoOffsets);
+
+      assertThat(message(json(first.expectExit(1)), "group-may-skip"))
+          .contains(group, "p3, p4 and p5");
+      growing.execute(QUICK + " --wait 0s").expectExit(1);
+      growing.execute(QUICK, "before its offset was there", member::resetAndCommit).expectExit(0);
+      SharedBroker.write(topic, Growing.KEYS);
+      member.awaitRead(Growing.KEYS);
+    }
+  }
+
+  @Test
+  void aMemberThatTakesThePlaceOfOneThatMissedItsOffsetsIsInNoDoubt() {
+    try (var member = new SlowResetter(growing, "classic")) {
+      growing.execute(QUICK + " --wait 0s", GIVING, member::findNoOffsets).expectExit(1);
+    }
+    try (var next = growing.member(group, "classic")) {
+      assertThat(next.assignment()).hasSize(6);
+      growing.execute(QUICK + " --wait 0s").expectExit(0);
     }
   }
 
@@ -213,7 +253,7 @@ class GrowInPlaceIT {
   void aGroupThatJoinsAtTheLastMomentGetsItsOffsetsToo() {
     List<KafkaConsumer<String, String>> members = new ArrayList<>();
     growing
-        .execute(QUICK, GIVING, () -> members.add(growing.member(group, "classic")))
+        .execute(QUICK, ADDING, () -> members.add(growing.member(group, "classic")))
         .expectExit(0);
 
     members.get(0).close();

@@ -54,8 +54,8 @@ class GrowPermissionsIT {
       grant(sandbox, ResourceType.GROUP, "billing", AclOperation.READ);
 
       sandbox.createTopic("hidden", 1);
-      try (var unrelated = member(sandbox, "unrelated", "hidden");
-          var billing = member(sandbox, "billing", "orders")) {
+      try (var unrelated = member(sandbox, "unrelated", "hidden", "consumer");
+          var billing = member(sandbox, "billing", "orders", "classic")) {
         grant(
             sandbox,
             ResourceType.GROUP,
@@ -80,7 +80,8 @@ class GrowPermissionsIT {
     }
   }
 
-  private static KafkaConsumer<String, String> member(Sandbox sandbox, String group, String topic) {
+  private static KafkaConsumer<String, String> member(
+      Sandbox sandbox, String group, String topic, String protocol) {
     var consumer =
         new KafkaConsumer<>(
             Map.<String, Object>of(
@@ -89,7 +90,7 @@ class GrowPermissionsIT {
                 "group.id",
                 group,
                 "group.protocol",
-                "consumer"),
+                protocol),
             new StringDeserializer(),
             new StringDeserializer());
     consumer.subscribe(List.of(topic));

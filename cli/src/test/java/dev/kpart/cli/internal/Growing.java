@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -48,12 +49,9 @@ final class Growing {
   /** Acts once, just before the step whose name has this text. */
   Run.Result execute(String flags, String step, Runnable action) {
     AtomicBoolean acted = new AtomicBoolean();
-    String line =
-        "grow -b %s --timeout 2m -t %s --to 6 --execute %s"
-            .formatted(sandbox.bootstrapServers(), topic, flags);
     Run.Result result =
-        InProcess.run(
-            List.of(line.strip().split(" +", -1)),
+        execute(
+            flags,
             logged -> {
               if (logged.contains(step) && !acted.getAndSet(true)) {
                 action.run();
@@ -61,6 +59,13 @@ final class Growing {
             });
     assertThat(acted.get() || step.isEmpty()).as("reached '%s' in %s", step, result.err()).isTrue();
     return result;
+  }
+
+  Run.Result execute(String flags, Consumer<String> log) {
+    String line =
+        "grow -b %s --timeout 2m -t %s --to 6 --execute %s"
+            .formatted(sandbox.bootstrapServers(), topic, flags);
+    return InProcess.run(List.of(line.strip().split(" +", -1)), log);
   }
 
   /** Runs it with no wait, and requires a refusal that changes nothing. */
@@ -108,6 +113,10 @@ final class Growing {
 
   /** Returns a consumer that would skip to the end where it had no offset. It commits nothing. */
   KafkaConsumer<String, String> consumer(String name, String protocol) {
+    return consumer(name, protocol, "latest");
+  }
+
+  KafkaConsumer<String, String> consumer(String name, String protocol, String reset) {
     var consumer =
         new KafkaConsumer<>(
             Map.<String, Object>of(
@@ -118,7 +127,7 @@ final class Growing {
                 "group.protocol",
                 protocol,
                 "auto.offset.reset",
-                "latest",
+                reset,
                 "metadata.max.age.ms",
                 500,
                 "enable.auto.commit",

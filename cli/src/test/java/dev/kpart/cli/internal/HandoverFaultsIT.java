@@ -13,9 +13,12 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
@@ -48,11 +51,12 @@ class HandoverFaultsIT {
   private static final int SIDE_BY_SIDE = Integer.getInteger("kpart.handover.topics", 2);
   private static final long SEED = Long.getLong("kpart.handover.seed", 1);
   private static final String FAULTS = System.getProperty("kpart.handover.faults", ".*");
+  private static final boolean UNPROTECTED = Boolean.getBoolean("kpart.handover.unprotected");
   private static final List<String> STEPS =
       List.of("holding the", "groups to drain", "adding partitions", "giving the", "releasing the");
   private static final List<String> GROUPS = List.of("classic", "consumer");
 
-  /** Longer than a hold and a lease, and shorter than the producers' delivery timeout. */
+  /** Longer than a hold, and shorter than the patient producers' delivery timeout. */
   private static final Duration FROZEN = Duration.ofSeconds(12);
 
   private record App(Process process, Path output) {
@@ -71,6 +75,7 @@ class HandoverFaultsIT {
           .threeBrokers()
           .property("group.consumer.session.timeout.ms", "6000")
           .start();
+  private final Set<Long> killed = new HashSet<>();
   private App producer;
   private App consumer;
 
@@ -93,11 +98,20 @@ class HandoverFaultsIT {
     start("consume", "-", topics);
     consumer = start("consume", "-", topics);
     start("produce", "steady", topics);
+    start("hurry", LiveApps.HASTY, topics);
     producer = start("produce", "first", topics);
     topics.forEach(topic -> journal.awaitHandledOn(topic, 0));
 
     List<Mishap> mishaps = new ArrayList<>();
     for (int done = 0, to = 3; done < ROUNDS; done += topics.size(), to++) {
+      if (UNPROTECTED) {
+        for (String topic : topics) {
+          sandbox.growTopic(topic, to);
+          journal.awaitHandledOn(topic, to - 1);
+        }
+        journal.assertPromiseKept();
+        continue;
+      }
       if (mishaps.isEmpty()) {
         mishaps.addAll(List.of(Mishap.values()));
         Collections.shuffle(mishaps, random);
@@ -109,14 +123,14 @@ class HandoverFaultsIT {
           "--to %d --timeout 20s --wait 100s".formatted(to)
               + List.of("", "", " --to-scheme crc32", " --to-scheme murmur2")
                   .get(random.nextInt(4));
-      App kpart = start("grow", flags, topics);
+      App kpart = grow(flags, topics);
       Await.until(
           "kpart is at: " + step, () -> kpart.said().contains(step) || hasEnded(kpart, topics));
       boolean atStep = kpart.said().contains(step);
       inflict(mishap, kpart, flags);
       int runs = 1;
       for (List<String> left = unfinished(kpart, topics); !left.isEmpty(); runs++) {
-        App again = start("grow", flags, left);
+        App again = grow(flags, left);
         left = unfinished(again, left);
         assertThat(left.isEmpty() || runs < 8).as("done after 8 runs: %s", again.said()).isTrue();
       }
@@ -125,8 +139,14 @@ class HandoverFaultsIT {
         assertThat(Growing.partitions(sandbox, topic)).isEqualTo(to);
       }
       System.out.printf(
-          "seed %d, %d rounds: %s at '%s', %s, %d runs%n",
-          SEED, done + topics.size(), mishap, atStep ? step : "the end", flags, runs);
+          "seed %d, %d rounds: %s at '%s', %s, %d runs, %d sends expired%n",
+          SEED,
+          done + topics.size(),
+          mishap,
+          atStep ? step : "the end",
+          flags,
+          runs,
+          journal.lines("expired").size());
     }
   }
 
@@ -135,9 +155,12 @@ class HandoverFaultsIT {
     switch (mishap) {
       case KILL_KPART -> kpart.process.destroyForcibly().onExit().join();
       case FREEZE_KPART -> freeze(kpart);
-      case SECOND_KPART -> unfinished(start("grow", flags, topics), topics);
+      case SECOND_KPART -> unfinished(grow(flags, topics), topics);
       case KILL_PRODUCER -> {
         producer.process.destroyForcibly();
+        LiveApps.reports(sandbox).stream()
+            .filter(report -> report.name.contains("process " + producer.process.pid() + " "))
+            .forEach(report -> killed.add(report.id));
         producer = start("produce", "after" + started.size(), topics);
       }
       case FREEZE_PRODUCER -> freeze(producer);
@@ -172,8 +195,18 @@ class HandoverFaultsIT {
     Await.until("kpart has ended", () -> hasEnded(kpart, asked));
     kpart.process.destroyForcibly();
     List<String> said = kpart.said().lines().toList();
-    assertThat(said).noneMatch(line -> line.startsWith("exit 1 "));
+    // A producer that a fault has kept from confirming is the one risk that may be reported.
+    assertThat(said)
+        .filteredOn(line -> line.startsWith("exit 1 "))
+        .allMatch(line -> line.endsWith(" unconfirmed"));
     return asked.stream().filter(topic -> !said.contains("exit 0 " + topic)).toList();
+  }
+
+  private App grow(String flags, List<String> its) throws IOException {
+    return start(
+        "grow",
+        flags + killed.stream().map(id -> " --gone " + id).collect(Collectors.joining()),
+        its);
   }
 
   private App start(String role, String name, List<String> its) throws IOException {

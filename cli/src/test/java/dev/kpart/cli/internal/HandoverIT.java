@@ -2,11 +2,13 @@ package dev.kpart.cli.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kpart.Schemes;
 import dev.kpart.internal.Pause;
 import dev.kpart.sandbox.internal.Sandbox;
 import dev.kpart.testkit.internal.Await;
+import dev.kpart.testkit.internal.ForeignReader;
 import dev.kpart.testkit.internal.Run;
 import dev.kpart.testkit.internal.SharedBroker;
 import java.io.IOException;
@@ -18,8 +20,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -38,8 +43,14 @@ class HandoverIT {
   @Test
   void joinedTopicsWithTwoHashesGrowAndGetOneHashWhileEverythingRuns() throws IOException {
     List<String> topics = List.of(SharedBroker.topic("left", 3), SharedBroker.topic("right", 3));
-    LiveJournal journal = new LiveJournal(directory.resolve("journal"), List.of(live));
+    List<String> groups =
+        Stream.concat(
+                Stream.of(live), Stream.of(ForeignReader.values()).map(client -> live + client))
+            .toList();
+    LiveJournal journal = new LiveJournal(directory.resolve("journal"), groups);
     try (LiveApps apps = running(journal, topics)) {
+      addForeignMembers(apps, topics);
+      journal.assertPromiseKept();
       apps.produce("other", topics, Map.of("kpart.scheme", "crc32", "enable.idempotence", false));
       assertThat(InProcess.ask("grow", "-t", topics.get(0), "--to", "6").expectExit(0).out())
           .contains("Stop any producer that lacks");
@@ -52,6 +63,8 @@ class HandoverIT {
 
       assertThat(out).contains("DONE", "were held for").doesNotContain("also reads");
       topics.forEach(one -> journal.awaitHandledOn(one, 5));
+      // A rebalance shows them the new partitions, which have records by now.
+      addForeignMembers(apps, topics);
       journal.assertPromiseKept();
       Map<String, LiveJournal.Handled> last = new HashMap<>();
       for (LiveJournal.Handled one : journal.handled()) {
@@ -130,6 +143,76 @@ class HandoverIT {
   }
 
   @Test
+  void noKeyMovesUntilAMemberThatMissedItsOffsetsHasAPosition() {
+    try (var producer = LiveApps.producer(servers, Map.of());
+        var member = new SlowResetter(growing, "consumer")) {
+      send(producer);
+      member.awaitRead(List.of("KH03"));
+      List<Integer> betweenHolds = new ArrayList<>();
+      AtomicBoolean found = new AtomicBoolean();
+
+      growing
+          .execute(
+              QUICK,
+              logged -> {
+                if (logged.contains("giving the groups") && !found.getAndSet(true)) {
+                  member.findNoOffsets();
+                } else if (logged.contains("waiting: in group")) {
+                  betweenHolds.add(send(producer, "KH08"));
+                  member.resetAndCommit();
+                  member.awaitRead(List.of("KH08"));
+                }
+              })
+          .expectExit(0);
+
+      assertThat(betweenHolds).containsExactly(0);
+      assertThat(send(producer, "KH08")).isEqualTo(3);
+    }
+  }
+
+  @Test
+  void theNextCheckKnowsANewSchemeAsSafeUntilTheOldOneIsUsedAgain() {
+    List<String> keys = IntStream.range(0, 300).mapToObj(i -> "key-" + i).toList();
+    String baseline = directory.resolve("baseline.json").toString();
+    SharedBroker.write(topic, keys);
+    growing.catchUp();
+    InProcess.ask("check", "-t", topic, "--save-baseline", baseline);
+
+    InProcess.ask("grow", "-t", topic, "--to-scheme", "crc32", "--execute", "--settle", "1ms")
+        .expectExit(0);
+    try (var producer = LiveApps.producer(servers, Map.of())) {
+      keys.forEach(key -> send(producer, key));
+    }
+    growing.catchUp();
+
+    InProcess.ask("check", "-t", topic, "--baseline", baseline).expectExit(0);
+    assertThat(InProcess.ask("check", "-t", topic, "--format", "json").expectExit(0).out())
+        .contains("kpart changed the scheme to crc32", "order was kept");
+
+    growing.execute(QUICK + " --to-scheme sarama").expectExit(0);
+    try (var producer = LiveApps.producer(servers, Map.of())) {
+      keys.forEach(key -> send(producer, key));
+    }
+    growing.catchUp();
+    InProcess.ask("check", "-t", topic, "--baseline", baseline).expectExit(0);
+
+    SharedBroker.write(topic, keys);
+    InProcess.ask("check", "-t", topic, "--baseline", baseline).expectExit(1);
+  }
+
+  @Test
+  void aProducerWithoutThePlugInThatWroteLatelyMayOnlyBeIdle() {
+    try (var producer = LiveApps.producer(servers, Map.of())) {
+      send(producer);
+      growing.catchUp();
+
+      assertThat(growing.execute("--wait 0s").expectExit(2).err().replaceAll("\\s+", " "))
+          .contains("may only be idle", "--settle");
+    }
+    assertThat(growing.partitions()).isEqualTo(3);
+  }
+
+  @Test
   void refusesAndNamesWhateverCannotBeHeld() {
     try (var fit = LiveApps.producer(servers, Map.of());
         var weak = LiveApps.producer(servers, Map.of("client.id", "weak", "acks", "1"));
@@ -167,6 +250,24 @@ class HandoverIT {
   }
 
   @Test
+  void refusesWhileASendThatTimedOutMayYetBeWritten() {
+    try (var unsure =
+        LiveApps.producer(servers, Map.of("max.block.ms", 500, "request.timeout.ms", 300_000))) {
+      assertThatThrownBy(() -> unsure.send(new ProducerRecord<>(topic, 99, "KH03", "v")).get())
+          .hasCauseInstanceOf(TimeoutException.class);
+
+      Await.until(
+          "it has reported",
+          () ->
+              growing
+                  .execute(QUICK + " --wait 0s --to-scheme crc32 --max-hold 1s")
+                  .expectExit(2)
+                  .err()
+                  .contains("has a send that timed out"));
+    }
+  }
+
+  @Test
   void aRecordDuringTheHoldCallsItOff() {
     try (var producer = LiveApps.producer(servers, Map.of())) {
       send(producer);
@@ -179,8 +280,16 @@ class HandoverIT {
     }
   }
 
+  private void addForeignMembers(LiveApps apps, List<String> topics) throws IOException {
+    for (ForeignReader client : ForeignReader.values()) {
+      apps.consume(live + client, client, topics);
+    }
+  }
+
   private LiveApps running(LiveJournal journal, List<String> topics) throws IOException {
-    topics.forEach(one -> SharedBroker.commit(live, one, Map.of(0, 0L, 1, 0L, 2, 0L)));
+    for (String group : journal.groups()) {
+      topics.forEach(one -> SharedBroker.commit(group, one, Map.of(0, 0L, 1, 0L, 2, 0L)));
+    }
     LiveApps apps = new LiveApps(servers, journal.file().toString());
     apps.consume(live, "consumer", topics);
     apps.produce("java", topics, Map.of());
@@ -193,10 +302,6 @@ class HandoverIT {
   }
 
   private int send(KafkaProducer<String, String> producer, String key) {
-    try {
-      return producer.send(new ProducerRecord<>(topic, key, "v")).get().partition();
-    } catch (Exception e) {
-      throw new AssertionError(e);
-    }
+    return LiveApps.send(producer, topic, key);
   }
 }

@@ -2,9 +2,14 @@ package dev.kpart.cli.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.kpart.internal.handover.HandoverProtocol;
+import dev.kpart.internal.handover.MemberReport;
+import dev.kpart.sandbox.internal.Sandbox;
+import dev.kpart.testkit.internal.ForeignReader;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,6 +21,7 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 
@@ -26,6 +32,9 @@ import org.apache.kafka.common.serialization.StringSerializer;
 final class LiveApps implements AutoCloseable {
   static final String PLUG_IN = "dev.kpart.producer.Handover";
 
+  /** The producer whose sends may time out, as they would without the plug-in. */
+  static final String HASTY = "hasty";
+
   /** Even partitions are handled this late, so that a key which moves unprotected overtakes. */
   private static final int DELAY_MILLIS = 600;
 
@@ -33,10 +42,13 @@ final class LiveApps implements AutoCloseable {
   private final FileOutputStream journal;
   private final List<Thread> threads = new CopyOnWriteArrayList<>();
   private final List<KafkaProducer<String, String>> producers = new ArrayList<>();
+  private final List<Process> processes = new ArrayList<>();
+  private final Path file;
   private volatile boolean closed;
 
   LiveApps(String servers, String journal) throws IOException {
     this.servers = servers;
+    this.file = Path.of(journal);
     this.journal = new FileOutputStream(journal, true);
   }
 
@@ -53,6 +65,14 @@ final class LiveApps implements AutoCloseable {
                     "max.block.ms", 30_000,
                     "delivery.timeout.ms", 30_000,
                     "request.timeout.ms", 4_000));
+        case "hurry" ->
+            apps.produce(
+                args[3],
+                topics,
+                Map.of(
+                    "max.block.ms", 30_000,
+                    "delivery.timeout.ms", 5_000,
+                    "request.timeout.ms", 3_000));
         case "consume" -> List.of("classic", "consumer").forEach(p -> apps.consume(p, p, topics));
         default -> topics.forEach(topic -> apps.start(() -> apps.grow(topic, args[3])));
       }
@@ -63,7 +83,12 @@ final class LiveApps implements AutoCloseable {
   private void grow(String topic, String flags) {
     String line = "grow -b %s -t %s --execute %s".formatted(servers, topic, flags);
     var result = InProcess.run(List.of(line.split(" ", -1)), System.out::println);
-    System.out.println("exit " + result.exit() + " " + topic);
+    System.out.println(
+        "exit "
+            + result.exit()
+            + " "
+            + topic
+            + (result.out().contains("The handover is in force, but") ? " unconfirmed" : ""));
   }
 
   static KafkaProducer<String, String> producer(String servers, Map<String, ?> overrides) {
@@ -73,6 +98,40 @@ final class LiveApps implements AutoCloseable {
     settings.put("interceptor.classes", PLUG_IN);
     settings.putAll(overrides);
     return new KafkaProducer<>(settings, new StringSerializer(), new StringSerializer());
+  }
+
+  static int send(KafkaProducer<String, String> producer, String topic, String key) {
+    try {
+      return producer.send(new ProducerRecord<>(topic, key, "v")).get().partition();
+    } catch (Exception e) {
+      throw new AssertionError(e);
+    }
+  }
+
+  /** Returns all that producers with the plug-in have reported. */
+  static List<MemberReport> reports(Sandbox sandbox) {
+    List<TopicPartition> only = List.of(new TopicPartition(HandoverProtocol.MEMBERS, 0));
+    List<MemberReport> reports = new ArrayList<>();
+    try (var consumer =
+        new KafkaConsumer<>(
+            Map.<String, Object>of("bootstrap.servers", sandbox.bootstrapServers()),
+            new StringDeserializer(),
+            new StringDeserializer())) {
+      consumer.assign(only);
+      consumer.seekToBeginning(only);
+      long end = consumer.endOffsets(only).get(only.get(0));
+      while (consumer.position(only.get(0)) < end) {
+        consumer
+            .poll(Duration.ofMillis(100))
+            .forEach(record -> MemberReport.parse(record.value()).ifPresent(reports::add));
+      }
+    }
+    return reports;
+  }
+
+  /** Starts a member of a group that is not Java's. */
+  void consume(String group, ForeignReader client, List<String> topics) throws IOException {
+    processes.add(client.start(servers, group, topics, file));
   }
 
   /** Numbers the records of keys of its own, and sends one in nine without a key. */
@@ -92,7 +151,13 @@ final class LiveApps implements AutoCloseable {
                   producer.send(
                       new ProducerRecord<>(topic, key, value),
                       (at, failure) ->
-                          note(failure == null ? "sent " + value : "failed " + failure));
+                          note(
+                              failure == null
+                                  ? "sent " + value
+                                  : (name.equals(HASTY) && failure instanceof RetriableException
+                                          ? "expired "
+                                          : "failed ")
+                                      + failure));
               LockSupport.parkNanos(40_000_000);
             }
           });
@@ -150,6 +215,7 @@ final class LiveApps implements AutoCloseable {
   @Override
   public void close() throws IOException {
     closed = true;
+    processes.forEach(process -> process.destroyForcibly().onExit().join());
     for (Thread thread : threads) {
       try {
         thread.join();

@@ -157,7 +157,10 @@ class SkewAndGrowIT {
         run("grow", "-i", keys, "-n", "30", "--to", "1000", "--matrix", counts).out()
             + run("skew", "-i", keys, "-n", "1000", "--try", counts).out();
 
-    assertThat(out.lines()).hasSizeGreaterThan(100).allMatch(line -> line.length() <= 80);
+    assertThat(out.lines())
+        .hasSizeGreaterThan(100)
+        .as("all but a command to paste")
+        .allMatch(line -> line.length() <= 80 || line.strip().startsWith("kpart migrate "));
   }
 
   @ParameterizedTest

@@ -33,7 +33,7 @@ final class WriterFindings {
                     null)
                 .about(scheme + ":" + writer.partitions()));
       }
-      if (Recipe.of(scheme).isMistake()) {
+      if (Recipe.of(scheme.name()).isMistake()) {
         once.accept(
             AuditCode.KNOWN_MISTAKE
                 .warning(

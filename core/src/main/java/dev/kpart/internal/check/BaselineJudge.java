@@ -141,6 +141,9 @@ record BaselineJudge(
   }
 
   private List<KnownWriter> newWriters() {
+    if (certified != null && certified.scheme() != null) {
+      return List.of();
+    }
     return facts.writersBeyond(
         certified == null ? before.writers() : certified.carry(before.writers()));
   }

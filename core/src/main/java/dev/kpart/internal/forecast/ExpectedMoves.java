@@ -47,6 +47,6 @@ public final class ExpectedMoves {
   }
 
   private static boolean jumps(Scheme scheme) {
-    return Recipe.of(scheme).reduction() == Reduction.JUMP;
+    return Recipe.of(scheme.name()).reduction() == Reduction.JUMP;
   }
 }

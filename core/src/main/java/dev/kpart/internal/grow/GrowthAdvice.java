@@ -5,6 +5,7 @@ import dev.kpart.Scheme;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Flag;
 import dev.kpart.internal.NextStep;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.audit.AuditCode;
 import dev.kpart.internal.groups.GroupCode;
@@ -42,6 +43,7 @@ public final class GrowthAdvice {
   private final int to;
   private GrowthContext context = GrowthContext.NONE;
   private boolean isTrivial;
+  private @Nullable Scheme toScheme;
   private final boolean unchanged;
 
   GrowthAdvice(Source source, int from, int to) {
@@ -61,8 +63,9 @@ public final class GrowthAdvice {
     this.to = to;
   }
 
-  /** Takes the cluster for its commands, and whether the whole topic was seen to have no key. */
-  void on(GrowthContext cluster, boolean hasNoKeys) {
+  /** Takes what its commands need, and whether the whole topic was seen to have no key. */
+  void on(GrowthContext cluster, boolean hasNoKeys, @Nullable Scheme newScheme) {
+    toScheme = newScheme;
     context = cluster;
     isTrivial = hasNoKeys;
   }
@@ -72,17 +75,17 @@ public final class GrowthAdvice {
       String bootstrapServers, Source topic, int to, boolean movesKeys, List<Finding> checks) {
     GrowthAdvice advice =
         new GrowthAdvice(topic, Objects.requireNonNull(topic.partitions()), to, movesKeys);
-    advice.on(GrowthContext.at(bootstrapServers), false);
+    advice.on(GrowthContext.at(bootstrapServers), false, null);
     List<Finding> findings = Stream.concat(advice.risks().stream(), checks.stream()).toList();
     Answer answer = advice.answer(findings, null);
     if (answer.verdict() == GrowthReport.Verdict.NOT_IN_PLACE) {
       throw new BadInputException(
-          "Nothing was changed. " + answer.cause() + "\n" + answer.steps().get(0));
+          Prose.of("Nothing was changed. %s\n%s", answer.cause(), answer.steps().get(0)));
     }
   }
 
   /** The verdict, its cause, and what to do. */
-  record Answer(GrowthReport.Verdict verdict, String cause, List<String> steps) {}
+  record Answer(GrowthReport.Verdict verdict, CharSequence cause, List<CharSequence> steps) {}
 
   List<Finding> risks() {
     if (unchanged) {
@@ -126,13 +129,14 @@ public final class GrowthAdvice {
     if (unchanged) {
       return new Answer(GrowthReport.Verdict.UNCHANGED, risks().get(0).message(), List.of());
     }
-    String migrate =
-        "\n  "
-            + command("migrate").with(Flag.TO_TOPIC, copy).with(Flag.PARTITIONS, to)
-            + " \\\n    "
-            + Flag.ALL_GROUPS
-            + " "
-            + Flag.SCHEME.to(Objects.toString(sure, "SCHEME"));
+    NextStep.RunCommand migrate =
+        command("migrate")
+            .with(Flag.TO_TOPIC, copy)
+            .with(Flag.PARTITIONS, to)
+            .with(Flag.ALL_GROUPS)
+            .with(Flag.SCHEME, Objects.toString(toScheme == null ? sure : toScheme, "SCHEME"));
+    NextStep grow =
+        command("grow").with(Flag.TO, to).withAny(Flag.TO_SCHEME, toScheme).with(Flag.EXECUTE);
     Optional<Finding> harm = first(LASTING_HARM, findings);
     if (harm.isPresent()) {
       return new Answer(
@@ -146,31 +150,37 @@ public final class GrowthAdvice {
               "Add the partitions, which cannot be undone:\n  kafka-topics --bootstrap-server %s --alter --topic %s --partitions %s"
                   .formatted(
                       Words.shellWord(context.bootstrapServers()), Words.shellWord(topic), to),
-              "A group with auto.offset.reset=latest skips what reaches the new partitions before"
-                  + " it notices them. If one must not, use this instead, which waits for a pause"
-                  + " and gives each group its offsets:\n"
-                  + "  "
-                  + command("grow").with(Flag.TO, to).with(Flag.EXECUTE)));
+              Prose.of(
+                  "A group with auto.offset.reset=latest skips what reaches the new partitions"
+                      + " before it notices them. If one must not, use this instead, which waits"
+                      + " for a pause and gives each group its offsets:\n"
+                      + "  %s",
+                  grow)));
     }
-    List<String> steps =
+    List<CharSequence> steps =
         List.of(
-            "Make sure that no consumer keeps state by key or re-reads old records in order. If one"
-                + " does, copy the topic instead:"
-                + migrate,
+            Prose.of(
+                "Make sure that no consumer keeps state by key or re-reads old records in order. If"
+                    + " one does, copy the topic instead:\n"
+                    + "  %s",
+                migrate),
             GrowCode.HANDOVER.isAmong(findings)
                 ? "Stop any producer that lacks the handover plug-in. The consumers can keep"
                     + " running."
                 : "Stop the producers, unless they have kpart's handover plug-in. The consumers can"
                     + " keep running.",
-            "Add the partitions, which cannot be undone:\n  "
-                + command("grow").with(Flag.TO, to).with(Flag.EXECUTE),
+            Prose.of(
+                to == from
+                    ? "Change the scheme:\n  %s"
+                    : "Add the partitions, which cannot be undone:\n  %s",
+                grow),
             "Start the producers that you stopped.");
     if (!live) {
       return new Answer(
           GrowthReport.Verdict.CANNOT_TELL,
-          "Compaction and consumer groups show only on the live topic; name it with "
-              + Flag.TOPIC
-              + ".",
+          Prose.of(
+              "Compaction and consumer groups show only on the live topic; name it with %s.",
+              Flag.TOPIC),
           steps);
     }
     return first(UNSEEN, findings)
@@ -197,7 +207,7 @@ public final class GrowthAdvice {
     return NextStep.run(name + context.clusterFlags()).with(Flag.TOPIC, topic);
   }
 
-  private List<String> copySteps(List<Finding> findings, String migrate) {
+  private List<CharSequence> copySteps(List<Finding> findings, NextStep.RunCommand migrate) {
     if (GrowCode.INTERNAL_TOPIC.isAmong(findings)) {
       return List.of("Leave it as it is.");
     }
@@ -218,8 +228,10 @@ public final class GrowthAdvice {
               + " inputs still hold.");
     }
     return List.of(
-        "Plan a copy to a new topic:" + migrate,
-        "Stop the producers and consumers, and run it again with " + Flag.EXECUTE + ".",
+        Prose.of("Plan a copy to a new topic:\n  %s", migrate),
+        Prose.of(
+            "Stop the producers and consumers, and make the copy:\n  %s",
+            migrate.with(Flag.EXECUTE)),
         GroupCode.STREAMS_APPLICATION.isAmong(findings)
             ? "Reset the Streams application, so that it rebuilds its state, and start everything"
                 + " on the new topic."

@@ -2,16 +2,26 @@ package dev.kpart.internal.grow;
 
 import dev.kpart.internal.Flag;
 import dev.kpart.internal.capacity.Recommendation;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a report on growth knows beside the keys.
  *
  * @param clusterFlags how a command line names the cluster, each after a space
+ * @param held for how long a handover would hold sends, if one could be made
  */
 public record GrowthContext(
-    String bootstrapServers, String clusterFlags, @Nullable Recommendation recommendation) {
+    String bootstrapServers,
+    String clusterFlags,
+    @Nullable Recommendation recommendation,
+    @Nullable Duration held) {
   public static final GrowthContext NONE = at(Flag.BOOTSTRAP_SERVER.placeholder());
+
+  public GrowthContext(
+      String bootstrapServers, String clusterFlags, @Nullable Recommendation recommendation) {
+    this(bootstrapServers, clusterFlags, recommendation, null);
+  }
 
   public static GrowthContext at(String bootstrapServers) {
     return new GrowthContext(

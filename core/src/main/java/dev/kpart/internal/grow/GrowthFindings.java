@@ -15,6 +15,7 @@ import dev.kpart.internal.report.ReadNotes;
 import dev.kpart.internal.skew.SkewFacts;
 import dev.kpart.internal.table.Source;
 import dev.kpart.plan.GrowthReport;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -70,7 +71,7 @@ public final class GrowthFindings {
     }
     boolean isTrivial =
         to > from && pass.keys == 0 && pass.before.totalRecords() > 0 && source.partial() == null;
-    advice.on(context, isTrivial);
+    advice.on(context, isTrivial, facts.toScheme().equals(scheme) ? null : facts.toScheme());
     findings.removeAll(isTrivial ? ForecastNotes.ofScheme(facts.assumptions()) : List.of());
     Recommendation recommendation = context.recommendation();
     findings.addAll(recommendation == null ? List.of() : recommendation.findings());
@@ -131,6 +132,7 @@ public final class GrowthFindings {
                         Words.count(pass.keys, "key"),
                         pass.movedKeys == 1 ? "moves" : "move",
                         Words.percent((double) pass.movedKeys / pass.keys));
+    Duration held = outcome == null ? context.held() : outcome.held();
     return new GrowthReport(
         source.name(),
         summary,
@@ -151,10 +153,11 @@ public final class GrowthFindings {
         spread(pass.after, pass.keys),
         pass.matrix(),
         findings,
-        answer.steps(),
+        answer.steps().stream().map(CharSequence::toString).toList(),
         answer.verdict(),
-        answer.cause(),
-        outcome != null && outcome.executed());
+        answer.cause().toString(),
+        outcome != null && outcome.executed(),
+        held == null ? null : Double.valueOf(held.toMillis() / 1000.0));
   }
 
   /** Says so if one key keeps the busiest partition at least twice as busy as it should be. */

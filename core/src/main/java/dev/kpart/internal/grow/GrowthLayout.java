@@ -77,7 +77,7 @@ public final class GrowthLayout {
   public static Layout ofOutcome(GrowthReport report) {
     Layout out = new Layout();
     answer(report, out);
-    findings(report, finding -> true, out);
+    findings(report, finding -> !GrowCode.OTHER_TOPICS.is(finding), out);
     forecast(report, out.onPage());
     return out;
   }

@@ -1,11 +1,14 @@
 package dev.kpart.internal.grow;
 
 import dev.kpart.Finding;
+import dev.kpart.internal.report.FindingProse;
 import dev.kpart.plan.GrowthReport;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What became of a growth in place.
@@ -13,25 +16,32 @@ import java.util.stream.Stream;
  * @param executed whether partitions were added or offsets were set
  * @param findings an error among them means that order is at risk
  * @param handover whether the producers were left running
+ * @param held for how long their sends were held, if they were
  */
-public record GrowthOutcome(boolean executed, List<Finding> findings, boolean handover) {
+public record GrowthOutcome(
+    boolean executed, List<Finding> findings, boolean handover, @Nullable Duration held) {
 
   /** Takes whether this run added the partitions, and all the report's findings. */
   GrowthAdvice.Answer answer(boolean added, List<Finding> all) {
     List<Finding> errors =
         findings.stream().filter(finding -> finding.severity() == Finding.Severity.ERROR).toList();
     if (!errors.isEmpty()) {
-      Stream<String> fixes =
-          errors.stream().map(error -> Objects.requireNonNull(error.fix())).distinct();
+      Stream<CharSequence> fixes =
+          errors.stream()
+              .<CharSequence>map(error -> Objects.requireNonNull(FindingProse.of(error).fix()))
+              .distinct();
       return new GrowthAdvice.Answer(
           GrowthReport.Verdict.AT_RISK,
           errors.get(0).message(),
           Stream.concat(
                   fixes,
-                  Stream.of("Run the same command again, and start the producers once it exits 0."))
+                  handover
+                      ? Stream.empty()
+                      : Stream.of(
+                          "Run the same command again, and start the producers once it exits 0."))
               .toList());
     }
-    List<String> steps = new ArrayList<>();
+    List<CharSequence> steps = new ArrayList<>();
     if (GrowCode.COPARTITIONED_TOPICS.isAmong(all)) {
       steps.add("Give every topic that is joined with this one the same count.");
     }

@@ -3,6 +3,8 @@ package dev.kpart.internal.grow;
 import dev.kpart.internal.groups.ReadingGroup;
 import dev.kpart.internal.offsets.PartitionId;
 import dev.kpart.internal.offsets.TopicOffsets;
+import dev.kpart.internal.table.CommittedEnds;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.OptionalInt;
@@ -31,22 +33,38 @@ public record GrowthSnapshot(List<ReadingGroup> groups, TopicOffsets offsets) {
         && (group.positions().isEmpty() || group.streamsWarning().isPresent())) {
       return List.of();
     }
+    int firstAdded = firstAdded(group, earlierCount);
+    return withoutOffset(group).stream().filter(p -> p >= firstAdded || isEmpty(p)).toList();
+  }
+
+  public int firstAdded(ReadingGroup group, OptionalInt earlierCount) {
     // A share group saves no offset on a partition until it has acknowledged a record there.
-    int firstAdded =
-        earlierCount.orElseGet(
-            () ->
-                group.isShareGroup()
-                    ? Integer.MAX_VALUE
-                    : 1 + Collections.max(group.positions().keySet()).partition());
-    return withoutOffset(group).stream()
-        .filter(p -> p >= firstAdded || offsets.starts()[p] == offsets.written()[p])
-        .toList();
+    return earlierCount.orElseGet(
+        () ->
+            group.isShareGroup()
+                ? Integer.MAX_VALUE
+                : 1 + Collections.max(group.positions().keySet()).partition());
+  }
+
+  /** Returns this look with empty partitions added, for when there is no time for another. */
+  public GrowthSnapshot grownTo(int count) {
+    return new GrowthSnapshot(
+        groups,
+        new TopicOffsets(
+            offsets.topic(),
+            Arrays.copyOf(offsets.starts(), count),
+            new CommittedEnds(
+                Arrays.copyOf(offsets.written(), count),
+                Arrays.copyOf(offsets.committed(), count))));
+  }
+
+  public boolean isEmpty(int partition) {
+    return offsets.starts()[partition] == offsets.written()[partition];
   }
 
   /** A running member may have skipped a partition's records already, and no offset recalls it. */
   public boolean canGiveWhileRunning(ReadingGroup group, List<Integer> partitions) {
-    return !group.isShareGroup()
-        && partitions.stream().allMatch(p -> offsets.starts()[p] == offsets.written()[p]);
+    return !group.isShareGroup() && partitions.stream().allMatch(this::isEmpty);
   }
 
   List<Integer> withoutOffset(ReadingGroup group) {

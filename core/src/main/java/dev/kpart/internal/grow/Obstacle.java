@@ -10,17 +10,15 @@ import dev.kpart.internal.producers.ProducerStatus;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
 
 /** Something that a growth waits for, in words. */
-public record Obstacle(String state, String remedy) {
+public record Obstacle(String state, CharSequence remedy) {
 
   private static final int MOST_NAMED = 5;
 
   static Optional<Obstacle> producers(ProducerStatus status) {
     return switch (status.kind()) {
-      case WRITING, TOO_SOON ->
-          Optional.of(new Obstacle(status.reason(), status.remedy().toString()));
+      case WRITING, TOO_SOON -> Optional.of(new Obstacle(status.reason(), status.remedy()));
       case SETTLING, STOPPED -> Optional.empty();
     };
   }
@@ -76,9 +74,10 @@ public record Obstacle(String state, String remedy) {
         "group " + group.shown() + " got no offsets on the new partitions", "Try again.");
   }
 
-  /** Returns the error for a hold that was aborted. */
+  /** Returns the error for a handover that was given up. */
   public static RuntimeException abandoned(List<Obstacle> obstacles, boolean added) {
-    String message = "The handover was called off:" + listed(obstacles) + "\n" + afterHold(added);
+    Prose message =
+        Prose.of("The handover was called off:%s\n%s", listed(obstacles), afterHold(added));
     return added ? new IncompleteException(message) : new BadInputException(message);
   }
 
@@ -98,14 +97,14 @@ public record Obstacle(String state, String remedy) {
             Words.duration(waited.toMillis()), Flag.WAIT, listed(obstacles)));
   }
 
-  private static String listed(List<Obstacle> obstacles) {
-    return obstacles.stream()
-            .limit(MOST_NAMED)
-            .map(obstacle -> "\n  - " + obstacle.state + ". " + obstacle.remedy)
-            .collect(Collectors.joining())
-        + (obstacles.size() > MOST_NAMED
-            ? "\n  - and " + (obstacles.size() - MOST_NAMED) + " more."
-            : "");
+  private static Prose listed(List<Obstacle> obstacles) {
+    Prose lines = Prose.of("");
+    for (Obstacle one : obstacles.subList(0, Math.min(obstacles.size(), MOST_NAMED))) {
+      lines = Prose.of("%s\n  - %s. %s", lines, one.state, one.remedy);
+    }
+    return obstacles.size() > MOST_NAMED
+        ? Prose.of("%s\n  - and %s more.", lines, obstacles.size() - MOST_NAMED)
+        : lines;
   }
 
   static String named(List<Integer> partitions) {

@@ -74,12 +74,19 @@ public final class OutcomeFindings {
             .formatted(
                 Words.list(topics, MOST_NAMED),
                 Words.duration(held.toMillis()),
-                Words.count(hold.to(), "partition"),
-                hold.scheme() == null ? "" : " by " + hold.scheme()),
-        hold.scheme() == null
+                Words.count(hold.to, "partition"),
+                hold.scheme == null ? "" : " by " + hold.scheme),
+        hold.scheme == null
             ? null
             : "Set that scheme in every producer: as kpart.scheme where it has the plug-in, and"
                 + " before you start it where it has not.");
+  }
+
+  /** Takes one of {@link OffsetMarks}' doubts, which a wait has not settled. */
+  public static Finding mayReset(Obstacle doubt) {
+    return GrowCode.GROUP_MAY_SKIP.error(
+        "The partitions are there, but " + doubt.state() + ".",
+        Prose.of("Keep the producers stopped. %s", doubt.remedy()));
   }
 
   public static Finding uncertified() {

@@ -11,13 +11,24 @@ import org.jspecify.annotations.Nullable;
 /** What the commands add up to. All readers see them in one order, and so they agree. */
 public final class HandoverLog {
 
-  /**
-   * How a topic's keys are placed, whatever its metadata says.
-   *
-   * @param exact false if the count only caps the one that a producer would use by itself
-   * @param scheme null for the producer's own
-   */
-  public record InForce(String topicId, int count, boolean exact, @Nullable String scheme) {}
+  /** How a topic's keys are placed, whatever its metadata says. */
+  public static final class InForce {
+    public final String topicId;
+    public final int count;
+
+    /** The hold that was completed; null if the count only caps a producer's own. */
+    public final @Nullable String by;
+
+    /** Null for the producer's own. */
+    public final @Nullable String scheme;
+
+    InForce(String topicId, int count, @Nullable String by, @Nullable String scheme) {
+      this.topicId = topicId;
+      this.count = count;
+      this.by = by;
+      this.scheme = scheme;
+    }
+  }
 
   private final Map<String, Hold> open = new HashMap<>();
   private final Map<String, InForce> inForce = new HashMap<>();
@@ -30,11 +41,12 @@ public final class HandoverLog {
     if (fields.length < 3 || !fields[0].equals(HandoverProtocol.VERSION)) {
       return;
     }
-    switch (fields[1]) {
-      case "hold" -> begin(fields);
-      case "go" -> complete(open.remove(fields[2]));
-      case "abort" -> open.remove(fields[2]);
-      default -> {}
+    if (fields[1].equals("hold")) {
+      begin(fields);
+    } else if (fields[1].equals("go")) {
+      complete(open.remove(fields[2]));
+    } else if (fields[1].equals("abort")) {
+      open.remove(fields[2]);
     }
   }
 
@@ -45,14 +57,14 @@ public final class HandoverLog {
     } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
       return;
     }
-    if (!begun.add(hold.id()) || hold.topics().stream().anyMatch(t -> holding(t.name()) != null)) {
+    if (!begun.add(hold.id) || hold.topics.stream().anyMatch(t -> holding(t.name) != null)) {
       return;
     }
-    open.put(hold.id(), hold);
+    open.put(hold.id, hold);
     // From here on partitions may be added, and that alone must move no key.
-    for (HeldTopic topic : hold.topics()) {
-      if (inForce(topic.name(), topic.id()) == null) {
-        inForce.put(topic.name(), new InForce(topic.id(), topic.from(), false, null));
+    for (HeldTopic topic : hold.topics) {
+      if (inForce(topic.name, topic.id) == null) {
+        inForce.put(topic.name, new InForce(topic.id, topic.from, null, null));
       }
     }
   }
@@ -61,17 +73,17 @@ public final class HandoverLog {
     if (hold == null) {
       return;
     }
-    completed.add(hold.id());
-    for (HeldTopic topic : hold.topics()) {
-      InForce before = inForce.get(topic.name());
-      String scheme = hold.scheme() != null || before == null ? hold.scheme() : before.scheme();
-      inForce.put(topic.name(), new InForce(topic.id(), hold.to(), true, scheme));
+    completed.add(hold.id);
+    for (HeldTopic topic : hold.topics) {
+      InForce before = inForce.get(topic.name);
+      String scheme = hold.scheme != null || before == null ? hold.scheme : before.scheme;
+      inForce.put(topic.name, new InForce(topic.id, hold.to, hold.id, scheme));
     }
   }
 
   public @Nullable Hold holding(String topic) {
     return open.values().stream()
-        .filter(hold -> hold.topics().stream().anyMatch(held -> held.name().equals(topic)))
+        .filter(hold -> hold.topics.stream().anyMatch(held -> held.name.equals(topic)))
         .findAny()
         .orElse(null);
   }
@@ -80,8 +92,12 @@ public final class HandoverLog {
     return List.copyOf(open.values());
   }
 
+  public boolean isOpen(Hold hold) {
+    return open.containsKey(hold.id);
+  }
+
   public boolean isCompleted(Hold hold) {
-    return completed.contains(hold.id());
+    return completed.contains(hold.id);
   }
 
   public boolean hasHadHold() {
@@ -95,6 +111,6 @@ public final class HandoverLog {
   /** The same, unless it was for an earlier topic of this name. */
   public @Nullable InForce inForce(String topic, String id) {
     InForce found = inForce.get(topic);
-    return found != null && found.topicId().equals(id) ? found : null;
+    return found != null && found.topicId.equals(id) ? found : null;
   }
 }

@@ -9,25 +9,49 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The command that begins a handover. It says all that a {@code go} will put in force.
- *
- * @param limitMillis after this long, anyone aborts it
- * @param scheme null to leave the scheme as it is
- */
-public record Hold(
-    String id, long limitMillis, int to, @Nullable String scheme, List<HeldTopic> topics) {
-
+/** The command that begins a handover. It says all that a {@code go} will put in force. */
+public final class Hold {
   /** A topic, with its id and the count that its keys are hashed over so far. */
-  public record HeldTopic(String name, String id, int from) {
-    static HeldTopic parse(String field) {
+  public static final class HeldTopic {
+    public final String name;
+    public final String id;
+    public final int from;
+
+    public HeldTopic(String name, String id, int from) {
+      this.name = name;
+      this.id = id;
+      this.from = from;
+    }
+
+    public static HeldTopic parse(String field) {
       String[] parts = field.split(":", -1);
       return new HeldTopic(parts[0], parts[1], count(parts[2]));
     }
 
-    String field() {
+    public String field() {
       return name + ":" + id + ":" + from;
     }
+  }
+
+  public final String id;
+
+  /** After this long, anyone aborts it. */
+  public final long limitMillis;
+
+  public final int to;
+
+  /** Null to leave the scheme as it is. */
+  public final @Nullable String scheme;
+
+  public final List<HeldTopic> topics;
+
+  public Hold(
+      String id, long limitMillis, int to, @Nullable String scheme, List<HeldTopic> topics) {
+    this.id = id;
+    this.limitMillis = limitMillis;
+    this.to = to;
+    this.scheme = scheme;
+    this.topics = topics;
   }
 
   static Hold parse(String[] fields) {
@@ -36,10 +60,10 @@ public record Hold(
         Long.parseLong(fields[3]),
         count(fields[4]),
         fields[5].equals(NONE) ? null : fields[5],
-        Arrays.stream(fields).skip(6).map(HeldTopic::parse).toList());
+        Arrays.stream(fields).skip(6).map(HeldTopic::parse).collect(Collectors.toList()));
   }
 
-  static int count(String field) {
+  private static int count(String field) {
     int count = Integer.parseInt(field);
     if (count < 1) {
       throw new IllegalArgumentException(field + " is no partition count");

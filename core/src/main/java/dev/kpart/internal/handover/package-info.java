@@ -1,4 +1,4 @@
-/** The handover protocol, which the producers' plug-in and kpart both speak. */
+/** The handover protocol. The producers' plug-in compiles it too, as Java 11. */
 @NullMarked
 package dev.kpart.internal.handover;
 

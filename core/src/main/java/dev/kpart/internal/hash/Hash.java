@@ -29,21 +29,35 @@ public enum Hash {
     return title;
   }
 
+  @SuppressWarnings("StatementSwitchToExpressionSwitch") // Java 11.
   public int of(byte[] array, int offset, int length) {
-    return switch (this) {
-      case MURMUR2 -> Murmur.murmur2(array, offset, length);
-      case MURMUR2_SIGNED_TAIL -> Murmur.signedTail(array, offset, length);
-      case MURMUR2_KAFKAJS -> Murmur.kafkaJsLegacy(array, offset, length);
-      case MURMUR3_MISPORT -> Murmur.murmur3Misport(array, offset, length);
-      case MURMUR2_SEED_0 -> Murmur.murmur2(array, offset, length, 0);
-      case MURMUR3_SEED_0 -> Murmur.murmur3(array, offset, length);
-      case CRC_32 -> crc32(array, offset, length);
-      case FNV1A -> fnv1a(array, offset, length);
-      case STRING_HASH_CODE -> StringHashCode.of(array, offset, length);
-      case ARRAY_HASH_CODE -> arrayHashCode(array, offset, length);
-      case LOOKUP3 -> Lookup3.of(array, offset, length);
-      case PHASH2 -> Phash2.of(array, offset, length);
-    };
+    switch (this) {
+      case MURMUR2:
+        return Murmur.murmur2(array, offset, length);
+      case MURMUR2_SIGNED_TAIL:
+        return Murmur.signedTail(array, offset, length);
+      case MURMUR2_KAFKAJS:
+        return Murmur.kafkaJsLegacy(array, offset, length);
+      case MURMUR3_MISPORT:
+        return Murmur.murmur3Misport(array, offset, length);
+      case MURMUR2_SEED_0:
+        return Murmur.murmur2(array, offset, length, 0);
+      case MURMUR3_SEED_0:
+        return Murmur.murmur3(array, offset, length);
+      case CRC_32:
+        return crc32(array, offset, length);
+      case FNV1A:
+        return fnv1a(array, offset, length);
+      case STRING_HASH_CODE:
+        return StringHashCode.of(array, offset, length);
+      case ARRAY_HASH_CODE:
+        return arrayHashCode(array, offset, length);
+      case LOOKUP3:
+        return Lookup3.of(array, offset, length);
+      case PHASH2:
+        return Phash2.of(array, offset, length);
+    }
+    throw new AssertionError(this);
   }
 
   private static int crc32(byte[] array, int offset, int length) {

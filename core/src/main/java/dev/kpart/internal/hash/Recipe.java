@@ -1,12 +1,13 @@
 package dev.kpart.internal.hash;
 
-import dev.kpart.Scheme;
-import dev.kpart.internal.Words;
 import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What a scheme is made of. */
-public record Recipe(String name, Hash hash, Reduction reduction, String usedBy) {
+public final class Recipe {
   private static final String MISTAKE = "a mistake: ";
 
   /**
@@ -120,33 +121,77 @@ public record Recipe(String name, Hash hash, Reduction reduction, String usedBy)
                             Reduction.FLOOR)
                         .map(sign -> port(hash, sign)))
             .filter(port -> LISTED.stream().noneMatch(port::isLike))
-            .toList();
+            .collect(Collectors.toUnmodifiableList());
 
     private Ports() {}
   }
 
+  private final String name;
+  private final Hash hash;
+  private final Reduction reduction;
+  private final String usedBy;
+
+  private Recipe(String name, Hash hash, Reduction reduction, String usedBy) {
+    this.name = name;
+    this.hash = hash;
+    this.reduction = reduction;
+    this.usedBy = usedBy;
+  }
+
+  private static String word(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
   private static Recipe port(Hash hash, Reduction sign) {
-    String rule = sign == Reduction.ABS_AFTER ? "abs" : Words.of(sign);
+    String rule = sign == Reduction.ABS_AFTER ? "abs" : word(sign);
     String stem =
         hash == Hash.CRC_32
             ? "crc32"
             : hash == Hash.STRING_HASH_CODE
                 ? "hashcode"
-                : hash == Hash.ARRAY_HASH_CODE ? "bytehash" : Words.of(hash);
+                : hash == Hash.ARRAY_HASH_CODE ? "bytehash" : word(hash);
     return new Recipe(stem + "-" + rule, hash, sign, MISTAKE + hash.title() + " (" + rule + ")");
   }
 
-  /** Looks behind the public class, which cannot name these internal types. */
-  public static Recipe of(Scheme scheme) {
+  /** Finds a scheme by its own name or a client's, in any letter case. */
+  public static Optional<Recipe> find(String name) {
     for (Recipe recipe : LISTED) {
-      if (recipe.name.equals(scheme.name())) {
+      if (recipe.name.equalsIgnoreCase(name)) {
+        return Optional.of(recipe);
+      }
+    }
+    for (String[] client : ClientTable.ROWS) {
+      if (client[0].equalsIgnoreCase(name)) {
+        return find(client[ClientTable.SCHEME]);
+      }
+    }
+    return Ports.ALL.stream().filter(port -> port.name.equalsIgnoreCase(name)).findFirst();
+  }
+
+  /** Looks behind a public scheme, which cannot name these internal types. */
+  public static Recipe of(String scheme) {
+    for (Recipe recipe : LISTED) {
+      if (recipe.name.equals(scheme)) {
         return recipe;
       }
     }
-    return Ports.ALL.stream()
-        .filter(port -> port.name.equals(scheme.name()))
-        .findFirst()
-        .orElseThrow();
+    return Ports.ALL.stream().filter(port -> port.name.equals(scheme)).findFirst().orElseThrow();
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public Hash hash() {
+    return hash;
+  }
+
+  public Reduction reduction() {
+    return reduction;
+  }
+
+  public String usedBy() {
+    return usedBy;
   }
 
   public boolean scattersEmptyKey() {

@@ -23,15 +23,24 @@ public enum Reduction {
   }
 
   /** Returns the hash with its sign dealt with. */
+  @SuppressWarnings("StatementSwitchToExpressionSwitch") // Java 11.
   public long operand(int hash) {
-    return switch (this) {
-      case MASK -> hash & 0x7fffffff;
-      case MASK_NONZERO -> Math.max(1, hash & 0x7fffffff);
-      case UNSIGNED, JUMP -> Integer.toUnsignedLong(hash);
-      case FLOOR -> hash;
-      case ABS_AFTER -> Math.abs((long) hash);
-      case ABS_FIRST -> hash == Integer.MIN_VALUE ? 0 : Math.abs(hash);
-    };
+    switch (this) {
+      case MASK:
+        return hash & 0x7fffffff;
+      case MASK_NONZERO:
+        return Math.max(1, hash & 0x7fffffff);
+      case UNSIGNED:
+      case JUMP:
+        return Integer.toUnsignedLong(hash);
+      case FLOOR:
+        return hash;
+      case ABS_AFTER:
+        return Math.abs((long) hash);
+      case ABS_FIRST:
+        return hash == Integer.MIN_VALUE ? 0 : Math.abs(hash);
+    }
+    throw new AssertionError(this);
   }
 
   public int apply(int hash, int partitions) {

@@ -1,4 +1,4 @@
-/** The hash functions and reductions that schemes are made of. None allocates. */
+/** What schemes are made of. The producers' plug-in compiles it too, as Java 11. */
 @NullMarked
 package dev.kpart.internal.hash;
 

@@ -54,7 +54,7 @@ public final class AgreementAdvice {
     Scheme wanted = pair.get(1 - pair.indexOf(own));
     Client client = client(name);
     String library = client != null ? client.library() : own.equals(Schemes.MURMUR2) ? "Java" : "";
-    if (wanted.equals(Schemes.MURMUR2) || Recipe.of(wanted).isMistake()) {
+    if (wanted.equals(Schemes.MURMUR2) || Recipe.of(wanted.name()).isMistake()) {
       return List.of();
     }
     if (library.equals("Java")) {

@@ -24,6 +24,7 @@ public final class ProducerSilence {
 
   private final String topic;
   private final @Nullable Duration settle;
+  private final Duration leastSilence;
   private long[] ends = {};
   private long quietSince;
   private boolean seenMoving;
@@ -31,6 +32,12 @@ public final class ProducerSilence {
 
   /** A user who gives a settling time vouches that so much silence is enough. */
   public ProducerSilence(String topic, @Nullable Duration settle) {
+    this(topic, settle, Duration.ZERO);
+  }
+
+  /** The same where, unless the user vouches, any producer must have been silent for so long. */
+  public ProducerSilence(String topic, @Nullable Duration settle, Duration leastSilence) {
+    this.leastSilence = leastSilence;
     this.topic = topic;
     this.settle = settle;
   }
@@ -70,7 +77,7 @@ public final class ProducerSilence {
         pace ->
             Math.min(pace.lastWrite(), quietSince - behind)
                 + behind
-                + Math.round(PAUSES_OF_SILENCE * pace.pause());
+                + Math.max(leastSilence.toMillis(), Math.round(PAUSES_OF_SILENCE * pace.pause()));
     return all.stream()
         .max(Comparator.comparingLong(due))
         .filter(pace -> due.applyAsLong(pace) > now)

@@ -94,7 +94,7 @@ public record Vectors(Scheme scheme, List<Vector> vectors) {
       keys.put(Key.of(text), "utf-8");
     }
     // Clients that hash a string never see bytes that are not text.
-    if (Recipe.of(scheme).hash() != Hash.STRING_HASH_CODE) {
+    if (Recipe.of(scheme.name()).hash() != Hash.STRING_HASH_CODE) {
       binaryKeys(keys);
     }
     keys.put(Key.of("a\0b"), "zero-byte");

@@ -14,7 +14,7 @@ public enum HashWeakness {
   POLYNOMIAL;
 
   public static HashWeakness of(Scheme scheme) {
-    return switch (Recipe.of(scheme).hash()) {
+    return switch (Recipe.of(scheme.name()).hash()) {
       case STRING_HASH_CODE, ARRAY_HASH_CODE -> POLYNOMIAL;
       case FNV1A -> FNV;
       case CRC_32 -> CRC;

@@ -39,7 +39,7 @@ public record Odds(int highest, boolean known) {
     double rare =
         !Schemes.all().contains(hashed.scheme())
             ? 0.0002
-            : Recipe.of(hashed.scheme()).isMistake() ? 0.004 : 0.01;
+            : Recipe.of(hashed.scheme().name()).isMistake() ? 0.004 : 0.01;
     return Math.log(ofCount * (seen ? 0.2 : isCommon(hashed) ? 0.15 : rare));
   }
 

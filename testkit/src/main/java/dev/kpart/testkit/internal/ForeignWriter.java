@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Real clients other than Java's, each placing keys as it does by default. */
 public enum ForeignWriter {
@@ -20,7 +21,7 @@ public enum ForeignWriter {
     Run run =
         switch (this) {
           case KCAT -> kcat(bootstrapServer, topic);
-          case SARAMA -> sarama(bootstrapServer, topic);
+          case SARAMA -> go("run", "main.go", bootstrapServer, topic);
           case KAFKAJS -> kafkaJs(bootstrapServer, topic, "DefaultPartitioner");
           case KAFKAJS_LEGACY -> kafkaJs(bootstrapServer, topic, "LegacyPartitioner");
         };
@@ -32,21 +33,25 @@ public enum ForeignWriter {
     return Run.of(Programs.require("kcat").toString(), "-P", "-b", server, "-t", topic, "-K", "\t");
   }
 
-  private static Run sarama(String server, String topic) {
+  static Run go(String... arguments) {
     Path go = Programs.require("go");
     Programs.require(
         Files.exists(DEBIAN_GOPATH.resolve("src/github.com/Shopify/sarama")), "Sarama");
-    return Run.of(go.toString(), "run", "main.go", server, topic)
+    return Run.of(Stream.concat(Stream.of(go.toString()), Stream.of(arguments)).toList())
         .in(directory("sarama"))
         .env("GO111MODULE", "off")
         .env("GOPATH", DEBIAN_GOPATH.toString());
   }
 
   private static Run kafkaJs(String server, String topic, String partitioner) {
-    Path node = Programs.require("node");
+    return Run.of("node", script("write.js"), server, topic, partitioner);
+  }
+
+  static String script(String name) {
+    Programs.require("node");
     Path directory = directory("kafkajs");
     Programs.require(Files.exists(directory.resolve("node_modules/kafkajs")), "KafkaJS");
-    return Run.of(node.toString(), "write.js", server, topic, partitioner).in(directory);
+    return directory.resolve(name).toString();
   }
 
   private static Path directory(String client) {

@@ -26,7 +26,7 @@ import dev.kpart.internal.check.CheckWording;
 import dev.kpart.internal.check.CheckedCluster;
 import dev.kpart.internal.check.CheckedTopic;
 import dev.kpart.internal.check.ReadBudget;
-import dev.kpart.internal.handover.GrowthCertificate;
+import dev.kpart.internal.grow.GrowthCertificate;
 import dev.kpart.internal.keys.FormCount;
 import dev.kpart.internal.keys.KeyDecoder;
 import dev.kpart.internal.lag.GroupsReport;
@@ -204,8 +204,13 @@ public record ClusterCheck(
   private CheckedTopic check(
       String name, TopicSize size, List<GrowthCertificate> certificates, TopicScan scan) {
     List<GrowthCertificate> named =
-        certificates.stream().filter(one -> one.topic().name().equals(name)).toList();
+        certificates.stream().filter(one -> one.topic().name.equals(name)).toList();
     TopicInfo topic = named.isEmpty() ? null : connection.describe(name);
+    CertifiedGrowth.Evidence evidence =
+        new CertifiedGrowth.Evidence(
+            named.stream()
+                .filter(one -> topic != null && one.topic().id.equals(topic.id().toString()))
+                .toList());
     AtomicReference<@Nullable CertifiedGrowth> certified = new AtomicReference<>();
     KeyDecoder decoder = options.codecs().byBytes();
     FormCount newest = new FormCount();
@@ -216,6 +221,7 @@ public record ClusterCheck(
           if (record.valueLength < 0) {
             deletes.set(true);
           }
+          evidence.accept(record);
           int p = record.partition;
           long before = p < shares.length ? size.ranges().get(p).to() - record.offset : 0;
           if (before > 0 && before <= shares[p]) {
@@ -231,13 +237,7 @@ public record ClusterCheck(
                 () -> forms,
                 (open, sampled) -> {
                   if (topic != null) {
-                    certified.set(
-                        CertifiedGrowth.of(
-                            named.stream()
-                                .filter(one -> one.topic().id().equals(topic.id().toString()))
-                                .toList(),
-                            topic.partitions(),
-                            open.facts().audit()));
+                    certified.set(evidence.judge(topic.partitions(), open.facts().audit()));
                   }
                   facts.add(
                       CheckFacts.of(

@@ -10,11 +10,11 @@ import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.Retry;
+import dev.kpart.internal.grow.GrowthCertificate;
 import dev.kpart.internal.grow.OutcomeFindings;
-import dev.kpart.internal.handover.GrowthCertificate;
+import dev.kpart.internal.grow.Roster;
 import dev.kpart.internal.handover.HandoverLog;
 import dev.kpart.internal.handover.HandoverProtocol;
-import dev.kpart.internal.handover.Roster;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -94,8 +94,12 @@ public final class ControlTopics implements AutoCloseable {
     return clockMillis + (System.nanoTime() - clockNanos) / 1_000_000;
   }
 
-  /** Creates the topics if need be, and makes sure that they can be relied on. */
-  void open(int replicas) {
+  /**
+   * Creates the topics if need be, and makes sure that they can be relied on. Returns whether a
+   * producer may still take them for missing.
+   */
+  boolean open(int replicas) {
+    boolean areNew = !exists(MEMBERS) || !log().hasHadHold();
     for (String name : List.of(COMMANDS, MEMBERS)) {
       TopicInfo topic = create(name, replicas);
       Map<String, String> needed = Objects.requireNonNull(NEEDED.get(name));
@@ -113,6 +117,7 @@ public final class ControlTopics implements AutoCloseable {
     Optional.ofNullable(readers.remove(MEMBERS)).ifPresent(KafkaConsumer::close);
     opened = true;
     roster();
+    return areNew;
   }
 
   void command(String line) {
@@ -216,7 +221,7 @@ public final class ControlTopics implements AutoCloseable {
       reader.assign(List.of(only));
       reader.seekToBeginning(List.of(only));
       if (topic.equals(MEMBERS)) {
-        long since = now() - HandoverProtocol.LONGEST_EXPIRY_MILLIS * 3 / 2;
+        long since = now() - HandoverProtocol.EXPIRY_MILLIS * 3 / 2;
         long end = Objects.requireNonNull(reader.endOffsets(List.of(only)).get(only));
         var first = reader.offsetsForTimes(Map.of(only, since)).get(only);
         reader.seek(only, first == null ? end : first.offset());

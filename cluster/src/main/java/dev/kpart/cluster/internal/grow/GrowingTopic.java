@@ -9,16 +9,19 @@ import dev.kpart.internal.Words;
 import dev.kpart.internal.groups.GroupCode;
 import dev.kpart.internal.groups.ReadingGroup;
 import dev.kpart.internal.grow.GrowthAdvice;
+import dev.kpart.internal.grow.GrowthCertificate;
 import dev.kpart.internal.grow.GrowthSnapshot;
-import dev.kpart.internal.handover.GrowthCertificate;
+import dev.kpart.internal.handover.HandoverLog;
 import dev.kpart.internal.handover.Hold.HeldTopic;
 import dev.kpart.internal.report.FindingProse;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.admin.CreatePartitionsOptions;
 import org.apache.kafka.clients.admin.NewPartitions;
+import org.jspecify.annotations.Nullable;
 
 /** One topic of a growth in place: looks that notice if it has changed, and the change itself. */
 final class GrowingTopic {
@@ -32,6 +35,12 @@ final class GrowingTopic {
     this.to = to;
     this.original = connection.describe(name);
     this.unread = new UnreadRecords(connection, original);
+  }
+
+  /** Returns the same topic, once it has its partitions. */
+  GrowingTopic grown() {
+    describeSame();
+    return new GrowingTopic(connection, name(), to);
   }
 
   String name() {
@@ -49,7 +58,7 @@ final class GrowingTopic {
     permissions.requireAllGroupsListed();
     if (movesKeys) {
       permissions.requireOnTopic(original);
-      permissions.requireOnGroups(look(original.partitions(), true).groups());
+      permissions.requireOnGroups(look(true).groups());
       addPartitions(new CreatePartitionsOptions().validateOnly(true));
     }
   }
@@ -57,9 +66,9 @@ final class GrowingTopic {
   /**
    * While it waits, the topic may be replaced or made compacted, or a Streams application start.
    */
-  GrowthSnapshot look(int partitions, boolean movesKeys) {
+  GrowthSnapshot look(boolean movesKeys) {
     TopicInfo topic = describeSame();
-    if (topic.partitions() != partitions) {
+    if (topic.partitions() != original.partitions()) {
       throw new IncompleteException(
           "Someone else has given %s %s meanwhile; look at it again with 'kpart grow'."
               .formatted(topic.name(), Words.count(topic.partitions(), "partition")));
@@ -92,12 +101,19 @@ final class GrowingTopic {
     return new HeldTopic(name(), original.id().toString(), from);
   }
 
-  List<Finding> certify(ControlTopics control, int from, GrowthSnapshot drained) {
+  HandoverLog.@Nullable InForce inForce(HandoverLog log) {
+    return log.inForce(name(), original.id().toString());
+  }
+
+  List<Finding> certify(
+      ControlTopics control, int from, @Nullable String scheme, GrowthSnapshot drained) {
     List<String> groups = drained.orderedGroups().stream().map(ReadingGroup::group).toList();
-    return from == to || !original.hasId()
+    List<Long> ends = Arrays.stream(drained.offsets().written()).boxed().toList();
+    return (from == to && scheme == null) || !original.hasId()
         ? List.of()
         : control.certify(
-            new GrowthCertificate(held(from), to, groups), original.replicationFactor());
+            new GrowthCertificate(held(from), to, scheme, ends, groups),
+            original.replicationFactor());
   }
 
   private void addPartitions(CreatePartitionsOptions options) {

@@ -5,6 +5,7 @@ import dev.kpart.internal.producers.ProducerSilence;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param patience how long to wait for the clients to be ready
  * @param settle how long the topic must get no record; null to go by its producers' pace
  * @param maxHold for how long a handover may hold sends
+ * @param gone the ids of silent producers whose processes the user knows to have ended
  */
 public record GrowthRequest(
     List<String> topics,
@@ -22,7 +24,8 @@ public record GrowthRequest(
     @Nullable Scheme toScheme,
     Duration patience,
     @Nullable Duration settle,
-    Duration maxHold) {
+    Duration maxHold,
+    Set<Long> gone) {
 
   Duration settleOrUsual() {
     return Objects.requireNonNullElse(settle, ProducerSilence.USUAL_SETTLE);

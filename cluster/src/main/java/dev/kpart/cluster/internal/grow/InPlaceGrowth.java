@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
@@ -71,7 +72,7 @@ public final class InPlaceGrowth implements AutoCloseable {
               || request.toScheme() != null
               || (topic.lacksPartitions()
                   ? LiveGrowth.concerns(connection, control, topic)
-                  : LiveGrowth.wasHeld(control, topic));
+                  : topic.inForce(control.log()) != null);
       handover =
           live ? new LiveGrowth(connection, request, progress, topics, control, offsets) : null;
       if (handover != null && !handover.isDone()) {
@@ -85,28 +86,33 @@ public final class InPlaceGrowth implements AutoCloseable {
     }
   }
 
-  /** Forecasts a handover, if the topic's producers carry the plug-in. It changes nothing. */
-  public static List<Finding> forecastHandover(Connection connection, String name, Duration hold) {
+  /**
+   * Forecasts a handover, if the topic's producers carry the plug-in. It changes nothing.
+   *
+   * @return for how long sends would be held; null unless a handover could be made now
+   */
+  public static @Nullable Duration forecastHandover(
+      Connection connection, String name, Duration hold, List<Finding> findings) {
     try (ControlTopics control = new ControlTopics(connection)) {
       GrowingTopic topic = new GrowingTopic(connection, name, 0);
       if (!LiveGrowth.concerns(connection, control, topic)) {
-        return List.of();
+        return null;
       }
       DrainForecast drain =
           DrainForecast.of(
               List.of(topic),
               one -> GrowthChecks.look(connection, one.original, Duration.ZERO, new ArrayList<>()),
               hold);
-      long now = control.now();
       List<Obstacle> obstacles =
-          new ArrayList<>(
-              HandoverReadiness.members(
-                  control.roster().writers(List.of(name), now), List.of(name), hold, now));
+          new ArrayList<>(new HeldProducers(control, List.of(name), Set.of()).unfit(hold));
       obstacles.addAll(drain.obstacles());
-      return List.of(HandoverReadiness.forecast(obstacles, drain.time()));
+      Duration held = drain.time().plusSeconds(1);
+      findings.add(HandoverReadiness.forecast(obstacles, held));
+      return obstacles.isEmpty() ? held : null;
     } catch (IncompleteException e) {
-      return List.of(
+      findings.add(
           GrowCode.HANDOVER_SKIPPED.info(Prose.of("No handover was forecast. %s", e), null));
+      return null;
     }
   }
 
@@ -147,27 +153,32 @@ public final class InPlaceGrowth implements AutoCloseable {
               return obstacles;
             },
             stopped::get);
+    offsets.fenceOtherRuns();
     step("adding partitions");
     try {
       topic.addPartitions();
       step("giving the groups their offsets");
       OptionalInt from = OptionalInt.of(original.partitions());
-      List<Finding> findings = giveOffsets(topic.lookAtGrown(), from);
+      List<ReadingGroup> given = new ArrayList<>(offsets.give(before.grownTo(request.to()), from));
+      // For a group that has appeared meanwhile.
+      given.addAll(offsets.give(topic.lookAtGrown(), from));
+      List<Finding> findings = confirm(given);
       step("checking that nothing was written");
       GrowthSnapshot after = topic.lookAtGrown();
       findings.addAll(OutcomeFindings.stillMissing(after, from));
       findings.addAll(
           OutcomeFindings.changes(before, after, group -> topic.unread.partitions(after, group)));
       if (findings.stream().noneMatch(one -> one.severity() == Finding.Severity.ERROR)) {
-        findings.addAll(topic.certify(control, original.partitions(), after));
+        findings.addAll(topic.certify(control, original.partitions(), null, after));
       }
-      return new GrowthOutcome(true, findings, false);
+      return new GrowthOutcome(true, findings, false, null);
     } catch (IncompleteException | BadInputException e) {
       throw new IncompleteException(
-          e.getMessage()
-              + "\n"
-              + "The partitions may have been added. Keep the producers stopped, and run the same"
-              + " command again to finish.",
+          Prose.of(
+              "%s\n"
+                  + "The partitions may have been added. Keep the producers stopped, and run the"
+                  + " same command again to finish.",
+              e),
           e);
     }
   }
@@ -176,8 +187,8 @@ public final class InPlaceGrowth implements AutoCloseable {
     OptionalInt unknown = OptionalInt.empty();
     GrowthSnapshot seen =
         await(now -> Readiness.toFinish(now, () -> offsets.canReach(now)), () -> true);
-    List<Finding> findings = giveOffsets(seen, unknown);
-    boolean changed = !findings.isEmpty();
+    List<ReadingGroup> given = offsets.give(seen, unknown);
+    List<Finding> findings = confirm(given);
     step("checking what the groups have yet to read");
     // A producer that still has the old count shows in what it writes now.
     Pause.of(request.settleOrUsual());
@@ -188,27 +199,39 @@ public final class InPlaceGrowth implements AutoCloseable {
     if (misplaced > 0) {
       findings.add(OutcomeFindings.unreadMovedKeys(misplaced, assumptions));
     }
-    return new GrowthOutcome(changed, findings, false);
+    return new GrowthOutcome(!given.isEmpty(), findings, false, null);
   }
 
   private GrowthSnapshot await(
       Function<GrowthSnapshot, List<Obstacle>> obstaclesOf, BooleanSupplier settled) {
     AtomicReference<GrowthSnapshot> seen = new AtomicReference<>();
-    new ObstacleWait(request.patience(), progress)
-        .until(
-            () -> {
-              GrowthSnapshot now = topic.look(original.partitions(), topic.lacksPartitions());
-              seen.set(now);
-              return obstaclesOf.apply(now);
-            },
-            settled);
+    List<Obstacle> left =
+        new ObstacleWait(request.patience(), progress)
+            .until(
+                () -> {
+                  GrowthSnapshot now = topic.look(topic.lacksPartitions());
+                  seen.set(now);
+                  return obstaclesOf.apply(now);
+                },
+                settled);
+    if (!left.isEmpty()) {
+      throw Obstacle.refusal(request.patience(), left);
+    }
     return Objects.requireNonNull(seen.get());
   }
 
-  private List<Finding> giveOffsets(GrowthSnapshot seen, OptionalInt earlierCount) {
-    List<ReadingGroup> given = offsets.give(seen, earlierCount);
-    return new ArrayList<>(
-        given.isEmpty() ? List.of() : List.of(OutcomeFindings.offsetsGiven(given)));
+  /** Waits until no member can have missed its offsets. */
+  private List<Finding> confirm(List<ReadingGroup> given) {
+    List<Finding> findings =
+        new ArrayList<>(given.isEmpty() ? List.of() : List.of(OutcomeFindings.offsetsGiven(given)));
+    List<Obstacle> doubts =
+        new ObstacleWait(request.patience(), progress)
+            .until(() -> offsets.doubts(topic.lookAtGrown()), () -> true);
+    if (!doubts.isEmpty()) {
+      offsets.keepDoubts(topic.lookAtGrown());
+    }
+    doubts.forEach(doubt -> findings.add(OutcomeFindings.mayReset(doubt)));
+    return findings;
   }
 
   private void step(String name) {

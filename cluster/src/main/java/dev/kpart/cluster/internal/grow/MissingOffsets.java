@@ -1,9 +1,14 @@
 package dev.kpart.cluster.internal.grow;
 
 import dev.kpart.cluster.internal.Connection;
+import dev.kpart.cluster.internal.groups.GroupObserver;
 import dev.kpart.internal.Retry;
+import dev.kpart.internal.groups.GroupCommits;
 import dev.kpart.internal.groups.ReadingGroup;
 import dev.kpart.internal.grow.GrowthSnapshot;
+import dev.kpart.internal.grow.Obstacle;
+import dev.kpart.internal.grow.OffsetMarks;
+import dev.kpart.internal.offsets.PartitionId;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -33,6 +38,7 @@ final class MissingOffsets implements AutoCloseable {
 
   private final Connection connection;
   private final String transactionalId;
+  private final OffsetMarks marks = new OffsetMarks();
   private @Nullable Boolean mayTransact;
   private @Nullable KafkaProducer<byte[], byte[]> committer;
 
@@ -58,7 +64,8 @@ final class MissingOffsets implements AutoCloseable {
   /** From here on, an earlier run that was frozen can no longer set a running group back. */
   void fenceOtherRuns() {
     try {
-      if (committer == null && Boolean.TRUE.equals(mayTransact)) {
+      if (Boolean.TRUE.equals(mayTransact)) {
+        close();
         committer = begin(transactionalId);
       }
     } catch (KafkaException e) {
@@ -69,7 +76,7 @@ final class MissingOffsets implements AutoCloseable {
   /** Returns the groups that got offsets. */
   List<ReadingGroup> give(GrowthSnapshot seen, OptionalInt earlierCount) {
     List<ReadingGroup> given = new ArrayList<>();
-    Map<String, Map<TopicPartition, Long>> running = new HashMap<>();
+    Map<String, Map<TopicPartition, OffsetAndMetadata>> running = new HashMap<>();
     for (ReadingGroup group : seen.groups()) {
       List<Integer> missing = seen.missingOffsets(group, earlierCount);
       Map<TopicPartition, Long> offsets =
@@ -86,25 +93,102 @@ final class MissingOffsets implements AutoCloseable {
       if (!(mayRun && committer != null) && !group.hasMembers() && set(group, offsets)) {
         given.add(group);
       } else if (mayRun && canReach(seen)) {
-        running.put(group.group(), offsets);
+        int firstAdded = seen.firstAdded(group, earlierCount);
+        Map<TopicPartition, OffsetAndMetadata> marked = new HashMap<>();
+        offsets.forEach(
+            (p, start) ->
+                marked.put(
+                    p,
+                    new OffsetAndMetadata(
+                        start, p.partition() < firstAdded ? "" : OffsetMarks.GIVEN)));
+        running.put(group.group(), marked);
         given.add(group);
       }
     }
-    if (!running.isEmpty()) {
-      commit(running);
-    }
+    commit(running);
+    // At once, since any member that gets a partition before this is in doubt.
+    sortMarks(seen, given.stream().filter(group -> running.containsKey(group.group())).toList());
     return given;
   }
 
+  /** Returns the members that may have missed their offsets; see {@link OffsetMarks}. */
+  List<Obstacle> doubts(GrowthSnapshot seen) {
+    // First, since this look may be too old to show a member that the sorting finds.
+    List<Obstacle> doubts =
+        seen.orderedGroups().stream().flatMap(group -> marks.doubts(group).stream()).toList();
+    sortMarks(seen, seen.orderedGroups().stream().filter(marks::hasUnsorted).toList());
+    return doubts;
+  }
+
+  /** For a run that gives up. Done earlier, this could overwrite the commit that it waits for. */
+  void keepDoubts(GrowthSnapshot seen) {
+    Map<String, Map<PartitionId, String>> kept = new HashMap<>();
+    seen.orderedGroups().forEach(group -> kept.put(group.group(), marks.toKeep(group)));
+    setMarks(seen, kept);
+  }
+
+  private void sortMarks(GrowthSnapshot seen, List<ReadingGroup> groups) {
+    if (groups.isEmpty()) {
+      return;
+    }
+    GroupObserver observer = new GroupObserver(connection);
+    Map<String, GroupCommits> commits =
+        observer.commits(
+            groups.stream().map(ReadingGroup::group).toList(),
+            seen.offsets().partitions().stream().map(MissingOffsets::kafka).toList(),
+            connection.transactionWait(),
+            observer::failForbidden);
+    Map<String, Map<PartitionId, String>> cleared = new HashMap<>();
+    observer
+        .described(groups.stream().map(ReadingGroup::snapshot).toList(), observer::failForbidden)
+        .forEach(
+            (name, group) ->
+                cleared.put(
+                    name,
+                    marks
+                        .sort(group.withCommits(Objects.requireNonNull(commits.get(name))))
+                        .stream()
+                        .collect(Collectors.toMap(p -> p, p -> ""))));
+    setMarks(seen, cleared);
+  }
+
+  /** Only on an empty partition is it sure that this sets no group back. */
+  private void setMarks(GrowthSnapshot seen, Map<String, Map<PartitionId, String>> byGroup) {
+    Map<String, Map<TopicPartition, OffsetAndMetadata>> offsets = new HashMap<>();
+    byGroup.forEach(
+        (group, its) ->
+            its.forEach(
+                (p, mark) -> {
+                  if (seen.isEmpty(p.partition())) {
+                    offsets
+                        .computeIfAbsent(group, unused -> new HashMap<>())
+                        .put(
+                            kafka(p),
+                            new OffsetAndMetadata(seen.offsets().starts()[p.partition()], mark));
+                  }
+                }));
+    if (!offsets.isEmpty() && canReach(seen)) {
+      commit(offsets);
+    }
+  }
+
+  private static TopicPartition kafka(PartitionId partition) {
+    return new TopicPartition(partition.topic(), partition.partition());
+  }
+
   @SuppressWarnings("removal") // Nothing else commits for a group from outside it.
-  private void commit(Map<String, Map<TopicPartition, Long>> offsets) {
-    fenceOtherRuns();
+  private void commit(Map<String, Map<TopicPartition, OffsetAndMetadata>> offsets) {
+    if (offsets.isEmpty()) {
+      return;
+    }
+    if (committer == null) {
+      fenceOtherRuns();
+    }
     KafkaProducer<byte[], byte[]> producer = Objects.requireNonNull(committer);
     try {
       producer.beginTransaction();
       offsets.forEach(
-          (group, its) ->
-              producer.sendOffsetsToTransaction(commits(its), new ConsumerGroupMetadata(group)));
+          (group, its) -> producer.sendOffsetsToTransaction(its, new ConsumerGroupMetadata(group)));
       producer.commitTransaction();
     } catch (KafkaException e) {
       throw connection.explain("set the offsets of the running groups", e);
@@ -114,7 +198,14 @@ final class MissingOffsets implements AutoCloseable {
   private KafkaProducer<byte[], byte[]> begin(String id) {
     KafkaProducer<byte[], byte[]> producer =
         connection.producer(
-            Map.of("transactional.id", id, "transaction.timeout.ms", TRANSACTION_MILLIS));
+            Map.of(
+                "transactional.id",
+                id,
+                "transaction.timeout.ms",
+                TRANSACTION_MILLIS,
+                // A coordinator refuses offsets until it has heard of the new partitions.
+                "retry.backoff.ms",
+                10));
     try {
       producer.initTransactions();
       return producer;

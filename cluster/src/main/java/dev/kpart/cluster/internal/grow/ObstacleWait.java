@@ -8,20 +8,21 @@ import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
-/** Waits until nothing is in the way, says what is, and refuses when its patience is over. */
+/** Waits until nothing is in the way, and says what is. */
 record ObstacleWait(Duration patience, Progress progress) {
   private static final Duration BETWEEN_LOOKS = Duration.ofMillis(500);
 
-  void until(Supplier<List<Obstacle>> look, BooleanSupplier settled) {
+  /** Returns what is left when its patience is over. */
+  List<Obstacle> until(Supplier<List<Obstacle>> look, BooleanSupplier settled) {
     long deadline = System.nanoTime() + patience.toNanos();
     String shown = "";
     while (true) {
       List<Obstacle> obstacles = look.get();
       if (obstacles.isEmpty() && settled.getAsBoolean()) {
-        return;
+        return obstacles;
       }
       if (!obstacles.isEmpty() && System.nanoTime() - deadline > 0) {
-        throw Obstacle.refusal(patience, obstacles);
+        return obstacles;
       }
       if (!obstacles.isEmpty() && !obstacles.get(0).state().equals(shown)) {
         shown = obstacles.get(0).state();

@@ -8,8 +8,8 @@ import dev.kpart.cluster.internal.producers.RecentWrites;
 import dev.kpart.cluster.internal.scan.RangeReader;
 import dev.kpart.internal.grow.HandoverReadiness;
 import dev.kpart.internal.grow.Obstacle;
+import dev.kpart.internal.grow.Roster;
 import dev.kpart.internal.handover.HandoverProtocol;
-import dev.kpart.internal.handover.Roster;
 import dev.kpart.internal.producers.ProducerSilence;
 import dev.kpart.internal.producers.ProducerStatus;
 import dev.kpart.internal.producers.WriteHistory;
@@ -22,6 +22,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +32,9 @@ import org.jspecify.annotations.Nullable;
 final class OutsiderWatch {
   private static final Key HEADER = Key.of(HandoverProtocol.HEADER);
   private static final int RECORDS_OF_A_LOOK = 200_000;
+
+  /** After this, Java's producer forgets an idle topic, and asks for its count before it sends. */
+  private static final Duration METADATA_MAX_IDLE = Duration.ofMinutes(5);
 
   private record Outsider(long records, int partition, long offset) {}
 
@@ -44,7 +48,7 @@ final class OutsiderWatch {
   OutsiderWatch(Connection connection, TopicInfo topic, @Nullable Duration settle) {
     this.connection = connection;
     this.topic = topic;
-    this.silence = new ProducerSilence(topic.name(), settle);
+    this.silence = new ProducerSilence(topic.name(), settle, METADATA_MAX_IDLE);
   }
 
   /** Returns whether any recent record has the plug-in's header. */
@@ -68,6 +72,7 @@ final class OutsiderWatch {
     long now = System.currentTimeMillis();
     // After the ends, since a member reports before it sends.
     Roster roster = control.roster();
+    LongPredicate issued = stamp -> roster.issued(stamp, topic.name(), control.now());
     new RangeReader(connection)
         .threads(1)
         .uncommitted()
@@ -77,7 +82,7 @@ final class OutsiderWatch {
             OffsetRange.between(topic, ends.length == 0 ? written : ends, written),
             () ->
                 record -> {
-                  if (!isOfMember(record, roster)) {
+                  if (!isOfMember(record, issued)) {
                     outsiders.merge(
                         record.producerId,
                         new Outsider(1, record.partition, record.offset),
@@ -95,7 +100,7 @@ final class OutsiderWatch {
             () -> {
               WriteHistory history =
                   new RecentWrites(connection, topic)
-                      .read(written, now, record -> !isOfMember(record, roster));
+                      .read(written, now, record -> !isOfMember(record, issued));
               history.forget(memberIds);
               return history;
             });
@@ -115,12 +120,12 @@ final class OutsiderWatch {
             .toList());
   }
 
-  private boolean isOfMember(RecordView record, Roster roster) {
+  private boolean isOfMember(RecordView record, LongPredicate isIssued) {
     if (memberIds.contains(record.producerId)) {
       return true;
     }
     Long stamp = stamp(record);
-    boolean issued = stamp != null && roster.issued(stamp, topic.name());
+    boolean issued = stamp != null && isIssued.test(stamp);
     if (issued && record.producerId != RecordView.NO_PRODUCER) {
       memberIds.add(record.producerId);
     }
