@@ -240,6 +240,10 @@
           <configuration>
             <!-- Only tests take this setting; they use modules that the code does not. -->
             <useModulePath>false</useModulePath>
+            <!-- Each new shape of a dynamic concatenation would cost start-up time. -->
+            <compilerArgs>
+              <arg>-XDstringConcat=inline</arg>
+            </compilerArgs>
           </configuration>
         </plugin>
         <plugin>
@@ -323,6 +327,7 @@
               <compilerArgs>
                 <arg>-Xlint:all,-processing,-serial,-path,-classfile,-exports</arg>
                 <arg>-Werror</arg>
+                <arg>-XDstringConcat=inline</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
                 <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true -Xep:RequireExplicitNullMarking:ERROR -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Option,picocli.CommandLine.Parameters,picocli.CommandLine.Mixin,picocli.CommandLine.Spec,picocli.CommandLine.ParentCommand</arg>

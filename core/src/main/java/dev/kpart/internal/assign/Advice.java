@@ -178,7 +178,7 @@ record Advice(
                         .formatted(
                             Key.of(member.member()).quoted(),
                             Words.percent((double) worst / total)),
-                    "To find the cause, run 'kpart lag' with the same " + Flag.GROUP + "."));
+                    Prose.of("To find the cause, run 'kpart lag' with the same %s.", Flag.GROUP)));
   }
 
   private static boolean beats(Outcome one, Outcome other) {

@@ -8,6 +8,8 @@ import dev.kpart.Schemes;
 import dev.kpart.audit.InferredWriter;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Flag;
+import dev.kpart.internal.NextStep;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.audit.KeyEncoding;
 import dev.kpart.internal.audit.Spellings;
 import dev.kpart.internal.audit.TopicKeys;
@@ -37,14 +39,13 @@ public record CopartitionFacts(Side first, Side second, SharedKeys keys, Spellin
       Source source = table.source();
       if (!source.showsPlacement()) {
         throw new BadInputException(
-            source.name()
-                + (source.has(Source.Column.PARTITION)
-                    ? " has lost its keys' bytes"
-                    : " does not say which partition each key is in")
-                + ", so it cannot be compared; 'kpart audit "
-                + Flag.INPUT
-                + "' on it says how to take a better"
-                + " dump.");
+            Prose.of(
+                "%s %s, so it cannot be compared. This says how to take a better dump:\n  %s",
+                source.name(),
+                source.has(Source.Column.PARTITION)
+                    ? "has lost its keys' bytes"
+                    : "does not say which partition each key is in",
+                NextStep.run("audit").with(Flag.INPUT, source.name())));
       }
       WriterInference writers = WriterInference.of(table);
       TopicKeys keys = TopicKeys.of(table, writers);
