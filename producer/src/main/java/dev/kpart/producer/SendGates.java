@@ -1,5 +1,6 @@
 package dev.kpart.producer;
 
+import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.kpart.internal.handover.HandoverProtocol;
@@ -20,6 +21,11 @@ final class SendGates {
   static final System.Logger LOG = System.getLogger(Handover.class.getName());
 
   private static final long BETWEEN_STAMPS = MILLISECONDS.toNanos(10);
+
+  /** The clock costs more than all the rest, so from 50,000 sends a second one in 32 reads it. */
+  private static final int STRIDE = 32;
+
+  private static final long BUSY_STRIDE = MICROSECONDS.toNanos(20 * STRIDE);
   private static final long NAP = MILLISECONDS.toNanos(10);
 
   /** Two counters, each on a cache line of its own, since different threads write them. */
@@ -57,7 +63,10 @@ final class SendGates {
     final TopicPlacer placer;
     private final byte[] stamp;
     private final AtomicLongArray sends = new AtomicLongArray(3 * ENTERED);
+    private volatile boolean shut = true;
+    private volatile boolean busy;
     private volatile long openUntil = System.nanoTime();
+    private volatile long lastStride = openUntil;
     private volatile long unsureUntil = openUntil;
     private volatile long nextStamp = openUntil;
 
@@ -72,21 +81,31 @@ final class SendGates {
      * whose the records between two stamps are.
      */
     byte @Nullable [] enter() {
-      long waited = 0;
-      while (true) {
-        // Counted first: then either this sees the gate shut, or the follower sees the count.
-        sends.incrementAndGet(ENTERED);
-        long now = System.nanoTime();
-        if (isOpen(now)) {
-          if (traits.idempotent && now - nextStamp < 0) {
-            return null;
-          }
-          nextStamp = now + BETWEEN_STAMPS;
-          return stamp;
-        }
+      // Counted first: then either this sees the gate shut, or the follower sees the count.
+      boolean atStride = sends.incrementAndGet(ENTERED) % STRIDE == 0;
+      if (busy && !atStride && !shut) {
+        return traits.idempotent ? null : stamp;
+      }
+      return enterByClock(atStride);
+    }
+
+    private byte @Nullable [] enterByClock(boolean atStride) {
+      long now = System.nanoTime();
+      for (long waited = 0; !isOpen(now); now = System.nanoTime()) {
+        busy = false;
         leave(null);
         waited = await(waited);
+        sends.incrementAndGet(ENTERED);
       }
+      if (atStride) {
+        busy = now - lastStride < BUSY_STRIDE;
+        lastStride = now;
+      }
+      if (traits.idempotent && now - nextStamp < 0) {
+        return null;
+      }
+      nextStamp = now + BETWEEN_STAMPS;
+      return stamp;
     }
 
     /** Kafka sends the record whatever an interceptor throws, so an interrupt must wait too. */
@@ -115,7 +134,7 @@ final class SendGates {
     }
 
     private boolean isOpen(long now) {
-      return now - openUntil < 0 || adrift;
+      return (!shut && now - openUntil < 0) || adrift;
     }
 
     void leave(@Nullable Exception failure) {
@@ -128,13 +147,16 @@ final class SendGates {
       sends.incrementAndGet(LEFT);
     }
 
+    /** The follower calls it many times a second, so a gate that has fallen idle is not busy. */
     void openUntil(long nanos) {
       openUntil = nanos;
+      shut = false;
+      busy = false;
+      inFlight();
     }
 
     void shut() {
-      // Well in the past, since a send may have read the clock a while ago.
-      openUntil = System.nanoTime() - Long.MAX_VALUE / 4;
+      shut = true;
     }
 
     boolean isUnsure() {
@@ -145,8 +167,8 @@ final class SendGates {
       return inFlight() == 0 && !isUnsure();
     }
 
-    /** Only the follower may ask. The answer can be too high, but never too low. */
-    long inFlight() {
+    /** Only the follower may ask. It also mends a count that has fallen below zero. */
+    private long inFlight() {
       long count = -sends.get(LEFT) + sends.get(ENTERED);
       if (count < 0) {
         // Kafka can acknowledge a send twice when it fails.
