@@ -67,6 +67,10 @@ public final class OffsetMarks {
 
   /** Returns an obstacle for each member that may yet reset on a marked partition. */
   public List<Obstacle> doubts(ReadingGroup group) {
+    // A first offset that is still pending may have a mark that cannot be seen yet.
+    if (!group.positions().keySet().containsAll(group.snapshot().commits().pending())) {
+      return List.of(Obstacle.pendingOffsets(group));
+    }
     Map<PartitionId, GroupMember> owners = group.snapshot().owners();
     Map<String, List<Integer>> doubted = new TreeMap<>();
     for (PartitionId partition : group.positions().keySet()) {

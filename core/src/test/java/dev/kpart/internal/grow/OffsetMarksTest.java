@@ -38,6 +38,15 @@ class OffsetMarksTest {
   }
 
   @Test
+  void aFirstOffsetThatIsPendingTellsNothing() {
+    ReadingGroup group = group(Kind.CONSUMER, "Stable", GIVEN, "a");
+    GroupSnapshot pending =
+        group.snapshot().withCommits(new GroupCommits(Map.of(), List.of(ADDED)));
+
+    assertThat(marks.doubts(new ReadingGroup(pending, Map.of(), List.of(), List.of()))).hasSize(1);
+  }
+
+  @Test
   void aHolderIsInDoubtUntilItCommitsOrAnotherTakesOver() {
     assertThat(marks.sort(group(Kind.CONSUMER, "Stable", GIVEN, "a").snapshot())).isEmpty();
 

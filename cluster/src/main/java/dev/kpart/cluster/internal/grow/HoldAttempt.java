@@ -135,8 +135,10 @@ final class HoldAttempt {
       given.addAll(offsets.give(seen(topic).grownTo(hold.to), OptionalInt.of(from(topic))));
     }
     step("releasing the sends");
+    // A member's next commit is about as far off as the drain was long.
+    Duration forCommits = leftToDrain().compareTo(elapsed()) > 0 ? leftToDrain() : Duration.ZERO;
     List<Obstacle> obstacles =
-        Retry.until(leftToDrain(), this::notReleasable, unused -> !awaitsMembers);
+        Retry.until(forCommits, this::notReleasable, unused -> !awaitsMembers);
     if (obstacles.isEmpty()) {
       // A producer may have started meanwhile.
       obstacles =

@@ -166,9 +166,11 @@ public final class InPlaceGrowth implements AutoCloseable {
       step("checking that nothing was written");
       GrowthSnapshot after = topic.lookAtGrown();
       findings.addAll(OutcomeFindings.stillMissing(after, from));
-      findings.addAll(
-          OutcomeFindings.changes(before, after, group -> topic.unread.partitions(after, group)));
-      if (findings.stream().noneMatch(one -> one.severity() == Finding.Severity.ERROR)) {
+      List<Finding> changes =
+          OutcomeFindings.changes(before, after, group -> topic.unread.partitions(after, group));
+      findings.addAll(changes);
+      // The groups have drained even if one still lacks its offsets, which a later run sees to.
+      if (changes.isEmpty()) {
         findings.addAll(topic.certify(control, original.partitions(), null, after));
       }
       return new GrowthOutcome(true, findings, false, null);

@@ -171,8 +171,10 @@ final class LiveGrowth {
                   return inTheWay.get();
                 },
                 () -> true);
-    topics.forEach(
-        topic -> new GrowthPermissions(connection).requireOnGroups(topic.look(true).groups()));
+    if (left.isEmpty()) {
+      topics.forEach(
+          topic -> new GrowthPermissions(connection).requireOnGroups(topic.look(true).groups()));
+    }
     return left;
   }
 

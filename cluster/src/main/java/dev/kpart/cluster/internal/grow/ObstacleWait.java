@@ -26,7 +26,7 @@ record ObstacleWait(Duration patience, Progress progress) {
       }
       if (!obstacles.isEmpty() && !obstacles.get(0).state().equals(shown)) {
         shown = obstacles.get(0).state();
-        progress.start("waiting: " + shown, -1, "");
+        progress.start("waiting: " + shown + ". " + obstacles.get(0).remedy(), -1, "");
       }
       Pause.of(BETWEEN_LOOKS);
     }
