@@ -57,22 +57,10 @@ final class LiveApps implements AutoCloseable {
     List<String> topics = List.of(args).subList(4, args.length);
     try (LiveApps apps = new LiveApps(args[0], args[1])) {
       switch (args[2]) {
-        case "produce" ->
-            apps.produce(
-                args[3],
-                topics,
-                Map.of(
-                    "max.block.ms", 30_000,
-                    "delivery.timeout.ms", 30_000,
-                    "request.timeout.ms", 4_000));
+        case "produce" -> apps.produce(args[3], topics, Map.of("request.timeout.ms", 4_000));
         case "hurry" ->
             apps.produce(
-                args[3],
-                topics,
-                Map.of(
-                    "max.block.ms", 30_000,
-                    "delivery.timeout.ms", 5_000,
-                    "request.timeout.ms", 3_000));
+                args[3], topics, Map.of("delivery.timeout.ms", 5_000, "request.timeout.ms", 3_000));
         case "consume" -> List.of("classic", "consumer").forEach(p -> apps.consume(p, p, topics));
         default -> topics.forEach(topic -> apps.start(() -> apps.grow(topic, args[3])));
       }

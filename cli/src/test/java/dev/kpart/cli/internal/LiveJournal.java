@@ -67,7 +67,7 @@ record LiveJournal(Path file, List<String> groups) {
           lines("handled").forEach(line -> due.remove(line.substring(0, line.lastIndexOf(' '))));
           return due.isEmpty();
         });
-    assertThat(lines("failed")).as("errors that applications saw").isEmpty();
     assertThat(outOfOrder()).as("records handled out of order").isEmpty();
+    assertThat(lines("failed")).as("errors that applications saw").isEmpty();
   }
 }
