@@ -45,5 +45,15 @@
       <useProjectArtifact>false</useProjectArtifact>
       <scope>runtime</scope>
     </dependencySet>
+    <dependencySet>
+      <outputDirectory>lib/logins</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <scope>provided</scope>
+      <useTransitiveFiltering>true</useTransitiveFiltering>
+      <includes>
+        <include>software.amazon.msk:aws-msk-iam-auth</include>
+      </includes>
+      <outputFileNameMapping>${artifact.groupId}.${artifact.artifactId}-${artifact.version}.jar</outputFileNameMapping>
+    </dependencySet>
   </dependencySets>
 </assembly>

@@ -141,8 +141,7 @@ final class AuditCommand implements Callable<Integer> {
                       policy,
                       request,
                       drawn.andThen(
-                          new AuditKeysCsv(out, source.options().codecs().registry() != null)
-                              ::list))));
+                          new AuditKeysCsv(out, source.options().codecs().hasSchemas())::list))));
     }
     AuditReport report = new AuditReport(audits);
     html.write("audit", source.cluster.stamp(), () -> AuditLayout.of(report, timelines));

@@ -1,7 +1,7 @@
 package dev.kpart.cli.internal;
 
 import dev.kpart.cluster.internal.Connection;
-import dev.kpart.codecs.internal.registry.RestRegistry;
+import dev.kpart.codecs.internal.registry.RegistrySettings;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.librdkafka.Librdkafka;
 import dev.kpart.internal.properties.ClientProperties;
@@ -59,6 +59,7 @@ record ClusterChoice(
     Map<String, String> properties = translation.properties();
     String servers = servers(ofProfile, ofFile, properties, terminal);
     ConnectionNotes.notCarriedOver(translation.notCarriedOver()).ifPresent(terminal::warn);
+    TokenSources.allow(properties);
     Connection connection = Connection.open(servers, properties, timeout, maxRate);
     connection.onThrottled(
         () -> terminal.log("A broker's quota is throttling kpart; it goes on at that pace."));
@@ -135,8 +136,11 @@ record ClusterChoice(
   private Librdkafka.Translation translation(Layer ofProfile, Layer ofFile) {
     Layer single = ofSingleProperties();
     for (Layer over : profile == null ? List.of(ofFile, single) : List.of(ofFile)) {
-      RestRegistry.requireOwnLogin(
-          over.name, over.properties.get(RestRegistry.URL), ofProfile.name, ofProfile.properties);
+      RegistrySettings.requireOwnLogin(
+          over.name,
+          over.properties.get(RegistrySettings.URL),
+          ofProfile.name,
+          ofProfile.properties);
     }
     return Librdkafka.translate(
         Librdkafka.overlay(

@@ -98,7 +98,7 @@ final class CopartitionCommand implements Callable<Integer> {
 
   private int compareTopics(String one, String other, TableOptions options) {
     layout.requireNone();
-    if (!partitions.isEmpty() || keys.encoder() != null) {
+    if (!partitions.isEmpty() || (!keys.onlyDecodes() && keys.encoder() != null)) {
       throw new BadInputException(
           "A topic's count and key bytes come from the cluster; -n and --key-type need -i.");
     }

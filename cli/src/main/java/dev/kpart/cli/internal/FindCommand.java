@@ -159,7 +159,10 @@ final class FindCommand implements Callable<Integer> {
 
   private Query query(String text) {
     // Unless a schema is named, the search itself tries every one that the topic has.
-    if (keyOptions.asksRegistry() && !keyOptions.namesSchema() && keyOptions.registry() != null) {
+    if (keyOptions.onlyDecodes()
+        || (keyOptions.asksRegistry()
+            && !keyOptions.namesSchema()
+            && keyOptions.registry() != null)) {
       return new Query(Key.of(text), Query.Encoding.PLAIN, reach(), limit);
     }
     Key bytes = keyOptions.encode(text);

@@ -222,7 +222,7 @@ final class GrowCommand implements Callable<Integer> {
                   assumptions,
                   to,
                   target,
-                  GrowthCsv.movedKeys(out, table.codecs().registry() != null)));
+                  GrowthCsv.movedKeys(out, table.codecs().hasSchemas())));
     }
     return facts;
   }

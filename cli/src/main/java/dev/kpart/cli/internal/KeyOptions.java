@@ -8,6 +8,7 @@ import dev.kpart.formats.internal.keys.KeyEncoder;
 import dev.kpart.formats.internal.keys.SchemaKeys;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.keys.GivenSchema;
 import dev.kpart.internal.keys.KeyCodecs;
 import dev.kpart.internal.keys.KeyDisplay;
 import dev.kpart.internal.keys.KeySchema;
@@ -21,8 +22,8 @@ import picocli.CommandLine.Option;
 
 /** The flags that say how a typed key becomes bytes. */
 @Needs(
-    flags = {"--key-type", "--key-schema", "--schema-id", "--key-subject"},
-    anyOf = {"--input", "KEY"})
+    flags = {"--key-type", "--schema-id", "--key-subject"},
+    anyOf = {"--input", "KEY", "--key-schema"})
 final class KeyOptions {
   @Option(
       names = "--key-type",
@@ -35,7 +36,9 @@ final class KeyOptions {
   @Option(
       names = "--key-schema",
       paramLabel = "FILE",
-      description = "The key's schema, for --key-type avro, protobuf or json-schema.")
+      description =
+          "The key's schema, for --key-type avro, protobuf or json-schema. Alone, an .avsc or"
+              + " .proto file decodes keys that have AWS Glue's prefix or Apicurio's 8-byte id.")
   private @Nullable Path schema;
 
   @Option(
@@ -56,12 +59,35 @@ final class KeyOptions {
 
   private @Nullable SchemaRegistry registry;
   private @Nullable KeyEncoder encoder;
+  private @Nullable GivenSchema given;
 
   /** Opens the registry, which the other methods then use. */
   KeyCodecs codecs(ClusterOptions cluster) {
     KeyCodecs codecs = registryOption.codecs(cluster);
     registry = codecs.registry();
-    return codecs;
+    KeySchema.Format format = type != null ? format() : formatOfFile();
+    if (given == null && schema != null && format != null) {
+      given = new GivenSchema(SchemaFiles.read(format, schema, null).schema(), type != null);
+    }
+    return new KeyCodecs(codecs.json(), registry, given);
+  }
+
+  /** Returns whether the schema is only for keys that are bytes already. */
+  boolean onlyDecodes() {
+    return type == null && schema != null && schemaId == null && subject == null;
+  }
+
+  private KeySchema.@Nullable Format formatOfFile() {
+    if (!onlyDecodes()) {
+      return null;
+    }
+    if (!String.valueOf(schema).matches(".*\\.(avsc|proto)")) {
+      throw new BadInputException(
+          "--key-schema alone takes an .avsc or a .proto file; add --key-type for any other.");
+    }
+    return String.valueOf(schema).endsWith(".proto")
+        ? KeySchema.Format.PROTOBUF
+        : KeySchema.Format.AVRO;
   }
 
   @Nullable SchemaRegistry registry() {
@@ -123,7 +149,10 @@ final class KeyOptions {
       if (subject != null) {
         throw new BadInputException("Give --key-schema or --key-subject, not both.");
       }
-      encoder = SchemaFiles.read(format, requireNonNull(schema), checkedId());
+      encoder =
+          given != null
+              ? new SchemaKeys(given.schema(), checkedId())
+              : SchemaFiles.read(format, requireNonNull(schema), checkedId());
     } else if (type != null) {
       encoder = plainType(type)::encode;
     }

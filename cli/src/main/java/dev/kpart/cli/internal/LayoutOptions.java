@@ -108,7 +108,7 @@ final class LayoutOptions {
             charset(),
             "\\t".equals(separator) ? "\t" : separator,
             nullLiteral,
-            keys.encoder(),
+            keys.onlyDecodes() ? null : keys.encoder(),
             keys.registry());
     Path file = InputOptions.isStandardInput(input) ? null : input;
     String name = file == null ? "standard input" : file.toString();

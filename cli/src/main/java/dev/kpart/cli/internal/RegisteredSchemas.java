@@ -45,8 +45,6 @@ final class RegisteredSchemas {
       return versions;
     } catch (SchemaRegistry.NoSchema e) {
       throw new BadInputException(String.valueOf(e.getMessage()), e);
-    } catch (SchemaRegistry.Unavailable e) {
-      throw new IncompleteException(String.valueOf(e.getMessage()), e);
     }
   }
 
@@ -76,7 +74,7 @@ final class RegisteredSchemas {
       if (registry.isRequired()) {
         throw new IncompleteException(String.valueOf(e.getMessage()), e);
       }
-      notes.accept(new RegistryUnavailable(String.valueOf(e.getMessage())).finding());
+      notes.accept(new RegistryUnavailable(e.prose()).finding());
     } catch (BadInputException e) {
       if (registry.isRequired()) {
         throw e;

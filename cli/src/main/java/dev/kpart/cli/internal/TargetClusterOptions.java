@@ -2,6 +2,7 @@ package dev.kpart.cli.internal;
 
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.migrate.Registries;
+import dev.kpart.codecs.internal.registry.RegistrySettings;
 import dev.kpart.codecs.internal.registry.RestRegistry;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.keys.SchemaRegistry;
@@ -44,10 +45,10 @@ final class TargetClusterOptions {
 
   /** Returns null unless both clusters have a registry. */
   @Nullable Registries registries(@Nullable SchemaRegistry ofSource, Duration timeout) {
-    RestRegistry.requireOwnLogin(
+    RegistrySettings.requireOwnLogin(
         "--to-schema-registry",
         registry,
-        RestRegistry.URL + " among the target's client properties",
+        RegistrySettings.URL + " among the target's client properties",
         choice().properties());
     RestRegistry ofTarget =
         isGiven() ? RestRegistry.named(registry, choice().properties(), timeout) : null;

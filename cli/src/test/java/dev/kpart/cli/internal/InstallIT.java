@@ -88,7 +88,9 @@ class InstallIT {
             .map(name -> name.replace("*", ".*") + "-\\d.*")
             .toList();
 
-    assertThat(Stream.of(home.resolve("lib").toFile().list()))
+    assertThat(
+            Stream.of("lib", "lib/logins")
+                .flatMap(folder -> Stream.of(home.resolve(folder).toFile().list())))
         .filteredOn(file -> file.endsWith(".jar") && !file.startsWith("kpart"))
         .isNotEmpty()
         .allMatch(jar -> covered.stream().anyMatch(jar::matches));

@@ -8,6 +8,7 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsParameters;
 import com.sun.net.httpserver.HttpsServer;
 import dev.kpart.testkit.internal.KeyTopics;
 import dev.kpart.testkit.internal.Run;
@@ -29,6 +30,8 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLParameters;
+import javax.net.ssl.TrustManagerFactory;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -157,21 +160,8 @@ class RegistryFailuresIT {
 
   @Test
   void trustsTheCertificateThatThePropertiesName(@TempDir Path directory) throws Exception {
-    Path store = directory.resolve("registry.p12");
-    Run.of(
-            (System.getProperty("java.home")
-                    + "/bin/keytool -genkeypair -keyalg EC -dname CN=registry -ext SAN=ip:127.0.0.1"
-                    + " -storepass secret -keystore "
-                    + store)
-                .split(" ", -1))
-        .finish()
-        .expectExit(0);
-    KeyManagerFactory keys = KeyManagerFactory.getInstance("PKIX");
-    keys.init(KeyStore.getInstance(store.toFile(), "secret".toCharArray()), "secret".toCharArray());
-    SSLContext tls = SSLContext.getInstance("TLS");
-    tls.init(keys.getKeyManagers(), null, null);
-    HttpsServer server = HttpsServer.create();
-    server.setHttpsConfigurator(new HttpsConfigurator(tls));
+    Path store = keyStore(directory.resolve("registry.p12"));
+    HttpsServer server = https(store, null);
     String audit = AUDIT + " -r https://" + start(server, this::answer);
 
     assertThat(InProcess.typed(audit).expectExit(3).err())
@@ -199,6 +189,64 @@ class RegistryFailuresIT {
                 .expectExit(2)
                 .err())
         .contains("truststore");
+  }
+
+  @Test
+  void showsItsOwnCertificateToARegistryThatWantsOne(@TempDir Path directory) throws Exception {
+    Path registry = keyStore(directory.resolve("registry.p12"));
+    Path client = keyStore(directory.resolve("client.p12"));
+    String ssl = " -X schema.registry.ssl.";
+    String audit =
+        AUDIT
+            + " -r https://"
+            + start(https(registry, client), this::answer)
+            + ssl
+            + "truststore.password=secret"
+            + ssl
+            + "truststore.location="
+            + registry;
+    String showing = audit + ssl + "keystore.password=secret" + ssl + "keystore.location=";
+
+    for (String refused : List.of(audit, showing + registry)) {
+      assertThat(InProcess.typed(refused).expectExit(3).err().replaceAll("\\s+", " "))
+          .containsAnyOf("client certificate", "schema.registry.ssl");
+    }
+    assertThat(requests).isEmpty();
+    InProcess.typed(showing + client).expectExit(1);
+  }
+
+  private static Path keyStore(Path file) {
+    Run.of(
+            (System.getProperty("java.home")
+                    + "/bin/keytool -genkeypair -keyalg EC -dname CN=test -ext SAN=ip:127.0.0.1"
+                    + " -storepass secret -keystore "
+                    + file)
+                .split(" ", -1))
+        .finish()
+        .expectExit(0);
+    return file;
+  }
+
+  /** With a client's store, it serves only that client. */
+  private static HttpsServer https(Path own, Path client) throws Exception {
+    char[] password = "secret".toCharArray();
+    KeyManagerFactory keys = KeyManagerFactory.getInstance("PKIX");
+    keys.init(KeyStore.getInstance(own.toFile(), password), password);
+    TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
+    trust.init(KeyStore.getInstance((client == null ? own : client).toFile(), password));
+    SSLContext tls = SSLContext.getInstance("TLS");
+    tls.init(keys.getKeyManagers(), trust.getTrustManagers(), null);
+    HttpsServer server = HttpsServer.create();
+    server.setHttpsConfigurator(
+        new HttpsConfigurator(tls) {
+          @Override
+          public void configure(HttpsParameters connection) {
+            SSLParameters wanted = tls.getDefaultSSLParameters();
+            wanted.setNeedClientAuth(client != null);
+            connection.setSSLParameters(wanted);
+          }
+        });
+    return server;
   }
 
   @Test

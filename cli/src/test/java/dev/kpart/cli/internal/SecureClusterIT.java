@@ -195,6 +195,18 @@ class SecureClusterIT {
   }
 
   @Test
+  void aLoginModuleThatKpartLacksIsNamed() throws IOException {
+    Map<String, String> properties = sandbox.clientProperties(SecurityProtocol.SASL_SSL, "reader");
+    properties.put("sasl.jaas.config", "org.example.VaultLoginModule required token=\"hunter2\";");
+
+    Run.Result answer = run(SecurityProtocol.SASL_SSL, properties, "audit", "-t", TOPIC);
+
+    assertThat(answer.expectExit(2).err())
+        .contains("org.example.VaultLoginModule", "logins")
+        .doesNotContain("hunter2");
+  }
+
+  @Test
   void anUntrustedCertificateIsNamed() throws IOException {
     Run.Result answer =
         run(SecurityProtocol.SSL, Map.of("security.protocol", "SSL"), "audit", "-t", TOPIC);

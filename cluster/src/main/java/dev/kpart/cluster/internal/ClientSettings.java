@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,9 @@ record ClientSettings(String bootstrapServers, Map<String, String> user, Duratio
 
   private static final Set<String> JAAS_WORDS = Set.of("required", "username", "password");
 
+  private static final Pattern LOGIN_CLASS =
+      Pattern.compile("\\s*((?:[a-z]\\w*\\.){2,}[A-Z][\\w$]*)(?!\\S)");
+
   ClientSettings {
     user = Map.copyOf(user);
   }
@@ -29,7 +33,7 @@ record ClientSettings(String bootstrapServers, Map<String, String> user, Duratio
    */
   void requireMatchingLogin() {
     String login = user.getOrDefault("sasl.jaas.config", "");
-    String mechanism = user.getOrDefault("sasl.mechanism", "").strip();
+    String mechanism = mechanism();
     String suited =
         login.contains("plain.PlainLoginModule") && !mechanism.equals("PLAIN")
             ? "PLAIN"
@@ -64,6 +68,9 @@ record ClientSettings(String bootstrapServers, Map<String, String> user, Duratio
     Map<String, Object> properties = new HashMap<>();
     properties.put("client.id", "kpart");
     properties.put("reconnect.backoff.max.ms", 500);
+    // Without these, an OAuth issuer that has gone silent is waited for without end.
+    properties.put("sasl.login.connect.timeout.ms", millis());
+    properties.put("sasl.login.read.timeout.ms", millis());
     properties.putAll(ClientProperties.usable(user));
     properties.put("bootstrap.servers", bootstrapServers);
     properties.put("enable.metrics.push", false);
@@ -108,6 +115,24 @@ record ClientSettings(String bootstrapServers, Map<String, String> user, Duratio
 
   String protocol() {
     return user.getOrDefault("security.protocol", "PLAINTEXT").strip().toUpperCase(Locale.ROOT);
+  }
+
+  String mechanism() {
+    return user.getOrDefault("sasl.mechanism", "").strip();
+  }
+
+  /** Returns the login module and the handlers that are named. Nothing else looks like a class. */
+  List<String> loginClasses() {
+    return user.entrySet().stream()
+        .filter(
+            setting ->
+                protocol().startsWith("SASL")
+                    && setting.getKey().matches("sasl\\.(jaas\\.config|.*\\.class)"))
+        .map(setting -> LOGIN_CLASS.matcher(setting.getValue()))
+        .filter(Matcher::lookingAt)
+        .map(name -> name.group(1))
+        .sorted()
+        .toList();
   }
 
   /** Blanks out every word of every secret, since Kafka quotes the part that it cannot parse. */

@@ -314,7 +314,9 @@ public final class Connection implements AutoCloseable {
 
   private <T> T create(Supplier<T> client) {
     try {
-      return client.get();
+      return LoginPlugins.with(settings.loginClasses(), client);
+    } catch (BadInputException e) {
+      throw e;
     } catch (KafkaException | IllegalArgumentException e) {
       throw errors.ofProperties(e);
     }

@@ -10,6 +10,7 @@ import java.nio.file.FileSystemException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import javax.security.auth.login.LoginException;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.errors.AuthorizationException;
@@ -25,8 +26,8 @@ import org.apache.kafka.common.errors.UnsupportedSaslMechanismException;
 
 /** Turns Kafka's exceptions into one sentence with the cause and the next step, and no secret. */
 final class KafkaErrors {
-  private static final String WHERE =
-      " with " + Flag.COMMAND_CONFIG + " or " + Flag.COMMAND_PROPERTY + ".";
+  /** No step to take, since a profile may hold them just as well as a flag. */
+  private static final String WHERE = " in the client properties.";
 
   private final ClientSettings settings;
 
@@ -63,10 +64,21 @@ final class KafkaErrors {
     if (all.contains("No resolvable bootstrap urls")) {
       return new IncompleteException(unreachable(Answer.UNKNOWN_HOST));
     }
+    if (root instanceof ClassNotFoundException absent
+        && settings.loginClasses().stream()
+            .anyMatch(name -> !name.startsWith("org.apache.kafka."))) {
+      return LoginPlugins.missing(quote(absent));
+    }
+    // Kafka passes on what an issuer said only as the text of a stack trace.
+    if (root instanceof LoginException && all.contains("JwtRetriever")) {
+      return new IncompleteException(
+          "The OAuth login got no token (%s); check sasl.oauthbearer.token.endpoint.url, the client id and the secret."
+              .formatted(quote(root).replaceAll("[\\w.]+Exception: ", "")));
+    }
     if (all.contains("JAAS") || all.contains("LoginModule") || all.contains("Login module")) {
       return new BadInputException(
-          "sasl.jaas.config is missing or not valid; it takes a login module on the class path"
-              + " (KPART_CLASSPATH adds jars), then: required username=\"...\" password=\"...\";");
+          "sasl.jaas.config is missing or not valid; it takes a login module's class"
+              + ", then: required username=\"...\" password=\"...\";");
     }
     if (root instanceof FileSystemException file) {
       return new BadInputException(
@@ -79,7 +91,7 @@ final class KafkaErrors {
               + " (ssl.keystore.* and ssl.truststore.*).");
     }
     return new BadInputException(
-        "The client properties are not valid: " + quote(root) + "; correct them" + WHERE);
+        "The client properties are not valid: " + quote(root) + "; correct them.");
   }
 
   /** The mistake in security.protocol that the port's answer proves, if any. */
@@ -136,9 +148,7 @@ final class KafkaErrors {
 
   private Optional<? extends CharSequence> reason(Throwable e) {
     if (e instanceof SaslAuthenticationException) {
-      return Optional.of(
-          "the broker refused the login; check the user name and password in sasl.jaas.config, or"
-              + " sasl.username and sasl.password.");
+      return Optional.of(loginReason(e));
     }
     if (e instanceof UnsupportedSaslMechanismException) {
       return Optional.of(quote(e) + "; set sasl.mechanism to one of those.");
@@ -184,6 +194,23 @@ final class KafkaErrors {
               timeout(), Flag.TIMEOUT.after("raise")));
     }
     return CodecLibraries.whyUnusable(e);
+  }
+
+  private String loginReason(Throwable e) {
+    return switch (settings.mechanism()) {
+      case "OAUTHBEARER" ->
+          "the broker refused the token (%s); check its scope, audience and extensions."
+              .formatted(quote(e));
+      case "AWS_MSK_IAM" ->
+          e.getCause() == null
+              ? "the broker refused the login (%s); check that the identity's IAM policy allows kafka-cluster:Connect."
+                  .formatted(quote(e))
+              : "the login could not be signed; check the AWS credentials and region, as in"
+                  + " AWS_PROFILE and AWS_REGION.";
+      default ->
+          "the broker refused the login; check the user name and password in sasl.jaas.config, or"
+              + " sasl.username and sasl.password.";
+    };
   }
 
   private String tlsReason(Throwable e) {

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
-import dev.kpart.internal.IncompleteException;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.keys.KeySchema;
 import dev.kpart.internal.keys.SchemaId;
 import dev.kpart.internal.keys.SchemaRegistry;
@@ -25,7 +25,7 @@ final class PayloadJson {
 
   private final @Nullable SchemaRegistry registry;
   private final Set<Map.Entry<String, SchemaId>> missing = ConcurrentHashMap.newKeySet();
-  private volatile @Nullable String problem;
+  private volatile @Nullable CharSequence problem;
 
   PayloadJson(@Nullable SchemaRegistry registry) {
     this.registry = registry;
@@ -70,7 +70,7 @@ final class PayloadJson {
   }
 
   /** Returns why some records were not decoded, if any was not. */
-  @Nullable String problem() {
+  @Nullable CharSequence problem() {
     return problem;
   }
 
@@ -82,12 +82,12 @@ final class PayloadJson {
       return registry.schema(id, subject).schema();
     } catch (SchemaRegistry.NoSchema | SchemaRegistry.Unavailable e) {
       if (e instanceof SchemaRegistry.Unavailable && registry.isRequired()) {
-        throw new IncompleteException(String.valueOf(e.getMessage()), e);
+        throw e;
       }
       if (missing.size() < MOST_REMEMBERED) {
         missing.add(Map.entry(subject, id));
       }
-      problem = e.getMessage();
+      problem = Prose.from(e);
       return null;
     }
   }

@@ -91,7 +91,7 @@ public final class RecordFields {
       String label, boolean inKey, JsonPointer pointer, JsonSkimmer skimmer, PayloadJson json)
       implements RecordField {
     @Override
-    public @Nullable String whyUndecoded() {
+    public @Nullable CharSequence whyUndecoded() {
       return json.problem();
     }
 

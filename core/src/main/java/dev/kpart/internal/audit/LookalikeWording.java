@@ -10,6 +10,7 @@ import dev.kpart.internal.keys.KeyDifference;
 import dev.kpart.internal.keys.SchemaId;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /** Words how the spellings of one key differ, and what stops that. */
 public final class LookalikeWording {
@@ -38,15 +39,16 @@ public final class LookalikeWording {
   public static String explanation(
       KeyDifference difference, DecodedKey a, DecodedKey b, List<SchemaId> ids) {
     String hashed = ". The id is hashed with the key, so a new key schema moves keys";
+    // A schema that was given for every id cannot say how theirs differ.
+    boolean hasBoth =
+        Stream.of(a, b).allMatch(key -> key.schema() != null && !key.schema().id().isForeign());
     return switch (difference) {
       case SCHEMA_CHANGED ->
-          a.schema() != null && b.schema() != null
+          hasBoth
               ? SchemaWording.change(a, b) + (a.schemaId() == null ? "" : hashed)
               : SchemaWording.framing(ids) + ", one after the other" + hashed;
       case SCHEMAS_SIDE_BY_SIDE ->
-          (a.schema() != null && b.schema() != null
-                  ? SchemaWording.change(a, b) + ". Both are"
-                  : SchemaWording.framing(ids))
+          (hasBoth ? SchemaWording.change(a, b) + ". Both are" : SchemaWording.framing(ids))
               + " in use side by side. They may be different entity types that share ids";
       case SCHEMA_PREFIX ->
           "one starts with %s, and the other has the id in a header or not at all. A prefix is hashed, and a header is not"

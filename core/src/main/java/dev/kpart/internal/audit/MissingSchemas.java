@@ -1,6 +1,8 @@
 package dev.kpart.internal.audit;
 
 import dev.kpart.Finding;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.keys.SchemaId;
 import dev.kpart.internal.report.ReadCode;
 import java.util.List;
@@ -18,6 +20,8 @@ public record MissingSchemas(SortedMap<SchemaId, String> reasons) implements Fac
                 ? ""
                 : " It gave no schema for " + SchemaWording.ids(others) + " either.")
             + " Such keys were not decoded, and are taken as bytes.",
-        "Check that this is the registry that the producers use.");
+        reasons.firstKey().isForeign()
+            ? Prose.of("Save the schema in a file, and name it with %s.", Flag.KEY_SCHEMA)
+            : "Check that this is the registry that the producers use.");
   }
 }

@@ -23,14 +23,14 @@ public record SchemasNotCompared(
     } else if (unprefixedKeys > 0) {
       forms.add(Words.count(unprefixedKeys, "other key", "has", "have") + " no id");
     }
-    boolean isGlue = inPrefixes.stream().anyMatch(id -> id.kind() == SchemaId.Kind.GLUE);
+    boolean isForeign = inPrefixes.stream().anyMatch(SchemaId::isForeign);
     return AuditCode.SCHEMAS_NOT_COMPARED.warning(
         "Keys "
             + String.join(", and ", forms)
             + ". Their bytes alone cannot show whether one key was written in several of these"
             + " forms.",
-        isGlue
-            ? "Compare these versions in AWS Glue, which kpart cannot read."
+        isForeign
+            ? "Compare these versions in their registry, where kpart cannot look such ids up."
             : Prose.of(
                 "The schemas would settle it: name the registry that has them with %s.",
                 Flag.SCHEMA_REGISTRY.to("URL")));

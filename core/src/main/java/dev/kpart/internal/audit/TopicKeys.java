@@ -1,5 +1,7 @@
 package dev.kpart.internal.audit;
 
+import dev.kpart.internal.Prose;
+import dev.kpart.internal.keys.GivenSchema;
 import dev.kpart.internal.keys.KeyCodec;
 import dev.kpart.internal.keys.KeyDecoder;
 import dev.kpart.internal.keys.KeyDisplay;
@@ -34,6 +36,7 @@ public record TopicKeys(
     KeyDecoder byBytes = byBytes(shards, layout(writers));
     boolean needed =
         writers.totals.hasSpellings
+            || shards.codecs().given() != null
             || !shards.headerIds().isEmpty()
             || writers.totals.sample.items().stream()
                 .map(pair -> byBytes.ownKey(pair.key().bytes()))
@@ -47,10 +50,10 @@ public record TopicKeys(
     return of(shards, byBytes(shards, layout(writers)));
   }
 
-  /** For a command that only shows keys. It makes no pass without a registry. */
+  /** For a command that only shows keys. It makes no pass without schemas. */
   public static TopicKeys toShow(Shards shards, KeyCodec hashed) {
     KeyDecoder byBytes = byBytes(shards, hashed instanceof StreamsKey layout ? layout : null);
-    return shards.codecs().registry() != null
+    return shards.codecs().hasSchemas()
         ? of(shards, byBytes)
         : new TopicKeys(byBytes, new KeyShapes(byBytes), false, List.of());
   }
@@ -61,15 +64,12 @@ public record TopicKeys(
     // Where headers name the schema, a body that starts with a zero is no prefix.
     boolean evident = shapes.isWireFormat() && (headerIds.isEmpty() || shapes.hasPlausibleIds());
     TopicKeys unaided = new TopicKeys(byBytes, shapes, evident, headerIds);
-    SchemaRegistry registry = shards.codecs().registry();
-    if (registry == null) {
+    if (!shards.codecs().hasSchemas()) {
       return unaided;
     }
-    String topic = shards.source().kind() == Source.Kind.TOPIC ? shards.source().name() : "";
     if (!evident && shapes.hasPlausibleIds()) {
       // Such keys may be plain numbers. They are not if the registry's schemas read nearly all.
-      KeyDecoder tried =
-          byBytes.with(TopicSchemas.fetch(registry, topic, shapes.schemaIds(), headerIds));
+      KeyDecoder tried = byBytes.with(fetch(shards, shapes.schemaIds(), headerIds));
       if (!tried.schemas().isEmpty()
           && 10 * shards.summarize(() -> new DecodedCount(tried)).decoded
               >= 9 * shapes.prefixedKeys()) {
@@ -78,10 +78,24 @@ public record TopicKeys(
     }
     List<SchemaId> prefixIds = unaided.prefixIds().stream().filter(SchemaId::isPlausible).toList();
     return new TopicKeys(
-        byBytes.with(TopicSchemas.fetch(registry, topic, prefixIds, headerIds)),
-        shapes,
-        evident,
-        headerIds);
+        byBytes.with(fetch(shards, prefixIds, headerIds)), shapes, evident, headerIds);
+  }
+
+  private static TopicSchemas fetch(
+      Shards shards, List<SchemaId> inPrefixes, List<SchemaId> inHeaders) {
+    boolean isTopic = shards.source().kind() == Source.Kind.TOPIC;
+    GivenSchema file = shards.codecs().given();
+    TopicSchemas given =
+        file == null ? TopicSchemas.NONE : file.forIds(inPrefixes, inHeaders, !isTopic);
+    SchemaRegistry registry = shards.codecs().registry();
+    return registry == null
+        ? given
+        : given.and(
+            TopicSchemas.fetch(
+                registry,
+                isTopic ? shards.source().name() : "",
+                inPrefixes.stream().filter(id -> given.withId(id) == null).toList(),
+                inHeaders.stream().filter(id -> given.withId(id) == null).toList()));
   }
 
   /** Returns what is known of the two topics' keys together. */
@@ -142,7 +156,7 @@ public record TopicKeys(
 
   /** Returns why keys were not decoded, as far as the registry is the cause. */
   public List<Fact> registryFacts() {
-    String failure = schemas().failure();
+    Prose failure = schemas().failure();
     if (failure != null) {
       return List.of(new RegistryUnavailable(failure));
     }
@@ -170,7 +184,11 @@ public record TopicKeys(
 
   /** Returns the doubt that is left if keys of several forms could be compared by bytes alone. */
   Optional<Fact> uncompared() {
-    boolean compared = !schemas().isEmpty() && schemas().missing().isEmpty();
+    // One schema that was given for several ids says nothing of how theirs differ.
+    boolean compared =
+        !schemas().isEmpty()
+            && schemas().missing().isEmpty()
+            && schemas().newestFirst().stream().noneMatch(one -> one.id().isForeign());
     boolean beyondLuck =
         !hasPrefixes || (shapes.hasPlausibleIds() && shapes.prefixedKeys() > prefixIds().size());
     return isMixed() && beyondLuck && !compared

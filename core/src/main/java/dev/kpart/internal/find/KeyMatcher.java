@@ -142,6 +142,10 @@ public final class KeyMatcher {
 
   private @Nullable Match matchSpelling(byte[] array, int offset, int length, byte[] scratch) {
     SchemaId id = WireFormat.prefix(array, offset, length);
+    byte[] inflated = id == null ? null : WireFormat.inflated(array, offset, length);
+    if (inflated != null) {
+      return matchSpelling(inflated, 0, inflated.length, scratch);
+    }
     if (body != null) {
       int prefix = id == null ? 0 : id.prefixLength();
       if ((id != null || !traits.keys().headerIds().isEmpty())

@@ -11,8 +11,10 @@ import org.jspecify.annotations.Nullable;
  * The one list of codecs, and what a run has to decode keys with. Thread-safe.
  *
  * @param registry null if none was named
+ * @param given null if no schema's file was named
  */
-public record KeyCodecs(JsonKeys json, @Nullable SchemaRegistry registry) {
+public record KeyCodecs(
+    JsonKeys json, @Nullable SchemaRegistry registry, @Nullable GivenSchema given) {
   /** The forms of key that are hashed only in part. */
   public static final List<KeyLayout> LAYOUTS =
       Stream.<KeyLayout[]>of(StreamsKey.values(), MaxwellKey.values()).flatMap(Stream::of).toList();
@@ -42,6 +44,14 @@ public record KeyCodecs(JsonKeys json, @Nullable SchemaRegistry registry) {
     this(json, null);
   }
 
+  public KeyCodecs(JsonKeys json, @Nullable SchemaRegistry registry) {
+    this(json, registry, null);
+  }
+
+  public boolean hasSchemas() {
+    return registry != null || given != null;
+  }
+
   /** Returns the decoder for a topic whose schemas are not known. */
   public KeyDecoder byBytes() {
     return new KeyDecoder(json);
@@ -49,6 +59,6 @@ public record KeyCodecs(JsonKeys json, @Nullable SchemaRegistry registry) {
 
   /** Returns the same, where a registry that fails costs only a warning. */
   public KeyCodecs withOptionalRegistry() {
-    return registry == null ? this : new KeyCodecs(json, registry.optional());
+    return registry == null ? this : new KeyCodecs(json, registry.optional(), given);
   }
 }

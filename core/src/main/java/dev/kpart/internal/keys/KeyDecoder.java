@@ -42,7 +42,8 @@ public record KeyDecoder(
     if (swappedLength > 0 && key.length() == swappedLength) {
       return DecodedKey.whole(null, key, Syntax.OPAQUE, OtherByteOrder.either(key));
     }
-    byte[] bytes = ownKey(key.bytes());
+    byte[] own = ownKey(key.bytes());
+    byte[] bytes = requireNonNullElse(WireFormat.inflated(own, 0, own.length), own);
     SchemaId id = WireFormat.prefix(bytes, 0, bytes.length);
     if (id != null
         && schemas.inHeaders()
@@ -85,6 +86,10 @@ public record KeyDecoder(
       return hash(decode(Key.of(array, offset, length)), scratch);
     }
     SchemaId id = WireFormat.prefix(array, offset, length);
+    byte[] inflated = id == null ? null : WireFormat.inflated(array, offset, length);
+    if (inflated != null) {
+      return hash(inflated, 0, inflated.length, scratch);
+    }
     int start = offset + (id == null ? 0 : id.prefixLength());
     return hashBody(id != null, array, start, offset + length, scratch);
   }

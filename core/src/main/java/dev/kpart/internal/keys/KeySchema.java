@@ -41,6 +41,13 @@ public interface KeySchema extends Serializable {
 
   Format format();
 
+  /**
+   * Returns the same for bodies behind this kind of id, whose serializer names a type its own way.
+   */
+  default KeySchema behind(SchemaId.Kind prefix) {
+    return this;
+  }
+
   /** Returns the full names of the records or messages that a key can be, in their order. */
   List<String> types();
 

@@ -105,7 +105,11 @@ public final class SameKey {
   }
 
   private static @Nullable KeyDifference underTwoSchemas(DecodedKey a, DecodedKey b) {
-    if (a.schema() == null || b.schema() == null || namesDiffer(a, b)) {
+    if (a.schema() == null
+        || b.schema() == null
+        || a.schema().id().isForeign()
+        || b.schema().id().isForeign()
+        || namesDiffer(a, b)) {
       return a.schema() != null && b.schema() != null && !isSerializedAlike(a, b)
           ? KeyDifference.SERIALIZER
           : KeyDifference.SCHEMAS_SIDE_BY_SIDE;

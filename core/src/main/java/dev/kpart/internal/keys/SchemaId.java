@@ -76,6 +76,11 @@ public record SchemaId(Kind kind, long high, long low)
     return kind == Kind.CONFLUENT ? (int) low : null;
   }
 
+  /** Returns whether it is of a registry that Confluent's API does not reach. */
+  public boolean isForeign() {
+    return kind == Kind.APICURIO || kind == Kind.GLUE;
+  }
+
   /** Registries count up from 1 or from 100,001, so a huge number is a key's own bytes. */
   public boolean isPlausible() {
     return kind == Kind.GUID || kind == Kind.GLUE || low < 1 << 24;

@@ -1,5 +1,6 @@
 package dev.kpart.internal.keys;
 
+import dev.kpart.internal.IncompleteException;
 import java.util.List;
 
 /** Reads a schema registry, and remembers its answers. Thread-safe. */
@@ -14,10 +15,10 @@ public interface SchemaRegistry {
   }
 
   /** The registry cannot be asked. The message says why, in a sentence with no secret. */
-  class Unavailable extends RuntimeException {
+  class Unavailable extends IncompleteException {
     private static final long serialVersionUID = 1;
 
-    public Unavailable(String message) {
+    public Unavailable(CharSequence message) {
       super(message);
     }
   }

@@ -1,6 +1,7 @@
 package dev.kpart.internal.keys;
 
 import dev.kpart.internal.IncompleteException;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.Utf8;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -29,7 +30,7 @@ public record TopicSchemas(
     boolean inHeaders,
     Map<String, String> defaults,
     SortedMap<SchemaId, String> missing,
-    @Nullable String failure)
+    @Nullable Prose failure)
     implements Serializable {
   public static final TopicSchemas NONE = of(List.of(), false, new TreeMap<>(), null);
 
@@ -79,9 +80,9 @@ public record TopicSchemas(
   private static TopicSchemas failed(
       SchemaRegistry registry, SchemaRegistry.Unavailable e, boolean inHeaders) {
     if (registry.isRequired()) {
-      throw new IncompleteException(String.valueOf(e.getMessage()), e);
+      throw e;
     }
-    return of(List.of(), inHeaders, new TreeMap<>(), e.getMessage());
+    return of(List.of(), inHeaders, new TreeMap<>(), e.prose());
   }
 
   public static TopicSchemas of(List<RegisteredSchema> schemas) {
@@ -92,7 +93,7 @@ public record TopicSchemas(
       List<RegisteredSchema> schemas,
       boolean inHeaders,
       SortedMap<SchemaId, String> missing,
-      @Nullable String failure) {
+      @Nullable Prose failure) {
     SortedMap<SchemaId, RegisteredSchema> byId = new TreeMap<>(Comparator.reverseOrder());
     schemas.forEach(schema -> byId.putIfAbsent(schema.id(), schema));
     Map<String, String> defaults = new HashMap<>();

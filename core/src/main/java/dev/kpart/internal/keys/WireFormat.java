@@ -1,7 +1,10 @@
 package dev.kpart.internal.keys;
 
 import dev.kpart.internal.hash.LittleEndian;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.zip.InflaterInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,6 +44,26 @@ public final class WireFormat {
         ? new SchemaId(
             SchemaId.Kind.GLUE, bigEndian(array, offset + 2), bigEndian(array, offset + 10))
         : null;
+  }
+
+  /** Returns a key that Glue's serializer has compressed as it would be otherwise; else null. */
+  public static byte @Nullable [] inflated(byte[] array, int offset, int length) {
+    SchemaId id =
+        length > 1 && array[offset] == GLUE_VERSION && array[offset + 1] == GLUE_ZLIB
+            ? prefix(array, offset, length)
+            : null;
+    if (id == null) {
+      return null;
+    }
+    try (InflaterInputStream body =
+        new InflaterInputStream(
+            new ByteArrayInputStream(
+                array, offset + id.prefixLength(), length - id.prefixLength()))) {
+      byte[] bytes = body.readNBytes(KeySchema.LARGEST);
+      return body.read() < 0 ? frame(id, bytes) : null;
+    } catch (IOException damaged) {
+      return null;
+    }
   }
 
   /** Returns the schema id if these bytes could be wire format, else -1. A long often could. */

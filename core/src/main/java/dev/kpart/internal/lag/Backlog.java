@@ -1,6 +1,7 @@
 package dev.kpart.internal.lag;
 
 import dev.kpart.Key;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.offsets.PartitionId;
 import java.util.HashMap;
 import java.util.Map;
@@ -18,7 +19,7 @@ public record Backlog(
     Map<PartitionId, KeySample> keys,
     Map<PartitionId, Long> written,
     Map<String, Retention> retention,
-    Map<String, String> failures) {
+    Map<String, Prose> failures) {
   public static final Backlog NONE = new Backlog(Map.of(), Map.of(), Map.of(), Map.of());
 
   /** The records of each key in a sample. Those without a key count only in the total. */

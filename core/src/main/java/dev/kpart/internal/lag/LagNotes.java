@@ -1,6 +1,7 @@
 package dev.kpart.internal.lag;
 
 import dev.kpart.Finding;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.groups.GroupCode;
 import dev.kpart.internal.lag.LagReport.State;
@@ -85,9 +86,11 @@ record LagNotes(ObservedGroup group, PartitionStates states, List<Stall> stalls)
                     + " those offsets with kafka-consumer-groups --delete-offsets."));
   }
 
-  static Finding keysUnread(String topic, String why) {
+  static Finding keysUnread(String topic, Prose why) {
     return ReadCode.UNREADABLE
-        .warning(why + " So no key of " + topic + " is named, and a hot key would go unseen.", null)
+        .warning(
+            Prose.of("%s So no key of %s is named, and a hot key would go unseen.", why, topic),
+            null)
         .about(topic);
   }
 

@@ -1,5 +1,6 @@
 package dev.kpart.internal.lag;
 
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.lag.LagReport.NextRecord;
 import dev.kpart.internal.offsets.PartitionId;
 import java.time.Duration;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param failures why each topic could not be read
  */
 public record NextRecords(
-    Map<PartitionId, NextRecord> records, Set<PartitionId> onlyGaps, Map<String, String> failures) {
+    Map<PartitionId, NextRecord> records, Set<PartitionId> onlyGaps, Map<String, Prose> failures) {
   public static final NextRecords NONE = new NextRecords(Map.of(), Set.of(), Map.of());
 
   /** Returns how long before the last sample the next record was stamped, if that is known. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.kpart.Key;
 import dev.kpart.internal.IncompleteException;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.audit.AuditFacts;
 import dev.kpart.internal.audit.WhoWrote;
 import dev.kpart.internal.records.ClientHint;
@@ -38,7 +39,7 @@ public final class OriginFacts {
   private AuditFacts audit;
   private @Nullable OriginPass pass;
   private @Nullable Judge judge;
-  private @Nullable String failure;
+  private @Nullable Prose failure;
 
   private OriginFacts(AuditFacts audit, OriginReading reading) {
     this.audit = audit;
@@ -59,7 +60,7 @@ public final class OriginFacts {
         facts.read(records);
       }
     } catch (IncompleteException e) {
-      facts.failure = e.getMessage();
+      facts.failure = e.prose();
     }
     return facts;
   }
@@ -82,7 +83,7 @@ public final class OriginFacts {
   }
 
   /** Returns why the second read did not end. */
-  public @Nullable String failure() {
+  public @Nullable Prose failure() {
     return failure;
   }
 

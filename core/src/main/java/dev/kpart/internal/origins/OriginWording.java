@@ -91,7 +91,7 @@ public final class OriginWording {
     if (facts.failure() != null && (by != null || !facts.isOnlyGrowth())) {
       findings.add(
           OriginCode.ORIGINS_UNREAD.warning(
-              "Who wrote the misplaced records is not known. " + facts.failure(), null));
+              Prose.of("Who wrote the misplaced records is not known. %s", facts.failure()), null));
     }
     return findings;
   }

@@ -3,6 +3,7 @@ package dev.kpart.internal.records;
 import dev.kpart.Finding;
 import dev.kpart.Key;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.report.FindingProse;
 import dev.kpart.internal.report.ReadCode;
@@ -55,16 +56,15 @@ public final class FieldFindings {
   }
 
   public static List<Finding> undecoded(RecordField field) {
-    String reason = field.whyUndecoded();
+    CharSequence reason = field.whyUndecoded();
     return reason == null
         ? List.of()
         : List.of(
             ReadCode.SCHEMA_NOT_FOUND
                 .warning(
-                    reason
-                        + " Such records were not decoded, and count as lacking "
-                        + Key.of(field.label())
-                        + ".",
+                    Prose.of(
+                        "%s Such records were not decoded, and count as lacking %s.",
+                        reason, Key.of(field.label())),
                     null)
                 .about(field.label()));
   }

@@ -22,7 +22,7 @@ public interface RecordField {
   }
 
   /** Returns why some records could not be decoded to look for it, once they have been read. */
-  default @Nullable String whyUndecoded() {
+  default @Nullable CharSequence whyUndecoded() {
     return null;
   }
 }

@@ -30,6 +30,9 @@ final class BrokerMain {
     new Thread(() -> obeyParent(home, started)).start();
     try {
       Properties settings = Utils.loadProps(home.resolve(SETTINGS).toString());
+      System.setProperty(
+          "org.apache.kafka.sasl.oauthbearer.allowed.urls",
+          settings.getProperty("sasl.oauthbearer.jwks.endpoint.url", ""));
       started.complete(
           settings.containsKey(ZooKeeperMode.CONNECT)
               ? ZooKeeperMode.start(settings, home)

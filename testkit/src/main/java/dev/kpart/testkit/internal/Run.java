@@ -38,9 +38,10 @@ public final class Run {
     List<String> command = new ArrayList<>(List.of(launcher().toString()));
     command.addAll(args);
     Run run = new Run(command);
-    run.builder.environment().keySet().removeIf(variable -> variable.startsWith("KPART_"));
+    run.builder.environment().keySet().removeIf(variable -> variable.matches("(KPART|AWS)_.*"));
     return run.env("JAVA_HOME", System.getProperty("java.home"))
         .env("KPART_OPTS", "-XX:TieredStopAtLevel=1")
+        .env("AWS_EC2_METADATA_DISABLED", "true")
         .env("LC_ALL", "C.UTF-8");
   }
 

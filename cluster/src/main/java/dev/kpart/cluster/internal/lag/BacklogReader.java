@@ -9,6 +9,7 @@ import dev.kpart.cluster.internal.migrate.Topics;
 import dev.kpart.cluster.internal.scan.RangeReader;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.IncompleteException;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.lag.Backlog;
 import dev.kpart.internal.lag.LagReport.NextRecord;
 import dev.kpart.internal.lag.NextRecords;
@@ -168,7 +169,7 @@ final class BacklogReader {
 
   private void eachTopic(
       Stream<ObservedPartition> partitions,
-      Map<String, String> failures,
+      Map<String, Prose> failures,
       BiConsumer<TopicInfo, List<ObservedPartition>> read) {
     partitions
         .collect(Collectors.groupingBy(p -> p.id.topic()))
@@ -177,7 +178,7 @@ final class BacklogReader {
               try {
                 read.accept(connection.describe(topic), some);
               } catch (IncompleteException | BadInputException e) {
-                failures.put(topic, String.valueOf(e.getMessage()));
+                failures.put(topic, Prose.from(e));
               }
             });
   }

@@ -6,6 +6,7 @@ import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.groups.GroupObserver;
 import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.Pause;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.groups.GroupMember;
 import dev.kpart.internal.groups.GroupSnapshot;
 import dev.kpart.internal.lag.LagSample;
@@ -43,7 +44,7 @@ final class LagSampler {
   private final Consumer<String> forbidden;
   private final long epochAtZero = System.currentTimeMillis() - System.nanoTime() / 1_000_000;
   private final Map<String, Integer> topics = new TreeMap<>();
-  private final Map<String, String> failures = new TreeMap<>();
+  private final Map<String, Prose> failures = new TreeMap<>();
   private final Map<String, GroupSnapshot> watched = new TreeMap<>();
   private final Map<String, Set<String>> topicsByGroup = new HashMap<>();
   private final Set<String> rebalancing = new HashSet<>();
@@ -60,7 +61,7 @@ final class LagSampler {
   }
 
   /** Why each topic that is missing from the groups could not be read. */
-  Map<String, String> failures() {
+  Map<String, Prose> failures() {
     return failures;
   }
 
@@ -178,7 +179,7 @@ final class LagSampler {
                 (topic, gone, why) -> {
                   topics.remove(topic);
                   if (!gone) {
-                    failures.put(topic, String.valueOf(why.getMessage()));
+                    failures.put(topic, Prose.from(why));
                   }
                 });
     samples.add(new LagSample(millis, groups, offsets, Set.copyOf(failures.keySet())));
@@ -204,7 +205,7 @@ final class LagSampler {
                     .awaitUnless(harmless, "list the offsets of " + topic, answer)
                     .ifPresent(found -> topics.put(topic, found.partitions().size()));
               } catch (IncompleteException e) {
-                failures.put(topic, String.valueOf(e.getMessage()));
+                failures.put(topic, Prose.from(e));
               }
             });
   }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.kpart.internal.Flag;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.keys.SchemaRegistry.Unavailable;
 import java.io.IOException;
@@ -60,9 +61,9 @@ final class Http {
     try {
       return exchange.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
     } catch (ExecutionException e) {
-      throw new Unavailable(who + " " + failure(requireNonNullElse(e.getCause(), e)) + ".");
+      throw new Unavailable(Prose.of("%s %s.", who, failure(requireNonNullElse(e.getCause(), e))));
     } catch (TimeoutException e) {
-      throw new Unavailable(who + " " + failure(new SocketTimeoutException()) + ".");
+      throw new Unavailable(Prose.of("%s %s.", who, failure(new SocketTimeoutException())));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new Unavailable(who + " had not answered when kpart was interrupted.");
@@ -105,12 +106,11 @@ final class Http {
   }
 
   /** Quotes nothing but a TLS error, which holds no secret. */
-  private String failure(Throwable e) {
+  private CharSequence failure(Throwable e) {
     if (e instanceof SocketTimeoutException) {
-      return "timed out: it did not answer within "
-          + Words.duration(timeout.toMillis())
-          + "; check it, or raise "
-          + Flag.TIMEOUT;
+      return Prose.of(
+          "timed out: it did not answer within %s; check it, or %s",
+          Words.duration(timeout.toMillis()), Flag.TIMEOUT.after("raise"));
     }
     if (e instanceof UnknownHostException) {
       return "cannot be reached: its host name is unknown";

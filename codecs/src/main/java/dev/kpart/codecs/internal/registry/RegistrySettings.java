@@ -10,6 +10,7 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.URLDecoder;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -19,7 +20,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Where a registry is and how to log in, from client properties under Confluent's names. */
-final class RegistrySettings {
+public final class RegistrySettings {
+  public static final String URL = "schema.registry.url";
 
   private static final String PREFIX = "schema.registry.";
 
@@ -48,7 +50,7 @@ final class RegistrySettings {
             Prose.of(
                 "The schema registry's address is not a URL such as https://registry:8081; %s or"
                     + " %s.",
-                Flag.SCHEMA_REGISTRY.after("check"), RestRegistry.URL));
+                Flag.SCHEMA_REGISTRY.after("check"), URL));
       }
       urls.add(url);
       if (parts.group(2) != null && loginInUrl == null) {
@@ -57,7 +59,7 @@ final class RegistrySettings {
     }
   }
 
-  static boolean hasLogin(Map<String, String> properties) {
+  private static boolean hasLogin(Map<String, String> properties) {
     return properties.keySet().stream()
         .anyMatch(name -> name.matches("(schema\\.registry\\.)?(basic|bearer)\\.auth\\..*"));
   }
@@ -132,5 +134,27 @@ final class RegistrySettings {
     } catch (IllegalArgumentException notEscaped) {
       return login;
     }
+  }
+
+  /** Refuses an address that would get the login which the properties hold for another registry. */
+  public static void requireOwnLogin(
+      CharSequence namedBy, @Nullable String url, String owner, Map<String, String> properties) {
+    String own = properties.getOrDefault(URL, "");
+    if (url == null || url.isBlank() || own.isBlank() || !hasLogin(properties)) {
+      return;
+    }
+    List<URI> named = new RegistrySettings(url, Map.of()).urls;
+    List<URI> saved = new RegistrySettings(own, Map.of()).urls;
+    if (Collections.disjoint(origins(named), origins(saved))) {
+      throw new BadInputException(
+          Prose.of(
+              "%s names the registry %s, but %s names %s, and has a login for it. Nothing was sent"
+                  + " to either; leave out the one that you do not mean.",
+              namedBy, named.get(0), owner, saved.get(0)));
+    }
+  }
+
+  private static List<URI> origins(List<URI> urls) {
+    return urls.stream().map(url -> url.resolve("/")).toList();
   }
 }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.protobuf.CodedInputStream;
-import com.google.protobuf.CodedOutputStream;
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Descriptors.FileDescriptor;
@@ -12,17 +11,16 @@ import com.google.protobuf.DynamicMessage;
 import dev.kpart.Key;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.keys.KeySchema;
+import dev.kpart.internal.keys.SchemaId;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.Serializable;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -33,20 +31,26 @@ public final class ProtobufSchema implements KeySchema {
   private static final int MOST_LEAVES = 10_000;
 
   /** Descriptors are not serializable, so Spark's executors get the text and parse it again. */
-  private record Source(String text, Map<String, String> imports) implements Serializable {
+  private record Source(String text, Map<String, String> imports, SchemaId.Kind prefix)
+      implements Serializable {
     private Object readResolve() {
-      return new ProtobufSchema(text, imports);
+      return new ProtobufSchema(this);
     }
   }
 
   private final Source source;
-  private final transient FileDescriptor file;
+  private final transient MessageMarks marks;
   private final transient List<Descriptor> messages = new ArrayList<>();
 
   /** Takes the file and its imports by name, each as text or as a Base64 FileDescriptorProto. */
   public ProtobufSchema(String text, Map<String, String> imports) {
-    source = new Source(text, Map.copyOf(imports));
-    file = ProtoFiles.build(text, imports);
+    this(new Source(text, Map.copyOf(imports), SchemaId.Kind.CONFLUENT));
+  }
+
+  private ProtobufSchema(Source source) {
+    this.source = source;
+    FileDescriptor file = ProtoFiles.build(source.text, source.imports);
+    marks = new MessageMarks(file, source.prefix);
     file.getMessageTypes().forEach(this::addMessages);
     if (messages.isEmpty()) {
       throw new BadInputException("not a Protobuf schema (it has no message)");
@@ -65,6 +69,11 @@ public final class ProtobufSchema implements KeySchema {
   @Override
   public Format format() {
     return Format.PROTOBUF;
+  }
+
+  @Override
+  public KeySchema behind(SchemaId.Kind prefix) {
+    return new ProtobufSchema(new Source(source.text, source.imports, prefix));
   }
 
   @Override
@@ -102,7 +111,7 @@ public final class ProtobufSchema implements KeySchema {
       try {
         DynamicMessage message = ProtobufJson.fromText(type, text, defaults);
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        bytes.writeBytes(prefixed ? indexes(type) : new byte[0]);
+        bytes.writeBytes(prefixed ? marks.of(type) : new byte[0]);
         bytes.writeBytes(message.toByteArray());
         bySize
             .computeIfAbsent(type.getFields().size(), unused -> new ArrayList<>())
@@ -151,54 +160,11 @@ public final class ProtobufSchema implements KeySchema {
     CodedInputStream in = CodedInputStream.newInstance(array, offset, length);
     in.setRecursionLimit(DEEPEST);
     try {
-      DynamicMessage message =
-          DynamicMessage.parseFrom(known == null ? readIndexes(in) : known, in);
+      DynamicMessage message = DynamicMessage.parseFrom(known == null ? marks.read(in) : known, in);
       return in.getLastTag() == 0 ? message : null;
     } catch (IOException | IndexOutOfBoundsException damaged) {
       return null;
     }
-  }
-
-  /** Confluent's serializers do not count the entry types of maps. */
-  private Descriptor readIndexes(CodedInputStream in) throws IOException {
-    int count = in.readSInt32();
-    Objects.checkIndex(count, DEEPEST);
-    Descriptor type = file.getMessageTypes().get(count == 0 ? 0 : in.readSInt32());
-    for (int i = 1; i < count; i++) {
-      type = declaredIn(type).get(in.readSInt32());
-    }
-    return type;
-  }
-
-  private static List<Descriptor> declaredIn(Descriptor type) {
-    return type.getNestedTypes().stream()
-        .filter(nested -> !nested.getOptions().getMapEntry())
-        .toList();
-  }
-
-  private static byte[] indexes(Descriptor type) {
-    List<Integer> path = new ArrayList<>();
-    for (Descriptor at = type; at != null; at = at.getContainingType()) {
-      path.add(
-          0,
-          at.getContainingType() == null
-              ? at.getIndex()
-              : declaredIn(at.getContainingType()).indexOf(at));
-    }
-    // The first message of a file is written as an empty list.
-    List<Integer> written = path.equals(List.of(0)) ? List.of() : path;
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    CodedOutputStream out = CodedOutputStream.newInstance(bytes);
-    try {
-      out.writeSInt32NoTag(written.size());
-      for (int index : written) {
-        out.writeSInt32NoTag(index);
-      }
-      out.flush();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    return bytes.toByteArray();
   }
 
   private static void addLeaves(

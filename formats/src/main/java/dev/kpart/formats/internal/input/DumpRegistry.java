@@ -12,7 +12,7 @@ record DumpRegistry(SchemaRegistry registry, String topic) implements SchemaRegi
     SchemaRegistry registry = codecs.registry();
     return registry == null
         ? codecs
-        : new KeyCodecs(codecs.json(), new DumpRegistry(registry, topic));
+        : new KeyCodecs(codecs.json(), new DumpRegistry(registry, topic), codecs.given());
   }
 
   @Override
