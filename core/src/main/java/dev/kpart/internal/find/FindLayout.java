@@ -286,7 +286,7 @@ public final class FindLayout {
     return Words.escape(shortened)
         + (shortened.equals(text)
             ? ""
-            : " (" + Words.bytes(bytes.length) + "; whole in " + Flag.FORMAT.to("json") + ")");
+            : " (" + Words.bytes(bytes.length) + "; whole in the JSON report)");
   }
 
   private static Stream<String> marks(Found record) {

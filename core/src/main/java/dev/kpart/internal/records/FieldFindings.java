@@ -64,7 +64,7 @@ public final class FieldFindings {
                 .warning(
                     Prose.of(
                         "%s Such records were not decoded, and count as lacking %s.",
-                        reason, Key.of(field.label())),
+                        reason, Key.of(field.label()).toString()),
                     null)
                 .about(field.label()));
   }

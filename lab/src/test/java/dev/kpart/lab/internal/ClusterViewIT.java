@@ -338,6 +338,8 @@ class ClusterViewIT {
   private void look(String view, int width, String command) throws IOException {
     browser.photograph(view + "-" + width);
     assertThat(browser.texts(".command code")).contains(command);
+    assertThat(browser.texts(".result p:not(:has(a))"))
+        .noneMatch(advice -> advice.matches("[^']* --[a-z].*"));
     assertThat(browser.scrollsSideways()).as(view).isFalse();
     assertThat(
             (Long)
