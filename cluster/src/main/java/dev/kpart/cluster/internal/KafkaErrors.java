@@ -73,7 +73,7 @@ final class KafkaErrors {
     if (root instanceof LoginException && all.contains("JwtRetriever")) {
       return new IncompleteException(
           "The OAuth login got no token (%s); check sasl.oauthbearer.token.endpoint.url, the client id and the secret."
-              .formatted(quote(root).replaceAll("[\\w.]+Exception: ", "")));
+              .formatted(quote(root).replaceAll("\\S+Exception: ", "")));
     }
     if (all.contains("JAAS") || all.contains("LoginModule") || all.contains("Login module")) {
       return new BadInputException(

@@ -1,5 +1,8 @@
 package dev.kpart.lab.internal.view;
 
+import java.util.ArrayList;
+import java.time.Duration;
+import dev.kpart.cluster.internal.grow.InPlaceGrowth;
 import static dev.kpart.formats.internal.html.Element.el;
 import static java.util.Objects.requireNonNullElse;
 
@@ -62,6 +65,9 @@ public record ClusterView(
     ClusterPage page, LabCluster cluster, Connection connection, Progress progress) {
   static final int USUAL_RECORDS = 500;
   private static final int MOST_RECORDS = 10_000;
+
+ /** What the command allows a handover, unless it is told otherwise. */
+ private static final Duration USUAL_HOLD = Duration.ofSeconds(10);
 
   /** Returns the view, and whether the page may show it again later without a new read. */
   public Map<String, ?> render() {
@@ -127,7 +133,8 @@ public record ClusterView(
     Integer given = page.form.optionalInteger("to", 1, Checks.MAX_PARTITIONS);
     TopicScan scan = scan();
     ConsumerRate rate = rate();
-    List<Finding> checks = GrowthChecks.run(connection, page.topic);
+    List<Finding> checks = new ArrayList<>(GrowthChecks.run(connection, page.topic));
+ Duration held = InPlaceGrowth.forecastHandover(connection, page.topic, USUAL_HOLD, checks);
     try (MeteredTopic read = MeteredTopic.read(connection, scan, page.topic, null)) {
       ForecastAssumptions assumptions = ForecastAssumptions.of(read.table(), null);
       Recommendation best =
@@ -144,7 +151,7 @@ public record ClusterView(
               GrowthFacts.of(read.table(), assumptions, to, List.of()),
               checks,
               null,
-              new GrowthContext(connection.bootstrapServers(), cluster.flags(), best)));
+              new GrowthContext(connection.bootstrapServers(), cluster.flags(), best, held)));
     }
   }
 
