@@ -59,17 +59,17 @@ final class KeyOptions {
 
   private @Nullable SchemaRegistry registry;
   private @Nullable KeyEncoder encoder;
-  private @Nullable GivenSchema given;
+  private @Nullable GivenSchema inFile;
 
   /** Opens the registry, which the other methods then use. */
   KeyCodecs codecs(ClusterOptions cluster) {
     KeyCodecs codecs = registryOption.codecs(cluster);
     registry = codecs.registry();
     KeySchema.Format format = type != null ? format() : formatOfFile();
-    if (given == null && schema != null && format != null) {
-      given = new GivenSchema(SchemaFiles.read(format, schema, null).schema(), type != null);
+    if (inFile == null && schema != null && format != null) {
+      inFile = new GivenSchema(SchemaFiles.read(format, schema, null).schema(), type != null);
     }
-    return new KeyCodecs(codecs.json(), registry, given);
+    return new KeyCodecs(codecs.json(), registry, inFile);
   }
 
   /** Returns whether the schema is only for keys that are bytes already. */
@@ -150,8 +150,8 @@ final class KeyOptions {
         throw new BadInputException("Give --key-schema or --key-subject, not both.");
       }
       encoder =
-          given != null
-              ? new SchemaKeys(given.schema(), checkedId())
+          inFile != null
+              ? new SchemaKeys(inFile.schema(), checkedId())
               : SchemaFiles.read(format, requireNonNull(schema), checkedId());
     } else if (type != null) {
       encoder = plainType(type)::encode;

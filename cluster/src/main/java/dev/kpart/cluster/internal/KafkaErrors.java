@@ -77,8 +77,8 @@ final class KafkaErrors {
     }
     if (all.contains("JAAS") || all.contains("LoginModule") || all.contains("Login module")) {
       return new BadInputException(
-          "sasl.jaas.config is missing or not valid; it takes a login module's class"
-              + ", then: required username=\"...\" password=\"...\";");
+          "sasl.jaas.config is missing or not valid; it takes a login module's class, then:"
+              + " required username=\"...\" password=\"...\";");
     }
     if (root instanceof FileSystemException file) {
       return new BadInputException(

@@ -274,6 +274,19 @@ class ClusterViewIT {
   }
 
   @Test
+  void aViewWhoseRequestWasLostIsTheOneThatIsTriedAgain() {
+    open("#cluster?show=skew&topic=orders");
+    browser.script(
+        "const real = fetch; window.fetch = () => { window.fetch = real; return Promise.reject(new"
+            + " Error()); }");
+
+    browser.find("#tab-find").click();
+    assertThat(failure()).contains("did not get through");
+
+    browser.follow(".failure button", "Type a key");
+  }
+
+  @Test
   void withoutTheTokenNothingOfTheClusterShows() {
     for (String token : List.of("", "?token=0123")) {
       browser.load(lab.address().replaceFirst("\\?.*", token) + "#cluster?topic=orders");

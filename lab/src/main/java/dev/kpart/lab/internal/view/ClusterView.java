@@ -1,8 +1,5 @@
 package dev.kpart.lab.internal.view;
 
-import java.util.ArrayList;
-import java.time.Duration;
-import dev.kpart.cluster.internal.grow.InPlaceGrowth;
 import static dev.kpart.formats.internal.html.Element.el;
 import static java.util.Objects.requireNonNullElse;
 
@@ -14,6 +11,7 @@ import dev.kpart.cluster.internal.capacity.MeteredTopic;
 import dev.kpart.cluster.internal.check.ClusterCheck;
 import dev.kpart.cluster.internal.find.Finder;
 import dev.kpart.cluster.internal.grow.GrowthChecks;
+import dev.kpart.cluster.internal.grow.InPlaceGrowth;
 import dev.kpart.cluster.internal.lag.ClusterLag;
 import dev.kpart.cluster.internal.scan.ClusterAudit;
 import dev.kpart.cluster.internal.scan.GroupChoice;
@@ -53,7 +51,9 @@ import dev.kpart.internal.skew.SkewLayout;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.writers.Expectation;
 import dev.kpart.lab.internal.LabCluster;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -66,8 +66,8 @@ public record ClusterView(
   static final int USUAL_RECORDS = 500;
   private static final int MOST_RECORDS = 10_000;
 
- /** What the command allows a handover, unless it is told otherwise. */
- private static final Duration USUAL_HOLD = Duration.ofSeconds(10);
+  /** What the command allows a handover, unless it is told otherwise. */
+  private static final Duration USUAL_HOLD = Duration.ofSeconds(10);
 
   /** Returns the view, and whether the page may show it again later without a new read. */
   public Map<String, ?> render() {
@@ -134,7 +134,7 @@ public record ClusterView(
     TopicScan scan = scan();
     ConsumerRate rate = rate();
     List<Finding> checks = new ArrayList<>(GrowthChecks.run(connection, page.topic));
- Duration held = InPlaceGrowth.forecastHandover(connection, page.topic, USUAL_HOLD, checks);
+    Duration held = InPlaceGrowth.forecastHandover(connection, page.topic, USUAL_HOLD, checks);
     try (MeteredTopic read = MeteredTopic.read(connection, scan, page.topic, null)) {
       ForecastAssumptions assumptions = ForecastAssumptions.of(read.table(), null);
       Recommendation best =

@@ -24,8 +24,11 @@ export class ClusterView {
   #read = new AbortController();
   #readAt = 0;
 
+  /** A request that fails at once leaves the frame of the view before. */
+  #hasOwnFrame = false;
+
   /**
-   * Going back shows what was read before, with its age, and does not read the cluster again.
+   * A view that is returned to shows what was read before, with its age.
    * @type {Map<string, { lines: ClusterLine[], at: number }>}
    */
   #remembered = new Map();
@@ -45,6 +48,7 @@ export class ClusterView {
   async show(fields, typed = false) {
     fields.sort();
     this.#fields = fields;
+    this.#hasOwnFrame = typed;
     this.#section.hidden = false;
     this.#tab.setAttribute('aria-current', 'page');
     this.#read.abort();
@@ -100,6 +104,7 @@ export class ClusterView {
   #take(line) {
     if ('frame' in line) {
       this.#drawFrame(line.frame);
+      this.#hasOwnFrame = true;
     } else if ('progress' in line) {
       find(this.#reading, 'p', HTMLElement).textContent = line.progress;
       const bar = find(this.#reading, 'progress', HTMLProgressElement);
@@ -177,7 +182,7 @@ export class ClusterView {
   }
 
   #readAsTyped() {
-    const form = this.#frame.querySelector('form');
+    const form = this.#hasOwnFrame ? this.#frame.querySelector('form') : null;
     const entries = [...(form ? new FormData(form) : this.#fields)].map(([name, value]) => [name, `${value}`]);
     return this.#go(new URLSearchParams(entries.filter(([, value]) => value)), form !== null);
   }
