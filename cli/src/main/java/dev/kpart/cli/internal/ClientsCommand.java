@@ -5,8 +5,8 @@ import dev.kpart.Clients;
 import dev.kpart.Key;
 import dev.kpart.formats.internal.csv.ClientsCsv;
 import dev.kpart.internal.BadInputException;
-import dev.kpart.internal.locate.ClientTable;
 import dev.kpart.internal.locate.ClientsLayout;
+import dev.kpart.internal.locate.ClientsReport;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -40,7 +40,7 @@ final class ClientsCommand implements Callable<Integer> {
     }
     format.print(
         kpart.terminal(),
-        new ClientTable(clients),
+        new ClientsReport(clients),
         name.isEmpty() ? ClientsLayout::overview : ClientsLayout::details,
         ClientsCsv::write);
     return ExitCode.OK;

@@ -88,9 +88,13 @@ final class InProcess {
     }
   }
 
-  /** Standard output, which must fit 80 columns, with line breaks and indents as single spaces. */
+  /**
+   * Standard output, with line breaks and indents as single spaces. All but a command to paste must
+   * fit 80 columns.
+   */
   static String prose(Run.Result result) {
-    assertThat(result.out().lines()).allSatisfy(line -> assertThat(line).hasSizeLessThan(81));
+    assertThat(result.out().lines().filter(line -> !line.matches(" +kpart .*")))
+        .allSatisfy(line -> assertThat(line).hasSizeLessThan(81));
     return result.out().replaceAll("\\s+", " ");
   }
 

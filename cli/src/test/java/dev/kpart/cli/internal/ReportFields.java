@@ -12,7 +12,7 @@ import dev.kpart.internal.find.FindReport;
 import dev.kpart.internal.find.TopicsSearched;
 import dev.kpart.internal.lag.GroupsReport;
 import dev.kpart.internal.lag.LagReport;
-import dev.kpart.internal.locate.ClientTable;
+import dev.kpart.internal.locate.ClientsReport;
 import dev.kpart.internal.migrate.MigrationReport;
 import dev.kpart.internal.repair.RepairReport;
 import dev.kpart.internal.skew.KeyComparison;
@@ -63,7 +63,7 @@ final class ReportFields {
           new Report("assign", AssignReport.class),
           new Report("unkeyed", UnkeyedReport.class),
           new Report("unkeyed --producer all", AllProducers.class),
-          new Report("clients", ClientTable.class),
+          new Report("clients", ClientsReport.class),
           new Report("vectors", Vectors.class));
 
   private ReportFields() {}

@@ -18,7 +18,7 @@ public final class ClientsLayout {
   private ClientsLayout() {}
 
   /** Lays out the clients under their schemes, each with the line that makes it agree with Java. */
-  public static Layout overview(ClientTable table) {
+  public static Layout overview(ClientsReport table) {
     Layout out = new Layout();
     List<@Nullable Scheme> schemes = new ArrayList<>(Schemes.all());
     schemes.add(null);
@@ -47,7 +47,7 @@ public final class ClientsLayout {
     return out;
   }
 
-  public static Layout details(ClientTable table) {
+  public static Layout details(ClientsReport table) {
     Layout out = new Layout();
     for (Client client : table.clients()) {
       out.labelled(

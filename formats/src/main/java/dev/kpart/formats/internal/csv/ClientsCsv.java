@@ -1,14 +1,14 @@
 package dev.kpart.formats.internal.csv;
 
 import dev.kpart.Client;
-import dev.kpart.internal.locate.ClientTable;
+import dev.kpart.internal.locate.ClientsReport;
 import java.io.Writer;
 
 /** The client table as CSV. */
 public final class ClientsCsv {
   private ClientsCsv() {}
 
-  public static void write(ClientTable table, Writer out) {
+  public static void write(ClientsReport table, Writer out) {
     Csv csv =
         new Csv(
             out,

@@ -8,4 +8,4 @@ import java.util.List;
  *
  * @param clients the rows
  */
-public record ClientTable(List<Client> clients) {}
+public record ClientsReport(List<Client> clients) {}
