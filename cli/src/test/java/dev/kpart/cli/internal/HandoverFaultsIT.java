@@ -139,14 +139,15 @@ class HandoverFaultsIT {
         assertThat(Growing.partitions(sandbox, topic)).isEqualTo(to);
       }
       System.out.printf(
-          "seed %d, %d rounds: %s at '%s', %s, %d runs, %d sends expired%n",
+          "seed %d, %d rounds: %s at '%s', %s, %d runs, %d sends expired, %d members expelled%n",
           SEED,
           done + topics.size(),
           mishap,
           atStep ? step : "the end",
           flags,
           runs,
-          journal.lines("expired").size());
+          journal.lines("expired").size(),
+          journal.lines("expelled").size());
     }
   }
 

@@ -17,11 +17,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.errors.UnknownMemberIdException;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 
@@ -32,7 +33,7 @@ import org.apache.kafka.common.serialization.StringSerializer;
 final class LiveApps implements AutoCloseable {
   static final String PLUG_IN = "dev.kpart.producer.Handover";
 
-  /** The producer whose sends may time out, as they would without the plug-in. */
+  /** The producer whose sends may time out and fail those behind them, as without the plug-in. */
   static final String HASTY = "hasty";
 
   /** Even partitions are handled this late, so that a key which moves unprotected overtakes. */
@@ -142,9 +143,9 @@ final class LiveApps implements AutoCloseable {
                           note(
                               failure == null
                                   ? "sent " + value
-                                  : (name.equals(HASTY) && failure instanceof RetriableException
-                                          ? "expired "
-                                          : "failed ")
+                                  : (name.equals(HASTY) ? "expired " : "failed ")
+                                      + name
+                                      + " "
                                       + failure));
               LockSupport.parkNanos(40_000_000);
             }
@@ -168,7 +169,7 @@ final class LiveApps implements AutoCloseable {
               new KafkaConsumer<>(settings, new StringDeserializer(), new StringDeserializer())) {
             consumer.subscribe(topics);
             while (!closed) {
-              var records = consumer.poll(Duration.ofMillis(200));
+              var records = poll(consumer);
               for (TopicPartition partition : records.partitions()) {
                 for (var record : records.records(partition)) {
                   if (partition.partition() % 2 == 0
@@ -183,6 +184,16 @@ final class LiveApps implements AutoCloseable {
             }
           }
         });
+  }
+
+  /** Kafka's KIP-848 consumer throws if it asks for offsets just when its session has run out. */
+  private ConsumerRecords<String, String> poll(KafkaConsumer<String, String> consumer) {
+    try {
+      return consumer.poll(Duration.ofMillis(200));
+    } catch (UnknownMemberIdException e) {
+      note("expelled " + e);
+      return ConsumerRecords.empty();
+    }
   }
 
   private void start(Runnable work) {
