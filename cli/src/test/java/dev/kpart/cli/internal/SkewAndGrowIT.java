@@ -151,6 +151,13 @@ class SkewAndGrowIT {
   }
 
   @Test
+  void aPlanForANewSchemeHasItInItsCommandAndNoCheaperCount() {
+    assertThat(run("grow", "-n", "12", "--to", "16", "--to-scheme", "crc32").out())
+        .contains("--to 16 --to-scheme crc32 --execute")
+        .doesNotContain("nearby");
+  }
+
+  @Test
   void textFitsEightyColumns() {
     String counts = "1,2,3,4,6,8,12,16,24,32,48,64,96,1000";
     String out =

@@ -58,7 +58,8 @@ public final class GrowthFindings {
     boolean schemeKnown = facts.assumptions().schemeKnown();
     int from = facts.assumptions().partitions();
     int to = facts.to();
-    GrowthAdvice advice = new GrowthAdvice(source, from, to, !facts.toScheme().equals(scheme));
+    boolean rehashes = !facts.toScheme().equals(scheme);
+    GrowthAdvice advice = new GrowthAdvice(source, from, to, rehashes);
     List<Finding> findings = new ArrayList<>(ForecastNotes.ofCount(facts.assumptions(), source));
     findings.addAll(ForecastNotes.ofScheme(facts.assumptions()));
     findings.addAll(
@@ -71,14 +72,13 @@ public final class GrowthFindings {
     }
     boolean isTrivial =
         to > from && pass.keys == 0 && pass.before.totalRecords() > 0 && source.partial() == null;
-    advice.on(context, isTrivial, facts.toScheme().equals(scheme) ? null : facts.toScheme());
+    advice.on(context, isTrivial, rehashes ? facts.toScheme() : null);
     findings.removeAll(isTrivial ? ForecastNotes.ofScheme(facts.assumptions()) : List.of());
     Recommendation recommendation = context.recommendation();
     findings.addAll(recommendation == null ? List.of() : recommendation.findings());
     pointless(facts).filter(unused -> to > from && outcome == null).ifPresent(findings::add);
     findings.addAll(advice.risks());
-    findings.addAll(
-        to > from || (to == from && !facts.toScheme().equals(scheme)) ? checks : List.of());
+    findings.addAll(to > from || (to == from && rehashes) ? checks : List.of());
     if (pass.displacedKeys > 0 && schemeKnown) {
       findings.add(
           GrowCode.ALREADY_DISPLACED.warning(
@@ -90,7 +90,7 @@ public final class GrowthFindings {
               "Run 'kpart audit' first to see why."));
     }
     String expected = Words.percent(facts.expectedShare(to));
-    (isTrivial || recommendation != null || pointless(facts).isPresent()
+    (isTrivial || rehashes || recommendation != null || pointless(facts).isPresent()
             ? OptionalInt.empty()
             : facts.cheaperCount())
         .ifPresent(

@@ -114,7 +114,7 @@ final class HoldAttempt {
     obstacles = await(this::notDrained);
     for (GrowingTopic topic : topics) {
       if (!Arrays.equals(ends.get(topic), seen(topic).offsets().written())) {
-        return List.of(HandoverReadiness.writtenWhileHeld(topic.name()));
+        return List.of(written(topic));
       }
     }
     return obstacles.isEmpty() ? change(given) : obstacles;
@@ -168,7 +168,7 @@ final class HoldAttempt {
       GrowthSnapshot after = topic.lookAtGrown();
       if (!Arrays.equals(
           after.offsets().written(), seen(topic).grownTo(hold.to).offsets().written())) {
-        obstacles.add(HandoverReadiness.writtenWhileHeld(topic.name()));
+        obstacles.add(written(topic));
       }
       obstacles.addAll(
           Readiness.toRelease(after, from(topic), group -> topic.unread.partitions(after, group)));
@@ -176,6 +176,13 @@ final class HoldAttempt {
     }
     awaitsMembers = obstacles.isEmpty() && !doubts.isEmpty();
     return awaitsMembers ? doubts : obstacles;
+  }
+
+  /** Once the hold has run out, it is the held producers that write. */
+  private Obstacle written(GrowingTopic topic) {
+    return control.log().isOpen(hold)
+        ? HandoverReadiness.writtenWhileHeld(topic.name())
+        : HandoverReadiness.overdue();
   }
 
   private List<Obstacle> await(Supplier<List<Obstacle>> obstacles) {
