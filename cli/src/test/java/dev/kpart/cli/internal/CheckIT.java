@@ -181,7 +181,8 @@ class CheckIT {
   void aBaselineSaysWhatItAcceptsAndFailsWhenTheNewestRecordsLoseTheirKeys() {
     Traffic orders = topic("orders", 6).add(20_000, java(6)).add(60, librdkafka(6)).send();
     assertThat(ask("check", "-t", prefix + ".*", "--save-baseline", baseline()).expectExit(0).err())
-        .containsPattern("orders: mixed-schemes \\(crc32,murmur2\\), at 0\\.\\d+% of the records");
+        .containsPattern(
+            "orders: mixed-schemes \\(crc32,murmur2\\), at 0\\.\\d+% of the records.* or less");
 
     IntStream.range(0, 150).forEach(i -> orders.add(2, java(6)).add(i % 6, orders.clock(), null));
     orders.send();

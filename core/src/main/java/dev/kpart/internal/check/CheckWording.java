@@ -376,6 +376,7 @@ public final class CheckWording {
   }
 
   private static String accepted(String name, Accepted finding) {
+    // A saved share is rounded up and has a floor, so it may be above the one in the report.
     String size = finding.size().describe();
     return name
         + ": "
@@ -383,6 +384,8 @@ public final class CheckWording {
         + (finding.subject() == null || name.endsWith(" " + finding.subject())
             ? ""
             : " (" + finding.subject() + ")")
-        + (finding.overBy() != null ? ", which has stopped" : size.isEmpty() ? "" : ", at " + size);
+        + (finding.overBy() != null
+            ? ", which has stopped"
+            : size.isEmpty() ? "" : ", at " + size + " or less");
   }
 }

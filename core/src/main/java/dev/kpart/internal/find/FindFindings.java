@@ -174,7 +174,7 @@ public final class FindFindings {
                           .toList()),
                   ids.isEmpty() ? "" : ", and " + SchemaWording.ids(ids));
       case ONLY_PARTITION -> "The topic has no other.";
-      case EVERY_PARTITION -> "A stray producer may have put the key in any of them.";
+      case EVERY_PARTITION -> "None is skipped, so a misplaced record is found too.";
       case EXHAUSTIVE -> "Other spellings of the key count as matches.";
       case NO_WRITER -> "A sample of the topic did not show which hash places its keys.";
       case UNEXPLAINED_KEYS ->
