@@ -13,7 +13,7 @@ public record NullKeys(long nullKeys, long records) implements Fact {
         "%s (%s) %s no key, and so no order across partitions."
             .formatted(
                 Words.count(count, "record"),
-                Words.percent((double) count / records),
+                count * 1000 < records ? "under 0.1%" : Words.percent((double) count / records),
                 count == 1 ? "has" : "have"),
         null);
   }
