@@ -46,9 +46,7 @@ public record GrowthOutcome(
       steps.add("Give every topic that is joined with this one the same count.");
     }
     if (handover) {
-      steps.add(
-          "Start any client that you stopped. A running consumer can take up to 5 min to notice new"
-              + " partitions, and misses nothing.");
+      steps.add(HandoverReadiness.SLOW_TO_NOTICE + " To end that wait, restart its consumers.");
       return executed
           ? new GrowthAdvice.Answer(
               GrowthReport.Verdict.GROWN,

@@ -27,6 +27,10 @@ public final class HandoverReadiness {
   public static final Duration LONGEST_HOLD =
       Duration.ofMillis(HandoverProtocol.LONGEST_PATIENCE_MILLIS - SPARE_MILLIS);
 
+  static final String SLOW_TO_NOTICE =
+      "A running group on the classic protocol can take up to 5 min to notice new partitions. Their"
+          + " records wait until then, and none is missed.";
+
   private HandoverReadiness() {}
 
   /** Returns the part of a hold that the groups may use; the rest is for adding the partitions. */
@@ -179,7 +183,7 @@ public final class HandoverReadiness {
                 + " about "
                 + Words.duration(held.toMillis())
                 + ".",
-            null)
+            SLOW_TO_NOTICE + " To shorten that, lower its metadata.max.age.ms beforehand.")
         : GrowCode.HANDOVER.warning(
             "Producers carry the handover plug-in, but a handover would be refused now: "
                 + obstacles.get(0).state()
