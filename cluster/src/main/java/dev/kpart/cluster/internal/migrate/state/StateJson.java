@@ -1,6 +1,5 @@
 package dev.kpart.cluster.internal.migrate.state;
 
-import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonIncludeProperties;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -25,7 +24,7 @@ public final class StateJson {
   @JsonIncludeProperties({"code", "severity", "message", "fix"})
   private interface SavedFinding {}
 
-  @JsonIgnoreProperties("plausible")
+  @JsonIncludeProperties({"kind", "high", "low"})
   private interface SavedSchemaId {}
 
   private StateJson() {}

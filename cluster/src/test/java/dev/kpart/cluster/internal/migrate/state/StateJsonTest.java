@@ -67,6 +67,21 @@ class StateJsonTest {
   }
 
   @Test
+  void savesOfASchemaIdOnlyWhatItReadsBack() throws IOException {
+    String schemas =
+        "{\"inPrefixes\":[{\"kind\":\"CONFLUENT\",\"high\":0,\"low\":7}],\"inHeaders\":[]}";
+    State state =
+        read(
+            VERSION_1.replace(
+                "\"windowSuffix\":8",
+                "\"windowSuffix\":0," + SETUP_OF_VERSION_2.replace("null", schemas)));
+
+    ObjectMapper json = new ObjectMapper();
+    assertThat(json.readTree(StateJson.write(state)).at("/setup/rekeying/schemas"))
+        .isEqualTo(json.readTree(schemas));
+  }
+
+  @Test
   void opensVersion2AndLosesNothingOfIt() throws IOException {
     String version2 =
         VERSION_1
