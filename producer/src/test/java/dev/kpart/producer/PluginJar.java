@@ -46,10 +46,13 @@ final class PluginJar {
         Stream.of(
                 PATH,
                 TARGET.resolve("dependency/kafka-clients-" + clientVersion + ".jar"),
-                TARGET.resolve("dependency/slf4j-api.jar"),
-                TARGET.resolve("test-classes"))
+                TARGET.resolve("dependency/slf4j-api.jar"))
             .map(Path::toString)
             .collect(Collectors.joining(File.pathSeparator));
+    // Java 11 would take the compiled class in place of the source that it is given.
+    if (!main.endsWith(".java")) {
+      classpath += File.pathSeparator + TARGET.resolve("test-classes");
+    }
     return new ArrayList<>(
         List.of(
             Path.of(javaHome, "bin", "java").toString(),
