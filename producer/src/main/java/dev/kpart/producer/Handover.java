@@ -100,8 +100,10 @@ public final class Handover implements Partitioner, ProducerInterceptor<Object, 
 
   @Override
   public void onAcknowledgement(@Nullable RecordMetadata metadata, @Nullable Exception failure) {
-    if (metadata != null) {
-      gates().of(metadata.topic()).leave(failure);
+    if (metadata != null && failure == null) {
+      gates().of(metadata.topic()).stored();
+    } else if (metadata != null && failure != null) {
+      gates().of(metadata.topic()).failed(failure);
     }
   }
 

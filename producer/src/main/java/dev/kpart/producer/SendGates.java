@@ -8,6 +8,7 @@ import java.lang.System.Logger.Level;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLongArray;
@@ -28,10 +29,14 @@ final class SendGates {
   private static final long BUSY_STRIDE = MICROSECONDS.toNanos(20 * STRIDE);
   private static final long NAP = MILLISECONDS.toNanos(10);
 
-  /** Two counters, each on a cache line of its own, since different threads write them. */
+  /**
+   * The application writes these and Kafka's I/O thread the last, so they are a cache line apart.
+   */
   private static final int ENTERED = 16;
 
-  private static final int LEFT = 2 * ENTERED;
+  private static final int LAST_STRIDE = ENTERED + 1;
+  private static final int NOT_STORED = ENTERED + 2;
+  private static final int STORED = 2 * ENTERED;
 
   final long id = UUID.randomUUID().getLeastSignificantBits() & Long.MAX_VALUE;
   final ProducerTraits traits;
@@ -43,14 +48,26 @@ final class SendGates {
 
   private final Settings settings;
 
+  /** Most producers have one topic, and each record would look it up three times. */
+  private volatile @Nullable TopicGate first;
+
   SendGates(ProducerTraits traits, Settings settings) {
     this.traits = traits;
     this.settings = settings;
   }
 
   TopicGate of(String topic) {
+    TopicGate known = first;
+    return known != null && known.topic.equals(topic) ? known : lookUp(topic);
+  }
+
+  private TopicGate lookUp(String topic) {
     TopicGate gate = gates.get(topic);
-    return gate != null ? gate : gates.computeIfAbsent(topic, TopicGate::new);
+    if (gate == null) {
+      gate = gates.computeIfAbsent(topic, TopicGate::new);
+      first = Objects.requireNonNullElse(first, gate);
+    }
+    return gate;
   }
 
   List<TopicGate> all() {
@@ -66,13 +83,14 @@ final class SendGates {
     private volatile boolean shut = true;
     private volatile boolean busy;
     private volatile long openUntil = System.nanoTime();
-    private volatile long lastStride = openUntil;
+
     private volatile long unsureUntil = openUntil;
     private volatile long nextStamp = openUntil;
 
     private TopicGate(String topic) {
       this.topic = topic;
       placer = new TopicPlacer(topic, settings);
+      sends.set(LAST_STRIDE, openUntil);
       stamp = ByteBuffer.allocate(Long.BYTES).putLong(HandoverProtocol.stamp(id, topic)).array();
     }
 
@@ -93,13 +111,17 @@ final class SendGates {
       long now = System.nanoTime();
       for (long waited = 0; !isOpen(now); now = System.nanoTime()) {
         busy = false;
-        leave(null);
+        sends.incrementAndGet(NOT_STORED);
         waited = await(waited);
         sends.incrementAndGet(ENTERED);
       }
       if (atStride) {
-        busy = now - lastStride < BUSY_STRIDE;
-        lastStride = now;
+        boolean quick = now - sends.getOpaque(LAST_STRIDE) < BUSY_STRIDE;
+        sends.setOpaque(LAST_STRIDE, now);
+        // The I/O thread reads this object, and each write would take it from that core's cache.
+        if (quick != busy) {
+          busy = quick;
+        }
       }
       if (traits.idempotent && now - nextStamp < 0) {
         return null;
@@ -137,14 +159,17 @@ final class SendGates {
       return (!shut && now - openUntil < 0) || adrift;
     }
 
-    void leave(@Nullable Exception failure) {
+    /** Only Kafka's I/O thread learns of a success, so this needs no atomic addition. */
+    void stored() {
+      sends.setRelease(STORED, sends.getPlain(STORED) + 1);
+    }
+
+    void failed(Exception failure) {
       // A plain KafkaException is what a forced close gives the sends that were under way.
-      if (failure != null
-          && (failure instanceof RetriableException
-              || failure.getClass() == KafkaException.class)) {
+      if (failure instanceof RetriableException || failure.getClass() == KafkaException.class) {
         unsureUntil = System.nanoTime() + MILLISECONDS.toNanos(traits.doubtMillis);
       }
-      sends.incrementAndGet(LEFT);
+      sends.incrementAndGet(NOT_STORED);
     }
 
     /** The follower calls it many times a second, so a gate that has fallen idle is not busy. */
@@ -169,10 +194,10 @@ final class SendGates {
 
     /** Only the follower may ask. It also mends a count that has fallen below zero. */
     private long inFlight() {
-      long count = -sends.get(LEFT) + sends.get(ENTERED);
+      long count = -sends.get(STORED) - sends.get(NOT_STORED) + sends.get(ENTERED);
       if (count < 0) {
         // Kafka can acknowledge a send twice when it fails.
-        sends.addAndGet(LEFT, count);
+        sends.addAndGet(NOT_STORED, count);
       }
       return Math.max(0, count);
     }

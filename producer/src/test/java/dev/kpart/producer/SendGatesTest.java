@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.junit.jupiter.api.Test;
 
 class SendGatesTest {
@@ -24,7 +25,7 @@ class SendGatesTest {
               while (!stop.get()) {
                 gate.enter();
                 passed.incrementAndGet();
-                gate.leave(null);
+                gate.stored();
               }
             });
     open();
@@ -63,13 +64,27 @@ class SendGatesTest {
   void aSendThatIsAcknowledgedTwiceHidesNoLaterOne() {
     open();
     gate.enter();
-    gate.leave(null);
-    gate.leave(null);
+    gate.failed(new RecordTooLargeException());
+    gate.failed(new RecordTooLargeException());
     assertThat(gate.isFlushed()).isTrue();
 
     gate.enter();
 
     assertThat(gate.isFlushed()).isFalse();
+  }
+
+  @Test
+  void aTopicsSendsHoldUpNoOtherTopic() {
+    SendGates.TopicGate payments = gates.of("payments");
+    open();
+    gates.of("orders").enter();
+    assertThat(payments.isFlushed()).isTrue();
+
+    gates.of("payments").stored();
+    assertThat(gate.isFlushed()).isFalse();
+
+    gates.of("orders").stored();
+    assertThat(gate.isFlushed()).isTrue();
   }
 
   private void open() {
