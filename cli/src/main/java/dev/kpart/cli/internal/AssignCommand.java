@@ -3,7 +3,7 @@ package dev.kpart.cli.internal;
 import dev.kpart.Key;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.assign.Assignments;
-import dev.kpart.formats.internal.csv.AssignCsv;
+import dev.kpart.formats.internal.csv.ReportCsv;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.assign.AssignLayout;
 import dev.kpart.internal.assign.Assignor;
@@ -115,7 +115,7 @@ final class AssignCommand implements Callable<Integer> {
         report = Assignments.ofLive(connection, group, memberList, chosen, steps);
       }
     }
-    format.print(kpart.terminal(), cluster.stamp(), report, AssignLayout::of, AssignCsv::write);
+    format.print(kpart.terminal(), cluster.stamp(), report, AssignLayout::of, ReportCsv::write);
     return ExitCode.OK;
   }
 

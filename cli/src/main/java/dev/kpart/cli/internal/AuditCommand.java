@@ -7,8 +7,8 @@ import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.scan.ClusterAudit;
 import dev.kpart.cluster.internal.scan.GroupChoice;
 import dev.kpart.cluster.internal.scan.TopicScan;
-import dev.kpart.formats.internal.csv.AuditCsv;
-import dev.kpart.formats.internal.csv.AuditKeysCsv;
+import dev.kpart.formats.internal.csv.KeysCsv;
+import dev.kpart.formats.internal.csv.ReportCsv;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.audit.AuditLayout;
 import dev.kpart.internal.audit.AuditReport;
@@ -141,7 +141,7 @@ final class AuditCommand implements Callable<Integer> {
                       policy,
                       request,
                       drawn.andThen(
-                          new AuditKeysCsv(out, source.options().codecs().hasSchemas())::list))));
+                          KeysCsv.audited(out, source.options().codecs().hasSchemas())))));
     }
     AuditReport report = new AuditReport(audits);
     html.write("audit", source.cluster.stamp(), () -> AuditLayout.of(report, timelines));
@@ -150,7 +150,7 @@ final class AuditCommand implements Callable<Integer> {
         source.cluster.stamp(),
         report,
         all -> AuditLayout.of(all),
-        AuditCsv::write);
+        ReportCsv::write);
     if (audits.stream().anyMatch(AuditReport::isUnreadable)) {
       return ExitCode.INCOMPLETE;
     }

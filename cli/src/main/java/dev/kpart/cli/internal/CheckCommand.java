@@ -7,7 +7,7 @@ import dev.kpart.audit.Verdict;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.check.ClusterCheck;
 import dev.kpart.cluster.internal.scan.TopicPattern;
-import dev.kpart.formats.internal.csv.CheckCsv;
+import dev.kpart.formats.internal.csv.ReportCsv;
 import dev.kpart.formats.internal.json.BaselineJson;
 import dev.kpart.formats.internal.metrics.CheckMetrics;
 import dev.kpart.formats.internal.xml.CheckJunit;
@@ -153,7 +153,7 @@ final class CheckCommand implements Callable<Integer> {
       CheckJunit.write(report, stamp, kpart.terminal().out());
     } else {
       new FormatOption(FormatOption.Format.valueOf(format.name()))
-          .print(kpart.terminal(), stamp, report, CheckLayout::of, CheckCsv::write);
+          .print(kpart.terminal(), stamp, report, CheckLayout::of, ReportCsv::write);
     }
   }
 }

@@ -3,7 +3,7 @@ package dev.kpart.cli.internal;
 import dev.kpart.Client;
 import dev.kpart.Clients;
 import dev.kpart.Key;
-import dev.kpart.formats.internal.csv.ClientsCsv;
+import dev.kpart.formats.internal.csv.ReportCsv;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.locate.ClientsLayout;
 import dev.kpart.internal.locate.ClientsReport;
@@ -42,7 +42,7 @@ final class ClientsCommand implements Callable<Integer> {
         kpart.terminal(),
         new ClientsReport(clients),
         name.isEmpty() ? ClientsLayout::overview : ClientsLayout::details,
-        ClientsCsv::write);
+        ReportCsv::write);
     return ExitCode.OK;
   }
 }

@@ -5,7 +5,7 @@ import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.RateLimit;
 import dev.kpart.cluster.internal.scan.ScanRange;
 import dev.kpart.cluster.internal.scan.TopicScan;
-import dev.kpart.formats.internal.csv.CopartitionCsv;
+import dev.kpart.formats.internal.csv.ReportCsv;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.copartition.CopartitionFacts;
 import dev.kpart.internal.copartition.CopartitionFindings;
@@ -130,7 +130,7 @@ final class CopartitionCommand implements Callable<Integer> {
   private int print(KeyTable a, KeyTable b) {
     CopartitionReport report = CopartitionFindings.report(CopartitionFacts.of(a, b));
     format.print(
-        kpart.terminal(), cluster.stamp(), report, CopartitionLayout::of, CopartitionCsv::write);
+        kpart.terminal(), cluster.stamp(), report, CopartitionLayout::of, ReportCsv::write);
     return report.verdict() == Verdict.PROBLEMS ? ExitCode.PROBLEMS : ExitCode.OK;
   }
 }

@@ -11,10 +11,10 @@ import static dev.kpart.cli.internal.DemoTopics.SKEWED;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.codecs.internal.JacksonKeys;
 import dev.kpart.codecs.internal.registry.RestRegistry;
-import dev.kpart.formats.internal.text.Page;
 import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.check.ReadBudget;
 import dev.kpart.internal.keys.KeyCodecs;
+import dev.kpart.internal.report.Layout;
 import dev.kpart.internal.table.TableOptions;
 import dev.kpart.lab.internal.LabCluster;
 import dev.kpart.lab.internal.LabServer;
@@ -51,7 +51,7 @@ final class DemoCommand implements Callable<Integer> {
       DemoTopics topics = new DemoTopics(sandbox);
       topics.stageAudited();
       String server = sandbox.bootstrapServers();
-      Page page = terminal.page();
+
       for (String topic :
           List.of(
               HEALTHY,
@@ -59,27 +59,23 @@ final class DemoCommand implements Callable<Integer> {
               GROWN + " --group " + GROUP,
               DemoTopics.EVOLVED + " -r " + registry.url())) {
         String audit = "audit -t " + topic;
-        page.line("$ kpart " + audit);
+        terminal.print(new Layout().line("$ kpart " + audit));
         int exitCode = Kpart.run(terminal, (audit + " --timeout 1m -b " + server).split(" ", -1));
         if (exitCode > ExitCode.PROBLEMS) {
           return exitCode;
         }
-        page.blank();
+        terminal.print(new Layout().blank());
       }
       if (!keep) {
-        page.text(
-            "'kpart demo --keep' leaves the broker up with more incidents, to look at in a browser"
-                + " and to try check, find, skew, migrate and repair.");
+        terminal.print(
+            new Layout()
+                .text(
+                    "'kpart demo --keep' leaves the broker up with more incidents, to look at in a"
+                        + " browser and to try check, find, skew, migrate and repair."));
         return ExitCode.OK;
       }
       topics.stageExercises();
-      new DemoTraffic(
-              sandbox,
-              line -> {
-                page.text(line);
-                terminal.out().flush();
-              })
-          .start();
+      new DemoTraffic(sandbox, line -> terminal.print(new Layout().text(line))).start();
       KeyCodecs codecs =
           new KeyCodecs(
               JacksonKeys.INSTANCE,
@@ -91,9 +87,7 @@ final class DemoCommand implements Callable<Integer> {
                   TableOptions.defaults(JacksonKeys.INSTANCE).withCodecs(codecs),
                   ReadBudget.BYTES,
                   " -b " + server + " -r " + registry.url()))) {
-        page.line("See these topics in a browser:").line("  " + lab.address());
-        suggest(server, registry.url(), page);
-        terminal.out().flush();
+        terminal.print(suggestions(lab.address(), server, registry.url()));
         // The sandbox removes itself on Ctrl-C.
         Thread.currentThread().join();
       }
@@ -106,8 +100,11 @@ final class DemoCommand implements Callable<Integer> {
     }
   }
 
-  private static void suggest(String server, String registry, Page page) {
-    page.line("The broker stays up until Ctrl-C. In another terminal (./kpart in a clone):")
+  private static Layout suggestions(String lab, String server, String registry) {
+    return new Layout()
+        .line("See these topics in a browser:")
+        .line("  " + lab)
+        .line("The broker stays up until Ctrl-C. In another terminal (./kpart in a clone):")
         .line("  export KPART_BOOTSTRAP_SERVER=" + server)
         .line("  kpart check")
         .line("  kpart find " + DemoTopics.customer(4) + " -t " + MIXED)

@@ -8,7 +8,7 @@ import dev.kpart.cluster.internal.find.Finder;
 import dev.kpart.cluster.internal.scan.ScanRange;
 import dev.kpart.cluster.internal.scan.TopicPattern;
 import dev.kpart.codecs.internal.RecordFields;
-import dev.kpart.formats.internal.csv.FindCsv;
+import dev.kpart.formats.internal.csv.ReportCsv;
 import dev.kpart.formats.internal.keys.SchemaKeys;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.find.FindCode;
@@ -139,9 +139,9 @@ final class FindCommand implements Callable<Integer> {
     }
     if (pattern.name().isPresent()) {
       format.print(
-          terminal, cluster.stamp(), found.topics().get(0), FindLayout::of, FindCsv::write);
+          terminal, cluster.stamp(), found.topics().get(0), FindLayout::of, ReportCsv::write);
     } else {
-      format.print(terminal, cluster.stamp(), found, FindLayout::ofTopics, FindCsv::writeTopics);
+      format.print(terminal, cluster.stamp(), found, FindLayout::ofTopics, ReportCsv::write);
     }
     if (format.format() == FormatOption.Format.CSV) {
       found.findings().forEach(terminal::warn);

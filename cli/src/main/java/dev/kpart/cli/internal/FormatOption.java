@@ -44,12 +44,12 @@ final class FormatOption {
       Function<R, Layout> text,
       BiConsumer<R, PrintWriter> csv) {
     switch (format) {
-      case TEXT -> terminal.page().draw(text.apply(report));
+      case TEXT -> terminal.print(text.apply(report));
       case JSON -> Json.write(stamp, report, terminal.out());
       case CSV -> csv.accept(report, terminal.out());
     }
     if (stamp != null && format == Format.TEXT) {
-      terminal.page().text(stamp.sentence());
+      terminal.print(new Layout().text(stamp.sentence()));
     }
     terminal.out().flush();
     if (stamp != null && format == Format.CSV) {

@@ -9,7 +9,8 @@ import dev.kpart.cluster.internal.grow.GrowthChecks;
 import dev.kpart.cluster.internal.grow.GrowthRequest;
 import dev.kpart.cluster.internal.grow.InPlaceGrowth;
 import dev.kpart.cluster.internal.scan.TopicScan;
-import dev.kpart.formats.internal.csv.GrowthCsv;
+import dev.kpart.formats.internal.csv.KeysCsv;
+import dev.kpart.formats.internal.csv.ReportCsv;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Checks;
 import dev.kpart.internal.ClusterStamp;
@@ -218,11 +219,7 @@ final class GrowCommand implements Callable<Integer> {
           keysOut,
           out ->
               GrowthFacts.eachMovedKey(
-                  table,
-                  assumptions,
-                  to,
-                  target,
-                  GrowthCsv.movedKeys(out, table.codecs().hasSchemas())));
+                  table, assumptions, to, target, KeysCsv.moved(out, table.codecs().hasSchemas())));
     }
     return facts;
   }
@@ -259,7 +256,7 @@ final class GrowCommand implements Callable<Integer> {
 
   private void print(GrowthReport report, Function<GrowthReport, Layout> text) {
     ClusterStamp stamp = forecast.source.cluster.stamp();
-    format.print(kpart.terminal(), stamp, report, text, GrowthCsv::write);
+    format.print(kpart.terminal(), stamp, report, text, ReportCsv::write);
     html.write("grow", stamp, () -> GrowthLayout.of(report));
   }
 

@@ -1,6 +1,7 @@
 package dev.kpart.cli.internal;
 
 import dev.kpart.internal.check.ReadBudget;
+import dev.kpart.internal.report.Layout;
 import dev.kpart.lab.internal.LabCluster;
 import dev.kpart.lab.internal.LabServer;
 import java.util.concurrent.Callable;
@@ -41,8 +42,9 @@ final class LabCommand implements Callable<Integer> {
     LabCluster readable = cluster();
     try (LabServer server =
         port == null ? LabServer.start(readable) : LabServer.start(port, readable)) {
-      kpart.terminal().page().line("The lab is at " + server.address() + " (Ctrl-C stops it).");
-      kpart.terminal().out().flush();
+      kpart
+          .terminal()
+          .print(new Layout().line("The lab is at " + server.address() + " (Ctrl-C stops it)."));
       new CountDownLatch(1).await();
     }
     return ExitCode.OK;

@@ -3,7 +3,7 @@ package dev.kpart.cli.internal;
 import dev.kpart.audit.Verdict;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.lag.ClusterLag;
-import dev.kpart.formats.internal.csv.LagCsv;
+import dev.kpart.formats.internal.csv.ReportCsv;
 import dev.kpart.formats.internal.describe.PastedGroups;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Flag;
@@ -106,13 +106,13 @@ final class LagCommand implements Callable<Integer> {
   }
 
   private int print(LagReport report) {
-    format.print(kpart.terminal(), cluster.stamp(), report, LagLayout::of, LagCsv::write);
+    format.print(kpart.terminal(), cluster.stamp(), report, LagLayout::of, ReportCsv::write);
     return report.hasProblems() ? ExitCode.PROBLEMS : ExitCode.OK;
   }
 
   private int print(GroupsReport report, Function<String, NextStep> explain) {
     Function<GroupsReport, Layout> layout = all -> GroupsLayout.of(all, explain);
-    format.print(kpart.terminal(), cluster.stamp(), report, layout, LagCsv::writeGroups);
+    format.print(kpart.terminal(), cluster.stamp(), report, layout, ReportCsv::write);
     if (ReadCode.UNREADABLE.isAmong(report.findings())) {
       return ExitCode.INCOMPLETE;
     }

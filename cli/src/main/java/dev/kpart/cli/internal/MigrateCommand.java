@@ -9,7 +9,8 @@ import dev.kpart.cluster.internal.migrate.Migration;
 import dev.kpart.cluster.internal.migrate.Registries;
 import dev.kpart.cluster.internal.migrate.Request;
 import dev.kpart.cluster.internal.migrate.state.HashedPart;
-import dev.kpart.formats.internal.csv.MigrationCsv;
+import dev.kpart.formats.internal.csv.KeysCsv;
+import dev.kpart.formats.internal.csv.ReportCsv;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.keys.KeyDisplay;
@@ -185,13 +186,13 @@ final class MigrateCommand implements Callable<Integer> {
       migration.onFollowStatus(status -> terminal.log(MigrationLayout.status(status)));
       migration.onWarning(terminal::warn);
       MigrationReport report = migration.run();
-      format.print(terminal, cluster.stamp(), report, MigrationLayout::of, MigrationCsv::write);
+      format.print(terminal, cluster.stamp(), report, MigrationLayout::of, ReportCsv::write);
       if (format.format() == FormatOption.Format.CSV) {
         report.findings().forEach(terminal::warn);
       }
       if (keysOut != null) {
         OutputFile.write(
-            keysOut, out -> migration.listDoubtfulKeys(MigrationCsv.keys(out, display)));
+            keysOut, out -> migration.listDoubtfulKeys(KeysCsv.doubtful(out, display)));
       }
       return report.hasProblems() ? ExitCode.PROBLEMS : ExitCode.OK;
     }

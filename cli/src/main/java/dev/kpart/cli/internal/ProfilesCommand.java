@@ -1,6 +1,6 @@
 package dev.kpart.cli.internal;
 
-import dev.kpart.formats.internal.csv.ProfilesCsv;
+import dev.kpart.formats.internal.csv.ReportCsv;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -16,8 +16,7 @@ final class ProfilesCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    format.print(
-        kpart.terminal(), Profiles.ofUser().list(), ProfilesLayout::of, ProfilesCsv::write);
+    format.print(kpart.terminal(), Profiles.ofUser().list(), ProfilesLayout::of, ReportCsv::write);
     return ExitCode.OK;
   }
 }

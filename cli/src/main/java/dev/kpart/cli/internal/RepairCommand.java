@@ -2,7 +2,8 @@ package dev.kpart.cli.internal;
 
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.repair.Repair;
-import dev.kpart.formats.internal.csv.RepairCsv;
+import dev.kpart.formats.internal.csv.KeysCsv;
+import dev.kpart.formats.internal.csv.ReportCsv;
 import dev.kpart.internal.repair.RepairLayout;
 import dev.kpart.internal.repair.RepairReport;
 import dev.kpart.internal.table.TableOptions;
@@ -51,12 +52,13 @@ final class RepairCommand implements Callable<Integer> {
     try (Connection connection = cluster.connect(terminal, table.maxRate());
         Repair repair = new Repair(connection, options, write.progress(terminal))) {
       RepairReport report = repair.run(topic, write.execute(), settle);
-      format.print(terminal, cluster.stamp(), report, RepairLayout::of, RepairCsv::write);
+      format.print(terminal, cluster.stamp(), report, RepairLayout::of, ReportCsv::write);
       if (keysOut != null) {
         OutputFile.write(
             keysOut,
             out ->
-                repair.listKeys(RepairCsv.keys(out, registry.codecs(cluster).registry() != null)));
+                repair.listKeys(
+                    KeysCsv.repaired(out, registry.codecs(cluster).registry() != null)));
       }
       return report.recreatedKeys() > 0 ? ExitCode.PROBLEMS : ExitCode.OK;
     }

@@ -6,7 +6,7 @@ import dev.kpart.Scheme;
 import dev.kpart.Schemes;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.capacity.MeteredTopic;
-import dev.kpart.formats.internal.csv.SkewCsv;
+import dev.kpart.formats.internal.csv.ReportCsv;
 import dev.kpart.formats.internal.describe.PastedFigures;
 import dev.kpart.formats.internal.input.Input;
 import dev.kpart.internal.BadInputException;
@@ -100,7 +100,7 @@ final class SkewCommand implements Callable<Integer> {
     } else {
       KeyComparison comparison = compare(source, scheme, counts);
       html.write("skew", source.cluster.stamp(), () -> SkewLayout.of(comparison));
-      format.print(kpart.terminal(), comparison, SkewLayout::of, SkewCsv::write);
+      format.print(kpart.terminal(), comparison, SkewLayout::of, ReportCsv::write);
     }
     return ExitCode.OK;
   }
@@ -108,7 +108,7 @@ final class SkewCommand implements Callable<Integer> {
   private void print(SkewReport report) {
     ClusterStamp stamp = forecast.source.cluster.stamp();
     html.write("skew", stamp, () -> SkewLayout.of(report));
-    format.print(kpart.terminal(), stamp, report, SkewLayout::of, SkewCsv::write);
+    format.print(kpart.terminal(), stamp, report, SkewLayout::of, ReportCsv::write);
   }
 
   /** Reads a tool's figures or else keys, and returns what prints the report. */
@@ -134,7 +134,7 @@ final class SkewCommand implements Callable<Integer> {
     FiguresReport report = sniffed.figures().report(source.topicInFile(), source.partitions());
     return () -> {
       html.write("skew", null, () -> FiguresLayout.of(report));
-      format.print(kpart.terminal(), report, FiguresLayout::of, SkewCsv::write);
+      format.print(kpart.terminal(), report, FiguresLayout::of, ReportCsv::write);
     };
   }
 

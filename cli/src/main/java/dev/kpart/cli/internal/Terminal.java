@@ -6,6 +6,7 @@ import dev.kpart.Finding;
 import dev.kpart.formats.internal.text.Page;
 import dev.kpart.internal.Progress;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.report.Layout;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.FilterOutputStream;
@@ -61,10 +62,16 @@ record Terminal(
     return new Page(out, colour);
   }
 
+  /** Prints at once, even if the command goes on. */
+  void print(Layout layout) {
+    page().draw(layout);
+    out.flush();
+  }
+
   /** Prints a warning that is no part of the result. */
   void warn(Finding finding) {
 
-    new Page(err, false).finding(finding);
+    new Page(err, false).draw(new Layout().finding(finding));
     err.flush();
   }
 

@@ -1,6 +1,6 @@
 package dev.kpart.cli.internal;
 
-import dev.kpart.formats.internal.csv.UnkeyedCsv;
+import dev.kpart.formats.internal.csv.ReportCsv;
 import dev.kpart.internal.unkeyed.AllProducers;
 import dev.kpart.internal.unkeyed.UnkeyedLayout;
 import dev.kpart.plan.UnkeyedModel;
@@ -96,10 +96,10 @@ final class UnkeyedCommand implements Callable<Integer> {
       List<UnkeyedReport> reports =
           UnkeyedModel.producers().stream().map(name -> model.producer(name).run()).toList();
       format.print(
-          kpart.terminal(), new AllProducers(reports), UnkeyedLayout::compare, UnkeyedCsv::write);
+          kpart.terminal(), new AllProducers(reports), UnkeyedLayout::compare, ReportCsv::write);
     } else {
       format.print(
-          kpart.terminal(), model.producer(producer).run(), UnkeyedLayout::of, UnkeyedCsv::write);
+          kpart.terminal(), model.producer(producer).run(), UnkeyedLayout::of, ReportCsv::write);
     }
     return ExitCode.OK;
   }

@@ -1,7 +1,7 @@
 package dev.kpart.cli.internal;
 
 import dev.kpart.Schemes;
-import dev.kpart.formats.internal.csv.VectorsCsv;
+import dev.kpart.formats.internal.csv.ReportCsv;
 import dev.kpart.formats.internal.text.VectorsText;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.report.Layout;
@@ -62,7 +62,7 @@ final class VectorsCommand implements Callable<Integer> {
           VectorsText.print(all, terminal.out());
           return new Layout();
         },
-        VectorsCsv::write);
+        ReportCsv::write);
     return ExitCode.OK;
   }
 }

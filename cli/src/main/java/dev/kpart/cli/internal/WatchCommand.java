@@ -124,9 +124,9 @@ final class WatchCommand implements Callable<Integer> {
     Terminal terminal = kpart.terminal();
     if (format == Format.JSON) {
       Json.writeLine(event, terminal.out());
+      terminal.out().flush();
     } else {
-      terminal.page().draw(WatchLayout.of(event));
+      terminal.print(WatchLayout.of(event));
     }
-    terminal.out().flush();
   }
 }

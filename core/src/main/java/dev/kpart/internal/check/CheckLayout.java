@@ -15,8 +15,6 @@ import dev.kpart.internal.report.Layout;
 import dev.kpart.internal.report.Tone;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * Lays out what needs attention, the worst first and each with its next command. A terminal has one
@@ -107,7 +105,7 @@ public final class CheckLayout {
   }
 
   private static String why(CheckReport.Part part) {
-    return part.isUnreadable() ? "could not be read" : codes(part.needingAttention().stream());
+    return part.isUnreadable() ? "could not be read" : String.join(", ", part.newCodes());
   }
 
   private static void attention(CheckReport.Part part, Layout out) {
@@ -163,12 +161,6 @@ public final class CheckLayout {
   }
 
   private static String accepted(CheckReport.Part part) {
-    return part.hasAccepted()
-        ? "Accepted: " + codes(part.findings().stream().filter(CheckReport.Item::accepted))
-        : "";
-  }
-
-  private static String codes(Stream<CheckReport.Item> items) {
-    return items.map(CheckReport.Item::code).distinct().collect(Collectors.joining(", "));
+    return part.hasAccepted() ? "Accepted: " + String.join(", ", part.acceptedCodes()) : "";
   }
 }

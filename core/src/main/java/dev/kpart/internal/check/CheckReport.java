@@ -71,6 +71,15 @@ public record CheckReport(
       return findings().stream().filter(Item::needsAttention).toList();
     }
 
+    /** Returns the codes of the findings that need attention, each once. */
+    default List<String> newCodes() {
+      return needingAttention().stream().map(Item::code).distinct().toList();
+    }
+
+    default List<String> acceptedCodes() {
+      return findings().stream().filter(Item::accepted).map(Item::code).distinct().toList();
+    }
+
     default boolean hasOngoingProblem() {
       return needingAttention().stream()
           .anyMatch(item -> item.severity == Severity.ERROR && item.lastSeen == null);

@@ -27,7 +27,7 @@ class RenderingTest {
   void aPageWrapsProseButNotCommandsAndEscapesEverything() {
     String command = "  " + "x ".repeat(50).strip();
     new Page(new PrintWriter(out), false)
-        .labelled("FIX", "word ".repeat(30) + "\033[2J\n" + command);
+        .draw(new Layout().labelled("FIX", "word ".repeat(30) + "\033[2J\n" + command));
     assertThat(out.toString().lines().toList())
         .hasSize(4)
         .endsWith("      \\x1b[2J", "      " + command);
@@ -36,13 +36,13 @@ class RenderingTest {
 
   @Test
   void onlyTheLabelIsColoured() {
-    new Page(new PrintWriter(out), true).labelled("FAIL", Tone.BAD, "text");
+    new Page(new PrintWriter(out), true).draw(new Layout().labelled("FAIL", Tone.BAD, "text"));
     assertThat(out).hasToString("\033[1;31mFAIL\033[0m  text\n");
   }
 
   @Test
   void csvTextStaysText() {
-    new Csv(out, "key", "keyHex", "n").row(Key.of("=1+1,\033"), -4);
+    new Csv(out, "key,keyHex,n").row(Key.of("=1+1,\033"), -4);
     assertThat(out).hasToString("key,keyHex,n\n\"'=1+1,\\x1b\",3d312b312c1b,-4\n");
   }
 

@@ -147,11 +147,7 @@ public final class AuditJob implements Callable<Integer> {
     }
     PrintWriter out = new PrintWriter(System.out, false, UTF_8);
     switch (format) {
-      case TEXT -> {
-        Page page = new Page(out, false);
-        page.draw(AuditLayout.of(report));
-        page.text(stamp.sentence());
-      }
+      case TEXT -> new Page(out, false).draw(AuditLayout.of(report).text(stamp.sentence()));
       case JSON -> Json.write(stamp, report, out);
     }
     out.flush();

@@ -19,18 +19,24 @@ public final class Csv {
   private final CsvWriter writer;
   private final boolean decodesKeys;
 
-  /** Starts a table. The caller flushes and closes {@code out}. */
-  public Csv(Writer out, String... header) {
+  /** Starts a table, whose header has commas between the names. The caller closes {@code out}. */
+  public Csv(Writer out, String header) {
     this(out, false, header);
   }
 
   /** With {@code decodesKeys}, a last column has the decoded form of each row's first key. */
-  public Csv(Writer out, boolean decodesKeys, String... header) {
+  public Csv(Writer out, boolean decodesKeys, String header) {
     this.decodesKeys = decodesKeys;
     writer = CsvWriter.builder().lineDelimiter(LineDelimiter.LF).bufferSize(0).build(out);
-    writer.writeRecord(
-        Stream.concat(Stream.of(header), Stream.of("decodedKey").limit(decodesKeys ? 1 : 0))
-            .toList());
+    writer.writeRecord((header + (decodesKeys ? ",decodedKey" : "")).split(",", -1));
+  }
+
+  /** Writes a table whose columns are components of these records, as their JSON fields are. */
+  static void table(Writer out, String header, List<? extends Record> rows) {
+    Csv csv = new Csv(out, header);
+    List<String> names =
+        Stream.of(header.split(",", -1)).filter(name -> !name.equals("keyHex")).toList();
+    rows.forEach(row -> csv.row(names.stream().map(name -> component(row, name)).toArray()));
   }
 
   public void row(@Nullable Object... values) {
@@ -57,6 +63,14 @@ public final class Csv {
                   .orElse("")));
     }
     writer.writeRecord(cells);
+  }
+
+  private static @Nullable Object component(Record row, String name) {
+    try {
+      return row.getClass().getMethod(name).invoke(row);
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalArgumentException(row.getClass() + " has no component " + name, e);
+    }
   }
 
   /** A leading apostrophe stops a spreadsheet from running the cell as a formula. */

@@ -20,20 +20,14 @@ public final class LocationCsv implements LocationPrinter {
   private final int columns;
 
   public LocationCsv(PrintWriter out, boolean explain, boolean bySchema) {
-    List<String> header =
-        new ArrayList<>(
-            List.of(
-                "key", "keyHex", "scheme", "partitions", "hash", "partition", "agreesWithJava"));
-    if (explain) {
-      header.addAll(List.of("masked", "formula"));
-    }
-    if (bySchema) {
-      header.addAll(List.of("decodedKey", "schemaId", "version"));
-    }
-    this.csv = new Csv(out, header.toArray(new String[0]));
+    String header =
+        "key,keyHex,scheme,partitions,hash,partition,agreesWithJava"
+            + (explain ? ",masked,formula" : "")
+            + (bySchema ? ",decodedKey,schemaId,version" : "");
+    this.csv = new Csv(out, header);
     this.explain = explain;
     this.bySchema = bySchema;
-    this.columns = header.size();
+    this.columns = header.split(",", -1).length;
   }
 
   @Override

@@ -9,6 +9,7 @@ import dev.kpart.internal.keys.RegisteredSchema;
 import dev.kpart.internal.locate.KeyVersion;
 import dev.kpart.internal.locate.Location;
 import dev.kpart.internal.locate.LocationPrinter;
+import dev.kpart.internal.report.Layout;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -34,10 +35,10 @@ public final class LocationText implements LocationPrinter {
   public void print(Location location) {
     if (explain) {
       for (Placement placement : location.placements()) {
-        steps(location, placement);
+        draw(steps(location, placement));
       }
     } else if (location.placements().size() > 1) {
-      sideBySide(location);
+      draw(sideBySide(location));
     } else {
       // Written in pieces: a JVM's first string concatenation is slow to link.
       // Scripts read this table, so a key that no registry encoded stays as its bytes.
@@ -56,31 +57,19 @@ public final class LocationText implements LocationPrinter {
   @Override
   public void printNullKey(List<Scheme> schemes, int partitions) {
     if (explain || schemes.size() > 1) {
-      separate();
+      draw(new Layout());
     }
     out.append("(no key)\tnot hashed\n");
   }
 
   @Override
   public boolean printAdvice(Finding advice) {
-    separate();
-    page.finding(advice);
+    draw(new Layout().finding(advice));
     return true;
   }
 
-  private void sideBySide(Location location) {
-    separate();
-    page.text(
-        location.key().quoted()
-            + " goes to partition "
-            + location.javaPartition()
-            + " of "
-            + location.partitions()
-            + " from Java"
-            + under(location)
-            + ".");
+  private static Layout sideBySide(Location location) {
     List<List<String>> rows = new ArrayList<>();
-    rows.add(List.of("scheme", "to", "", "used by (* disagrees with Java)"));
     for (Placement placement : location.placements()) {
       Scheme scheme = placement.scheme();
       rows.add(
@@ -90,43 +79,51 @@ public final class LocationText implements LocationPrinter {
               location.agreesWithJava(placement) ? "" : "*",
               scheme.usedBy()));
     }
-    page.table("lrll", rows);
+    return new Layout()
+        .text(
+            "%s goes to partition %s of %s from Java%s."
+                .formatted(
+                    location.key().quoted(),
+                    location.javaPartition(),
+                    location.partitions(),
+                    under(location)))
+        .table("lrll", List.of("scheme", "to", "", "used by (* disagrees with Java)"), rows);
   }
 
-  private void steps(Location location, Placement placement) {
-    separate();
+  private static Layout steps(Location location, Placement placement) {
     Key key = location.key();
     String result =
         placement.partition() == null
             ? "random: this client does not hash an empty key"
             : placement.formula() + " = " + placement.partition();
-    page.text(
-        key.quoted()
-            + " goes to "
-            + (placement.partition() == null
-                ? "any partition"
-                : "partition " + placement.partition())
-            + " of "
-            + location.partitions()
-            + " by "
-            + placement.scheme().name()
-            + under(location)
-            + (location.agreesWithJava(placement)
-                ? "."
-                : "; Java picks " + location.javaPartition() + "."));
-    page.table(
-        "ll",
-        List.of(
+    String goes =
+        "%s goes to %s of %s by %s%s%s."
+            .formatted(
+                key.quoted(),
+                placement.partition() == null
+                    ? "any partition"
+                    : "partition " + placement.partition(),
+                location.partitions(),
+                placement.scheme(),
+                under(location),
+                location.agreesWithJava(placement)
+                    ? ""
+                    : "; Java picks " + location.javaPartition());
+    return new Layout()
+        .text(goes)
+        .table(
+            "ll",
             List.of(
-                "bytes",
-                (Words.shorten(key.hex(), SHOWN_HEX_DIGITS)
-                        + " ("
-                        + Words.count(key.length(), "byte")
-                        + ")")
-                    .strip()),
-            List.of("hash", number(placement.hash()) + " (" + placement.hashFunction() + ")"),
-            List.of("masked", number(placement.masked()) + " (" + placement.signRule() + ")"),
-            List.of("partition", result)));
+                List.of(
+                    "bytes",
+                    (Words.shorten(key.hex(), SHOWN_HEX_DIGITS)
+                            + " ("
+                            + Words.count(key.length(), "byte")
+                            + ")")
+                        .strip()),
+                List.of("hash", number(placement.hash()) + " (" + placement.hashFunction() + ")"),
+                List.of("masked", number(placement.masked()) + " (" + placement.signRule() + ")"),
+                List.of("partition", result)));
   }
 
   private static String under(Location location) {
@@ -143,11 +140,13 @@ public final class LocationText implements LocationPrinter {
         + (key.type() == null ? "" : ", " + Words.escape(key.type()));
   }
 
-  private void separate() {
+  /** An empty line stands between two answers. */
+  private void draw(Layout answer) {
     if (!first) {
-      page.blank();
+      out.append('\n');
     }
     first = false;
+    page.draw(answer);
   }
 
   private static String number(long value) {

@@ -1,6 +1,5 @@
 package dev.kpart.formats.internal.text;
 
-import dev.kpart.Finding;
 import dev.kpart.Key;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.report.Block;
@@ -15,8 +14,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Text for an 80-column terminal: labelled paragraphs, tables and bars. Everything printed through
- * it is escaped, so users' text cannot drive the terminal.
+ * Draws a layout as text for an 80-column terminal. Everything printed through it is escaped, so
+ * users' text cannot drive the terminal.
  */
 public final class Page {
 
@@ -32,15 +31,15 @@ public final class Page {
     for (Block block : layout.blocks(false)) {
       if (block instanceof Block.Headline headline) {
         labelled(
-            headline.label().word(),
-            headline.label().tone(),
+            headline.label(),
             (headline.subject().isEmpty() ? "" : headline.subject() + ": ") + headline.sentence());
       } else if (block instanceof Block.Paragraph paragraph) {
-        Label label = paragraph.label();
-        if (label == null) {
-          indented(paragraph.indent(), paragraph.text().toString());
+        String text = paragraph.text().toString();
+        if (paragraph.label() == null) {
+          wrap(text, Layout.WIDTH - paragraph.indent())
+              .forEach(line -> line(" ".repeat(paragraph.indent()) + line));
         } else {
-          labelled(label.word(), label.tone(), paragraph.text().toString());
+          labelled(paragraph.label(), text);
         }
       } else if (block instanceof Block.Line line) {
         line(line.text().toString());
@@ -54,19 +53,53 @@ public final class Page {
     }
   }
 
+  private void line(String text) {
+    out.print(Words.escape(text));
+    out.print('\n');
+  }
+
+  /** The paragraph hangs beside its label. */
+  private void labelled(Label label, String text) {
+    int indent = Math.max(Layout.MARGIN, label.word().length() + 1);
+    String shown = Words.escape(label.word());
+    out.print(colour ? "\033[" + code(label.tone()) + "m" + shown + "\033[0m" : shown);
+    int pad = indent - label.word().length();
+    for (String line : wrap(text, Layout.WIDTH - indent)) {
+      line(" ".repeat(pad) + line);
+      pad = indent;
+    }
+  }
+
   private void table(Block.Table table) {
     String columns = table.columns();
-    table(
-        columns.replaceAll("[A-Z]", ""),
+    List<List<String>> rows =
         Stream.<List<?>>concat(Stream.of(table.header()), table.rows().stream())
             .filter(row -> !row.isEmpty())
-            .map(
-                row ->
-                    IntStream.range(0, row.size())
-                        .filter(i -> Character.isLowerCase(columns.charAt(i)))
-                        .mapToObj(i -> cell(row.get(i)))
-                        .toList())
-            .toList());
+            .map(row -> cells(row, columns))
+            .toList();
+    String alignment = columns.replaceAll("[A-Z]", "");
+    int[] widths = new int[alignment.length()];
+    for (List<String> row : rows) {
+      for (int column = 0; column < row.size(); column++) {
+        widths[column] = Math.max(widths[column], row.get(column).length());
+      }
+    }
+    for (List<String> row : rows) {
+      StringBuilder line = new StringBuilder();
+      for (int column = 0; column < row.size(); column++) {
+        String cell = row.get(column);
+        String pad = " ".repeat(widths[column] - cell.length());
+        line.append("  ").append(alignment.charAt(column) == 'r' ? pad + cell : cell + pad);
+      }
+      line(line.toString().stripTrailing());
+    }
+  }
+
+  private static List<String> cells(List<?> row, String columns) {
+    return IntStream.range(0, row.size())
+        .filter(i -> Character.isLowerCase(columns.charAt(i)))
+        .mapToObj(i -> Words.escape(cell(row.get(i))))
+        .toList();
   }
 
   private static String cell(Object cell) {
@@ -98,77 +131,8 @@ public final class Page {
     };
   }
 
-  public Page blank() {
-    return line("");
-  }
-
-  /** Prints one line as it is, unwrapped: for a command or a setting that will be copied. */
-  public Page line(String text) {
-    out.print(Words.escape(text));
-    out.print('\n');
-    return this;
-  }
-
-  /** Prints a wrapped paragraph. */
-  public Page text(String text) {
-    return indented(0, text);
-  }
-
-  /** Prints a wrapped paragraph, indented by so many columns. */
-  public Page indented(int columns, String text) {
-    wrap(text, Layout.WIDTH - columns).forEach(line -> line(" ".repeat(columns) + line));
-    return this;
-  }
-
-  /** Prints a short upper-case label such as CAUSE, with a paragraph hanging beside it. */
-  public Page labelled(String label, String text) {
-    return labelled(label, Tone.PLAIN, text);
-  }
-
-  public Page labelled(String label, Tone tone, String text) {
-    int indent = Math.max(Layout.MARGIN, label.length() + 1);
-    String shown = Words.escape(label);
-    out.print(colour ? "\033[" + code(tone) + "m" + shown + "\033[0m" : shown);
-    int pad = indent - label.length();
-    for (String line : wrap(text, Layout.WIDTH - indent)) {
-      line(" ".repeat(pad) + line);
-      pad = indent;
-    }
-    return this;
-  }
-
-  /** Prints a finding as ERROR, WARN or NOTE, and what to do about it. */
-  public Page finding(Finding finding) {
-    draw(new Layout().finding(finding));
-    return this;
-  }
-
-  /**
-   * Prints rows in columns, indented by two.
-   *
-   * @param alignment one letter for each column: l for left, r for right
-   */
-  public Page table(String alignment, List<List<String>> rows) {
-    int[] widths = new int[alignment.length()];
-    for (List<String> row : rows) {
-      for (int column = 0; column < row.size(); column++) {
-        widths[column] = Math.max(widths[column], Words.escape(row.get(column)).length());
-      }
-    }
-    for (List<String> row : rows) {
-      StringBuilder line = new StringBuilder();
-      for (int column = 0; column < row.size(); column++) {
-        String cell = Words.escape(row.get(column));
-        String pad = " ".repeat(widths[column] - cell.length());
-        line.append("  ").append(alignment.charAt(column) == 'r' ? pad + cell : cell + pad);
-      }
-      line(line.toString().stripTrailing());
-    }
-    return this;
-  }
-
   /** Returns a bar of up to {@code width} characters; anything above zero gets at least one. */
-  public static String bar(double value, double most, int width) {
+  private static String bar(double value, double most, int width) {
     return "#".repeat(value <= 0 ? 0 : (int) Math.max(1, Math.round(width * value / most)));
   }
 

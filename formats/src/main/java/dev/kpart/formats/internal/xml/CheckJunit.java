@@ -97,8 +97,7 @@ public final class CheckJunit {
         lines.add("FIX " + item.fix());
       }
     }
-    List<CheckReport.Item> items = part.needingAttention();
-    items.stream()
+    part.needingAttention().stream()
         .map(CheckReport.Item::next)
         .distinct()
         .forEach(next -> lines.add("NEXT " + next));
@@ -108,8 +107,7 @@ public final class CheckJunit {
           case INCONCLUSIVE -> part.isUnreadable() ? "error" : "skipped";
           case OK -> null;
         };
-    String codes =
-        items.stream().map(CheckReport.Item::code).distinct().collect(Collectors.joining(", "));
+    String codes = String.join(", ", part.newCodes());
     return new Case(
         kind,
         part.name(),
