@@ -17,7 +17,6 @@ import dev.kpart.internal.auditing.AuditRequest;
 import dev.kpart.internal.check.Baseline;
 import dev.kpart.internal.check.CheckLayout;
 import dev.kpart.internal.check.CheckReport;
-import dev.kpart.internal.check.CheckWording;
 import dev.kpart.internal.check.CheckedCluster;
 import dev.kpart.internal.check.ReadBudget;
 import dev.kpart.internal.policy.Policy;
@@ -95,7 +94,6 @@ final class CheckCommand implements Callable<Integer> {
     Scheme expected = selection.expected();
     TableOptions options = resources.options().withCodecs(registry.codecs(cluster));
     Baseline given = selection.baseline();
-    Baseline baseline = given;
     Policy policy = policyFile.read(terminal, options.codecs().registry(), expected, null);
     OutputFile.check(saveBaseline, policyFile.file());
     html.check(selection.baselineFile(), "--save-baseline", saveBaseline);
@@ -104,7 +102,7 @@ final class CheckCommand implements Callable<Integer> {
     Baseline replaced =
         saveBaseline != null && saveBaseline.toFile().isFile() && saveBaseline.toFile().length() > 0
             ? BaselineJson.read(saveBaseline)
-            : baseline;
+            : given;
 
     CheckedCluster checked;
     try (Connection connection = cluster.connect(terminal, resources.maxRate())) {
@@ -123,10 +121,11 @@ final class CheckCommand implements Callable<Integer> {
               .run(topics, length)
               .under(policy, policyFile.unused(policy, connection));
     }
+    Baseline baseline = given;
     if (saveBaseline != null) {
       Baseline accepted = checked.accepted(replaced);
       OutputFile.write(saveBaseline, out -> BaselineJson.write(accepted, out));
-      List<String> lines = CheckWording.accepted(accepted);
+      List<String> lines = accepted.lines();
       terminal.log(
           "Saved the baseline of %s to %s. It accepts %s%s"
               .formatted(
@@ -135,7 +134,7 @@ final class CheckCommand implements Callable<Integer> {
                   Words.count(lines.size(), "finding"),
                   lines.isEmpty() ? "." : ":"));
       lines.forEach(line -> terminal.log("  " + line));
-      baseline = selection.baselineFile() == null ? accepted : baseline;
+      baseline = selection.baselineFile() == null ? accepted : given;
     }
     CheckReport report = checked.against(baseline);
     print(report, requireNonNull(cluster.stamp()));

@@ -146,21 +146,19 @@ public final class AuditFacts {
 
   /** Returns the writers, without those that are only how another cause looks. */
   public List<InferredWriter> namedWriters() {
-    boolean isOther =
-        causes.stream()
-            .anyMatch(
-                cause ->
-                    cause instanceof AvailablePartitions
-                        || cause instanceof PermutedPartitions
-                        || cause instanceof UnstableHash);
-    boolean hasGrown =
-        causes.stream().anyMatch(cause -> cause instanceof Grown || cause instanceof LowerCount);
+    boolean isOther = has(AvailablePartitions.class, PermutedPartitions.class, UnstableHash.class);
+    boolean hasGrown = has(Grown.class, LowerCount.class);
     int count = requireNonNullElse(writers.partitions(), writers.partitionsSeen());
     return writers.list().stream()
         .filter(
             writer ->
                 !isOther || (!writer.tentative() && (hasGrown || writer.partitions() >= count)))
         .toList();
+  }
+
+  /** Returns whether there is a fact of any of these kinds. */
+  public boolean has(Class<?>... kinds) {
+    return facts.stream().map(Fact::getClass).anyMatch(List.of(kinds)::contains);
   }
 
   /** Returns the sum of one number over the facts of one kind. */

@@ -74,7 +74,7 @@ final class GroupWording {
   private static String summary(AuditFacts.Group group, AuditFacts audit) {
     String example = group.examples().isEmpty() ? "" : " (such as " + group.examples().get(0) + ")";
     long atRisk = group.atRiskKeys();
-    boolean paused = audit.facts().stream().anyMatch(Paused.class::isInstance);
+    boolean paused = audit.has(Paused.class);
     return switch (group.state()) {
       case REORDERED ->
           "at least %s got newer records first%s"

@@ -59,6 +59,17 @@ public record Accepted(
     return ABOUT_A_RECORD.contains(code) ? new Accepted(code, null, severity, overBy, size) : this;
   }
 
+  /** Describes it, after the name of its topic or group. */
+  String line(String name) {
+    // A saved share is rounded up and has a floor, so it may be above the one in the report.
+    String most = size.describe().isEmpty() ? "" : ", at " + size.describe() + " or less";
+    return name
+        + ": "
+        + code
+        + (subject == null || name.endsWith(" " + subject) ? "" : " (" + subject + ")")
+        + (overBy != null ? ", which has stopped" : most);
+  }
+
   boolean isStillOver(@Nullable Ended ended) {
     return overBy != null && ended != null && !ended.last().isAfter(overBy);
   }

@@ -5,6 +5,7 @@ import dev.kpart.internal.audit.AuditCode;
 import dev.kpart.internal.keys.KeyForm;
 import dev.kpart.internal.writers.Expectation;
 import dev.kpart.internal.writers.KnownWriter;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -80,5 +81,14 @@ public record Baseline(List<Topic> topics, List<Group> groups) {
         .filter(group -> group.group.equals(name))
         .flatMap(group -> group.findings.stream())
         .toList();
+  }
+
+  /** Lists what it accepts, a line for each finding. */
+  public List<String> lines() {
+    List<String> lines = new ArrayList<>();
+    topics.forEach(topic -> topic.findings.forEach(one -> lines.add(one.line(topic.topic))));
+    groups.forEach(
+        group -> group.findings.forEach(one -> lines.add(one.line("group " + group.group))));
+    return lines;
   }
 }

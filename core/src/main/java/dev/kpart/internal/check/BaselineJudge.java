@@ -31,22 +31,18 @@ record BaselineJudge(
   /** A new hot key fails a check from this share, as an accepted one would on its way there. */
   private static final double DOMINANT = 0.5;
 
-  /** A finding, and what accepts it if anything does. */
-  record Judged(Measured found, @Nullable Accepted by) {
+  /** A finding, and whether the baseline accepts it. */
+  record Judged(Measured found, boolean accepted) {
     static Judged of(Finding change) {
-      return new Judged(Measured.of(change), null);
+      return new Judged(Measured.of(change), false);
     }
 
     boolean isNew(Predicate<Finding> kind) {
-      return by == null
-          && found.finding().severity() != Finding.Severity.INFO
-          && kind.test(found.finding());
+      return !accepted && !found.isRemark() && kind.test(found.finding());
     }
 
     Judged raised(String reason) {
-      return new Judged(
-          new Measured(FindingCode.raised(found.finding(), reason), found.ended(), found.size()),
-          null);
+      return new Judged(found.as(FindingCode.raised(found.finding(), reason)), false);
     }
   }
 
@@ -86,12 +82,12 @@ record BaselineJudge(
   }
 
   private Judged judge(Measured found) {
-    Judged judged = new Judged(found, covering(found).orElse(null));
+    Judged judged = new Judged(found, covering(found).isPresent());
     Finding finding = found.finding();
     if (AuditCode.NULL_KEYS.is(finding) && before.hadOnlyKeys() && hasLostKeys()) {
       return judged.raised("When the baseline was saved, the topic's records had keys.");
     }
-    if (judged.by() != null) {
+    if (judged.accepted()) {
       return judged;
     }
     Optional<Accepted> smaller =

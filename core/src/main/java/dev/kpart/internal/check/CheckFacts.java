@@ -72,7 +72,7 @@ public record CheckFacts(
     // A sample holds fewer of each key's records, and so shows fewer keys to be affected.
     long keys = sampled ? 0 : writers.totals.keys;
     // A writer that has just been stopped still counts as active in an audit, but not here.
-    boolean paused = audit.facts().stream().anyMatch(Paused.class::isInstance);
+    boolean paused = audit.has(Paused.class);
     return new CheckFacts(
         audit.namedWriters().stream()
             .filter(writer -> writer.active() && !writer.tentative())

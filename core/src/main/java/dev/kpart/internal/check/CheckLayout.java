@@ -13,6 +13,7 @@ import dev.kpart.internal.report.Cell;
 import dev.kpart.internal.report.Label;
 import dev.kpart.internal.report.Layout;
 import dev.kpart.internal.report.Tone;
+import dev.kpart.internal.writers.KnownWriter;
 import java.util.List;
 import java.util.Objects;
 
@@ -45,7 +46,7 @@ public final class CheckLayout {
         .forEach(
             topic ->
                 findings.inTerminal().labelled("PART", topic.topic() + ": " + topic.summary()));
-    String rest = CheckWording.rest(report);
+    String rest = CheckSummary.rest(report);
     findings.inTerminal().labelled("REST", Tone.GOOD, rest.isEmpty() ? null : rest + ".");
     report.findings().forEach(findings::finding);
     headline(report, out.inTerminal());
@@ -62,7 +63,7 @@ public final class CheckLayout {
                             new Cell.Linked(topic.topic(), firstStep(topic)),
                             Objects.toString(topic.partitions(), ""),
                             number(topic.records()) + (topic.sampled() ? " (a sample)" : ""),
-                            CheckWording.names(topic.writers()),
+                            KnownWriter.names(topic.writers()),
                             topic.sampled()
                                 ? Prose.of(
                                     "%s reads it all. %s",

@@ -10,6 +10,7 @@ import dev.kpart.internal.NextStep;
 import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.lag.LagReport;
+import dev.kpart.internal.report.FindingProse;
 import dev.kpart.internal.report.ReadCode;
 import dev.kpart.internal.writers.KnownWriter;
 import java.time.Instant;
@@ -54,6 +55,20 @@ public record CheckReport(
       boolean accepted,
       @Nullable Instant lastSeen,
       NextStep.@Nullable RunCommand next) {
+    static Item of(Measured found, boolean accepted, NextStep.RunCommand next) {
+      Finding finding = found.finding();
+      FindingProse prose = FindingProse.of(finding);
+      return new Item(
+          finding.code(),
+          finding.severity(),
+          prose.message(),
+          prose.fix(),
+          finding.subject(),
+          accepted,
+          found.ended() == null ? null : found.ended().last(),
+          finding.severity() == Severity.INFO ? null : next);
+    }
+
     public boolean needsAttention() {
       return !accepted && severity != Severity.INFO;
     }
@@ -207,10 +222,10 @@ public record CheckReport(
                 : Verdict.OK;
     return new CheckReport(
         verdict,
-        CheckWording.summary(topics, groups, findings),
+        CheckSummary.of(topics, groups, findings),
         topics.stream().sorted(WORST_FIRST).toList(),
         groups.stream().sorted(WORST_FIRST).toList(),
-        Stream.concat(findings.stream(), CheckWording.bounds(topics).stream())
+        Stream.concat(findings.stream(), CheckSummary.bounds(topics).stream())
             .sorted(Comparator.comparing(Finding::severity))
             .toList());
   }

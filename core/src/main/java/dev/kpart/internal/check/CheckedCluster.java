@@ -1,6 +1,8 @@
 package dev.kpart.internal.check;
 
 import dev.kpart.Finding;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.NextStep;
 import dev.kpart.internal.lag.LagReport;
 import dev.kpart.internal.policy.Policy;
 import dev.kpart.internal.report.ReadCode;
@@ -64,15 +66,7 @@ public record CheckedCluster(
                 earlier.topics().stream().filter(topic -> !selected.test(topic.topic())))
             .toList(),
         Stream.concat(
-                groups.stream()
-                    .map(
-                        group ->
-                            new Baseline.Group(
-                                group.group(),
-                                ownFindings(group)
-                                    .filter(finding -> finding.severity() != Finding.Severity.INFO)
-                                    .map(finding -> Accepted.of(Measured.of(finding)))
-                                    .toList())),
+                groups.stream().map(CheckedCluster::accepting),
                 earlier.groups().stream()
                     .filter(
                         group ->
@@ -83,22 +77,29 @@ public record CheckedCluster(
             .toList());
   }
 
+  private static Baseline.Group accepting(LagReport group) {
+    return new Baseline.Group(
+        group.group(),
+        ownFindings(group).filter(found -> !found.isRemark()).map(Accepted::of).toList());
+  }
+
   /** A topic that cannot be read says so itself, if it was asked for. */
-  private static Stream<Finding> ownFindings(LagReport group) {
-    return group.findings().stream().filter(finding -> !ReadCode.UNREADABLE.is(finding));
+  private static Stream<Measured> ownFindings(LagReport group) {
+    return group.findings().stream()
+        .filter(finding -> !ReadCode.UNREADABLE.is(finding))
+        .map(Measured::of);
   }
 
   private static CheckReport.Group group(LagReport group, Baseline baseline) {
     List<Accepted> accepted = baseline.ofGroup(group.group());
+    NextStep.RunCommand next = NextStep.run("lag").with(Flag.GROUP, group.group());
     return CheckReport.Group.of(
         group,
         ownFindings(group)
             .map(
-                finding ->
-                    CheckWording.groupItem(
-                        group.group(),
-                        finding,
-                        accepted.stream().anyMatch(one -> one.covers(Measured.of(finding)))))
+                found ->
+                    CheckReport.Item.of(
+                        found, accepted.stream().anyMatch(one -> one.covers(found)), next))
             .toList());
   }
 }

@@ -6,6 +6,8 @@ import static java.util.Objects.requireNonNullElse;
 import dev.kpart.Finding;
 import dev.kpart.audit.OrderCheck;
 import dev.kpart.audit.TopicAudit;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.NextStep;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.audit.AuditCode;
 import dev.kpart.internal.audit.AuditReport;
@@ -16,6 +18,7 @@ import dev.kpart.internal.policy.Policy;
 import dev.kpart.internal.policy.PolicyJudge;
 import dev.kpart.internal.policy.TopicRules;
 import dev.kpart.internal.report.FindingCode;
+import dev.kpart.internal.report.ReadCode;
 import dev.kpart.internal.writers.KnownWriter;
 import java.util.ArrayList;
 import java.util.List;
@@ -73,11 +76,9 @@ public record CheckedTopic(
 
   /** Returns a finding as the rules see it, for a check or a watch. */
   public static Measured excused(TopicRules rules, Measured found) {
-    return new Measured(
+    return found.as(
         new PolicyJudge(rules)
-            .excused(found.finding(), CheckCode.PLACEMENT_CHANGED, CheckCode.KEYS_CHANGED),
-        found.ended(),
-        found.size());
+            .excused(found.finding(), CheckCode.PLACEMENT_CHANGED, CheckCode.KEYS_CHANGED));
   }
 
   /** Returns its part of the report, in which what the baseline covers is accepted. */
@@ -85,22 +86,20 @@ public record CheckedTopic(
     Baseline.Topic before = baseline.topic(audit.topic()).orElse(null);
     List<BaselineJudge.Judged> judged =
         facts == null || before == null
-            ? findings().stream().map(found -> new BaselineJudge.Judged(found, null)).toList()
+            ? findings().stream().map(found -> new BaselineJudge.Judged(found, false)).toList()
             : new BaselineJudge(
                     before, facts, requireNonNull(audit.partitions()), audit.keys(), certified)
                 .judge(findings());
     // A change against the baseline may be about order too.
-    List<BaselineJudge.Judged> ruled =
-        judged.stream()
-            .map(one -> new BaselineJudge.Judged(excused(rules, one.found()), one.by()))
-            .toList();
-    List<Finding> standing = ruled.stream().map(one -> one.found().finding()).toList();
+    List<Finding> standing = new ArrayList<>();
+    List<CheckReport.Item> items = new ArrayList<>();
+    for (BaselineJudge.Judged one : judged) {
+      Measured ruled = excused(rules, one.found());
+      standing.add(ruled.finding());
+      items.add(CheckReport.Item.of(ruled, one.accepted(), next(ruled.finding())));
+    }
     return CheckReport.Topic.of(
-        audit,
-        facts,
-        rules.owner(),
-        new PolicyJudge(rules).summary(audit, standing),
-        ruled.stream().map(one -> CheckWording.item(audit.topic(), rules, one)).toList());
+        audit, facts, rules.owner(), new PolicyJudge(rules).summary(audit, standing), items);
   }
 
   /** Returns what accepts it as it is now. What the earlier baseline had is kept while it holds. */
@@ -115,7 +114,7 @@ public record CheckedTopic(
     List<Accepted> accepted = new ArrayList<>();
     for (Measured found : findings()) {
       Accepted now = Accepted.of(found);
-      if (excused(rules, found).finding().severity() != Finding.Severity.INFO) {
+      if (!excused(rules, found).isRemark()) {
         // The earlier size stays, so that saving again and again lets nothing creep up unseen.
         accepted.add(
             changes
@@ -140,13 +139,28 @@ public record CheckedTopic(
             accepted));
   }
 
+  /** Returns the command that tells more of a finding. */
+  private NextStep.RunCommand next(Finding finding) {
+    if (CheckCode.NOT_COPARTITIONED.is(finding)) {
+      return NextStep.run("copartition").on(audit.topic(), String.valueOf(finding.subject()));
+    }
+    if (Stream.<FindingCode>of(AuditCode.HOT_KEY, CheckCode.SKEWED, AuditCode.UNUSED_PARTITIONS)
+        .anyMatch(code -> code.is(finding))) {
+      return NextStep.run("skew").with(Flag.TOPIC, audit.topic());
+    }
+    NextStep.RunCommand again =
+        NextStep.run("audit").with(Flag.TOPIC, audit.topic()).withAny(Flag.POLICY, rules.file());
+    return ReadCode.UNREADABLE.is(finding) ? again : again.with(Flag.ALL_GROUPS);
+  }
+
   private List<Measured> findings() {
     List<Measured> all = new ArrayList<>();
-    CheckWording.findings(audit)
+    audit.findings().stream()
+        .map(finding -> CheckWording.inCheck(finding, audit))
         .forEach(
             finding -> all.add(measured(certified == null ? finding : certified.excuse(finding))));
     if (facts != null && facts.skew() != null) {
-      all.add(measured(CheckWording.skewed(facts.skew())));
+      all.add(measured(facts.skew().finding()));
     }
     joins.forEach(finding -> all.add(Measured.of(finding)));
     new PolicyJudge(rules)

@@ -2,6 +2,8 @@ package dev.kpart.internal.check;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.kpart.Finding;
+import dev.kpart.internal.Words;
 import dev.kpart.internal.audit.AuditFacts;
 import dev.kpart.internal.audit.Grown;
 import dev.kpart.internal.audit.HotKeys;
@@ -42,14 +44,8 @@ public record CrowdedPartition(int partition, long offsets, long allOffsets, int
     // After a growth the first partitions have all the history.
     boolean mayHaveGrown = large.length > 1 && large[large.length - 1] == large.length - 1;
     boolean isTold =
-        audit.facts().stream()
-            .anyMatch(
-                fact ->
-                    fact instanceof HotKeys
-                        || fact instanceof PlaceholderKeys
-                        || fact instanceof PinnedKeys
-                        || fact instanceof LowerCount
-                        || fact instanceof Grown);
+        audit.has(
+            HotKeys.class, PlaceholderKeys.class, PinnedKeys.class, LowerCount.class, Grown.class);
     TableTotals totals = audit.writers.totals;
     long records = Math.max(1, totals.records.total());
     long run =
@@ -67,5 +63,18 @@ public record CrowdedPartition(int partition, long offsets, long allOffsets, int
     return isCrowded && !mayHaveGrown && !isTold
         ? new CrowdedPartition(busiest, most, all, partitions)
         : null;
+  }
+
+  Finding finding() {
+    return CheckCode.SKEWED
+        .warning(
+            "p%s has %s of the topic's %s; a partition's fair share is %s."
+                .formatted(
+                    partition,
+                    offsets == allOffsets ? "all" : Words.percent((double) offsets / allOffsets),
+                    Words.count(allOffsets, "offset"),
+                    Words.finePercent(1.0 / partitions)),
+            null)
+        .about(partition);
   }
 }

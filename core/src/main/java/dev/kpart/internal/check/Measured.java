@@ -12,4 +12,13 @@ public record Measured(Finding finding, @Nullable Ended ended, Size size) {
   public static Measured of(Finding finding) {
     return new Measured(finding, null, Size.UNKNOWN);
   }
+
+  boolean isRemark() {
+    return finding.severity() == Finding.Severity.INFO;
+  }
+
+  /** Returns the same measures for a finding that is judged or worded anew. */
+  Measured as(Finding other) {
+    return new Measured(other, ended, size);
+  }
 }

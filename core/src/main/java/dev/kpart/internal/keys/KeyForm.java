@@ -1,6 +1,7 @@
 package dev.kpart.internal.keys;
 
 import dev.kpart.internal.Words;
+import java.util.Set;
 
 /**
  * How a key is serialized. Where as many keys have one form as another, the first here is named.
@@ -23,6 +24,16 @@ public enum KeyForm {
   /** Returns the form of bytes that are neither text nor framed. */
   public static KeyForm ofBinary(int length) {
     return length == Long.BYTES ? LONG : length == Integer.BYTES ? INT : BINARY;
+  }
+
+  /** Lists the forms of real keys among these. */
+  public static String titles(Set<KeyForm> forms) {
+    return Words.list(
+        forms.stream()
+            .filter(form -> form != NONE)
+            .sorted()
+            .map(form -> form == TEXT ? "plain text" : form.title())
+            .toList());
   }
 
   public String title() {

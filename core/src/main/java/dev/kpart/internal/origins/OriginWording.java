@@ -181,9 +181,7 @@ public final class OriginWording {
           + Words.time(last)
           + ".";
     }
-    boolean paused =
-        facts.audit().facts().stream().anyMatch(Paused.class::isInstance)
-            || !facts.audit().writers.isStillSplitting();
+    boolean paused = facts.audit().has(Paused.class) || !facts.audit().writers.isStillSplitting();
     if (!paused || origin.to() == null || !origin.to().isBefore(newest)) {
       return "";
     }

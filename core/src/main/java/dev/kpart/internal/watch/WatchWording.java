@@ -150,7 +150,7 @@ public final class WatchWording {
   /** "murmur2 at 12 partitions". */
   public static String name(Rule rule) {
     return rule instanceof Hashed hashed
-        ? CheckWording.names(List.of(KnownWriter.of(hashed)))
+        ? KnownWriter.names(List.of(KnownWriter.of(hashed)))
         : "id % " + rule.partitions();
   }
 
@@ -235,8 +235,7 @@ public final class WatchWording {
                     .formatted(
                         alarm.id(), Words.list(alarm.idsBefore().stream().sorted().toList(), 4))
                 : "Keys now arrive as %s, where they were %s."
-                    .formatted(
-                        CheckWording.titles(Set.of(form)), CheckWording.titles(alarm.before())))
+                    .formatted(KeyForm.titles(Set.of(form)), KeyForm.titles(alarm.before())))
             + " An entity that is spelled anew goes to another partition."
             + from;
     if (isNewId && !hasRegistry) {

@@ -1,12 +1,16 @@
 package dev.kpart.internal.writers;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.kpart.Scheme;
 import dev.kpart.audit.InferredWriter;
+import dev.kpart.internal.Words;
 import dev.kpart.internal.keys.KeyCodecs;
 import dev.kpart.internal.keys.KeyLayout;
 import dev.kpart.internal.keys.PlainKeys;
 import dev.kpart.internal.writers.Rule.Hashed;
 import java.io.Serializable;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +43,20 @@ public record KnownWriter(
         ? null
         : new Hashed(
             scheme, partitions, keyLayout == null ? PlainKeys.CODEC : KeyCodecs.layout(keyLayout));
+  }
+
+  /** "murmur2 at 12 partitions and crc32 at 12 partitions". */
+  public static String names(List<KnownWriter> writers) {
+    return Words.list(writers.stream().map(KnownWriter::name).toList());
+  }
+
+  public String name() {
+    return scheme == null
+        ? "something other than a known scheme"
+        : scheme
+            + (keyLayout == null ? "" : " of a part of the key (" + keyLayout + ")")
+            + " at "
+            + Words.count(requireNonNull(partitions), "partition");
   }
 
   public boolean couldBe(InferredWriter writer) {

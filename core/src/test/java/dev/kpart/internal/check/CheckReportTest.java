@@ -18,7 +18,7 @@ class CheckReportTest {
   @Test
   void whatABrokerLeftUnreadIsSaidFirst() {
     CheckReport.Topic unread = CheckedTopic.unreadable("c", "No answer.").against(Baseline.NONE);
-    Finding noGroups = ReadCode.UNREADABLE.warning("No answer.", null).about(CheckWording.GROUPS);
+    Finding noGroups = ReadCode.UNREADABLE.warning("No answer.", null).about(CheckSummary.GROUPS);
 
     assertThat(CheckReport.of(List.of(HEALTHY, unread), List.of(), List.of(noGroups)).summary())
         .isEqualTo(

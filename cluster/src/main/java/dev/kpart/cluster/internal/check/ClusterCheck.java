@@ -22,6 +22,7 @@ import dev.kpart.internal.Prose;
 import dev.kpart.internal.auditing.AuditRequest;
 import dev.kpart.internal.check.CertifiedGrowth;
 import dev.kpart.internal.check.CheckFacts;
+import dev.kpart.internal.check.CheckSummary;
 import dev.kpart.internal.check.CheckWording;
 import dev.kpart.internal.check.CheckedCluster;
 import dev.kpart.internal.check.CheckedTopic;
@@ -103,14 +104,14 @@ public record ClusterCheck(
             .collect(Collectors.toSet());
     Map<String, List<Finding>> joins =
         orNote(
-            CheckWording.JOINS,
+            CheckSummary.JOINS,
             notes,
             () -> new JoinCheck(connection, options).among(readable),
             Map.of());
     progress.start("watching the groups", -1, "");
     List<LagReport> groups =
         orNote(
-            CheckWording.GROUPS,
+            CheckSummary.GROUPS,
             notes,
             () -> {
               GroupsReport seen = connection.await("observe the groups", observed);
