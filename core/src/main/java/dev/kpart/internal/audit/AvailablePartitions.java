@@ -115,10 +115,7 @@ record AvailablePartitions(
   private static List<Integer> likeliest(
       Hashed rule, List<Integer> spared, List<KeyOnPartition> sample) {
     Hashed narrow = new Hashed(rule.scheme(), rule.partitions() - 1, rule.codec());
-    int[] indexes =
-        sample.stream()
-            .mapToInt(pair -> narrow.place(pair.key().bytes(), 0, pair.key().length()))
-            .toArray();
+    int[] indexes = sample.stream().mapToInt(pair -> narrow.place(pair.key())).toArray();
     TreeMap<Long, List<Integer>> byFit =
         spared.stream()
             .collect(
@@ -148,7 +145,7 @@ record AvailablePartitions(
         sample.stream()
             .filter(
                 pair -> {
-                  int index = narrow.place(pair.key().bytes(), 0, pair.key().length());
+                  int index = narrow.place(pair.key());
                   return index >= 0 && available[index] == pair.partition();
                 })
             .count();

@@ -59,8 +59,7 @@ record PermutedPartitions(
       Hashed rule = new Hashed(scheme, count, PlainKeys.CODEC);
       Map<Integer, Map<Integer, Integer>> seen = new TreeMap<>();
       for (KeyOnPartition pair : sample) {
-        seen.computeIfAbsent(
-                rule.place(pair.key().bytes(), 0, pair.key().length()), unused -> new TreeMap<>())
+        seen.computeIfAbsent(rule.place(pair.key()), unused -> new TreeMap<>())
             .merge(pair.partition(), 1, Integer::sum);
       }
       SortedMap<Integer, Integer> mapping = new TreeMap<>();

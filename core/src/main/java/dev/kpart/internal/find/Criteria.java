@@ -65,7 +65,7 @@ public record Criteria(List<FieldFilter> where, Rule.@Nullable Hashed expected) 
     int belongs =
         expected == null || key == null || record.misplaced() == null
             ? Rule.NOWHERE
-            : expected.place(key.bytes(), 0, key.length());
+            : expected.place(key);
     return record.writtenBy(
         record.producerId(), belongs < 0 ? null : belongs != record.partition());
   }

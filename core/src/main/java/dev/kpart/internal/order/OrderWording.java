@@ -13,6 +13,7 @@ import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.records.FieldFindings;
 import dev.kpart.internal.records.RecordField;
+import dev.kpart.internal.report.FindingCode;
 import dev.kpart.internal.table.Source;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -128,24 +129,23 @@ public final class OrderWording {
     return findings;
   }
 
-  /** Returns a sentence with one key's values around a break, or nothing. */
-  public String example() {
+  /** Words the breaks, of which there must be one, and adds one key's values around a break. */
+  public Finding withExample() {
+    Finding found = outOfSequence(requireNonNull(facts.cause()));
     OrderCheck.Excerpt example = check(key -> key).example();
-    return example == null
-        ? ""
-        : " Key %s on p%s has %s, up to offset %s."
+    if (example == null) {
+      return found;
+    }
+    List<OrderCheck.Step> steps = example.records();
+    return FindingCode.reworded(
+        found,
+        "%s Key %s on p%s has %s, up to offset %s."
             .formatted(
+                found.message(),
                 example.key().quoted(),
                 example.partition(),
-                example.records().stream()
-                    .map(OrderCheck.Step::sequence)
-                    .collect(Collectors.joining(", ")),
-                example.records().get(example.records().size() - 1).offset());
-  }
-
-  /** Words the breaks, of which there must be one. */
-  public Finding outOfSequence() {
-    return outOfSequence(requireNonNull(facts.cause()));
+                steps.stream().map(OrderCheck.Step::sequence).collect(Collectors.joining(", ")),
+                steps.get(steps.size() - 1).offset()));
   }
 
   private Finding outOfSequence(Cause cause) {

@@ -79,7 +79,7 @@ final class Judge {
     if (!judgement.keyed) {
       return;
     }
-    int belongs = expected == null ? Rule.NOWHERE : place(expected, record);
+    int belongs = expected == null ? Rule.NOWHERE : expected.place(record);
     judgement.keyHash = (int) TableHash.of(record.keyArray, record.keyOffset, record.keyLength);
     judgement.misplaced = belongs >= 0 && belongs != record.partition;
     judgement.surelyRight = belongs == record.partition;
@@ -90,7 +90,7 @@ final class Judge {
       boolean fits = false;
       for (Rule rule : placement.rules) {
         boolean isExpected = rule.equals(expected);
-        boolean allowed = rule.allows(isExpected ? belongs : place(rule, record), record.partition);
+        boolean allowed = rule.allows(isExpected ? belongs : rule.place(record), record.partition);
         judgement.surelyRight &= isExpected || !allowed || !placement.seen;
         fits |= allowed;
       }
@@ -104,9 +104,5 @@ final class Judge {
         .filter(i -> (misfits >> i & 1) == 0)
         .mapToObj(placements::get)
         .toList();
-  }
-
-  private static int place(Rule rule, RecordView record) {
-    return rule.place(record.keyArray, record.keyOffset, record.keyLength);
   }
 }

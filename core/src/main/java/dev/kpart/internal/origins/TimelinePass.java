@@ -157,7 +157,7 @@ final class TimelinePass {
         return;
       }
       int cell = frame.cell(record.partition, record.time);
-      boolean isMisplaced = expected != null && !fits(expected, record);
+      boolean isMisplaced = expected != null && !expected.fits(record);
       ownWriters.computeIfAbsent(writer(record), unused -> new Cells()).count(cell, isMisplaced);
       Timeline.Label origin = new Timeline.OfOrigin(OriginId.of(record, field), field);
       Cells cells =
@@ -183,7 +183,7 @@ final class TimelinePass {
     private Timeline.Label writer(RecordView record) {
       Rule only = null;
       for (Rule rule : rules) {
-        if (fits(rule, record)) {
+        if (rule.fits(record)) {
           if (only != null) {
             return Timeline.Rest.PLACED_ALIKE;
           }
@@ -192,9 +192,5 @@ final class TimelinePass {
       }
       return only == null ? Timeline.Rest.UNEXPLAINED : new Timeline.OfRule(only);
     }
-  }
-
-  private static boolean fits(Rule rule, RecordView record) {
-    return rule.fits(record.keyArray, record.keyOffset, record.keyLength, record.partition);
   }
 }

@@ -3,10 +3,7 @@ package dev.kpart.internal.watch;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.kpart.Finding;
-import dev.kpart.internal.check.CheckedTopic;
 import dev.kpart.internal.check.Measured;
-import dev.kpart.internal.policy.PolicyJudge;
-import dev.kpart.internal.policy.TopicRules;
 import dev.kpart.internal.records.RecordView;
 import dev.kpart.internal.records.RecordVisitor;
 import dev.kpart.internal.records.Stretches;
@@ -19,7 +16,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,11 +54,9 @@ public final class FollowedTopic {
   }
 
   public final String id;
-  final WatchSettings settings;
+  private final WatchSettings settings;
   final TopicWatch watch;
-  private final TopicRules rules;
-  private final Recurrence unkeyed;
-  private final @Nullable OrderWatch order;
+  private final RuledTopic ruled;
   private final Runnable onBegin;
   private final List<Partition> partitions = new ArrayList<>();
   private CompletableFuture<@Nullable WriterInference> history =
@@ -75,25 +69,18 @@ public final class FollowedTopic {
   private boolean isWhollyListed;
   private long readUpTo;
   private long skipped;
-  private long nullKeys;
+
   private @Nullable Finding gap;
   private long gapAt;
   private @Nullable String failure;
   private long failedAt;
 
-  FollowedTopic(
-      ListedTopic topic,
-      WatchSettings settings,
-      TopicRules rules,
-      @Nullable OrderWatch order,
-      Runnable onBegin) {
-    this.order = order;
+  FollowedTopic(ListedTopic topic, WatchSettings settings, RuledTopic ruled, Runnable onBegin) {
     this.id = topic.id();
     this.settings = settings;
-    this.rules = rules;
-    unkeyed = settings.newRecurrence();
+    this.ruled = ruled;
     this.onBegin = onBegin;
-    watch = new TopicWatch(settings, topic.partitions());
+    watch = ruled.watch;
     addPartitions(topic.partitions(), UNKNOWN);
   }
 
@@ -209,7 +196,7 @@ public final class FollowedTopic {
   public void truncated(int number, long offset, long now) {
     Partition partition = partitions.get(number);
     if (hasBegun) {
-      gap = WatchWording.truncated(number, partition.position, offset);
+      gap = WatchGaps.truncated(number, partition.position, offset);
       gapAt = now;
     }
     partition.position = offset;
@@ -217,9 +204,7 @@ public final class FollowedTopic {
     // The listed end may be that of the old log. The next listing has the new one.
     partition.roundEnd = Math.min(partition.roundEnd, offset);
     partition.listedEnd = offset;
-    if (order != null) {
-      order.forget(number);
-    }
+    ruled.forget(number);
     roundProves = readUpTo;
   }
 
@@ -227,13 +212,10 @@ public final class FollowedTopic {
     Partition partition = partitions.get(number);
     if (hasBegun) {
       skipped += Math.max(0, offset - partition.position);
-      gap = WatchWording.gap(reason);
+      gap = WatchGaps.gap(reason);
       gapAt = now;
     }
-    if (order != null) {
-      // A tombstone may be among the records that are skipped.
-      order.forget(number);
-    }
+    ruled.forget(number);
     partition.position = offset;
     partition.epoch = NO_EPOCH;
   }
@@ -249,46 +231,30 @@ public final class FollowedTopic {
 
   /** Returns what holds now. {@code clusterFailure} is why the cluster cannot be reached, if so. */
   List<Measured> holding(long now, long patience, @Nullable String clusterFailure) {
-    List<Measured> holding = new ArrayList<>();
-    if (hasBegun) {
-      Stream.concat(
-              watch.alarms(now, readUpTo).stream(),
-              order == null ? Stream.empty() : order.alarm(now, readUpTo).stream())
-          .forEach(alarm -> holding.addAll(WatchWording.of(alarm, settings)));
-    }
+    List<Measured> holding = new ArrayList<>(hasBegun ? ruled.alarms(now, readUpTo) : List.of());
     boolean isLate = now - readUpTo > patience;
     if (failure != null) {
-      holding.add(Measured.of(WatchWording.unreadable(failure)));
+      holding.add(Measured.of(WatchGaps.unreadable(failure)));
     } else if (isLate && (clusterFailure != null || !isWhollyListed || lag() == 0)) {
       holding.add(
           Measured.of(
-              WatchWording.unreadable(
+              WatchGaps.unreadable(
                   requireNonNullElse(
                       clusterFailure, "The leader of some partition does not answer."))));
     } else if (isLate) {
-      holding.add(Measured.of(WatchWording.behind(lag(), now - readUpTo)));
+      holding.add(Measured.of(WatchGaps.behind(lag(), now - readUpTo)));
     }
     if (gap != null && now - gapAt < GAP_MILLIS) {
       holding.add(Measured.of(gap));
     }
-    return underRules(holding);
-  }
-
-  private List<Measured> underRules(List<Measured> holding) {
-    nullKeys = unkeyed.holds(readUpTo) ? nullKeys : 0;
-    List<Finding> broken =
-        new PolicyJudge(rules)
-            .broken(partitions(), nullKeys, holding.stream().map(Measured::finding).toList());
-    return Stream.concat(
-            holding.stream().filter(found -> CheckedTopic.excused(rules, found).equals(found)),
-            broken.stream().map(Measured::of))
-        .toList();
+    return ruled.underRules(holding, partitions(), readUpTo);
   }
 
   WatchStatus status(long now, List<Finding> raised) {
+    OrderWatch order = ruled.order;
     return new WatchStatus(
         settings.topic(),
-        rules.owner(),
+        ruled.rules.owner(),
         partitions.stream().map(p -> p.records).toList(),
         watch.misplacedRecords(),
         order == null ? null : Long.valueOf(order.outOfOrderRecords),
@@ -303,18 +269,9 @@ public final class FollowedTopic {
   private void add(Partition partition, RecordView record, long now) {
     if (hasBegun) {
       partition.records++;
-      if (record.keyLength < 0) {
-        nullKeys++;
-        unkeyed.seen(now);
-      }
-      watch.add(record, now);
+      ruled.add(record, now);
     } else {
-      watch.addEarlier(record);
-    }
-    if (order != null && hasBegun) {
-      order.add(record, now);
-    } else if (order != null) {
-      order.addEarlier(record);
+      ruled.addEarlier(record);
     }
   }
 

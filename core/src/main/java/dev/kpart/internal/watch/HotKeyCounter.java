@@ -2,8 +2,10 @@ package dev.kpart.internal.watch;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kpart.Finding;
 import dev.kpart.Key;
 import dev.kpart.internal.audit.LoadFacts;
+import dev.kpart.internal.check.Measured;
 import dev.kpart.internal.check.Size;
 import dev.kpart.internal.records.RecordView;
 import dev.kpart.internal.table.TopKeys;
@@ -29,7 +31,7 @@ final class HotKeyCounter {
     final List<KeptRecord> sightings = new ArrayList<>(0);
   }
 
-  private record Raised(Alarm.HotKey alarm, Recurrence recurrence) {}
+  private record Raised(Measured alarm, Recurrence recurrence) {}
 
   private final WatchSettings settings;
   private final SampledKeys sample;
@@ -81,20 +83,23 @@ final class HotKeyCounter {
       Count count = requireNonNull(counts.get(key));
       double share = (double) count.records / records;
       // It takes half a partition's fair share to raise the alarm, and less to keep it raised.
+      Size size = new Size(share, null);
       Size known = hotAtTheStart.get(key);
-      boolean isNew = known == null || new Size(share, null).isFarWorseThan(known);
-      if (hotBefore.contains(key) && isNew && 2 * share * partitions >= 1) {
-        raised.computeIfAbsent(
-            key,
-            unused ->
-                new Raised(
-                    new Alarm.HotKey(
-                        sample.shown(key),
-                        share,
-                        count.partition,
-                        partitions,
-                        Suspect.of(count.sightings, sample.latest())),
-                    settings.newRecurrence()));
+      boolean isNew = known == null || size.isFarWorseThan(known);
+      if (hotBefore.contains(key)
+          && isNew
+          && 2 * share * partitions >= 1
+          && !raised.containsKey(key)) {
+        Finding finding =
+            settings
+                .words()
+                .hotKey(
+                    sample.shown(key),
+                    share,
+                    count.partition,
+                    partitions,
+                    Suspect.of(count.sightings, sample.latest()));
+        raised.put(key, new Raised(new Measured(finding, null, size), settings.newRecurrence()));
       }
       Optional.ofNullable(raised.get(key)).ifPresent(alarm -> alarm.recurrence().seen(now));
     }
@@ -103,7 +108,7 @@ final class HotKeyCounter {
     records = 0;
   }
 
-  List<Alarm.HotKey> alarms(long readUpTo) {
+  List<Measured> alarms(long readUpTo) {
     raised.values().removeIf(alarm -> !alarm.recurrence().holds(readUpTo));
     return raised.values().stream().map(Raised::alarm).toList();
   }

@@ -1,5 +1,6 @@
 package dev.kpart.internal.watch;
 
+import dev.kpart.Finding;
 import dev.kpart.Key;
 import dev.kpart.internal.audit.AuditFacts;
 import dev.kpart.internal.audit.Fact;
@@ -42,7 +43,8 @@ final class KeyMoves {
 
   private final Recurrence splitting;
   private final Recurrence respelling;
-  private List<Alarm.Spellings> spellings = List.of();
+  private List<Finding> spellings = List.of();
+  private boolean isSure;
   private boolean hasNewSchema;
   private boolean hasNewSpelling;
   private long auditedAt;
@@ -94,12 +96,7 @@ final class KeyMoves {
     return audit;
   }
 
-  List<Alarm.Spellings> spellings(int partitions, long now, long readUpTo) {
-    boolean isSure =
-        spellings.stream()
-            .anyMatch(
-                alarm ->
-                    alarm.fact() instanceof LookalikeKeys alike && alike.difference().isCertain());
+  List<Finding> spellings(int partitions, long now, long readUpTo) {
     if (hasNewSchema || (hasNewSpelling && (!isSure || now - auditedAt >= AUDIT_MILLIS))) {
       List<Fact> facts = audit(partitions, now).facts();
 
@@ -107,20 +104,25 @@ final class KeyMoves {
       spellings =
           facts.stream()
               .filter(KeyMoves::isOfSpellings)
-              .map(fact -> new Alarm.Spellings(fact, suspect))
+              .map(fact -> WatchWording.spellings(fact.finding(), suspect))
               .toList();
+      isSure =
+          facts.stream()
+              .anyMatch(
+                  fact -> fact instanceof LookalikeKeys alike && alike.difference().isCertain());
       hasNewSchema = false;
       hasNewSpelling = false;
     }
     if (!respelling.holds(readUpTo)) {
       spellings = List.of();
+      isSure = false;
       respelled.clear();
       hasNewSpelling = false;
     }
     return spellings;
   }
 
-  Optional<Alarm> splitKeys(long readUpTo) {
+  Optional<Finding> splitKeys(long readUpTo) {
     if (!splitting.holds(readUpTo)) {
       split.clear();
     }
@@ -128,16 +130,18 @@ final class KeyMoves {
       return Optional.empty();
     }
     SampledKeys.Move move = split.values().iterator().next();
-    return Optional.of(
-        new Alarm.SplitKeys(
-            new Alarm.Example(
-                sample.shown(move.to().key()),
-                move.to().pair().partition(),
-                move.to().offset(),
-                move.from().pair().partition(),
-                Suspect.of(
-                    split.values().stream().map(SampledKeys.Move::to).toList(),
-                    split.values().stream().map(SampledKeys.Move::from).toList()))));
+    Suspect suspect =
+        Suspect.of(
+            split.values().stream().map(SampledKeys.Move::to).toList(),
+            split.values().stream().map(SampledKeys.Move::from).toList());
+    String example =
+        WatchWording.example(
+            sample.shown(move.to().key()),
+            move.to(),
+            "was",
+            move.from().pair().partition(),
+            suspect);
+    return Optional.of(settings.words().splitKeys(example));
   }
 
   private void addRespelled(KeptRecord record, long now) {

@@ -2,6 +2,7 @@ package dev.kpart.internal.watch;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kpart.Finding;
 import dev.kpart.Key;
 import dev.kpart.internal.check.Baseline;
 import dev.kpart.internal.keys.FormCount;
@@ -16,10 +17,11 @@ import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,7 +47,7 @@ final class NewForms {
   private final SampledKeys sample;
   private final FormCount learned = new FormCount();
   private final Set<KeyForm> usual = EnumSet.noneOf(KeyForm.class);
-  private final Set<SchemaId> usualIds = new TreeSet<>();
+  private final SortedSet<SchemaId> usualIds = new TreeSet<>();
 
   /** The outlines of keys that were found usual. Others like them need not be decoded. */
   private final BitSet usualOutlines = new BitSet();
@@ -53,7 +55,7 @@ final class NewForms {
   private final Map<Kind, Arrivals> arrivals = new LinkedHashMap<>();
   private final List<KeptRecord> unkeyedRecords = new ArrayList<>();
   private final Recurrence unkeyedRecurrence;
-  private Alarm.@Nullable Unkeyed unkeyedAlarm;
+  private @Nullable Finding unkeyedAlarm;
   private boolean hadOnlyKeys;
   private int toLearn = RECORDS_TO_LEARN_FROM;
 
@@ -124,7 +126,7 @@ final class NewForms {
       unkeyedRecurrence.seen(now);
       if (unkeyedAlarm == null) {
         unkeyedAlarm =
-            new Alarm.Unkeyed(
+            WatchWording.unkeyed(
                 (double) unkeyed / (keyed + unkeyed), Suspect.of(unkeyedRecords, sample.latest()));
       }
     } else if (FormCount.isChange(
@@ -137,28 +139,20 @@ final class NewForms {
     unkeyedRecords.clear();
   }
 
-  List<Alarm> alarms(long now, long readUpTo) {
-    arrivals.values().removeIf(some -> !some.recurrence.holds(readUpTo));
+  Optional<Finding> unkeyed(long readUpTo) {
     if (!unkeyedRecurrence.holds(readUpTo)) {
       unkeyedAlarm = null;
     }
-    List<Alarm> alarms = new ArrayList<>(Stream.ofNullable(unkeyedAlarm).toList());
-    arrivals.forEach(
-        (kind, some) -> {
-          if (some.records.size() >= FEWEST_KEYS && now - some.since >= GRACE_MILLIS) {
-            List<KeptRecord> others =
-                sample.earliest().stream().filter(record -> record.seenAt() < some.since).toList();
-            alarms.add(
-                new Alarm.NewForm(
-                    kind.form,
-                    kind.id,
-                    usual(),
-                    Set.copyOf(usualIds),
-                    sample.shown(some.records.keySet().iterator().next()),
-                    Suspect.of(some.records.values(), others)));
-          }
-        });
-    return alarms;
+    return Optional.ofNullable(unkeyedAlarm);
+  }
+
+  List<Finding> newForms(long now, long readUpTo) {
+    arrivals.values().removeIf(some -> !some.recurrence.holds(readUpTo));
+    return arrivals.entrySet().stream()
+        .filter(kind -> kind.getValue().records.size() >= FEWEST_KEYS)
+        .filter(kind -> now - kind.getValue().since >= GRACE_MILLIS)
+        .map(kind -> finding(kind.getKey(), kind.getValue()))
+        .toList();
   }
 
   Set<KeyForm> usual() {
@@ -167,6 +161,14 @@ final class NewForms {
         : usual.stream()
             .filter(form -> form != KeyForm.NONE || !hadOnlyKeys)
             .collect(Collectors.toSet());
+  }
+
+  private Finding finding(Kind kind, Arrivals some) {
+    List<KeptRecord> others =
+        sample.earliest().stream().filter(record -> record.seenAt() < some.since).toList();
+    Key example = sample.shown(some.records.keySet().iterator().next());
+    Suspect suspect = Suspect.of(some.records.values(), others);
+    return settings.words().newForm(kind.form, kind.id, usual(), usualIds, example, suspect);
   }
 
   private void judge(RecordView record, int outline, long now) {

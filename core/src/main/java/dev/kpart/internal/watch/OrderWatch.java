@@ -1,7 +1,10 @@
 package dev.kpart.internal.watch;
 
+import dev.kpart.Finding;
 import dev.kpart.audit.OrderCheck.Mark;
+import dev.kpart.internal.order.OrderWording;
 import dev.kpart.internal.order.RecentOrder;
+import dev.kpart.internal.records.FieldFindings;
 import dev.kpart.internal.records.RecordField;
 import dev.kpart.internal.records.RecordView;
 import java.util.Optional;
@@ -48,16 +51,18 @@ final class OrderWatch {
     order.forget(partition);
   }
 
-  Optional<Alarm> alarm(long now, long readUpTo) {
+  Optional<Finding> alarm(long now, long readUpTo) {
     if (order.recordsWithoutAny() >= RECORDS_TO_MISS_A_FIELD) {
-      return Optional.of(new Alarm.NoSequence(field));
+      return Optional.of(
+          FieldFindings.missing(
+              field, "Order is not checked: no record has a number or a time in"));
     }
     if (brokenSince >= 0 && !breaking.holds(readUpTo) && now - brokenSince > GRACE_MILLIS) {
       brokenSince = -1;
       order.reset();
     }
     return brokenSince >= 0 && now - brokenSince >= GRACE_MILLIS
-        ? Optional.of(new Alarm.OutOfSequence(order.facts()))
+        ? Optional.of(new OrderWording(order.facts()).withExample())
         : Optional.empty();
   }
 }

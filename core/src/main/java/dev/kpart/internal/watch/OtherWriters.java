@@ -2,6 +2,7 @@ package dev.kpart.internal.watch;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kpart.Finding;
 import dev.kpart.audit.InferredWriter;
 import dev.kpart.internal.records.RecordView;
 import dev.kpart.internal.writers.KeyOnPartition;
@@ -32,7 +33,7 @@ final class OtherWriters {
   private final WatchSettings settings;
   private final WatchedRule expected;
   private final SampledKeys sample;
-  private final Map<Hashed, Alarm.OtherWriter> named = new LinkedHashMap<>();
+  private final Map<Hashed, List<Finding>> named = new LinkedHashMap<>();
   private final Map<Hashed, Recurrence> recurrences = new HashMap<>();
 
   /** The latest misplaced records that no named writer explains, the oldest first. */
@@ -40,7 +41,7 @@ final class OtherWriters {
 
   private final Recurrence strays;
   private long straysSince;
-  private Alarm.@Nullable Unexplained unexplainedAlarm;
+  private @Nullable Finding unexplainedAlarm;
 
   // Since the last look:
   private final Map<Hashed, Long> fitting = new HashMap<>();
@@ -55,8 +56,7 @@ final class OtherWriters {
   }
 
   void addMisplaced(RecordView record, long now) {
-    List<Hashed> fits =
-        named.keySet().stream().filter(rule -> WatchedRule.fits(rule, record)).toList();
+    List<Hashed> fits = named.keySet().stream().filter(rule -> rule.fits(record)).toList();
     if (fits.size() == 1) {
       fitting.merge(fits.get(0), 1L, Long::sum);
     } else if (fits.isEmpty()
@@ -78,7 +78,7 @@ final class OtherWriters {
     }
   }
 
-  List<Alarm> alarms(int partitions, long now, long readUpTo) {
+  List<Finding> alarms(int partitions, long now, long readUpTo) {
     // A writer that has stopped still fits one in so many of another's records.
     fitting.forEach(
         (rule, records) -> {
@@ -99,15 +99,18 @@ final class OtherWriters {
     if (!strays.holds(readUpTo) || recent.size() < FEWEST_FOR_AN_ALARM || expected.rule() == null) {
       unexplainedAlarm = null;
     } else if (now - straysSince >= GRACE_MILLIS
-        && (unexplainedAlarm == null || !unexplainedAlarm.many())) {
+        && (unexplainedAlarm == null || unexplainedAlarm.severity() != Finding.Severity.ERROR)) {
       unexplainedAlarm =
-          new Alarm.Unexplained(
-              requireNonNull(expected.rule()),
-              recent.size(),
-              recent.size() >= MANY_KEYS,
-              example(recent));
+          settings
+              .words()
+              .unexplained(
+                  requireNonNull(expected.rule()),
+                  recent.size(),
+                  recent.size() >= MANY_KEYS,
+                  example(recent));
     }
-    return Stream.<Alarm>concat(named.values().stream(), Stream.ofNullable(unexplainedAlarm))
+    return Stream.concat(
+            named.values().stream().flatMap(List::stream), Stream.ofNullable(unexplainedAlarm))
         .toList();
   }
 
@@ -131,22 +134,21 @@ final class OtherWriters {
       List<KeptRecord> own =
           unexplained.values().stream().filter(record -> rule.fits(record.pair())).toList();
       if (!expected.isAccepted(rule) && !own.isEmpty()) {
-        named.put(rule, new Alarm.OtherWriter(wanted, expected.hasWritten(), rule, example(own)));
+        named.put(
+            rule, settings.words().otherWriter(wanted, expected.hasWritten(), rule, example(own)));
         recurrence(rule).seen(now);
         unexplained.values().removeAll(own);
       }
     }
   }
 
-  private Alarm.Example example(List<KeptRecord> misplaced) {
+  private String example(List<KeptRecord> misplaced) {
     KeptRecord last = misplaced.get(misplaced.size() - 1);
-    int belongsOn =
-        requireNonNull(expected.rule()).place(last.key().bytes(), 0, last.key().length());
-    return new Alarm.Example(
+    return WatchWording.example(
         sample.shown(last.key()),
-        last.pair().partition(),
-        last.offset(),
-        belongsOn,
+        last,
+        "belongs",
+        requireNonNull(expected.rule()).place(last.key()),
         Suspect.of(misplaced, inPlace()));
   }
 

@@ -2,6 +2,7 @@ package dev.kpart.internal.watch;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kpart.internal.Words;
 import dev.kpart.internal.records.ClientHint;
 import dev.kpart.internal.records.RecordView;
 import dev.kpart.internal.records.TraceFields;
@@ -20,8 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param header one that nearly all of them have, and most other records do not
  * @param producerIds the commonest first; empty if they have none
  */
-public record Suspect(
-    RecordView.@Nullable Header header, List<Long> producerIds, ClientHint client) {
+record Suspect(RecordView.@Nullable Header header, List<Long> producerIds, ClientHint client) {
   /** A header that fewer records share may be the id of one trace. */
   private static final int FEWEST_WITH_A_HEADER = 3;
 
@@ -46,6 +46,17 @@ public record Suspect(
         commonestFirst(records.stream().map(KeptRecord::client))
             .findFirst()
             .orElse(ClientHint.NONE));
+  }
+
+  /** Ends a sentence such as "They come from". */
+  String name() {
+    return (header == null
+            ? ""
+            : "the service with header " + header.name() + "=" + header.value() + ", as ")
+        + (producerIds.isEmpty()
+            ? "a producer without a producer id"
+            : (producerIds.size() == 1 ? "producer " : "producers ") + Words.list(producerIds, 3))
+        + (client.clients() == null ? "." : " (" + client.clients() + ").");
   }
 
   private static long having(RecordView.Header header, Collection<KeptRecord> records) {

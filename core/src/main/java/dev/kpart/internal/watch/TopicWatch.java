@@ -1,5 +1,8 @@
 package dev.kpart.internal.watch;
 
+import dev.kpart.Finding;
+import dev.kpart.internal.check.CheckWording;
+import dev.kpart.internal.check.Measured;
 import dev.kpart.internal.keys.KeyForm;
 import dev.kpart.internal.records.RecordView;
 import dev.kpart.internal.writers.Rule;
@@ -8,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +31,7 @@ public final class TopicWatch {
   private final NewForms forms;
   private final Recurrence growing;
   private final SplittableRandom random = new SplittableRandom(1);
-  private Alarm.@Nullable Grown grown;
+  private @Nullable Finding grown;
   private final int listedPartitions;
   private int partitions;
   private long misplaced;
@@ -100,7 +104,7 @@ public final class TopicWatch {
 
   public void grow(int count, long now) {
     if (sampled > 0 || settings.before().hadKeys()) {
-      grown = new Alarm.Grown(partitions, count);
+      grown = CheckWording.grown(partitions, count);
       growing.seen(now);
     }
     expected.grow(partitions, count);
@@ -116,24 +120,24 @@ public final class TopicWatch {
   }
 
   /** Returns what holds, given that every record up to the time {@code readUpTo} has been added. */
-  public List<Alarm> alarms(long now, long readUpTo) {
+  public List<Measured> alarms(long now, long readUpTo) {
     if (expected.rule() == null
         && sampled - sampledAtLastLesson > Math.min(SAMPLED, sampledAtLastLesson / 4)) {
       learn(now);
     }
-    List<Alarm> alarms = new ArrayList<>(others.alarms(partitions, now, readUpTo));
+    List<Finding> alarms = new ArrayList<>(others.alarms(partitions, now, readUpTo));
     if (grown != null && growing.holds(readUpTo)) {
       alarms.add(grown);
     }
     moves.splitKeys(readUpTo).filter(unused -> expected.rule() == null).ifPresent(alarms::add);
-    List<Alarm.Spellings> spellings = moves.spellings(partitions, now, readUpTo);
+    List<Finding> spellings = moves.spellings(partitions, now, readUpTo);
     alarms.addAll(spellings);
+    forms.unkeyed(readUpTo).ifPresent(alarms::add);
     // One key in two spellings says more than a new form does.
-    forms.alarms(now, readUpTo).stream()
-        .filter(alarm -> spellings.isEmpty() || alarm instanceof Alarm.Unkeyed)
+    forms.newForms(now, readUpTo).stream()
+        .filter(unused -> spellings.isEmpty())
         .forEach(alarms::add);
-    alarms.addAll(hot.alarms(readUpTo));
-    return alarms;
+    return Stream.concat(alarms.stream().map(Measured::of), hot.alarms(readUpTo).stream()).toList();
   }
 
   /** Returns the rule by which records are judged; null while there are too few to tell it. */

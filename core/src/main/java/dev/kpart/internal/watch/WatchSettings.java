@@ -44,6 +44,10 @@ public record WatchSettings(
     }
   }
 
+  WatchWording words() {
+    return new WatchWording(this);
+  }
+
   Recurrence newRecurrence() {
     return new Recurrence(quiet.toMillis());
   }

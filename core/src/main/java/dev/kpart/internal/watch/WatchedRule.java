@@ -91,16 +91,16 @@ final class WatchedRule {
   }
 
   boolean isMisplaced(RecordView record) {
-    if (rule == null || fits(rule, record)) {
+    if (rule == null || rule.fits(record)) {
       return false;
     }
     for (Hashed other : accepted) {
-      if (fits(other, record)) {
+      if (other.fits(record)) {
         return false;
       }
     }
     for (Scheme rival : rivals) {
-      if (fits(with(rival), record)) {
+      if (with(rival).fits(record)) {
         // The first key on which the two differ shows which of them has been writing.
         rule = with(rival);
         rivals.remove(rival);
@@ -113,16 +113,12 @@ final class WatchedRule {
   /** Drops the rivals that would have put a well-placed record elsewhere. */
   void ruleOutRivals(RecordView placed) {
     if (!rivals.isEmpty()) {
-      rivals.removeIf(rival -> !fits(with(rival), placed));
+      rivals.removeIf(rival -> !with(rival).fits(placed));
     }
   }
 
   boolean isAccepted(Hashed writer) {
     return writer.equals(rule) || accepted.contains(writer);
-  }
-
-  static boolean fits(Rule rule, RecordView record) {
-    return rule.fits(record.keyArray, record.keyOffset, record.keyLength, record.partition);
   }
 
   private Hashed with(Scheme scheme) {

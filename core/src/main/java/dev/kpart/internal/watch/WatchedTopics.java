@@ -72,12 +72,13 @@ public final class WatchedTopics {
               saved == null && deleted != null,
               request.quiet());
       RecordField sequence = rules.orderedBy(request.sequence());
+      OrderWatch order =
+          sequence == null ? null : new OrderWatch(sequence, recent, settings.newRecurrence());
       topic =
           new FollowedTopic(
               listed,
               settings,
-              rules,
-              sequence == null ? null : new OrderWatch(sequence, recent, settings.newRecurrence()),
+              new RuledTopic(settings, listed.partitions(), rules, order),
               () -> tell(WatchEvent.Kind.WATCHING, null));
       goneUntil = Math.min(goneUntil, now + request.quiet().toMillis());
       topic.start(listed, isNew, histories);
@@ -110,7 +111,7 @@ public final class WatchedTopics {
               kind,
               finding,
               topic != null ? topic.partitions() : deleted == null ? 0 : deleted.partitions(),
-              writer == null ? null : WatchWording.name(writer)));
+              writer == null ? null : writer.name()));
     }
   }
 
@@ -189,7 +190,7 @@ public final class WatchedTopics {
       if (now < name.goneUntil) {
         holding.add(
             Measured.of(
-                topic == null ? CheckWording.gone(List.of(name.name)) : WatchWording.recreated()));
+                topic == null ? CheckWording.gone(List.of(name.name)) : WatchGaps.recreated()));
       }
       if (topic != null) {
         holding.addAll(topic.holding(now, patience, clusterFailure));

@@ -1,5 +1,6 @@
 package dev.kpart.internal.writers;
 
+import dev.kpart.Key;
 import dev.kpart.Scheme;
 import dev.kpart.audit.InferredWriter;
 import dev.kpart.internal.Utf8;
@@ -7,6 +8,7 @@ import dev.kpart.internal.keys.KeyCodec;
 import dev.kpart.internal.keys.KeyCodecs;
 import dev.kpart.internal.keys.PlainKeys;
 import dev.kpart.internal.keys.PrintedNumber;
+import dev.kpart.internal.records.RecordView;
 import dev.kpart.internal.table.KeyRows;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
@@ -24,6 +26,17 @@ public sealed interface Rule extends Serializable {
   /** Returns how many partitions the rule spreads keys over. */
   int partitions();
 
+  /** Returns it in words, such as "murmur2 at 12 partitions". */
+  String name();
+
+  default int place(Key key) {
+    return place(key.bytes(), 0, key.length());
+  }
+
+  default int place(RecordView record) {
+    return place(record.keyArray, record.keyOffset, record.keyLength);
+  }
+
   default int place(KeyRows key) {
     return place(key.array(), key.offset(), key.length());
   }
@@ -34,11 +47,11 @@ public sealed interface Rule extends Serializable {
   }
 
   default boolean fits(KeyOnPartition pair) {
-    return fits(pair.key().bytes(), 0, pair.key().length(), pair.partition());
+    return allows(place(pair.key()), pair.partition());
   }
 
-  default boolean fits(byte[] array, int offset, int length, int partition) {
-    return allows(place(array, offset, length), partition);
+  default boolean fits(RecordView record) {
+    return allows(place(record), record.partition);
   }
 
   /** A client's scheme at one partition count. */
@@ -62,6 +75,11 @@ public sealed interface Rule extends Serializable {
       return hash == KeyCodec.NO_HASH ? NOWHERE : scheme.reduce((int) hash, partitions);
     }
 
+    @Override
+    public String name() {
+      return KnownWriter.of(this).name();
+    }
+
     /** Returns whether this is the same producer, perhaps at another count. */
     public boolean hashesLike(Hashed other) {
       return scheme.equals(other.scheme) && codec == other.codec;
@@ -76,6 +94,11 @@ public sealed interface Rule extends Serializable {
     public int place(byte[] array, int offset, int length) {
       long id = id(array, offset, length);
       return id < 0 ? NOWHERE : (int) ((id % partitions + shift) % partitions);
+    }
+
+    @Override
+    public String name() {
+      return "id % " + partitions;
     }
 
     /**
@@ -124,6 +147,11 @@ public sealed interface Rule extends Serializable {
     @Override
     public int partitions() {
       return 1;
+    }
+
+    @Override
+    public String name() {
+      return "always p" + partition;
     }
   }
 }

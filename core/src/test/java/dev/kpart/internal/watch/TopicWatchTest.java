@@ -22,6 +22,7 @@ import java.util.SplittableRandom;
 import java.util.function.IntFunction;
 import java.util.function.ToIntBiFunction;
 import java.util.stream.IntStream;
+import org.apache.kafka.common.header.Header;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -301,9 +302,7 @@ class TopicWatchTest {
       writes.run();
       watch.endWindow(now);
       raised.update(
-          watch.alarms(now, now).stream()
-              .flatMap(alarm -> WatchWording.of(alarm, settings).stream())
-              .toList(),
+          watch.alarms(now, now),
           (kind, finding) -> {
             events.add(Words.of(kind) + " " + finding.code());
             findings.add(finding);

@@ -8,8 +8,6 @@ import dev.kpart.internal.Words;
 import dev.kpart.internal.origins.OriginWording;
 import dev.kpart.internal.origins.Timeline;
 import dev.kpart.internal.records.RecordField;
-import dev.kpart.internal.watch.WatchWording;
-import dev.kpart.internal.writers.Rule;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -143,9 +141,7 @@ final class TimelineChart {
 
   private static String name(Timeline.Label label) {
     if (label instanceof Timeline.OfRule writer) {
-      return writer.rule() instanceof Rule.Pinned pinned
-          ? "always p" + pinned.partition()
-          : WatchWording.name(writer.rule());
+      return writer.rule().name();
     }
     if (label instanceof Timeline.OfOrigin origin) {
       RecordField field = origin.field();
