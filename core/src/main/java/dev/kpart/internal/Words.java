@@ -5,9 +5,12 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import java.util.zip.CRC32;
 
 /** Numbers, times and users' text as every message shows them, whatever the locale. */
@@ -109,6 +112,16 @@ public final class Words {
     List<Object> shown = new ArrayList<>(items.subList(0, limit));
     shown.add(number(items.size() - limit) + " more");
     return list(shown);
+  }
+
+  /** "p0, p3 and 7 more". */
+  public static String partitions(Collection<Integer> numbers, int limit) {
+    return list(numbers.stream().map(p -> "p" + p).toList(), limit);
+  }
+
+  /** Returns the constant that {@link #of} spells so. */
+  public static <E extends Enum<E>> Optional<E> named(E[] constants, String spelling) {
+    return Stream.of(constants).filter(constant -> of(constant).equals(spelling)).findFirst();
   }
 
   /** "at-risk" for AT_RISK. */

@@ -16,6 +16,7 @@ import dev.kpart.internal.keys.RegisteredSchema;
 import dev.kpart.internal.keys.SchemaRegistry;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -117,14 +118,9 @@ final class KeyOptions {
   }
 
   KeySchema.@Nullable Format format() {
-    if (type != null) {
-      for (KeySchema.Format format : KeySchema.Format.values()) {
-        if (Words.of(format).equalsIgnoreCase(type)) {
-          return format;
-        }
-      }
-    }
-    return null;
+    return type == null
+        ? null
+        : Words.named(KeySchema.Format.values(), type.toLowerCase(Locale.ROOT)).orElse(null);
   }
 
   @Nullable Integer schemaId() {
@@ -198,14 +194,13 @@ final class KeyOptions {
   }
 
   private static KeyType plainType(String name) {
-    for (KeyType known : KeyType.values()) {
-      if (known.name().equalsIgnoreCase(name)) {
-        return known;
-      }
-    }
-    throw new BadInputException(
-        "Unknown key type "
-            + Key.of(name).quoted()
-            + "; use string, int, long, uuid, hex, base64, avro, protobuf or json-schema.");
+    return Words.named(KeyType.values(), name.toLowerCase(Locale.ROOT))
+        .orElseThrow(
+            () ->
+                new BadInputException(
+                    "Unknown key type "
+                        + Key.of(name).quoted()
+                        + "; use string, int, long, uuid, hex, base64, avro, protobuf or"
+                        + " json-schema."));
   }
 }

@@ -2,7 +2,6 @@ package dev.kpart.cli.internal;
 
 import dev.kpart.codecs.internal.RecordFields;
 import dev.kpart.internal.keys.SchemaRegistry;
-import dev.kpart.internal.records.FieldFindings;
 import dev.kpart.internal.records.RecordField;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -17,11 +16,6 @@ final class SequenceOption {
   private @Nullable String sequence;
 
   @Nullable RecordField field(@Nullable SchemaRegistry registry) {
-    if (sequence == null) {
-      return null;
-    }
-    RecordField field = RecordFields.parse(sequence, registry);
-    FieldFindings.requireShowable(field);
-    return field;
+    return sequence == null ? null : RecordFields.parseShown(sequence, registry);
   }
 }

@@ -11,6 +11,7 @@ import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.Prose;
 import dev.kpart.internal.keys.SchemaRegistry;
 import dev.kpart.internal.records.FieldFilter;
+import dev.kpart.internal.records.FieldFindings;
 import dev.kpart.internal.records.HeaderField;
 import dev.kpart.internal.records.RecordField;
 import dev.kpart.internal.records.RecordView;
@@ -46,6 +47,13 @@ public final class RecordFields {
     JsonPointer pointer = JsonPointer.compile(text.substring(text.indexOf('/')));
     return new JsonField(
         text, text.startsWith(KEY), pointer, new JsonSkimmer(pointer), new PayloadJson(registry));
+  }
+
+  /** The same for a field whose values a report shows, which must hold no secret. */
+  public static RecordField parseShown(String text, @Nullable SchemaRegistry registry) {
+    RecordField field = parse(text, registry);
+    FieldFindings.requireShowable(field);
+    return field;
   }
 
   /** Returns a function that gives a record's headers and the scalars in its value, by label. */

@@ -4,11 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.kpart.Key;
 import dev.kpart.Scheme;
-import dev.kpart.audit.GroupState;
 import dev.kpart.audit.InferredWriter;
 import dev.kpart.audit.TopicAudit;
 import dev.kpart.internal.keys.SchemaRegistry;
-import dev.kpart.internal.table.GroupOffsets;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.Shards;
 import dev.kpart.internal.table.Source;
@@ -47,17 +45,9 @@ public final class AuditFacts {
       int partition,
       @Nullable Long offset) {}
 
-  /** Where one consumer group stands. The examples are of the keys that put it in its state. */
-  public record Group(
-      GroupOffsets offsets,
-      GroupState state,
-      long reorderedKeys,
-      long atRiskKeys,
-      List<Key> examples) {}
-
   public final WriterInference writers;
   public final TopicKeys keys;
-  private final Damage damage;
+  final Damage damage;
   private final @Nullable Scheme expected;
   private final List<Fact> facts = new ArrayList<>();
   private List<Fact> causes = List.of();
@@ -148,7 +138,7 @@ public final class AuditFacts {
   public List<InferredWriter> namedWriters() {
     boolean isOther = has(AvailablePartitions.class, PermutedPartitions.class, UnstableHash.class);
     boolean hasGrown = has(Grown.class, LowerCount.class);
-    int count = requireNonNullElse(writers.partitions(), writers.partitionsSeen());
+    int count = writers.leastPartitions();
     return writers.list().stream()
         .filter(
             writer ->
@@ -161,9 +151,13 @@ public final class AuditFacts {
     return facts.stream().map(Fact::getClass).anyMatch(List.of(kinds)::contains);
   }
 
+  public <F extends Fact> Stream<F> all(Class<F> kind) {
+    return facts.stream().filter(kind::isInstance).map(kind::cast);
+  }
+
   /** Returns the sum of one number over the facts of one kind. */
   public <F extends Fact> long sum(Class<F> kind, ToLongFunction<F> number) {
-    return facts.stream().filter(kind::isInstance).map(kind::cast).mapToLong(number).sum();
+    return all(kind).mapToLong(number).sum();
   }
 
   /** Returns the key with its decoded form, if it has one. */
@@ -250,10 +244,6 @@ public final class AuditFacts {
         .toList();
   }
 
-  public List<Group> groups() {
-    return IntStream.range(0, damage.groups.size()).mapToObj(this::group).toList();
-  }
-
   /** Lists every key that the facts count, in an order that depends on the keys alone. */
   public void listKeys(KeyTable table, Consumer<ListedKey> listener) {
     if (writers.source.showsPlacement()) {
@@ -283,21 +273,6 @@ public final class AuditFacts {
                         .toList()));
   }
 
-  private Group group(int index) {
-    Damage.Exposure keys = damage.groups.get(index);
-    GroupState state =
-        keys.reordered > 0
-            ? GroupState.REORDERED
-            : keys.atRisk > 0 || writers.isStillSplitting() ? GroupState.AT_RISK : GroupState.CLEAR;
-    return new Group(
-        writers.source.groups().get(index),
-        state,
-        keys.reordered,
-        keys.atRisk,
-        (keys.reordered > 0 ? keys.reorderedExamples : keys.atRiskExamples)
-            .items().stream().map(this::shown).toList());
-  }
-
   private void addPause() {
     Instant last = lastMisplaced();
     long since = requireNonNullElse(recordsSinceMisplaced, 0L);
@@ -312,21 +287,17 @@ public final class AuditFacts {
 
   private void addSchemaFacts(Shards shards) {
     facts.addAll(keys.facts(shards));
-    if (sum(LookalikeKeys.class, alike -> alike.difference().isCertain() ? 1 : 0) == 0) {
+    if (all(LookalikeKeys.class).noneMatch(alike -> alike.difference().isCertain())) {
       keys.uncompared().ifPresent(facts::add);
     }
     SchemaRegistry registry = shards.codecs().registry();
     boolean matters = keys.isMixed() || (registry != null && registry.isRequired());
+    boolean undecoded =
+        all(UndecodedKeys.class)
+            .anyMatch(some -> keys.isMixed() || some.keys() > some.decodedKeys());
     leavesKeysUndecoded =
-        facts.stream()
-            .anyMatch(
-                fact ->
-                    fact instanceof SchemasNotCompared
-                        || fact instanceof TooManySchemas
-                        || (matters && fact instanceof MissingSchemas)
-                        || (matters
-                            && fact instanceof UndecodedKeys some
-                            && (keys.isMixed() || some.keys() > some.decodedKeys())));
+        has(SchemasNotCompared.class, TooManySchemas.class)
+            || (matters && (undecoded || has(MissingSchemas.class)));
   }
 
   private void addCompaction() {

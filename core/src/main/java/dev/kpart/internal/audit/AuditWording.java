@@ -1,7 +1,5 @@
 package dev.kpart.internal.audit;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.kpart.Finding;
 import dev.kpart.Scheme;
 import dev.kpart.audit.TopicAudit;
@@ -114,10 +112,7 @@ public final class AuditWording {
     Verdict verdict =
         verdict(findings, audit.isUnderstood() && (order == null || !order.showsNothing()));
     Integer partitions = writers.partitions();
-    int shown =
-        source.has(Source.Column.PARTITION)
-            ? requireNonNullElse(partitions, writers.partitionsSeen())
-            : 0;
+    int shown = source.has(Source.Column.PARTITION) ? writers.leastPartitions() : 0;
     long zombies = audit.sum(ZombieKeys.class, ZombieKeys::keys);
     return new TopicAudit(
         source.name(),

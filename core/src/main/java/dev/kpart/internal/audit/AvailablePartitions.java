@@ -1,14 +1,12 @@
 package dev.kpart.internal.audit;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.kpart.Finding;
 import dev.kpart.Scheme;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.table.KeyRows;
 import dev.kpart.internal.table.Shards;
-import dev.kpart.internal.table.Summary;
 import dev.kpart.internal.writers.Binomial;
+import dev.kpart.internal.writers.KeyCount;
 import dev.kpart.internal.writers.KeyOnPartition;
 import dev.kpart.internal.writers.Odds;
 import dev.kpart.internal.writers.Rule.Hashed;
@@ -35,7 +33,7 @@ record AvailablePartitions(
   private static final double NEARLY_ALL = 0.95;
 
   static Optional<Fact> find(Shards shards, WriterInference writers) {
-    int count = requireNonNullElse(writers.partitions(), writers.partitionsSeen());
+    int count = writers.leastPartitions();
     Hashed rule =
         writers.sure().stream()
             .filter(writer -> writer.partitions() == count)
@@ -60,12 +58,15 @@ record AvailablePartitions(
       return Optional.empty();
     }
     if (mayBeTheHighest(down, isOneOfThem, count)) {
-      List<Integer> highest = isOneOfThem ? List.of(count - 1) : down;
+      Set<Integer> highest = isOneOfThem ? Set.of(count - 1) : Set.copyOf(down);
       long from = misfits.span.from;
       long to = misfits.span.to;
-      Around around = shards.summarize(() -> new Around(highest, from, to));
+
       // Partitions that a growth added have nothing from before.
-      if (!misfits.span.isKnown() || around.during > 0 || around.before == 0 || around.after == 0) {
+      if (!misfits.span.isKnown()
+          || !hasRecord(shards, highest, KeyRows.NO_TIME, from)
+          || hasRecord(shards, highest, from, to)
+          || !hasRecord(shards, highest, to, Long.MAX_VALUE)) {
         return Optional.empty();
       }
     }
@@ -90,8 +91,7 @@ record AvailablePartitions(
                     scheme,
                     left,
                     partitions,
-                    (isOneOfThem && down.size() > 1 ? "one of " : "")
-                        + Words.list(down.stream().map(p -> "p" + p).toList(), 8),
+                    (isOneOfThem && down.size() > 1 ? "one of " : "") + Words.partitions(down, 8),
                     Words.count(records, "record"),
                     from == null || to == null
                         ? ""
@@ -154,42 +154,21 @@ record AvailablePartitions(
             > 2 * Odds.SURE;
   }
 
-  /** A pass that counts what some partitions are known to have got around a period. */
-  private static final class Around implements Summary<Around> {
-    private final Set<Integer> partitions;
-    private final long from;
-    private final long to;
-    long before;
-    long during;
-    long after;
-
-    Around(List<Integer> partitions, long from, long to) {
-      this.partitions = Set.copyOf(partitions);
-      this.from = from;
-      this.to = to;
-    }
-
-    @Override
-    public void add(KeyRows key) {
-      for (int row = 0; row < key.size(); row++) {
-        if (partitions.contains(key.partition(row))) {
-          add(key.firstTime(row));
-          add(key.lastTime(row));
-        }
-      }
-    }
-
-    private void add(long time) {
-      before += time >= 0 && time < from ? 1 : 0;
-      during += time > from && time < to ? 1 : 0;
-      after += time > to ? 1 : 0;
-    }
-
-    @Override
-    public void merge(Around other) {
-      before += other.before;
-      during += other.during;
-      after += other.after;
-    }
+  /** Returns whether one of the partitions is known to have got a record between two times. */
+  private static boolean hasRecord(
+      Shards shards, Set<Integer> partitions, long after, long before) {
+    KeyCount.Test written =
+        key -> {
+          for (int row = 0; row < key.size(); row++) {
+            long first = key.firstTime(row);
+            long last = key.lastTime(row);
+            if (((first > after && first < before) || (last > after && last < before))
+                && partitions.contains(key.partition(row))) {
+              return true;
+            }
+          }
+          return false;
+        };
+    return KeyCount.of(shards, written) > 0;
   }
 }

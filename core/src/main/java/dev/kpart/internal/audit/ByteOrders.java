@@ -7,6 +7,7 @@ import dev.kpart.internal.table.KeyRows;
 import dev.kpart.internal.table.Shards;
 import dev.kpart.internal.table.Smallest;
 import dev.kpart.internal.table.Summary;
+import dev.kpart.internal.writers.KeyCount;
 import dev.kpart.internal.writers.TableTotals;
 import java.util.BitSet;
 import java.util.List;
@@ -40,10 +41,9 @@ final class ByteOrders {
                 .map(key -> OtherByteOrder.of(key.bytes(), 0, length))
                 .collect(Collectors.toSet());
         double luck = twins.size() * (double) totals.keys / Math.pow(256, length);
-        return shards.summarize(() -> new Present(twins, length)).keys
-                >= 2 * FEWEST_TWINS + TIMES_LUCK * luck
-            ? length
-            : 0;
+        long present =
+            KeyCount.of(shards, key -> key.length() == length && twins.contains(key.key()));
+        return present >= 2 * FEWEST_TWINS + TIMES_LUCK * luck ? length : 0;
       }
     }
     return 0;
@@ -83,28 +83,6 @@ final class ByteOrders {
     public void merge(Candidates other) {
       zeroFirst.merge(other.zeroFirst);
       others.merge(other.others);
-    }
-  }
-
-  /** A pass that counts how many of some keys the table has. */
-  private static final class Present implements Summary<Present> {
-    private final Set<Key> sought;
-    private final int length;
-    long keys;
-
-    Present(Set<Key> sought, int length) {
-      this.sought = sought;
-      this.length = length;
-    }
-
-    @Override
-    public void add(KeyRows key) {
-      keys += key.length() == length && sought.contains(key.key()) ? 1 : 0;
-    }
-
-    @Override
-    public void merge(Present other) {
-      keys += other.keys;
     }
   }
 }

@@ -1,7 +1,5 @@
 package dev.kpart.internal.audit;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.kpart.internal.keys.KeyDisplay;
 import dev.kpart.internal.table.Source;
 import dev.kpart.internal.table.TopKeys;
@@ -81,7 +79,7 @@ public final class LoadFacts {
   static List<Fact> of(WriterInference writers, List<Fact> known, KeyDisplay display) {
     TableTotals totals = writers.totals;
     long records = totals.records.total();
-    int partitions = requireNonNullElse(writers.partitions(), writers.partitionsSeen());
+    int partitions = writers.leastPartitions();
     List<Fact> facts = new ArrayList<>();
     List<TopKeys.Top> hot =
         totals.busiest.items().stream()

@@ -3,13 +3,11 @@ package dev.kpart.internal.audit;
 import dev.kpart.Finding;
 import dev.kpart.Key;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.keys.StreamsKey;
 import org.jspecify.annotations.Nullable;
 
 /** Records of a Streams topic that are not on their key's partition, with one of them. */
 public record MisplacedState(
-    long keys, StreamsKey layout, Key storedKey, int partition, @Nullable Long offset, int expected)
-    implements Fact {
+    long keys, Key storedKey, int partition, @Nullable Long offset, int expected) implements Fact {
 
   @Override
   public Finding finding() {

@@ -1,7 +1,5 @@
 package dev.kpart.internal.audit;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.kpart.Finding;
 import dev.kpart.Scheme;
 import dev.kpart.internal.Words;
@@ -38,7 +36,7 @@ record PermutedPartitions(
 
   /** Some orders put half of the keys where half the count would, which is then no growth. */
   static Optional<Fact> behindLowerCount(Shards shards, WriterInference writers) {
-    int count = requireNonNullElse(writers.partitions(), writers.partitionsSeen());
+    int count = writers.leastPartitions();
     if (writers.sure().stream().noneMatch(writer -> writer.partitions() < count)
         || !(find(writers, true).orElse(null) instanceof PermutedPartitions some)) {
       return Optional.empty();
@@ -50,7 +48,7 @@ record PermutedPartitions(
 
   private static Optional<Fact> find(
       WriterInference writers, List<KeyOnPartition> sample, long keys, boolean harmful) {
-    int count = requireNonNullElse(writers.partitions(), writers.partitionsSeen());
+    int count = writers.leastPartitions();
     // Of two partitions, a key that is not on its own is always on the other.
     if (count < 3) {
       return Optional.empty();

@@ -7,7 +7,6 @@ import dev.kpart.Scheme;
 import dev.kpart.audit.InferredWriter;
 import dev.kpart.internal.keys.KeyCodecs;
 import dev.kpart.internal.keys.KeyDisplay;
-import dev.kpart.internal.keys.StreamsKey;
 import dev.kpart.internal.table.Shards;
 import dev.kpart.internal.table.Source;
 import dev.kpart.internal.writers.Attribution;
@@ -249,7 +248,6 @@ final class PlacementFacts {
             .orElseThrow();
     return new MisplacedState(
         keys.places().size(),
-        (StreamsKey) keys.rule.codec(),
         display.of(wrong.getValue().firstStoredKey()),
         wrong.getKey(),
         writers.source.has(Source.Column.OFFSET) ? wrong.getValue().firstOffset() : null,

@@ -2,11 +2,10 @@ package dev.kpart.internal.audit;
 
 import dev.kpart.Finding;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.table.KeyRows;
 import dev.kpart.internal.table.Shards;
 import dev.kpart.internal.table.Source;
-import dev.kpart.internal.table.Summary;
 import dev.kpart.internal.writers.HashWeakness;
+import dev.kpart.internal.writers.KeyCount;
 import dev.kpart.internal.writers.Odds;
 import dev.kpart.internal.writers.TableTotals;
 import dev.kpart.internal.writers.WriterInference;
@@ -63,7 +62,7 @@ public record SilentPartitions(
       return Optional.empty();
     }
     long since = quiet.stream().mapToLong(totals.latestTimes::get).max().orElseThrow();
-    long keys = shards.summarize(() -> new KeysSince(since, newest)).keys;
+    long keys = KeyCount.of(shards, key -> key.lastTime(0) > since && key.lastTime(0) <= newest);
     return (double) keys * -Math.log1p(-(double) quiet.size() / count)
             > 1.5 * Odds.SURE + Math.log(count)
         ? Optional.of(
@@ -82,7 +81,7 @@ public record SilentPartitions(
         .warning(
             "%s %s had no record since %s. In the %s after that, %s were written, and the hash would have sent some there. Their records may be stuck in a producer, or dropped.%s"
                 .formatted(
-                    Words.list(partitions.stream().map(p -> "p" + p).toList(), 8),
+                    Words.partitions(partitions, 8),
                     partitions.size() == 1 ? "has" : "have",
                     Words.time(since),
                     Words.duration(silence.toMillis()),
@@ -91,27 +90,5 @@ public record SilentPartitions(
             "Check that it has a leader and enough replicas in sync with kafka-topics --describe,"
                 + " and look in the producers' logs for sends to it that time out.")
         .about(partitions.stream().map(String::valueOf).collect(Collectors.joining(",")));
-  }
-
-  /** A pass that counts the keys whose last record is within a period. */
-  private static final class KeysSince implements Summary<KeysSince> {
-    private final long from;
-    private final long to;
-    long keys;
-
-    KeysSince(long from, long to) {
-      this.from = from;
-      this.to = to;
-    }
-
-    @Override
-    public void add(KeyRows key) {
-      keys += key.lastTime(0) > from && key.lastTime(0) <= to ? 1 : 0;
-    }
-
-    @Override
-    public void merge(KeysSince other) {
-      keys += other.keys;
-    }
   }
 }

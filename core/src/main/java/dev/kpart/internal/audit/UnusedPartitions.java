@@ -12,10 +12,7 @@ public record UnusedPartitions(List<Integer> unused, int partitions, boolean onl
   public Finding finding() {
     String message =
         "%s of the %s partitions hold no record: %s."
-            .formatted(
-                unused.size(),
-                partitions,
-                Words.list(unused.stream().map(p -> "p" + p).toList(), 8));
+            .formatted(unused.size(), partitions, Words.partitions(unused, 8));
     return AuditCode.UNUSED_PARTITIONS.warning(
         message
             + (onlyTheFirst

@@ -16,7 +16,6 @@ import dev.kpart.internal.order.SequenceGuess;
 import dev.kpart.internal.origins.OpenAudit;
 import dev.kpart.internal.origins.OriginFacts;
 import dev.kpart.internal.origins.OriginPass;
-import dev.kpart.internal.origins.OriginReading;
 import dev.kpart.internal.records.FieldFindings;
 import dev.kpart.internal.records.RecordField;
 import dev.kpart.internal.records.RecordSource;
@@ -87,11 +86,9 @@ public final class AuditRun implements AutoCloseable {
         OriginFacts.of(
             table,
             request.expectation(),
-            new OriginReading(
-                request.by(),
-                origins,
-                reading.tellsOrigins && request.keyFrom() == null ? reading.records : null,
-                reading.transactionalIds));
+            origins,
+            reading.tellsOrigins && request.keyFrom() == null ? reading.records : null,
+            reading.transactionalIds);
     AuditFacts audit = facts.audit();
     OrderFacts order = order(table, audit.writers.totals, reading);
     withTable.accept(

@@ -66,14 +66,14 @@ public record CertifiedGrowth(int from, int to, @Nullable Scheme scheme, List<St
       GrowthCertificate last = all.isEmpty() ? null : all.get(all.size() - 1);
       int from = GrowthCertificate.safeFrom(all, partitions);
       boolean showsMore =
-          audit.facts().stream()
+          audit
+              .all(Grown.class)
               .anyMatch(
-                  fact ->
-                      fact instanceof Grown grown
-                          && (grown.hasZombies()
-                              || (scheme == null
-                                  && (!grown.lagging().isEmpty()
-                                      || grown.steps().get(0).from() < from))));
+                  grown ->
+                      grown.hasZombies()
+                          || (scheme == null
+                              && (!grown.lagging().isEmpty()
+                                  || grown.steps().get(0).from() < from)));
       return last == null || last.to() != partitions || hasStrays || showsMore
           ? null
           : new CertifiedGrowth(from, partitions, scheme, last.groups());

@@ -182,12 +182,8 @@ public record CheckedTopic(
       return new Measured(finding, null, new Size(Size.share(breaks, audit.records()), null));
     }
     Ended ended =
-        Stream.of(KeyDifference.values())
-            .filter(
-                difference ->
-                    AuditCode.LOOKALIKE_KEYS.is(finding)
-                        && Words.of(difference).equals(finding.subject()))
-            .findFirst()
+        Words.named(KeyDifference.values(), String.valueOf(finding.subject()))
+            .filter(unused -> AuditCode.LOOKALIKE_KEYS.is(finding))
             .map(facts.spellingsEnded()::get)
             .orElse(null);
     return new Measured(finding, ended, facts.sizes().getOrDefault(finding.code(), Size.UNKNOWN));

@@ -1,7 +1,5 @@
 package dev.kpart.internal.copartition;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.kpart.Key;
 import dev.kpart.Scheme;
 import dev.kpart.Schemes;
@@ -51,7 +49,7 @@ public record CopartitionFacts(Side first, Side second, SharedKeys keys, Spellin
       TopicKeys keys = TopicKeys.of(table, writers);
       return new Side(
           table.source(),
-          requireNonNullElse(writers.partitions(), writers.partitionsSeen()),
+          writers.leastPartitions(),
           writers,
           keys,
           KeyEncoding.of(writers.totals.sample.items(), keys));

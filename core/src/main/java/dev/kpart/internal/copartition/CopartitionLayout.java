@@ -48,18 +48,14 @@ public final class CopartitionLayout {
           "EXAMPLE",
           example.key()
               + ": "
-              + partitions(example.first())
+              + Words.partitions(example.first(), 4)
               + " against "
-              + partitions(example.second()));
+              + Words.partitions(example.second(), 4));
     }
     if (hasCause) {
       out.fix("FIX", findings.get(0));
     }
     findings.stream().skip(hasCause ? 1 : 0).forEach(out::finding);
     return out;
-  }
-
-  private static String partitions(List<Integer> numbers) {
-    return Words.list(numbers.stream().map(number -> "p" + number).toList(), 4);
   }
 }

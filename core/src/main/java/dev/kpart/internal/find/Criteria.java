@@ -1,9 +1,6 @@
 package dev.kpart.internal.find;
 
-import dev.kpart.Key;
 import dev.kpart.Scheme;
-import dev.kpart.internal.find.FindReport.Found;
-import dev.kpart.internal.find.FindReport.Header;
 import dev.kpart.internal.records.FieldFilter;
 import dev.kpart.internal.records.RecordView;
 import dev.kpart.internal.writers.Expectation;
@@ -38,35 +35,5 @@ public record Criteria(List<FieldFilter> where, Rule.@Nullable Hashed expected) 
       }
     }
     return true;
-  }
-
-  /** Copies a record, as yet taken to be in place. A repair's tombstone is not to be judged. */
-  public static Found found(RecordView record) {
-    return Found.of(
-            record.partition,
-            record.offset,
-            record.time,
-            record.key(),
-            record.value(),
-            record.headers().stream()
-                .map(
-                    header ->
-                        Header.of(
-                            header.name().text(),
-                            header.value() == null ? null : header.value().bytes()))
-                .toList())
-        .writtenBy(
-            record.producerId == RecordView.NO_PRODUCER ? null : record.producerId,
-            (record.keyLength < 0 || record.isRepair()) ? null : false);
-  }
-
-  Found judged(Found record) {
-    Key key = record.key();
-    int belongs =
-        expected == null || key == null || record.misplaced() == null
-            ? Rule.NOWHERE
-            : expected.place(key);
-    return record.writtenBy(
-        record.producerId(), belongs < 0 ? null : belongs != record.partition());
   }
 }

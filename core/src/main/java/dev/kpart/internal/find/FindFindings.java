@@ -87,7 +87,7 @@ public final class FindFindings {
               "These records are on %s (%s), and Kafka keeps no order between partitions."
                   .formatted(
                       Words.count(records.partitions().size(), "partition"),
-                      Words.list(records.partitions().stream().map(p -> "p" + p).toList(), 12)),
+                      Words.partitions(records.partitions(), 12)),
               field.isSecret()
                   ? null
                   : Prose.of(
@@ -118,7 +118,7 @@ public final class FindFindings {
   private static List<FindReport.Found> shown(
       NewestRecords records, Criteria criteria, TopicKeys keys) {
     return records.list().stream()
-        .map(record -> criteria.judged(record).shownBy(keys.display()))
+        .map(record -> record.judged(criteria.expected(), keys.display()))
         .toList();
   }
 

@@ -157,7 +157,7 @@ public final class FindLayout {
             + read.size()
             + " of "
             + Words.count(report.partitions(), "partition")
-            + (all ? "" : ": " + Words.list(read.stream().map(p -> "p" + p).toList(), 12))
+            + (all ? "" : ": " + Words.partitions(read, 12))
             + ". "
             + report.basis(),
         report.exhaustive()

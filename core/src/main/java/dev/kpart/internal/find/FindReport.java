@@ -6,6 +6,8 @@ import dev.kpart.Scheme;
 import dev.kpart.audit.OrderCheck;
 import dev.kpart.audit.OrderCheck.Mark;
 import dev.kpart.internal.keys.KeyDisplay;
+import dev.kpart.internal.records.RecordView;
+import dev.kpart.internal.writers.Rule;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -80,30 +82,28 @@ public record FindReport(
       @Nullable Boolean misplaced,
       @Nullable String sequence,
       @Nullable Mark order) {
-    public static Found of(
-        int partition,
-        long offset,
-        long timestamp,
-        @Nullable Key key,
-        @Nullable Key value,
-        List<Header> headers) {
+    /** Copies a record, as yet taken to be in place. A repair's tombstone is not to be judged. */
+    static Found of(RecordView record, @Nullable String sequence, @Nullable Mark order) {
+      Key value = record.value();
       return new Found(
-          partition,
-          offset,
-          timestamp,
-          timestamp < 0 ? null : Instant.ofEpochMilli(timestamp),
-          key,
+          record.partition,
+          record.offset,
+          record.time,
+          record.time < 0 ? null : Instant.ofEpochMilli(record.time),
+          record.key(),
           value == null ? null : value.text(),
           value == null ? null : value.hex(),
-          headers,
-          null,
-          null,
-          null,
-          null);
+          record.headers().stream().map(Header::of).toList(),
+          record.producerId == RecordView.NO_PRODUCER ? null : record.producerId,
+          (record.keyLength < 0 || record.isRepair()) ? null : false,
+          sequence,
+          order);
     }
 
-    /** Returns the same, with its key's decoded form. */
-    public Found shownBy(KeyDisplay display) {
+    /** Returns the same, held against the expected rule and with its key's decoded form. */
+    Found judged(@Nullable Rule expected, KeyDisplay display) {
+      int belongs =
+          expected == null || key == null || misplaced == null ? Rule.NOWHERE : expected.place(key);
       return new Found(
           partition,
           offset,
@@ -114,31 +114,9 @@ public record FindReport(
           valueHex,
           headers,
           producerId,
-          misplaced,
+          belongs < 0 ? null : belongs != partition,
           sequence,
           order);
-    }
-
-    Found writtenBy(@Nullable Long producer, @Nullable Boolean wrongly) {
-      return new Found(
-          partition, offset, timestamp, time, key, value, valueHex, headers, producer, wrongly,
-          sequence, order);
-    }
-
-    Found marked(String number, @Nullable Mark mark) {
-      return new Found(
-          partition,
-          offset,
-          timestamp,
-          time,
-          key,
-          value,
-          valueHex,
-          headers,
-          producerId,
-          misplaced,
-          number,
-          mark);
     }
   }
 
@@ -150,10 +128,12 @@ public record FindReport(
    * @param valueHex its exact bytes
    */
   public record Header(String key, @Nullable String value, @Nullable String valueHex) {
-    public static Header of(String key, byte @Nullable [] value) {
-      return value == null
-          ? new Header(key, null, null)
-          : new Header(key, Key.of(value).text(), Key.of(value).hex());
+    static Header of(RecordView.Header header) {
+      Key value = header.value();
+      return new Header(
+          header.name().text(),
+          value == null ? null : value.text(),
+          value == null ? null : value.hex());
     }
   }
 

@@ -33,10 +33,12 @@ public final class FoundOrder implements AutoCloseable {
   /** Takes each partition's records in offset order, and returns a marked copy. */
   public synchronized Found add(RecordView record) {
     toLog.accept(record);
-    Found found = Criteria.found(record);
+
     Mark mark = marks == null ? null : marks.add(record);
     Key value = mark == null || field == null ? null : field.of(record);
-    return value == null ? found : found.marked(String.valueOf(Sequence.parse(value)), mark);
+    return value == null
+        ? Found.of(record, null, null)
+        : Found.of(record, String.valueOf(Sequence.parse(value)), mark);
   }
 
   /** Call once. {@code isWhole} says that each key's records have all come, in one spelling. */

@@ -1,7 +1,6 @@
 package dev.kpart.internal.origins;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.kpart.Key;
 import dev.kpart.internal.IncompleteException;
@@ -23,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -35,22 +35,37 @@ public final class OriginFacts {
   /** A field's value that all misplaced records have, and the records that have it. */
   public record Telltale(RecordField field, Key value, Origin origin) {}
 
-  private final OriginReading reading;
+  private final Function<Set<Long>, Map<Long, String>> transactionalIds;
   private AuditFacts audit;
-  private @Nullable OriginPass pass;
+  private OriginPass pass;
   private @Nullable Judge judge;
   private @Nullable Prose failure;
 
-  private OriginFacts(AuditFacts audit, OriginReading reading) {
+  private OriginFacts(
+      AuditFacts audit,
+      OriginPass counted,
+      Function<Set<Long>, Map<Long, String>> transactionalIds) {
     this.audit = audit;
-    this.reading = reading;
-    this.pass = reading.counted();
+    this.pass = counted;
+    this.transactionalIds = transactionalIds;
   }
 
-  public static OriginFacts of(Shards table, Expectation expected, OriginReading reading) {
-    OriginFacts facts = new OriginFacts(AuditFacts.of(table, expected, List.of()), reading);
-    RecordSource records = reading.records();
-    if (records == null || !(facts.isBroken() || (reading.by() != null && facts.pass == null))) {
+  /**
+   * Audits the table, and reads its records again if it is broken.
+   *
+   * @param counted what the first read counted
+   * @param records null if they tell nothing of who wrote them
+   * @param transactionalIds gives those of some producer ids, as far as they can be told
+   */
+  public static OriginFacts of(
+      Shards table,
+      Expectation expected,
+      OriginPass counted,
+      @Nullable RecordSource records,
+      Function<Set<Long>, Map<Long, String>> transactionalIds) {
+    OriginFacts facts =
+        new OriginFacts(AuditFacts.of(table, expected, List.of()), counted, transactionalIds);
+    if (records == null || !facts.isBroken()) {
       return facts;
     }
     try {
@@ -74,12 +89,7 @@ public final class OriginFacts {
   }
 
   public @Nullable RecordField by() {
-    return reading.by();
-  }
-
-  /** Returns whether a second read was needed, and was not made or did not end. */
-  private boolean isUnread() {
-    return failure != null || (judge == null && (isBroken() || (by() != null && pass == null)));
+    return pass.by;
   }
 
   /** Returns why the second read did not end. */
@@ -89,7 +99,7 @@ public final class OriginFacts {
 
   /** Returns the origins, the one with the most misplaced records first. */
   public List<Origin> origins() {
-    if (pass == null || isUnread()) {
+    if (failure != null || (judge == null && isBroken())) {
       return List.of();
     }
     Map<OriginId, OriginTally> tallies = pass.origins;
@@ -105,16 +115,16 @@ public final class OriginFacts {
           }
         });
     Map<Long, String> names =
-        transactional.isEmpty() ? Map.of() : reading.transactionalIds().apply(transactional);
+        transactional.isEmpty() ? Map.of() : transactionalIds.apply(transactional);
     return new OriginList(audit.writers, judge).of(tallies, names);
   }
 
   public Optional<Telltale> telltale() {
-    if (pass == null || judge == null || isUnread() || isOnlyGrowth()) {
+    if (judge == null || failure != null || isOnlyGrowth()) {
       return Optional.empty();
     }
     return pass.telltales
-        .best(judge, requireNonNullElse(audit.writers.partitions(), audit.writers.partitionsSeen()))
+        .best(judge, audit.writers.leastPartitions())
         .map(
             best ->
                 new Telltale(
@@ -147,7 +157,7 @@ public final class OriginFacts {
 
   private OriginPass read(RecordSource records) {
     Judge next = new Judge(audit);
-    OriginPass judged = new OriginPass(reading.by(), next);
+    OriginPass judged = new OriginPass(by(), next);
     records.read(judged::newVisitor);
     judge = next;
     pass = judged;

@@ -19,7 +19,7 @@ public final class OriginPass {
 
   final Map<OriginId, OriginTally> origins = new HashMap<>();
   final Telltales telltales = new Telltales();
-  private final @Nullable RecordField by;
+  final @Nullable RecordField by;
   private final @Nullable Judge judge;
 
   OriginPass(@Nullable RecordField by, @Nullable Judge judge) {

@@ -75,7 +75,7 @@ final class TimelinePass {
         Timeline.empty(
             span.from,
             now > span.from ? Math.min(span.to, now) : span.to,
-            requireNonNullElse(audit.writers.partitions(), audit.writers.partitionsSeen()));
+            audit.writers.leastPartitions());
   }
 
   Timeline read(RecordSource records) {
@@ -139,9 +139,8 @@ final class TimelinePass {
     TopicAudit.Example example = audit.example();
     return example != null
         ? List.of(example.key())
-        : audit.facts().stream()
-            .filter(LookalikeKeys.class::isInstance)
-            .map(LookalikeKeys.class::cast)
+        : audit
+            .all(LookalikeKeys.class)
             .findFirst()
             .map(alike -> List.of(alike.first().key(), alike.second().key()))
             .orElse(List.of());

@@ -45,7 +45,7 @@ public final class ReadNotes {
     if (ends.hidden() == 0) {
       return List.of();
     }
-    String partitions = Words.list(ends.heldPartitions().mapToObj(p -> "p" + p).toList(), 5);
+    String partitions = Words.partitions(ends.heldPartitions().boxed().toList(), 5);
     return List.of(
         ReadCode.OPEN_TRANSACTION.warning(
             "An open transaction holds back up to %s at the end of %s, not read here."

@@ -72,10 +72,7 @@ public final class SkewLayout {
                       ? "As found."
                       : "As " + report.scheme() + " would place the keys."));
       if (!report.emptyPartitions().isEmpty()) {
-        out.inTerminal()
-            .labelled(
-                "EMPTY",
-                Words.list(report.emptyPartitions().stream().map(p -> "p" + p).toList(), 24));
+        out.inTerminal().labelled("EMPTY", Words.partitions(report.emptyPartitions(), 24));
       }
     }
     brokers(report, out);

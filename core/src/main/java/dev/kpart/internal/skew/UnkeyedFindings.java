@@ -16,7 +16,7 @@ final class UnkeyedFindings {
 
   /** Adds the cause and the fix to a sentence that gives the numbers. */
   static Finding of(UnkeyedSpread spread, String numbers) {
-    String used = Words.list(spread.used().stream().map(p -> "p" + p).toList(), 8);
+    String used = Words.partitions(spread.used(), 8);
     String lasts =
         spread.beyondBatches()
             ? " More volume will not change that, unless a large batch.size or compression makes a"

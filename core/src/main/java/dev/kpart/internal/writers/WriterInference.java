@@ -113,6 +113,11 @@ public final class WriterInference {
     return fitting.size() == 1 && fitting.get(0) >= totals.records.size() ? fitting.get(0) : null;
   }
 
+  /** Returns that count, or else the least that it can be. */
+  public int leastPartitions() {
+    return requireNonNullElse(partitions(), partitionsSeen());
+  }
+
   /** Returns one more than the highest partition that holds a record. */
   public int partitionsSeen() {
     return totals.records.size();

@@ -17,6 +17,7 @@ import dev.kpart.internal.find.FindReport.Found;
 import dev.kpart.internal.find.FindReport.Match;
 import dev.kpart.internal.find.FindReport.Spelling;
 import dev.kpart.internal.keys.JsonKeys;
+import dev.kpart.internal.records.RecordView;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.Source;
 import dev.kpart.internal.table.TableOptions;
@@ -24,11 +25,13 @@ import dev.kpart.internal.writers.WriterInference;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.apache.kafka.common.header.Header;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -227,10 +230,10 @@ class FindTest {
   @Test
   void whenMemoryRunsOutTheListHasNoGap() {
     History history = new History(plan(java(KEYS), SOUGHT), 100_000);
-    List<FindReport.Header> large = List.of(FindReport.Header.of("h", new byte[15_000]));
+    String large = "00".repeat(15_000);
+    history.add(found(SOUGHT, 1, 2, 20, large, List.of()), Match.EXACT);
     history.add(
-        Found.of(1, 2, 20, Key.of(SOUGHT), Key.of(new byte[15_000]), List.of()), Match.EXACT);
-    history.add(Found.of(1, 3, 30, Key.of(SOUGHT), null, large), Match.EXACT);
+        found(SOUGHT, 1, 3, 30, null, List.of(new FindReport.Header("h", "", large))), Match.EXACT);
     history.add(found(SOUGHT, 1, 1, 10), Match.EXACT);
     history.add(found(SOUGHT, 1, 4, 40), Match.EXACT);
 
@@ -337,7 +340,38 @@ class FindTest {
   }
 
   private static Found found(byte[] key, int partition, long offset, long time) {
-    return Found.of(partition, offset, time, Key.of(key), null, List.of());
+    return found(key, partition, offset, time, null, List.of());
+  }
+
+  private static Found found(
+      byte[] key,
+      int partition,
+      long offset,
+      long time,
+      String valueHex,
+      List<FindReport.Header> headers) {
+    RecordView record =
+        new RecordView() {
+          {
+            setKey(ByteBuffer.wrap(key));
+            setValue(valueHex == null ? null : ByteBuffer.wrap(HexFormat.of().parseHex(valueHex)));
+          }
+
+          @Override
+          public List<Header> headers() {
+            return headers.stream()
+                .map(
+                    one ->
+                        new Header(
+                            Key.of(one.key()), Key.of(HexFormat.of().parseHex(one.valueHex()))))
+                .toList();
+          }
+        };
+
+    record.partition = partition;
+    record.offset = offset;
+    record.time = time;
+    return Found.of(record, null, null);
   }
 
   private static Query exhaustive(byte[] key) {

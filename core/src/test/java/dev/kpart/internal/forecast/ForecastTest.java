@@ -21,6 +21,7 @@ import dev.kpart.internal.skew.SkewFacts;
 import dev.kpart.internal.skew.SkewFindings;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.Source;
+import dev.kpart.internal.writers.KeyCount;
 import dev.kpart.plan.GrowthReport;
 import dev.kpart.plan.SkewReport;
 import java.time.Duration;
@@ -199,7 +200,7 @@ class ForecastTest {
   @Test
   void twoSchemesDisagreeOnTheKeysThatTheirClientsPlaceApart() {
     try (KeyTable table = java.table(6)) {
-      assertThat(Disagreement.keys(new InPieces(table), MURMUR2, Schemes.CRC32, 5))
+      assertThat(KeyCount.placedApart(new InPieces(table), MURMUR2, Schemes.CRC32, 5))
           .isEqualTo(differing(KEYS, JAVA, 5, LIBRDKAFKA, 5));
     }
   }

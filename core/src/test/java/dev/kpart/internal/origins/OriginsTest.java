@@ -31,6 +31,7 @@ import java.util.SplittableRandom;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.function.ToIntBiFunction;
+import org.apache.kafka.common.header.Header;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -305,9 +306,7 @@ class OriginsTest {
     OriginPass counted = OriginPass.counting(by);
     read(counted::newVisitor);
     try (KeyTable table = topic.table(COUNT)) {
-      OriginFacts facts =
-          OriginFacts.of(
-              table, Expectation.NONE, new OriginReading(by, counted, again, ids -> Map.of()));
+      OriginFacts facts = OriginFacts.of(table, Expectation.NONE, counted, again, ids -> Map.of());
       return AuditWording.report(facts.audit(), facts.whoWrote(), null, List.of());
     }
   }

@@ -217,9 +217,7 @@ public final class BaselineJson {
   }
 
   private static <E extends Enum<E>> E named(E[] constants, String name, String kind) {
-    return Stream.of(constants)
-        .filter(constant -> Words.of(constant).equals(name))
-        .findFirst()
+    return Words.named(constants, name)
         .orElseThrow(() -> new BadInputException(Key.of(name).quoted() + " is no " + kind));
   }
 

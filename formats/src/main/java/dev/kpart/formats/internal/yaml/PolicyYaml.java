@@ -14,7 +14,6 @@ import dev.kpart.internal.keys.SchemaRegistry;
 import dev.kpart.internal.order.OrderCode;
 import dev.kpart.internal.policy.Policy;
 import dev.kpart.internal.policy.TopicRules;
-import dev.kpart.internal.records.FieldFindings;
 import dev.kpart.internal.records.RecordField;
 import dev.kpart.internal.report.FindingCode;
 import dev.kpart.internal.report.ReadCode;
@@ -112,7 +111,8 @@ public final class PolicyYaml {
 
   private TopicRules entry(Node node) {
     Map<String, Node> fields = fields(node, RULES);
-    RecordField sequence = optional(fields.get("sequence"), this::sequence);
+    RecordField sequence =
+        optional(fields.get("sequence"), text -> RecordFields.parseShown(text, registry));
     boolean irrelevant =
         "irrelevant"
             .equals(optional(fields.get("order"), text -> oneOf(text, "irrelevant", "required")));
@@ -195,12 +195,6 @@ public final class PolicyYaml {
     } catch (BadInputException e) {
       throw refusal(node, Prose.from(e));
     }
-  }
-
-  private RecordField sequence(String text) {
-    RecordField field = RecordFields.parse(text, registry);
-    FieldFindings.requireShowable(field);
-    return field;
   }
 
   private static int version(String text) {

@@ -13,7 +13,6 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -60,10 +59,6 @@ public final class ClusterPage {
       this.title = title;
       this.fields = List.of(fields);
     }
-
-    static @Nullable Show named(String name) {
-      return Stream.of(values()).filter(one -> Words.of(one).equals(name)).findFirst().orElse(null);
-    }
   }
 
   final Form form;
@@ -73,7 +68,7 @@ public final class ClusterPage {
   public ClusterPage(Form form) {
     this.form = form;
     topic = form.text("topic");
-    Show named = Objects.requireNonNullElse(Show.named(form.text("show")), Show.AUDIT);
+    Show named = Words.named(Show.values(), form.text("show")).orElse(Show.AUDIT);
     show = topic.isEmpty() && !(named == Show.LAG && form.isSet("group")) ? Show.TOPICS : named;
   }
 
@@ -125,7 +120,7 @@ public final class ClusterPage {
 
   /** Returns the address of the view that does what a command does, if there is one. */
   static @Nullable String address(NextStep.RunCommand command) {
-    Show view = Show.named(command.command());
+    Show view = Words.named(Show.values(), command.command()).orElse(null);
     Map<Flag, String> options = new HashMap<>(command.options());
     if (view == null || !options.containsKey(view == Show.LAG ? Flag.GROUP : Flag.TOPIC)) {
       return null;

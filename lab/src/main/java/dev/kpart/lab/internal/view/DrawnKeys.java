@@ -11,13 +11,13 @@ import dev.kpart.formats.internal.html.Blocks;
 import dev.kpart.formats.internal.html.Element;
 import dev.kpart.formats.internal.html.HtmlDrawer;
 import dev.kpart.internal.Words;
-import dev.kpart.internal.forecast.Disagreement;
 import dev.kpart.internal.grow.GrowthLayout;
 import dev.kpart.internal.locate.AgreementAdvice;
 import dev.kpart.internal.report.Layout;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.TopKeys;
 import dev.kpart.internal.table.TopKeys.Top;
+import dev.kpart.internal.writers.KeyCount;
 import dev.kpart.plan.GrowthReport;
 import java.util.Comparator;
 import java.util.List;
@@ -101,7 +101,7 @@ final class DrawnKeys {
 
   private Element comparison(Scheme other) {
     int from = growth.from();
-    long differing = Disagreement.keys(table, scheme, other, from);
+    long differing = KeyCount.placedApart(table, scheme, other, from);
     List<Top> listed =
         busiest(
             limit,
@@ -122,7 +122,7 @@ final class DrawnKeys {
                 .formatted(
                     count(from, "partition"),
                     number(growth.to()),
-                    number(Disagreement.keys(table, scheme, other, growth.to()))),
+                    number(KeyCount.placedApart(table, scheme, other, growth.to()))),
             advice == null ? null : KeysView.drawer(form).content(new Layout().finding(advice)),
             chips,
             differing > listed.size()

@@ -12,7 +12,6 @@ import dev.kpart.internal.Flag;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.auditing.AuditRequest;
 import dev.kpart.internal.keys.SchemaRegistry;
-import dev.kpart.internal.records.FieldFindings;
 import dev.kpart.internal.records.RecordField;
 import dev.kpart.internal.report.Layout;
 import dev.kpart.internal.table.KeyTable;
@@ -128,15 +127,7 @@ public final class Form {
 
   /** Returns the field of a record that a control names, unless it is empty. */
   @Nullable RecordField field(String name, @Nullable SchemaRegistry registry) {
-    return isSet(name)
-        ? blame(
-            name,
-            () -> {
-              RecordField field = RecordFields.parse(text(name), registry);
-              FieldFindings.requireShowable(field);
-              return field;
-            })
-        : null;
+    return isSet(name) ? blame(name, () -> RecordFields.parseShown(text(name), registry)) : null;
   }
 
   boolean isBodyBlank() {

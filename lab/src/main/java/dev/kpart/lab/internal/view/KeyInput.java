@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the typed keys as the command would, and remembers how each was typed. */
@@ -94,9 +93,7 @@ final class KeyInput {
   }
 
   static KeyType plainType(String name) {
-    return Stream.of(KeyType.values())
-        .filter(known -> Words.of(known).equals(name))
-        .findFirst()
+    return Words.named(KeyType.values(), name)
         .orElseThrow(() -> new BadEntry("type", "Choose a key type from the list."));
   }
 
