@@ -1,7 +1,6 @@
 package dev.kpart.cli.internal;
 
 import dev.kpart.Scheme;
-import dev.kpart.Schemes;
 import dev.kpart.audit.TopicAudit;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.scan.ClusterAudit;
@@ -9,6 +8,7 @@ import dev.kpart.cluster.internal.scan.GroupChoice;
 import dev.kpart.cluster.internal.scan.TopicScan;
 import dev.kpart.formats.internal.csv.KeysCsv;
 import dev.kpart.formats.internal.csv.ReportCsv;
+import dev.kpart.formats.internal.input.DumpAudit;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.audit.AuditLayout;
 import dev.kpart.internal.audit.AuditReport;
@@ -21,6 +21,7 @@ import dev.kpart.internal.policy.PolicyJudge;
 import dev.kpart.internal.policy.TopicRules;
 import dev.kpart.internal.records.RecordField;
 import dev.kpart.internal.writers.Expectation;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -70,7 +71,7 @@ final class AuditCommand implements Callable<Integer> {
       description =
           "The scheme or client that should be writing, such as java. Any other that is in use is"
               + " an error.")
-  private @Nullable String expect;
+  private @Nullable Scheme expected;
 
   @Option(
       names = "--by",
@@ -101,7 +102,7 @@ final class AuditCommand implements Callable<Integer> {
     source.requireGiven();
     OutputFile.check(keysOut, source.input.file());
     html.check(source.input.file(), keysOut);
-    if (expect != null && keyFrom != null) {
+    if (expected != null && keyFrom != null) {
       throw new BadInputException(
           "No scheme places records by a field; give --expect or --key-from, but not both.");
     }
@@ -112,7 +113,7 @@ final class AuditCommand implements Callable<Integer> {
     OutputFile.check(keysOut, policyFile.file());
     html.check(policyFile.file(), null);
     SchemaRegistry registry = source.options().codecs().registry();
-    Scheme expected = expect == null ? null : Schemes.named(expect);
+
     RecordField rising = sequence.field(registry);
     RecordField origin = field(by);
     RecordField key = field(keyFrom);
@@ -185,9 +186,12 @@ final class AuditCommand implements Callable<Integer> {
       throw new BadInputException(
           "A file has no consumer groups; --group and --all-groups need -t.");
     }
-    return source
-        .input
-        .audit(kpart.terminal(), source.keys, source.partitions(), source.options())
+    Path file = source.input.file();
+    return new DumpAudit(
+            () -> source.input.open(kpart.terminal(), source.keys),
+            file != null && Files.isRegularFile(file),
+            source.partitions(),
+            source.options())
         .run(request, withTable);
   }
 

@@ -1,8 +1,7 @@
 package dev.kpart.cli.internal;
 
+import dev.kpart.internal.Resources;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import picocli.AutoComplete;
@@ -12,11 +11,9 @@ public final class Completion {
   private Completion() {}
 
   public static void main(String[] args) throws IOException {
-    try (InputStream profiles = Completion.class.getResourceAsStream("profiles.bash")) {
-      Files.writeString(
-          Path.of(args[0]),
-          AutoComplete.bash("kpart", Kpart.commandLine(Terminal.ofProcess()))
-              + new String(profiles.readAllBytes(), StandardCharsets.UTF_8));
-    }
+    Files.writeString(
+        Path.of(args[0]),
+        AutoComplete.bash("kpart", Kpart.commandLine(Terminal.ofProcess()))
+            + Resources.text(Completion.class, "profiles.bash"));
   }
 }

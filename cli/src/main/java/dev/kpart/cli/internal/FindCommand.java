@@ -2,7 +2,6 @@ package dev.kpart.cli.internal;
 
 import dev.kpart.Key;
 import dev.kpart.Scheme;
-import dev.kpart.Schemes;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.find.Finder;
 import dev.kpart.cluster.internal.scan.ScanRange;
@@ -84,7 +83,7 @@ final class FindCommand implements Callable<Integer> {
       description =
           "Mark the records that this scheme or client would put elsewhere (default: the topic's"
               + " own).")
-  private @Nullable String expect;
+  private @Nullable Scheme expected;
 
   @Option(
       names = "--limit",
@@ -112,7 +111,7 @@ final class FindCommand implements Callable<Integer> {
     }
     KeyCodecs codecs = keyOptions.codecs(cluster);
     Query query = key == null ? null : query(key);
-    Scheme expected = expect == null ? null : Schemes.named(expect);
+
     // A field remembers what it met, so each topic gets its own.
     Supplier<Search> search =
         () ->

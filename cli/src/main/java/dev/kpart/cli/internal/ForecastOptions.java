@@ -1,7 +1,6 @@
 package dev.kpart.cli.internal;
 
 import dev.kpart.Scheme;
-import dev.kpart.Schemes;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.forecast.ForecastAssumptions;
 import dev.kpart.internal.table.KeyTable;
@@ -19,11 +18,11 @@ final class ForecastOptions {
       description =
           "A scheme or a client, such as librdkafka (default: the one that wrote the topic or dump;"
               + " murmur2 for a key list).")
-  private @Nullable String scheme;
+  private @Nullable Scheme scheme;
 
   /** Returns the scheme named, if one was. */
   @Nullable Scheme scheme() {
-    return scheme == null ? null : Schemes.named(scheme);
+    return scheme;
   }
 
   ForecastAssumptions assumptions(KeyTable table, @Nullable Scheme named) {

@@ -2,6 +2,8 @@ package dev.kpart.cli.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kpart.Scheme;
+import dev.kpart.Schemes;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -60,7 +62,7 @@ final class Kpart implements Callable<Integer> {
               help -> help.subcommands().isEmpty() ? "" : listByJob(help));
       commands.values().forEach(cli::addSubcommand);
     }
-    return cli;
+    return cli.registerConverter(Scheme.class, Schemes::named);
   }
 
   /** Runs one command line and returns its exit code. */

@@ -1,7 +1,6 @@
 package dev.kpart.cli.internal;
 
 import dev.kpart.Scheme;
-import dev.kpart.Schemes;
 import dev.kpart.cluster.internal.scan.TopicPattern;
 import dev.kpart.formats.internal.json.BaselineJson;
 import dev.kpart.internal.check.Baseline;
@@ -25,7 +24,7 @@ final class SelectionOptions {
       description =
           "The scheme or client that should be writing, such as java. Any other that is in use is"
               + " an error.")
-  private @Nullable String expect;
+  private @Nullable Scheme expected;
 
   @Option(
       names = "--baseline",
@@ -39,7 +38,7 @@ final class SelectionOptions {
   }
 
   @Nullable Scheme expected() {
-    return expect == null ? null : Schemes.named(expect);
+    return expected;
   }
 
   @Nullable Path baselineFile() {

@@ -2,7 +2,6 @@ package dev.kpart.cli.internal;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.kpart.Scheme;
 import dev.kpart.Schemes;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.capacity.MeteredTopic;
@@ -73,8 +72,7 @@ final class SkewCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Scheme scheme = forecast.scheme();
-    List<Integer> counts = Counts.checked(tried);
+    tried = Counts.checked(tried);
     SourceOptions source = forecast.source;
     if (source.range.range().sample() != null) {
       throw new BadInputException(
@@ -83,22 +81,19 @@ final class SkewCommand implements Callable<Integer> {
     html.check(source.input.file(), null);
     if (source.input.isGiven() && keyFrom == null && source.input.keyColumns().size() <= 1) {
       // It is printed once the file is closed, which ends the display of progress.
-      source
-          .input
-          .read(kpart.terminal(), source.keys, input -> ofFile(input, scheme, counts))
-          .run();
+      source.readFile(kpart.terminal(), this::ofFile).run();
       return ExitCode.OK;
     }
     source.requireGiven();
     String topic = source.topic();
     if (keyFrom != null) {
-      print(keyedBy(topic, source.field(keyFrom), scheme, counts));
+      print(keyedBy(topic, source.field(keyFrom)));
     } else if (topic != null) {
       try (MeteredTopic read = read(topic, null)) {
-        print(read.traffic().addTo(asKeyed(read.table(), scheme, counts)));
+        print(read.traffic().addTo(asKeyed(read.table())));
       }
     } else {
-      KeyComparison comparison = compare(source, scheme, counts);
+      KeyComparison comparison = compare(source);
       html.write("skew", source.cluster.stamp(), () -> SkewLayout.of(comparison));
       format.print(kpart.terminal(), comparison, SkewLayout::of, ReportCsv::write);
     }
@@ -112,7 +107,7 @@ final class SkewCommand implements Callable<Integer> {
   }
 
   /** Reads a tool's figures or else keys, and returns what prints the report. */
-  private Runnable ofFile(Input input, @Nullable Scheme scheme, List<Integer> counts) {
+  private Runnable ofFile(Input input) {
     SourceOptions source = forecast.source;
     PastedFigures.Sniffed sniffed = PastedFigures.sniff(input, source.partitions() != null);
     if (sniffed.figures() == null) {
@@ -123,11 +118,11 @@ final class SkewCommand implements Callable<Integer> {
                 + " (-i), not both.");
       }
       try (KeyTable table = sniffed.again().table(source.partitions(), source.options())) {
-        SkewReport report = asKeyed(table, scheme, counts);
+        SkewReport report = asKeyed(table);
         return () -> print(report);
       }
     }
-    if (scheme != null || !counts.isEmpty()) {
+    if (forecast.scheme() != null || !tried.isEmpty()) {
       throw new BadInputException(
           "Offsets and sizes have no keys to place; leave out --scheme and --try.");
     }
@@ -145,53 +140,50 @@ final class SkewCommand implements Callable<Integer> {
     }
   }
 
-  private SkewReport asKeyed(KeyTable table, @Nullable Scheme scheme, List<Integer> counts) {
-    return SkewFindings.report(SkewFacts.of(table, forecast.assumptions(table, scheme), counts));
+  private SkewReport asKeyed(KeyTable table) {
+    return SkewFindings.report(
+        SkewFacts.of(table, forecast.assumptions(table, forecast.scheme()), tried));
   }
 
   /** Today's keys are read too, since they show which scheme would place the new ones. */
-  private SkewReport keyedBy(
-      @Nullable String topic, RecordField field, @Nullable Scheme scheme, List<Integer> counts) {
+  private SkewReport keyedBy(@Nullable String topic, RecordField field) {
     SourceOptions source = forecast.source;
     try (KeyFromField keyed = new KeyFromField(field, source.options())) {
       MeteredTopic live = topic == null ? null : read(topic, keyed::newVisitor);
       try (KeyTable today =
           live != null
               ? live.table()
-              : source.input.table(
+              : source.readFile(
                   kpart.terminal(),
-                  source.keys,
-                  source.partitions(),
-                  source.options(),
-                  field,
-                  keyed::newVisitor)) {
+                  in ->
+                      in.table(source.partitions(), source.options(), field, keyed::newVisitor))) {
         SkewReport report =
             SkewFindings.report(
                 keyed.skew(
                     today.source(),
-                    forecast.assumptions(today, scheme),
-                    counts,
+                    forecast.assumptions(today, forecast.scheme()),
+                    tried,
                     FieldFindings.ofKeyFrom(field, keyed.records(), keyed.without())));
         return live == null ? report : live.traffic().addTo(report);
       }
     }
   }
 
-  private KeyComparison compare(
-      SourceOptions source, @Nullable Scheme scheme, List<Integer> counts) {
+  private KeyComparison compare(SourceOptions source) {
     Integer partitions = source.partitions();
     if (partitions == null) {
       throw new BadInputException("Give the partition count with -n to compare key columns.");
     }
     List<KeyTable> tables =
-        source.input.tables(kpart.terminal(), source.keys, partitions, source.options());
+        source.readFile(kpart.terminal(), in -> in.tables(partitions, source.options()));
     try {
       // Every placement is computed: where the file says that a record is depends on today's key.
       ForecastAssumptions assumptions =
-          ForecastAssumptions.given(requireNonNullElse(scheme, Schemes.MURMUR2), partitions);
+          ForecastAssumptions.given(
+              requireNonNullElse(forecast.scheme(), Schemes.MURMUR2), partitions);
       return KeyComparison.of(
           source.input.keyColumns(),
-          tables.stream().map(table -> SkewFacts.of(table, assumptions, counts)).toList());
+          tables.stream().map(table -> SkewFacts.of(table, assumptions, tried)).toList());
     } finally {
       tables.forEach(KeyTable::close);
     }

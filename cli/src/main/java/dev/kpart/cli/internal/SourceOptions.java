@@ -1,16 +1,16 @@
 package dev.kpart.cli.internal;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.RateLimit;
 import dev.kpart.cluster.internal.scan.TopicScan;
 import dev.kpart.codecs.internal.RecordFields;
+import dev.kpart.formats.internal.input.Input;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Checks;
 import dev.kpart.internal.records.RecordField;
 import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.TableOptions;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -84,15 +84,18 @@ final class SourceOptions {
   /** Reads the topic or the file into a table, which the caller closes. */
   KeyTable read(Terminal terminal) {
     requireGiven();
-    return topic() == null
-        ? input.table(terminal, keys, partitions(), options())
-        : readTopic(terminal);
+    if (topic == null) {
+      return readFile(terminal, in -> in.table(partitions(), options()));
+    }
+    try (Connection connection = connect(terminal)) {
+      return scan(terminal, connection).read(topic);
+    }
   }
 
-  private KeyTable readTopic(Terminal terminal) {
-    try (Connection connection = connect(terminal)) {
-      return scan(terminal, connection).read(requireNonNull(topic));
-    }
+  /** Gives a job the opened file. The registry comes first, since it may encode the file's keys. */
+  <T> T readFile(Terminal terminal, Function<Input, T> job) {
+    keys.codecs(cluster);
+    return input.read(terminal, keys, job);
   }
 
   /** Checks the other flags first, so that a typo does not wait for the cluster. */

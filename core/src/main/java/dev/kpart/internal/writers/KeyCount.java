@@ -15,7 +15,7 @@ public final class KeyCount implements Summary<KeyCount> {
   public interface Test extends Predicate<KeyRows>, Serializable {}
 
   /** A count that has been sent back is only merged. */
-private final transient Test test;
+  private final transient Test test;
 
   private long keys;
 
