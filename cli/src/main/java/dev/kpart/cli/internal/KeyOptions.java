@@ -73,6 +73,11 @@ final class KeyOptions {
     return new KeyCodecs(codecs.json(), registry, inFile);
   }
 
+  /** Returns whether the schema's file has neither encoded a key nor decoded one. */
+  boolean hasUnusedSchema() {
+    return inFile != null && encoder == null && !inFile.hasStoodIn();
+  }
+
   /** Returns whether the schema is only for keys that are bytes already. */
   boolean onlyDecodes() {
     return type == null && schema != null && schemaId == null && subject == null;

@@ -82,11 +82,16 @@ final class Kpart implements Callable<Integer> {
                 terminal.colour() ? CommandLine.Help.Ansi.ON : CommandLine.Help.Ansi.OFF))
         .setExecutionStrategy(
             parsed -> {
-              if (parsed.hasSubcommand() && !parsed.subcommand().isUsageHelpRequested()) {
-                UnusedFlags.warn(parsed.subcommand(), terminal);
+              boolean runs = parsed.hasSubcommand() && !parsed.subcommand().isUsageHelpRequested();
+              if (runs) {
+                UnusedFlags.warnBefore(parsed.subcommand(), terminal);
               }
               warmUp.join();
-              return new CommandLine.RunLast().execute(parsed);
+              int exitCode = new CommandLine.RunLast().execute(parsed);
+              if (runs) {
+                UnusedFlags.warnAfter(parsed.subcommand(), terminal);
+              }
+              return exitCode;
             })
         .setParameterExceptionHandler((e, unused) -> failures.usage(e))
         .setExecutionExceptionHandler((e, command, parsed) -> failures.report(e));

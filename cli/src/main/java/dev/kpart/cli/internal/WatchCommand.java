@@ -32,7 +32,6 @@ import picocli.CommandLine.ParentCommand;
       "  kpart watch -b localhost:9092 -t 'orders.*'",
       "  kpart watch -t '.*' --baseline kpart-baseline.json --port 9792 --format json"
     })
-@Needs(flags = "--bind", anyOf = "--port")
 final class WatchCommand implements Callable<Integer> {
   enum Format {
     TEXT,

@@ -64,7 +64,9 @@ class GivenSchemaIT {
     byte[] key = HexFormat.of().parseHex(hex);
     SharedBroker.send(Map.of(), List.of(new ProducerRecord<>(topic, key, key)));
 
-    assertThat(InProcess.ask("skew", "-t", topic, "--key-schema", schema).out()).contains(KEY);
+    var skew = InProcess.ask("skew", "-t", topic, "--key-schema", schema);
+    assertThat(skew.out()).contains(KEY);
+    assertThat(skew.err()).doesNotContain("no effect");
     assertThat(
             InProcess.typed("skew -n 3 -i " + dump(List.of(hex)) + " --key-schema " + schema).out())
         .contains(KEY);
@@ -74,6 +76,26 @@ class GivenSchemaIT {
         .expectExit(0);
     InProcess.ask("find", KEY.replace("42", "43"), "-t", topic, "--key-schema", schema)
         .expectExit(1);
+  }
+
+  @Test
+  void aSchemaThatReadsNoKeyOfATopicIsSaidToHaveNoEffect() {
+    String schema = directory.resolve("key.avsc").toString();
+    String topic = SharedBroker.topic("unprefixed", 3);
+    byte[] key = Staging.bytes("42");
+    SharedBroker.send(Map.of(), List.of(new ProducerRecord<>(topic, key, key)));
+
+    assertThat(
+            List.of(
+                InProcess.ask("audit", "-t", topic, "--key-schema", schema),
+                InProcess.ask("skew", "-t", topic, "--key-schema", schema),
+                InProcess.ask("find", "42", "-t", topic, "--key-schema", schema)))
+        .allSatisfy(
+            run -> assertThat(run.expectExit(0).err()).contains("--key-schema has no effect"));
+    assertThat(
+            InProcess.ask("find", KEY, "-t", topic, "--key-schema", schema, "--key-type", "avro")
+                .err())
+        .doesNotContain("no effect");
   }
 
   @Test

@@ -84,6 +84,8 @@ class PolicyIT {
     assertThat(verdicts(check)).isEqualTo(expected);
     assertThat(verdicts(askJson(1, "audit", "-t", all, "--policy", policy))).isEqualTo(expected);
     assertThat(findings(check)).containsExactly("policy-unused", "policy-unused");
+    assertThat(check.get("summary").asText())
+        .endsWith("; the policy has 2 entries that apply to no topic");
     assertThat(each(check, "findings", "message").toString())
         .contains("line 8) matches only topics that an earlier", "line 9) matches no topic");
     assertThat(ask("check", "-t", prefix + "keyed", "--policy", policy).expectExit(1).out())

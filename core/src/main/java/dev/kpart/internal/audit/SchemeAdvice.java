@@ -27,7 +27,11 @@ public final class SchemeAdvice {
     List<MixedSchemes.Switch> others = switches.subList(1, switches.size());
     MixedSchemes.Switch cheapest =
         Collections.min(others, Comparator.comparingLong(MixedSchemes.Switch::movedKeys));
-    String moved = Words.number(cheapest.movedKeys());
+    boolean isCheaper = cheapest.movedKeys() < best.movedKeys();
+    String moved =
+        cheapest.movedKeys() == 0
+            ? (isCheaper ? "no such key" : "no such key either")
+            : (isCheaper ? "only " : "") + Words.count(cheapest.movedKeys(), "such key");
     return others.stream()
             .map(other -> agreeWith(best.scheme(), other.scheme()) + "\n")
             .collect(Collectors.joining())
@@ -37,14 +41,11 @@ public final class SchemeAdvice {
                 + Words.count(best.movedKeys(), "key", "that is", "that are")
                 + " fine today: ")
         + "stop the producer, let consumers catch up, then restart it.\n"
-        + "The other way round, everyone to "
-        + cheapest.scheme()
-        + (cheapest.movedKeys() >= best.movedKeys()
-            ? ", would move " + moved + "."
-            : ", moves only "
-                + moved
-                + "."
-                + (best.scheme().equals(Schemes.MURMUR2) ? " " + plugIn(cheapest.scheme()) : ""));
+        + "Switching every producer to %s instead would move %s."
+            .formatted(cheapest.scheme(), moved)
+        + (isCheaper && best.scheme().equals(Schemes.MURMUR2)
+            ? " " + plugIn(cheapest.scheme())
+            : "");
   }
 
   /** Returns what makes a writer of one scheme place keys as the wanted one does. */

@@ -9,6 +9,7 @@ import dev.kpart.internal.NextStep;
 import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.lag.LagReport;
+import dev.kpart.internal.policy.PolicyCode;
 import dev.kpart.internal.report.Cell;
 import dev.kpart.internal.report.Label;
 import dev.kpart.internal.report.Layout;
@@ -89,11 +90,12 @@ public final class CheckLayout {
     return out;
   }
 
-  /** Green is for a check that has read everything, and found every group keeping up. */
+  /** Green takes every record read, every group keeping up, and every rule applied. */
   private static void headline(CheckReport report, Layout out) {
     boolean isUnsure =
         report.topics().stream().anyMatch(CheckReport.Topic::sampled)
-            || report.groups().stream().anyMatch(group -> group.verdict() != Verdict.OK);
+            || report.groups().stream().anyMatch(group -> group.verdict() != Verdict.OK)
+            || PolicyCode.POLICY_UNUSED.isAmong(report.findings());
     Label label = Label.of(report.verdict());
     out.headline(
         isUnsure && label.tone() == Tone.GOOD ? new Label(label.word(), Tone.WARN) : label,

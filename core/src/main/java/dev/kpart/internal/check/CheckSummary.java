@@ -5,6 +5,7 @@ import dev.kpart.audit.Verdict;
 import dev.kpart.internal.Flag;
 import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.policy.PolicyCode;
 import dev.kpart.internal.report.ReadCode;
 import java.util.List;
 import java.util.Optional;
@@ -47,7 +48,8 @@ public final class CheckSummary {
             .count();
     String kind =
         parts.stream().anyMatch(CheckReport.Part::hasAccepted) ? "new problems" : "problems";
-    return "%sChecked %s%s: %s"
+    long unused = notes.stream().filter(PolicyCode.POLICY_UNUSED::is).count();
+    return "%sChecked %s%s: %s%s"
         .formatted(
             lacking.isEmpty() ? "" : "Incomplete: could not read " + Words.list(lacking) + ". ",
             Words.count(topics.size() - unread, "topic"),
@@ -67,7 +69,13 @@ public final class CheckSummary {
                         "with lag that cannot be judged"),
                     phrase(
                         topics.stream().filter(CheckReport.Topic::sampled).count(),
-                        "only sampled"))));
+                        "only sampled"))),
+            unused == 0
+                ? ""
+                : "; the policy has "
+                    + Words.number(unused)
+                    + (unused == 1 ? " entry that applies" : " entries that apply")
+                    + " to no topic");
   }
 
   /** Says what became of the topics and groups that need no attention; empty if there are none. */
