@@ -11,6 +11,7 @@ import dev.kpart.cluster.internal.grow.GrowthRequest;
 import dev.kpart.cluster.internal.grow.InPlaceGrowth;
 import dev.kpart.internal.Progress;
 import dev.kpart.internal.forecast.ForecastAssumptions;
+import dev.kpart.internal.grow.GrowthContext;
 import dev.kpart.internal.grow.GrowthOutcome;
 import dev.kpart.testkit.internal.Await;
 import dev.kpart.testkit.internal.Run;
@@ -82,7 +83,8 @@ class HandoverHostsIT {
             Duration.ofMinutes(2),
             null,
             Duration.ofSeconds(25),
-            Set.of());
+            Set.of(),
+            GrowthContext.NONE);
     try (Connection connection = Connection.open(SharedBroker.bootstrapServers());
         InPlaceGrowth growth = new InPlaceGrowth(connection, request, Progress.NONE)) {
       GrowthOutcome outcome = growth.run(ForecastAssumptions.given(Schemes.MURMUR2, 3));

@@ -2,6 +2,7 @@ package dev.kpart.cli.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.kpart.Schemes;
 import dev.kpart.formats.internal.keys.SchemaKeys;
 import dev.kpart.internal.IncompleteException;
 import dev.kpart.sandbox.internal.Sandbox;
@@ -16,7 +17,6 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
-import java.util.zip.CRC32;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -62,9 +62,7 @@ record DemoTopics(Sandbox sandbox) {
     }
 
     Event byLibrdkafka(int partitions) {
-      CRC32 crc = new CRC32();
-      crc.update(key);
-      return new Event("refunds", key, (int) (crc.getValue() % partitions), value);
+      return new Event("refunds", key, Schemes.CRC32.partition(key, partitions), value);
     }
 
     Event deleted() {

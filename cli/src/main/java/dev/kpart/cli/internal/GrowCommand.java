@@ -23,6 +23,7 @@ import dev.kpart.internal.forecast.KeyLists;
 import dev.kpart.internal.grow.GrowthContext;
 import dev.kpart.internal.grow.GrowthFacts;
 import dev.kpart.internal.grow.GrowthFindings;
+import dev.kpart.internal.grow.GrowthFindings.Advised;
 import dev.kpart.internal.grow.GrowthLayout;
 import dev.kpart.internal.grow.GrowthOutcome;
 import dev.kpart.internal.grow.HandoverReadiness;
@@ -80,8 +81,6 @@ final class GrowCommand implements Callable<Integer> {
   @Mixin private RateOptions rate;
 
   private int to;
-  private GrowthContext context = GrowthContext.NONE;
-  private @Nullable Duration held;
 
   @Mixin private ForecastOptions forecast;
   @Mixin private WriteOptions write;
@@ -109,7 +108,7 @@ final class GrowCommand implements Callable<Integer> {
       names = "--max-hold",
       paramLabel = "TIME",
       description = "For how long a handover may hold sends (default: 10s).")
-  private String maxHold = "10s";
+  private String maxHold = HandoverReadiness.USUAL_HOLD.toSeconds() + "s";
 
   @Option(
       names = "--gone",
@@ -153,7 +152,8 @@ final class GrowCommand implements Callable<Integer> {
     if (Counts.checked(crossed).size() == 1) {
       throw new BadInputException("--matrix needs two or more counts, such as 6,12,24.");
     }
-    Scheme scheme = forecast.scheme();
+    // So that a typo does not wait for the cluster.
+    forecast.scheme();
     OutputFile.check(keysOut, forecast.source.input.file());
     html.check(forecast.source.input.file(), keysOut);
     Duration patience = Times.duration("--wait", wait, "0s", "24h");
@@ -163,7 +163,8 @@ final class GrowCommand implements Callable<Integer> {
             "--max-hold", maxHold, "1s", HandoverReadiness.LONGEST_HOLD.toSeconds() + "s");
     Scheme target = toScheme == null ? null : Schemes.named(toScheme);
     if (!write.execute()) {
-      return plan(scheme, hold);
+      plan(hold);
+      return ExitCode.OK;
     }
     String topic = forecast.source.topic();
     if (topic == null) {
@@ -171,82 +172,92 @@ final class GrowCommand implements Callable<Integer> {
           "--execute grows a live topic; name it with -b HOST:PORT -t TOPIC.");
     }
     List<String> topics = Stream.concat(Stream.of(topic), joined.stream()).distinct().toList();
-    return execute(
-        new GrowthRequest(topics, to, target, patience, settle, hold, Set.copyOf(gone)), scheme);
-  }
-
-  private int plan(@Nullable Scheme scheme, Duration hold) {
-    List<Finding> checks = new ArrayList<>();
-    try (KeyTable table = read(forecast.source, hold, checks)) {
-      print(GrowthFindings.report(facts(table, scheme), checks, null, context), GrowthLayout::of);
+    try (Connection connection = forecast.source.connect(kpart.terminal())) {
+      GrowthContext context = context(connection, null, null);
+      return execute(
+          connection,
+          new GrowthRequest(topics, to, target, patience, settle, hold, Set.copyOf(gone), context));
     }
-    return ExitCode.OK;
   }
 
-  private int execute(GrowthRequest request, @Nullable Scheme scheme) {
+  private void plan(Duration hold) {
+    SourceOptions source = forecast.source;
+    String topic = source.topic();
+    if (topic == null) {
+      try (KeyTable table = source.isGiven() ? source.read(kpart.terminal()) : noKeys()) {
+        printPlan(table, List.of(), GrowthContext.NONE);
+      }
+      return;
+    }
+    try (Connection connection = source.connect(kpart.terminal())) {
+      List<Finding> checks = new ArrayList<>(GrowthChecks.run(connection, topic));
+      Duration held = InPlaceGrowth.forecastHandover(connection, topic, hold, checks);
+      TopicScan scan = source.scan(kpart.terminal(), connection);
+      if (!rate.isGiven()) {
+        try (KeyTable table = scan.read(topic)) {
+          printPlan(table, checks, context(connection, null, held));
+        }
+        return;
+      }
+      ConsumerRate speed = rate.of(connection, topic, kpart.terminal());
+      try (MeteredTopic read = MeteredTopic.read(connection, scan, topic, null)) {
+        Recommendation best =
+            Recommendation.of(read.table(), assumptions(read.table()), read.traffic(), speed);
+        to = givenCount != null ? givenCount : best.count();
+        printPlan(read.table(), checks, context(connection, best, held));
+      }
+    }
+  }
+
+  private void printPlan(KeyTable table, List<Finding> checks, GrowthContext context) {
+    print(GrowthFindings.advise(facts(table), checks, null, context), GrowthLayout::of);
+  }
+
+  private int execute(Connection connection, GrowthRequest request) {
     SourceOptions source = forecast.source;
     Terminal terminal = kpart.terminal();
     String topic = request.topics().get(0);
-    try (Connection connection = source.connect(terminal);
-        InPlaceGrowth growth =
-            new InPlaceGrowth(connection, request, new StepLog(terminal.err()))) {
+    try (InPlaceGrowth growth =
+        new InPlaceGrowth(connection, request, new StepLog(terminal.err()))) {
       List<Finding> checks = GrowthChecks.run(connection, topic, request.topics());
       TopicScan scan = source.scan(terminal, connection);
       GrowthFacts facts;
       try (KeyTable table =
           (source.range.isGiven() || keysOut != null ? scan : scan.range(growth.rangeForFigures()))
               .read(topic)) {
-        facts = facts(table, scheme);
+        facts = facts(table);
       }
       GrowthOutcome outcome = growth.run(facts.assumptions());
-      GrowthReport report =
-          GrowthFindings.report(facts, checks, outcome, context(connection, null));
-      print(report, GrowthLayout::ofOutcome);
+      Advised grown = GrowthFindings.advise(facts, checks, outcome, request.context());
+      print(grown, GrowthLayout::ofOutcome);
       if (format.format() == FormatOption.Format.CSV) {
         outcome.findings().forEach(terminal::warn);
       }
-      return report.verdict() == GrowthReport.Verdict.AT_RISK ? ExitCode.PROBLEMS : ExitCode.OK;
+      return grown.report().verdict() == GrowthReport.Verdict.AT_RISK
+          ? ExitCode.PROBLEMS
+          : ExitCode.OK;
     }
   }
 
   /** Also writes --keys-out. */
-  private GrowthFacts facts(KeyTable table, @Nullable Scheme scheme) {
-    ForecastAssumptions assumptions = forecast.assumptions(table, scheme);
+  private GrowthFacts facts(KeyTable table) {
+    ForecastAssumptions assumptions = assumptions(table);
     Scheme target = toScheme == null ? assumptions.scheme() : Schemes.named(toScheme);
     GrowthFacts facts = GrowthFacts.of(table, assumptions, to, target, crossed);
     if (keysOut != null) {
       OutputFile.write(
           keysOut,
-          out ->
-              GrowthFacts.eachMovedKey(
-                  table, assumptions, to, target, KeysCsv.moved(out, table.codecs().hasSchemas())));
+          out -> facts.eachMovedKey(table, KeysCsv.moved(out, table.codecs().hasSchemas())));
     }
     return facts;
   }
 
-  /** Also settles the count, unless one was given. */
-  private KeyTable readAndRecommend(Connection connection, String topic) {
-    ConsumerRate speed = rate.of(connection, topic, kpart.terminal());
-    MeteredTopic read =
-        MeteredTopic.read(
-            connection, forecast.source.scan(kpart.terminal(), connection), topic, null);
-    try {
-      Recommendation best =
-          Recommendation.of(
-              read.table(),
-              forecast.assumptions(read.table(), forecast.scheme()),
-              read.traffic(),
-              speed);
-      to = givenCount != null ? givenCount : best.count();
-      context = context(connection, best);
-      return read.table();
-    } catch (RuntimeException e) {
-      read.close();
-      throw e;
-    }
+  private ForecastAssumptions assumptions(KeyTable table) {
+    return forecast.assumptions(table, forecast.scheme());
   }
 
-  private GrowthContext context(Connection connection, @Nullable Recommendation best) {
+  private GrowthContext context(
+      Connection connection, @Nullable Recommendation best, @Nullable Duration held) {
     return new GrowthContext(
         connection.bootstrapServers(),
         forecast.source.cluster.flags(TypedFlags.of(spec), connection),
@@ -254,28 +265,15 @@ final class GrowCommand implements Callable<Integer> {
         held);
   }
 
-  private void print(GrowthReport report, Function<GrowthReport, Layout> text) {
+  private void print(Advised growth, Function<Advised, Layout> text) {
     ClusterStamp stamp = forecast.source.cluster.stamp();
-    format.print(kpart.terminal(), stamp, report, text, ReportCsv::write);
-    html.write("grow", stamp, () -> GrowthLayout.of(report));
+    format.print(
+        kpart.terminal(), stamp, growth.report(), report -> text.apply(growth), ReportCsv::write);
+    html.write("grow", stamp, () -> GrowthLayout.of(growth));
   }
 
-  private KeyTable read(SourceOptions source, Duration hold, List<Finding> checks) {
-    String topic = source.topic();
-    if (topic != null) {
-      try (Connection connection = source.connect(kpart.terminal())) {
-        checks.addAll(GrowthChecks.run(connection, topic));
-        held = InPlaceGrowth.forecastHandover(connection, topic, hold, checks);
-        context = context(connection, null);
-        return rate.isGiven()
-            ? readAndRecommend(connection, topic)
-            : source.scan(kpart.terminal(), connection).read(topic);
-      }
-    }
-    if (source.isGiven()) {
-      return source.read(kpart.terminal());
-    }
-    Integer from = source.partitions();
+  private KeyTable noKeys() {
+    Integer from = forecast.source.partitions();
     if (from == null) {
       throw new BadInputException(
           "Name a topic with -b HOST:PORT -t TOPIC, a file with -i FILE, or just the count now"

@@ -6,8 +6,8 @@ import dev.kpart.Schemes;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.migrate.Migration;
-import dev.kpart.cluster.internal.migrate.Registries;
 import dev.kpart.cluster.internal.migrate.Request;
+import dev.kpart.cluster.internal.migrate.Request.Registries;
 import dev.kpart.cluster.internal.migrate.state.HashedPart;
 import dev.kpart.formats.internal.csv.KeysCsv;
 import dev.kpart.formats.internal.csv.ReportCsv;
@@ -182,9 +182,9 @@ final class MigrateCommand implements Callable<Integer> {
                 requireNonNullElse(other, connection),
                 request(isAnotherCluster(connection, other), registries),
                 options,
-                write.progress(terminal))) {
-      migration.onFollowStatus(status -> terminal.log(MigrationLayout.status(status)));
-      migration.onWarning(terminal::warn);
+                write.progress(terminal),
+                status -> terminal.log(MigrationLayout.status(status)),
+                terminal::warn)) {
       MigrationReport report = migration.run();
       format.print(terminal, cluster.stamp(), report, MigrationLayout::of, ReportCsv::write);
       if (format.format() == FormatOption.Format.CSV) {

@@ -1,7 +1,7 @@
 package dev.kpart.cli.internal;
 
 import dev.kpart.cluster.internal.Connection;
-import dev.kpart.cluster.internal.migrate.Registries;
+import dev.kpart.cluster.internal.migrate.Request.Registries;
 import dev.kpart.codecs.internal.registry.RegistrySettings;
 import dev.kpart.codecs.internal.registry.RestRegistry;
 import dev.kpart.internal.BadInputException;

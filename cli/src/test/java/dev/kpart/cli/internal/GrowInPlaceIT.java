@@ -334,6 +334,9 @@ class GrowInPlaceIT {
     assertThat(result.expectExit(2).err()).contains("is compacted");
     growing.assertRefused(
         "is compacted", "kpart migrate -b " + SharedBroker.bootstrapServers() + " -t " + topic);
+    assertThat(growing.execute("-X client.id=ops").expectExit(2).err())
+        .as("the advice reaches the cluster as this run did")
+        .contains("-X client.id=ops -t " + topic + " --to-topic");
   }
 
   @Test

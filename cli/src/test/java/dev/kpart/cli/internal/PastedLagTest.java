@@ -49,6 +49,22 @@ class PastedLagTest {
   }
 
   @Test
+  void aCauseThatIsOnlyAWarningIsOneInTheHeadlineAndTheTableToo() {
+    String before = PASTED.resolve("all-groups-before.txt").toString();
+
+    assertThat(
+            InProcess.run(List.of("lag", "-i", before, "--group", "my lost group"))
+                .expectExit(1)
+                .out())
+        .startsWith("WARN  Records are waiting")
+        .contains("WARN  Group \"my lost group\" has no members");
+    assertThat(InProcess.run(List.of("lag", "-i", before)).expectExit(1).out())
+        .startsWith("FAIL")
+        .containsPattern("WARN +my lost group .* no-consumer")
+        .containsPattern("FAIL .* offset-out-of-range");
+  }
+
+  @Test
   void theNextStepQuotesAGroupsNameOnce() {
     String before = PASTED.resolve("all-groups-before.txt").toString();
 

@@ -1,13 +1,13 @@
 package dev.kpart.cluster.internal;
 
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.librdkafka.Librdkafka;
 import dev.kpart.internal.properties.ClientProperties;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -114,7 +114,7 @@ record ClientSettings(String bootstrapServers, Map<String, String> user, Duratio
   }
 
   String protocol() {
-    return user.getOrDefault("security.protocol", "PLAINTEXT").strip().toUpperCase(Locale.ROOT);
+    return Librdkafka.protocol(user);
   }
 
   String mechanism() {

@@ -8,10 +8,12 @@ import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.report.ReadNotes;
 import dev.kpart.internal.table.CommittedEnds;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -27,6 +29,8 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.Metric;
 import org.apache.kafka.common.MetricName;
+import org.apache.kafka.common.Node;
+import org.apache.kafka.common.TopicPartitionInfo;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
@@ -233,17 +237,29 @@ public final class Connection implements AutoCloseable {
     return errors.ofCall(what, failure);
   }
 
+  /** Returns the topics that this principal may see, without Kafka's own. */
+  public Set<String> topicNames() {
+    return await("list the topics", admin.listTopics().names());
+  }
+
+  /** Returns the brokers that are up now. */
+  public Collection<Node> nodes() {
+    return await("list the brokers", admin.describeCluster().nodes());
+  }
+
   /** Describes a topic that must exist. */
   public TopicInfo describe(String topic) {
     return describeIfExists(topic)
         .orElseThrow(
             () ->
                 new BadInputException(
-                    "Topic "
-                        + Key.of(topic).quoted()
-                        + " does not exist on "
-                        + bootstrapServers()
-                        + "; check its name and the cluster's address."));
+                    "Topic %s does not exist on %s; check its name and the cluster's address."
+                        .formatted(Key.of(topic).quoted(), bootstrapServers())));
+  }
+
+  /** Returns the leader and the replicas of each partition of a topic that has just been read. */
+  public List<TopicPartitionInfo> partitions(String topic) {
+    return description(topic).orElseThrow(() -> changed(topic)).partitions();
   }
 
   public Optional<TopicInfo> describeIfExists(String topic) {
@@ -263,15 +279,17 @@ public final class Connection implements AutoCloseable {
    * Call after a read. Growth counts too: what was read at the old count is no longer the truth.
    */
   public void requireUnchanged(TopicInfo topic) {
-    boolean same =
-        description(topic.name())
-            .filter(now -> now.topicId().equals(topic.id()))
-            .filter(now -> now.partitions().size() == topic.partitions())
-            .isPresent();
-    if (!same) {
-      throw new IncompleteException(
-          "Topic " + topic.name() + " was grown or deleted while it was read; run this again.");
+    if (description(topic.name())
+        .filter(now -> now.topicId().equals(topic.id()))
+        .filter(now -> now.partitions().size() == topic.partitions())
+        .isEmpty()) {
+      throw changed(topic.name());
     }
+  }
+
+  private static IncompleteException changed(String topic) {
+    return new IncompleteException(
+        "Topic " + topic + " was grown or deleted while it was read; run this again.");
   }
 
   public OffsetLister offsets() {

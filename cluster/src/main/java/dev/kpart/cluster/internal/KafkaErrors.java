@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import javax.security.auth.login.LoginException;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.GroupAuthorizationException;
@@ -23,9 +24,10 @@ import org.apache.kafka.common.errors.ThrottlingQuotaExceededException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.errors.UnsupportedSaslMechanismException;
+import org.jspecify.annotations.Nullable;
 
 /** Turns Kafka's exceptions into one sentence with the cause and the next step, and no secret. */
-final class KafkaErrors {
+public final class KafkaErrors {
   /** No step to take, since a profile may hold them just as well as a flag. */
   private static final String WHERE = " in the client properties.";
 
@@ -46,9 +48,9 @@ final class KafkaErrors {
         return new BadInputException(
             "Cannot " + what + ": a topic's name has only letters, digits, '.', '_' and '-'.");
       }
-      Optional<? extends CharSequence> known = reason(cause);
-      if (known.isPresent()) {
-        return new IncompleteException(Prose.of("Cannot %s: %s", what, known.get()), failure);
+      CharSequence known = reason(cause);
+      if (known != null) {
+        return new IncompleteException(Prose.of("Cannot %s: %s", what, known), failure);
       }
     }
     return new IncompleteException(
@@ -146,54 +148,41 @@ final class KafkaErrors {
     return settings.addresses().get(0);
   }
 
-  private Optional<? extends CharSequence> reason(Throwable e) {
+  private @Nullable CharSequence reason(Throwable e) {
     if (e instanceof SaslAuthenticationException) {
-      return Optional.of(loginReason(e));
+      return loginReason(e);
+    } else if (e instanceof UnsupportedSaslMechanismException) {
+      return quote(e) + "; set sasl.mechanism to one of those.";
+    } else if (e instanceof IllegalSaslStateException) {
+      return "this port does not use SASL; use the broker's SASL port, or change"
+          + " security.protocol.";
+    } else if (e instanceof SslAuthenticationException) {
+      return tlsReason(e);
+    } else if (e instanceof TopicAuthorizationException) {
+      return "permission denied on the topic, or it does not exist; check its name and this"
+          + " principal's ACLs (reading needs Read).";
+    } else if (e instanceof GroupAuthorizationException) {
+      return "permission denied on the group; check this principal's ACLs.";
+    } else if (e instanceof AuthorizationException) {
+      return "permission denied (" + quote(e) + "); check this principal's ACLs.";
+    } else if (e instanceof ThrottlingQuotaExceededException) {
+      return Prose.of(
+          "%s; raise this client's quota, or use another with %s.",
+          quote(e), Flag.COMMAND_PROPERTY.to("client.id=NAME"));
+    } else if (e instanceof OffsetOutOfRangeException range) {
+      return Prose.of(
+          "records of %s were deleted before they were read, by retention or truncation; run it"
+              + " again, with %s if the oldest records keep expiring.",
+          Words.list(range.partitions().stream().map(String::valueOf).sorted().toList(), 3),
+          Flag.SINCE);
+    } else if (e instanceof TimeoutException
+        || e instanceof java.util.concurrent.TimeoutException) {
+      return Prose.of(
+          "the cluster made no progress for %s; check that its brokers are up and reachable, or"
+              + " %s.",
+          timeout(), Flag.TIMEOUT.after("raise"));
     }
-    if (e instanceof UnsupportedSaslMechanismException) {
-      return Optional.of(quote(e) + "; set sasl.mechanism to one of those.");
-    }
-    if (e instanceof IllegalSaslStateException) {
-      return Optional.of(
-          "this port does not use SASL; use the broker's SASL port, or change security.protocol.");
-    }
-    if (e instanceof SslAuthenticationException) {
-      return Optional.of(tlsReason(e));
-    }
-    if (e instanceof TopicAuthorizationException) {
-      return Optional.of(
-          "permission denied on the topic, or it does not exist; check its name and this"
-              + " principal's ACLs (reading needs Read).");
-    }
-    if (e instanceof GroupAuthorizationException) {
-      return Optional.of("permission denied on the group; check this principal's ACLs.");
-    }
-    if (e instanceof AuthorizationException) {
-      return Optional.of("permission denied (" + quote(e) + "); check this principal's ACLs.");
-    }
-    if (e instanceof ThrottlingQuotaExceededException) {
-      return Optional.of(
-          Prose.of(
-              "%s; raise this client's quota, or use another with %s.",
-              quote(e), Flag.COMMAND_PROPERTY.to("client.id=NAME")));
-    }
-
-    if (e instanceof OffsetOutOfRangeException range) {
-      return Optional.of(
-          Prose.of(
-              "records of %s were deleted before they were read, by retention or truncation; run it"
-                  + " again, with %s if the oldest records keep expiring.",
-              Words.list(range.partitions().stream().map(String::valueOf).sorted().toList(), 3),
-              Flag.SINCE));
-    }
-    if (e instanceof TimeoutException || e instanceof java.util.concurrent.TimeoutException) {
-      return Optional.of(
-          Prose.of(
-              "the cluster made no progress for %s; check that its brokers are up and reachable, or"
-                  + " %s.",
-              timeout(), Flag.TIMEOUT.after("raise")));
-    }
-    return CodecLibraries.whyUnusable(e);
+    return CodecLibraries.whyUnusable(e).orElse(null);
   }
 
   private String loginReason(Throwable e) {
@@ -234,6 +223,11 @@ final class KafkaErrors {
   String quote(Throwable e) {
     String message = e.getMessage() == null ? e.getClass().getSimpleName() : e.getMessage();
     return settings.redact(message).lines().findFirst().orElse("").replaceFirst("[.\\s]+$", "");
+  }
+
+  /** Returns whether a failure, or any of its causes, is of this kind. */
+  public static boolean isCausedBy(Throwable failure, Class<? extends KafkaException> kind) {
+    return chain(failure).stream().anyMatch(kind::isInstance);
   }
 
   private static List<Throwable> chain(Throwable failure) {

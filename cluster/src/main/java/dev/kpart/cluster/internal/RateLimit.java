@@ -2,7 +2,6 @@ package dev.kpart.cluster.internal;
 
 import java.time.Duration;
 import java.util.Map;
-import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.common.Metric;
 import org.apache.kafka.common.MetricName;
 
@@ -43,10 +42,6 @@ public final class RateLimit {
 
   public Meter reading(Map<MetricName, ? extends Metric> clientMetrics) {
     return new Meter(ClientMetrics.named(clientMetrics, "incoming-byte-total"));
-  }
-
-  public Meter writing(KafkaProducer<?, ?> producer) {
-    return writing(producer.metrics());
   }
 
   public Meter writing(Map<MetricName, ? extends Metric> clientMetrics) {

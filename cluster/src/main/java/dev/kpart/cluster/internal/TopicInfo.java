@@ -58,11 +58,17 @@ public record TopicInfo(
     return Source.topic(name, partitions, this::config, partial, groups, notes);
   }
 
-  public @Nullable Boolean compacted() {
-    return source(null, List.of(), List.of()).compacted();
+  /** The same for all of it, with nothing to say. */
+  public Source source() {
+    return source(null, List.of(), List.of());
+  }
+
+  /** Returns false if that is not known. */
+  public boolean isCompacted() {
+    return Boolean.TRUE.equals(source().compacted());
   }
 
   public @Nullable Long tombstoneMillis() {
-    return source(null, List.of(), List.of()).tombstoneMillis();
+    return source().tombstoneMillis();
   }
 }

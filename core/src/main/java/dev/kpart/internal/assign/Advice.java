@@ -74,21 +74,15 @@ record Advice(
       cause = "other members got every partition of the topics that they subscribe to";
     } else if (splits) {
       cause =
-          "it splits each topic separately, so the same "
-              + Words.count(busy, "member", "gets", "get")
-              + " everything";
+          "it splits each topic separately, so the same %s everything"
+              .formatted(Words.count(busy, "member", "gets", "get"));
     } else {
       cause = "it gave them nothing, though others have several partitions";
     }
+    String idle = Words.count(now.idle(), "member", "is", "are");
     return Optional.of(
         AssignCode.IDLE_MEMBERS.warning(
-            Words.count(now.idle(), "member", "is", "are")
-                + " idle under "
-                + now.assignor()
-                + ": "
-                + cause
-                + ".",
-            null));
+            "%s idle under %s: %s.".formatted(idle, now.assignor(), cause), null));
   }
 
   private Optional<Finding> floor(Outcome now) {
@@ -97,19 +91,16 @@ record Advice(
     long worstLag = Objects.requireNonNullElse(lag.of(worst), 0L);
     if (worstLag > 0) {
       limits.add(
-          worst.get(0)
-              + " alone has a lag of "
-              + Words.number(worstLag)
-              + ", which no assignor can divide.");
+          "%s alone has a lag of %s, which no assignor can divide."
+              .formatted(worst.get(0), Words.number(worstLag)));
     }
     int surplus = members.size() - partitions(now);
     if (surplus > 0) {
       limits.add(
-          "With "
-              + Words.count(partitions(now), "partition")
-              + ", "
-              + Words.count(surplus, "member", "is", "are")
-              + " idle under any assignor.");
+          "With %s, %s idle under any assignor."
+              .formatted(
+                  Words.count(partitions(now), "partition"),
+                  Words.count(surplus, "member", "is", "are")));
     }
     return limits.isEmpty()
         ? Optional.empty()
@@ -206,32 +197,22 @@ record Advice(
     }
     if (best.mostPartitions() != now.mostPartitions()) {
       gains.add(
-          "the busiest member from "
-              + now.mostPartitions()
-              + " to "
-              + Words.count(best.mostPartitions(), "partition"));
+          "the busiest member from %s to %s"
+              .formatted(now.mostPartitions(), Words.count(best.mostPartitions(), "partition")));
     }
     Long before = now.worstLag();
     Long after = best.worstLagAtMost();
     if (before != null && after != null && !before.equals(after)) {
+      String bound = after.equals(best.worstLag()) ? "" : "at most ";
       gains.add(
-          "the worst lag from "
-              + Words.number(before)
-              + " to "
-              + (after.equals(best.worstLag()) ? "" : "at most ")
-              + Words.number(after));
+          "the worst lag from " + Words.number(before) + " to " + bound + Words.number(after));
     }
     boolean parts =
         now.keepsNumbersTogether() == Promise.YES && best.keepsNumbersTogether() != Promise.YES;
-    return best.assignor()
-        + " takes "
-        + Words.list(gains)
-        + "."
-        + (parts
-            ? " It does not keep partition N of each topic on one member, so stay with "
-                + now.assignor()
-                + " if your code joins them."
-            : "");
+    String caveat =
+        " It does not keep partition N of each topic on one member, so stay with %s if your code joins them."
+            .formatted(now.assignor());
+    return best.assignor() + " takes " + Words.list(gains) + "." + (parts ? caveat : "");
   }
 
   private static String howToSwitch(Assignor assignor) {
@@ -259,14 +240,8 @@ record Advice(
   }
 
   private Optional<Finding> restarts() {
-    List<Participant> stopped =
-        events.stream()
-            .filter(Event.Stop.class::isInstance)
-            .map(Event.Stop.class::cast)
-            .filter(stop -> !stop.forGood())
-            .map(Event.Stop::member)
-            .toList();
-    if (stopped.stream().anyMatch(member -> !member.isStatic())) {
+    List<Event.Stop> stops = Event.only(Event.Stop.class, events);
+    if (stops.stream().anyMatch(stop -> !stop.forGood() && !stop.member().isStatic())) {
       return Optional.of(
           AssignCode.DYNAMIC_RESTARTS.info(
               "Each restart rebalances the group when the member stops and again when it starts,"
@@ -275,8 +250,7 @@ record Advice(
                   "Give each member its own lasting group.instance.id; %s shows the effect.",
                   Flag.STATIC)));
     }
-    if (events.stream().anyMatch(Event.Stop.class::isInstance)
-        && members.stream().anyMatch(Participant::isStatic)) {
+    if (!stops.isEmpty() && members.stream().anyMatch(Participant::isStatic)) {
       return Optional.of(
           AssignCode.STATIC_MEMBERS.info(
               "Nobody reads a stopped static member's partitions until it is back or its session"
@@ -287,15 +261,13 @@ record Advice(
   }
 
   private Optional<Finding> growth() {
-    return events.stream()
-        .filter(Event.Grow.class::isInstance)
-        .findFirst()
-        .map(
-            unused ->
-                AssignCode.KEYS_MOVE.info(
-                    "Adding partitions also moves keys between them, which is not counted here;"
-                        + " 'kpart grow' shows how many.",
-                    null));
+    return Event.only(Event.Grow.class, events).isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            AssignCode.KEYS_MOVE.info(
+                "Adding partitions also moves keys between them, which is not counted here;"
+                    + " 'kpart grow' shows how many.",
+                null));
   }
 
   private Optional<Finding> unsubscribed() {

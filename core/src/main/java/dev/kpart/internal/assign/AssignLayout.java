@@ -46,21 +46,15 @@ public final class AssignLayout {
     boolean inFull = outcomes.stream().filter(outcome -> !outcome.current()).count() <= 1;
     int limit = inFull ? Integer.MAX_VALUE : ROWS_SHOWN;
     if (inFull || played.isEmpty()) {
+      boolean live = outcomes.get(0).current();
       Map<List<Member>, List<String>> alike = new LinkedHashMap<>();
-      outcomes.stream()
-          .filter(outcome -> inFull || outcome.current() || !outcomes.get(0).current())
-          .forEach(
-              outcome ->
-                  alike
-                      .computeIfAbsent(outcome.members(), unused -> new ArrayList<>())
-                      .add(name(outcome)));
-      alike.forEach(
-          (members, names) ->
-              OwnersLayout.add(
-                  Words.list(names),
-                  members,
-                  outcomes.get(0).current() ? Integer.MAX_VALUE : limit,
-                  out));
+      for (Outcome outcome : outcomes) {
+        if (inFull || outcome.current() || !live) {
+          alike.computeIfAbsent(outcome.members(), unused -> new ArrayList<>()).add(name(outcome));
+        }
+      }
+      int shown = live ? Integer.MAX_VALUE : limit;
+      alike.forEach((members, names) -> OwnersLayout.add(Words.list(names), members, shown, out));
     }
     for (Outcome outcome : played) {
       steps(outcome, limit, out);
@@ -88,22 +82,14 @@ public final class AssignLayout {
     String start =
         group == null ? size : group.group() + ": " + size + ", lag " + Words.number(group.lag());
     if (group != null && first.current()) {
-      return start
-          + "\n"
-          + group.protocol()
-          + " protocol, assignor "
-          + first.assignor()
-          + ": "
-          + (first.idle() == 0 ? "none idle" : first.idle() + " IDLE");
+      String idle = first.idle() == 0 ? "none idle" : first.idle() + " IDLE";
+      return "%s\n%s protocol, assignor %s: %s"
+          .formatted(start, group.protocol(), first.assignor(), idle);
     }
     Map<Integer, List<String>> byIdle = new TreeMap<>(Comparator.reverseOrder());
-    report
-        .assignors()
-        .forEach(
-            outcome ->
-                byIdle
-                    .computeIfAbsent(outcome.idle(), unused -> new ArrayList<>())
-                    .add(outcome.assignor()));
+    for (Outcome outcome : report.assignors()) {
+      byIdle.computeIfAbsent(outcome.idle(), unused -> new ArrayList<>()).add(outcome.assignor());
+    }
     List<String> parts = new ArrayList<>();
     byIdle.forEach(
         (idle, names) ->

@@ -17,6 +17,10 @@ public final class AssignedMember {
     this.owned = owned;
   }
 
+  AssignedMember copy() {
+    return new AssignedMember(participant, memberId, owned);
+  }
+
   /** Takes a new assignment, and returns how many partitions it had to give up. */
   public int take(Set<PartitionId> assignment) {
     int revoked = (int) owned.stream().filter(p -> !assignment.contains(p)).count();

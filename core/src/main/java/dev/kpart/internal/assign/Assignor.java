@@ -26,11 +26,8 @@ public enum Assignor {
         .orElseThrow(
             () ->
                 new BadInputException(
-                    "Unknown assignor "
-                        + Key.of(name).quoted()
-                        + "; use one of "
-                        + String.join(", ", names())
-                        + "."));
+                    "Unknown assignor %s; use one of %s."
+                        .formatted(Key.of(name).quoted(), String.join(", ", names()))));
   }
 
   static Optional<Assignor> find(String name) {

@@ -4,12 +4,12 @@ import dev.kpart.Finding;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.plan.AssignReport;
 import dev.kpart.plan.AssignReport.Outcome;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs several assignors over one group and one scenario. */
@@ -47,38 +47,38 @@ public final class Comparison {
       Set<Assignor> chosen,
       String scenario,
       Function<Assignor, Protocol> protocols) {
-    Comparison comparison =
-        new Comparison(
-            topics,
-            memberList.participants(topics.keySet(), Set.of()),
-            Lag.UNKNOWN,
-            scenario,
-            protocols);
-    List<Outcome> outcomes = orAll(chosen).stream().map(comparison::simulate).toList();
-    return comparison.report(null, outcomes, comparison.advice(outcomes).all(outcomes.get(0)));
-  }
-
-  static Set<Assignor> orAll(Set<Assignor> chosen) {
-    return chosen.isEmpty() ? EnumSet.allOf(Assignor.class) : EnumSet.copyOf(chosen);
+    List<Participant> members = memberList.participants(topics.keySet(), Set.of());
+    Comparison comparison = new Comparison(topics, members, Lag.UNKNOWN, scenario, protocols);
+    List<Outcome> outcomes = comparison.simulate(chosen, null);
+    return comparison.report(null, outcomes, comparison.advice(outcomes, outcomes.get(0)));
   }
 
   Outcome simulate(Assignor assignor) {
-    SimulatedGroup group = new SimulatedGroup(assignor, protocols.apply(assignor), topics, lag);
-    return play(assignor, group, new Shares(assignor, false, group.form(members), topics, lag));
+    return play(assignor, false, group -> group.form(members));
+  }
+
+  /** Simulates the chosen assignors, or all if none is chosen, but for the one that is in use. */
+  List<Outcome> simulate(Set<Assignor> chosen, @Nullable Assignor inUse) {
+    return Stream.of(Assignor.values())
+        .filter(assignor -> assignor != inUse && (chosen.isEmpty() || chosen.contains(assignor)))
+        .map(this::simulate)
+        .toList();
   }
 
   /** The real assignment, and the scenario played from there. */
   Outcome resume(Assignor assignor, List<AssignedMember> live) {
+    return play(assignor, true, group -> group.resume(live));
+  }
+
+  private Outcome play(
+      Assignor assignor, boolean current, Function<SimulatedGroup, List<AssignedMember>> start) {
     SimulatedGroup group = new SimulatedGroup(assignor, protocols.apply(assignor), topics, lag);
-    return play(assignor, group, new Shares(assignor, true, group.resume(live), topics, lag));
+    return new Shares(assignor, current, start.apply(group), topics, lag)
+        .outcome(assignor.label(), events, events.stream().map(group::apply).toList());
   }
 
-  private Outcome play(Assignor assignor, SimulatedGroup group, Shares start) {
-    return start.outcome(assignor.label(), events, events.stream().map(group::apply).toList());
-  }
-
-  Advice advice(List<Outcome> outcomes) {
-    return new Advice(topics, members, lag, events, outcomes);
+  List<Finding> advice(List<Outcome> outcomes, Outcome now) {
+    return new Advice(topics, members, lag, events, outcomes).all(now);
   }
 
   AssignReport report(

@@ -1,10 +1,15 @@
 package dev.kpart.internal.assign;
 
+import java.util.List;
 import java.util.Map;
 
 /** One change to a group, after which it settles. */
 sealed interface Event {
   String text();
+
+  static <E extends Event> List<E> only(Class<E> kind, List<Event> events) {
+    return events.stream().filter(kind::isInstance).map(kind::cast).toList();
+  }
 
   /** A member joins, or comes back from a restart. */
   record Start(Participant member, boolean again) implements Event {

@@ -81,14 +81,8 @@ final class Limits {
   private static void check(String what, long value, long limit, String next) {
     if (value > limit) {
       throw new BadInputException(
-          "The simulation takes at most "
-              + Words.number(limit)
-              + " "
-              + what
-              + ", but this makes "
-              + Words.number(value)
-              + "."
-              + next);
+          "The simulation takes at most %s %s, but this makes %s.%s"
+              .formatted(Words.number(limit), what, Words.number(value), next));
     }
   }
 }

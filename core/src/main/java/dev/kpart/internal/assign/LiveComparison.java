@@ -76,14 +76,14 @@ public final class LiveComparison {
   }
 
   private void withOtherMembers(Comparison comparison, Set<Assignor> chosen) {
-    Comparison.orAll(chosen).forEach(assignor -> outcomes.add(comparison.simulate(assignor)));
+    outcomes.addAll(comparison.simulate(chosen, null));
     String inUse = group.summary().assignor();
     Outcome now =
         outcomes.stream()
             .filter(outcome -> outcome.assignor().equals(inUse))
             .findFirst()
             .orElse(outcomes.get(0));
-    findings.addAll(comparison.advice(outcomes).all(now));
+    findings.addAll(comparison.advice(outcomes, now));
   }
 
   private void withRealMembers(
@@ -103,10 +103,8 @@ public final class LiveComparison {
       return;
     }
     outcomes.add(inUse == null ? real : comparison.resume(inUse, owners));
-    Comparison.orAll(chosen).stream()
-        .filter(assignor -> assignor != inUse)
-        .forEach(assignor -> outcomes.add(comparison.simulate(assignor)));
-    findings.addAll(comparison.advice(outcomes).all(outcomes.get(0)));
+    outcomes.addAll(comparison.simulate(chosen, inUse));
+    findings.addAll(comparison.advice(outcomes, outcomes.get(0)));
     if (inUse == null) {
       findings.add(
           AssignCode.CUSTOM_ASSIGNOR.info(
@@ -143,8 +141,7 @@ public final class LiveComparison {
   }
 
   private Optional<Finding> unowned(List<AssignedMember> owners) {
-    Set<PartitionId> unowned = new TreeSet<>();
-    unowned.addAll(group.lag().byPartition().keySet());
+    Set<PartitionId> unowned = new TreeSet<>(group.lag().byPartition().keySet());
     owners.forEach(owner -> unowned.removeAll(owner.owned));
     return unowned.isEmpty()
         ? Optional.empty()

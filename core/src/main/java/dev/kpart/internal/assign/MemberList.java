@@ -85,11 +85,8 @@ public final class MemberList {
   static void requireTopic(String topic, Set<String> topics) {
     if (!topics.contains(topic)) {
       throw new BadInputException(
-          "There is no topic "
-              + Key.of(topic).quoted()
-              + " here; the topics are "
-              + Words.list(List.copyOf(topics), 10)
-              + ".");
+          "There is no topic %s here; the topics are %s."
+              .formatted(Key.of(topic).quoted(), Words.list(List.copyOf(topics), 10)));
     }
   }
 }

@@ -135,11 +135,8 @@ final class Scenario {
     Participant member = present.get(name);
     if (member == null) {
       throw new BadInputException(
-          "There is no member "
-              + Key.of(name).quoted()
-              + " at that step; the members are "
-              + Words.list(List.copyOf(present.keySet()), 10)
-              + ".");
+          "There is no member %s at that step; the members are %s."
+              .formatted(Key.of(name).quoted(), Words.list(List.copyOf(present.keySet()), 10)));
     }
     return member;
   }

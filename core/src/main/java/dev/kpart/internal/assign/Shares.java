@@ -51,9 +51,7 @@ record Shares(
   Outcome outcome(String name, List<Event> events, List<Step> steps) {
     List<Participant> starters = owners.stream().map(owner -> owner.participant).toList();
     Set<Participant> everyone = new HashSet<>(starters);
-    events.stream()
-        .filter(Event.Start.class::isInstance)
-        .forEach(start -> everyone.add(((Event.Start) start).member()));
+    Event.only(Event.Start.class, events).forEach(start -> everyone.add(start.member()));
     List<Member> members = members(owners, lag);
     int most = owners.stream().mapToInt(owner -> owner.owned.size()).max().orElse(0);
     Long worstLag =

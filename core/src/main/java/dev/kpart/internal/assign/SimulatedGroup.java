@@ -50,8 +50,7 @@ final class SimulatedGroup {
 
   /** Starts from a live group's real ids and owners. */
   List<AssignedMember> resume(List<AssignedMember> live) {
-    live.forEach(
-        owner -> owner(new AssignedMember(owner.participant, owner.memberId, owner.owned)));
+    live.forEach(owner -> owner(owner.copy()));
     return settled();
   }
 
@@ -143,9 +142,7 @@ final class SimulatedGroup {
   /** A copy of the owners as they are at the start, which later events leave alone. */
   private List<AssignedMember> settled() {
     recordOwners();
-    return inOrder().stream()
-        .map(owner -> new AssignedMember(owner.participant, owner.memberId, owner.owned))
-        .toList();
+    return inOrder().stream().map(AssignedMember::copy).toList();
   }
 
   /** A restarted member keeps its place in the listing. */

@@ -11,14 +11,11 @@ import java.util.Map;
 public final class GroupNotes {
   private GroupNotes() {}
 
-  public static Finding pendingOffsets(String group, List<?> partitions) {
+  private static Finding pendingOffsets(String group, List<?> partitions) {
     return GroupCode.OFFSETS_PENDING
         .warning(
-            "Group "
-                + Key.of(group).quoted()
-                + " has offsets pending in an open transaction, on "
-                + Words.list(partitions, 5)
-                + ". Its earlier offsets are used, so it may have read further.",
+            "Group %s has offsets pending in an open transaction, on %s. Its earlier offsets are used, so it may have read further."
+                .formatted(shown(group), Words.list(partitions, 5)),
             "Run this again once the transaction has ended.")
         .about(group);
   }
@@ -27,14 +24,16 @@ public final class GroupNotes {
     return Key.of(group).quoted();
   }
 
+  public static String shown(Collection<String> groups) {
+    return Words.list(groups.stream().map(GroupNotes::shown).toList(), 5);
+  }
+
   public static List<Finding> skipped(Collection<String> forbidden) {
     return forbidden.isEmpty()
         ? List.of()
         : List.of(
             GroupCode.GROUP_SKIPPED.warning(
-                "Not checked, for lack of permission: group "
-                    + Words.list(forbidden.stream().map(GroupNotes::shown).toList(), 5)
-                    + ".",
+                "Not checked, for lack of permission: group " + shown(forbidden) + ".",
                 "Grant this principal Describe on the group."));
   }
 

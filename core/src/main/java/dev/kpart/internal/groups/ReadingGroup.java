@@ -43,6 +43,12 @@ public record ReadingGroup(
     return readers;
   }
 
+  /** Returns it as if it did not read these other topics. */
+  public ReadingGroup ignoring(List<String> topics) {
+    List<String> others = otherTopics.stream().filter(other -> !topics.contains(other)).toList();
+    return new ReadingGroup(snapshot, positions, others, streamsTopics);
+  }
+
   public String group() {
     return snapshot.group();
   }

@@ -11,9 +11,10 @@ import dev.kpart.internal.audit.AuditCode;
 import dev.kpart.internal.groups.GroupCode;
 import dev.kpart.internal.groups.StreamsApplication;
 import dev.kpart.internal.report.FindingCode;
+import dev.kpart.internal.report.FindingProse;
 import dev.kpart.internal.report.ReadCode;
 import dev.kpart.internal.table.Source;
-import dev.kpart.plan.GrowthReport;
+import dev.kpart.plan.GrowthReport.Verdict;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -21,8 +22,14 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The risks of a change of count that need no look at the cluster, and the way to make it. */
-public final class GrowthAdvice {
+/**
+ * The risks of a change of count that need no look at the cluster, and the way to make it.
+ *
+ * @param movesKeys keys can move at the same count too: to another scheme, or to partitions not yet
+ *     in use
+ */
+public record GrowthAdvice(
+    Source source, int from, int to, boolean movesKeys, GrowthContext context) {
 
   private static final List<FindingCode> LASTING_HARM =
       List.of(
@@ -33,62 +40,34 @@ public final class GrowthAdvice {
   private static final List<FindingCode> UNSEEN =
       List.of(ReadCode.CONFIGS_SKIPPED, GroupCode.GROUP_SKIPPED);
 
-  private final boolean live;
-  private final boolean compacted;
-  private final boolean namedByStreams;
-  private final String name;
-  private final String topic;
-  private final String copy;
-  private final int from;
-  private final int to;
-  private GrowthContext context = GrowthContext.NONE;
-  private boolean isTrivial;
-  private @Nullable Scheme toScheme;
-  private final boolean unchanged;
-
-  GrowthAdvice(Source source, int from, int to) {
-    this(source, from, to, false);
-  }
-
-  /** Keys can move at the same count too: to another scheme, or to partitions not yet in use. */
-  GrowthAdvice(Source source, int from, int to, boolean movesKeys) {
-    this.unchanged = to == from && !movesKeys;
-    this.live = source.kind() == Source.Kind.TOPIC;
-    this.compacted = Boolean.TRUE.equals(source.compacted());
-    this.namedByStreams = live && GrowthRisks.isNamedByStreams(source);
-    this.name = source.name();
-    this.topic = live ? source.name() : "TOPIC";
-    this.copy = live ? source.name() + "-" + to : "NEW_TOPIC";
-    this.from = from;
-    this.to = to;
-  }
-
-  /** Takes what its commands need, and whether the whole topic was seen to have no key. */
-  void on(GrowthContext cluster, boolean hasNoKeys, @Nullable Scheme newScheme) {
-    toScheme = newScheme;
-    context = cluster;
-    isTrivial = hasNoKeys;
-  }
-
   /** Throws if a live topic must not get this count in place, given what the checks found. */
-  public static void refuseLastingHarm(
-      String bootstrapServers, Source topic, int to, boolean movesKeys, List<Finding> checks) {
-    GrowthAdvice advice =
-        new GrowthAdvice(topic, Objects.requireNonNull(topic.partitions()), to, movesKeys);
-    advice.on(GrowthContext.at(bootstrapServers), false, null);
-    List<Finding> findings = Stream.concat(advice.risks().stream(), checks.stream()).toList();
-    Answer answer = advice.answer(findings, null);
-    if (answer.verdict() == GrowthReport.Verdict.NOT_IN_PLACE) {
+  public void refuseLastingHarm(List<Finding> checks) {
+    Answer answer =
+        answer(Stream.concat(risks().stream(), checks.stream()).toList(), null, null, false);
+    if (answer.verdict() == Verdict.NOT_IN_PLACE) {
       throw new BadInputException(
           Prose.of("Nothing was changed. %s\n%s", answer.cause(), answer.steps().get(0)));
     }
   }
 
-  /** The verdict, its cause, and what to do. */
-  record Answer(GrowthReport.Verdict verdict, CharSequence cause, List<CharSequence> steps) {}
+  /**
+   * The verdict, its cause, and what to do.
+   *
+   * @param reason the finding whose message is the cause, if one is
+   */
+  public record Answer(
+      Verdict verdict, CharSequence cause, @Nullable Finding reason, List<CharSequence> steps) {
+    Answer(Verdict verdict, CharSequence cause, List<CharSequence> steps) {
+      this(verdict, cause, null, steps);
+    }
+
+    Answer(Verdict verdict, Finding reason, List<CharSequence> steps) {
+      this(verdict, FindingProse.of(reason).message(), reason, steps);
+    }
+  }
 
   List<Finding> risks() {
-    if (unchanged) {
+    if (isUnchanged()) {
       return List.of(
           GrowCode.SAME_COUNT.info("The count is " + from + " already: nothing changes.", null));
     }
@@ -97,20 +76,20 @@ public final class GrowthAdvice {
       risks.add(
           GrowCode.CANNOT_SHRINK.warning(
               "Kafka cannot take partitions away from a topic.",
-              namedByStreams ? null : "Copy it to a smaller one with 'kpart migrate'."));
+              isNamedByStreams() ? null : "Copy it to a smaller one with 'kpart migrate'."));
     } else {
       risks.add(
           GrowCode.ORDER.warning(
               "Kafka leaves a moved key's old records where they are, so a consumer that is behind"
                   + " can read its new records first.",
               null));
-      if (compacted) {
+      if (Boolean.TRUE.equals(source.compacted())) {
         risks.add(
             AuditCode.COMPACTED.warning(
                 "The topic is compacted, one partition at a time. A moved key's last value stays in"
                     + " its old partition for ever: an update does not replace it and a tombstone"
                     + " does not delete it.",
-                namedByStreams
+                isNamedByStreams()
                     ? "Do not grow it in place."
                     : "Do not grow it in place; use 'kpart migrate'."));
       }
@@ -124,14 +103,21 @@ public final class GrowthAdvice {
     return risks;
   }
 
-  /** Takes the scheme for the command that copies, or null if the user must choose it. */
-  Answer answer(List<Finding> findings, @Nullable Scheme sure) {
-    if (unchanged) {
-      return new Answer(GrowthReport.Verdict.UNCHANGED, risks().get(0).message(), List.of());
+  /**
+   * Judges all that was found.
+   *
+   * @param sure the scheme for the command that copies, or null if the user must choose it
+   * @param toScheme null unless the scheme changes
+   * @param isTrivial whether the whole topic was seen to have no key
+   */
+  Answer answer(
+      List<Finding> findings, @Nullable Scheme sure, @Nullable Scheme toScheme, boolean isTrivial) {
+    if (isUnchanged()) {
+      return new Answer(Verdict.UNCHANGED, risks().get(0), List.of());
     }
     NextStep.RunCommand migrate =
         command("migrate")
-            .with(Flag.TO_TOPIC, copy)
+            .with(Flag.TO_TOPIC, isLive() ? topic() + "-" + to : "NEW_TOPIC")
             .with(Flag.PARTITIONS, to)
             .with(Flag.ALL_GROUPS)
             .with(Flag.SCHEME, Objects.toString(toScheme == null ? sure : toScheme, "SCHEME"));
@@ -139,17 +125,16 @@ public final class GrowthAdvice {
         command("grow").with(Flag.TO, to).withAny(Flag.TO_SCHEME, toScheme).with(Flag.EXECUTE);
     Optional<Finding> harm = first(LASTING_HARM, findings);
     if (harm.isPresent()) {
-      return new Answer(
-          GrowthReport.Verdict.NOT_IN_PLACE, harm.get().message(), copySteps(findings, migrate));
+      return new Answer(Verdict.NOT_IN_PLACE, harm.get(), copySteps(findings, migrate));
     }
-    if (isTrivial && live && first(UNSEEN, findings).isEmpty()) {
+    if (isTrivial && isLive() && first(UNSEEN, findings).isEmpty()) {
       return new Answer(
-          GrowthReport.Verdict.IN_PLACE,
+          Verdict.IN_PLACE,
           "Records without a key have no order to lose, so no client needs to stop.",
           List.of(
               "Add the partitions, which cannot be undone:\n  kafka-topics --bootstrap-server %s --alter --topic %s --partitions %s"
                   .formatted(
-                      Words.shellWord(context.bootstrapServers()), Words.shellWord(topic), to),
+                      Words.shellWord(context.bootstrapServers()), Words.shellWord(topic()), to),
               Prose.of(
                   "A group with auto.offset.reset=latest skips what reaches the new partitions"
                       + " before it notices them. If one must not, use this instead, which waits"
@@ -175,49 +160,37 @@ public final class GrowthAdvice {
                     : "Add the partitions, which cannot be undone:\n  %s",
                 grow),
             "Start the producers that you stopped.");
-    if (!live) {
+    if (!isLive()) {
       return new Answer(
-          GrowthReport.Verdict.CANNOT_TELL,
+          Verdict.CANNOT_TELL,
           Prose.of(
               "Compaction and consumer groups show only on the live topic; name it with %s.",
               Flag.TOPIC),
           steps);
     }
     return first(UNSEEN, findings)
-        .map(unseen -> new Answer(GrowthReport.Verdict.CANNOT_TELL, unseen.message(), steps))
+        .map(unseen -> new Answer(Verdict.CANNOT_TELL, unseen, steps))
         .orElse(
             new Answer(
-                GrowthReport.Verdict.IN_PLACE,
+                Verdict.IN_PLACE,
                 "It is not compacted, and no Streams application is seen to read it. A moved key's"
                     + " old records stay where they are, so they must be read first.",
                 steps));
   }
 
-  /** Returns the finding whose message is a report's cause, if one is. */
-  static Optional<Finding> cause(GrowthReport report) {
-    return switch (report.verdict()) {
-      case NOT_IN_PLACE -> first(LASTING_HARM, report.findings());
-      case CANNOT_TELL -> first(UNSEEN, report.findings());
-      case AT_RISK -> report.findings().stream().findFirst();
-      case IN_PLACE, GROWN, UNCHANGED -> Optional.empty();
-    };
-  }
-
   private NextStep.RunCommand command(String name) {
-    return NextStep.run(name + context.clusterFlags()).with(Flag.TOPIC, topic);
+    return NextStep.run(name + context.clusterFlags()).with(Flag.TOPIC, topic());
   }
 
   private List<CharSequence> copySteps(List<Finding> findings, NextStep.RunCommand migrate) {
     if (GrowCode.INTERNAL_TOPIC.isAmong(findings)) {
       return List.of("Leave it as it is.");
     }
-    if (namedByStreams
-        || findings.stream()
-            .anyMatch(
-                found ->
-                    GroupCode.STREAMS_APPLICATION.isAmong(List.of(found))
-                        && name.equals(found.subject())
-                        && StreamsApplication.isInternal(name))) {
+    boolean isOwned =
+        findings.stream()
+            .filter(GroupCode.STREAMS_APPLICATION::is)
+            .anyMatch(found -> source.name().equals(found.subject()));
+    if (isNamedByStreams() || (isOwned && StreamsApplication.isInternal(source.name()))) {
       return List.of(
           "Kafka Streams finds this topic by its name and takes its count from the application's"
               + " inputs, so it would never read a copy. Change the count of those inputs instead;"
@@ -238,9 +211,23 @@ public final class GrowthAdvice {
             : "Start them on the new topic.");
   }
 
+  private boolean isUnchanged() {
+    return to == from && !movesKeys;
+  }
+
+  private boolean isLive() {
+    return source.kind() == Source.Kind.TOPIC;
+  }
+
+  private boolean isNamedByStreams() {
+    return isLive() && GrowthRisks.isNamedByStreams(source);
+  }
+
+  private String topic() {
+    return isLive() ? source.name() : "TOPIC";
+  }
+
   private static Optional<Finding> first(List<FindingCode> codes, List<Finding> findings) {
-    return codes.stream()
-        .flatMap(code -> findings.stream().filter(finding -> finding.code().equals(code.code())))
-        .findFirst();
+    return codes.stream().flatMap(code -> findings.stream().filter(code::is)).findFirst();
   }
 }

@@ -16,15 +16,6 @@ public record GrowthContext(
     String clusterFlags,
     @Nullable Recommendation recommendation,
     @Nullable Duration held) {
-  public static final GrowthContext NONE = at(Flag.BOOTSTRAP_SERVER.placeholder());
-
-  public GrowthContext(
-      String bootstrapServers, String clusterFlags, @Nullable Recommendation recommendation) {
-    this(bootstrapServers, clusterFlags, recommendation, null);
-  }
-
-  public static GrowthContext at(String bootstrapServers) {
-    return new GrowthContext(
-        bootstrapServers, " " + Flag.BOOTSTRAP_SERVER.to(bootstrapServers), null);
-  }
+  public static final GrowthContext NONE =
+      new GrowthContext("BROKER", " " + Flag.BOOTSTRAP_SERVER.to("BROKER"), null, null);
 }

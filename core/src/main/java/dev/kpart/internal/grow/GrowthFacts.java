@@ -92,20 +92,9 @@ public record GrowthFacts(
   }
 
   /** Hands over every key that moves, in an order that depends on the keys alone. */
-  public static void eachMovedKey(
-      KeyTable table, ForecastAssumptions assumptions, int to, Consumer<MovedKey> sink) {
-    eachMovedKey(table, assumptions, to, assumptions.scheme(), sink);
-  }
-
-  /** The same for a change of scheme too. */
-  public static void eachMovedKey(
-      KeyTable table,
-      ForecastAssumptions assumptions,
-      int to,
-      Scheme toScheme,
-      Consumer<MovedKey> sink) {
+  public void eachMovedKey(KeyTable table, Consumer<MovedKey> sink) {
     Scheme scheme = assumptions.scheme();
-    KeyDisplay display = TopicKeys.toShow(table, assumptions.codec()).display();
+    KeyDisplay display = keys.display();
     table.visit(
         key -> {
           int hash = assumptions.hash(scheme, key);

@@ -20,7 +20,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -39,15 +38,18 @@ public final class GrowthFindings {
 
   private static final int FEWEST_OF_A_HOT_KEY = 30;
 
+  /** A report, and the typed answer of which it holds only the text. */
+  public record Advised(GrowthReport report, GrowthAdvice.Answer answer) {}
+
   private GrowthFindings() {}
 
   /** Takes what a look at the live cluster found, beside the facts. */
   public static GrowthReport report(GrowthFacts facts, List<Finding> checks) {
-    return report(facts, checks, null, GrowthContext.NONE);
+    return advise(facts, checks, null, GrowthContext.NONE).report();
   }
 
-  /** The same, and what became of --execute if it was given. */
-  public static GrowthReport report(
+  /** The same with its advice, and what became of --execute if it was given. */
+  public static Advised advise(
       GrowthFacts facts,
       List<Finding> checks,
       @Nullable GrowthOutcome outcome,
@@ -59,7 +61,7 @@ public final class GrowthFindings {
     int from = facts.assumptions().partitions();
     int to = facts.to();
     boolean rehashes = !facts.toScheme().equals(scheme);
-    GrowthAdvice advice = new GrowthAdvice(source, from, to, rehashes);
+    GrowthAdvice advice = new GrowthAdvice(source, from, to, rehashes, context);
     List<Finding> findings = new ArrayList<>(ForecastNotes.ofCount(facts.assumptions(), source));
     findings.addAll(ForecastNotes.ofScheme(facts.assumptions()));
     findings.addAll(
@@ -72,7 +74,7 @@ public final class GrowthFindings {
     }
     boolean isTrivial =
         to > from && pass.keys == 0 && pass.before.totalRecords() > 0 && source.partial() == null;
-    advice.on(context, isTrivial, rehashes ? facts.toScheme() : null);
+
     findings.removeAll(isTrivial ? ForecastNotes.ofScheme(facts.assumptions()) : List.of());
     Recommendation recommendation = context.recommendation();
     findings.addAll(recommendation == null ? List.of() : recommendation.findings());
@@ -89,43 +91,30 @@ public final class GrowthFindings {
                       Words.count(from, "partition")),
               "Run 'kpart audit' first to see why."));
     }
-    String expected = Words.percent(facts.expectedShare(to));
-    (isTrivial || rehashes || recommendation != null || pointless(facts).isPresent()
-            ? OptionalInt.empty()
-            : facts.cheaperCount())
-        .ifPresent(
-            cheaper ->
-                findings.add(
-                    GrowCode.CHEAPER_COUNT.info(
-                        "The cheapest count nearby is %s: it moves %s of all possible keys, against %s at %s.%s"
-                            .formatted(
-                                cheaper,
-                                Words.percent(facts.expectedShare(cheaper)),
-                                expected,
-                                to,
-                                cheaper % from == 0
-                                    ? " At a multiple of "
-                                        + from
-                                        + ", keys move only to the new partitions."
-                                    : ""),
-                        null)));
+
+    if (!isTrivial && !rehashes && recommendation == null && pointless(facts).isEmpty()) {
+      facts.cheaperCount().ifPresent(count -> findings.add(cheaper(facts, count)));
+    }
     findings.addAll(SchemaWording.ofRegistry(facts.keys()));
     findings.addAll(ReadNotes.of(source, "the topic", ""));
     if (outcome != null) {
-      findings.removeIf(
-          finding -> OVERTAKEN.stream().anyMatch(code -> code.isAmong(List.of(finding))));
+      OVERTAKEN.forEach(code -> findings.removeIf(code::is));
       findings.addAll(0, outcome.findings());
     }
     findings.sort(Comparator.comparing(Finding::severity));
     GrowthAdvice.Answer answer =
         outcome == null
-            ? advice.answer(findings, schemeIsSure ? scheme : null)
+            ? advice.answer(
+                findings,
+                schemeIsSure ? scheme : null,
+                rehashes ? facts.toScheme() : null,
+                isTrivial)
             : outcome.answer(to > from, findings);
     String summary =
         isTrivial
             ? "no record has a key, so nothing moves"
             : pass.keys == 0
-                ? expected + " of all possible keys move"
+                ? Words.percent(facts.expectedShare(to)) + " of all possible keys move"
                 : "%s of %s %s (%s)"
                     .formatted(
                         Words.number(pass.movedKeys),
@@ -133,31 +122,48 @@ public final class GrowthFindings {
                         pass.movedKeys == 1 ? "moves" : "move",
                         Words.percent((double) pass.movedKeys / pass.keys));
     Duration held = outcome == null ? context.held() : outcome.held();
-    return new GrowthReport(
-        source.name(),
-        summary,
-        scheme,
-        from,
-        to,
-        recommendation == null ? null : Integer.valueOf(recommendation.count()),
-        source.has(Source.Column.VALUE),
-        pass.keys,
-        pass.before.totalRecords(),
-        pass.movedKeys,
-        pass.movedRecords,
-        pass.movedToExisting,
-        facts.expectedShare(to),
-        pass.moves(),
-        pass.examples(facts.keys().display()),
-        spread(pass.before, pass.keys),
-        spread(pass.after, pass.keys),
-        pass.matrix(),
-        findings,
-        answer.steps().stream().map(CharSequence::toString).toList(),
-        answer.verdict(),
-        answer.cause().toString(),
-        outcome != null && outcome.executed(),
-        held == null ? null : Double.valueOf(held.toMillis() / 1000.0));
+    GrowthReport report =
+        new GrowthReport(
+            source.name(),
+            summary,
+            scheme,
+            from,
+            to,
+            recommendation == null ? null : Integer.valueOf(recommendation.count()),
+            source.has(Source.Column.VALUE),
+            pass.keys,
+            pass.before.totalRecords(),
+            pass.movedKeys,
+            pass.movedRecords,
+            pass.movedToExisting,
+            facts.expectedShare(to),
+            pass.moves(),
+            pass.examples(facts.keys().display()),
+            spread(pass.before, pass.keys),
+            spread(pass.after, pass.keys),
+            pass.matrix(),
+            findings,
+            answer.steps().stream().map(CharSequence::toString).toList(),
+            answer.verdict(),
+            answer.cause().toString(),
+            outcome != null && outcome.executed(),
+            held == null ? null : Double.valueOf(held.toMillis() / 1000.0));
+    return new Advised(report, answer);
+  }
+
+  private static Finding cheaper(GrowthFacts facts, int count) {
+    int from = facts.assumptions().partitions();
+    return GrowCode.CHEAPER_COUNT.info(
+        "The cheapest count nearby is %s: it moves %s of all possible keys, against %s at %s.%s"
+            .formatted(
+                count,
+                Words.percent(facts.expectedShare(count)),
+                Words.percent(facts.expectedShare(facts.to())),
+                facts.to(),
+                count % from == 0
+                    ? " At a multiple of " + from + ", keys move only to the new partitions."
+                    : ""),
+        null);
   }
 
   /** Says so if one key keeps the busiest partition at least twice as busy as it should be. */

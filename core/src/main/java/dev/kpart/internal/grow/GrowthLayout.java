@@ -12,6 +12,7 @@ import dev.kpart.internal.Flag;
 import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.capacity.CapacityCode;
+import dev.kpart.internal.grow.GrowthFindings.Advised;
 import dev.kpart.internal.report.Block;
 import dev.kpart.internal.report.FindingCode;
 import dev.kpart.internal.report.Label;
@@ -27,11 +28,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -43,30 +40,30 @@ public final class GrowthLayout {
   private static final int MOST_TARGETS = 4;
   private static final int EXAMPLES = 3;
 
+  /** Whether more partitions are needed, and would help, comes before how to get them. */
+  private static final List<FindingCode> WHETHER_TO_GROW =
+      List.of(
+          GrowCode.GROWTH_POINTLESS,
+          CapacityCode.RECOMMENDED_COUNT,
+          CapacityCode.NO_COUNT_ENOUGH,
+          CapacityCode.RATE_LOWER_BOUND,
+          SkewCode.PEAK_UNSURE);
+
   /** The cause and the steps say what these do. JSON lists them all the same. */
-  private static final Set<String> SAID_ABOVE =
-      Stream.of(
-              GrowCode.ORDER,
-              GrowCode.STATEFUL_PROCESSORS,
-              GrowCode.PRODUCERS_KEEP_OLD_COUNT,
-              GrowCode.SAME_COUNT,
-              GrowCode.GROWTH_POINTLESS,
-              CapacityCode.RECOMMENDED_COUNT,
-              CapacityCode.NO_COUNT_ENOUGH,
-              CapacityCode.RATE_LOWER_BOUND,
-              SkewCode.PEAK_UNSURE)
-          .map(FindingCode::code)
-          .collect(Collectors.toSet());
+  private static final List<FindingCode> SAID_ABOVE =
+      List.of(
+          GrowCode.ORDER,
+          GrowCode.STATEFUL_PROCESSORS,
+          GrowCode.PRODUCERS_KEEP_OLD_COUNT,
+          GrowCode.SAME_COUNT);
 
   /** These bear only on a growth by other means than --execute, or tell that all is well. */
-  private static final Set<String> LEFT_OUT_OF_A_PLAN =
-      Stream.of(
-              GrowCode.GROUP_MAY_SKIP,
-              GrowCode.NO_LAG,
-              GrowCode.OTHER_TOPICS,
-              GrowCode.PRODUCERS_SKIPPED)
-          .map(FindingCode::code)
-          .collect(Collectors.toSet());
+  private static final List<FindingCode> LEFT_OUT_OF_A_PLAN =
+      List.of(
+          GrowCode.GROUP_MAY_SKIP,
+          GrowCode.NO_LAG,
+          GrowCode.OTHER_TOPICS,
+          GrowCode.PRODUCERS_SKIPPED);
 
   /** The keys that move between every pair of counts. */
   public record Matrix(GrowthReport report) implements Block.Chart {}
@@ -74,15 +71,16 @@ public final class GrowthLayout {
   private GrowthLayout() {}
 
   /** Lays out what became of --execute, without the forecast's tables. */
-  public static Layout ofOutcome(GrowthReport report) {
+  public static Layout ofOutcome(Advised growth) {
     Layout out = new Layout();
-    answer(report, out);
-    findings(report, finding -> !GrowCode.OTHER_TOPICS.is(finding), out);
-    forecast(report, out.onPage());
+    answer(growth, List.of(GrowCode.OTHER_TOPICS), out);
+    forecast(growth.report(), out.onPage());
     return out;
   }
 
-  private static void answer(GrowthReport report, Layout out) {
+  private static void answer(Advised growth, List<FindingCode> leftOut, Layout out) {
+    GrowthReport report = growth.report();
+    GrowthAdvice.Answer answer = growth.answer();
 
     String change =
         report.from() == report.to()
@@ -90,47 +88,34 @@ public final class GrowthLayout {
             : (report.source().isEmpty() ? "" : report.source() + " ")
                 + "from %d to %d: %s".formatted(report.from(), report.to(), report.summary());
     out.headline(label(report), "", (change + "\n" + sentence(report)).strip());
-    out.labelled("CAUSE", report.cause());
+    out.labelled("CAUSE", answer.cause());
     String first = report.verdict() == GrowthReport.Verdict.GROWN ? "NEXT" : "FIX";
     Layout steps = out.section(report.executed() ? "What to do now" : "The safe way", null);
-    for (int i = 0; i < report.steps().size(); i++) {
-      steps.labelled(i == 0 ? first : "THEN", report.steps().get(i));
+    for (int i = 0; i < answer.steps().size(); i++) {
+      steps.labelled(i == 0 ? first : "THEN", answer.steps().get(i));
     }
-  }
-
-  private static void findings(GrowthReport report, Predicate<Finding> wanted, Layout out) {
-    List<Finding> rest =
-        report.findings().stream()
-            .filter(wanted)
-            .filter(
-                finding ->
-                    !SAID_ABOVE.contains(finding.code())
-                        && !GrowthAdvice.cause(report).equals(Optional.of(finding)))
-            .toList();
+    List<Finding> rest = new ArrayList<>(report.findings());
+    rest.removeIf(finding -> finding.equals(answer.reason()));
+    Stream.of(WHETHER_TO_GROW, SAID_ABOVE, leftOut)
+        .flatMap(List::stream)
+        .forEach(code -> rest.removeIf(code::is));
     if (!rest.isEmpty()) {
       out.blank();
       rest.forEach(out::finding);
     }
   }
 
-  public static Layout of(GrowthReport report) {
+  public static Layout of(Advised growth) {
     Layout out = new Layout();
-    whetherToGrow(report, out);
-    answer(report, out);
-    findings(report, finding -> !LEFT_OUT_OF_A_PLAN.contains(finding.code()), out);
-    forecast(report, out.blank());
+    whetherToGrow(growth.report(), out);
+    answer(growth, LEFT_OUT_OF_A_PLAN, out);
+    forecast(growth.report(), out.blank());
     return out;
   }
 
-  /** Whether more partitions are needed, and would help, comes before how to get them. */
   private static void whetherToGrow(GrowthReport report, Layout out) {
     List<Finding> first =
-        Stream.<FindingCode>of(
-                GrowCode.GROWTH_POINTLESS,
-                CapacityCode.RECOMMENDED_COUNT,
-                CapacityCode.NO_COUNT_ENOUGH,
-                CapacityCode.RATE_LOWER_BOUND,
-                SkewCode.PEAK_UNSURE)
+        WHETHER_TO_GROW.stream()
             .flatMap(code -> report.findings().stream().filter(code::is))
             .toList();
     for (Finding finding : first) {

@@ -24,11 +24,6 @@ import org.jspecify.annotations.Nullable;
 public final class GrowthRisks {
   private static final int MOST_NAMED = 8;
 
-  /**
-   * The idempotent producers that the brokers remember, and the latest timestamp that one wrote.
-   */
-  public record KnownProducers(long count, long latest) {}
-
   private final TopicOffsets offsets;
   private final Map<String, Integer> counts;
   private final List<Finding> findings = new ArrayList<>();
@@ -42,10 +37,11 @@ public final class GrowthRisks {
    * Judges one look at the topic.
    *
    * @param counts the partition counts of the other topics that its groups read
-   * @param producers null if the brokers would not list them
+   * @param producers the last timestamp of each idempotent producer; null if the brokers would not
+   *     list them
    */
   public static List<Finding> of(
-      GrowthSnapshot seen, Map<String, Integer> counts, @Nullable KnownProducers producers) {
+      GrowthSnapshot seen, Map<String, Integer> counts, @Nullable Map<Long, Long> producers) {
     GrowthRisks risks = new GrowthRisks(seen.offsets(), counts);
     risks.groups(seen.groups());
     risks.producers(producers);
@@ -183,14 +179,15 @@ public final class GrowthRisks {
     }
   }
 
-  private void producers(@Nullable KnownProducers known) {
+  private void producers(@Nullable Map<Long, Long> known) {
     String seen =
-        known == null || known.count() == 0
+        known == null || known.isEmpty()
             ? ""
             : " The brokers remember %s; the latest record is stamped %s."
                 .formatted(
-                    count(known.count(), "idempotent producer"),
-                    Words.time(Instant.ofEpochMilli(known.latest())));
+                    count(known.size(), "idempotent producer"),
+                    Words.time(
+                        Instant.ofEpochMilli(known.values().stream().reduce(0L, Math::max))));
     warn(
         GrowCode.PRODUCERS_KEEP_OLD_COUNT,
         "A running producer keeps the old count for up to 5 min (metadata.max.age.ms), while a new"

@@ -24,6 +24,8 @@ public final class HandoverReadiness {
   /** A producer must outwait a hold by this much, to learn how it ended. */
   private static final long SPARE_MILLIS = 5_000;
 
+  public static final Duration USUAL_HOLD = Duration.ofSeconds(10);
+
   public static final Duration LONGEST_HOLD =
       Duration.ofMillis(HandoverProtocol.LONGEST_PATIENCE_MILLIS - SPARE_MILLIS);
 

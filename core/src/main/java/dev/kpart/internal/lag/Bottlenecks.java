@@ -1,12 +1,7 @@
 package dev.kpart.internal.lag;
 
-import dev.kpart.internal.lag.Bottleneck.BusyPartitions;
-import dev.kpart.internal.lag.Bottleneck.CatchingUp;
-import dev.kpart.internal.lag.Bottleneck.HotKeys;
-import dev.kpart.internal.lag.Bottleneck.SlowMembers;
-import dev.kpart.internal.lag.Bottleneck.TooFewConsumers;
-import dev.kpart.internal.lag.Bottleneck.UnevenAssignment;
-import dev.kpart.internal.lag.Bottleneck.UnknownRates;
+import dev.kpart.Finding;
+import dev.kpart.internal.lag.LagReport.Cause;
 import dev.kpart.internal.lag.LagReport.HotKey;
 import dev.kpart.internal.lag.LagReport.State;
 import dev.kpart.internal.offsets.PartitionId;
@@ -17,8 +12,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
-/** Sorts the members that are behind by what holds each back. */
+/** Sorts the members that are behind by what holds each back. They read as fast as they can. */
 final class Bottlenecks {
   /**
    * How many times faster than a slow member another must be that keeps up, or that is behind too.
@@ -35,14 +31,27 @@ final class Bottlenecks {
 
   private static final double SOON_SECONDS = 60;
 
+  /** What holds back some members, which have so much lag. */
+  record Bottleneck(Cause cause, long lag, List<HotKey> hotKeys, Finding finding) {}
+
   private enum Kind {
-    SLOW,
-    HOT_KEY,
-    UNEVEN,
-    BUSY_PARTITION,
-    TOO_FEW,
-    CATCHING_UP,
-    UNKNOWN
+    SLOW(Cause.SLOW_MEMBER),
+    /** A few keys bring most of the surplus of their partitions. */
+    HOT_KEY(Cause.HOT_KEY),
+    UNEVEN(Cause.UNEVEN_ASSIGNMENT),
+    /** One partition gets more than the others, and no key is the reason. */
+    BUSY_PARTITION(Cause.UNEVEN_ASSIGNMENT),
+    TOO_FEW(Cause.TOO_FEW_CONSUMERS),
+    /** They are gaining on their backlog, and nothing is seen to be wrong now. */
+    CATCHING_UP(Cause.NONE),
+    /** They commit too rarely for their rates to be known. */
+    UNKNOWN(Cause.CANNOT_TELL);
+
+    final Cause cause;
+
+    Kind(Cause cause) {
+      this.cause = cause;
+    }
   }
 
   private final ObservedGroup group;
@@ -60,10 +69,7 @@ final class Bottlenecks {
   /** Returns them with the most lag first, and those that name no fault last. */
   List<Bottleneck> find() {
     if (group.isShared()) {
-      ObservedMember all =
-          ObservedMember.unnamed(
-              group.partitions().stream().filter(p -> states.of(p) == State.BEHIND).toList());
-      return all.commits().isEmpty() ? List.of() : List.of(new Bottleneck.TooFewSharers(all));
+      return sharers();
     }
     Map<Kind, List<ObservedMember>> byKind = new EnumMap<>(Kind.class);
     members.stream()
@@ -77,10 +83,20 @@ final class Bottlenecks {
         .sorted(
             Comparator.comparing(
                     (Bottleneck found) ->
-                        found.cause() == LagReport.Cause.NONE
-                            || found.cause() == LagReport.Cause.CANNOT_TELL)
+                        found.cause() == Cause.NONE || found.cause() == Cause.CANNOT_TELL)
                 .thenComparing(found -> -found.lag()))
         .toList();
+  }
+
+  /** A share group's members draw on the same partitions, so only their sum can be judged. */
+  private List<Bottleneck> sharers() {
+    ObservedMember all = ObservedMember.unnamed(states.behind(group.partitions()));
+    if (all.commits().isEmpty()) {
+      return List.of();
+    }
+    Cause cause = isSoonDone(all) ? Cause.NONE : Cause.TOO_FEW_CONSUMERS;
+    Finding finding = new BottleneckFindings(group, List.of(all)).sharers(isSoonDone(all));
+    return List.of(new Bottleneck(cause, all.lag(), List.of(), finding));
   }
 
   private Kind kind(ObservedMember member) {
@@ -96,7 +112,7 @@ final class Bottlenecks {
     if (othersHaveRoom && load.bestShare(members.size()) < BETTER_SHARE * load.of(member)) {
       return Kind.UNEVEN;
     }
-    if (othersHaveRoom && !busy(member).isEmpty()) {
+    if (othersHaveRoom && busy(member).findAny().isPresent()) {
       return Kind.BUSY_PARTITION;
     }
     if (!hasRate(member)) {
@@ -114,7 +130,7 @@ final class Bottlenecks {
     return isSoonDone(member) ? Kind.CATCHING_UP : Kind.TOO_FEW;
   }
 
-  static boolean isSoonDone(ObservedMember member) {
+  private static boolean isSoonDone(ObservedMember member) {
     return member.lag() < SOON_SECONDS * (member.outRate() - member.inRate());
   }
 
@@ -124,43 +140,44 @@ final class Bottlenecks {
   }
 
   private Bottleneck bottleneck(Kind kind, List<ObservedMember> held) {
-    return switch (kind) {
-      case SLOW -> new SlowMembers(held, usualRate(held.get(0)));
-      case HOT_KEY ->
-          new HotKeys(
-              held,
-              held.stream().flatMap(member -> hotKeys(member).stream()).toList(),
-              held.stream()
-                  .anyMatch(
-                      member ->
-                          hotKeys(member).stream()
-                              .anyMatch(key -> key.inRate() > member.outRateAtMost())));
-      case UNEVEN -> uneven(held);
-      case BUSY_PARTITION ->
-          new BusyPartitions(held, held.stream().flatMap(member -> busy(member).stream()).toList());
-      case TOO_FEW -> tooFew(held);
-      case CATCHING_UP -> new CatchingUp(held);
-      case UNKNOWN -> new UnknownRates(held);
-    };
+    BottleneckFindings words = new BottleneckFindings(group, held);
+    List<HotKey> hot =
+        kind == Kind.HOT_KEY
+            ? held.stream().flatMap(member -> hotKeys(member).stream()).toList()
+            : List.of();
+    Finding finding =
+        switch (kind) {
+          case SLOW -> words.slow(usualRate(held.get(0)));
+          case HOT_KEY -> words.hotKeys(hot, held.stream().anyMatch(this::isOutrunByOneKey));
+          case UNEVEN -> uneven(held, words);
+          case BUSY_PARTITION -> words.busyPartitions(held.stream().flatMap(this::busy).toList());
+          case TOO_FEW -> tooFew(held, words);
+          case CATCHING_UP -> words.catchingUp();
+          case UNKNOWN -> words.unknownRates();
+        };
+    return new Bottleneck(
+        kind.cause, held.stream().mapToLong(ObservedMember::lag).sum(), hot, finding);
   }
 
-  private Bottleneck uneven(List<ObservedMember> held) {
+  private boolean isOutrunByOneKey(ObservedMember member) {
+    return hotKeys(member).stream().anyMatch(key -> key.inRate() > member.outRateAtMost());
+  }
+
+  private Finding uneven(List<ObservedMember> held, BottleneckFindings words) {
     Inflow load = load(held.get(0));
     int fewest =
         members.stream().mapToInt(member -> member.partitions().size()).min().orElseThrow();
-    return new UnevenAssignment(
-        held,
+    return words.uneven(
         held.stream().mapToDouble(load::of).sum() / load.total(),
-        (int) members.stream().filter(member -> member.partitions().isEmpty()).count(),
+        members.stream().filter(member -> member.partitions().isEmpty()).count(),
         held.get(0).partitions().size() > fewest + 1);
   }
 
-  private Bottleneck tooFew(List<ObservedMember> held) {
+  private Finding tooFew(List<ObservedMember> held, BottleneckFindings words) {
     double rate = held.stream().mapToDouble(ObservedMember::outRate).average().orElseThrow();
     double inflow = members.stream().mapToDouble(ObservedMember::inRate).sum();
     long working = members.stream().filter(member -> !member.partitions().isEmpty()).count();
-    return new TooFewConsumers(
-        held,
+    return words.tooFew(
         rate,
         (int) Math.max(working + 1.0, Math.ceil(inflow / rate)),
         held.stream().anyMatch(member -> member.partitions().size() > 1),
@@ -220,11 +237,10 @@ final class Bottlenecks {
     return hot;
   }
 
-  private List<PartitionId> busy(ObservedMember member) {
+  private Stream<PartitionId> busy(ObservedMember member) {
     return behind(member).stream()
         .filter(p -> carries(member, p) && load(member).isBusy(p))
-        .map(p -> p.id)
-        .toList();
+        .map(p -> p.id);
   }
 
   /** A skewed partition of a quiet topic is not what keeps its member busy. */
@@ -254,6 +270,6 @@ final class Bottlenecks {
   }
 
   private List<ObservedPartition> behind(ObservedMember member) {
-    return member.partitions().stream().filter(p -> states.of(p) == State.BEHIND).toList();
+    return states.behind(member.partitions());
   }
 }

@@ -9,6 +9,8 @@ import dev.kpart.internal.offsets.PartitionId;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -56,5 +58,13 @@ record Fault(Cause cause, State state, List<ObservedPartition> partitions, Findi
 
   static String names(List<ObservedPartition> partitions) {
     return Words.list(partitions.stream().map(p -> p.id).toList(), NAMED);
+  }
+
+  /** Gives each of the first few a line of its own. */
+  static <T> String lines(List<T> items, Function<T, String> line) {
+    return items.stream()
+        .limit(NAMED)
+        .map(one -> "\n" + line.apply(one))
+        .collect(Collectors.joining());
   }
 }

@@ -19,7 +19,11 @@ public final class GroupsLayout {
 
   /** Takes the step that gives one group's whole report. */
   public static Layout of(GroupsReport report, Function<String, NextStep> explain) {
-    Layout out = new Layout().headline(Label.of(report.verdict()), "", report.summary());
+    Label worst =
+        report.verdict() == Verdict.PROBLEMS
+            ? LagLayout.label(report.groups().get(0))
+            : Label.of(report.verdict());
+    Layout out = new Layout().headline(worst, "", report.summary());
     report.findings().forEach(finding -> out.blank().finding(finding));
     if (!report.groups().isEmpty()) {
       out.blank()
@@ -27,21 +31,7 @@ public final class GroupsLayout {
           .table(
               "llrrrl",
               List.of("", "group", "members", "lag", "behind", "cause"),
-              report.groups().stream()
-                  .map(
-                      group ->
-                          List.of(
-                              group.verdict() == Verdict.INCONCLUSIVE
-                                  ? new Label("?", Tone.WARN)
-                                  : Label.of(group.verdict()),
-                              explain.apply(group.group()) instanceof NextStep.RunCommand run
-                                  ? new Cell.Linked(group.group(), run)
-                                  : group.group(),
-                              Words.number(group.members().size()),
-                              Words.number(group.lag()),
-                              LagLayout.behind(group.secondsBehind()),
-                              group.cause() == LagReport.Cause.NONE ? "" : Words.of(group.cause())))
-                  .toList());
+              report.groups().stream().map(group -> row(group, explain)).toList());
     }
     for (LagReport group :
         report.groups().stream()
@@ -56,5 +46,19 @@ public final class GroupsLayout {
       part.line(Prose.of("NEXT  %s", explain.apply(group.group())));
     }
     return out.blank();
+  }
+
+  private static List<?> row(LagReport group, Function<String, NextStep> explain) {
+    return List.of(
+        group.verdict() == Verdict.INCONCLUSIVE
+            ? new Label("?", Tone.WARN)
+            : LagLayout.label(group),
+        explain.apply(group.group()) instanceof NextStep.RunCommand run
+            ? new Cell.Linked(group.group(), run)
+            : group.group(),
+        Words.number(group.members().size()),
+        Words.number(group.lag()),
+        LagLayout.behind(group.secondsBehind()),
+        group.cause() == LagReport.Cause.NONE ? "" : Words.of(group.cause()));
   }
 }

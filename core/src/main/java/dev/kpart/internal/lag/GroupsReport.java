@@ -17,12 +17,7 @@ public record GroupsReport(
     Verdict verdict, String summary, List<LagReport> groups, List<Finding> findings) {
   private static final Comparator<LagReport> WORST_FIRST =
       Comparator.comparing(LagReport::verdict)
-          .thenComparing(
-              group ->
-                  group.findings().stream()
-                      .map(Finding::severity)
-                      .min(Comparator.naturalOrder())
-                      .orElse(Finding.Severity.INFO))
+          .thenComparing(LagReport::worst)
           .thenComparing(group -> group.lostRecords() == 0)
           .thenComparingLong(group -> -group.lag())
           .thenComparing(LagReport::group);

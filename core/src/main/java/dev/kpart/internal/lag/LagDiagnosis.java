@@ -3,6 +3,7 @@ package dev.kpart.internal.lag;
 import dev.kpart.Finding;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.groups.GroupMember;
+import dev.kpart.internal.lag.Bottlenecks.Bottleneck;
 import dev.kpart.internal.lag.LagReport.Cause;
 import dev.kpart.internal.lag.LagReport.State;
 import dev.kpart.internal.offsets.PartitionId;
@@ -66,7 +67,7 @@ public final class LagDiagnosis {
 
   /** Returns the partitions whose backlog the report needs. */
   public List<ObservedPartition> behind() {
-    return group.partitions().stream().filter(p -> states.of(p) == State.BEHIND).toList();
+    return states.behind(group.partitions());
   }
 
   /** Returns the partitions whose retention it needs. */
@@ -84,7 +85,7 @@ public final class LagDiagnosis {
     List<Finding> own = new ArrayList<>();
     faults.forEach(fault -> own.add(fault.finding()));
     own.addAll(standing.certain());
-    bottlenecks.forEach(one -> own.add(one.finding(group)));
+    bottlenecks.forEach(one -> own.add(one.finding()));
     deadline.ifPresent(first -> own.add(Retention.warning(group, first)));
     // In a loop every partition is in doubt, for the one reason that has been given.
     if (faults.isEmpty() || !group.rebalanced()) {
@@ -111,18 +112,14 @@ public final class LagDiagnosis {
             .map(first -> Instant.ofEpochSecond(group.now() / 1000 + Math.round(first.seconds())))
             .orElse(null),
         whole.churn().rebalances(),
-        timed(group.partitions().stream().mapToDouble(ObservedPartition::inRate).sum()),
+        timed(group.inRate()),
         timed(group.partitions().stream().mapToDouble(this::outRate).sum()),
         partitions,
         group.members().stream()
             .map(this::member)
             .sorted(Comparator.comparingLong(member -> -member.lag()))
             .toList(),
-        bottlenecks.stream()
-            .flatMap(
-                found ->
-                    found instanceof Bottleneck.HotKeys hot ? hot.keys().stream() : Stream.empty())
-            .toList(),
+        bottlenecks.stream().flatMap(found -> found.hotKeys().stream()).toList(),
         findings);
   }
 
@@ -166,7 +163,7 @@ public final class LagDiagnosis {
     if (p.isPastEnd()) {
       return null;
     }
-    if (p.lag() <= ObservedPartition.HARMLESS_LAG || next.isOnlyGaps(p)) {
+    if (!p.lags() || next.isOnlyGaps(p)) {
       return 0L;
     }
     Duration age = next.age(group, p);

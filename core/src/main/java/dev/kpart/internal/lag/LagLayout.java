@@ -3,6 +3,7 @@ package dev.kpart.internal.lag;
 import static dev.kpart.internal.Words.count;
 import static dev.kpart.internal.Words.number;
 
+import dev.kpart.Finding;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.report.Cell;
 import dev.kpart.internal.report.Label;
@@ -22,7 +23,7 @@ public final class LagLayout {
     String watched = seconds == null ? null : Words.duration(Math.round(seconds * 1000));
     Layout out =
         new Layout()
-            .headline(Label.of(report.verdict()), "", report.summary())
+            .headline(label(report), "", report.summary())
             .figure("Lag", number(report.lag()), "of group " + report.group())
             .figure("Behind", behind(report.secondsBehind()), "the oldest unread record")
             .figure("Written", rate(report.inRate()), "a second")
@@ -55,6 +56,13 @@ public final class LagLayout {
       partitions(report.partitions(), out.blank().section("Partitions", "The most lag first."));
     }
     return out.blank();
+  }
+
+  /** A cause whose finding is only a warning, such as a group without members, is one here too. */
+  static Label label(LagReport report) {
+    return report.hasProblems() && report.worst() != Finding.Severity.ERROR
+        ? Label.of(Finding.Severity.WARNING)
+        : Label.of(report.verdict());
   }
 
   static String behind(@Nullable Long seconds) {

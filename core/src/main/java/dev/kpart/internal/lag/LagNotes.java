@@ -68,11 +68,7 @@ record LagNotes(ObservedGroup group, PartitionStates states, List<Stall> stalls)
     Set<ObservedPartition> counted = new HashSet<>(group.partitions());
     List<String> left =
         group.all().stream()
-            .filter(
-                p ->
-                    !counted.contains(p)
-                        && p.hasCommit()
-                        && p.lag() > ObservedPartition.HARMLESS_LAG)
+            .filter(p -> !counted.contains(p) && p.hasCommit() && p.lags())
             .map(p -> p.id.topic())
             .distinct()
             .toList();

@@ -4,6 +4,7 @@ import dev.kpart.Finding;
 import dev.kpart.Key;
 import dev.kpart.audit.Verdict;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -149,5 +150,12 @@ public record LagReport(
 
   public boolean hasProblems() {
     return cause != Cause.NONE && cause != Cause.CANNOT_TELL;
+  }
+
+  Finding.Severity worst() {
+    return findings.stream()
+        .map(Finding::severity)
+        .min(Comparator.naturalOrder())
+        .orElse(Finding.Severity.INFO);
   }
 }

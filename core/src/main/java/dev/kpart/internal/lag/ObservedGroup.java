@@ -83,7 +83,7 @@ public final class ObservedGroup {
 
   /** Returns the partitions on which more than a marker is unread. */
   public List<ObservedPartition> lagging() {
-    return partitions.stream().filter(p -> p.lag() > ObservedPartition.HARMLESS_LAG).toList();
+    return partitions.stream().filter(ObservedPartition::lags).toList();
   }
 
   /** Returns its topics of which some offsets could not be had. */
@@ -202,6 +202,10 @@ public final class ObservedGroup {
 
   long lag() {
     return partitions.stream().mapToLong(ObservedPartition::lag).sum();
+  }
+
+  double inRate() {
+    return partitions.stream().mapToDouble(ObservedPartition::inRate).sum();
   }
 
   /** Every member, with or without partitions, in order of name. */

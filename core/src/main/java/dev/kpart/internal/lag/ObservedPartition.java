@@ -96,6 +96,11 @@ public final class ObservedPartition {
     return brokersLag == null ? offsets : Math.min(offsets, brokersLag);
   }
 
+  /** Returns whether more than a marker is unread. */
+  boolean lags() {
+    return lag() > HARMLESS_LAG;
+  }
+
   /** The samples at which the committed offset was another than before. */
   List<Integer> commits() {
     return commits;

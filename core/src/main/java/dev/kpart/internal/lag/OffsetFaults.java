@@ -5,8 +5,6 @@ import dev.kpart.internal.lag.LagReport.Cause;
 import dev.kpart.internal.lag.LagReport.State;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
-import java.util.stream.Collectors;
 
 /** Committed offsets that lie outside their partition's log. */
 final class OffsetFaults {
@@ -23,7 +21,7 @@ final class OffsetFaults {
             .formatted(
                 group.shown(),
                 Fault.names(past),
-                lines(
+                Fault.lines(
                     past,
                     p ->
                         "%s stands at offset %d, and its log %s at %d."
@@ -62,7 +60,7 @@ final class OffsetFaults {
                 Words.count(lost(group), "record", "was", "were"),
                 group.shown(),
                 group.after().hasMembers() ? "" : " It has no members.",
-                lines(
+                Fault.lines(
                     overtaken,
                     p ->
                         "%s %s at offset %d, and its log starts at %d."
@@ -102,13 +100,5 @@ final class OffsetFaults {
             && worst.end() - worst.committed() <= p.inRate() * WatchLength.LONGEST_INTERVAL_SECONDS
             && (!p.commits().isEmpty() || group.seconds() < WatchLength.LONGEST_INTERVAL_SECONDS);
     return mayBeRead || worst.deleted() <= ObservedPartition.HARMLESS_LAG ? 0 : worst.deleted();
-  }
-
-  private static String lines(
-      List<ObservedPartition> partitions, Function<ObservedPartition, String> line) {
-    return partitions.stream()
-        .limit(Fault.NAMED)
-        .map(p -> "\n" + line.apply(p))
-        .collect(Collectors.joining());
   }
 }

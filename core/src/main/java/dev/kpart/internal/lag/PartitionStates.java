@@ -26,7 +26,7 @@ final class PartitionStates {
         member.partitions().forEach(p -> states.put(p.id, state(group, member, p, next)));
       }
     }
-    stalls.forEach(stall -> states.put(stall.partition().id, state(stall)));
+    stalls.forEach(stall -> states.put(stall.partition().id, stall.reason().state));
     faults.forEach(fault -> fault.partitions().forEach(p -> states.put(p.id, fault.state())));
   }
 
@@ -34,12 +34,16 @@ final class PartitionStates {
     return requireNonNull(states.get(partition.id));
   }
 
+  List<ObservedPartition> behind(List<ObservedPartition> among) {
+    return among.stream().filter(p -> of(p) == State.BEHIND).toList();
+  }
+
   private static State state(
       ObservedGroup group, ObservedMember member, ObservedPartition p, NextRecords next) {
-    if (p.wentBack() || (p.isHeldByTransaction() && p.lag() > ObservedPartition.HARMLESS_LAG)) {
+    if (p.wentBack() || (p.isHeldByTransaction() && p.lags())) {
       return State.CANNOT_TELL;
     }
-    if (p.lag() <= ObservedPartition.HARMLESS_LAG || next.isOnlyGaps(p)) {
+    if (!p.lags() || next.isOnlyGaps(p)) {
       return State.KEEPING_UP;
     }
     if (group.isPasted()) {
@@ -67,14 +71,5 @@ final class PartitionStates {
       return State.BEHIND;
     }
     return 5 * growth > p.arrivals() ? State.CANNOT_TELL : State.KEEPING_UP;
-  }
-
-  private static State state(Stall stall) {
-    return switch (stall.reason()) {
-      case UNOWNED -> State.UNOWNED;
-      case PASSED_OVER, MEMBER_SILENT, GROUP_SILENT, OUTLIVES_OWNERS -> State.STUCK;
-      case AWAITING_TURN -> State.BEHIND;
-      case OVERDUE, UNDECIDED -> State.CANNOT_TELL;
-    };
   }
 }

@@ -22,7 +22,7 @@ record StallFindings(ObservedGroup group, List<Stall> stalls, KafkaTools tools) 
   /** Partitions that are stuck, or that have no owner. */
   List<Finding> certain() {
     return Stream.of(
-            finding(Stall::isStuck, this::stuck),
+            finding(stall -> stall.reason().state == LagReport.State.STUCK, this::stuck),
             finding(stall -> stall.reason() == Reason.UNOWNED, this::unowned))
         .flatMap(Optional::stream)
         .toList();
@@ -98,10 +98,7 @@ record StallFindings(ObservedGroup group, List<Stall> stalls, KafkaTools tools) 
   }
 
   static String details(List<Stall> some) {
-    return some.stream()
-        .limit(Fault.NAMED)
-        .map(stall -> "\n" + detail(stall))
-        .collect(Collectors.joining());
+    return Fault.lines(some, StallFindings::detail);
   }
 
   private static String detail(Stall stall) {
@@ -138,7 +135,7 @@ record StallFindings(ObservedGroup group, List<Stall> stalls, KafkaTools tools) 
   }
 
   private static String names(List<Stall> some) {
-    return Words.list(some.stream().map(stall -> stall.partition().id).toList(), Fault.NAMED);
+    return Fault.names(some.stream().map(Stall::partition).toList());
   }
 
   static Prose watchLonger(ObservedGroup group) {

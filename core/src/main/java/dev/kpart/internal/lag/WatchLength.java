@@ -63,7 +63,7 @@ public final class WatchLength {
                 member.partitions().stream()
                     .anyMatch(
                         p ->
-                            p.lag() > ObservedPartition.HARMLESS_LAG
+                            p.lags()
                                 && (p.hasCommit() || p.arrivals() > 0)
                                 && !p.isBetweenRareCommits()))
         .toList();

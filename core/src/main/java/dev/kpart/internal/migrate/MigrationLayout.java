@@ -2,8 +2,10 @@ package dev.kpart.internal.migrate;
 
 import dev.kpart.Key;
 import dev.kpart.internal.Flag;
+import dev.kpart.internal.NextStep;
 import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
+import dev.kpart.internal.groups.GroupNotes;
 import dev.kpart.internal.migrate.MigrationReport.Group;
 import dev.kpart.internal.migrate.MigrationReport.Stage;
 import dev.kpart.internal.report.Layout;
@@ -37,17 +39,13 @@ public final class MigrationLayout {
                       report.heldBy().isEmpty()
                           ? Prose.of("Repeat this to copy more, or %s.", Flag.FOLLOW.after("add"))
                           : "Repeat this once group "
-                              + Words.list(
-                                  report.heldBy().stream()
-                                      .map(group -> Key.of(group).quoted())
-                                      .toList(),
-                                  5)
+                              + GroupNotes.shown(report.heldBy())
                               + " has read on.",
                       Flag.PRECOPY,
                       report.toTopic()));
       case DONE -> {
         if (!report.hasProblems() && report.caughtUp() + report.skippedRecords() == 0) {
-          cutOver(report, out);
+          procedure(report, "To cut over:", afterTheCopy(report), out);
         }
       }
       case CATCH_UP_PLAN, FOLLOWED, FAILED -> {}
@@ -208,17 +206,8 @@ public final class MigrationLayout {
                         + " settings, and gives the groups their offsets on the target.",
                     Flag.EXECUTE)));
     steps.addAll(afterTheCopy(report));
-    numbered(
-        out.blank().text("For a short pause, run this command again with the same arguments:"),
-        steps);
-    fence(report, out);
-    notFollowing(report, out);
-  }
-
-  private static void cutOver(MigrationReport report, Layout out) {
-    numbered(out.blank().text("To cut over:"), afterTheCopy(report));
-    fence(report, out);
-    notFollowing(report, out);
+    procedure(
+        report, "For a short pause, run this command again with the same arguments:", steps, out);
   }
 
   private static List<CharSequence> afterTheCopy(MigrationReport report) {
@@ -230,26 +219,21 @@ public final class MigrationLayout {
         "run this command once more: it exits with 0 only if no record has reached %s since. Then delete %s and %s%s."
             .formatted(source, source, report.stateTopic(), onCluster(report));
     if (MigrateCode.STREAMS_TOPIC.isAmong(report.findings())) {
-      CharSequence part =
-          report.keyLayout() == null
-              ? Prose.of("%s %s", Flag.WINDOW_SUFFIX, report.windowSuffix())
-              : Prose.of("%s %s", Flag.KEY_LAYOUT, report.keyLayout());
+      NextStep back =
+          NextStep.run("migrate")
+              .with(Flag.TOPIC, target)
+              .with(Flag.TO_TOPIC, source)
+              .with(Flag.PARTITIONS, report.toPartitions())
+              .with(Flag.SCHEME, report.scheme())
+              .after(
+                  report.keyLayout() == null
+                      ? Flag.WINDOW_SUFFIX.to(report.windowSuffix())
+                      : Flag.KEY_LAYOUT.to(report.keyLayout()))
+              .with(Flag.EXECUTE);
       return List.of(
           block,
           "Keep the Streams application stopped, and " + check,
-          Prose.of(
-              "Lift the block. Give the copy the name that Streams reads, with: kpart migrate %s %s"
-                  + " %s %s %s %s %s %s %s %s",
-              Flag.TOPIC,
-              target,
-              Flag.TO_TOPIC,
-              source,
-              Flag.PARTITIONS,
-              report.toPartitions(),
-              Flag.SCHEME,
-              report.scheme(),
-              part,
-              Flag.EXECUTE),
+          Prose.of("Lift the block. Give the copy the name that Streams reads, with: %s", back),
           "Delete the application's local state, and start it.");
     }
     return List.of(
@@ -261,6 +245,20 @@ public final class MigrationLayout {
         "Start the producers on %s, hashing with %s.".formatted(target, report.scheme()),
         "Keep %s until you are sure: it is unchanged, and so are the groups' offsets on it. Before you delete it, %s"
             .formatted(source, check));
+  }
+
+  private static void procedure(
+      MigrationReport report, String title, List<CharSequence> steps, Layout out) {
+    out.blank().text(title);
+    for (int i = 0; i < steps.size(); i++) {
+      out.labelled("  " + (i + 1) + ".", steps.get(i));
+    }
+    fence(report, out);
+    out.blank()
+        .labelled(
+            "NOTE",
+            "These do not follow the topic: ACLs, quotas, schema subjects such as %s-value, offsets stored outside Kafka, and joined topics, which need %s too."
+                .formatted(report.topic(), Words.count(report.toPartitions(), "partition")));
   }
 
   private static void fence(MigrationReport report, Layout out) {
@@ -279,19 +277,5 @@ public final class MigrationLayout {
 
   private static String onCluster(MigrationReport report) {
     return report.toCluster() == null ? "" : " at " + report.toCluster().bootstrap();
-  }
-
-  private static void notFollowing(MigrationReport report, Layout out) {
-    out.blank()
-        .labelled(
-            "NOTE",
-            "These do not follow the topic: ACLs, quotas, schema subjects such as %s-value, offsets stored outside Kafka, and joined topics, which need %s too."
-                .formatted(report.topic(), Words.count(report.toPartitions(), "partition")));
-  }
-
-  private static void numbered(Layout out, List<CharSequence> steps) {
-    for (int i = 0; i < steps.size(); i++) {
-      out.labelled("  " + (i + 1) + ".", steps.get(i));
-    }
   }
 }

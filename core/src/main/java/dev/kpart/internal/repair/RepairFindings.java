@@ -9,6 +9,7 @@ import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.audit.AuditCode;
 import dev.kpart.internal.groups.StreamsApplication;
+import dev.kpart.internal.report.FindingProse;
 import dev.kpart.internal.table.Source;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,22 +51,16 @@ public final class RepairFindings {
   /** For a repair that ends early because a producer has started. */
   public static IncompleteException interrupted(
       String topic, long written, long planned, Recreations last) {
-    return new IncompleteException(
+    String ended =
         "A producer wrote to %s, so the repair ended after %s of %s; stop the producers and run this again."
-                .formatted(topic, Words.number(written), Words.count(planned, "tombstone"))
-            + recreated(last)
-                .map(
-                    found ->
-                        "\n%s %s\nKeys: %s"
-                            .formatted(
-                                found.message(),
-                                found.fix(),
-                                Words.list(
-                                    last.recreated().stream()
-                                        .map(entry -> entry.key().quoted())
-                                        .toList(),
-                                    20)))
-                .orElse(""));
+            .formatted(topic, Words.number(written), Words.count(planned, "tombstone"));
+    String keys =
+        Words.list(last.recreated().stream().map(entry -> entry.key().quoted()).toList(), 20);
+    return new IncompleteException(
+        recreated(last)
+            .map(
+                found -> Prose.of("%s\n%s\nKeys: %s", ended, FindingProse.of(found).joined(), keys))
+            .orElse(Prose.from(ended)));
   }
 
   private static Optional<Finding> recreated(Recreations keys) {
@@ -92,14 +87,12 @@ public final class RepairFindings {
 
   public static List<Finding> of(Source source, RepairableKeys found, Recreations recreations) {
     List<Finding> findings = new ArrayList<>(recreated(recreations).stream().toList());
-    Prose migrate =
-        Prose.of(
-            "\n  %s",
-            NextStep.run("migrate")
-                .with(Flag.TOPIC, source.name())
-                .with(Flag.TO_TOPIC, "NEW")
-                .withAny(Flag.PARTITIONS, source.partitions())
-                .with(Flag.SCHEME, found.current == null ? "SCHEME" : found.current.scheme()));
+    NextStep migrate =
+        NextStep.run("migrate")
+            .with(Flag.TOPIC, source.name())
+            .with(Flag.TO_TOPIC, "NEW")
+            .withAny(Flag.PARTITIONS, source.partitions())
+            .with(Flag.SCHEME, found.current == null ? "SCHEME" : found.current.scheme());
     boolean changelog = StreamsApplication.isChangelog(source.name());
     if (found.doubtfulKeys > 0) {
       findings.add(
@@ -110,12 +103,13 @@ public final class RepairFindings {
                       + (found.current != null
                           ? "the newest record is not in the partition that the key goes to now."
                           : "no single partitioner could be named as the current one."),
-                  "Nothing is written for them. "
-                      + (changelog
-                          ? REBUILD
-                          : "A copy puts each key's records together in time"
-                              + " order, where compaction settles them:"
-                              + migrate))
+                  changelog
+                      ? "Nothing is written for them. " + REBUILD
+                      : Prose.of(
+                          "Nothing is written for them. A copy puts each key's records together in"
+                              + " time order, where compaction settles them:\n"
+                              + "  %s",
+                          migrate))
               .about("deletion"));
     }
     if (found.staleTwins > 0) {
@@ -124,7 +118,9 @@ public final class RepairFindings {
               Words.count(found.staleTwins, "live key", "has", "have")
                   + " an older value in another partition. A tombstone there would make readers"
                   + " delete the key.",
-              changelog ? REBUILD : "Merge each key's records in a new topic:" + migrate));
+              changelog
+                  ? REBUILD
+                  : Prose.of("Merge each key's records in a new topic:\n  %s", migrate)));
     }
     findings.addAll(source.notes());
     return findings;

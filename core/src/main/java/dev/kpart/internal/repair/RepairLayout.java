@@ -7,7 +7,6 @@ import dev.kpart.internal.repair.RepairReport.Entry;
 import dev.kpart.internal.report.Layout;
 import dev.kpart.internal.report.ReadCode;
 import dev.kpart.internal.report.Tone;
-import java.util.ArrayList;
 import java.util.List;
 
 /** A repair's plan or result. */
@@ -60,9 +59,8 @@ public final class RepairLayout {
     if (entries.isEmpty()) {
       return;
     }
-    List<List<String>> rows = new ArrayList<>();
-    rows.add(List.of(heading, "partition"));
-    entries.forEach(e -> rows.add(List.of(e.key().toString(), String.valueOf(e.partition()))));
-    out.blank().table("lr", rows);
+    List<List<String>> rows =
+        entries.stream().map(e -> List.of(e.key().toString(), "" + e.partition())).toList();
+    out.blank().table("lr", List.of(heading, "partition"), rows);
   }
 }

@@ -89,10 +89,9 @@ class ForecastTest {
 
     try (KeyTable table = topic.table(6)) {
       ForecastAssumptions assumptions = ForecastAssumptions.of(table, null);
-      GrowthFacts.eachMovedKey(table, assumptions, 8, listed::add);
-      GrowthReport report =
-          GrowthFindings.report(
-              GrowthFacts.of(new InPieces(table), assumptions, 8, List.of(8, 6)), List.of());
+      GrowthFacts facts = GrowthFacts.of(new InPieces(table), assumptions, 8, List.of(8, 6));
+      facts.eachMovedKey(table, listed::add);
+      GrowthReport report = GrowthFindings.report(facts, List.of());
 
       assertThat(listed).containsExactlyInAnyOrderElementsOf(expected);
       assertThat(report.examples()).isEqualTo(expected.subList(0, 10));

@@ -3,6 +3,11 @@ package dev.kpart.internal.grow;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kpart.Finding;
+import dev.kpart.Schemes;
+import dev.kpart.internal.Flag;
+import dev.kpart.internal.NextStep;
+import dev.kpart.internal.forecast.ForecastAssumptions;
+import dev.kpart.internal.forecast.KeyLists;
 import dev.kpart.internal.groups.GroupCommits;
 import dev.kpart.internal.groups.GroupSnapshot;
 import dev.kpart.internal.groups.GroupSnapshot.Kind;
@@ -12,7 +17,10 @@ import dev.kpart.internal.offsets.TopicOffsets;
 import dev.kpart.internal.producers.ProducerSilence;
 import dev.kpart.internal.producers.ProducerStatus;
 import dev.kpart.internal.producers.WriteHistory;
+import dev.kpart.internal.report.Block;
+import dev.kpart.internal.report.Layout;
 import dev.kpart.internal.table.CommittedEnds;
+import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.Source;
 import dev.kpart.plan.GrowthReport;
 import java.time.Duration;
@@ -117,16 +125,32 @@ class ReadinessTest {
   })
   void aTopicThatStreamsFindsByNameIsNeverToBeCopied(String name, String policy, int to) {
     Source topic = topic(name, policy);
-    GrowthAdvice advice = new GrowthAdvice(topic, 3, to);
+    GrowthAdvice advice = new GrowthAdvice(topic, 3, to, false, GrowthContext.NONE);
     List<Finding> findings = new ArrayList<>(advice.risks());
     findings.addAll(GrowthRisks.ownership(topic, false, () -> List.of("app")));
 
-    GrowthAdvice.Answer answer = advice.answer(findings, null);
+    GrowthAdvice.Answer answer = advice.answer(findings, null, null, false);
 
     assertThat(answer.verdict()).isEqualTo(GrowthReport.Verdict.NOT_IN_PLACE);
     assertThat(answer.steps() + " " + findings)
         .contains("kafka-streams-application-reset")
         .doesNotContain("kpart migrate");
+  }
+
+  @Test
+  void theStepsOfAGrowthStayTypedInItsLayout() {
+    try (KeyTable none = KeyLists.none(3)) {
+      GrowthFacts facts =
+          GrowthFacts.of(none, ForecastAssumptions.given(Schemes.MURMUR2, 3), 6, List.of());
+      Layout layout =
+          GrowthLayout.of(GrowthFindings.advise(facts, List.of(), null, GrowthContext.NONE));
+      Block.Paragraph cause = (Block.Paragraph) layout.blocks(true).get(1);
+      Block.Section steps = (Block.Section) layout.blocks(true).get(2);
+
+      assertThat(cause.text().parts()).contains(Flag.TOPIC.to(""));
+      assertThat(((Block.Paragraph) steps.content().blocks(true).get(0)).text().parts())
+          .hasAtLeastOneElementOfType(NextStep.RunCommand.class);
+    }
   }
 
   @Test

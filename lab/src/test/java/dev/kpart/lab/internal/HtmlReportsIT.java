@@ -16,6 +16,9 @@ import dev.kpart.internal.audit.AuditReport;
 import dev.kpart.internal.audit.AuditWording;
 import dev.kpart.internal.forecast.ForecastAssumptions;
 import dev.kpart.internal.forecast.KeyLists;
+import dev.kpart.internal.grow.GrowthContext;
+import dev.kpart.internal.grow.GrowthFacts;
+import dev.kpart.internal.grow.GrowthFindings;
 import dev.kpart.internal.grow.GrowthLayout;
 import dev.kpart.internal.keys.JsonKeys;
 import dev.kpart.internal.report.Layout;
@@ -28,7 +31,6 @@ import dev.kpart.internal.table.KeyTable;
 import dev.kpart.internal.table.RecordSink;
 import dev.kpart.internal.table.Source;
 import dev.kpart.internal.table.TableOptions;
-import dev.kpart.plan.Growth;
 import dev.kpart.plan.Skew;
 import dev.kpart.testkit.internal.Programs;
 import java.io.ByteArrayInputStream;
@@ -88,7 +90,7 @@ class HtmlReportsIT {
 
   @Test
   void growthShowsMovesMatrixAndSteps() throws IOException {
-    open(GrowthLayout.of(Growth.of(KH, Schemes.MURMUR2, 3, 6, 3, 6, 8)));
+    open(growth(3, 6, 8));
 
     assertThat(browser.text(".headline")).contains("16 of 32 keys move");
     assertThat(browser.texts(".heat td")).startsWith("16", "28");
@@ -167,7 +169,7 @@ class HtmlReportsIT {
 
   @Test
   void saysAtTheTopWhatItIsAbout() throws IOException {
-    open(GrowthLayout.of(Growth.of(KH, Schemes.MURMUR2, 3, 6)));
+    open(growth());
 
     assertThat(browser.text("header"))
         .contains("Topic orders", "Date 1970-01-01", "kpart audit -t orders");
@@ -198,5 +200,13 @@ class HtmlReportsIT {
     }
 
     assertThat(browser.texts("tr")).anyMatch(row -> row.matches(".* p1,p4 acme"));
+  }
+
+  private static Layout growth(Integer... crossed) {
+    try (KeyTable keys = KeyLists.table(KH)) {
+      GrowthFacts facts =
+          GrowthFacts.of(keys, ForecastAssumptions.given(Schemes.MURMUR2, 3), 6, List.of(crossed));
+      return GrowthLayout.of(GrowthFindings.advise(facts, List.of(), null, GrowthContext.NONE));
+    }
   }
 }

@@ -18,11 +18,11 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.producer.KafkaProducer;
-import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.security.auth.SecurityProtocol;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
@@ -211,8 +211,8 @@ public final class Sandbox implements AutoCloseable {
     new TopicReadiness(admin()).await(topic, partitions);
   }
 
-  /** Waits for an admin call's result. */
-  public static <T> T get(KafkaFuture<T> future) {
+  /** Waits for the result of an admin call or a send. */
+  public static <T> T get(Future<T> future) {
     try {
       return future.get();
     } catch (ExecutionException | InterruptedException e) {

@@ -2,6 +2,7 @@ package dev.kpart.sandbox.internal;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.util.concurrent.Callable;
 
 /** Waits for brokers, and turns whatever goes wrong into a {@link SandboxException}. */
 final class Waiting {
@@ -13,13 +14,9 @@ final class Waiting {
     void run() throws Exception;
   }
 
-  interface Condition {
-    boolean holds() throws Exception;
-  }
-
-  static void poll(Condition condition) throws Exception {
+  static void poll(Callable<Boolean> condition) throws Exception {
     long deadline = System.nanoTime() + PATIENCE.toNanos();
-    while (!condition.holds()) {
+    while (!condition.call()) {
       if (System.nanoTime() - deadline > 0) {
         throw new IOException("gave up after " + PATIENCE.toSeconds() + " s");
       }

@@ -1,8 +1,5 @@
 package dev.kpart.testkit.internal;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
@@ -17,28 +14,11 @@ public final class OAuthServer implements AutoCloseable {
     int port = SharedRegistry.freePort();
     issuer = "http://127.0.0.1:" + port + "/default";
     process =
-        Run.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC",
-                "-cp",
-                jars + "/*",
-                "no.nav.security.mock.oauth2.StandaloneMockOAuth2ServerKt")
+        Run.java("-cp", jars + "/*", "no.nav.security.mock.oauth2.StandaloneMockOAuth2ServerKt")
             .env("SERVER_HOSTNAME", "127.0.0.1")
             .env("SERVER_PORT", "" + port)
             .start();
-    Await.until(
-        "the OAuth server answers",
-        () -> {
-          if (!process.process().isAlive()) {
-            throw new AssertionError(process.out() + process.err());
-          }
-          try (InputStream keys = URI.create(keysUrl()).toURL().openStream()) {
-            return keys.read() >= 0;
-          } catch (IOException notYet) {
-            return false;
-          }
-        });
+    process.awaitServing(keysUrl());
   }
 
   public String tokenUrl() {

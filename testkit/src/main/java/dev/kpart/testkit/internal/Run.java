@@ -3,13 +3,16 @@ package dev.kpart.testkit.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /** Runs a program: {@code Run.kpart("locate", "KH01", "-n", "8").finish().out()}. */
 public final class Run {
@@ -27,6 +30,15 @@ public final class Run {
 
   public static Run of(List<String> command) {
     return new Run(command);
+  }
+
+  /** Another JVM like this one, which starts quickly. */
+  public static Run java(String... args) {
+    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    return of(
+        Stream.concat(
+                Stream.of(java, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"), Stream.of(args))
+            .toList());
   }
 
   /** The packaged command, which exists only in {@code mvn verify}. */
@@ -124,6 +136,22 @@ public final class Run {
 
     public String err() {
       return read(err);
+    }
+
+    /** Waits until this server answers a request for an address, and fails if it ends first. */
+    public void awaitServing(String url) {
+      Await.until(
+          url + " answers",
+          () -> {
+            if (!process.isAlive()) {
+              throw new AssertionError(out() + err());
+            }
+            try (InputStream reply = URI.create(url).toURL().openStream()) {
+              return reply.read() >= 0;
+            } catch (IOException notYet) {
+              return false;
+            }
+          });
     }
 
     public Result finish() {

@@ -3,15 +3,15 @@ package dev.kpart.testkit.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.kpart.sandbox.internal.Sandbox;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
@@ -68,23 +68,9 @@ public final class SharedBroker {
   /** Sends records, and fails unless the broker accepts them all. */
   public static void send(
       Producer<byte[], byte[]> producer, List<ProducerRecord<byte[], byte[]>> records) {
-    List<CompletableFuture<Boolean>> results = new ArrayList<>();
-    for (ProducerRecord<byte[], byte[]> record : records) {
-      CompletableFuture<Boolean> result = new CompletableFuture<>();
-      results.add(result);
-      var unused =
-          producer.send(
-              record,
-              (metadata, failure) -> {
-                if (failure == null) {
-                  result.complete(true);
-                } else {
-                  result.completeExceptionally(failure);
-                }
-              });
-    }
+    List<Future<RecordMetadata>> sent = records.stream().map(producer::send).toList();
     producer.flush();
-    results.forEach(CompletableFuture::join);
+    sent.forEach(Sandbox::get);
   }
 
   /** Sets a group's committed offsets, by partition. */

@@ -46,30 +46,10 @@ public final class SharedRegistry {
     Programs.require(Files.exists(jar), "The schema registry in testkit/registry");
     int port = freePort();
     Run.Running registry =
-        Run.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx512m",
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC",
-                "-Dquarkus.http.port=" + port,
-                "-jar",
-                jar.toString())
-            .start();
+        Run.java("-Xmx512m", "-Dquarkus.http.port=" + port, "-jar", jar.toString()).start();
     Runtime.getRuntime().addShutdownHook(new Thread(registry::close));
     String address = "http://127.0.0.1:" + port + "/apis/ccompat/v6";
-    Await.until(
-        "the registry answers",
-        () -> {
-          if (!registry.process().isAlive()) {
-            throw new AssertionError(registry.out() + registry.err());
-          }
-          try {
-            return send(HttpRequest.newBuilder(URI.create(address + "/subjects"))).statusCode()
-                == 200;
-          } catch (UncheckedIOException notYet) {
-            return false;
-          }
-        });
+    registry.awaitServing(address + "/subjects");
     return address;
   }
 

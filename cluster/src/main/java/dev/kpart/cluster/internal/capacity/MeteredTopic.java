@@ -1,7 +1,5 @@
 package dev.kpart.cluster.internal.capacity;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.scan.TopicScan;
 import dev.kpart.internal.capacity.Leadership;
@@ -39,21 +37,11 @@ public record MeteredTopic(KeyTable table, TopicTraffic traffic) implements Auto
   }
 
   private static Leadership leadership(Connection connection, String topic) {
-    List<TopicPartitionInfo> partitions =
-        requireNonNull(
-                connection
-                    .await(
-                        "describe topic " + topic,
-                        connection.admin().describeTopics(List.of(topic)).allTopicNames())
-                    .get(topic))
-            .partitions();
+    List<TopicPartitionInfo> partitions = connection.partitions(topic);
     return new Leadership(
         topic,
         connection.bootstrapServers(),
-        connection.await("list the brokers", connection.admin().describeCluster().nodes()).stream()
-            .map(Node::id)
-            .sorted()
-            .toList(),
+        connection.nodes().stream().map(Node::id).sorted().toList(),
         partitions.stream().map(p -> p.leader() == null ? -1 : p.leader().id()).toList(),
         partitions.stream().map(p -> p.replicas().get(0).id()).toList());
   }

@@ -2,12 +2,12 @@ package dev.kpart.cluster.internal.groups;
 
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.internal.groups.GroupCommits;
+import dev.kpart.internal.groups.GroupCommits.Commit;
 import dev.kpart.internal.groups.GroupMember;
 import dev.kpart.internal.groups.GroupNotes;
 import dev.kpart.internal.groups.GroupSnapshot;
 import dev.kpart.internal.groups.GroupSnapshot.Kind;
 import dev.kpart.internal.offsets.PartitionId;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -19,15 +19,20 @@ import java.util.TreeMap;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collector;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ConsumerGroupDescription;
 import org.apache.kafka.clients.admin.GroupListing;
 import org.apache.kafka.clients.admin.ListShareGroupOffsetsSpec;
+import org.apache.kafka.clients.admin.MemberDescription;
 import org.apache.kafka.clients.admin.ShareGroupDescription;
+import org.apache.kafka.clients.admin.ShareMemberDescription;
+import org.apache.kafka.clients.admin.SharePartitionOffsetInfo;
 import org.apache.kafka.clients.admin.StreamsGroupDescription;
-import org.apache.kafka.clients.admin.StreamsGroupMemberAssignment;
+import org.apache.kafka.clients.admin.StreamsGroupMemberDescription;
 import org.apache.kafka.common.GroupState;
 import org.apache.kafka.common.GroupType;
 import org.apache.kafka.common.KafkaFuture;
@@ -67,6 +72,28 @@ record GroupDescriber(
     return listed;
   }
 
+  /** Describes the wanted groups, by name. One that cannot be described stays as it was listed. */
+  Map<String, GroupSnapshot> all(Predicate<GroupSnapshot> wanted) {
+    Map<String, GroupSnapshot> groups = list();
+    groups.values().removeIf(wanted.negate());
+    groups.putAll(describe(groups.values()));
+    return groups;
+  }
+
+  /** Describes these again. One that has gone is left out. */
+  Map<String, GroupSnapshot> describe(Collection<GroupSnapshot> known) {
+    Map<String, GroupSnapshot> groups = new TreeMap<>();
+    known.stream()
+        .collect(namesByKind())
+        .forEach((kind, names) -> groups.putAll(describe(kind, names)));
+    return groups;
+  }
+
+  static Collector<GroupSnapshot, ?, Map<Kind, List<String>>> namesByKind() {
+    return Collectors.groupingBy(
+        GroupSnapshot::kind, Collectors.mapping(GroupSnapshot::group, Collectors.toList()));
+  }
+
   /** Describes groups of one kind. One that is missing or of another kind is left out. */
   Map<String, GroupSnapshot> describe(Kind kind, Collection<String> groups) {
     if (groups.isEmpty()) {
@@ -101,16 +128,7 @@ record GroupDescriber(
         group.groupState().toString(),
         group.partitionAssignor(),
         group.coordinator().id(),
-        group.members().stream()
-            .map(
-                m ->
-                    member(
-                        m.consumerId(),
-                        m.groupInstanceId(),
-                        m.clientId(),
-                        m.host(),
-                        m.assignment().topicPartitions()))
-            .toList(),
+        group.members().stream().map(GroupDescriber::consumer).toList(),
         List.of(),
         GroupCommits.NONE);
   }
@@ -122,16 +140,7 @@ record GroupDescriber(
         group.groupState().toString(),
         "",
         group.coordinator().id(),
-        group.members().stream()
-            .map(
-                m ->
-                    member(
-                        m.memberId(),
-                        m.instanceId(),
-                        m.clientId(),
-                        m.clientHost(),
-                        activeInputs(group, m.assignment())))
-            .toList(),
+        group.members().stream().map(member -> streamsThread(group, member)).toList(),
         group.subtopologies().stream()
             .map(part -> part.sourceTopics().stream().sorted().toList())
             .toList(),
@@ -139,10 +148,10 @@ record GroupDescriber(
   }
 
   /** A task reads the partition of its number in each topic of its subtopology. */
-  private static Set<TopicPartition> activeInputs(
-      StreamsGroupDescription group, StreamsGroupMemberAssignment assignment) {
+  private static GroupMember streamsThread(
+      StreamsGroupDescription group, StreamsGroupMemberDescription m) {
     Set<TopicPartition> inputs = new HashSet<>();
-    for (var tasks : assignment.activeTasks()) {
+    for (var tasks : m.assignment().activeTasks()) {
       group.subtopologies().stream()
           .filter(part -> part.subtopologyId().equals(tasks.subtopologyId()))
           .flatMap(
@@ -153,7 +162,7 @@ record GroupDescriber(
           .forEach(
               topic -> tasks.partitions().forEach(p -> inputs.add(new TopicPartition(topic, p))));
     }
-    return inputs;
+    return member(m.memberId(), m.instanceId(), m.clientId(), m.clientHost(), inputs);
   }
 
   private static GroupSnapshot shareGroup(ShareGroupDescription group) {
@@ -163,16 +172,7 @@ record GroupDescriber(
         group.groupState().toString(),
         "",
         group.coordinator().id(),
-        group.members().stream()
-            .map(
-                m ->
-                    member(
-                        m.consumerId(),
-                        Optional.empty(),
-                        m.clientId(),
-                        m.host(),
-                        m.assignment().topicPartitions()))
-            .toList(),
+        group.members().stream().map(GroupDescriber::sharer).toList(),
         List.of(),
         GroupCommits.NONE);
   }
@@ -181,45 +181,47 @@ record GroupDescriber(
     if (groups.isEmpty()) {
       return groups;
     }
-    var result =
-        connection
-            .admin()
-            .listShareGroupOffsets(
-                groups.keySet().stream()
-                    .collect(
-                        Collectors.toMap(name -> name, name -> new ListShareGroupOffsetsSpec())));
+    Map<String, ListShareGroupOffsetsSpec> request = new HashMap<>();
+    groups.keySet().forEach(name -> request.put(name, new ListShareGroupOffsetsSpec()));
+    var result = connection.admin().listShareGroupOffsets(request);
     Map<String, KafkaFuture<GroupSnapshot>> answers = new HashMap<>();
     groups.forEach(
         (name, group) ->
             answers.put(
-                name,
-                result
-                    .partitionsToOffsetInfo(name)
-                    .thenApply(
-                        starts -> {
-                          Map<PartitionId, GroupCommits.Commit> offsets = new HashMap<>();
-                          List<String> topics = new ArrayList<>();
-                          starts.forEach(
-                              (partition, start) -> {
-                                topics.add(partition.topic());
-                                if (start != null) {
-                                  offsets.put(
-                                      CommitFetcher.id(partition),
-                                      new GroupCommits.Commit(
-                                          start.startOffset(), "", start.lag().orElse(null)));
-                                }
-                              });
-                          return new GroupSnapshot(
-                              name,
-                              Kind.SHARE,
-                              group.state(),
-                              "",
-                              group.coordinator(),
-                              group.members(),
-                              List.of(topics.stream().distinct().sorted().toList()),
-                              new GroupCommits(offsets, List.of()));
-                        })));
+                name, result.partitionsToOffsetInfo(name).thenApply(at -> startingAt(group, at))));
     return each(answers, group -> group);
+  }
+
+  private static GroupSnapshot startingAt(
+      GroupSnapshot group, Map<TopicPartition, SharePartitionOffsetInfo> starts) {
+    Map<PartitionId, Commit> offsets = new HashMap<>();
+    starts.forEach(
+        (partition, start) -> {
+          if (start != null) {
+            offsets.put(
+                CommitFetcher.id(partition),
+                new Commit(start.startOffset(), "", start.lag().orElse(null)));
+          }
+        });
+    return new GroupSnapshot(
+        group.group(),
+        Kind.SHARE,
+        group.state(),
+        "",
+        group.coordinator(),
+        group.members(),
+        List.of(starts.keySet().stream().map(TopicPartition::topic).distinct().sorted().toList()),
+        new GroupCommits(offsets, List.of()));
+  }
+
+  private static GroupMember consumer(MemberDescription m) {
+    Set<TopicPartition> owned = m.assignment().topicPartitions();
+    return member(m.consumerId(), m.groupInstanceId(), m.clientId(), m.host(), owned);
+  }
+
+  private static GroupMember sharer(ShareMemberDescription m) {
+    Set<TopicPartition> owned = m.assignment().topicPartitions();
+    return member(m.consumerId(), Optional.empty(), m.clientId(), m.host(), owned);
   }
 
   private static GroupMember member(

@@ -25,7 +25,6 @@ import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Collector;
 import java.util.stream.Collectors;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.Node;
@@ -40,9 +39,9 @@ import org.apache.kafka.common.errors.GroupAuthorizationException;
 public record GroupObserver(Connection connection) {
   /** Returns every group of the wanted kinds, by name. */
   public List<GroupSnapshot> all(Predicate<Kind> wanted, Consumer<String> forbidden) {
-    Collection<GroupSnapshot> listed = new GroupDescriber(connection, forbidden).list().values();
-    listed.removeIf(group -> !wanted.test(group.kind()));
-    return withCommits(describe(listed, forbidden), forbidden);
+    return withCommits(
+        new GroupDescriber(connection, forbidden).all(group -> wanted.test(group.kind())).values(),
+        forbidden);
   }
 
   /** Returns those of these groups that exist, by name. */
@@ -52,11 +51,9 @@ public record GroupObserver(Connection connection) {
     Map<String, GroupSnapshot> found = new TreeMap<>(describer.describe(Kind.CONSUMER, groups));
     others.removeAll(found.keySet());
     if (!others.isEmpty()) {
-      Map<String, GroupSnapshot> listed = describer.list();
-      listed.keySet().retainAll(others);
-      describe(listed.values(), forbidden).forEach(group -> found.put(group.group(), group));
+      found.putAll(describer.all(group -> others.contains(group.group())));
     }
-    return withCommits(List.copyOf(found.values()), forbidden);
+    return withCommits(found.values(), forbidden);
   }
 
   /** Returns a consumer group that must exist, with its members' subscriptions. */
@@ -84,13 +81,13 @@ public record GroupObserver(Connection connection) {
     Map<Integer, Map<Kind, List<String>>> asked =
         groups.stream()
             .filter(group -> group.kind().isConsumerGroup() && !group.members().isEmpty())
-            .collect(Collectors.groupingBy(GroupSnapshot::coordinator, namesByKind()));
+            .collect(
+                Collectors.groupingBy(GroupSnapshot::coordinator, GroupDescriber.namesByKind()));
     if (asked.isEmpty() || !BatchSupport.isAvailable()) {
       return groups;
     }
     Map<String, Set<String>> topics = new HashMap<>();
-    for (Node broker :
-        connection.await("describe the cluster", connection.admin().describeCluster().nodes())) {
+    for (Node broker : connection.nodes()) {
       try {
         asked
             .getOrDefault(broker.id(), Map.of())
@@ -114,18 +111,17 @@ public record GroupObserver(Connection connection) {
    */
   public List<ReadingGroup> readers(TopicInfo topic, Duration wait, List<Finding> notes) {
     Set<String> forbidden = new TreeSet<>();
-    List<GroupSnapshot> groups = describeAll(forbidden::add);
+    Map<String, GroupSnapshot> all = describeAll(forbidden::add);
     Map<String, GroupCommits> onTopic =
-        commits(committing(groups), topic.topicPartitions(), wait, forbidden::add);
+        commits(committing(all.values()), topic.topicPartitions(), wait, forbidden::add);
     Function<GroupSnapshot, GroupCommits> known =
         group -> onTopic.getOrDefault(group.group(), group.commits());
     // Only the readers' other offsets are fetched, since a cluster may have thousands of groups.
     List<GroupSnapshot> reading =
-        groups.stream()
+        all.values().stream()
             .filter(group -> group.withCommits(known.apply(group)).topics().contains(topic.name()))
             .toList();
-    Map<String, GroupSnapshot> all = new TreeMap<>();
-    groups.forEach(group -> all.put(group.group(), group));
+
     withCommits(reading, forbidden::add)
         .forEach(
             group ->
@@ -134,16 +130,12 @@ public record GroupObserver(Connection connection) {
     notes.addAll(GroupNotes.skipped(forbidden));
     return reading.isEmpty()
         ? List.of()
-        : ReadingGroup.among(List.copyOf(all.values()), topic.name(), topics());
+        : ReadingGroup.among(List.copyOf(all.values()), topic.name(), connection.topicNames());
   }
 
   public List<StreamsApplication> streamsApplications() {
-    return StreamsApplication.among(all(kind -> kind != Kind.SHARE, unused -> {}), topics());
-  }
-
-  /** Returns every offset that each group has committed, with no wait for pending ones. */
-  public Map<String, GroupCommits> commits(Collection<String> groups, Consumer<String> forbidden) {
-    return new CommitFetcher(connection, forbidden).all(groups);
+    return StreamsApplication.among(
+        all(kind -> kind != Kind.SHARE, unused -> {}), connection.topicNames());
   }
 
   /**
@@ -179,49 +171,28 @@ public record GroupObserver(Connection connection) {
    * Kafka will not describe a group that reads any topic which this principal may not describe. Its
    * offsets still tell whether it reads a topic that the principal can see.
    */
-  private List<GroupSnapshot> describeAll(Consumer<String> forbidden) {
+  private Map<String, GroupSnapshot> describeAll(Consumer<String> forbidden) {
     Set<String> veiled = new HashSet<>();
-    GroupDescriber describer = new GroupDescriber(connection, forbidden, veiled::add);
-    Map<String, GroupSnapshot> groups = describer.list();
-    groups.values().stream()
-        .collect(namesByKind())
-        .forEach((kind, names) -> groups.putAll(describer.describe(kind, names)));
+    Map<String, GroupSnapshot> groups =
+        new GroupDescriber(connection, forbidden, veiled::add).all(group -> true);
     Map<String, GroupSnapshot> shared = new TreeMap<>(groups);
     shared
         .values()
         .removeIf(group -> group.kind() != Kind.SHARE || !veiled.contains(group.group()));
     groups.putAll(new GroupDescriber(connection, forbidden).withStartOffsets(shared));
-    return List.copyOf(groups.values());
-  }
-
-  /** A group that cannot be described stays as it was listed. */
-  private List<GroupSnapshot> describe(
-      Collection<GroupSnapshot> listed, Consumer<String> forbidden) {
-    Map<String, GroupSnapshot> groups = new TreeMap<>();
-    listed.forEach(group -> groups.put(group.group(), group));
-    groups.putAll(described(listed, forbidden));
-    return List.copyOf(groups.values());
+    return groups;
   }
 
   /** Returns who is in these groups now, without their commits. One that has gone is left out. */
   public Map<String, GroupSnapshot> described(
       Collection<GroupSnapshot> known, Consumer<String> forbidden) {
-    Map<String, GroupSnapshot> groups = new TreeMap<>();
-    known.stream()
-        .collect(namesByKind())
-        .forEach(
-            (kind, names) ->
-                groups.putAll(new GroupDescriber(connection, forbidden).describe(kind, names)));
-    return groups;
+    return new GroupDescriber(connection, forbidden).describe(known);
   }
 
-  private static Collector<GroupSnapshot, ?, Map<Kind, List<String>>> namesByKind() {
-    return Collectors.groupingBy(
-        GroupSnapshot::kind, Collectors.mapping(GroupSnapshot::group, Collectors.toList()));
-  }
-
-  public List<GroupSnapshot> withCommits(List<GroupSnapshot> groups, Consumer<String> forbidden) {
-    Map<String, GroupCommits> commits = commits(committing(groups), forbidden);
+  public List<GroupSnapshot> withCommits(
+      Collection<GroupSnapshot> groups, Consumer<String> forbidden) {
+    Map<String, GroupCommits> commits =
+        new CommitFetcher(connection, forbidden).all(committing(groups));
     return groups.stream()
         .map(group -> group.withCommits(commits.getOrDefault(group.group(), group.commits())))
         .toList();
@@ -232,9 +203,5 @@ public record GroupObserver(Connection connection) {
         .filter(group -> group.kind() != Kind.SHARE)
         .map(GroupSnapshot::group)
         .toList();
-  }
-
-  private Set<String> topics() {
-    return connection.await("list the topics", connection.admin().listTopics().names());
   }
 }

@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.kpart.Finding;
 import dev.kpart.cluster.internal.Connection;
+import dev.kpart.cluster.internal.KafkaErrors;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.IncompleteException;
@@ -156,19 +157,15 @@ public final class ControlTopics implements AutoCloseable {
     try {
       return connection.describeIfExists(name);
     } catch (IncompleteException | BadInputException e) {
-      for (Throwable cause = e; cause != null; cause = cause.getCause()) {
-        if (cause instanceof UnknownTopicOrPartitionException) {
-          return Optional.empty();
-        }
+      if (KafkaErrors.isCausedBy(e, UnknownTopicOrPartitionException.class)) {
+        return Optional.empty();
       }
       throw e;
     }
   }
 
   private boolean exists(String name) {
-    return connection
-        .await("list the topics", connection.admin().listTopics().names())
-        .contains(name);
+    return connection.topicNames().contains(name);
   }
 
   private long write(String topic, String line) {

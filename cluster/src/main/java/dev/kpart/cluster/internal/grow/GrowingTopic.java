@@ -10,6 +10,7 @@ import dev.kpart.internal.groups.GroupCode;
 import dev.kpart.internal.groups.ReadingGroup;
 import dev.kpart.internal.grow.GrowthAdvice;
 import dev.kpart.internal.grow.GrowthCertificate;
+import dev.kpart.internal.grow.GrowthContext;
 import dev.kpart.internal.grow.GrowthSnapshot;
 import dev.kpart.internal.handover.HandoverLog;
 import dev.kpart.internal.handover.Hold.HeldTopic;
@@ -29,10 +30,12 @@ final class GrowingTopic {
   final UnreadRecords unread;
   private final Connection connection;
   private final int to;
+  private final GrowthContext context;
 
-  GrowingTopic(Connection connection, String name, int to) {
+  GrowingTopic(Connection connection, String name, int to, GrowthContext context) {
     this.connection = connection;
     this.to = to;
+    this.context = context;
     this.original = connection.describe(name);
     this.unread = new UnreadRecords(connection, original);
   }
@@ -40,7 +43,7 @@ final class GrowingTopic {
   /** Returns the same topic, once it has its partitions. */
   GrowingTopic grown() {
     describeSame();
-    return new GrowingTopic(connection, name(), to);
+    return new GrowingTopic(connection, name(), to, context);
   }
 
   String name() {
@@ -128,12 +131,8 @@ final class GrowingTopic {
   }
 
   private void refuseLastingHarm(TopicInfo topic, boolean movesKeys, List<Finding> checks) {
-    GrowthAdvice.refuseLastingHarm(
-        connection.bootstrapServers(),
-        topic.source(null, List.of(), List.of()),
-        to,
-        movesKeys,
-        checks);
+    new GrowthAdvice(topic.source(), topic.partitions(), to, movesKeys, context)
+        .refuseLastingHarm(checks);
   }
 
   private TopicInfo describeSame() {
@@ -151,7 +150,7 @@ final class GrowingTopic {
     List<Finding> notes = new ArrayList<>();
     GrowthSnapshot seen = GrowthChecks.look(connection, topic, wait, notes);
     for (Finding note : notes) {
-      if (note.code().equals(GroupCode.GROUP_SKIPPED.code())) {
+      if (GroupCode.GROUP_SKIPPED.is(note)) {
         throw new IncompleteException(FindingProse.of(note).joined());
       }
     }

@@ -32,18 +32,7 @@ public final class GrowthChecks {
     GrowthSnapshot all = look(connection, topic, connection.transactionWait(), findings);
     GrowthSnapshot seen =
         new GrowthSnapshot(
-            all.groups().stream()
-                .map(
-                    group ->
-                        new ReadingGroup(
-                            group.snapshot(),
-                            group.positions(),
-                            group.otherTopics().stream()
-                                .filter(other -> !along.contains(other))
-                                .toList(),
-                            group.streamsTopics()))
-                .toList(),
-            all.offsets());
+            all.groups().stream().map(group -> group.ignoring(along)).toList(), all.offsets());
     List<String> others =
         seen.groups().stream()
             .map(ReadingGroup::otherTopics)
@@ -57,23 +46,13 @@ public final class GrowthChecks {
             connection.admin().describeTopics(others).allTopicNames())
         .forEach((other, found) -> counts.put(other, found.partitions().size()));
     findings.addAll(
-        GrowthRisks.of(
-            seen,
-            counts,
-            RecentWrites.remembered(connection, topic)
-                .map(
-                    last ->
-                        new GrowthRisks.KnownProducers(
-                            last.size(), last.values().stream().reduce(0L, Math::max)))
-                .orElse(null)));
+        GrowthRisks.of(seen, counts, RecentWrites.remembered(connection, topic).orElse(null)));
     return findings;
   }
 
   static List<Finding> ownership(Connection connection, TopicInfo topic) {
     return GrowthRisks.ownership(
-        topic.source(null, List.of(), List.of()),
-        topic.internal(),
-        new GroupObserver(connection)::committingNames);
+        topic.source(), topic.internal(), new GroupObserver(connection)::committingNames);
   }
 
   static GrowthSnapshot look(

@@ -1,6 +1,7 @@
 package dev.kpart.cluster.internal.grow;
 
 import dev.kpart.Scheme;
+import dev.kpart.internal.grow.GrowthContext;
 import dev.kpart.internal.producers.ProducerSilence;
 import java.time.Duration;
 import java.util.List;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param settle how long the topic must get no record; null to go by its producers' pace
  * @param maxHold for how long a handover may hold sends
  * @param gone the ids of silent producers whose processes the user knows to have ended
+ * @param context names the cluster in the commands that a refusal advises
  */
 public record GrowthRequest(
     List<String> topics,
@@ -25,7 +27,8 @@ public record GrowthRequest(
     Duration patience,
     @Nullable Duration settle,
     Duration maxHold,
-    Set<Long> gone) {
+    Set<Long> gone,
+    GrowthContext context) {
 
   Duration settleOrUsual() {
     return Objects.requireNonNullElse(settle, ProducerSilence.USUAL_SETTLE);

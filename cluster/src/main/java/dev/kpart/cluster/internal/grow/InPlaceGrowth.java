@@ -13,6 +13,7 @@ import dev.kpart.internal.Prose;
 import dev.kpart.internal.forecast.ForecastAssumptions;
 import dev.kpart.internal.groups.ReadingGroup;
 import dev.kpart.internal.grow.GrowCode;
+import dev.kpart.internal.grow.GrowthContext;
 import dev.kpart.internal.grow.GrowthOutcome;
 import dev.kpart.internal.grow.GrowthSnapshot;
 import dev.kpart.internal.grow.HandoverReadiness;
@@ -59,7 +60,7 @@ public final class InPlaceGrowth implements AutoCloseable {
     this.progress = progress;
     this.topics =
         request.topics().stream()
-            .map(name -> new GrowingTopic(connection, name, request.to()))
+            .map(name -> new GrowingTopic(connection, name, request.to(), request.context()))
             .toList();
     this.topic = topics.get(0);
     this.original = topic.original;
@@ -94,7 +95,7 @@ public final class InPlaceGrowth implements AutoCloseable {
   public static @Nullable Duration forecastHandover(
       Connection connection, String name, Duration hold, List<Finding> findings) {
     try (ControlTopics control = new ControlTopics(connection)) {
-      GrowingTopic topic = new GrowingTopic(connection, name, 0);
+      GrowingTopic topic = new GrowingTopic(connection, name, 0, GrowthContext.NONE);
       if (!LiveGrowth.concerns(connection, control, topic)) {
         return null;
       }

@@ -136,7 +136,7 @@ final class LagSampler {
     present.putAll(glimpsed);
     List<GroupSnapshot> regrouped = new ArrayList<>();
     Map<String, GroupSnapshot> groups = new TreeMap<>();
-    for (GroupSnapshot group : observer.withCommits(List.copyOf(present.values()), forbidden)) {
+    for (GroupSnapshot group : observer.withCommits(present.values(), forbidden)) {
       GroupSnapshot before = requireNonNull(watched.get(group.group()));
       Map<String, Set<String>> known = new HashMap<>();
       for (GroupMember member : before.members()) {

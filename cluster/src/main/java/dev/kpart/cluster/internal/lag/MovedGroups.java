@@ -57,7 +57,7 @@ final class MovedGroups {
   /** A state that cannot be read excuses nobody. */
   private Optional<State> finished(String target) {
     if (topics == null) {
-      topics = connection.await("list the topics", connection.admin().listTopics().names());
+      topics = connection.topicNames();
     }
     try {
       return Stream.of(TopicInfo.STATE_PREFIX + target, TopicInfo.PLAIN_STATE_PREFIX + target)

@@ -2,14 +2,20 @@ package dev.kpart.cluster.internal.migrate;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.kpart.Finding;
 import dev.kpart.cluster.internal.Connection;
+import dev.kpart.cluster.internal.OffsetRange;
+import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.migrate.cutover.NamedGroups;
+import dev.kpart.cluster.internal.migrate.order.Doubts;
 import dev.kpart.cluster.internal.migrate.plan.ValidateOnly;
 import dev.kpart.cluster.internal.scan.RangeReader;
 import dev.kpart.internal.Progress;
+import dev.kpart.internal.records.RecordVisitor;
 import dev.kpart.internal.spill.SpillDirectory;
 import dev.kpart.internal.table.TableOptions;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +23,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param targetCluster holds the target, the state and the transactions; often the source's too
  * @param checkpoint called between fetches, where it may end the run by throwing
+ * @param notes what any report of this run has to say besides
+ * @param doubtfulKeys those that the report counts
  */
 public record Context(
     Connection sourceCluster,
@@ -25,11 +33,25 @@ public record Context(
     TableOptions options,
     SpillDirectory spillDirectory,
     Progress progress,
-    Runnable checkpoint) {
+    Runnable checkpoint,
+    List<Finding> notes,
+    Doubts doubtfulKeys) {
 
   public Context silent() {
+    return with(request, Progress.NONE);
+  }
+
+  Context with(Request resolved, Progress listener) {
     return new Context(
-        sourceCluster, targetCluster, request, options, spillDirectory, Progress.NONE, checkpoint);
+        sourceCluster,
+        targetCluster,
+        resolved,
+        options,
+        spillDirectory,
+        listener,
+        checkpoint,
+        notes,
+        doubtfulKeys);
   }
 
   /** A run that may write must be allowed to; a plan need not be. */
@@ -63,6 +85,12 @@ public record Context(
   /** Returns a reader that advances the current step, and calls the check between fetches. */
   public RangeReader sourceReader(Runnable check) {
     return reader(sourceCluster, check);
+  }
+
+  /** Reads the source beside the current step, and without advancing it. */
+  public void scanSource(
+      TopicInfo source, long[] from, long[] to, Supplier<RecordVisitor> visitors) {
+    silent().sourceReader(() -> {}).scan(source, OffsetRange.between(source, from, to), visitors);
   }
 
   public RangeReader targetReader() {

@@ -4,7 +4,6 @@ import dev.kpart.Finding;
 import dev.kpart.audit.TopicAudit;
 import dev.kpart.cluster.internal.groups.GroupObserver;
 import dev.kpart.cluster.internal.migrate.cutover.CommitMetadata;
-import dev.kpart.cluster.internal.migrate.cutover.NamedGroups;
 import dev.kpart.cluster.internal.migrate.plan.RunStart;
 import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.internal.Flag;
@@ -86,7 +85,7 @@ record GroupFindings(Context context, RunStart runStart, State state) {
     List<String> idle = groups.stream().filter(group -> !active.contains(group)).toList();
     String message =
         "A precopy stops at the offsets of group %s, so that it need not replay."
-            .formatted(NamedGroups.shown(groups));
+            .formatted(GroupNotes.shown(groups));
     return List.of(
         idle.isEmpty()
             ? MigrateCode.PRECOPY_HELD.info(
@@ -94,7 +93,7 @@ record GroupFindings(Context context, RunStart runStart, State state) {
             : MigrateCode.PRECOPY_HELD.warning(
                 message
                     + " Group %s has no members, and until it reads on, another precopy gets no further."
-                        .formatted(NamedGroups.shown(idle)),
+                        .formatted(GroupNotes.shown(idle)),
                 "Start its consumers, or leave the rest to the final run, which then takes"
                     + " longer."));
   }
@@ -112,7 +111,7 @@ record GroupFindings(Context context, RunStart runStart, State state) {
             MigrateCode.COMMIT_METADATA.warning(
                 "Group %s commits metadata that may describe the partitions of %s, so its offsets on %s get none."
                     .formatted(
-                        NamedGroups.shown(groups), state.setup.source(), state.setup.target()),
+                        GroupNotes.shown(groups), state.setup.source(), state.setup.target()),
                 "If it lists records that are finished, as a parallel consumer's does, those are"
                     + " processed again unless the group drains the source first."));
   }

@@ -11,7 +11,6 @@ import dev.kpart.cluster.internal.migrate.copy.Pass;
 import dev.kpart.cluster.internal.migrate.copy.TargetWriter;
 import dev.kpart.cluster.internal.migrate.copy.UnsentBatches;
 import dev.kpart.cluster.internal.migrate.copy.YieldSignal;
-import dev.kpart.cluster.internal.migrate.cutover.CatchUp;
 import dev.kpart.cluster.internal.migrate.cutover.CutOver;
 import dev.kpart.cluster.internal.migrate.cutover.StoppedClientsCheck;
 import dev.kpart.cluster.internal.migrate.order.Doubts;
@@ -21,15 +20,12 @@ import dev.kpart.cluster.internal.migrate.plan.ResumeRules;
 import dev.kpart.cluster.internal.migrate.plan.RunStart;
 import dev.kpart.cluster.internal.migrate.plan.TargetModel;
 import dev.kpart.cluster.internal.migrate.plan.TargetTopic;
-import dev.kpart.cluster.internal.migrate.state.PendingBatch;
 import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.cluster.internal.migrate.state.StateTopic;
 import dev.kpart.cluster.internal.migrate.state.Transactions;
 import dev.kpart.internal.BadInputException;
-import dev.kpart.internal.Flag;
 import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.Progress;
-import dev.kpart.internal.Prose;
 import dev.kpart.internal.migrate.Doubt;
 import dev.kpart.internal.migrate.FollowStatus;
 import dev.kpart.internal.migrate.MigrationReport;
@@ -54,48 +50,50 @@ public final class Migration implements AutoCloseable {
   private final Context context;
   private final Request request;
   private final StateTopic stateTopic;
-  private final Doubts doubtfulKeys;
-  private final List<Finding> notes = new ArrayList<>();
-  private final TopicChanges topicChanges;
-  private volatile @Nullable YieldSignal yieldSignal;
-  private Consumer<FollowStatus> statusListener = status -> {};
-  private Consumer<Finding> warningListener = warning -> {};
 
-  /** The two connections are the same, unless the request is for another cluster. */
+  private final TopicChanges topicChanges;
+  private final Consumer<FollowStatus> statusListener;
+  private final Consumer<Finding> warningListener;
+  private volatile @Nullable YieldSignal yieldSignal;
+
+  /**
+   * The two connections are the same, unless the request is for another cluster.
+   *
+   * @param statusListener hears, every few seconds, where a follower stands
+   * @param warningListener hears of what cannot wait for the report
+   */
   public Migration(
       Connection source,
       Connection target,
       Request asked,
       TableOptions options,
-      Progress progress) {
+      Progress progress,
+      Consumer<FollowStatus> statusListener,
+      Consumer<Finding> warningListener) {
+    this.statusListener = statusListener;
+    this.warningListener = warningListener;
     SpillDirectory spillDirectory = options.sorterSpace();
     Step.CHECKING.start(progress);
-    Request named =
-        asked.with(
-            asked.groups(),
-            StateTopic.chooseName(
-                target,
-                asked,
-                () -> TargetModel.of(source.describe(asked.source()), null, target, asked)));
-    Context unresolved =
-        new Context(source, target, named, options, spillDirectory, progress, this::checkpoint);
-    this.request =
-        named.allGroups() ? named.with(AllGroups.of(unresolved, notes), named.stateTopic()) : named;
-    this.context =
-        new Context(source, target, request, options, spillDirectory, progress, this::checkpoint);
+    String stateName =
+        StateTopic.chooseName(
+            target,
+            asked,
+            () -> TargetModel.of(source.describe(asked.source()), null, target, asked));
+    Context named =
+        new Context(
+            source,
+            target,
+            asked.with(asked.groups(), stateName),
+            options,
+            spillDirectory,
+            progress,
+            this::checkpoint,
+            new ArrayList<>(),
+            new Doubts(spillDirectory));
+    this.request = asked.with(asked.allGroups() ? AllGroups.of(named) : asked.groups(), stateName);
+    this.context = named.with(request, progress);
     this.stateTopic = new StateTopic(context);
     this.topicChanges = new TopicChanges(context);
-    this.doubtfulKeys = new Doubts(spillDirectory);
-  }
-
-  /** Sets who hears, every few seconds, where a follower stands. */
-  public void onFollowStatus(Consumer<FollowStatus> listener) {
-    statusListener = listener;
-  }
-
-  /** Sets who hears of what cannot wait for the report. */
-  public void onWarning(Consumer<Finding> listener) {
-    warningListener = listener;
   }
 
   public MigrationReport run() {
@@ -104,10 +102,12 @@ public final class Migration implements AutoCloseable {
       RunStart runStart = look();
       State saved = runStart.saved();
       if (request.mode() == Request.Mode.CATCH_UP) {
-        return catchUp(runStart);
+        return request.execute()
+            ? CatchUpRun.execute(context, runStart)
+            : CatchUpRun.plan(context, runStart);
       }
       if (saved != null && saved.done()) {
-        return done(runStart, saved, false);
+        return Reports.of(context, runStart, saved, false).done(List.of());
       }
       topicChanges.follow(runStart.source());
       if (!request.execute()) {
@@ -126,7 +126,7 @@ public final class Migration implements AutoCloseable {
 
   /** Hands over the keys that the report counts as doubtful, in order, once. */
   public void listDoubtfulKeys(Consumer<Doubt> sink) {
-    doubtfulKeys.drain(sink);
+    context.doubtfulKeys().drain(sink);
   }
 
   @Override
@@ -173,14 +173,15 @@ public final class Migration implements AutoCloseable {
         remaining = state.records() - before;
       }
 
-      return reports(runStart, state, doubts, false).plan(before, remaining, copyRun, target);
+      return Reports.of(context, runStart, state, doubts, false)
+          .plan(before, remaining, copyRun, target);
     }
   }
 
   /** Surveys before it fences, so that a refused first run leaves no trace at all. */
   private MigrationReport begin(RunStart runStart) {
     try (CopyRun copyRun = new CopyRun(context, runStart)) {
-      Pass pass = new Pass(context, runStart, copyRun);
+      Pass pass = Pass.prepare(context, runStart, copyRun);
       try (Transactions transactions = new Transactions(context)) {
         stateTopic.create(runStart.model());
         boolean begunMeanwhile = stateTopic.read() != null;
@@ -211,7 +212,7 @@ public final class Migration implements AutoCloseable {
     }
     RunStart runStart = Preflight.inspect(context, saved).after(firstLook);
     if (saved.done()) {
-      return done(runStart, saved, true);
+      return Reports.of(context, runStart, saved, true).done(List.of());
     }
     saved.following = false;
     if (!saved.pending.isEmpty()) {
@@ -231,7 +232,7 @@ public final class Migration implements AutoCloseable {
       warningListener.accept(new MigrationFindings(context, runStart, saved).abortedRecords());
     }
     try (CopyRun copyRun = new CopyRun(context, runStart)) {
-      return execute(new Pass(context, runStart, copyRun), transactions);
+      return execute(Pass.prepare(context, runStart, copyRun), transactions);
     }
   }
 
@@ -245,9 +246,7 @@ public final class Migration implements AutoCloseable {
               .checkLeftovers(requireNonNull(runStart.target()), context.targetCluster().offsets());
     } catch (BadInputException refusal) {
       // Records that a still newer run has committed are not from elsewhere.
-      boolean unchanged =
-          Arrays.equals(
-              saved.ofSource(p -> p.next), requireNonNull(stateTopic.read()).ofSource(p -> p.next));
+      boolean unchanged = Arrays.equals(saved.next(), requireNonNull(stateTopic.read()).next());
       if (unchanged || request.execute()) {
         throw unchanged ? refusal : Transactions.fenced(request, refusal);
       }
@@ -261,7 +260,7 @@ public final class Migration implements AutoCloseable {
       return follow(pass, transactions);
     }
     List<String> faults = pass.run(transactions);
-    Reports reports = reports(pass.runStart(), state, new Doubts(context.spillDirectory()), true);
+    Reports reports = Reports.of(context, pass.runStart(), state, true);
     pass.refuseDoubts(faults.isEmpty() && reports.doubtfulKeys() > 0);
     CutOver cutOver = new CutOver(context, pass.runStart(), state, transactions);
     if (faults.isEmpty()) {
@@ -292,49 +291,10 @@ public final class Migration implements AutoCloseable {
       yieldSignal = null;
     }
     Pass last = ending.pass();
-    Reports reports =
-        reports(last.runStart(), last.state(), new Doubts(context.spillDirectory()), false);
+    Reports reports = Reports.of(context, last.runStart(), last.state(), false);
     return ending.faults().isEmpty()
         ? reports.precopied(last)
         : reports.failed(ending.faults(), false, last.target());
-  }
-
-  private MigrationReport catchUp(RunStart firstLook) {
-    State saved = finished(firstLook.saved());
-    if (!request.execute()) {
-      try (CatchUp catchUp = new CatchUp(context, firstLook, saved)) {
-        Doubts doubts = new Doubts(context.spillDirectory());
-        catchUp.overtakenKeys().forEach(key -> doubts.add(new Doubt(key, Doubt.Reason.OVERTAKEN)));
-        return reports(firstLook, saved, doubts, false).catchUpPlan(catchUp);
-      }
-    }
-    try (Transactions transactions = new Transactions(context);
-        TargetWriter writer =
-            new TargetWriter(context, transactions, requireNonNull(firstLook.target()))) {
-      State state = finished(stateTopic.read());
-      RunStart runStart = Preflight.inspect(context, state);
-      List<PendingBatch> unverified = new ArrayList<>(state.pending);
-      if (!unverified.isEmpty()) {
-        Step.RESUMING.start(context.progress());
-        writer.takeOver(state);
-        unverified.removeAll(state.pending);
-      }
-      try (CatchUp catchUp = new CatchUp(context, runStart, state)) {
-        catchUp.run(transactions, writer, unverified);
-        return reports(runStart, state, new Doubts(context.spillDirectory()), true)
-            .done(catchUp.overtakenKeys());
-      }
-    }
-  }
-
-  private State finished(@Nullable State saved) {
-    if (saved == null || !saved.done()) {
-      throw new BadInputException(
-          Prose.of(
-              "The migration to %s is not done, so no record is late yet; %s.",
-              request.target(), Flag.CATCH_UP.without("leave out")));
-    }
-    return saved;
   }
 
   private void checkpoint() {
@@ -342,14 +302,5 @@ public final class Migration implements AutoCloseable {
     if (signal != null) {
       signal.checkpoint();
     }
-  }
-
-  private MigrationReport done(RunStart runStart, State state, boolean fenced) {
-    return reports(runStart, state, new Doubts(context.spillDirectory()), fenced).done(List.of());
-  }
-
-  private Reports reports(RunStart runStart, State state, Doubts unsaved, boolean fenced) {
-    stateTopic.readDoubts(fenced, unsaved);
-    return new Reports(context, runStart, state, unsaved.drain(doubtfulKeys::add), notes);
   }
 }

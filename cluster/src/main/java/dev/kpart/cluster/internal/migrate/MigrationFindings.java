@@ -6,7 +6,6 @@ import dev.kpart.Finding;
 import dev.kpart.Key;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.migrate.copy.TombstoneClock;
-import dev.kpart.cluster.internal.migrate.cutover.NamedGroups;
 import dev.kpart.cluster.internal.migrate.cutover.StoppedClientsCheck;
 import dev.kpart.cluster.internal.migrate.plan.MessageFormat;
 import dev.kpart.cluster.internal.migrate.plan.RunStart;
@@ -15,6 +14,7 @@ import dev.kpart.internal.Flag;
 import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.audit.AuditCode;
+import dev.kpart.internal.groups.GroupNotes;
 import dev.kpart.internal.groups.StreamsApplication;
 import dev.kpart.internal.migrate.MigrateCode;
 import java.time.Instant;
@@ -41,7 +41,7 @@ public record MigrationFindings(Context context, RunStart runStart, State state)
       if (!active.isEmpty()) {
         findings.add(
             MigrateCode.GROUP_ACTIVE.warning(
-                "Group " + NamedGroups.shown(active) + " is active, so its counts will change.",
+                "Group " + GroupNotes.shown(active) + " is active, so its counts will change.",
                 "Stop it before the final run."));
       }
       if (runStart.ends().hasOpenTransaction()
@@ -54,9 +54,7 @@ public record MigrationFindings(Context context, RunStart runStart, State state)
                     Flag.PRECOPY, Flag.FOLLOW)));
       }
     }
-    if (Boolean.TRUE.equals(source.compacted())
-        && source.tombstoneMillis() != null
-        && context.request().precopy()) {
+    if (source.isCompacted() && source.tombstoneMillis() != null && context.request().precopy()) {
       findings.add(
           MigrateCode.TOMBSTONE_DEADLINE.info(
               "Each run must follow the one before within delete.retention.ms, which is %s."

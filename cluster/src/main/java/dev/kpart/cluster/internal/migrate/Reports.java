@@ -9,10 +9,12 @@ import dev.kpart.cluster.internal.migrate.copy.CopyRun;
 import dev.kpart.cluster.internal.migrate.copy.Pass;
 import dev.kpart.cluster.internal.migrate.cutover.CatchUp;
 import dev.kpart.cluster.internal.migrate.cutover.LateRecords;
+import dev.kpart.cluster.internal.migrate.order.Doubts;
 import dev.kpart.cluster.internal.migrate.plan.RunStart;
 import dev.kpart.cluster.internal.migrate.plan.TargetTopic;
 import dev.kpart.cluster.internal.migrate.state.Setup;
 import dev.kpart.cluster.internal.migrate.state.State;
+import dev.kpart.cluster.internal.migrate.state.StateTopic;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.migrate.MigrateCode;
 import dev.kpart.internal.migrate.MigrationReport;
@@ -23,9 +25,19 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** Makes the report of a run, however far it came. */
-record Reports(
-    Context context, RunStart runStart, State state, long doubtfulKeys, List<Finding> notes) {
+record Reports(Context context, RunStart runStart, State state, long doubtfulKeys) {
   private static final int MOST_OVERTAKEN_SHOWN = 100;
+
+  /** Reads the saved doubts, as a run that has or has not fenced the others. */
+  static Reports of(Context context, RunStart runStart, State state, boolean fenced) {
+    return of(context, runStart, state, new Doubts(context.spillDirectory()), fenced);
+  }
+
+  static Reports of(
+      Context context, RunStart runStart, State state, Doubts unsaved, boolean fenced) {
+    new StateTopic(context).readDoubts(fenced, unsaved);
+    return new Reports(context, runStart, state, unsaved.drain(context.doubtfulKeys()::add));
+  }
 
   MigrationReport plan(long copied, long remaining, CopyRun copyRun, TargetTopic target) {
     List<Finding> findings = new ArrayList<>(about().beforeRunning());
@@ -42,10 +54,12 @@ record Reports(
     about().tombstoneDeadline().ifPresent(findings::add);
     boolean followed = context.request().mode() == Request.Mode.FOLLOW;
     // The run that takes over copies the rest, so what held a follower back is no longer news.
-    return followed
-        ? report(Stage.FOLLOWED, state.records(), pass.remaining(), List.of(), findings)
-        : report(
-            Stage.PRECOPIED, state.records(), pass.remaining(), pass.copyRun().heldBy(), findings);
+    return report(
+        followed ? Stage.FOLLOWED : Stage.PRECOPIED,
+        state.records(),
+        pass.remaining(),
+        followed ? List.of() : pass.copyRun().heldBy(),
+        findings);
   }
 
   MigrationReport failed(List<String> faults, boolean groupsMoved, TargetTopic target) {
@@ -141,7 +155,7 @@ record Reports(
             groups.add(new MigrationReport.Group(name, Math.max(0, group.unread), group.replays)));
     List<Finding> all = new ArrayList<>(findings);
     all.addAll(groups().ofPrecopyHeldBy(heldBy));
-    all.addAll(notes);
+    all.addAll(context.notes());
     Stream.of(context.sourceCluster(), context.targetCluster())
         .flatMap(cluster -> cluster.notes().stream())
         .distinct()

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.kpart.Key;
 import dev.kpart.Scheme;
 import dev.kpart.cluster.internal.migrate.state.HashedPart;
+import dev.kpart.codecs.internal.registry.RestRegistry;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Checks;
 import dev.kpart.internal.Flag;
@@ -77,6 +78,9 @@ public record Request(
    * @param newestWins whether a deleted spelling and a live one are merged by time too
    */
   public record Rekey(String by, boolean toOldest, boolean newestWins) {}
+
+  /** The schema registries of the two clusters. */
+  public record Registries(RestRegistry source, RestRegistry target) {}
 
   private static final int LONGEST_TARGET = 249 - STATE_PREFIX.length();
   private static final Pattern TOPIC =
@@ -153,7 +157,7 @@ public record Request(
   }
 
   /** Refuses to go on with a migration that can no longer be right. */
-  public BadInputException startAgain(String cause) {
+  public BadInputException startAgain(CharSequence cause) {
     return new BadInputException(
         Prose.of(
             "%s To start again, delete the topics %s and %s%s, or choose another %s.",

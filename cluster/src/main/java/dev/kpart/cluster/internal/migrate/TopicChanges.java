@@ -45,10 +45,10 @@ final class TopicChanges {
     if (change.isEmpty()) {
       return failure;
     }
-    String message =
+    CharSequence message =
         state == null
             ? change.get() + " Run this again."
-            : String.valueOf(context.request().startAgain(change.get()).getMessage());
+            : context.request().startAgain(change.get()).prose();
     return failure instanceof BadInputException
         ? new BadInputException(message, failure)
         : new IncompleteException(message, failure);

@@ -1,6 +1,7 @@
 package dev.kpart.cluster.internal.migrate;
 
 import dev.kpart.cluster.internal.Connection;
+import dev.kpart.cluster.internal.KafkaErrors;
 import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.cluster.internal.migrate.state.Transactions;
@@ -14,10 +15,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.AlterConfigsOptions;
 import org.apache.kafka.clients.admin.Config;
@@ -46,6 +47,13 @@ public record Topics(Connection connection) {
     return settings(topic, entry -> true);
   }
 
+  /** Returns those of some settings that have these names. */
+  public static Map<String, String> only(Set<String> names, Map<String, String> settings) {
+    Map<String, String> chosen = new TreeMap<>(settings);
+    chosen.keySet().retainAll(names);
+    return chosen;
+  }
+
   /** Creates a topic unless it exists, and waits until it can be described. */
   public TopicInfo create(String name, int partitions, int replicas, Map<String, String> settings) {
     NewTopic topic = new NewTopic(name, partitions, (short) replicas).configs(settings);
@@ -59,8 +67,7 @@ public record Topics(Connection connection) {
             return connection.describeIfExists(name);
           } catch (IncompleteException e) {
             // Its description and its settings may come from two brokers, of which one knows it.
-            if (e.getCause() != null
-                && e.getCause().getCause() instanceof UnknownTopicOrPartitionException) {
+            if (KafkaErrors.isCausedBy(e, UnknownTopicOrPartitionException.class)) {
               return Optional.empty();
             }
             throw e;
@@ -144,12 +151,11 @@ public record Topics(Connection connection) {
       return null;
     }
     String what = "measure " + topic.name();
-    Admin admin = connection.admin();
-    List<Integer> brokers =
-        connection.await(what, admin.describeCluster().nodes()).stream().map(Node::id).toList();
+    List<Integer> brokers = connection.nodes().stream().map(Node::id).toList();
     Map<TopicPartition, Long> sizes = new HashMap<>();
     connection
-        .awaitUnless(ApiException.class, what, admin.describeLogDirs(brokers).allDescriptions())
+        .awaitUnless(
+            ApiException.class, what, connection.admin().describeLogDirs(brokers).allDescriptions())
         .stream()
         .flatMap(byBroker -> byBroker.values().stream())
         .flatMap(byDirectory -> byDirectory.values().stream())

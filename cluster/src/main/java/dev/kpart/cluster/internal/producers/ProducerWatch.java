@@ -32,14 +32,12 @@ public final class ProducerWatch {
     this.silence = new ProducerSilence(topic.name(), settle);
   }
 
-  public ProducerStatus look() {
-    return look(connection.offsets().written(topic), System.currentTimeMillis());
-  }
-
-  /** The same with ends that the caller has listed, and a time at which they held. */
+  /** Takes the ends that the caller has listed, and a time at which they held. */
   public synchronized ProducerStatus look(long[] written, long millis) {
     return silence.look(
-        written, millis, () -> new RecentWrites(connection, topic).read(written, millis));
+        written,
+        millis,
+        () -> new RecentWrites(connection, topic).read(written, millis, any -> true));
   }
 
   /**
@@ -49,7 +47,7 @@ public final class ProducerWatch {
   public ProducerStatus await(Progress progress) {
     boolean told = false;
     while (true) {
-      ProducerStatus status = look();
+      ProducerStatus status = look(connection.offsets().written(topic), System.currentTimeMillis());
       if (status.stopped()
           || status.kind() == Kind.WRITING
           || (status.kind() == Kind.TOO_SOON && status.remaining().compareTo(LONGEST_WAIT) > 0)) {

@@ -50,10 +50,6 @@ public record RecentWrites(Connection connection, TopicInfo topic) {
                             ProducerState::producerId, ProducerState::lastTimestamp, Math::max)));
   }
 
-  WriteHistory read(long[] ends, long now) {
-    return read(ends, now, record -> true);
-  }
-
   /** Reads up to these ends, and takes only the records that count. */
   public WriteHistory read(long[] ends, long now, Predicate<RecordView> counts) {
     WriteHistory history = new WriteHistory();

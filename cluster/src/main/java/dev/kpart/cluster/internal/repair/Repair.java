@@ -7,6 +7,7 @@ import dev.kpart.cluster.internal.producers.ProducerWatch;
 import dev.kpart.cluster.internal.scan.TopicScan;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Progress;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.audit.SchemaWording;
 import dev.kpart.internal.audit.TopicKeys;
 import dev.kpart.internal.keys.KeyDisplay;
@@ -63,7 +64,7 @@ public final class Repair implements AutoCloseable {
    */
   public RepairReport run(String name, boolean execute, @Nullable Duration settle) {
     TopicInfo topic = connection.describe(name);
-    RepairFindings.requireCompacted(topic.source(null, List.of(), List.of()), topic.internal());
+    RepairFindings.requireCompacted(topic.source(), topic.internal());
     long[] ends = connection.offsets().written(topic);
     ProducerWatch producers = new ProducerWatch(connection, topic, settle);
     if (execute) {
@@ -123,7 +124,7 @@ public final class Repair implements AutoCloseable {
     }
     if (!status.stopped()) {
       throw new BadInputException(
-          "Nothing was written: " + status.reason() + ". " + status.remedy());
+          Prose.of("Nothing was written: %s. %s", status.reason(), status.remedy()));
     }
   }
 

@@ -58,7 +58,7 @@ final class RepairWriter implements AutoCloseable {
         connection.producer(
             Map.of("linger.ms", 0, "compression.type", "gzip", "max.request.size", 32 << 20));
     this.unacknowledged = new UnacknowledgedWrites(connection);
-    this.rate = connection.writeLimit().writing(producer);
+    this.rate = connection.writeLimit().writing(producer.metrics());
   }
 
   /** Takes a tombstone. Those of one key come together. */

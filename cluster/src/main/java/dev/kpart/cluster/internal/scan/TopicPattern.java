@@ -37,11 +37,7 @@ public final class TopicPattern implements Predicate<String> {
 
   /** The same for this pattern. */
   public List<String> topics(Connection connection) {
-    List<String> listed =
-        isName()
-            ? List.of(text)
-            : List.copyOf(
-                connection.await("list the topics", connection.admin().listTopics().names()));
+    List<String> listed = isName() ? List.of(text) : List.copyOf(connection.topicNames());
     List<String> topics = listed.stream().filter(this).sorted().toList();
     if (topics.isEmpty()) {
       throw new BadInputException(

@@ -147,7 +147,7 @@ public record ClusterView(
                   : Math.min(Checks.MAX_PARTITIONS, 2 * assumptions.partitions());
       page.form.fill("to", to);
       return GrowthLayout.of(
-          GrowthFindings.report(
+          GrowthFindings.advise(
               GrowthFacts.of(read.table(), assumptions, to, List.of()),
               checks,
               null,

@@ -250,8 +250,7 @@ final class Copier implements AutoCloseable {
     if (time > startedAt || time <= Math.min(latestAtHome, latestAway)) {
       return;
     }
-    if (sourcePlacer.partition(record.keyArray, record.keyOffset, record.keyLength)
-        == record.partition) {
+    if (sourcePlacer.isHome(record)) {
       latestAtHome = Math.max(latestAtHome, time);
     } else {
       latestAway = Math.max(latestAway, time);

@@ -156,7 +156,7 @@ public final class CopyRun implements AutoCloseable {
   /** Copies, and leaves the state to be saved once more. */
   public void copy(Step step, Destination destination) {
     Request request = context.request();
-    long[] from = state.ofSource(partition -> partition.next);
+    long[] from = state.next();
     List<long[]> stages = Stages.of(state, runStart.ends().committed(), request.precopy());
     step.start(context.progress(), Offsets.between(from, stages.get(stages.size() - 1)));
     tombstones.begin(state, runStart.ends(), surveyed().tombstones);

@@ -79,7 +79,7 @@ public final class Follower {
         RunStart settled = now.upTo(settledEnds(now.ends()));
         if (isWorthAPass(settled, state)) {
           try (CopyRun copyRun = new CopyRun(quiet, settled, now.ends())) {
-            pass = new Pass(quiet, settled, copyRun);
+            pass = Pass.prepare(quiet, settled, copyRun);
             faults = run(pass, lookedAt);
           }
         }
@@ -157,7 +157,7 @@ public final class Follower {
       return;
     }
     lastStatusAt = System.currentTimeMillis();
-    long[] next = state.ofSource(partition -> partition.next);
+    long[] next = state.next();
     long remaining = Offsets.between(next, now.ends().written());
     List<String> heldBy =
         now.commits().keySet().stream()

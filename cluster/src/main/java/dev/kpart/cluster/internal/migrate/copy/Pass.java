@@ -9,49 +9,35 @@ import dev.kpart.cluster.internal.migrate.plan.TargetTopic;
 import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.cluster.internal.migrate.state.Transactions;
 import dev.kpart.internal.BadInputException;
+import dev.kpart.internal.report.FindingProse;
 import java.util.List;
 
-/** One survey, copy and verification of what the source has that the target has not. */
-public final class Pass {
-  private final Context context;
-  private final RunStart runStart;
-  private final CopyRun copyRun;
-  private final TargetTopic target;
-  private final long before;
-
+/**
+ * One survey, copy and verification of what the source has that the target has not.
+ *
+ * @param before how many records earlier passes have copied
+ */
+public record Pass(
+    Context context, RunStart runStart, CopyRun copyRun, TargetTopic target, long before) {
   /** Writes nothing yet, but refuses a target that cannot take the surveyed records. */
-  public Pass(Context context, RunStart runStart, CopyRun copyRun) {
+  public static Pass prepare(Context context, RunStart runStart, CopyRun copyRun) {
     Step.PREPARING.start(context.progress());
-    this.context = context;
-    this.runStart = runStart;
-    this.copyRun = copyRun;
-    this.target = new TargetTopic(context, runStart, copyRun.state(), copyRun.surveyed());
-    this.before = copyRun.state().records();
-    refuseDoubts(!copyRun.doubts().isEmpty());
+    TargetTopic target = new TargetTopic(context, runStart, copyRun.state(), copyRun.surveyed());
+    Pass pass = new Pass(context, runStart, copyRun, target, copyRun.state().records());
+    pass.refuseDoubts(!copyRun.doubts().isEmpty());
+    return pass;
   }
 
   /** Compaction would keep whichever value is copied last, and drop the other for good. */
   public void refuseDoubts(boolean doubts) {
     if (context.request().isFinalRun() && doubts && target.refusesDoubts()) {
       Finding why = MigrationFindings.staleValues(context.request().target());
-      throw new BadInputException(why.message() + " " + why.fix());
+      throw new BadInputException(FindingProse.of(why).joined());
     }
   }
 
   public State state() {
     return copyRun.state();
-  }
-
-  public RunStart runStart() {
-    return runStart;
-  }
-
-  public CopyRun copyRun() {
-    return copyRun;
-  }
-
-  public TargetTopic target() {
-    return target;
   }
 
   /** Returns what is wrong with the target afterwards. */

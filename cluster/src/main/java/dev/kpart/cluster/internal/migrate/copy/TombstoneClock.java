@@ -14,21 +14,12 @@ import java.util.stream.LongStream;
  * the deleted key would live on in the target. A tombstone stays for at least delete.retention.ms
  * from when the value was last there, so the rest of the copy must follow within that time.
  */
-public final class TombstoneClock {
-  private final Request request;
-  private final long retentionMillis;
-
-  public TombstoneClock(Request request, TopicInfo source) {
-    this.request = request;
-    Long millis = source.tombstoneMillis();
-    this.retentionMillis =
-        Boolean.TRUE.equals(source.compacted()) && millis != null ? millis : State.NONE;
-  }
+public record TombstoneClock(Request request, TopicInfo source) {
 
   /** Returns when the first tombstone that is not yet copied may go; never if not compacted. */
   public long deadline(State state) {
     long since = state.tombstones.since;
-    return LongStream.of(state.tombstones.millis, retentionMillis)
+    return LongStream.of(state.tombstones.millis, retentionMillis())
         .filter(millis -> millis != State.NONE)
         .map(millis -> since + Math.min(millis, Long.MAX_VALUE - since))
         .reduce(Long.MAX_VALUE, Math::min);
@@ -36,7 +27,7 @@ public final class TombstoneClock {
 
   /** Refuses to resume too late, unless nothing has been copied or nothing is left. */
   public void checkBeforeCopy(State state, long[] ends) {
-    if (state.records() > 0 && Offsets.between(state.ofSource(p -> p.next), ends) > 0) {
+    if (state.records() > 0 && Offsets.between(state.next(), ends) > 0) {
       checkDeadline(state);
     }
   }
@@ -95,6 +86,11 @@ public final class TombstoneClock {
 
   private void restart(State state) {
     state.tombstones.since = state.tombstones.markedAt;
-    state.tombstones.millis = retentionMillis;
+    state.tombstones.millis = retentionMillis();
+  }
+
+  private long retentionMillis() {
+    Long millis = source.tombstoneMillis();
+    return source.isCompacted() && millis != null ? millis : State.NONE;
   }
 }

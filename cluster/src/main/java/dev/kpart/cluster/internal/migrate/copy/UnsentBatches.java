@@ -43,7 +43,7 @@ public final class UnsentBatches {
     this.context = context;
     this.runStart = runStart;
     this.state = state;
-    long[] from = state.ofSource(partition -> partition.next);
+    long[] from = state.next();
     long[] to = new long[from.length];
     for (PendingBatch batch : state.pending) {
       for (PendingBatch.Span span : batch.spans) {
@@ -133,12 +133,12 @@ public final class UnsentBatches {
           hashes.put(batch.partition, open.saved.hash);
         });
     long missing =
-        state.pending.stream().mapToLong(batch -> batch.records).sum()
+        state.pendingRecords()
             - skipped[0]
             - again.values().stream().mapToLong(batch -> batch.saved.records).sum();
     if (state.done()) {
       requireNonNull(state.caughtUp).expired += expired ? missing : 0;
-    } else if (missing > 0 && !expired && Boolean.TRUE.equals(runStart.source().compacted())) {
+    } else if (missing > 0 && !expired && runStart.source().isCompacted()) {
       new TombstoneClock(context.request(), runStart.source())
           .checkMissing(state, runStart.source());
     } else if (missing != 0

@@ -77,22 +77,19 @@ public record AddedGroups(Context context, RunStart runStart, State state, Rekey
     Placer placer = state.targetPlacer();
     long[] from = Offsets.max(search.group.committed, runStart.ends().starts());
     Set<List<Integer>> routes = ConcurrentHashMap.newKeySet();
-    context
-        .silent()
-        .sourceReader(() -> {})
-        .scan(
-            runStart.source(),
-            OffsetRange.between(runStart.source(), from, state.ofSource(p -> p.next)),
-            () ->
-                rekeyer.visitor(
-                    record -> {
-                      int partition = placer.partition(record);
-                      search.unread.incrementAndGet(partition);
-                      if (routes.add(List.of(record.partition, partition))) {
-                        search.firstUnread.add(
-                            Content.of(record, Math.max(State.NONE, record.time)));
-                      }
-                    }));
+    context.scanSource(
+        runStart.source(),
+        from,
+        state.next(),
+        () ->
+            rekeyer.visitor(
+                record -> {
+                  int partition = placer.partition(record);
+                  search.unread.incrementAndGet(partition);
+                  if (routes.add(List.of(record.partition, partition))) {
+                    search.firstUnread.add(Content.of(record, Math.max(State.NONE, record.time)));
+                  }
+                }));
   }
 
   /** One thread reads the whole of a partition. */

@@ -28,8 +28,6 @@ import dev.kpart.internal.migrate.Doubt;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeMap;
 
 /** Copies the records that reached the source after the migration was done. */
 public final class CatchUp implements AutoCloseable {
@@ -50,7 +48,7 @@ public final class CatchUp implements AutoCloseable {
     // cut-over.
     State ofCopy = StateJson.copy(state);
     ofCopy.pending.clear();
-    long[] next = state.ofSource(partition -> partition.next);
+    long[] next = state.next();
     long[] from = Offsets.max(next, runStart.ends().starts());
     expired = Offsets.between(next, from);
     for (int p = 0; p < from.length; p++) {
@@ -72,8 +70,7 @@ public final class CatchUp implements AutoCloseable {
   }
 
   public long lateRecords() {
-    return copyRun.surveyed().records
-        + state.pending.stream().mapToLong(batch -> batch.records).sum();
+    return copyRun.surveyed().records + state.pendingRecords();
   }
 
   public List<Key> overtakenKeys() {
@@ -82,7 +79,7 @@ public final class CatchUp implements AutoCloseable {
 
   /** Returns why it would not run, if there is a reason. */
   public Optional<CharSequence> refusal() {
-    if (!Boolean.TRUE.equals(target.compacted())) {
+    if (!target.isCompacted()) {
       return Optional.empty();
     }
     if (copyRun.surveyed().nullKeys > 0) {
@@ -152,18 +149,11 @@ public final class CatchUp implements AutoCloseable {
     late.add(copyRun.surveyed());
     Map<String, String> raised = HeldSettings.limits(Topics.settingsInEffect(target), late);
     // Where the cluster refuses, the records may still fit, and otherwise the broker says why not.
-    raised
+    ValidateOnly.refusedAmong(
+            raised.keySet(),
+            names -> context.validateOnly().add(target, Topics.only(names, raised)))
         .keySet()
-        .removeAll(
-            ValidateOnly.refusedAmong(
-                    Set.copyOf(raised.keySet()),
-                    names -> {
-                      Map<String, String> wanted = new TreeMap<>(own);
-                      names.forEach(name -> wanted.put(name, requireNonNull(raised.get(name))));
-                      return new ValidateOnly(context.targetCluster(), true)
-                          .configure(target.name(), own, wanted);
-                    })
-                .keySet());
+        .forEach(raised::remove);
     raised.keySet().forEach(name -> caughtUp.held.putIfAbsent(name, own.getOrDefault(name, "")));
     configure(raised, transactions);
   }

@@ -32,30 +32,14 @@ import org.jspecify.annotations.Nullable;
  * Writes late records among those of the target's own producers. No checksum of a whole partition
  * can hold there, so each batch is read back by its offsets.
  */
-final class CatchUpWrites implements Destination {
-  private final Context context;
-  private final TopicInfo target;
-  private final State state;
-  private final State.CaughtUp caughtUp;
-  private final OvertakenKeys overtaken;
-  private final TargetWriter writer;
-  private final Transactions transactions;
-
-  CatchUpWrites(
-      Context context,
-      TopicInfo target,
-      State state,
-      OvertakenKeys overtaken,
-      TargetWriter writer,
-      Transactions transactions) {
-    this.context = context;
-    this.target = target;
-    this.state = state;
-    this.caughtUp = requireNonNull(state.caughtUp);
-    this.overtaken = overtaken;
-    this.writer = writer;
-    this.transactions = transactions;
-  }
+record CatchUpWrites(
+    Context context,
+    TopicInfo target,
+    State state,
+    OvertakenKeys overtaken,
+    TargetWriter writer,
+    Transactions transactions)
+    implements Destination {
 
   @Override
   public boolean skips(RecordView record) {
@@ -66,6 +50,7 @@ final class CatchUpWrites implements Destination {
   /** Of the copy's own state, only how far it has come is saved. */
   @Override
   public void write(State ofCopy, Round round) {
+    State.CaughtUp caughtUp = requireNonNull(state.caughtUp);
     long[] readTo = overtaken.readOn();
     for (OpenBatch batch : round.batches()) {
       Supplier<@Nullable RecordView> records = batch.records.reader(0);
@@ -123,7 +108,7 @@ final class CatchUpWrites implements Destination {
       sum.records += batch.records;
       sum.hash = batch.hash;
     }
-    OffsetRuns own = new OffsetRuns(caughtUp.runs);
+    OffsetRuns own = new OffsetRuns(requireNonNull(state.caughtUp).runs);
     OffsetRuns these = new OffsetRuns(runs);
     ConsumedRecord view = new ConsumedRecord();
     Set<Key> raced = new TreeSet<>();
@@ -150,8 +135,7 @@ final class CatchUpWrites implements Destination {
           Checksum actual = requireNonNull(found.get(p));
           // The target has its own settings again, under which it may drop a record at any time.
           boolean thinned =
-              actual.records < expected.records
-                  && (Boolean.TRUE.equals(target.compacted()) || starts[p] > from[p]);
+              actual.records < expected.records && (target.isCompacted() || starts[p] > from[p]);
           if (!thinned && (actual.records != expected.records || actual.hash != expected.hash)) {
             throw new IncompleteException(
                 "p%s of %s did not give back the late records that were written to it. Do not delete %s."
@@ -162,7 +146,6 @@ final class CatchUpWrites implements Destination {
   }
 
   private boolean mustNotOvertake() {
-    return Boolean.TRUE.equals(target.compacted())
-        && context.request().overtaken() != Request.Overtaken.COPY;
+    return target.isCompacted() && context.request().overtaken() != Request.Overtaken.COPY;
   }
 }

@@ -30,7 +30,7 @@ public record LateRecords(long records, long offsets, long uncounted) {
     Connection connection = context.sourceCluster();
     TopicInfo source = connection.describe(state.setup.source());
     // A partition that was added since is late from its start.
-    long[] next = Arrays.copyOf(state.ofSource(partition -> partition.next), source.partitions());
+    long[] next = Arrays.copyOf(state.next(), source.partitions());
     CommittedEnds ends = connection.ends(source);
     long[] from = Offsets.max(next, context.sourceCluster().offsets().starts(source));
     LongAdder records = new LongAdder();
@@ -42,7 +42,7 @@ public record LateRecords(long records, long offsets, long uncounted) {
             () -> record -> records.increment());
     long offsets = Offsets.between(next, Offsets.max(ends.written(), ends.committed()));
     // An interrupted catch-up may or may not have written these.
-    long pending = state.pending.stream().mapToLong(batch -> batch.records).sum();
+    long pending = state.pendingRecords();
     return new LateRecords(
         records.sum() + pending,
         offsets + pending,

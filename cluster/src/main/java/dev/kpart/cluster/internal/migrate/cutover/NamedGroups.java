@@ -83,7 +83,7 @@ public record NamedGroups(Connection connection, Request request) {
           Prose.of(
               "Group %s is still active; stop its consumers, wait for any static member's session"
                   + " to time out, and run this again. %s copies while they run.",
-              shown(active), Flag.PRECOPY));
+              GroupNotes.shown(active), Flag.PRECOPY));
     }
   }
 
@@ -102,8 +102,7 @@ public record NamedGroups(Connection connection, Request request) {
             name -> {
               State.Group group = requireNonNull(state.groups.get(name));
               String metadata =
-                  CommitMetadata.forTarget(
-                      requireNonNull(commits.get(name)), state.ofSource(p -> p.next));
+                  CommitMetadata.forTarget(requireNonNull(commits.get(name)), state.next());
               Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
               for (int p = 0; p < state.target.size(); p++) {
                 long offset =
@@ -116,10 +115,6 @@ public record NamedGroups(Connection connection, Request request) {
               }
               transactions.move(name, offsets);
             });
-  }
-
-  public static String shown(List<String> groups) {
-    return Words.list(groups.stream().map(GroupNotes::shown).toList(), 5);
   }
 
   private Map<String, GroupCommits> commits(TopicInfo topic, Duration wait) {

@@ -46,12 +46,11 @@ final class OvertakenKeys {
     unsent.visit((batch, record) -> addLate(record));
     Rekeyer rekeyer =
         Rekeyer.of(requireNonNull(runStart.saved()).setup, context.options().codecs());
-    this.context
-        .sourceReader(() -> {})
-        .scan(
-            runStart.source(),
-            OffsetRange.between(runStart.source(), runStart.from(), runStart.ends().committed()),
-            () -> rekeyer.visitor(this::addLate, unkeyable -> {}));
+    context.scanSource(
+        runStart.source(),
+        runStart.from(),
+        runStart.ends().committed(),
+        () -> rekeyer.visitor(this::addLate, unkeyable -> {}));
     readTo = state.ofTarget(p -> p.end);
     readOn();
   }

@@ -35,7 +35,7 @@ public final class StoppedClientsCheck {
     ProducerStatus status = runStart.producers().await(context.progress());
     if (!status.stopped() && !sourceGrew()) {
       throw new BadInputException(
-          "The final run cannot go on: %s. %s".formatted(status.reason(), status.remedy()));
+          Prose.of("The final run cannot go on: %s. %s", status.reason(), status.remedy()));
     }
     check();
   }

@@ -9,8 +9,9 @@ import dev.kpart.internal.spill.Sorter;
 import dev.kpart.internal.spill.SpillDirectory;
 import java.nio.ByteBuffer;
 import java.util.Comparator;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** Any number of doubts, of which each key's first is kept. */
 public final class Doubts {
@@ -57,21 +58,15 @@ public final class Doubts {
 
   /** Hands over one doubt for each key, in key order, and returns how many there were. */
   public long drain(Consumer<Doubt> sink) {
-    var distinct =
-        new Consumer<Doubt>() {
-          private @Nullable Key last;
-          private long count;
-
-          @Override
-          public void accept(Doubt doubt) {
-            if (!doubt.key().equals(last)) {
-              last = doubt.key();
-              count++;
-              sink.accept(doubt);
-            }
+    AtomicReference<Key> last = new AtomicReference<>();
+    AtomicLong count = new AtomicLong();
+    sorter.drain(
+        doubt -> {
+          if (!doubt.key().equals(last.getAndSet(doubt.key()))) {
+            count.incrementAndGet();
+            sink.accept(doubt);
           }
-        };
-    sorter.drain(distinct);
-    return distinct.count;
+        });
+    return count.get();
   }
 }

@@ -31,10 +31,7 @@ public final class LateArrivals {
     }
     // Two records that are both in their own partition share a partition, whose order needs no
     // timestamps.
-    if (time < state.latestAway
-        || (time < state.latestAtHome
-            && sourcePlacer.partition(record.keyArray, record.keyOffset, record.keyLength)
-                != record.partition)) {
+    if (time < state.latestAway || (time < state.latestAtHome && !sourcePlacer.isHome(record))) {
       doubts.add(new Doubt(requireNonNull(record.key()), Doubt.Reason.LATE_ARRIVAL));
     }
   }

@@ -4,10 +4,10 @@ import dev.kpart.Finding;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.groups.GroupObserver;
 import dev.kpart.cluster.internal.migrate.Context;
-import dev.kpart.cluster.internal.migrate.cutover.NamedGroups;
 import dev.kpart.cluster.internal.migrate.state.State;
 import dev.kpart.cluster.internal.migrate.state.StateTopic;
 import dev.kpart.internal.groups.GroupCode;
+import dev.kpart.internal.groups.GroupNotes;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -18,7 +18,8 @@ public final class AllGroups {
   private AllGroups() {}
 
   /** Returns the named groups and every consumer group with offsets on the source. */
-  public static List<String> of(Context context, List<Finding> notes) {
+  public static List<String> of(Context context) {
+    List<Finding> notes = context.notes();
     Set<String> groups = new TreeSet<>(context.request().groups());
     State saved = new StateTopic(context).peek();
     if (saved != null && saved.done()) {
@@ -32,7 +33,7 @@ public final class AllGroups {
                     reader.snapshot().kind().isConsumerGroup()
                         && (!reader.positions().isEmpty() || reader.hasPendingOffsets()))
             .forEach(reader -> groups.add(reader.group()));
-    notes.removeIf(note -> !GroupCode.GROUP_SKIPPED.isAmong(List.of(note)));
+    notes.removeIf(note -> !GroupCode.GROUP_SKIPPED.is(note));
     List<String> gone =
         saved == null
             ? List.of()
@@ -41,7 +42,7 @@ public final class AllGroups {
       notes.add(
           GroupCode.GROUP_SKIPPED.warning(
               "Group %s no longer shows offsets on the source, and so is not moved."
-                  .formatted(NamedGroups.shown(gone)),
+                  .formatted(GroupNotes.shown(gone)),
               null));
     }
     return List.copyOf(groups);

@@ -16,6 +16,7 @@ import dev.kpart.cluster.internal.scan.Fetcher;
 import dev.kpart.cluster.internal.scan.RangeReader;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Flag;
+import dev.kpart.internal.NextStep;
 import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.groups.GroupNotes;
@@ -26,7 +27,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.LogTruncationException;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
@@ -86,7 +86,7 @@ public record ResumeRules(Request request, State saved) {
   /** Late records are counted from where the copy ended, which a shorter source no longer has. */
   void checkSourceEnds(SourceEnds now) {
     long[] ends = Arrays.copyOf(now.written(), saved.source.size());
-    if (Offsets.between(ends, saved.ofSource(p -> p.next)) > 0) {
+    if (Offsets.between(ends, saved.next()) > 0) {
       throw refusal(
           "%s is shorter than what was copied from it: it was truncated or re-created, and may have records that %s lacks."
               .formatted(request.source(), request.target()));
@@ -177,21 +177,21 @@ public record ResumeRules(Request request, State saved) {
             && Objects.equals(request.rekey() == null ? null : request.rekey().by(), rekeyedBy)
             && hasItsGroups();
     if (!same) {
-      String begun =
-          Flag.TOPIC.to(setup.source())
-              + " "
-              + Flag.PARTITIONS.to(saved.target.size())
-              + (setup.schemeInferred() && scheme == null
-                  ? ""
-                  : " " + Flag.SCHEME.to(setup.scheme()))
-              + (part == null ? "" : " " + setup.hashedPart().flag())
-              + (rekeyedBy == null ? "" : " " + Flag.REKEY.to(rekeyedBy))
-              + saved.groups.keySet().stream()
-                  .map(group -> " " + Flag.GROUP.to(group))
-                  .collect(Collectors.joining());
+      NextStep.SetFlag begun =
+          Flag.TOPIC.to(setup.source()).and(Flag.PARTITIONS.to(saved.target.size()));
+      begun =
+          setup.schemeInferred() && scheme == null
+              ? begun
+              : begun.and(Flag.SCHEME.to(setup.scheme()));
+      begun = part == null ? begun : begun.and(setup.hashedPart().flag());
+      begun = rekeyedBy == null ? begun : begun.and(Flag.REKEY.to(rekeyedBy));
       throw refusal(
-          "The migration to %s was begun with different arguments; resume it with '%s'."
-              .formatted(request.target(), begun));
+          Prose.of(
+              "The migration to %s was begun with different arguments; resume it with '%s'.",
+              request.target(),
+              saved.groups.keySet().stream()
+                  .map(Flag.GROUP::to)
+                  .reduce(begun, NextStep.SetFlag::and)));
     }
   }
 
@@ -216,7 +216,7 @@ public record ResumeRules(Request request, State saved) {
   /** The target of a finished migration is in use, so never advise deleting it. */
   private BadInputException refusal(CharSequence cause) {
     if (!saved.done()) {
-      return request.startAgain(cause.toString());
+      return request.startAgain(cause);
     }
     return new BadInputException(
         Prose.of(

@@ -97,8 +97,6 @@ public record RunStart(
 
   /** Returns where the copy goes on from. */
   public long[] from() {
-    return saved == null || (saved.records() == 0 && !saved.done())
-        ? ends.starts()
-        : saved.ofSource(p -> p.next);
+    return saved == null || (saved.records() == 0 && !saved.done()) ? ends.starts() : saved.next();
   }
 }

@@ -3,8 +3,8 @@ package dev.kpart.cluster.internal.migrate.plan;
 import static java.util.Objects.requireNonNull;
 
 import dev.kpart.Finding;
-import dev.kpart.cluster.internal.migrate.Registries;
 import dev.kpart.cluster.internal.migrate.Request;
+import dev.kpart.cluster.internal.migrate.Request.Registries;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Flag;
 import dev.kpart.internal.IncompleteException;

@@ -34,10 +34,6 @@ import org.jspecify.annotations.Nullable;
  * guessed: without --scheme, the source's keys must leave only one answer.
  */
 public final class SchemeChoice {
-  private static final Prose NAME_IT =
-      Prose.of(
-          " Say how the target's producers will hash, with %s ('kpart clients' lists them).",
-          Flag.SCHEME);
 
   private final Request request;
   private final KeyTable table;
@@ -111,21 +107,21 @@ public final class SchemeChoice {
         key -> {
           int at = place(sourcePlacer, key);
           if (at != Scheme.RANDOM && (key.size() > 1 || key.partition(0) != at)) {
-            throw new BadInputException(
-                "%s has keys that %s did not place, such as %s.%s"
-                    .formatted(
-                        request.source(), sourcePlacer.scheme(), key.key().quoted(), NAME_IT));
+            throw untold(
+                "%s has keys that %s did not place, such as %s."
+                    .formatted(request.source(), sourcePlacer.scheme(), key.key().quoted()),
+                "");
           }
           for (Placer rival : rivals) {
             if (place(rival, key) != place(target, key)) {
-              throw new BadInputException(
-                  "%s and %s both fit %s, but part ways at %s.%s"
+              throw untold(
+                  "%s and %s both fit %s, but part ways at %s."
                       .formatted(
                           target.scheme(),
                           rival.scheme(),
                           request.source(),
-                          Words.count(target.partitions(), "partition"),
-                          NAME_IT));
+                          Words.count(target.partitions(), "partition")),
+                  "");
             }
           }
         });
@@ -133,18 +129,17 @@ public final class SchemeChoice {
 
   private InferredWriter soleWriter(TopicInfo source) {
     if (writers.isEmpty()) {
-      throw new BadInputException(
-          "The keys of " + source.name() + " do not tell which hash placed them." + NAME_IT);
+      throw untold("The keys of " + source.name() + " do not tell which hash placed them.", "");
     }
     if (writers.size() > 1 || writers.get(0).partitions() != source.partitions()) {
       List<String> named = writers.stream().map(w -> w.scheme() + " at " + w.partitions()).toList();
-      throw new BadInputException(
-          "%s has %s, and was written by %s.%s"
+      throw untold(
+          "%s has %s, and was written by %s."
               .formatted(
                   source.name(),
                   Words.count(source.partitions(), "partition"),
-                  Words.list(named, 4),
-                  Prose.of("%s%s", NAME_IT, suggestion())));
+                  Words.list(named, 4)),
+          suggestion());
     }
     return writers.get(0);
   }
@@ -229,7 +224,7 @@ public final class SchemeChoice {
         inference.splitKeys() > 0
             || writers.size() > 1
             || writers.stream().anyMatch(writer -> writer.partitions() != source.partitions());
-    if (moved && Boolean.TRUE.equals(source.compacted())) {
+    if (moved && source.isCompacted()) {
       notes.add(
           AuditCode.STRANDED_VALUES.warning(
               ("%s is compacted, and its keys have changed partition. A deleted key whose tombstone"
@@ -238,6 +233,14 @@ public final class SchemeChoice {
               null));
     }
     return notes;
+  }
+
+  /** Refuses to guess, for this reason. */
+  private static BadInputException untold(String reason, CharSequence hint) {
+    return new BadInputException(
+        Prose.of(
+            "%s Say how the target's producers will hash, with %s ('kpart clients' lists them).%s",
+            reason, Flag.SCHEME, hint));
   }
 
   private static int place(Placer placer, KeyRows key) {

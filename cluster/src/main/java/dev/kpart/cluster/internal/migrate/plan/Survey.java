@@ -62,7 +62,7 @@ public final class Survey {
     this.doubts = doubts;
     this.totals = new Totals(runStart.source().partitions());
     // Compaction may take a record at any time, so such a source has nothing to be held to.
-    boolean compacted = Boolean.TRUE.equals(runStart.source().compacted());
+    boolean compacted = runStart.source().isCompacted();
     long[] from = runStart.from();
     this.surveyedOffsets =
         new SurveyedOffsets(
@@ -151,8 +151,9 @@ public final class Survey {
               if (key == null || !split.mayContain(key.bytes())) {
                 histories.pass(partition, record.time);
               } else {
-                boolean inOwnPartition = sourcePlacer.partition(key.bytes()) == partition;
-                histories.add(key, partition, record.offset, record.time, inOwnPartition);
+
+                histories.add(
+                    key, partition, record.offset, record.time, sourcePlacer.isHome(record));
               }
             });
     return histories.finish(System.currentTimeMillis() + CLOCK_SKEW.toMillis(), doubts::add);

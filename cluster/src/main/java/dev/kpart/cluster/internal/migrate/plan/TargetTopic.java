@@ -201,10 +201,7 @@ public final class TargetTopic {
     Map<String, String> compact = Topics.ownSettings(target);
     compact.put(HeldSettings.POLICY, "compact");
     if (refusedToRestore(target, Set.of(HeldSettings.POLICY)).isEmpty()
-        || context
-            .validateOnly()
-            .configure(name(), Topics.ownSettings(target), compact)
-            .isPresent()) {
+        || context.validateOnly().configure(target, compact).isPresent()) {
       return target;
     }
     configure(target, compact, transactions);
@@ -240,24 +237,14 @@ public final class TargetTopic {
 
   private Map<String, String> refusedToRestore(TopicInfo target, Set<String> names) {
     return ValidateOnly.refusedAmong(
-        names,
-        chosen ->
-            context
-                .validateOnly()
-                .configure(name(), Topics.ownSettings(target), restored(target, chosen)));
+        names, chosen -> context.validateOnly().configure(target, restored(target, chosen)));
   }
 
   /** Returns the target's own settings with these put back, and the others as they are. */
   private Map<String, String> restored(TopicInfo target, Set<String> names) {
-    Map<String, String> settings = new TreeMap<>(state.setup.settings());
-    settings.keySet().retainAll(names);
-    Topics.ownSettings(target)
-        .forEach(
-            (name, value) -> {
-              if (!names.contains(name)) {
-                settings.put(name, value);
-              }
-            });
+    Map<String, String> settings = Topics.ownSettings(target);
+    settings.keySet().removeAll(names);
+    settings.putAll(Topics.only(names, state.setup.settings()));
     return settings;
   }
 
@@ -286,8 +273,7 @@ public final class TargetTopic {
   }
 
   private Map<String, String> duringCopy(Set<String> overridden) {
-    Map<String, String> settings = new TreeMap<>(overrides);
-    settings.keySet().retainAll(overridden);
+    Map<String, String> settings = Topics.only(overridden, overrides);
     state.setup.settings().forEach(settings::putIfAbsent);
     return settings;
   }
@@ -295,14 +281,9 @@ public final class TargetTopic {
   private static Optional<String> trial(
       Context context, @Nullable TopicInfo existing, int replicas, Map<String, String> settings) {
     Request request = context.request();
-    if (existing == null) {
-      return context
-          .validateOnly()
-          .create(request.target(), request.partitions(), replicas, settings);
-    }
-    Map<String, String> wanted = Topics.ownSettings(existing);
-    wanted.putAll(settings);
-    return context.validateOnly().configure(request.target(), Topics.ownSettings(existing), wanted);
+    return existing == null
+        ? context.validateOnly().create(request.target(), request.partitions(), replicas, settings)
+        : context.validateOnly().add(existing, settings);
   }
 
   private String name() {

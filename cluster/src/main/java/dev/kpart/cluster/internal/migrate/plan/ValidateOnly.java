@@ -1,6 +1,7 @@
 package dev.kpart.cluster.internal.migrate.plan;
 
 import dev.kpart.cluster.internal.Connection;
+import dev.kpart.cluster.internal.TopicInfo;
 import dev.kpart.cluster.internal.migrate.Topics;
 import java.util.HashSet;
 import java.util.List;
@@ -41,6 +42,18 @@ public record ValidateOnly(Connection connection, boolean needsPermission) {
             .admin()
             .createTopics(List.of(topic), new CreateTopicsOptions().validateOnly(true))
             .all());
+  }
+
+  /** Asks about making these a topic's own settings. */
+  public Optional<String> configure(TopicInfo topic, Map<String, String> wanted) {
+    return configure(topic.name(), Topics.ownSettings(topic), wanted);
+  }
+
+  /** Asks about adding these to a topic's own settings. */
+  public Optional<String> add(TopicInfo topic, Map<String, String> more) {
+    Map<String, String> wanted = Topics.ownSettings(topic);
+    wanted.putAll(more);
+    return configure(topic, wanted);
   }
 
   /** Of a topic that does not exist yet, this tells only whether settings can be changed at all. */

@@ -71,18 +71,16 @@ public record RekeyPlan(Setup setup, long oldKeys) {
                 && rekeying.styles() != null
                 && rekeying.styles().size() > rekeying.respellings().size() + 1);
     Rekeyer rekeyer = Rekeyer.of(saved.setup, context.options().codecs());
-    context
-        .silent()
-        .sourceReader(() -> {})
-        .scan(
-            runStart.source(),
-            OffsetRange.between(runStart.source(), runStart.from(), runStart.ends().committed()),
-            () ->
-                record -> {
-                  if (!unsettled.get() && !rekeyer.knowsStyleOf(record, rekeying)) {
-                    unsettled.set(true);
-                  }
-                });
+    context.scanSource(
+        runStart.source(),
+        runStart.from(),
+        runStart.ends().committed(),
+        () ->
+            record -> {
+              if (!unsettled.get() && !rekeyer.knowsStyleOf(record, rekeying)) {
+                unsettled.set(true);
+              }
+            });
     if (!unsettled.get()) {
       return saved.setup;
     }
@@ -150,9 +148,7 @@ public record RekeyPlan(Setup setup, long oldKeys) {
         new SpellingChoice(
             keys,
             earlier,
-            saved == null || saved.records() == 0
-                ? new long[source.partitions()]
-                : saved.ofSource(p -> p.next));
+            saved == null || saved.records() == 0 ? new long[source.partitions()] : saved.next());
     table.visit(choice);
     if (saved != null && !saved.done()) {
       choice

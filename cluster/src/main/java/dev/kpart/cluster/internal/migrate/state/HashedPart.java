@@ -33,7 +33,7 @@ public record HashedPart(int windowSuffix, @Nullable KeyLayout layout) {
   }
 
   /** Returns the flag that asks for this part. */
-  public NextStep flag() {
+  public NextStep.SetFlag flag() {
     return layout == null ? Flag.WINDOW_SUFFIX.to(windowSuffix) : Flag.KEY_LAYOUT.to(layout.id());
   }
 

@@ -210,7 +210,11 @@ public final class State {
   /** Counts the pending records too, but not those of a catch-up. */
   public long records() {
     return target.stream().mapToLong(partition -> partition.copied.records).sum()
-        + (done() ? 0 : pending.stream().mapToLong(batch -> batch.records).sum());
+        + (done() ? 0 : pendingRecords());
+  }
+
+  public long pendingRecords() {
+    return pending.stream().mapToLong(batch -> batch.records).sum();
   }
 
   /**
@@ -251,6 +255,11 @@ public final class State {
 
   public boolean done() {
     return outcome != null;
+  }
+
+  /** Returns how far the copy has come in each partition of the source. */
+  public long[] next() {
+    return ofSource(partition -> partition.next);
   }
 
   public long[] ofSource(ToLongFunction<SourcePartition> offset) {

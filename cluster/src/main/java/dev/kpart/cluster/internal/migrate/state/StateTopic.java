@@ -18,7 +18,6 @@ import dev.kpart.cluster.internal.scan.RecordListener;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.migrate.Doubt;
 import java.nio.ByteBuffer;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -54,7 +53,7 @@ public final class StateTopic {
   private static final int FIRST_TAIL = 8;
 
   private final Connection connection;
-  private final Topics topics;
+
   private final OffsetLister offsets;
   private final ValidateOnly validateOnly;
   private final String name;
@@ -70,7 +69,7 @@ public final class StateTopic {
 
   private StateTopic(Connection connection, String name, ValidateOnly validateOnly) {
     this.connection = connection;
-    this.topics = new Topics(connection);
+
     this.offsets = connection.offsets();
     this.validateOnly = validateOnly;
     this.name = name;
@@ -83,8 +82,7 @@ public final class StateTopic {
       Connection connection, Request request, Supplier<TopicInfo> model) {
     String usual = TopicInfo.STATE_PREFIX + request.target();
     String plain = TopicInfo.PLAIN_STATE_PREFIX + request.target();
-    Set<String> existing =
-        connection.await("list the topics", connection.admin().listTopics().names());
+    Set<String> existing = connection.topicNames();
     if (existing.contains(usual)) {
       return usual;
     }
@@ -92,11 +90,10 @@ public final class StateTopic {
       return plain;
     }
     TopicInfo source = model.get();
-    ValidateOnly validateOnly = new ValidateOnly(connection, false);
     Predicate<String> isRefused =
         name ->
-            validateOnly
-                .create(name, PARTITIONS, source.replicationFactor(), neededSettings(source))
+            new StateTopic(connection, name)
+                .trial(source, withNeeded(source, Map.of()))
                 .isPresent();
     return isRefused.test(usual) && !isRefused.test(plain) ? plain : usual;
   }
@@ -116,7 +113,7 @@ public final class StateTopic {
 
   public void create(TopicInfo source) {
     if (connection.describeIfExists(name).isEmpty()) {
-      topics.create(name, PARTITIONS, source.replicationFactor(), settings(source));
+      new Topics(connection).create(name, PARTITIONS, source.replicationFactor(), settings(source));
     }
   }
 
@@ -207,26 +204,20 @@ public final class StateTopic {
 
   /** As durable as the source and with room for a large state, as far as the cluster allows. */
   private Map<String, String> settings(TopicInfo source) {
-    Map<String, String> wanted = Topics.ownSettings(source);
-    wanted.keySet().retainAll(Set.of("min.insync.replicas"));
+    Map<String, String> wanted =
+        Topics.only(Set.of("min.insync.replicas"), Topics.ownSettings(source));
     wanted.put("message.timestamp.type", "LogAppendTime");
     wanted.put("max.message.bytes", String.valueOf(MOST_STATE_BYTES));
-    Function<Set<String>, Map<String, String>> with =
-        names -> {
-          Map<String, String> settings = new TreeMap<>(wanted);
-          settings.keySet().retainAll(names);
-          settings.putAll(neededSettings(source));
-          return settings;
-        };
-    Set<String> taken = new HashSet<>(wanted.keySet());
-    taken.removeAll(
-        ValidateOnly.refusedAmong(wanted.keySet(), names -> trial(source, with.apply(names)))
-            .keySet());
-    return with.apply(taken);
+    ValidateOnly.refusedAmong(
+            wanted.keySet(), names -> trial(source, withNeeded(source, Topics.only(names, wanted))))
+        .keySet()
+        .forEach(wanted::remove);
+    return withNeeded(source, wanted);
   }
 
-  private static Map<String, String> neededSettings(TopicInfo source) {
-    Map<String, String> settings = new TreeMap<>(MessageFormat.forTransactions(source));
+  private static Map<String, String> withNeeded(TopicInfo source, Map<String, String> wanted) {
+    Map<String, String> settings = new TreeMap<>(wanted);
+    settings.putAll(MessageFormat.forTransactions(source));
     settings.put("cleanup.policy", "compact");
     return settings;
   }

@@ -2,11 +2,13 @@ package dev.kpart.cluster.internal.migrate.state;
 
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.Deadline;
+import dev.kpart.cluster.internal.KafkaErrors;
 import dev.kpart.cluster.internal.UnacknowledgedWrites;
 import dev.kpart.cluster.internal.migrate.Context;
 import dev.kpart.cluster.internal.migrate.Request;
 import dev.kpart.internal.IncompleteException;
 import dev.kpart.internal.Pause;
+import dev.kpart.internal.Prose;
 import dev.kpart.internal.migrate.Doubt;
 import java.time.Duration;
 import java.util.Map;
@@ -196,12 +198,8 @@ public final class Transactions implements AutoCloseable {
   }
 
   public static boolean isFence(Throwable failure) {
-    for (Throwable e = failure; e != null; e = e.getCause()) {
-      if (e instanceof ProducerFencedException || e instanceof InvalidProducerEpochException) {
-        return true;
-      }
-    }
-    return false;
+    return KafkaErrors.isCausedBy(failure, ProducerFencedException.class)
+        || KafkaErrors.isCausedBy(failure, InvalidProducerEpochException.class);
   }
 
   public RuntimeException failure(Exception failure) {
@@ -211,6 +209,6 @@ public final class Transactions implements AutoCloseable {
     }
     RuntimeException explained = connection.explain("write to " + request.target(), failure);
     return new IncompleteException(
-        explained.getMessage() + " The same command resumes where this one stopped.", failure);
+        Prose.of("%s The same command resumes where this one stopped.", explained), failure);
   }
 }
