@@ -2,6 +2,7 @@ package dev.kpart.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.kpart.Key;
 import java.util.Arrays;
 
 /** Tells text from other bytes. */
@@ -12,6 +13,10 @@ public final class Utf8 {
   public static boolean isValid(byte[] array, int offset, int length) {
     byte[] again = new String(array, offset, length, UTF_8).getBytes(UTF_8);
     return Arrays.equals(again, 0, again.length, array, offset, offset + length);
+  }
+
+  public static boolean isText(Key key) {
+    return isText(key.bytes(), 0, key.length());
   }
 
   /** Returns whether the bytes are UTF-8 with no control character but tabs and line ends. */

@@ -75,7 +75,7 @@ final class KeyOptions {
 
   /** Returns whether the schema's file has neither encoded a key nor decoded one. */
   boolean hasUnusedSchema() {
-    return inFile != null && encoder == null && !inFile.hasStoodIn();
+    return schema != null && encoder == null && (inFile == null || !inFile.hasStoodIn());
   }
 
   /** Returns whether the schema is only for keys that are bytes already. */

@@ -114,13 +114,14 @@ final class LocateCommand implements Callable<Integer> {
     for (Key key : keys) {
       output.key(key);
     }
+    for (KeyVersion version : versions) {
+      output.printer().print(Location.of(version.key(), schemes, output.count).under(version));
+    }
     Finding advice = schemes.size() > 1 && !isAll() ? AgreementAdvice.of(names()) : null;
     if (advice != null && !output.printer().printAdvice(advice)) {
       notes.add(advice);
     }
-    for (KeyVersion version : versions) {
-      output.printer().print(Location.of(version.key(), schemes, output.count).under(version));
-    }
+
     output.printer().finish();
     output.caughtUp();
     ClusterStamp stamp = cluster.stamp();

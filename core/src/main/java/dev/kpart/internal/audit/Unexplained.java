@@ -1,8 +1,6 @@
 package dev.kpart.internal.audit;
 
 import dev.kpart.Finding;
-import dev.kpart.internal.Flag;
-import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.keys.KeyDisplay;
 import dev.kpart.internal.writers.KeyOnPartition;
@@ -36,12 +34,6 @@ public record Unexplained(
                         : "Their records do not show whether a rule places them or keys are"
                             + " ignored.");
     return AuditCode.UNEXPLAINED_KEYS.errorIf(
-        harmful,
-        message,
-        mayBePrinted
-            ? Prose.of(
-                "%s if you know it, or keep the bytes with:\n  kcat -C -e -q -J -t TOPIC",
-                Flag.KEY_TYPE.after("Pass"))
-            : null);
+        harmful, message, mayBePrinted ? WriterFindings.forPrintedKeys(null) : null);
   }
 }

@@ -12,9 +12,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Words what is worth knowing about the writers, beside what they broke. */
-final class WriterFindings {
+public final class WriterFindings {
   private WriterFindings() {}
 
   static List<Finding> remarks(List<InferredWriter> writers) {
@@ -49,11 +50,17 @@ final class WriterFindings {
             AuditCode.PRINTED_KEYS.info(
                 "The dump shows digits, but they were hashed as a binary %s: a deserializer printed them as text."
                     .formatted(Words.of(printed)),
-                Prose.of(
-                    "%s, or keep the bytes with:\n  kcat -C -e -q -J -t TOPIC",
-                    Flag.KEY_TYPE.to(Words.of(printed)).after("Pass"))));
+                forPrintedKeys(printed)));
       }
     }
     return List.copyOf(remarks.values());
+  }
+
+  /** Says what to do about a dump that shows its keys as a deserializer printed them. */
+  public static Prose forPrintedKeys(@Nullable KeyType type) {
+    return Prose.of(
+        "%s%s, or keep the bytes with:\n  kcat -C -e -q -J -t TOPIC",
+        Flag.KEY_TYPE.to(type == null ? "" : Words.of(type)).after("Pass"),
+        type == null ? " if you know it" : "");
   }
 }

@@ -1,6 +1,5 @@
 package dev.kpart.internal.copartition;
 
-import dev.kpart.Key;
 import dev.kpart.Scheme;
 import dev.kpart.Schemes;
 import dev.kpart.audit.InferredWriter;
@@ -8,7 +7,7 @@ import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.Flag;
 import dev.kpart.internal.NextStep;
 import dev.kpart.internal.Prose;
-import dev.kpart.internal.audit.KeyEncoding;
+import dev.kpart.internal.audit.KeyTraits;
 import dev.kpart.internal.audit.Spellings;
 import dev.kpart.internal.audit.TopicKeys;
 import dev.kpart.internal.table.KeyTable;
@@ -27,12 +26,7 @@ public record CopartitionFacts(Side first, Side second, SharedKeys keys, Spellin
    *
    * @param partitions the count, or the least that it can be where a dump does not show it
    */
-  public record Side(
-      Source source,
-      int partitions,
-      WriterInference writers,
-      TopicKeys keys,
-      @Nullable KeyEncoding encoding) {
+  public record Side(Source source, int partitions, WriterInference writers, KeyTraits traits) {
     public static Side of(KeyTable table) {
       Source source = table.source();
       if (!source.showsPlacement()) {
@@ -46,21 +40,7 @@ public record CopartitionFacts(Side first, Side second, SharedKeys keys, Spellin
                 NextStep.run("audit").with(Flag.INPUT, source.name())));
       }
       WriterInference writers = WriterInference.of(table);
-      TopicKeys keys = TopicKeys.of(table, writers);
-      return new Side(
-          table.source(),
-          writers.leastPartitions(),
-          writers,
-          keys,
-          KeyEncoding.of(writers.totals.sample.items(), keys));
-    }
-
-    /** Returns one of the keys, or null if there is none. */
-    public @Nullable Key someKey() {
-      return writers.totals.sample.items().stream()
-          .findFirst()
-          .map(pair -> keys.display().of(pair.key()))
-          .orElse(null);
+      return new Side(source, writers.leastPartitions(), writers, KeyTraits.of(table, writers));
     }
 
     public boolean isCountKnown() {
@@ -100,7 +80,7 @@ public record CopartitionFacts(Side first, Side second, SharedKeys keys, Spellin
 
   /** The same, for a table that is compared with several others. */
   public static CopartitionFacts of(KeyTable a, Side first, KeyTable b, Side second) {
-    TopicKeys both = first.keys().and(second.keys());
+    TopicKeys both = first.traits.keys().and(second.traits.keys());
     if (both.gainsByRegrouping()) {
       a.regroup(both.decoder());
       b.regroup(both.decoder());
@@ -152,9 +132,11 @@ public record CopartitionFacts(Side first, Side second, SharedKeys keys, Spellin
 
   /** Null if it cannot be told. */
   public @Nullable Boolean sameEncoding() {
-    return (first.encoding == null || second.encoding == null || !comparesRealBytes())
+    return (first.traits.form() == null || second.traits.form() == null || !comparesRealBytes())
         ? null
-        : first.encoding.equals(second.encoding);
+        : Boolean.valueOf(
+            first.traits.form() == second.traits.form()
+                && first.traits.schemaIds().equals(second.traits.schemaIds()));
   }
 
   /** Null if it cannot be told. */

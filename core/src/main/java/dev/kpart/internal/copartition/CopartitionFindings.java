@@ -13,14 +13,15 @@ import dev.kpart.internal.Words;
 import dev.kpart.internal.audit.AuditCode;
 import dev.kpart.internal.audit.AuditWording;
 import dev.kpart.internal.audit.Contrast;
-import dev.kpart.internal.audit.KeyEncoding;
 import dev.kpart.internal.audit.LookalikeWording;
 import dev.kpart.internal.audit.SchemaWording;
 import dev.kpart.internal.audit.SchemeAdvice;
 import dev.kpart.internal.audit.Spellings;
+import dev.kpart.internal.audit.WriterFindings;
 import dev.kpart.internal.keys.DecodedKey;
 import dev.kpart.internal.keys.KeyDifference;
 import dev.kpart.internal.keys.KeyDisplay;
+import dev.kpart.internal.keys.KeyForm;
 import dev.kpart.internal.keys.SchemaId;
 import dev.kpart.internal.report.ReadNotes;
 import java.util.ArrayList;
@@ -95,9 +96,7 @@ public final class CopartitionFindings {
                     "No hash fits the keys as "
                         + side.source().name()
                         + " shows them, so the bytes that a join compares may be lost.",
-                    Prose.of(
-                        "%s if you know it, or keep the bytes with:\n  kcat -C -e -q -J -t TOPIC",
-                        Flag.KEY_TYPE.after("Pass")))
+                    WriterFindings.forPrintedKeys(null))
                 .about(side.source().name()));
       }
     }
@@ -125,7 +124,7 @@ public final class CopartitionFindings {
             .map(
                 apart ->
                     new SharedKeys.Example(
-                        a.keys().display().of(apart.key()), apart.first(), apart.second()))
+                        a.traits().keys().display().of(apart.key()), apart.first(), apart.second()))
             .orElse(null),
         List.copyOf(findings));
   }
@@ -161,8 +160,8 @@ public final class CopartitionFindings {
   }
 
   private static Finding noSharedKeys(CopartitionFacts facts) {
-    Key first = facts.first().someKey();
-    Key second = facts.second().someKey();
+    Key first = facts.first().traits().example();
+    Key second = facts.second().traits().example();
     if (first == null || second == null || facts.keys().spelledDifferently > 0) {
       return CopartitionCode.NO_SHARED_KEYS.info(
           "The topics have no key in common, so a join matches nothing yet.", null);
@@ -208,13 +207,13 @@ public final class CopartitionFindings {
   }
 
   private static String encoding(CopartitionFacts.Side side) {
-    KeyEncoding encoding = side.encoding();
-    if (encoding == null || !side.hasRealBytes()) {
+    KeyForm form = side.traits().form();
+    if (form == null || !side.hasRealBytes()) {
       return UNKNOWN;
     }
-    List<SchemaId> ids = encoding.schemaIds();
+    List<SchemaId> ids = side.traits().schemaIds();
     return ids.isEmpty()
-        ? encoding.form().title()
+        ? form.title()
         : (ids.size() == 1 ? "schema id " : "schema ids ")
             + Words.list(ids.stream().map(id -> Words.shorten(id.toString(), 11)).toList(), 3);
   }

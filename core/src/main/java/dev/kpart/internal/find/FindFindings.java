@@ -12,6 +12,7 @@ import dev.kpart.internal.NextStep;
 import dev.kpart.internal.Prose;
 import dev.kpart.internal.Words;
 import dev.kpart.internal.audit.AuditCode;
+import dev.kpart.internal.audit.KeyTraits;
 import dev.kpart.internal.audit.SchemaWording;
 import dev.kpart.internal.audit.TopicKeys;
 import dev.kpart.internal.find.FindReport.Match;
@@ -302,7 +303,7 @@ public final class FindFindings {
 
   /** Text never matches a binary key, and the search alone would not say so. */
   private static Finding wrongKeyType(KeyTraits traits) {
-    KeyForm form = requireNonNull(traits.encoding()).form();
+    KeyForm form = requireNonNull(traits.form());
     Object retry =
         switch (form) {
           case LONG, INT -> Flag.KEY_TYPE.to(Words.of(form));

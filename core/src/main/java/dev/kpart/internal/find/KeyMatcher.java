@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.kpart.Key;
 import dev.kpart.internal.Utf8;
 import dev.kpart.internal.audit.KeyShapes;
+import dev.kpart.internal.audit.KeyTraits;
 import dev.kpart.internal.audit.TopicKeys;
 import dev.kpart.internal.find.FindReport.Match;
 import dev.kpart.internal.keys.ConnectStruct;

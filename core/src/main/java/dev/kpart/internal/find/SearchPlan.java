@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.kpart.Scheme;
 import dev.kpart.audit.InferredWriter;
 import dev.kpart.internal.Utf8;
-import dev.kpart.internal.audit.KeyEncoding;
+import dev.kpart.internal.audit.KeyTraits;
 import dev.kpart.internal.keys.JsonKeys;
 import dev.kpart.internal.keys.KeyCodecs;
 import dev.kpart.internal.keys.KeyForm;
@@ -73,14 +73,14 @@ public record SearchPlan(
 
   /** Returns whether the key sought is of another form than most, and so could never match them. */
   public boolean seeksOtherForm() {
-    KeyEncoding encoding = traits.encoding();
-    if (encoding == null || query.encoding() != Query.Encoding.PLAIN) {
+    KeyForm form = traits.form();
+    if (form == null || query.encoding() != Query.Encoding.PLAIN) {
       return false;
     }
     byte[] key = query.key().bytes();
     boolean text = Utf8.isText(key, 0, key.length);
-    return switch (encoding.form()) {
-      case LONG, INT -> text || KeyForm.ofBinary(key.length) != encoding.form();
+    return switch (form) {
+      case LONG, INT -> text || KeyForm.ofBinary(key.length) != form;
       case WIRE_FORMAT ->
           WireFormat.prefix(key, 0, key.length) == null && matcher.keys().schemas().isEmpty();
       case BINARY -> text && matcher.keys().schemas().isEmpty();

@@ -45,7 +45,7 @@ final class SoughtKey {
             true);
     readings.add(spellings.topic().decoder().decode(typed));
     hashes.add(hash(typed));
-    if (Utf8.isText(typed.bytes(), 0, typed.length())) {
+    if (Utf8.isText(typed)) {
       topic.schemas().newestFirst().forEach(this::addEncodings);
     } else if (readings.get(0).value() != null) {
       topic

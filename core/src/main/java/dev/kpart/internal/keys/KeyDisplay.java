@@ -44,6 +44,6 @@ public record KeyDisplay(KeyDecoder decoder, boolean hasPrefixes) implements Ser
     if (decoded != null) {
       return decoded;
     }
-    return Utf8.isText(key.bytes(), 0, key.length()) ? key.text() : "0x" + key.hex();
+    return Utf8.isText(key) ? key.text() : "0x" + key.hex();
   }
 }

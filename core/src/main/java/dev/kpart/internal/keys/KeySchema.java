@@ -19,6 +19,9 @@ public interface KeySchema extends Serializable {
   /** What has more bytes, or more values, is kept as bytes. */
   int LARGEST = 1 << 20;
 
+  /** A record may hold others many times over, and so have more leaves than could be listed. */
+  int MOST_LEAVES = 10_000;
+
   enum Format {
     AVRO("Avro"),
     PROTOBUF("Protobuf"),

@@ -40,10 +40,6 @@ public record SequenceField(@Nullable RecordField field, @Nullable RecordField b
   private static final int MOST_NAMES = 1_000;
   private static final Key NOBODY = Key.of("");
 
-  public String label() {
-    return field == null ? TIMESTAMP : field.label();
-  }
-
   /** Returns a reader for one thread. */
   public Reader newReader() {
     return new Reader();

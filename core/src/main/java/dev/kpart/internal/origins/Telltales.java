@@ -107,9 +107,7 @@ final class Telltales {
   private boolean isSharedByAServicesRecords(Key value, OriginTally tally, int valuesOfField) {
     // Eight bytes that are not text are a time or an id in binary.
     boolean isTraceOrTime =
-        Utf8.isText(value.bytes(), 0, value.length())
-            ? TraceFields.isValue(value)
-            : value.length() == Long.BYTES;
+        Utf8.isText(value) ? TraceFields.isValue(value) : value.length() == Long.BYTES;
     return tally.misplaced > 0
         && tally.misplaced == all.misplaced
         && !isTraceOrTime

@@ -28,9 +28,6 @@ import org.jspecify.annotations.Nullable;
 public final class AvroSchema implements KeySchema {
   private static final long serialVersionUID = 1;
 
-  /** A record may hold others many times over, and so have more leaves than could be listed. */
-  private static final int MOST_LEAVES = 10_000;
-
   private final Schema schema;
 
   /** Parses a schema after those that it refers to, which come in the order of their use. */

@@ -22,7 +22,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class JsonSchema implements KeySchema {
   private static final long serialVersionUID = 1;
-  private static final int MOST_LEAVES = 10_000;
 
   private final JsonNode root;
   private final Map<String, JsonNode> references = new HashMap<>();

@@ -28,7 +28,6 @@ import org.jspecify.annotations.Nullable;
 /** A .proto file. Any of its messages can be a key: indexes before the fields say which. */
 public final class ProtobufSchema implements KeySchema {
   private static final long serialVersionUID = 1;
-  private static final int MOST_LEAVES = 10_000;
 
   /** Descriptors are not serializable, so Spark's executors get the text and parse it again. */
   private record Source(String text, Map<String, String> imports, SchemaId.Kind prefix)

@@ -34,6 +34,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -97,24 +98,7 @@ public final class BaselineJson {
     Json.write(
         new Saved(
             VERSION,
-            baseline.topics().stream()
-                .map(
-                    topic ->
-                        new Topic(
-                            topic.topic(),
-                            topic.partitions(),
-                            topic.writers().stream()
-                                .map(
-                                    writer ->
-                                        new SavedWriter(
-                                            Objects.toString(writer.scheme(), OTHER_SCHEME),
-                                            writer.partitions(),
-                                            writer.keyLayout(),
-                                            writer.equals(topic.main()) ? true : null))
-                                .toList(),
-                            topic.keyForms().stream().map(Words::of).sorted().toList(),
-                            saved(topic.findings())))
-                .toList(),
+            baseline.topics().stream().map(BaselineJson::saved).toList(),
             baseline.groups().stream()
                 .map(group -> new Group(group.group(), saved(group.findings())))
                 .toList()),
@@ -167,30 +151,30 @@ public final class BaselineJson {
         }
       }
       return new Baseline(
-          saved.topics.stream()
-              .map(
-                  topic ->
-                      new Baseline.Topic(
-                          topic.topic,
-                          Checks.partitionCount(topic.partitions),
-                          topic.writers.stream().map(BaselineJson::writer).toList(),
-                          topic.writers.stream()
-                              .filter(one -> Boolean.TRUE.equals(one.main))
-                              .findFirst()
-                              .map(BaselineJson::writer)
-                              .orElse(null),
-                          Stream.ofNullable(topic.keyForms)
-                              .flatMap(List::stream)
-                              .map(form -> named(KeyForm.values(), form, "form of key"))
-                              .collect(Collectors.toSet()),
-                          accepted(topic.findings)))
-              .toList(),
+          saved.topics.stream().map(BaselineJson::topic).toList(),
           saved.groups.stream()
               .map(group -> new Baseline.Group(group.group, accepted(group.findings)))
               .toList());
     } catch (IllegalArgumentException | DateTimeParseException e) {
       throw damaged(file, String.valueOf(e.getMessage()));
     }
+  }
+
+  private static Baseline.Topic topic(Topic saved) {
+    return new Baseline.Topic(
+        saved.topic,
+        Checks.partitionCount(saved.partitions),
+        saved.writers.stream().map(BaselineJson::writer).toList(),
+        saved.writers.stream()
+            .filter(one -> Boolean.TRUE.equals(one.main))
+            .findFirst()
+            .map(BaselineJson::writer)
+            .orElse(null),
+        Stream.ofNullable(saved.keyForms)
+            .flatMap(List::stream)
+            .map(form -> named(KeyForm.values(), form, "form of key"))
+            .collect(Collectors.toSet()),
+        accepted(saved.findings));
   }
 
   private static KnownWriter writer(SavedWriter saved) {
@@ -219,6 +203,17 @@ public final class BaselineJson {
   private static <E extends Enum<E>> E named(E[] constants, String name, String kind) {
     return Words.named(constants, name)
         .orElseThrow(() -> new BadInputException(Key.of(name).quoted() + " is no " + kind));
+  }
+
+  private static Topic saved(Baseline.Topic topic) {
+    List<SavedWriter> writers = new ArrayList<>();
+    for (KnownWriter writer : topic.writers()) {
+      String scheme = Objects.toString(writer.scheme(), OTHER_SCHEME);
+      Boolean main = writer.equals(topic.main()) ? true : null;
+      writers.add(new SavedWriter(scheme, writer.partitions(), writer.keyLayout(), main));
+    }
+    List<String> forms = topic.keyForms().stream().map(Words::of).sorted().toList();
+    return new Topic(topic.topic(), topic.partitions(), writers, forms, saved(topic.findings()));
   }
 
   private static List<SavedFinding> saved(List<Accepted> findings) {

@@ -139,9 +139,7 @@ public final class ClusterPage {
 
   /** Returns the address of a key's records. Bytes that cannot be typed are given in hex. */
   static String history(String topic, Key key) {
-    boolean isText =
-        Utf8.isText(key.bytes(), 0, key.length())
-            && key.text().chars().noneMatch(Character::isISOControl);
+    boolean isText = Utf8.isText(key) && key.text().chars().noneMatch(Character::isISOControl);
     return address(
         Map.of(
             "show",
