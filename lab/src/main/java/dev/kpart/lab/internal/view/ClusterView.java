@@ -38,6 +38,7 @@ import dev.kpart.internal.grow.GrowthContext;
 import dev.kpart.internal.grow.GrowthFacts;
 import dev.kpart.internal.grow.GrowthFindings;
 import dev.kpart.internal.grow.GrowthLayout;
+import dev.kpart.internal.grow.HandoverReadiness;
 import dev.kpart.internal.lag.GroupsLayout;
 import dev.kpart.internal.lag.LagLayout;
 import dev.kpart.internal.lag.WatchLength;
@@ -65,9 +66,6 @@ public record ClusterView(
     ClusterPage page, LabCluster cluster, Connection connection, Progress progress) {
   static final int USUAL_RECORDS = 500;
   private static final int MOST_RECORDS = 10_000;
-
-  /** What the command allows a handover, unless it is told otherwise. */
-  private static final Duration USUAL_HOLD = Duration.ofSeconds(10);
 
   /** Returns the view, and whether the page may show it again later without a new read. */
   public Map<String, ?> render() {
@@ -134,7 +132,9 @@ public record ClusterView(
     TopicScan scan = scan();
     ConsumerRate rate = rate();
     List<Finding> checks = new ArrayList<>(GrowthChecks.run(connection, page.topic));
-    Duration held = InPlaceGrowth.forecastHandover(connection, page.topic, USUAL_HOLD, checks);
+    Duration held =
+        InPlaceGrowth.forecastHandover(
+            connection, page.topic, HandoverReadiness.USUAL_HOLD, checks);
     try (MeteredTopic read = MeteredTopic.read(connection, scan, page.topic, null)) {
       ForecastAssumptions assumptions = ForecastAssumptions.of(read.table(), null);
       Recommendation best =
