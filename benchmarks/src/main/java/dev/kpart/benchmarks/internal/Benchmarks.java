@@ -32,12 +32,12 @@ public final class Benchmarks {
           "check",
           "watch");
 
-  private final Setup setup;
+  private final Stage stage;
   private final MigrationBenchmarks migrations;
 
-  private Benchmarks(Setup setup) {
-    this.setup = setup;
-    migrations = new MigrationBenchmarks(setup);
+  private Benchmarks(Stage stage) {
+    this.stage = stage;
+    migrations = new MigrationBenchmarks(stage);
   }
 
   /**
@@ -47,8 +47,8 @@ public final class Benchmarks {
   public static void main(String[] args) throws Exception {
     Path scratch = Files.createTempDirectory("kpart-benchmarks-");
     Runtime.getRuntime().addShutdownHook(new Thread(() -> remove(scratch)));
-    try (Setup setup = new Setup(args[0], scratch)) {
-      Benchmarks benchmarks = new Benchmarks(setup);
+    try (Stage stage = new Stage(args[0], scratch)) {
+      Benchmarks benchmarks = new Benchmarks(stage);
       for (String name : args.length > 1 ? Arrays.asList(args).subList(1, args.length) : ALL) {
         benchmarks.run(name);
       }
@@ -64,7 +64,7 @@ public final class Benchmarks {
   }
 
   private void run(String name) throws Exception {
-    ReadBenchmarks reads = new ReadBenchmarks(setup);
+    ReadBenchmarks reads = new ReadBenchmarks(stage);
     switch (name) {
       case "locate" -> locate();
       case "hash" ->
@@ -83,10 +83,10 @@ public final class Benchmarks {
       case "follow" -> migrations.follow();
       case "shapes" -> reads.shapes();
       case "memory" -> reads.memory();
-      case "check" -> new RoutineBenchmarks(setup).check();
-      case "watch" -> new RoutineBenchmarks(setup).watch();
+      case "check" -> new RoutineBenchmarks(stage).check();
+      case "watch" -> new RoutineBenchmarks(stage).watch();
       case "hold" -> {
-        System.out.println("Topic usual is on " + setup.servers(Workload.USUAL) + " until Ctrl-C.");
+        System.out.println("Topic usual is on " + stage.servers(Workload.USUAL) + " until Ctrl-C.");
         new CountDownLatch(1).await();
       }
       default ->
@@ -96,10 +96,10 @@ public final class Benchmarks {
 
   private void locate() throws IOException, InterruptedException {
     String ownJar = System.getProperty("java.class.path").split(File.pathSeparator, -1)[0];
-    setup.race(
+    stage.race(
         41,
         new Contender(
-            "hello world", List.of(Setup.JAVA, "-cp", ownJar, Hello.class.getName()), "hello"),
-        new Contender("locate", setup.kpart("locate", "KH01", "-n", "8"), "\\b6\\b"));
+            "hello world", List.of(Stage.JAVA, "-cp", ownJar, Hello.class.getName()), "hello"),
+        new Contender("locate", stage.kpart("locate", "KH01", "-n", "8"), "\\b6\\b"));
   }
 }

@@ -27,23 +27,23 @@ final class MigrationBenchmarks {
   private static final int ROUNDS = 3;
   private static final String GROUP = "reader";
 
-  private final Setup setup;
+  private final Stage stage;
   private int copies;
 
-  MigrationBenchmarks(Setup setup) {
-    this.setup = setup;
+  MigrationBenchmarks(Stage stage) {
+    this.stage = stage;
   }
 
   void migrate() throws IOException, InterruptedException {
-    String servers = setup.servers(Workload.USUAL);
+    String servers = stage.servers(Workload.USUAL);
     List<Supplier<Contender>> contenders =
         List.of(
             () -> {
               String target = "copy-" + ++copies;
-              setup.broker().createTopic(target, 24);
+              stage.broker().createTopic(target, 24);
               return new Contender(
                   "consume and produce",
-                  Setup.java(PlainCopy.class, servers, "usual", target),
+                  Stage.java(PlainCopy.class, servers, "usual", target),
                   "20000000 records");
             },
             () -> {
@@ -51,15 +51,15 @@ final class MigrationBenchmarks {
               return new Contender(
                   "migrate", migration(), "(?=.*\"records\": 20000000,).*\"verified\": true");
             });
-    setup.race(ROUNDS, contenders, () -> setup.delete("copy-" + copies));
+    stage.race(ROUNDS, contenders, () -> stage.delete("copy-" + copies));
   }
 
   /** Times the final run, which starts as the clients stop and ends once the group has moved. */
   void follow() throws IOException, InterruptedException {
-    setup.servers(Workload.USUAL);
+    stage.servers(Workload.USUAL);
     copies++;
     commitEnds();
-    Path log = setup.scratch.resolve("follow.log");
+    Path log = stage.scratch.resolve("follow.log");
     Process follower =
         new ProcessBuilder(migration("--group", GROUP, "--precopy", "--follow"))
             .redirectErrorStream(true)
@@ -74,7 +74,7 @@ final class MigrationBenchmarks {
                   migration("--group", GROUP),
                   "\"stage\": \"done\"(?=.*\"verified\": true)(?=.*\"abortedRecords\":"
                       + " false).*\"replays\": 0")
-              .run(setup.scratch)
+              .run(stage.scratch)
               .seconds();
       List<String> statuses = statuses(log);
       System.out.printf(
@@ -86,14 +86,14 @@ final class MigrationBenchmarks {
     } finally {
       follower.destroyForcibly();
     }
-    setup.delete("copy-" + copies);
-    setup.delete("usual");
+    stage.delete("copy-" + copies);
+    stage.delete("usual");
   }
 
   /** Writes at a steady rate, with a group that keeps up and commits each second. */
   @SuppressWarnings("FutureReturnValueIgnored") // Only the load matters.
   private void write(BooleanSupplier goesOn) throws InterruptedException {
-    try (KafkaProducer<byte[], byte[]> producer = setup.broker().producer()) {
+    try (KafkaProducer<byte[], byte[]> producer = stage.broker().producer()) {
       long started = System.nanoTime();
       long sent = 0;
       for (long tick = 1; goesOn.getAsBoolean(); tick++) {
@@ -113,7 +113,7 @@ final class MigrationBenchmarks {
   }
 
   private void commitEnds() {
-    Admin admin = setup.broker().admin();
+    Admin admin = stage.broker().admin();
     Map<TopicPartition, OffsetSpec> latest =
         IntStream.range(0, Workload.USUAL.partitions())
             .boxed()
@@ -138,10 +138,10 @@ final class MigrationBenchmarks {
   private List<String> migration(String... flags) {
     List<String> line =
         new ArrayList<>(
-            setup.kpart(
+            stage.kpart(
                 "migrate",
                 "-b",
-                setup.broker().bootstrapServers(),
+                stage.broker().bootstrapServers(),
                 "-t",
                 "usual",
                 "--to-topic",

@@ -9,22 +9,22 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The commands that read a topic or a dump once, each beside its peer. */
-record ReadBenchmarks(Setup setup) {
+record ReadBenchmarks(Stage stage) {
   private static final String OK = "\"verdict\": \"ok\".*";
   private static final String USUAL_COUNTS = "\"records\": 20000000,\\s+\"keys\": 2000000,";
 
   void audit() throws IOException, InterruptedException {
-    String servers = setup.servers(Workload.USUAL);
-    setup.race(
+    String servers = stage.servers(Workload.USUAL);
+    stage.race(
         5,
         bareConsumer(Workload.USUAL),
         new Contender(
-            "wire limit", Setup.java(WireLimit.class, servers, "usual"), "20000000 offsets"),
+            "wire limit", Stage.java(WireLimit.class, servers, "usual"), "20000000 offsets"),
         audit(Workload.USUAL),
         skew(Workload.USUAL),
         new Contender(
             "find",
-            setup.kpart(
+            stage.kpart(
                 "find", "customer-00004242", "-b", servers, "-t", "usual", "--format", "csv"),
             "(customer-00004242.*){10}"));
   }
@@ -32,8 +32,8 @@ record ReadBenchmarks(Setup setup) {
   void compressed() throws IOException, InterruptedException {
     for (String codec : List.of("lz4", "zstd")) {
       Workload workload = Workload.usual(codec, 12, Shape.EVEN, codec);
-      setup.race(3, bareConsumer(workload), audit(workload), skew(workload));
-      setup.delete(workload.topic());
+      stage.race(3, bareConsumer(workload), audit(workload), skew(workload));
+      stage.delete(workload.topic());
     }
   }
 
@@ -41,16 +41,16 @@ record ReadBenchmarks(Setup setup) {
     Workload avro = Workload.usual("avro", 12, Shape.AVRO_KEYS, "none");
     String schema = "{'type':'record','name':'Key','fields':[{'name':'customer','type':'string'}]}";
     try (FixedRegistry registry = new FixedRegistry(avro.topic() + "-key", List.of(schema))) {
-      setup.race(3, audit(Workload.USUAL), onTopic("audit", avro, OK, "-r", registry.url()));
+      stage.race(3, audit(Workload.USUAL), onTopic("audit", avro, OK, "-r", registry.url()));
     }
-    setup.delete(avro.topic());
+    stage.delete(avro.topic());
   }
 
   void order() throws IOException, InterruptedException {
     Workload versioned = Workload.usual("versioned", 12, Shape.VERSIONED, "none");
-    setup.race(
+    stage.race(
         3, audit(versioned), onTopic("audit", versioned, OK, "--sequence", "value:/version"));
-    setup.delete(versioned.topic());
+    stage.delete(versioned.topic());
   }
 
   void dump() throws IOException, InterruptedException {
@@ -65,19 +65,19 @@ record ReadBenchmarks(Setup setup) {
             Workload.usual("1000-partitions", 1_000, Shape.EVEN, "none"),
             Workload.usual("one-hot-key", 12, Shape.HOT_KEY, "none"),
             new Workload("1MB-values", 12, 2_000, 2_000, 1_000_000, Shape.EVEN))) {
-      setup.race(1, bareConsumer(shape), audit(shape).withEnvironment("KPART_OPTS", "-Xmx512m"));
-      setup.delete(shape.topic());
+      stage.race(1, bareConsumer(shape), audit(shape).withEnvironment("KPART_OPTS", "-Xmx512m"));
+      stage.delete(shape.topic());
     }
   }
 
   void memory() throws IOException, InterruptedException {
-    setup.race(1, distinctKeys(5_000_000), distinctKeys(50_000_000));
+    stage.race(1, distinctKeys(5_000_000), distinctKeys(50_000_000));
   }
 
   Contender bareConsumer(Workload workload) {
     return new Contender(
         "bare consumer " + workload.topic(),
-        Setup.java(BareConsumer.class, setup.servers(workload), workload.topic()),
+        Stage.java(BareConsumer.class, stage.servers(workload), workload.topic()),
         workload.records() + " records");
   }
 
@@ -92,10 +92,10 @@ record ReadBenchmarks(Setup setup) {
   private Contender onTopic(String command, Workload workload, String verdict, String... flags) {
     List<String> line =
         new ArrayList<>(
-            setup.kpart(
+            stage.kpart(
                 command,
                 "-b",
-                setup.servers(workload),
+                stage.servers(workload),
                 "-t",
                 workload.topic(),
                 "--format",
@@ -109,7 +109,7 @@ record ReadBenchmarks(Setup setup) {
 
   private void dump(String name, String separator, String header)
       throws IOException, InterruptedException {
-    Path path = setup.scratch.resolve(name);
+    Path path = stage.scratch.resolve(name);
     String file = path.toString();
     Files.writeString(path, header);
     String kcat =
@@ -122,21 +122,21 @@ record ReadBenchmarks(Setup setup) {
                 "-c",
                 kcat,
                 "sh",
-                setup.servers(Workload.USUAL),
+                stage.servers(Workload.USUAL),
                 "%p" + separator + "%k\n",
                 file),
             "dumped")
-        .run(setup.scratch);
-    setup.race(
+        .run(stage.scratch);
+    stage.race(
         5,
         new Contender(
             "DuckDB " + name,
-            Setup.java(DuckDbGrouping.class, file, separator, String.valueOf(!header.isEmpty())),
+            Stage.java(DuckDbGrouping.class, file, separator, String.valueOf(!header.isEmpty())),
             "2000000 keys, 0 split"),
         new Contender(
-            "audit -i", setup.kpart("audit", "-i", file, "--format", "json"), USUAL_COUNTS),
+            "audit -i", stage.kpart("audit", "-i", file, "--format", "json"), USUAL_COUNTS),
         new Contender(
-            "skew -i", setup.kpart("skew", "-i", file, "--format", "json"), USUAL_COUNTS));
+            "skew -i", stage.kpart("skew", "-i", file, "--format", "json"), USUAL_COUNTS));
     Files.delete(path);
   }
 

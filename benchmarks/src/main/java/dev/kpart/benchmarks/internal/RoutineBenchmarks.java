@@ -14,23 +14,23 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** The commands for every day: a check of many topics, and a watch of a busy one. */
-record RoutineBenchmarks(Setup setup) {
+record RoutineBenchmarks(Stage stage) {
   private static final int TOPICS = 500;
   private static final int WATCHED_LAPS = 5;
   private static final Pattern RECORDS = Pattern.compile("(?m)^kpart_records_total\\S+ (\\S+)");
 
   void check() throws IOException, InterruptedException {
     for (int i = 0; i < TOPICS; i++) {
-      setup.servers(new Workload("many-" + i, 10, 20_000, 2_000, 100, Shape.EVEN));
+      stage.servers(new Workload("many-" + i, 10, 20_000, 2_000, 100, Shape.EVEN));
     }
-    setup.race(
+    stage.race(
         3,
         new Contender(
                 "check -Xmx512m",
-                setup.kpart("check", "-b", setup.broker().bootstrapServers(), "-t", "many-.*"),
+                stage.kpart("check", "-b", stage.broker().bootstrapServers(), "-t", "many-.*"),
                 TOPICS + " healthy")
             .withEnvironment("KPART_OPTS", "-Xmx512m"));
-    IntStream.range(0, TOPICS).forEach(i -> setup.delete("many-" + i));
+    IntStream.range(0, TOPICS).forEach(i -> stage.delete("many-" + i));
   }
 
   /**
@@ -38,14 +38,14 @@ record RoutineBenchmarks(Setup setup) {
    */
   void watch() throws IOException, InterruptedException {
     Workload lap = Workload.usual("watched", 12, Shape.EVEN, "lz4");
-    Contender consumer = new ReadBenchmarks(setup).bareConsumer(lap);
-    double yardstick = consumer.run(setup.scratch).seconds();
+    Contender consumer = new ReadBenchmarks(stage).bareConsumer(lap);
+    double yardstick = consumer.run(stage.scratch).seconds();
     ProcessBuilder builder =
         new ProcessBuilder(
-            setup.kpart(
+            stage.kpart(
                 "watch",
                 "-b",
-                setup.servers(lap),
+                stage.servers(lap),
                 "-t",
                 lap.topic(),
                 "--port",
@@ -53,7 +53,7 @@ record RoutineBenchmarks(Setup setup) {
                 "--timeout",
                 "10m"));
     builder.environment().put("KPART_OPTS", "-Xmx256m");
-    Path log = setup.scratch.resolve("watch.log");
+    Path log = stage.scratch.resolve("watch.log");
     Process watch = builder.redirectErrorStream(true).redirectOutput(log.toFile()).start();
     try {
       while (watch.isAlive() && !Files.readString(log).contains("WATCHING")) {
@@ -63,7 +63,7 @@ record RoutineBenchmarks(Setup setup) {
           URI.create(Files.readString(log).replaceFirst("(?s).*(http\\S+).*", "$1")).toURL();
       for (int laps = 1; laps <= WATCHED_LAPS; laps++) {
         signal("-STOP", watch);
-        lap.append(setup.broker());
+        lap.append(stage.broker());
         signal("-CONT", watch);
         long started = System.nanoTime();
         while (recordsRead(metrics) < laps * lap.records()) {
@@ -87,7 +87,7 @@ record RoutineBenchmarks(Setup setup) {
     } finally {
       watch.destroyForcibly();
     }
-    setup.delete(lap.topic());
+    stage.delete(lap.topic());
   }
 
   private static double recordsRead(URL metrics) throws IOException {

@@ -6,8 +6,6 @@ import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.Deadline;
 import dev.kpart.cluster.internal.RateLimit;
 import dev.kpart.cluster.internal.TopicInfo;
-import java.nio.ByteBuffer;
-import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -17,27 +15,18 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.ClientResponse;
-import org.apache.kafka.clients.Metadata;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
-import org.apache.kafka.clients.consumer.LogTruncationException;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
-import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.Node;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
-import org.apache.kafka.common.errors.RetriableException;
-import org.apache.kafka.common.message.FetchResponseData;
 import org.apache.kafka.common.protocol.ApiKeys;
-import org.apache.kafka.common.protocol.Errors;
-import org.apache.kafka.common.record.internal.MemoryRecords;
 import org.apache.kafka.common.requests.FetchRequest;
 import org.apache.kafka.common.requests.FetchResponse;
 import org.jspecify.annotations.Nullable;
@@ -49,7 +38,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class BatchFetcher implements AutoCloseable {
   private static final long POLL_MILLIS = 50;
-  private static final long RETRY_NANOS = Duration.ofMillis(100).toNanos();
 
   /** Later versions of the request name a topic by its id. */
   private static final short LAST_VERSION_WITH_NAMES = 12;
@@ -57,40 +45,13 @@ public final class BatchFetcher implements AutoCloseable {
   /** Few records are smaller. It tells how many partitions it takes to fill a fetch. */
   private static final int SMALL_RECORD_BYTES = 16;
 
-  /** How far one partition has been fetched. */
-  private static final class Position {
-    final TopicPartition partition;
-    final Uuid topicId;
-    final long end;
-    long offset;
-    boolean fetching;
-    long notBefore = System.nanoTime();
-
-    /** The epoch of the last batch, and of the leader that gave it. */
-    int batchEpoch = -1;
-
-    Optional<Integer> leaderEpoch = Optional.empty();
-
-    /** The follower that the leader has named, and until when that holds. */
-    Optional<Integer> replica = Optional.empty();
-
-    long replicaUntil;
-
-    Position(TopicPartition partition, Uuid topicId, long offset, long end) {
-      this.topicId = topicId;
-      this.partition = partition;
-      this.offset = offset;
-      this.end = end;
-    }
-  }
-
   private record Answer(
       ClientResponse response, Map<TopicPartition, FetchRequest.PartitionData> asked) {}
 
   private final Leaders leaders;
   private final RateLimit.Meter rate;
   private final Deadline deadline;
-  private final Map<TopicPartition, Position> unread = new LinkedHashMap<>();
+  private final Map<TopicPartition, FetchPosition> unread = new LinkedHashMap<>();
   private final Queue<Answer> answers = new ArrayDeque<>();
   private final Set<Integer> busyBrokers = new HashSet<>();
   private final List<Fetched> fetched = new ArrayList<>();
@@ -119,9 +80,7 @@ public final class BatchFetcher implements AutoCloseable {
   /** The same after a batch of this leader epoch, so that a truncation since then is noticed. */
   public void add(TopicPartition partition, Uuid topicId, long from, long to, int epoch) {
     leaders.topics.add(partition.topic());
-    Position position = new Position(partition, topicId, from, to);
-    position.batchEpoch = epoch;
-    unread.put(partition, position);
+    unread.put(partition, new FetchPosition(leaders, partition, topicId, from, to, epoch));
   }
 
   /** Has a partition that fails dropped and reported, so that it does not end the others' reads. */
@@ -188,42 +147,19 @@ public final class BatchFetcher implements AutoCloseable {
     Map<Node, Long> expectedBytes = new HashMap<>();
     long now = System.nanoTime();
     // The same partitions come first each time, so that their keys stay in the processor's cache.
-    for (Position position : unread.values()) {
-      if (position.fetching || now - position.notBefore < 0) {
-        continue;
-      }
-      Metadata.LeaderAndEpoch leader = leaders.of(position.partition);
-      Node broker =
-          position
-              .replica
-              .filter(id -> now - position.replicaUntil < 0)
-              .flatMap(id -> leaders.follower(position.partition, id))
-              .or(() -> leader.leader)
-              .orElse(null);
+    for (FetchPosition position : unread.values()) {
+      Node broker = position.broker(now);
       if (broker == null
           || busyBrokers.contains(broker.id())
           || expectedBytes.getOrDefault(broker, 0L) >= fetchBytes) {
         continue;
       }
       expectedBytes.merge(
-          broker,
-          Math.min(partitionBytes, (position.end - position.offset) * SMALL_RECORD_BYTES),
-          Long::sum);
-      // A new leader is told what was read from the old one, and answers if its own log differs.
-      Optional<Integer> lastRead =
-          Optional.of(position.batchEpoch)
-              .filter(epoch -> epoch >= 0 && !leader.epoch.equals(position.leaderEpoch));
+          broker, Math.min(partitionBytes, position.offsetsLeft() * SMALL_RECORD_BYTES), Long::sum);
+
       requests
           .computeIfAbsent(broker, unused -> new LinkedHashMap<>())
-          .put(
-              position.partition,
-              new FetchRequest.PartitionData(
-                  position.topicId,
-                  position.offset,
-                  FetchRequest.INVALID_LOG_START_OFFSET,
-                  partitionBytes,
-                  leader.epoch,
-                  lastRead));
+          .put(position.partition, position.question(partitionBytes));
     }
     requests.keySet().removeIf(broker -> !leaders.isReady(broker));
     requests.forEach((broker, asked) -> send(broker, asked, fetchBytes));
@@ -259,8 +195,9 @@ public final class BatchFetcher implements AutoCloseable {
     if (response.versionMismatch() != null) {
       throw response.versionMismatch();
     }
-    if (!(response.responseBody() instanceof FetchResponse body) || !isServed(body.error())) {
-      positions(answer.asked()).forEach(this::retryLater);
+    if (!(response.responseBody() instanceof FetchResponse body)
+        || !FetchPosition.isServed(body.error())) {
+      positions(answer.asked()).forEach(FetchPosition::retryLater);
       return;
     }
     Map<Uuid, String> names = new HashMap<>();
@@ -268,15 +205,14 @@ public final class BatchFetcher implements AutoCloseable {
     body.responseData(names, response.requestHeader().apiVersion())
         .forEach(
             (partition, data) -> {
-              Position position = unread.get(partition);
+              FetchPosition position = unread.get(partition);
               FetchRequest.PartitionData asked = requireNonNull(answer.asked().get(partition));
-              // The partition may have been removed, or added again, while the answer was on its
-              // way.
-              if (position != null
-                  && position.offset == asked.fetchOffset
-                  && position.topicId.equals(asked.topicId)) {
+              if (position != null && position.isAt(asked)) {
                 try {
-                  advance(position, asked, data).ifPresent(fetched::add);
+                  position.advance(asked, data).ifPresent(fetched::add);
+                  if (position.offsetsLeft() <= 0) {
+                    remove(partition);
+                  }
                 } catch (KafkaException e) {
                   remove(partition);
                   failures.accept(partition, e);
@@ -285,82 +221,7 @@ public final class BatchFetcher implements AutoCloseable {
             });
   }
 
-  private Optional<Fetched> advance(
-      Position position, FetchRequest.PartitionData asked, FetchResponseData.PartitionData data) {
-    Errors error = Errors.forCode(data.errorCode());
-    Map<TopicPartition, Long> from = Map.of(position.partition, position.offset);
-    // A follower's log may start later or end sooner than the leader's.
-    if (error == Errors.OFFSET_OUT_OF_RANGE && position.replica.isEmpty()) {
-      throw new OffsetOutOfRangeException(from);
-    }
-    if (error == Errors.OFFSET_OUT_OF_RANGE || !isServed(error)) {
-      retryLater(position);
-      return Optional.empty();
-    }
-    if (FetchResponse.isPreferredReplica(data)) {
-      position.replica = FetchResponse.preferredReadReplica(data);
-      position.replicaUntil =
-          System.nanoTime()
-              + Duration.ofMillis(leaders.config().getLong("metadata.max.age.ms")).toNanos();
-      return Optional.empty();
-    }
-    if (FetchResponse.isDivergingEpoch(data)) {
-      throw new LogTruncationException(
-          from,
-          Map.of(position.partition, new OffsetAndMetadata(data.divergingEpoch().endOffset())));
-    }
-    position.leaderEpoch = asked.currentLeaderEpoch;
-    ByteBuffer batches = ((MemoryRecords) FetchResponse.recordsOrFail(data)).buffer().slice();
-    int at = 0;
-    for (int size;
-        position.offset < position.end && (size = BatchHeader.size(batches, at)) > 0;
-        at += size) {
-      position.offset = Math.max(position.offset, BatchHeader.lastOffset(batches, at) + 1);
-      position.batchEpoch =
-          BatchHeader.isOldFormat(batches, at) ? -1 : batches.getInt(at + BatchHeader.LEADER_EPOCH);
-    }
-    if (position.offset == asked.fetchOffset) {
-      // A follower that lacks what is known to be there may have fallen behind for good.
-      position.replica = position.replica.filter(id -> position.end == Long.MAX_VALUE);
-      return Optional.empty();
-    }
-    if (position.offset >= position.end) {
-      remove(position.partition);
-    }
-    List<Fetched.Abort> aborted =
-        Stream.ofNullable(data.abortedTransactions())
-            .flatMap(List::stream)
-            .map(abort -> new Fetched.Abort(abort.producerId(), abort.firstOffset()))
-            .toList();
-    return Optional.of(
-        new Fetched(
-            position.partition,
-            asked.fetchOffset,
-            Math.min(position.offset, position.end),
-            position.batchEpoch,
-            batches.limit(at),
-            aborted));
-  }
-
-  /** Returns false for an error that a new leader or a moment's wait may end, and throws others. */
-  private static boolean isServed(Errors error) {
-    // As in Kafka's consumer: a broker that is closing its log answers with an unknown error.
-    boolean mayPass =
-        error == Errors.UNKNOWN_SERVER_ERROR
-            || (error.exception() instanceof RetriableException && error != Errors.CORRUPT_MESSAGE);
-    if (!mayPass) {
-      error.maybeThrow();
-    }
-    return !mayPass;
-  }
-
-  private void retryLater(Position position) {
-    position.notBefore = System.nanoTime() + RETRY_NANOS;
-    position.replica = Optional.empty();
-    leaders.refresh();
-  }
-
-  private Stream<Position> positions(Map<TopicPartition, ?> asked) {
+  private Stream<FetchPosition> positions(Map<TopicPartition, ?> asked) {
     return asked.keySet().stream().map(unread::get).filter(Objects::nonNull);
   }
 }

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * What the benchmarks share: the command, a scratch directory, and a broker with the topics that
  * they ask for.
  */
-final class Setup implements AutoCloseable {
+final class Stage implements AutoCloseable {
   static final String JAVA = Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
   final Path scratch;
@@ -32,7 +32,7 @@ final class Setup implements AutoCloseable {
   private final Set<Workload> written = new HashSet<>();
   private @Nullable Sandbox broker;
 
-  Setup(String launcher, Path scratch) {
+  Stage(String launcher, Path scratch) {
     this.launcher = launcher;
     this.scratch = scratch;
   }
