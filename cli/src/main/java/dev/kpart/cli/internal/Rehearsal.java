@@ -16,6 +16,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.protocol.Errors;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
 /**
@@ -49,6 +50,8 @@ public final class Rehearsal {
               new ByteArrayInputStream(dump.getBytes(UTF_8)), unread, unread, false, false),
           command.split(" "));
     }
+    // Its constants make over a hundred lambdas.
+    Class.forName(Errors.class.getName());
     // A consumer does not connect until it is asked something.
     new KafkaConsumer<>(
             Map.<String, Object>of("bootstrap.servers", "127.0.0.1:1"),

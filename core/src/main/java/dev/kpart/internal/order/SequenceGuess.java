@@ -29,23 +29,11 @@ public final class SequenceGuess {
   /** The lowest hashes, each with its first records by offset. */
   private final TreeMap<Long, TreeMap<Long, RecordView>> sample = new TreeMap<>();
 
-  private volatile long highestHash = Long.MAX_VALUE;
+  private long highestHash = Long.MAX_VALUE;
 
   /** Returns one thread's way in. */
   public RecordVisitor newVisitor() {
-    // A hot key must not take the lock for each of its records.
-    Map<Long, Long> wantedBelow = new HashMap<>();
-    return record -> {
-      if (record.keyLength > 0 && record.valueLength <= LARGEST_RECORD) {
-        long hash =
-            TableHash.with(
-                TableHash.of(record.keyArray, record.keyOffset, record.keyLength),
-                record.partition);
-        if (hash <= highestHash && record.offset < wantedBelow.getOrDefault(hash, Long.MAX_VALUE)) {
-          wantedBelow.put(hash, add(hash, record));
-        }
-      }
-    };
+    return new Visitor();
   }
 
   /** Takes a function that gives a record's fields by their labels, and returns the best label. */
@@ -86,7 +74,7 @@ public final class SequenceGuess {
   }
 
   /** Returns the offset below which more of the key's records are wanted. */
-  private synchronized long add(long hash, RecordView record) {
+  private long add(long hash, RecordView record) {
     TreeMap<Long, RecordView> records = sample.computeIfAbsent(hash, unused -> new TreeMap<>());
     records.put(record.offset, record.copy());
     if (records.size() > RECORDS_OF_A_KEY) {
@@ -97,5 +85,37 @@ public final class SequenceGuess {
       highestHash = sample.lastKey();
     }
     return records.size() < RECORDS_OF_A_KEY ? Long.MAX_VALUE : records.lastKey();
+  }
+
+  private final class Visitor implements RecordVisitor {
+    /** A hot key must not take the lock for each of its records. */
+    private final Map<Long, Long> wantedBelow = new HashMap<>();
+
+    /** A copy, which may be too high. */
+    private long highest = Long.MAX_VALUE;
+
+    @Override
+    public void accept(RecordView record) {
+      if (record.keyLength > 0 && record.valueLength <= LARGEST_RECORD) {
+        long hash =
+            TableHash.with(
+                TableHash.of(record.keyArray, record.keyOffset, record.keyLength),
+                record.partition);
+        if (hash <= highest) {
+          offer(hash, record);
+        }
+      }
+    }
+
+    private void offer(long hash, RecordView record) {
+      if (record.offset < wantedBelow.getOrDefault(hash, Long.MAX_VALUE)) {
+        synchronized (sample) {
+          if (hash <= highestHash) {
+            wantedBelow.put(hash, add(hash, record));
+          }
+          highest = highestHash;
+        }
+      }
+    }
   }
 }

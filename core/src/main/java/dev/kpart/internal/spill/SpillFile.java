@@ -48,6 +48,10 @@ public final class SpillFile implements AutoCloseable {
     }
   }
 
+  public synchronized boolean hasSpilled() {
+    return fileSize > 0;
+  }
+
   public byte[] get(Segment segment) {
     if (segment.bytes() != null) {
       return segment.bytes();

@@ -13,19 +13,19 @@ import java.time.Clock;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.Iterator;
 import java.util.List;
-import java.util.function.BiFunction;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The key table on one machine. Fill it through one {@link RecordSink} for each thread, close
- * those, {@link #seal} it, then make any number of passes. Shards that do not fit in memory go to
- * disk.
+ * those, {@link #seal} it, then make any number of passes, one at a time. Shards that do not fit in
+ * memory go to disk.
  */
 public final class KeyTable implements Shards, AutoCloseable {
   private static final int MOST_LANES = 64;
+
+  /** Sorting each shard anew for so many passes costs less than storing it sorted. */
+  private static final int PASSES_UNMERGED = 2;
 
   private final TableOptions options;
   private final List<GroupOffsets> groups;
@@ -34,6 +34,8 @@ public final class KeyTable implements Shards, AutoCloseable {
   private final Combiner combiner;
   private final List<Deque<Segment>> shards = new ArrayList<>();
   private @Nullable Source source;
+  private int passes;
+  private boolean isMerged;
 
   public KeyTable(TableOptions options) {
     this(options, List.of());
@@ -68,7 +70,9 @@ public final class KeyTable implements Shards, AutoCloseable {
   /** Ends the writing, once every writer is closed, and says where the records came from. */
   public KeyTable seal(Source description) {
     combiner.finish(options.threads());
-    mergeSegments();
+    if (store.hasSpilled()) {
+      mergeSegments();
+    }
     source = description;
     return this;
   }
@@ -85,13 +89,18 @@ public final class KeyTable implements Shards, AutoCloseable {
 
   @Override
   public void regroup(KeyDecoder decoder) {
-    List<Segment> before = shards.stream().map(Deque::remove).toList();
+    List<Deque<Segment>> before = List.copyOf(shards);
+    shards.replaceAll(moved -> new ArrayDeque<>());
     long bufferBytes = options.memoryBytes() / 8 / options.threads();
     Parallel.share(
             options.threads(),
             Combiner.SHARDS,
             () -> new ShardWriter(decoder, groups.size(), bufferBytes, this::store),
-            (writer, shard) -> writer.add(store.take(before.get(shard))))
+            (writer, shard) -> {
+              while (!before.get(shard).isEmpty()) {
+                writer.add(store.take(before.get(shard).remove()));
+              }
+            })
         .forEach(ShardWriter::flush);
     mergeSegments();
   }
@@ -113,7 +122,8 @@ public final class KeyTable implements Shards, AutoCloseable {
 
   @Override
   public <S extends Summary<S>> S summarize(Summary.Factory<S> factory) {
-    return pass(factory, (rows, shard) -> read(shard));
+    beginPass();
+    return pass(factory, this::visit);
   }
 
   /**
@@ -122,17 +132,26 @@ public final class KeyTable implements Shards, AutoCloseable {
    */
   public <S extends Summary<S>> S summarizeBeside(
       KeyTable other, int shift, Summary.Factory<S> factory) {
+    beginPass();
+    other.beginPass();
     return pass(
         factory,
-        (rows, shard) ->
-            rows.merge(List.of(read(shard), rows.shifted(other.read(shard), shift)).iterator()));
+        (rows, shard, visitor) -> {
+          shards.get(shard).forEach(segment -> rows.add(store.get(segment)));
+          other
+              .shards
+              .get(shard)
+              .forEach(segment -> rows.add(rows.shifted(other.store.get(segment), shift)));
+          rows.visitAdded(visitor);
+        });
   }
 
   /** Visits every key on this thread, in an order that depends on the keys alone. */
   public void visit(KeyVisitor visitor) {
+    beginPass();
     Rows rows = newRows();
     for (int shard = 0; shard < Combiner.SHARDS; shard++) {
-      rows.visit(read(shard), visitor);
+      visit(rows, shard, visitor);
     }
   }
 
@@ -149,37 +168,52 @@ public final class KeyTable implements Shards, AutoCloseable {
         this::newRows,
         (rows, shard) -> {
           Deque<Segment> segments = shards.get(shard);
-          Iterator<byte[]> taken =
-              IntStream.range(0, segments.size())
-                  .mapToObj(i -> store.take(segments.remove()))
-                  .iterator();
-          segments.add(store.put(rows.merge(taken)));
+          while (!segments.isEmpty()) {
+            rows.add(store.take(segments.remove()));
+          }
+          segments.add(store.put(rows.merged()));
         });
+    isMerged = true;
   }
 
   private synchronized void store(int shard, byte[] segment) {
     shards.get(shard).add(store.put(segment));
   }
 
-  private byte[] read(int shard) {
+  private void beginPass() {
     requireNonNull(source, "the table is not sealed");
-    return store.get(shards.get(shard).element());
+    if (!isMerged && ++passes > PASSES_UNMERGED) {
+      mergeSegments();
+    }
+  }
+
+  private void visit(Rows rows, int shard, KeyVisitor visitor) {
+    if (isMerged) {
+      rows.visit(store.get(shards.get(shard).element()), visitor);
+    } else {
+      for (Segment segment : shards.get(shard)) {
+        rows.add(store.get(segment));
+      }
+      rows.visitAdded(visitor);
+    }
   }
 
   private Rows newRows() {
     return new Rows(groups.size());
   }
 
-  private <S extends Summary<S>> S pass(
-      Summary.Factory<S> factory, BiFunction<Rows, Integer, byte[]> content) {
+  private interface ShardVisit {
+    void run(Rows rows, int shard, KeyVisitor visitor);
+  }
+
+  private <S extends Summary<S>> S pass(Summary.Factory<S> factory, ShardVisit visit) {
     record Worker<S>(Rows rows, S summary) {}
     List<Worker<S>> workers =
         Parallel.share(
             options.threads(),
             Combiner.SHARDS,
             () -> new Worker<>(newRows(), factory.create()),
-            (worker, shard) ->
-                worker.rows().visit(content.apply(worker.rows(), shard), worker.summary()));
+            (worker, shard) -> visit.run(worker.rows(), shard, worker.summary()));
     S total = workers.get(0).summary();
     workers.stream().skip(1).forEach(worker -> total.merge(worker.summary()));
     return total;

@@ -58,8 +58,11 @@ final class RowArena {
     touch(batch);
     for (int i = 0; i < batch.size; i++) {
       int entry = batch.starts[i];
-      int address =
-          find(batch.hashes[i], batch.entries, entry + Batch.IDENTITY, batch.starts[i + 1]);
+      int address = likelyRows[i];
+      if (address == 0
+          || !holds(address, batch.entries, entry + Batch.IDENTITY, batch.starts[i + 1])) {
+        address = find(batch.hashes[i], batch.entries, entry + Batch.IDENTITY, batch.starts[i + 1]);
+      }
       add(batch.entries, entry, chunks[address >>> POSITION_BITS], address & (CHUNK_LONGS - 1));
     }
   }
@@ -133,7 +136,12 @@ final class RowArena {
       row[at + LAST_OFFSET] = lastOffset;
       row[at + LAST_TIME] = time;
     }
-    int partition = (int) entries[entry + Batch.IDENTITY] & ~KeyRows.REPAIR;
+    if (identityAt > GROUPS) {
+      addToGroups((int) entries[entry + Batch.IDENTITY] & ~KeyRows.REPAIR, offset, time, row, at);
+    }
+  }
+
+  private void addToGroups(int partition, long offset, long time, long[] row, int at) {
     for (int group = 0; group < committed.length; group++) {
       int lastRead = at + GROUPS + 2 * group;
       if (partition < committed[group].length && offset < committed[group][partition]) {
@@ -175,19 +183,21 @@ final class RowArena {
         }
         return address;
       }
-      if ((int) (slot >>> 32) == hash) {
-        long[] row = chunks[(int) slot >>> POSITION_BITS];
-        int at = ((int) slot & (CHUNK_LONGS - 1)) + identityAt;
-        int word = from;
-        // The identity comes first, so a shorter key's row is never read past its end.
-        while (word < to && entries[word] == row[at++]) {
-          word++;
-        }
-        if (word == to) {
-          return (int) slot;
-        }
+      if ((int) (slot >>> 32) == hash && holds((int) slot, entries, from, to)) {
+        return (int) slot;
       }
     }
+  }
+
+  private boolean holds(int address, long[] entries, int from, int to) {
+    long[] row = chunks[address >>> POSITION_BITS];
+    int at = (address & (CHUNK_LONGS - 1)) + identityAt;
+    int word = from;
+    // The identity comes first, so a shorter key's row is never read past its end.
+    while (word < to && entries[word] == row[at++]) {
+      word++;
+    }
+    return word == to;
   }
 
   private int newRow(long[] entries, int from, int to) {

@@ -12,13 +12,13 @@ final class RowEncoder {
   private byte[] buffer = {};
   private int size;
 
-  /** Appends the row whose {@code width} fields start at {@code at}, and returns its size. */
-  int write(long[] fields, int at, int width, byte[] key, int keyOffset) {
+  /** Appends the row whose {@code width} fields start at {@code at}. */
+  void write(long[] fields, int at, int width, byte[] key, int keyOffset) {
     int keyLength = (int) fields[at + Rows.KEY_LENGTH];
-    int before = size;
+
     int room = size + width * LONGEST_VARINT + keyLength;
     if (room > buffer.length) {
-      buffer = Arrays.copyOf(buffer, Math.max(room, 2 * buffer.length));
+      buffer = Arrays.copyOf(buffer, 2 * Integer.highestOneBit(room));
     }
     LittleEndian.putLong(buffer, size, fields[at + Rows.HASH]);
     size += Long.BYTES;
@@ -40,7 +40,10 @@ final class RowEncoder {
       System.arraycopy(key, keyOffset, buffer, size, keyLength);
       size += keyLength;
     }
-    return size - before;
+  }
+
+  int size() {
+    return size;
   }
 
   /** Returns the rows so far, and starts again. */

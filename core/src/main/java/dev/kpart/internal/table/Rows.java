@@ -38,7 +38,10 @@ public final class Rows {
   private final RowOrder order = new RowOrder(this);
   private final RowEncoder encoder = new RowEncoder();
   private byte[] pending = new byte[0];
+  private int pendingBytes;
+  private int mergedBytes;
   private long[] fields = new long[0];
+  private long[] spare = new long[0];
   private byte[] data = new byte[0];
   private int position;
   private int count;
@@ -51,22 +54,33 @@ public final class Rows {
    * Combines one shard's segments, in any order, into the sorted form that {@link #visit} reads.
    */
   public byte[] merge(Iterator<byte[]> segments) {
-    int size = 0;
-    int mergedSize = 0;
-    while (segments.hasNext()) {
-      size = append(segments.next(), size);
-      // Merging as it goes keeps memory to the distinct rows, however often they were spilled.
-      if (size > 2L * mergedSize + MERGE_STEP_BYTES && segments.hasNext()) {
-        mergedSize = append(sorted(size), 0);
-        size = mergedSize;
-      }
+    segments.forEachRemaining(this::add);
+    return merged();
+  }
+
+  /** Adds a segment to those that are {@link #merged} next. */
+  void add(byte[] segment) {
+    // Merging as it goes keeps memory to the distinct rows, however often they were spilled.
+    if (pendingBytes > 2L * mergedBytes + MERGE_STEP_BYTES) {
+      append(merged());
+      mergedBytes = pendingBytes;
     }
-    return sorted(size);
+    append(segment);
   }
 
   /** Hands a sorted shard's keys to the visitor. */
   public void visit(byte[] shard, KeyVisitor visitor) {
     decode(shard, shard.length);
+    walk(visitor);
+  }
+
+  /** The same for the segments added, with no need to encode them again. */
+  void visitAdded(KeyVisitor visitor) {
+    combineAdded();
+    walk(visitor);
+  }
+
+  private void walk(KeyVisitor visitor) {
     for (int start = 0, end; start < count; start = end) {
       int keys = 0;
       for (end = start;
@@ -133,26 +147,40 @@ public final class Rows {
     return keys;
   }
 
-  private int append(byte[] segment, int at) {
-    if (at + segment.length > pending.length) {
-      pending = Arrays.copyOf(pending, at + at / 2 + segment.length);
+  private void append(byte[] segment) {
+    if (pendingBytes + segment.length > pending.length) {
+      pending = Arrays.copyOf(pending, pendingBytes + pendingBytes / 2 + segment.length);
     }
-    System.arraycopy(segment, 0, pending, at, segment.length);
-    return at + segment.length;
+    System.arraycopy(segment, 0, pending, pendingBytes, segment.length);
+    pendingBytes += segment.length;
   }
 
-  private byte[] sorted(int pendingBytes) {
-    decode(pending, pendingBytes);
-    int[] sorted = order.ofFirst(count);
+  byte[] merged() {
+    combineAdded();
+    for (int row = 0; row < count; row++) {
+      write(row);
+    }
+    return encoder.take();
+  }
 
-    for (int i = 0; i < count; ) {
+  /** Leaves the added rows decoded and sorted, with one for each key and partition. */
+  private void combineAdded() {
+    decode(pending, pendingBytes);
+    pendingBytes = 0;
+    mergedBytes = 0;
+    int[] sorted = order.ofFirst(count);
+    long[] combined = spare.length < fields.length ? new long[fields.length] : spare;
+    int rows = 0;
+    for (int i = 0; i < count; rows++) {
       int row = sorted[i++];
       while (i < count && order.isSameRow(row, sorted[i])) {
         combine(row * width, sorted[i++] * width);
       }
-      write(row);
+      System.arraycopy(fields, row * width, combined, rows * width, width);
     }
-    return encoder.take();
+    spare = fields;
+    fields = combined;
+    count = rows;
   }
 
   private void combine(int into, int from) {

@@ -7,22 +7,22 @@ import org.jspecify.annotations.Nullable;
 public final class ShardWriter {
   private final KeyDecoder decoder;
   private final Rows rows;
-  private final long bufferBytes;
+  private final long segmentBytes;
   private final Combiner.Sink sink;
   private final @Nullable RowEncoder[] encoders = new RowEncoder[Combiner.SHARDS];
   private final byte[] scratch = new byte[1024];
-  private long buffered;
 
   public ShardWriter(KeyDecoder decoder, int groups, long bufferBytes, Combiner.Sink sink) {
     this.decoder = decoder;
     this.rows = new Rows(groups);
-    this.bufferBytes = bufferBytes;
+    // Short of the limit, so that the last row does not make a buffer double.
+    this.segmentBytes = bufferBytes / Combiner.SHARDS * 15 / 16;
     this.sink = sink;
   }
 
-  /** Takes the rows of a finished shard that another decoder made. */
-  public void add(byte[] shard) {
-    rows.copy(shard, this);
+  /** Takes the rows of a segment that another decoder made. */
+  public void add(byte[] segment) {
+    rows.copy(segment, this);
   }
 
   /** Takes the arguments of {@link RowEncoder#write}, and fills in the hash. */
@@ -36,25 +36,25 @@ public final class ShardWriter {
       encoder = new RowEncoder();
       encoders[shard] = encoder;
     }
-    buffered += encoder.write(fields, at, width, key, keyOffset);
-    if (buffered > bufferBytes) {
-      flush();
+    encoder.write(fields, at, width, key, keyOffset);
+    if (encoder.size() > segmentBytes) {
+      pass(shard);
     }
   }
 
   /** Passes on what is left. */
   public void flush() {
     for (int shard = 0; shard < encoders.length; shard++) {
-      RowEncoder encoder = encoders[shard];
-      byte[] segment = encoder == null ? new byte[0] : encoder.take();
-      if (segment.length > 0) {
-        sink.accept(shard, segment);
-      }
-      // Buffers are used again, but not those that a few large keys have stretched.
-      if (segment.length > 4 * bufferBytes / encoders.length) {
-        encoders[shard] = null;
-      }
+      pass(shard);
     }
-    buffered = 0;
+  }
+
+  private void pass(int shard) {
+    RowEncoder encoder = encoders[shard];
+    if (encoder != null && encoder.size() > 0) {
+      // Buffers are used again, but not one that a large key has stretched.
+      encoders[shard] = encoder.size() > 2 * segmentBytes ? null : encoder;
+      sink.accept(shard, encoder.take());
+    }
   }
 }

@@ -6,6 +6,7 @@ import dev.kpart.cluster.internal.Connection;
 import dev.kpart.cluster.internal.Deadline;
 import dev.kpart.cluster.internal.RateLimit;
 import dev.kpart.cluster.internal.TopicInfo;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -60,6 +61,8 @@ public final class BatchFetcher implements AutoCloseable {
         throw e;
       };
   private boolean idle;
+  private boolean hasMoreToAsk;
+
   private boolean fetchesAhead = true;
 
   /**
@@ -115,7 +118,7 @@ public final class BatchFetcher implements AutoCloseable {
     fetched.clear();
     if (answers.isEmpty()) {
       sendFetches();
-      leaders.poll(POLL_MILLIS);
+      awaitAnswer();
     }
     while (!answers.isEmpty()) {
       take(answers.remove());
@@ -134,7 +137,16 @@ public final class BatchFetcher implements AutoCloseable {
     leaders.close();
   }
 
+  /** A large answer takes many reads. While every broker is busy there is nothing else to do. */
+  private void awaitAnswer() {
+    long until = System.nanoTime() + Duration.ofMillis(POLL_MILLIS).toNanos();
+    do {
+      leaders.poll(POLL_MILLIS);
+    } while (answers.isEmpty() && !hasMoreToAsk && System.nanoTime() - until < 0);
+  }
+
   private boolean sendFetches() {
+    hasMoreToAsk = true;
     if (!rate.pause().isZero()) {
       if (busyBrokers.isEmpty()) {
         deadline.restart();
@@ -146,9 +158,11 @@ public final class BatchFetcher implements AutoCloseable {
     Map<Node, Map<TopicPartition, FetchRequest.PartitionData>> requests = new HashMap<>();
     Map<Node, Long> expectedBytes = new HashMap<>();
     long now = System.nanoTime();
+    boolean lacksBroker = false;
     // The same partitions come first each time, so that their keys stay in the processor's cache.
     for (FetchPosition position : unread.values()) {
       Node broker = position.broker(now);
+      lacksBroker |= broker == null && !position.fetching;
       if (broker == null
           || busyBrokers.contains(broker.id())
           || expectedBytes.getOrDefault(broker, 0L) >= fetchBytes) {
@@ -161,7 +175,7 @@ public final class BatchFetcher implements AutoCloseable {
           .computeIfAbsent(broker, unused -> new LinkedHashMap<>())
           .put(position.partition, position.question(partitionBytes));
     }
-    requests.keySet().removeIf(broker -> !leaders.isReady(broker));
+    hasMoreToAsk = requests.keySet().removeIf(broker -> !leaders.isReady(broker)) || lacksBroker;
     requests.forEach((broker, asked) -> send(broker, asked, fetchBytes));
     return !requests.isEmpty();
   }

@@ -44,6 +44,8 @@ public final class CsvFile implements FormatReader {
   private static final byte[][] NULL_WORDS =
       Stream.of("null", "NULL", "\\N").map(word -> word.getBytes(UTF_8)).toArray(byte[][]::new);
 
+  private static final int LONGEST_NULL_WORD = 4;
+
   /** The last row that was taken as a record, and the first thing in it. */
   private record LastRow(long line, String label) {}
 
@@ -204,6 +206,9 @@ public final class CsvFile implements FormatReader {
   }
 
   private boolean mayBeNull(CsvRow row, int column) {
+    if (row.end(column) - row.start(column) > LONGEST_NULL_WORD) {
+      return false;
+    }
     for (byte[] word : NULL_WORDS) {
       if (row.is(column, word)) {
         return layout.partition() != NONE;

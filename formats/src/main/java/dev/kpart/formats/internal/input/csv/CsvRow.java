@@ -64,9 +64,7 @@ final class CsvRow {
         at = readQuoted(at + 1, end);
       } else {
         starts[count] = at;
-        while (at < end && !endsCell(text[at])) {
-          at++;
-        }
+        at = Bytes.findOrLineEnd(text, at, end, delimiter);
         ends[count] = at;
       }
       count++;
@@ -124,9 +122,7 @@ final class CsvRow {
   long digits(int column) {
     int start = start(column);
     int end = end(column);
-    return end > start && Bytes.digitsEnd(bytes, start, end) == end
-        ? Bytes.number(bytes, start, end)
-        : -1;
+    return Bytes.wholeNumber(bytes, start, end);
   }
 
   private boolean endsCell(byte b) {

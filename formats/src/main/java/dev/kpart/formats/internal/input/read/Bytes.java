@@ -35,6 +35,22 @@ public final class Bytes {
     return at;
   }
 
+  /** Returns the first position of the byte, a line feed or a carriage return, or {@code end}. */
+  public static int findOrLineEnd(byte[] bytes, int start, int end, byte wanted) {
+    int at = start;
+    for (; at + Long.BYTES <= end; at += Long.BYTES) {
+      long word = LittleEndian.getLong(bytes, at);
+      long found = matches(word, wanted) | matches(word, (byte) '\n') | matches(word, (byte) '\r');
+      if (found != 0) {
+        return at + (Long.numberOfTrailingZeros(found) >>> 3);
+      }
+    }
+    while (at < end && bytes[at] != wanted && bytes[at] != '\n' && bytes[at] != '\r') {
+      at++;
+    }
+    return at;
+  }
+
   public static int lineEnd(byte[] bytes, int start, int end) {
     return find(bytes, start, end, (byte) '\n');
   }
@@ -90,14 +106,28 @@ public final class Bytes {
     return value;
   }
 
+  /** Returns a slice of nothing but digits as a number, and any other as -1. */
+  public static long wholeNumber(byte[] bytes, int start, int end) {
+    long value = end > start && end - start <= MOST_DIGITS ? 0 : -1;
+    for (int at = start; at < end && value >= 0; at++) {
+      int digit = bytes[at] - '0';
+      value = digit >= 0 && digit <= 9 ? 10 * value + digit : -1;
+    }
+    return value;
+  }
+
   static boolean isAscii(byte[] bytes, int start, int end) {
     long all = 0;
-    int at = start;
-    for (; at + Long.BYTES <= end; at += Long.BYTES) {
-      all |= LittleEndian.getLong(bytes, at);
-    }
-    for (; at < end; at++) {
-      all |= bytes[at];
+    if (end - start >= Long.BYTES) {
+      // The last word may overlap the one before it.
+      all = LittleEndian.getLong(bytes, end - Long.BYTES);
+      for (int at = start; at < end - Long.BYTES; at += Long.BYTES) {
+        all |= LittleEndian.getLong(bytes, at);
+      }
+    } else {
+      for (int at = start; at < end; at++) {
+        all |= bytes[at];
+      }
     }
     return (all & HIGH_BITS) == 0;
   }
