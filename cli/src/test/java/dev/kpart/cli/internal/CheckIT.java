@@ -341,7 +341,7 @@ class CheckIT {
                   == 18);
     }
 
-    JsonNode report = check(1, "--exclude", ".*-changelog");
+    JsonNode report = check(1, "--exclude", ".*-changelog", "--observe", "1s");
 
     JsonNode join = finding(of(report, "orders"), "not-copartitioned");
     assertThat(join.get("message").asText()).contains(application, "crc32 against murmur2");

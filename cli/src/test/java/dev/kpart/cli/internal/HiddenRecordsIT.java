@@ -3,6 +3,7 @@ package dev.kpart.cli.internal;
 import static dev.kpart.cli.internal.InProcess.ask;
 import static dev.kpart.cli.internal.InProcess.askJson;
 import static dev.kpart.cli.internal.InProcess.findings;
+import static dev.kpart.cli.internal.InProcess.inParallel;
 import static dev.kpart.cli.internal.InProcess.prose;
 import static dev.kpart.cli.internal.Traffic.java;
 import static dev.kpart.cli.internal.Traffic.librdkafka;
@@ -14,7 +15,6 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
 /** No command vouches for records that an open transaction hides. */
@@ -84,9 +84,5 @@ class HiddenRecordsIT {
         writing.join();
       }
     }
-  }
-
-  private static <T> CompletableFuture<T> inParallel(Supplier<T> command) {
-    return CompletableFuture.supplyAsync(command, task -> new Thread(task).start());
   }
 }

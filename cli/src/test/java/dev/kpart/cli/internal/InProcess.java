@@ -14,7 +14,9 @@ import java.io.InputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Runs the command in this JVM, which spares a launch, and reads what it printed. */
@@ -78,6 +80,11 @@ final class InProcess {
   /** The JSON of one topic's audit. */
   static JsonNode audit(int exit, String topic, String... flags) {
     return askJson(exit, "audit", plus(flags, "-t", topic)).at("/topics/0");
+  }
+
+  /** For commands that each wait for the same thing. */
+  static <T> CompletableFuture<T> inParallel(Supplier<T> command) {
+    return CompletableFuture.supplyAsync(command, task -> new Thread(task).start());
   }
 
   static JsonNode json(Run.Result result) {

@@ -55,7 +55,7 @@ class ManualIT {
         List.of(
             "locate KH01 -n 8 --explain",
             "clients",
-            "check -t " + topic + cluster,
+            "check --observe 1s -t " + topic + cluster,
             "profiles",
             "audit -t " + topic + " --group " + group + cluster,
             "copartition " + topic + " " + other + cluster,

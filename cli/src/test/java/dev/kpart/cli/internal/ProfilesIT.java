@@ -6,24 +6,23 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.kpart.testkit.internal.Run;
 import dev.kpart.testkit.internal.SharedBroker;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Profiles, with the environment that a shell gives the packaged command. */
 class ProfilesIT {
   @TempDir Path home;
+  @AutoClose private final Bystander elsewhere = new Bystander();
 
   @Test
   void flagsWinOverTheProfileAndItsFlagOverTheVariables() throws IOException {
     String topic = SharedBroker.topic("profile", 7);
     String broker = SharedBroker.bootstrapServers();
-    String other = SpareBroker.get().bootstrapServers();
+    String other = elsewhere.address();
     save("here", "bootstrap.servers=" + broker);
     save("there", "metadata.broker.list=" + other);
     String locate = "locate k --timeout 2m --format json -t " + topic;
@@ -43,10 +42,10 @@ class ProfilesIT {
 
   @Test
   void sourcesThatNameTwoClustersAreRefusedBeforeEitherIsReached() throws IOException {
-    try (ServerSocketChannel prod = listen();
-        ServerSocketChannel staging = listen()) {
-      String there = "127.0.0.1:" + staging.socket().getLocalPort();
-      save("prod", "bootstrap.servers=127.0.0.1:" + prod.socket().getLocalPort());
+    try (Bystander prod = new Bystander();
+        Bystander staging = new Bystander()) {
+      String there = staging.address();
+      save("prod", "bootstrap.servers=" + prod.address());
       Path file = Files.writeString(home.resolve("staging"), "metadata.broker.list=" + there);
       String grow = "grow -t orders --to 4 --execute";
       for (Run run :
@@ -57,16 +56,7 @@ class ProfilesIT {
               kpart(grow + " --profile prod --command-config " + file))) {
         assertThat(run.finish().expectExit(2).err()).contains("prod", there, "Nothing was sent");
       }
-      assertThat(prod.accept()).isNull();
-      assertThat(staging.accept()).isNull();
     }
-  }
-
-  private static ServerSocketChannel listen() throws IOException {
-    ServerSocketChannel server =
-        ServerSocketChannel.open().bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
-    server.configureBlocking(false);
-    return server;
   }
 
   @Test

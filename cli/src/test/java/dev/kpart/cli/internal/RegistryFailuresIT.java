@@ -218,8 +218,8 @@ class RegistryFailuresIT {
   private static Path keyStore(Path file) {
     Run.of(
             (System.getProperty("java.home")
-                    + "/bin/keytool -genkeypair -keyalg EC -dname CN=test -ext SAN=ip:127.0.0.1"
-                    + " -storepass secret -keystore "
+                    + "/bin/keytool -J-XX:TieredStopAtLevel=1 -genkeypair -keyalg EC -dname CN=test"
+                    + " -ext SAN=ip:127.0.0.1 -storepass secret -keystore "
                     + file)
                 .split(" ", -1))
         .finish()
@@ -406,6 +406,8 @@ class RegistryFailuresIT {
 
   private static void reply(HttpExchange exchange, int status, String body) throws IOException {
     try (exchange) {
+      // On a connection that stays open, the JDK's server delays each body by 40 ms.
+      exchange.getResponseHeaders().add("Connection", "close");
       exchange.sendResponseHeaders(status, 0);
       exchange.getResponseBody().write(Staging.bytes(body));
     }

@@ -5,10 +5,10 @@ import static org.assertj.core.api.SoftAssertions.assertSoftly;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.kpart.internal.report.FindingCode;
+import dev.kpart.sandbox.internal.Sandbox;
 import dev.kpart.testkit.internal.Await;
 import dev.kpart.testkit.internal.Programs;
 import dev.kpart.testkit.internal.Run;
-import dev.kpart.testkit.internal.SharedBroker;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -123,8 +123,11 @@ class ReleasedInterfaceIT {
   @Test
   void everyRouteOfTheLabAnswers() throws Exception {
     HttpClient client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-    try (Run.Running lab =
-        Run.kpart("lab", "--port", "0", "-b", SharedBroker.bootstrapServers()).start()) {
+    // One route checks the whole cluster, and would watch every group that other tests have left.
+    try (Sandbox cluster = Sandbox.start();
+        Run.Running lab =
+            Run.kpart("lab", "--port", "0", "-b", cluster.bootstrapServers()).start()) {
+      cluster.createTopic("orders", 3);
       Await.until("the lab starts", () -> lab.out().contains("\n") || !lab.process().isAlive());
       URI address = URI.create(Manual.matches("(http://\\S+)", lab.out()).get(0));
       for (List<String> row : offered("routes.tsv")) {

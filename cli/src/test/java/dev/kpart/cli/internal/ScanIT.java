@@ -87,12 +87,14 @@ class ScanIT {
       producer.beginTransaction();
       SharedBroker.send(producer, onPartition(topic, 1));
 
+      var found =
+          InProcess.inParallel(
+              () -> askJson(0, "find", KEYS.get(1), "-t", topic, "--all-partitions"));
       JsonNode audit = audit(0, topic, "-X", "isolation.level=read_uncommitted");
       assertThat(audit.get("records").asInt()).isEqualTo(300);
       assertThat(audit.get("splitKeys").asInt()).isZero();
       assertThat(findings(audit)).contains("open-transaction");
-      assertThat(askJson(0, "find", KEYS.get(1), "-t", topic, "--all-partitions").get("records"))
-          .hasSize(1);
+      assertThat(found.join().get("records")).hasSize(1);
       producer.abortTransaction();
     }
   }

@@ -10,17 +10,23 @@ import static dev.kpart.testkit.internal.SharedBroker.topic;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.kpart.Finding;
+import dev.kpart.cluster.internal.Connection;
+import dev.kpart.cluster.internal.grow.GrowthChecks;
 import dev.kpart.sandbox.internal.Sandbox;
 import dev.kpart.sandbox.internal.Security;
 import dev.kpart.testkit.internal.Await;
 import dev.kpart.testkit.internal.Run;
 import dev.kpart.testkit.internal.SharedBroker;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.acl.AccessControlEntry;
 import org.apache.kafka.common.acl.AclBinding;
@@ -82,7 +88,7 @@ class SecureClusterIT {
 
   @ParameterizedTest
   @EnumSource(names = {"SSL", "SASL_PLAINTEXT", "SASL_SSL"})
-  void connectsThroughACommandConfig(SecurityProtocol protocol) throws IOException {
+  void connectsThroughACommandConfig(SecurityProtocol protocol) {
     Run.Result answer =
         run(
             protocol,
@@ -96,7 +102,7 @@ class SecureClusterIT {
   }
 
   @Test
-  void readAloneIsEnoughAndTheRestIsSkippedWithANote() throws IOException {
+  void readAloneIsEnoughAndTheRestIsSkippedWithANote() {
     JsonNode audit =
         json(as(
                     "reader",
@@ -120,7 +126,21 @@ class SecureClusterIT {
   }
 
   @Test
-  void aCheckNeverCountsAForbiddenTopicAsClean() throws IOException {
+  void theChecksOfAGrowthSkipWhatThePrincipalMayNotSee() {
+    SecurityProtocol sasl = SecurityProtocol.SASL_PLAINTEXT;
+    try (Connection limited =
+        Connection.open(
+            sandbox.bootstrapServers(sasl),
+            sandbox.clientProperties(sasl, "reader"),
+            Duration.ofMinutes(1))) {
+      assertThat(GrowthChecks.run(limited, "orders-listed"))
+          .extracting(Finding::code)
+          .containsExactly("no-groups", "producers-keep-old-count", "producers-skipped");
+    }
+  }
+
+  @Test
+  void aCheckNeverCountsAForbiddenTopicAsClean() {
     String baseline = directory.resolve("baseline.json").toString();
     as("reader", "check", "--save-baseline", baseline).expectExit(3);
 
@@ -134,7 +154,7 @@ class SecureClusterIT {
   }
 
   @Test
-  void aForbiddenTopicDoesNotStopTheOthers() throws IOException {
+  void aForbiddenTopicDoesNotStopTheOthers() {
     JsonNode report =
         json(as("reader", "audit", "-t", "orders.*", "--format", "json").expectExit(3));
     assertThat(each(report, "topics", "records")).containsExactlyInAnyOrder("300", "0");
@@ -143,17 +163,25 @@ class SecureClusterIT {
         .contains("permission denied", "Read");
   }
 
-  @ParameterizedTest
-  @CsvSource({
-    "PLAINTEXT, SSL, expects TLS",
-    "PLAINTEXT, SASL_PLAINTEXT, expects SASL",
-    "SSL, PLAINTEXT, does not use TLS",
-    "SASL_PLAINTEXT, PLAINTEXT, does not use SASL"
-  })
-  void namesTheProtocolThatThePortWants(
-      SecurityProtocol client, SecurityProtocol port, String expected) throws IOException {
-    Run.Result answer = run(port, sandbox.clientProperties(client, "reader"), "audit", "-t", TOPIC);
-    assertThat(answer.expectExit(3).err()).contains(expected, "security.protocol").hasLineCount(1);
+  /** Each waits for an answer before it probes the port, so they run side by side. */
+  @Test
+  void namesTheProtocolThatThePortWants() {
+    Map.of(
+            "expects TLS", mismatched(SecurityProtocol.PLAINTEXT, SecurityProtocol.SSL),
+            "expects SASL", mismatched(SecurityProtocol.PLAINTEXT, SecurityProtocol.SASL_PLAINTEXT),
+            "does not use TLS", mismatched(SecurityProtocol.SSL, SecurityProtocol.PLAINTEXT),
+            "does not use SASL",
+                mismatched(SecurityProtocol.SASL_PLAINTEXT, SecurityProtocol.PLAINTEXT))
+        .forEach(
+            (expected, answer) ->
+                assertThat(answer.join().expectExit(3).err())
+                    .contains(expected, "security.protocol")
+                    .hasLineCount(1));
+  }
+
+  private CompletableFuture<Run.Result> mismatched(SecurityProtocol client, SecurityProtocol port) {
+    return InProcess.inParallel(
+        () -> run(port, sandbox.clientProperties(client, "reader"), "audit", "-t", TOPIC));
   }
 
   @ParameterizedTest
@@ -172,8 +200,7 @@ class SecureClusterIT {
         "2 | ssl.truststore.password | hunter2 | trust store",
         "2 | ssl.truststore.location | no-such.p12 | no-such.p12"
       })
-  void aWrongPropertyIsNamedAndNoSecretIs(int exit, String name, String value, String expected)
-      throws IOException {
+  void aWrongPropertyIsNamedAndNoSecretIs(int exit, String name, String value, String expected) {
     Map<String, String> properties = sandbox.clientProperties(SecurityProtocol.SASL_SSL, "reader");
     properties.put(
         name, value.replace("MODULE", "org.apache.kafka.common.security.plain.PlainLoginModule"));
@@ -185,7 +212,7 @@ class SecureClusterIT {
   }
 
   @Test
-  void aMechanismThatTheBrokerLacksIsAnsweredWithThoseItHas() throws IOException {
+  void aMechanismThatTheBrokerLacksIsAnsweredWithThoseItHas() {
     Map<String, String> properties = sandbox.clientProperties(SecurityProtocol.SASL_SSL, "reader");
     properties.put("sasl.mechanism", "SCRAM-SHA-256");
     properties.compute(
@@ -195,7 +222,7 @@ class SecureClusterIT {
   }
 
   @Test
-  void aLoginModuleThatKpartLacksIsNamed() throws IOException {
+  void aLoginModuleThatKpartLacksIsNamed() {
     Map<String, String> properties = sandbox.clientProperties(SecurityProtocol.SASL_SSL, "reader");
     properties.put("sasl.jaas.config", "org.example.VaultLoginModule required token=\"hunter2\";");
 
@@ -207,13 +234,13 @@ class SecureClusterIT {
   }
 
   @Test
-  void anUntrustedCertificateIsNamed() throws IOException {
+  void anUntrustedCertificateIsNamed() {
     Run.Result answer =
         run(SecurityProtocol.SSL, Map.of("security.protocol", "SSL"), "audit", "-t", TOPIC);
     assertThat(answer.expectExit(3).err()).contains("not trusted", "ssl.truststore.location");
   }
 
-  private Run.Result as(String user, String... args) throws IOException {
+  private Run.Result as(String user, String... args) {
     return run(
         SecurityProtocol.SASL_PLAINTEXT,
         sandbox.clientProperties(SecurityProtocol.SASL_PLAINTEXT, user),
@@ -221,11 +248,15 @@ class SecureClusterIT {
   }
 
   /** The file is saved as Windows does it, with a byte-order mark and CRLF. */
-  private Run.Result run(SecurityProtocol port, Map<String, String> properties, String... args)
-      throws IOException {
+  private Run.Result run(SecurityProtocol port, Map<String, String> properties, String... args) {
     StringBuilder text = new StringBuilder("\ufeff");
     properties.forEach((name, value) -> text.append(name + "=" + value + "\r\n"));
-    Path file = Files.writeString(directory.resolve("client.properties"), text);
+    Path file;
+    try {
+      file = Files.writeString(Files.createTempFile(directory, "client", ".properties"), text);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
     List<String> line = new ArrayList<>(List.of(args));
     line.addAll(
         List.of(

@@ -14,6 +14,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -22,12 +23,13 @@ class WhichClusterIT {
   private static final String VARIABLE = "KPART_BOOTSTRAP_SERVER";
 
   @TempDir Path temporary;
+  @AutoClose private final Bystander elsewhere = new Bystander();
 
   @Test
   void theFlagWinsOverTheVariableWhichMustAgreeWithTheProperties() throws IOException {
     String topic = SharedBroker.topic("which", 2);
     String used = SharedBroker.bootstrapServers();
-    String other = SpareBroker.get().bootstrapServers();
+    String other = elsewhere.address();
     String otherFile =
         Files.writeString(temporary.resolve("other"), "bootstrap.servers=" + other).toString();
     String sameFile =

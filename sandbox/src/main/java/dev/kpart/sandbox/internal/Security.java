@@ -31,7 +31,9 @@ public final class Security {
   static void createKeyStore(Path file) throws IOException, InterruptedException {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "keytool").toString());
-    command.addAll(List.of("-genkeypair", "-keyalg", "EC", "-dname", "CN=sandbox"));
+    command.addAll(
+        List.of(
+            "-J-XX:TieredStopAtLevel=1", "-genkeypair", "-keyalg", "EC", "-dname", "CN=sandbox"));
     command.addAll(List.of("-ext", "san=ip:127.0.0.1", "-storetype", "PKCS12"));
     command.addAll(List.of("-keystore", file.toString(), "-storepass", PASSWORD));
     Process keytool = new ProcessBuilder(command).redirectErrorStream(true).start();

@@ -4,20 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kpart.Finding;
 import dev.kpart.cluster.internal.Connection;
-import dev.kpart.sandbox.internal.Sandbox;
 import dev.kpart.testkit.internal.Await;
 import dev.kpart.testkit.internal.SharedBroker;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import org.apache.kafka.common.acl.AccessControlEntry;
-import org.apache.kafka.common.acl.AclBinding;
-import org.apache.kafka.common.acl.AclOperation;
-import org.apache.kafka.common.acl.AclPermissionType;
-import org.apache.kafka.common.resource.PatternType;
-import org.apache.kafka.common.resource.ResourcePattern;
-import org.apache.kafka.common.resource.ResourceType;
-import org.apache.kafka.common.security.auth.SecurityProtocol;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
@@ -86,33 +77,6 @@ class GrowthChecksIT {
 
       assertThat(message(findings, "group-may-skip")).contains(group);
       assertThat(findings).extracting(Finding::code).contains("no-lag");
-    }
-  }
-
-  @Test
-  void skipsWhatThePrincipalMayNotSee() {
-    try (Sandbox sandbox = Sandbox.builder().secure().start()) {
-      sandbox.createTopic("orders", 2);
-      AclBinding describe =
-          new AclBinding(
-              new ResourcePattern(ResourceType.TOPIC, "orders", PatternType.LITERAL),
-              new AccessControlEntry(
-                  "User:reader", "*", AclOperation.DESCRIBE, AclPermissionType.ALLOW));
-      Sandbox.get(sandbox.admin().createAcls(List.of(describe)).all());
-      SecurityProtocol sasl = SecurityProtocol.SASL_PLAINTEXT;
-
-      try (Connection limited =
-          Connection.open(
-              sandbox.bootstrapServers(sasl),
-              sandbox.clientProperties(sasl, "reader"),
-              Duration.ofMinutes(1))) {
-        Await.until(
-            "the grant applies", () -> !limited.admin().listTopics().names().get().isEmpty());
-
-        assertThat(GrowthChecks.run(limited, "orders"))
-            .extracting(Finding::code)
-            .containsExactly("no-groups", "producers-keep-old-count", "producers-skipped");
-      }
     }
   }
 
