@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
+import dev.kpart.internal.Words;
+import dev.kpart.internal.lag.LagReport;
 import dev.kpart.internal.report.FindingCode;
 import dev.kpart.testkit.internal.Programs;
 import dev.kpart.testkit.internal.Run;
@@ -13,6 +15,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -20,6 +23,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Holds the manual to the code. {@link ManualIT} does so where that takes a broker. */
 class ManualTest {
@@ -114,8 +118,11 @@ class ManualTest {
         Manual.section(Manual.page("runbook.md"), "which-findings-fail-ci")
             .replaceAll("(?m)^[^|].*", "");
     String source = source("core", "audit", "order", "check", "policy", "lag", "groups");
-    List<String> errors = matches("Code\\.([A-Z0-9_]+)\\s*\\.error", source);
+    // Those that a helper makes a finding of count too.
+    List<String> errors =
+        matches("(?:Code\\.(?=\\w+\\s*\\.error)|finding\\(\\s*\\w+Code\\.)([A-Z0-9_]+)", source);
 
+    assertThat(errors).contains("SPLIT_KEYS", "SLOW_MEMBER");
     assertThat(matches("`([a-z][a-z-]*)`", table))
         .isSubsetOf(FindingCodes.all().map(FindingCode::code).toList())
         .contains("grown")
@@ -123,6 +130,16 @@ class ManualTest {
             FindingCodes.all()
                 .filter(code -> errors.contains(code.name()))
                 .map(FindingCode::code)
+                .toList());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"load.md", "contributing/judging.md"})
+  void everyCauseOfLagIsExplained(String page) {
+    assertThat(matches("`([a-z][a-z-]*)`", Manual.section(Manual.page(page), "lag")))
+        .containsAll(
+            EnumSet.complementOf(EnumSet.of(LagReport.Cause.NONE)).stream()
+                .map(Words::of)
                 .toList());
   }
 

@@ -65,4 +65,53 @@ public enum AuditCode implements FindingCode {
   public String meaning() {
     return meaning;
   }
+
+  /**
+   * Returns whether a policy to which order is irrelevant excuses it. What revives deleted keys or
+   * breaks a join is never excused.
+   */
+  public boolean harmsOnlyOrder() {
+    return switch (this) {
+      case MIXED_SCHEMES,
+          GROWN,
+          UNSTABLE_HASH,
+          PERMUTED_PARTITIONS,
+          AVAILABLE_PARTITIONS,
+          KEYS_IGNORED,
+          PINNED_PARTITION,
+          CUSTOM_PLACEMENT,
+          UNEXPLAINED_KEYS,
+          SPLIT_KEYS,
+          MISPLACING_PAUSED,
+          KNOWN_MISTAKE,
+          TENTATIVE_WRITER,
+          TOO_LITTLE_EVIDENCE,
+          LOOKALIKE_KEYS,
+          SCHEMAS_NOT_COMPARED,
+          VARYING_KEY_FIELD,
+          KEYS_NEVER_REPEAT,
+          NULL_KEYS ->
+          true;
+      case UNEXPECTED_SCHEME,
+          SILENT_PARTITION,
+          DAMAGED_KEYS,
+          PLACEHOLDER_KEY,
+          UNKNOWN_COUNT,
+          REGISTRY_UNAVAILABLE,
+          UNDECODED_KEYS,
+          WINDOWED_KEYS,
+          PARTLY_HASHED_KEYS,
+          MISPLACED_STATE,
+          PRINTED_KEYS,
+          ZOMBIE_KEYS,
+          STALE_TWINS,
+          STRANDED_VALUES,
+          COMPACTED,
+          DOUBTFUL_KEYS,
+          HOT_KEY,
+          UNUSED_PARTITIONS,
+          NO_COMMITTED_OFFSET ->
+          false;
+    };
+  }
 }

@@ -93,21 +93,7 @@ public final class AuditFacts {
               : List.of();
       facts.addAll(causes);
     } else if (judged) {
-      PlacementFacts placement = new PlacementFacts(shards, writers, damage, keys.display());
-      causes = placement.causes();
-      facts.addAll(causes);
-      facts.addAll(placement.remarks(expected));
-      addPause();
-      DamagedKeys.find(writers).ifPresent(facts::add);
-      SilentPartitions.find(shards, writers).ifPresent(facts::add);
-      facts.addAll(
-          spellings == null
-              ? List.of()
-              : shards.summarize(() -> new Lookalikes(spellings)).facts());
-      addSchemaFacts(shards);
-      VaryingFields.find(shards, keys, writers.totals.sample.items()).ifPresent(facts::add);
-      addCompaction();
-      facts.addAll(LoadFacts.of(writers, facts, keys.display()));
+      addPlacementFacts(shards, spellings);
     }
   }
 
@@ -271,6 +257,24 @@ public final class AuditFacts {
                                     at.getValue().records(),
                                     null))
                         .toList()));
+  }
+
+  /** These need each record's partition, and its key as it was hashed. */
+  private void addPlacementFacts(Shards shards, @Nullable Spellings spellings) {
+    PlacementFacts placement = new PlacementFacts(shards, writers, damage, keys.display());
+    causes = placement.causes();
+    facts.addAll(causes);
+    facts.addAll(placement.remarks(expected));
+    addPause();
+    DamagedKeys.find(writers).ifPresent(facts::add);
+    SilentPartitions.find(shards, writers).ifPresent(facts::add);
+    if (spellings != null) {
+      facts.addAll(shards.summarize(() -> new Lookalikes(spellings)).facts());
+    }
+    addSchemaFacts(shards);
+    VaryingFields.find(shards, keys, writers.totals.sample.items()).ifPresent(facts::add);
+    addCompaction();
+    facts.addAll(LoadFacts.of(writers, facts, keys.display()));
   }
 
   private void addPause() {

@@ -25,31 +25,12 @@ import org.jspecify.annotations.Nullable;
  * that tells its cause and by which a baseline measures it.
  */
 public record PolicyJudge(TopicRules rules) {
-  /** These harm nothing but order. What revives deleted keys or breaks a join is not among them. */
   private static final List<FindingCode> ABOUT_ORDER =
-      List.of(
-          AuditCode.MIXED_SCHEMES,
-          AuditCode.GROWN,
-          AuditCode.UNSTABLE_HASH,
-          AuditCode.PERMUTED_PARTITIONS,
-          AuditCode.AVAILABLE_PARTITIONS,
-          AuditCode.KEYS_IGNORED,
-          AuditCode.PINNED_PARTITION,
-          AuditCode.CUSTOM_PLACEMENT,
-          AuditCode.UNEXPLAINED_KEYS,
-          AuditCode.SPLIT_KEYS,
-          AuditCode.MISPLACING_PAUSED,
-          AuditCode.KNOWN_MISTAKE,
-          AuditCode.TENTATIVE_WRITER,
-          AuditCode.TOO_LITTLE_EVIDENCE,
-          AuditCode.LOOKALIKE_KEYS,
-          AuditCode.SCHEMAS_NOT_COMPARED,
-          AuditCode.VARYING_KEY_FIELD,
-          AuditCode.KEYS_NEVER_REPEAT,
-          AuditCode.NULL_KEYS,
-          OriginCode.TELLTALE,
-          OriginCode.MISPLACING_ORIGIN,
-          OrderCode.OUT_OF_SEQUENCE);
+      Stream.<FindingCode>concat(
+              Stream.of(AuditCode.values()).filter(AuditCode::harmsOnlyOrder),
+              Stream.of(
+                  OriginCode.TELLTALE, OriginCode.MISPLACING_ORIGIN, OrderCode.OUT_OF_SEQUENCE))
+          .toList();
 
   /** Returns an audit as the policy sees it. */
   public TopicAudit judge(TopicAudit audit) {
