@@ -30,7 +30,7 @@ final class BatchRecord extends RecordView {
 
   void open(byte[] array, int from, int to) {
     decompressed = null;
-    bytes = array;
+    use(array);
     recordEnd = from;
     limit = to;
   }
@@ -59,10 +59,8 @@ final class BatchRecord extends RecordView {
     time = baseTime + varlong();
     offset = baseOffset + varlong();
     bodyAt = at;
-    keyArray = bytes;
     keyLength = Math.max(-1, varint());
     keyOffset = skip(keyLength);
-    valueArray = bytes;
     valueLength = Math.max(-1, varint());
     valueOffset = skip(valueLength);
     headersAt = at;
@@ -142,20 +140,35 @@ final class BatchRecord extends RecordView {
       }
       read = decompressed.read(window, limit, window.length - limit);
     }
-    bytes = window;
+    use(window);
     return limit >= wanted;
   }
 
+  private void use(byte[] array) {
+    bytes = array;
+    keyArray = array;
+    valueArray = array;
+  }
+
   private int varint() {
-    byte first = bytes[at];
-    if (first >= 0) {
-      at++;
-      return (first >>> 1) ^ -(first & 1);
-    }
     return (int) varlong();
   }
 
+  /** Nearly all take one or two bytes. */
   private long varlong() {
+    int value = bytes[at];
+    if (value >= 0) {
+      at++;
+    } else if (bytes[at + 1] >= 0) {
+      value = (value & 0x7f) | bytes[at + 1] << 7;
+      at += 2;
+    } else {
+      return longer();
+    }
+    return (value >>> 1) ^ -(value & 1);
+  }
+
+  private long longer() {
     byte[] in = bytes;
     int i = at;
     byte b = in[i++];
