@@ -25,6 +25,7 @@ public final class Benchmarks {
           "registry",
           "order",
           "dump",
+          "scale",
           "migrate",
           "follow",
           "shapes",
@@ -74,11 +75,12 @@ public final class Benchmarks {
                       .addProfiler("gc")
                       .build())
               .run();
-      case "audit" -> reads.audit();
+      case "audit" -> reads.topic(Workload.USUAL, 5);
       case "compressed" -> reads.compressed();
       case "registry" -> reads.registry();
       case "order" -> reads.order();
       case "dump" -> reads.dump();
+      case "scale" -> reads.scale();
       case "migrate" -> migrations.migrate();
       case "follow" -> migrations.follow();
       case "shapes" -> reads.shapes();

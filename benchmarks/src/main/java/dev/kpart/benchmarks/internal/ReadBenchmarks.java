@@ -11,22 +11,33 @@ import java.util.List;
 /** The commands that read a topic or a dump once, each beside its peer. */
 record ReadBenchmarks(Stage stage) {
   private static final String OK = "\"verdict\": \"ok\".*";
-  private static final String USUAL_COUNTS = "\"records\": 20000000,\\s+\"keys\": 2000000,";
 
-  void audit() throws IOException, InterruptedException {
-    String servers = stage.servers(Workload.USUAL);
+  void topic(Workload workload, int rounds) throws IOException, InterruptedException {
+    String servers = stage.servers(workload);
+    String topic = workload.topic();
     stage.race(
-        5,
-        bareConsumer(Workload.USUAL),
+        rounds,
+        bareConsumer(workload),
         new Contender(
-            "wire limit", Stage.java(WireLimit.class, servers, "usual"), "20000000 offsets"),
-        audit(Workload.USUAL),
-        skew(Workload.USUAL),
+            "wire limit",
+            Stage.java(WireLimit.class, servers, topic),
+            workload.records() + " offsets"),
+        audit(workload),
+        skew(workload),
         new Contender(
             "find",
-            stage.kpart(
-                "find", "customer-00004242", "-b", servers, "-t", "usual", "--format", "csv"),
+            stage.kpart("find", "customer-00004242", "-b", servers, "-t", topic, "--format", "csv"),
             "(customer-00004242.*){10}"));
+  }
+
+  /** Far less and far more than the usual work, which tells a run's fixed cost from a record's. */
+  void scale() throws IOException, InterruptedException {
+    for (int keys : List.of(10_000, 6_000_000)) {
+      Workload workload = new Workload(keys + "-by-10", 12, keys * 10L, keys, 100, Shape.EVEN);
+      topic(workload, 3);
+      dump(workload, 3, "dump.tsv", "\t", "");
+      stage.delete(workload.topic());
+    }
   }
 
   void compressed() throws IOException, InterruptedException {
@@ -54,8 +65,8 @@ record ReadBenchmarks(Stage stage) {
   }
 
   void dump() throws IOException, InterruptedException {
-    dump("dump.tsv", "\t", "");
-    dump("dump.csv", ",", "partition,key\n");
+    dump(Workload.USUAL, 5, "dump.tsv", "\t", "");
+    dump(Workload.USUAL, 5, "dump.csv", ",", "partition,key\n");
   }
 
   void shapes() throws IOException, InterruptedException {
@@ -104,16 +115,20 @@ record ReadBenchmarks(Stage stage) {
     return new Contender(
         command + " " + workload.topic() + (flags.length == 0 ? "" : " " + flags[0]),
         line,
-        verdict + "\"records\": " + workload.records() + ",\\s+\"keys\": " + workload.keys() + ",");
+        verdict + counts(workload));
   }
 
-  private void dump(String name, String separator, String header)
+  private static String counts(Workload workload) {
+    return "\"records\": " + workload.records() + ",\\s+\"keys\": " + workload.keys() + ",";
+  }
+
+  private void dump(Workload workload, int rounds, String name, String separator, String header)
       throws IOException, InterruptedException {
     Path path = stage.scratch.resolve(name);
     String file = path.toString();
     Files.writeString(path, header);
     String kcat =
-        "kcat -b \"$1\" -C -t usual -e -q -X queued.min.messages=10000000 -X"
+        "kcat -b \"$1\" -C -t \"$4\" -e -q -X queued.min.messages=10000000 -X"
             + " queued.max.messages.kbytes=2000000 -f \"$2\" >> \"$3\" && echo dumped";
     new Contender(
             "kcat",
@@ -122,21 +137,22 @@ record ReadBenchmarks(Stage stage) {
                 "-c",
                 kcat,
                 "sh",
-                stage.servers(Workload.USUAL),
+                stage.servers(workload),
                 "%p" + separator + "%k\n",
-                file),
+                file,
+                workload.topic()),
             "dumped")
         .run(stage.scratch);
     stage.race(
-        5,
+        rounds,
         new Contender(
             "DuckDB " + name,
             Stage.java(DuckDbGrouping.class, file, separator, String.valueOf(!header.isEmpty())),
-            "2000000 keys, 0 split"),
+            workload.keys() + " keys, 0 split"),
         new Contender(
-            "audit -i", stage.kpart("audit", "-i", file, "--format", "json"), USUAL_COUNTS),
+            "audit -i", stage.kpart("audit", "-i", file, "--format", "json"), counts(workload)),
         new Contender(
-            "skew -i", stage.kpart("skew", "-i", file, "--format", "json"), USUAL_COUNTS));
+            "skew -i", stage.kpart("skew", "-i", file, "--format", "json"), counts(workload)));
     Files.delete(path);
   }
 
