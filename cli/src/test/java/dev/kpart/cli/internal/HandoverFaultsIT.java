@@ -26,6 +26,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
@@ -65,7 +66,9 @@ class HandoverFaultsIT {
     }
   }
 
-  @TempDir Path directory;
+  @TempDir(cleanup = CleanupMode.ON_SUCCESS)
+  Path directory;
+
   private final Random random = new Random(SEED);
   private final List<String> topics =
       IntStream.range(0, SIDE_BY_SIDE).mapToObj(i -> "t" + i).toList();
@@ -88,6 +91,7 @@ class HandoverFaultsIT {
   @Test
   void keepsThePromiseThroughFaults() throws Exception {
     LiveJournal journal = new LiveJournal(directory.resolve("journal"), GROUPS);
+    System.out.println("If this fails, the journal stays in " + directory);
     Map<TopicPartition, OffsetAndMetadata> starts = new HashMap<>();
     for (String topic : topics) {
       sandbox.createTopic(topic, 2);

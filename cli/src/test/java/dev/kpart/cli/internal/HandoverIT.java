@@ -171,6 +171,32 @@ class HandoverIT {
   }
 
   @Test
+  void aMemberThatCommitsFirstGetsTimeToHandleItsRecords() {
+    try (var producer = LiveApps.producer(servers, Map.of());
+        var member = growing.member(growing.group, "consumer")) {
+      send(producer);
+      Await.until("it has the record", () -> !member.poll(Duration.ofMillis(50)).isEmpty());
+      member.commitSync();
+      List<CompletableFuture<Duration>> held = new ArrayList<>();
+
+      String line = "grow -b %s -t %s --to-scheme crc32 --execute --max-hold 20s %s";
+      InProcess.run(
+              List.of(line.formatted(servers, topic, QUICK).split(" ", -1)),
+              logged -> {
+                if (logged.contains("groups to drain") && held.isEmpty()) {
+                  long drained = System.nanoTime();
+                  held.add(
+                      CompletableFuture.supplyAsync(() -> send(producer))
+                          .thenApply(unused -> Duration.ofNanos(System.nanoTime() - drained)));
+                }
+              })
+          .expectExit(0);
+
+      assertThat(held.get(0).join()).isGreaterThan(Duration.ofSeconds(3));
+    }
+  }
+
+  @Test
   void theNextCheckKnowsANewSchemeAsSafeUntilTheOldOneIsUsedAgain() {
     List<String> keys = IntStream.range(0, 300).mapToObj(i -> "key-" + i).toList();
     String baseline = directory.resolve("baseline.json").toString();

@@ -62,7 +62,12 @@ final class LiveApps implements AutoCloseable {
         case "hurry" ->
             apps.produce(
                 args[3], topics, Map.of("delivery.timeout.ms", 5_000, "request.timeout.ms", 3_000));
-        case "consume" -> List.of("classic", "consumer").forEach(p -> apps.consume(p, p, topics));
+        case "consume" -> {
+          apps.consume("classic", "classic", topics);
+          // Automatic commits on this protocol can run ahead of the work, so that a kill or a
+          // freeze would lose or reorder records even with no growth.
+          apps.consume("consumer", "consumer", topics, false);
+        }
         default -> topics.forEach(topic -> apps.start(() -> apps.grow(topic, args[3])));
       }
       System.in.read();
@@ -155,7 +160,11 @@ final class LiveApps implements AutoCloseable {
 
   /** Starts a member that would skip to the end of a partition on which it had no offset. */
   void consume(String group, String protocol, List<String> topics) {
-    Map<String, Object> settings = new HashMap<>();
+    consume(group, protocol, topics, true);
+  }
+
+  private void consume(String group, String protocol, List<String> topics, boolean autoCommit) {
+    Map<String, Object> settings = new HashMap<>(Map.of("enable.auto.commit", autoCommit));
     settings.putAll(Map.of("bootstrap.servers", servers, "group.id", group));
     settings.putAll(Map.of("group.protocol", protocol, "auto.offset.reset", "latest"));
     settings.putAll(Map.of("auto.commit.interval.ms", 500, "metadata.max.age.ms", 3_000));
@@ -168,7 +177,7 @@ final class LiveApps implements AutoCloseable {
           try (var consumer =
               new KafkaConsumer<>(settings, new StringDeserializer(), new StringDeserializer())) {
             consumer.subscribe(topics);
-            while (!closed) {
+            for (int polls = 1; !closed; polls++) {
               var records = poll(consumer);
               for (TopicPartition partition : records.partitions()) {
                 for (var record : records.records(partition)) {
@@ -179,6 +188,9 @@ final class LiveApps implements AutoCloseable {
                   }
                   note("handled " + record.value() + " " + group + " " + record.partition());
                 }
+              }
+              if (!autoCommit && polls % 3 == 0) {
+                consumer.commitAsync();
               }
               LockSupport.parkNanos(150_000_000);
             }

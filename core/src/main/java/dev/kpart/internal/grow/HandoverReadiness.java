@@ -35,9 +35,9 @@ public final class HandoverReadiness {
 
   private HandoverReadiness() {}
 
-  /** Returns the part of a hold that the groups may use; the rest is for adding the partitions. */
+  /** Returns the part of a hold for the groups to commit in; {@link RecordsInHand} come after. */
   public static Duration toDrain(Duration hold) {
-    return hold.multipliedBy(4).dividedBy(5);
+    return hold.multipliedBy(7).dividedBy(10);
   }
 
   /** Returns the producers with the plug-in that cannot be held now. */
@@ -177,15 +177,17 @@ public final class HandoverReadiness {
     return new Obstacle("the hold ran out before kpart had finished", "Try again.");
   }
 
-  /** Words a plan's forecast, given for how long sends would be held. */
-  public static Finding forecast(List<Obstacle> obstacles, Duration held) {
+  /** Words a plan's forecast, given the whole hold and its time for the records in hand. */
+  public static Finding forecast(List<Obstacle> obstacles, Duration held, Duration inHand) {
     return obstacles.isEmpty()
         ? GrowCode.HANDOVER.info(
             "Producers with the handover plug-in can keep running. Their sends would be held for"
                 + " about "
                 + Words.duration(held.toMillis())
                 + ".",
-            SLOW_TO_NOTICE + " To shorten that, lower its metadata.max.age.ms beforehand.")
+            Prose.of(
+                "%s To shorten that, lower its metadata.max.age.ms beforehand.%s",
+                SLOW_TO_NOTICE, RecordsInHand.advice(inHand)))
         : GrowCode.HANDOVER.warning(
             "Producers carry the handover plug-in, but a handover would be refused now: "
                 + obstacles.get(0).state()

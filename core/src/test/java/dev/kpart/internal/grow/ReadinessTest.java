@@ -47,6 +47,21 @@ class ReadinessTest {
     assertThat(states(look(ENDS, group(Kind.CLASSIC, "Empty", 10, 10)), STOPPED)).isEmpty();
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "CONSUMER, Stable, 10, 2",
+    "CLASSIC, Stable, 25, 5",
+    "CLASSIC, Empty, 10, 0",
+    "SHARE, Stable, 10, 0"
+  })
+  void onlyRunningGroupsGetTimeForTheRecordsInHand(Kind kind, String state, int most, int time) {
+    Duration hold = Duration.ofSeconds(most);
+    Duration inHand = RecordsInHand.time(List.of(look(ENDS, group(kind, state, 10, 10))), hold);
+
+    assertThat(inHand).hasSeconds(time);
+    assertThat(HandoverReadiness.toDrain(hold).plus(inHand)).isLessThan(hold);
+  }
+
   @Test
   void saysWhatEachGroupLacks() {
     assertThat(

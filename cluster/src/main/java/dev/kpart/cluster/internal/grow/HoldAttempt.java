@@ -4,6 +4,7 @@ import dev.kpart.Finding;
 import dev.kpart.cluster.internal.Connection;
 import dev.kpart.internal.BadInputException;
 import dev.kpart.internal.IncompleteException;
+import dev.kpart.internal.Pause;
 import dev.kpart.internal.Progress;
 import dev.kpart.internal.Prose;
 import dev.kpart.internal.Retry;
@@ -13,6 +14,7 @@ import dev.kpart.internal.grow.GrowthSnapshot;
 import dev.kpart.internal.grow.HandoverReadiness;
 import dev.kpart.internal.grow.Obstacle;
 import dev.kpart.internal.grow.Readiness;
+import dev.kpart.internal.grow.RecordsInHand;
 import dev.kpart.internal.handover.HandoverLog;
 import dev.kpart.internal.handover.Hold;
 import java.time.Duration;
@@ -121,6 +123,7 @@ final class HoldAttempt {
   }
 
   private List<Obstacle> change(List<ReadingGroup> given) {
+    Duration drain = elapsed();
     for (GrowingTopic topic : topics) {
       if (topic.lacksPartitions() && control.log().isOpen(hold)) {
         step("adding partitions");
@@ -134,9 +137,10 @@ final class HoldAttempt {
       }
       given.addAll(offsets.give(seen(topic).grownTo(hold.to), OptionalInt.of(from(topic))));
     }
+    Pause.of(drain.plus(RecordsInHand.time(drained.values(), limit)).minus(elapsed()));
     step("releasing the sends");
     // A member's next commit is about as far off as the drain was long.
-    Duration forCommits = leftToDrain().compareTo(elapsed()) > 0 ? leftToDrain() : Duration.ZERO;
+    Duration forCommits = leftToDrain().compareTo(drain) > 0 ? leftToDrain() : Duration.ZERO;
     List<Obstacle> obstacles =
         Retry.until(forCommits, this::notReleasable, unused -> !awaitsMembers);
     if (obstacles.isEmpty()) {

@@ -20,6 +20,7 @@ import dev.kpart.internal.grow.HandoverReadiness;
 import dev.kpart.internal.grow.Obstacle;
 import dev.kpart.internal.grow.OutcomeFindings;
 import dev.kpart.internal.grow.Readiness;
+import dev.kpart.internal.grow.RecordsInHand;
 import dev.kpart.internal.producers.ProducerStatus;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -99,16 +100,16 @@ public final class InPlaceGrowth implements AutoCloseable {
       if (!LiveGrowth.concerns(connection, control, topic)) {
         return null;
       }
-      DrainForecast drain =
-          DrainForecast.of(
-              List.of(topic),
-              one -> GrowthChecks.look(connection, one.original, Duration.ZERO, new ArrayList<>()),
-              hold);
+      Function<GrowingTopic, GrowthSnapshot> look =
+          one -> GrowthChecks.look(connection, one.original, Duration.ZERO, new ArrayList<>());
+      DrainForecast drain = DrainForecast.of(List.of(topic), look, hold);
       List<Obstacle> obstacles =
           new ArrayList<>(new HeldProducers(control, List.of(name), Set.of()).unfit(hold));
       obstacles.addAll(drain.obstacles());
-      Duration held = drain.time().plusSeconds(1);
-      findings.add(HandoverReadiness.forecast(obstacles, held));
+      Duration inHand = RecordsInHand.time(List.of(look.apply(topic)), hold);
+      // The partitions are added meanwhile.
+      Duration held = drain.time().plus(inHand.isZero() ? Duration.ofSeconds(1) : inHand);
+      findings.add(HandoverReadiness.forecast(obstacles, held, inHand));
       return obstacles.isEmpty() ? held : null;
     } catch (IncompleteException e) {
       findings.add(
@@ -154,6 +155,7 @@ public final class InPlaceGrowth implements AutoCloseable {
               return obstacles;
             },
             stopped::get);
+    long drainedAt = System.nanoTime();
     offsets.fenceOtherRuns();
     step("adding partitions");
     try {
@@ -164,6 +166,9 @@ public final class InPlaceGrowth implements AutoCloseable {
       // For a group that has appeared meanwhile.
       given.addAll(offsets.give(topic.lookAtGrown(), from));
       List<Finding> findings = confirm(given);
+      Pause.of(
+          RecordsInHand.time(List.of(before), HandoverReadiness.USUAL_HOLD)
+              .minusNanos(System.nanoTime() - drainedAt));
       step("checking that nothing was written");
       GrowthSnapshot after = topic.lookAtGrown();
       findings.addAll(OutcomeFindings.stillMissing(after, from));
