@@ -129,7 +129,7 @@ public final class GrowthRisks {
               + " behind, and could read moved keys out of order: "
               + Words.list(behind, MOST_NAMED)
               + ".",
-          "Stop the producers and let every group catch up before you add partitions.");
+          "Let every group catch up first, with the producers stopped or held.");
     }
   }
 
