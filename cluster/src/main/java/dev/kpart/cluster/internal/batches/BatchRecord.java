@@ -156,11 +156,11 @@ final class BatchRecord extends RecordView {
 
   /** Nearly all take one or two bytes. */
   private long varlong() {
-    int value = bytes[at];
+    long value = bytes[at];
     if (value >= 0) {
       at++;
     } else if (bytes[at + 1] >= 0) {
-      value = (value & 0x7f) | bytes[at + 1] << 7;
+      value = (value & 0x7f) | ((long) bytes[at + 1] << 7);
       at += 2;
     } else {
       return longer();
