@@ -34,6 +34,11 @@ public final class Words {
     return count(value, noun) + " " + (value == 1 ? singularVerb : pluralVerb);
   }
 
+  /** "1 partition", "3 and 6 partitions": the counts that a topic had, or may have. */
+  public static String partitionCounts(List<Integer> counts) {
+    return list(counts, 6) + (counts.equals(List.of(1)) ? " partition" : " partitions");
+  }
+
   /** "31.1%" for 0.311. */
   public static String percent(double share) {
     return String.format(Locale.ROOT, "%.1f%%", share * 100);

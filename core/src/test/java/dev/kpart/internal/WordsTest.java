@@ -37,6 +37,12 @@ class WordsTest {
   }
 
   @Test
+  void aCountOfOnePartitionIsSingular() {
+    assertThat(Words.partitionCounts(List.of(1))).isEqualTo("1 partition");
+    assertThat(Words.partitionCounts(List.of(1, 6))).isEqualTo("1 and 6 partitions");
+  }
+
+  @Test
   void aShortenedListCountsWhatItLeavesOut() {
     assertThat(Words.list(List.of(1), 2)).isEqualTo("1");
     assertThat(Words.list(List.of(1, 2), 2)).isEqualTo("1 and 2");

@@ -66,7 +66,8 @@ final class Settings {
               + topic
               + ", which has only "
               + existing
-              + " partitions. Add partitions first, or set "
+              + (existing == 1 ? " partition" : " partitions")
+              + ". Add partitions first, or set "
               + PARTITIONS_CONFIG
               + "."
               + topic

@@ -29,7 +29,7 @@ final class ForecastOptions {
     Integer given = source.partitions();
     if (given != null && !given.equals(table.source().partitions())) {
       throw new BadInputException(
-          "%s has %d partitions, not %d; leave out -n."
+          "The partition count of %s is %d, not %d; leave out -n."
               .formatted(table.source().name(), table.source().partitions(), given));
     }
     return ForecastAssumptions.of(table, named);

@@ -22,8 +22,8 @@ public record Grown(List<Step> steps, List<Integer> lagging, boolean harmful, bo
             ? "The growth itself is over and needs no change to a producer. A reader is clear of it"
                 + " once it has passed the old records. To put the history itself in order, copy"
                 + " the topic with 'kpart migrate'."
-            : "A producer may still be hashing over %s partitions. One that is running notices the new count within metadata.max.age.ms (5 min); restart it, or remove its fixed count. A mirror of a narrower topic keeps that topic's partition numbers for good."
-                .formatted(Words.list(lagging));
+            : "A producer may still be hashing over %s. One that is running notices the new count within metadata.max.age.ms (5 min); restart it, or remove its fixed count. A mirror of a narrower topic keeps that topic's partition numbers for good."
+                .formatted(Words.partitionCounts(lagging));
     return AuditCode.GROWN
         .errorIf(
             harmful,

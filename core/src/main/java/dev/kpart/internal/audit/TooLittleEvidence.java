@@ -17,7 +17,7 @@ public record TooLittleEvidence(long keys, @Nullable Scheme fitting, List<Intege
                 .formatted(Words.count(keys, "key"))
             + (fitting == null
                 ? ""
-                : " %s would fit at %s partitions.".formatted(fitting, Words.list(counts, 6))),
+                : " %s would fit at %s.".formatted(fitting, Words.partitionCounts(counts))),
         "Read more of the topic.");
   }
 }

@@ -10,14 +10,19 @@ public record UnusedPartitions(List<Integer> unused, int partitions, boolean onl
 
   @Override
   public Finding finding() {
+    int used = partitions - unused.size();
     String message =
-        "%s of the %s partitions hold no record: %s."
-            .formatted(unused.size(), partitions, Words.partitions(unused, 8));
+        "%s of the %s partitions %s no record: %s."
+            .formatted(
+                unused.size(),
+                partitions,
+                unused.size() == 1 ? "holds" : "hold",
+                Words.partitions(unused, 8));
     return AuditCode.UNUSED_PARTITIONS.warning(
         message
             + (onlyTheFirst
-                ? " Only the first %s are used. Likely causes are a producer with a fixed count, a growth that it has not noticed, and Flink's fixed partitioner with that many subtasks."
-                    .formatted(partitions - unused.size())
+                ? " Only the first %s used. Likely causes are a producer with a fixed count, a growth that it has not noticed, and Flink's fixed partitioner with that many subtasks."
+                    .formatted(used == 1 ? "is" : used + " are")
                 : ""),
         null);
   }

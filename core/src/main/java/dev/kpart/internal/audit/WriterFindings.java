@@ -29,8 +29,8 @@ public final class WriterFindings {
         once.accept(
             AuditCode.TENTATIVE_WRITER
                 .info(
-                    "%s at %s partitions fits some records better than chance, but not enough to be sure of it."
-                        .formatted(scheme, writer.partitions()),
+                    "%s at %s fits some records better than chance, but not enough to be sure of it."
+                        .formatted(scheme, Words.count(writer.partitions(), "partition")),
                     null)
                 .about(scheme + ":" + writer.partitions()));
       }

@@ -156,11 +156,11 @@ public final class SkewFindings {
               "Send null, not an empty string, when a record has no key.");
       case GROWN ->
           AuditCode.GROWN.warning(
-              "The topic has grown, or is a mirror of a narrower one: %s on p%s date from when it had %s partitions."
+              "The topic has grown, or is a mirror of a narrower one: %s on p%s date from when it had %s."
                   .formatted(
                       count(pass.olderRecords.get(busiest), "record"),
                       busiest,
-                      Words.list(facts.assumptions().earlierCounts())),
+                      Words.partitionCounts(facts.assumptions().earlierCounts())),
               Prose.of(
                   "After a growth this fades as retention removes the older records, and %s shows"
                       + " recent traffic alone. A mirror keeps its source's partition numbers, so"

@@ -98,8 +98,11 @@ record WatchWording(WatchSettings settings) {
       return List.of(
           AuditCode.GROWN
               .error(
-                  "The topic's keys are hashed over %s partitions, but a producer uses %s. %s"
-                      .formatted(expected.partitions(), actual.partitions(), example),
+                  "The topic's keys are hashed over %s, but a producer uses %s. %s"
+                      .formatted(
+                          Words.count(expected.partitions(), "partition"),
+                          actual.partitions(),
+                          example),
                   thenAudit(
                       "A running producer notices a new count within metadata.max.age.ms (5 min)."))
               .about(Math.max(expected.partitions(), actual.partitions())));
