@@ -36,7 +36,12 @@ public final class Words {
 
   /** "1 partition", "3 and 6 partitions": the counts that a topic had, or may have. */
   public static String partitionCounts(List<Integer> counts) {
-    return list(counts, 6) + (counts.equals(List.of(1)) ? " partition" : " partitions");
+    return partitionCounts(counts, counts.size());
+  }
+
+  /** The same, shortened as by {@link #list(List, int)}. */
+  public static String partitionCounts(List<Integer> counts, int limit) {
+    return list(counts, limit) + (counts.equals(List.of(1)) ? " partition" : " partitions");
   }
 
   /** "31.1%" for 0.311. */

@@ -40,6 +40,8 @@ class WordsTest {
   void aCountOfOnePartitionIsSingular() {
     assertThat(Words.partitionCounts(List.of(1))).isEqualTo("1 partition");
     assertThat(Words.partitionCounts(List.of(1, 6))).isEqualTo("1 and 6 partitions");
+    assertThat(Words.partitionCounts(List.of(1, 2, 3, 4, 5, 6, 7)))
+        .isEqualTo("1, 2, 3, 4, 5, 6 and 7 partitions");
   }
 
   @Test

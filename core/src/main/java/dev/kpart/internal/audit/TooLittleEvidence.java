@@ -17,7 +17,7 @@ public record TooLittleEvidence(long keys, @Nullable Scheme fitting, List<Intege
                 .formatted(Words.count(keys, "key"))
             + (fitting == null
                 ? ""
-                : " %s would fit at %s.".formatted(fitting, Words.partitionCounts(counts))),
+                : " %s would fit at %s.".formatted(fitting, Words.partitionCounts(counts, 6))),
         "Read more of the topic.");
   }
 }
