@@ -5,7 +5,7 @@ import dev.kpart.internal.groups.ReadingGroup;
 import dev.kpart.internal.grow.GrowthSnapshot;
 import dev.kpart.internal.grow.HandoverReadiness;
 import dev.kpart.internal.grow.Obstacle;
-import dev.kpart.internal.offsets.TopicOffsets;
+import dev.kpart.internal.grow.RecordsInHand;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -13,8 +13,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
-/** A rehearsal with no producer held: how long the groups take to commit up to the ends of now. */
-record DrainForecast(Duration time, List<Obstacle> obstacles) {
+/**
+ * A rehearsal with no producer held: how long the groups take to commit up to the ends of now.
+ *
+ * @param inHand the time that they would get after that, for their {@link RecordsInHand}
+ */
+record DrainForecast(Duration time, Duration inHand, List<Obstacle> obstacles) {
 
   /** The second starts just after a commit, as the hold then will, and so is the longer. */
   static DrainForecast of(
@@ -26,7 +30,7 @@ record DrainForecast(Duration time, List<Obstacle> obstacles) {
   private static DrainForecast once(
       List<GrowingTopic> topics, Function<GrowingTopic, GrowthSnapshot> look, Duration hold) {
     long began = System.nanoTime();
-    Map<GrowingTopic, TopicOffsets> marks = new HashMap<>();
+    Map<GrowingTopic, GrowthSnapshot> latest = new HashMap<>();
     List<Obstacle> slow =
         Retry.until(
             HandoverReadiness.toDrain(hold),
@@ -34,9 +38,10 @@ record DrainForecast(Duration time, List<Obstacle> obstacles) {
               List<Obstacle> behind = new ArrayList<>();
               for (GrowingTopic topic : topics) {
                 GrowthSnapshot now = look.apply(topic);
+                // The ends stay those of the first look.
                 GrowthSnapshot seen =
-                    new GrowthSnapshot(
-                        now.groups(), marks.computeIfAbsent(topic, unused -> now.offsets()));
+                    new GrowthSnapshot(now.groups(), latest.getOrDefault(topic, now).offsets());
+                latest.put(topic, seen);
                 for (ReadingGroup group : seen.orderedGroups()) {
                   if (!topic.unread.partitions(seen, group).isEmpty()) {
                     behind.add(HandoverReadiness.slow(group.shown(), hold));
@@ -47,6 +52,8 @@ record DrainForecast(Duration time, List<Obstacle> obstacles) {
             },
             List::isEmpty);
     return new DrainForecast(
-        Duration.ofNanos(System.nanoTime() - began), slow.stream().distinct().toList());
+        Duration.ofNanos(System.nanoTime() - began),
+        RecordsInHand.time(latest.values(), hold),
+        slow.stream().distinct().toList());
   }
 }

@@ -100,13 +100,15 @@ public final class InPlaceGrowth implements AutoCloseable {
       if (!LiveGrowth.concerns(connection, control, topic)) {
         return null;
       }
-      Function<GrowingTopic, GrowthSnapshot> look =
-          one -> GrowthChecks.look(connection, one.original, Duration.ZERO, new ArrayList<>());
-      DrainForecast drain = DrainForecast.of(List.of(topic), look, hold);
+      DrainForecast drain =
+          DrainForecast.of(
+              List.of(topic),
+              one -> GrowthChecks.look(connection, one.original, Duration.ZERO, new ArrayList<>()),
+              hold);
       List<Obstacle> obstacles =
           new ArrayList<>(new HeldProducers(control, List.of(name), Set.of()).unfit(hold));
       obstacles.addAll(drain.obstacles());
-      Duration inHand = RecordsInHand.time(List.of(look.apply(topic)), hold);
+      Duration inHand = drain.inHand();
       // The partitions are added meanwhile.
       Duration held = drain.time().plus(inHand.isZero() ? Duration.ofSeconds(1) : inHand);
       findings.add(HandoverReadiness.forecast(obstacles, held, inHand));
