@@ -120,7 +120,8 @@ class GrowInPlaceIT {
               member.commitSync();
             }
           };
-      growing.execute(QUICK, commitIfAsked).expectExit(0);
+      assertThat(growing.execute(QUICK, commitIfAsked).expectExit(0).out())
+          .contains("records-in-hand", "had 2 s more");
       assertThat(growing.offsets(group)).hasSize(6).isEqualTo(growing.ends());
 
       SharedBroker.write(topic, Growing.KEYS);

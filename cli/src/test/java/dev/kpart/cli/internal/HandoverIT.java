@@ -180,19 +180,22 @@ class HandoverIT {
       List<CompletableFuture<Duration>> held = new ArrayList<>();
 
       String line = "grow -b %s -t %s --to-scheme crc32 --execute --max-hold 20s %s";
-      InProcess.run(
-              List.of(line.formatted(servers, topic, QUICK).split(" ", -1)),
-              logged -> {
-                if (logged.contains("groups to drain") && held.isEmpty()) {
-                  long drained = System.nanoTime();
-                  held.add(
-                      CompletableFuture.supplyAsync(() -> send(producer))
-                          .thenApply(unused -> Duration.ofNanos(System.nanoTime() - drained)));
-                }
-              })
-          .expectExit(0);
+      var result =
+          InProcess.run(
+                  List.of(line.formatted(servers, topic, QUICK).split(" ", -1)),
+                  logged -> {
+                    if (logged.contains("groups to drain") && held.isEmpty()) {
+                      long drained = System.nanoTime();
+                      held.add(
+                          CompletableFuture.supplyAsync(() -> send(producer))
+                              .thenApply(unused -> Duration.ofNanos(System.nanoTime() - drained)));
+                    }
+                  })
+              .expectExit(0);
 
       assertThat(held.get(0).join()).isGreaterThan(Duration.ofSeconds(3));
+      assertThat(InProcess.prose(result))
+          .contains("order was kept as far as commits show", "had 4 s more", "cannot be told");
     }
   }
 

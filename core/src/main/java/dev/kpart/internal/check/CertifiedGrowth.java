@@ -108,7 +108,8 @@ public record CertifiedGrowth(int from, int to, @Nullable Scheme scheme, List<St
                     groups.isEmpty()
                         ? "no group read the topic"
                         : Words.list(groups.stream().map(GroupNotes::shown).toList(), 5)
-                            + " had read everything, so order was kept"),
+                            + " had committed everything, so order was kept as far as commits"
+                            + " show"),
             null)
         .about(requireNonNull(about.subject()));
   }

@@ -23,6 +23,7 @@ public enum GrowCode implements FindingCode {
   HANDOVER_SKIPPED("What a handover needs could not be read."),
   HANDED_OVER("Running producers were held, and then released at the new count or scheme."),
   HANDOVER_UNCONFIRMED("A producer did not confirm that it follows a handover."),
+  RECORDS_IN_HAND("A running group may have committed records that it was still handling."),
   GROWTH_NOT_RECORDED("The growth could not be recorded for later checks."),
   OFFSETS_GIVEN("Groups were given an offset on the partitions where they had none."),
   WRITTEN_DURING_GROWTH("A producer wrote while the partitions were being added."),

@@ -281,7 +281,13 @@ public final class GrowthLayout {
       case NOT_IN_PLACE -> "Do not change its count in place.";
       case CANNOT_TELL -> "Whether it can grow in place cannot be told.";
       case UNCHANGED -> "It has " + count + " already, and nothing was changed.";
-      case GROWN -> "It has " + count + " now, and order was kept.";
+      case GROWN ->
+          "It has "
+              + count
+              + " now, and order was kept"
+              + (GrowCode.RECORDS_IN_HAND.isAmong(report.findings())
+                  ? " as far as commits show."
+                  : ".");
       case AT_RISK -> "It has " + count + " now, but order is at risk. Do not start the producers.";
     };
   }

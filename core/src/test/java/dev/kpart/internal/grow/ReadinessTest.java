@@ -56,8 +56,10 @@ class ReadinessTest {
   })
   void onlyRunningGroupsGetTimeForTheRecordsInHand(Kind kind, String state, int most, int time) {
     Duration hold = Duration.ofSeconds(most);
-    Duration inHand = RecordsInHand.time(List.of(look(ENDS, group(kind, state, 10, 10))), hold);
+    List<GrowthSnapshot> looks = List.of(look(ENDS, group(kind, state, 10, 10)));
+    Duration inHand = RecordsInHand.time(looks, hold);
 
+    assertThat(RecordsInHand.unseen(looks, hold)).hasSize(time == 0 ? 0 : 1);
     assertThat(inHand).hasSeconds(time);
     assertThat(HandoverReadiness.toDrain(hold).plus(inHand)).isLessThan(hold);
   }

@@ -93,6 +93,10 @@ final class HoldAttempt {
     return obstacles.isEmpty() ? Optional.of(elapsed()) : Optional.empty();
   }
 
+  List<Finding> unseen() {
+    return RecordsInHand.unseen(drained.values(), limit);
+  }
+
   List<Finding> certify() {
     return topics.stream()
         .flatMap(topic -> topic.certify(control, from(topic), hold.scheme, seen(topic)).stream())

@@ -179,6 +179,7 @@ public final class InPlaceGrowth implements AutoCloseable {
       findings.addAll(changes);
       // The groups have drained even if one still lacks its offsets, which a later run sees to.
       if (changes.isEmpty()) {
+        findings.addAll(RecordsInHand.unseen(List.of(before), HandoverReadiness.USUAL_HOLD));
         findings.addAll(topic.certify(control, original.partitions(), null, after));
       }
       return new GrowthOutcome(true, findings, false, null);

@@ -123,6 +123,7 @@ final class LiveGrowth {
         if (!given.isEmpty()) {
           findings.add(OutcomeFindings.offsetsGiven(given));
         }
+        findings.addAll(attempt.unseen());
         findings.addAll(attempt.certify());
         findings.addAll(unconfirmed());
         return new GrowthOutcome(true, findings, true, held.get());
